@@ -1,0 +1,137 @@
+"""Imports a package and writes its index. Runs in a process of its own: `python -m rfckit.api.introspect PKG FILE`."""
+
+import contextlib
+import importlib
+import inspect
+import pkgutil
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+import msgspec
+
+from rfckit.api.describe import describe
+from rfckit.api.model import FORMAT, ApiIndex
+from rfckit.profiles import Profile, load_profile
+
+# Importing these runs a program or a test suite.
+_NEVER_IMPORTED = frozenset({"test", "tests", "conftest", "setup", "cli"})
+
+
+class _Export(NamedTuple):
+    path: str
+    value: object
+    public: bool
+
+
+def build_index(package: str) -> ApiIndex:
+    profile = load_profile(package)
+    root = importlib.import_module(package)
+    modules = dict(_modules(root, package, profile))
+    exports = {name: list(_module_exports(name, module, modules)) for name, module in modules.items()}
+    best = _best_exports([export for found in exports.values() for export in found], profile)
+    classes = sorted((export for export in best.values() if inspect.isclass(export.value)), key=_bases_first)
+    apis = {export.path: describe(export.path, export.value, export.public) for export in best.values()}
+    module_names = {id(module): name for name, module in reversed(modules.items())}
+    indexed_as = {key: export.path for key, export in best.items()} | module_names
+    members = {name: _listing(found, indexed_as) for name, found in exports.items()}
+    methods: dict[int, str] = {}  # an inherited method is indexed once, under the class that defines it
+    for owner in classes:
+        found = list(_class_exports(owner))
+        for export in found:
+            if inspect.isroutine(export.value) and id(export.value) not in methods:
+                apis[export.path] = describe(export.path, export.value, export.public, owner.value)
+                methods[id(export.value)] = export.path
+        members[owner.path] = _listing(found, methods)
+    version = str(getattr(root, "__version__", ""))
+    return ApiIndex(FORMAT, package, version, dict(sorted(apis.items())), dict(sorted(members.items())))
+
+
+def _modules(module: ModuleType, name: str, profile: Profile) -> Iterator[tuple[str, ModuleType]]:
+    yield name, module
+    for child in sorted(info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))):
+        dotted = f"{name}.{child}"
+        if not child.startswith("_") and child not in _NEVER_IMPORTED and dotted not in profile.private_modules:
+            # Importing a submodule binds its name in the parent, where a function may have that name.
+            shadowed = vars(module).get(child)
+            with contextlib.suppress(Exception, SystemExit):  # it needs something optional, so it offers nothing
+                yield from _modules(importlib.import_module(dotted), dotted, profile)
+            if shadowed is not None:
+                setattr(module, child, shadowed)
+
+
+def _module_exports(name: str, module: ModuleType, modules: dict[str, ModuleType]) -> Iterator[_Export]:
+    package = name.partition(".")[0]
+    listed = getattr(module, "__all__", None)
+    on_disk = [info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))]
+    for attribute in sorted({*dir(module), *on_disk, *(each for each in listed or () if isinstance(each, str))}):
+        if attribute.startswith("_") or not attribute.isidentifier():
+            continue
+        path = f"{name}.{attribute}"
+        try:
+            value = getattr(module, attribute)
+        except Exception:
+            value = modules.get(path)
+        origin = value.__name__ if inspect.ismodule(value) else _origin(value)
+        own = origin is None or origin.partition(".")[0] == package
+        if own or attribute in (listed or ()):  # `paddle.math` is only Python's `math`, imported there
+            yield _Export(path, value, attribute in listed if listed is not None else _is_public(name, origin, modules))
+
+
+def _origin(value: object) -> str | None:
+    origin = getattr(value, "__module__", None) if inspect.isfunction(value) or inspect.isclass(value) else None
+    return origin if isinstance(origin, str) and origin != "builtins" else None
+
+
+def _is_public(module: str, origin: str | None, modules: dict[str, ModuleType]) -> bool:
+    """For a module without `__all__`: in a package that does not use `__all__` at all, whatever it defines."""
+    package = module.partition(".")[0]
+    return not hasattr(modules[package], "__all__") and module in (package, origin)
+
+
+def _best_exports(exports: list[_Export], profile: Profile) -> dict[int, _Export]:
+    """For each callable, by identity, the name that a user would know it by."""
+
+    def rank(export: _Export) -> tuple[bool, bool, bool, bool, int, str]:
+        imitation = export.path.startswith(tuple(f"{module}." for module in profile.no_precedent))
+        renamed = export.path.rpartition(".")[2] != getattr(export.value, "__name__", "")
+        return (
+            export.path != profile.receiver,
+            not export.public,
+            imitation,
+            renamed,
+            export.path.count("."),
+            export.path,
+        )
+
+    best: dict[int, _Export] = {}
+    for export in sorted((each for each in exports if callable(each.value)), key=rank):
+        best.setdefault(id(export.value), export)
+    return best
+
+
+def _bases_first(export: _Export) -> tuple[bool, int, str]:
+    return not export.public, len(getattr(export.value, "__mro__", ())), export.path
+
+
+def _class_exports(owner: _Export) -> Iterator[_Export]:
+    for attribute in dir(owner.value):
+        if attribute.isidentifier() and not attribute.startswith("_"):
+            value = inspect.getattr_static(owner.value, attribute, None)
+            yield _Export(f"{owner.path}.{attribute}", value, owner.public)
+
+
+def _listing(exports: list[_Export], indexed_as: dict[int, str]) -> str:
+    def entry(export: _Export) -> str:
+        attribute, target = export.path.rpartition(".")[2], indexed_as.get(id(export.value), export.path)
+        return attribute if target == export.path else f"{attribute}={target}"
+
+    return " ".join(map(entry, exports))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    Path(sys.argv[2]).write_bytes(msgspec.json.encode(build_index(sys.argv[1])))

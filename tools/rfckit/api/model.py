@@ -1,0 +1,44 @@
+"""The index, as it is cached and exported."""
+
+from typing import Literal
+
+import msgspec
+
+FORMAT = 1
+
+
+class Parameter(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    name: str
+    default: str | None = None  # as Python source; None if it has no default
+    kind: Literal["", "keyword", "*", "**"] = ""  # "keyword" is keyword-only
+
+
+class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str  # its best public dotted name
+    kind: Literal["function", "class", "method"]
+    params: tuple[Parameter, ...] | None  # without `self`; None if the signature cannot be read
+    aliases: dict[str, str] = {}  # keywords that a decorator accepts, and the parameter that each stands for
+    wrapped: bool = False  # a decorator stands before it and may accept keywords that we cannot see
+    deprecated: str | None = None
+    public: bool = True  # listed in an `__all__`, or a method of a class that is
+    examples: tuple[str, ...] = ()  # the `:name:` of each code block in its docstring, "" for one without
+
+    @property
+    def param_names(self) -> list[str]:
+        return [param.name for param in self.params or () if param.kind not in ("*", "**")]
+
+    def accepts(self, keyword: str) -> bool:
+        """False only where a call with this keyword is sure to fail."""
+        if self.params is None or self.wrapped or keyword in self.aliases:
+            return True
+        return any(param.kind == "**" or (param.name == keyword and param.kind != "*") for param in self.params)
+
+
+class ApiIndex(msgspec.Struct, frozen=True):
+    format: int
+    package: str
+    version: str
+    apis: dict[str, Api]  # by `Api.name`
+    # Each module's and class's public attributes, separated by spaces. `name=target` marks one that is indexed under
+    # another dotted name, such as a re-export or an inherited method.
+    members: dict[str, str]

@@ -1,0 +1,126 @@
+"""Where the index comes from: a file that the settings name, the installed package, or the packaged export."""
+
+import contextlib
+import importlib.util
+import os
+import sys
+import zlib
+from pathlib import Path
+
+import msgspec
+
+from rfckit.api.catalogue import Catalogue
+from rfckit.api.model import FORMAT, ApiIndex
+from rfckit.cache import cache_dir
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.profiles import Profile
+from rfckit.project import Project
+
+_HERE = Path(__file__).parent
+_BUILD_SECONDS = 600
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def load_catalogue(project: Project) -> Catalogue:
+    package = project.profile.package
+    if project.settings.index:
+        file = project.root / project.settings.index
+        return Catalogue(read_export(file, package), display_path(file))
+    if _package_file(package) is None and (packaged := packaged_export(package)).is_file():
+        return Catalogue(read_export(packaged, package), "packaged")
+    return Catalogue(installed_index(project.profile), "installed")
+
+
+def packaged_export(package: str) -> Path:
+    return _HERE / "exports" / f"{package}.json"
+
+
+def read_export(file: Path, package: str) -> ApiIndex:
+    name = display_path(file)
+    try:
+        content = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        if (written := msgspec.json.decode(content, type=_Header).format) != FORMAT:
+            raise RfckitError(f"{name}: has index format {written}, and this rfckit reads {FORMAT}; upgrade rfckit")
+        index = msgspec.json.decode(content, type=ApiIndex)
+    except OSError as error:
+        raise RfckitError(f"{name}: {error.strerror}; `rfckit index` writes an index") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise RfckitError(f"{name}: not an API index ({error}); `rfckit index` writes one") from None
+    if index.package != package:
+        raise RfckitError(f"{name}: is an index of `{index.package}`, but the setting `package` is `{package}`")
+    return index
+
+
+def export_bytes(index: ApiIndex) -> bytes:
+    """JSON with a line for each API, so that a new release makes a readable diff."""
+
+    def lines(table: dict[str, object]) -> bytes:
+        return b",\n".join(msgspec.json.encode({key: value})[1:-1] for key, value in table.items())
+
+    head = msgspec.json.encode({"format": index.format, "package": index.package, "version": index.version})
+    return b'%s,"apis":{\n%s\n},"members":{\n%s\n}}\n' % (head[:-1], lines({**index.apis}), lines({**index.members}))
+
+
+def installed_index(profile: Profile) -> ApiIndex:
+    """From the cache; a missing or damaged entry is built again."""
+    file = _cache_file(profile)
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+        return msgspec.json.decode(file.read_bytes(), type=ApiIndex)
+    from rfckit.documents.writing import write_atomically
+
+    content = _build(profile.package)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, content)  # two runs at once each write a whole file, and either may win
+    except OSError as error:
+        print(
+            f"rfckit: cannot cache the index in {file.parent}: {error.strerror}; set RFCKIT_CACHE_DIR", file=sys.stderr
+        )
+    return msgspec.json.decode(content, type=ApiIndex)
+
+
+def _package_file(package: str) -> Path | None:
+    spec = importlib.util.find_spec(package) if package.isidentifier() else None
+    return Path(spec.origin) if spec and spec.origin and spec.has_location else None
+
+
+def _cache_file(profile: Profile) -> Path:
+    """Keyed by the installed files, since asking the package for its version would mean importing it."""
+    origin = _package_file(profile.package)
+    if origin is None:
+        raise RfckitError(
+            f"the package `{profile.package}` is not installed; run `{profile.install}`, "
+            "or name an exported index in the setting `index`"
+        )
+    # An installer rewrites every file of a new version. A working copy changes file by file.
+    installed = origin.name != "__init__.py" or not {"site-packages", "dist-packages"}.isdisjoint(origin.parts)
+    files = [origin] if installed else sorted(origin.parent.rglob("*.py"))
+    stamps = [(str(file), (status := file.stat()).st_mtime_ns, status.st_size) for file in files]
+    indexer = [(_HERE / name).read_bytes() for name in ("introspect.py", "describe.py")]
+    key = zlib.crc32(repr((stamps, indexer, profile.no_precedent, profile.private_modules)).encode())
+    return cache_dir() / f"index-{profile.package}-{FORMAT}-{key:08x}.json"
+
+
+def _build(package: str) -> bytes:
+    import subprocess
+    import tempfile
+
+    print(f"rfckit: indexing the API of {package}, once for each installed version…", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "index.json")
+        command = [sys.executable, "-P", "-m", "rfckit.api.introspect", package, str(output)]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)}
+        try:
+            done = subprocess.run(
+                command, cwd=scratch, env=environment, input=b"", capture_output=True, timeout=_BUILD_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise RfckitError(f"importing `{package}` did not end within {_BUILD_SECONDS} s") from None
+        if not output.is_file():
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise RfckitError(f"cannot import `{package}` to index it: {cause or f'exit status {done.returncode}'}")
+        return output.read_bytes()

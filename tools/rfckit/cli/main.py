@@ -1,0 +1,70 @@
+"""The `rfckit` command."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rfckit import __version__
+from rfckit.errors import RfckitError
+
+COMMANDS = {
+    "lint": "check RFCs, reference pages, docstrings and configs",
+    "show": "print what a document proposes",
+    "names": "show the precedent for a parameter name",
+    "rules": "list or explain the rules",
+    "doctest": "run examples on each device",
+    "bench": "time and compare implementations",
+    "html": "build the site for a folder of RFCs",
+    "check": "gate a pull request",
+    "new": "start an RFC",
+    "index": "export the API index to a file",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except RfckitError as error:
+        print(f"rfckit: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Keep Python's own last flush from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        print(f"rfckit: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def build_parser(chosen: str) -> argparse.ArgumentParser:
+    """Only the `chosen` command's module is imported, so that `lint` never waits for Sphinx."""
+    parser = argparse.ArgumentParser(
+        prog="rfckit",
+        description="Check, run and publish API proposals.",
+        epilog="Example:\n  rfckit lint rfcs",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"rfckit {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter)
+        if name == chosen:
+            module = importlib.import_module(f"rfckit.cli.{name}")
+            command.description = module.__doc__  # ends with an example
+            command.add_argument("--config", type=Path, metavar="FILE", help="settings (default: the nearest)")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

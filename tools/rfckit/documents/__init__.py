@@ -1,0 +1,1 @@
+"""Files to documents: blocks of text that know exactly where they stand."""

@@ -1,0 +1,117 @@
+"""The one Markdown parse: CommonMark with GitHub's tables and front matter."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
+from rfckit.documents.markdown_inline import read_inline, record_positions
+from rfckit.documents.model import Block, Code, Document, Heading, Html, Inline, Paragraph, Row, Table
+from rfckit.documents.source import Source, Span, display_path
+from rfckit.errors import RfckitError
+
+MAX_NESTING = 40  # a quote is one level, a list two
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Past maxNesting markdown-it drops text in silence, so it lies beyond the limit at which we refuse.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("table").use(front_matter_plugin)
+    parser.core.ruler.enableOnly(["block"])  # Source.text is normalised; inline text is parsed once it is located
+    record_positions(parser)
+    return parser
+
+
+def read_markdown(source: Source) -> Document:
+    environment: dict[str, object] = {}
+    tokens = _parser().parse(source.text, environment)
+    reader = _BlockReader(source, environment.get("references", {}))
+    return Document(source, "markdown", tuple(reader.blocks(tokens)))
+
+
+class _BlockReader:
+    def __init__(self, source: Source, references: object) -> None:
+        self.source = source
+        self.references = references
+
+    def blocks(self, tokens: Sequence[Token]) -> Iterator[Block]:
+        lists = quotes = 0
+        for index, token in enumerate(tokens):
+            if token.type.startswith("list_item"):
+                lists += token.nesting
+            elif token.type.startswith("blockquote"):
+                quotes += token.nesting
+            elif token.type == "paragraph_open":
+                text = locate_lines(self.source, tokens[index + 1].content, _first_line(token))
+                opens_item = tokens[index - 1].type == "list_item_open"
+                yield Paragraph(self._span(token), self._inline(text), lists, opens_item, quotes > 0)
+            elif token.type == "heading_open":
+                yield self._heading(token, tokens[index + 1].content)
+            elif token.type == "table_open":
+                yield Table(self._span(token), tuple(self._rows(tokens, index)))
+            elif token.type in ("fence", "code_block", "html_block"):
+                yield self._literal(token)
+            if 2 * lists + quotes > MAX_NESTING:
+                where = f"{display_path(self.source.path)}:{_first_line(token)}"
+                raise RfckitError(f"{where}: lists and quotes nest deeper than the limit of {MAX_NESTING} levels")
+
+    def _span(self, token: Token) -> Span:
+        first, after = token.map or (0, 1)
+        return Span(self.source.line_starts[first], self.source.line_span(after).end)
+
+    def _inline(self, text: Excerpt) -> Inline:
+        return read_inline(_parser(), text, self.references)
+
+    def _heading(self, token: Token, content: str) -> Heading:
+        span = self._span(token)
+        if token.markup.startswith("#"):
+            after_marker = self.source.text.index(token.markup, span.start) + len(token.markup)
+            text = Excerpt(content, (0,), (self.source.text.index(content, after_marker),))
+        else:
+            text = locate_lines(self.source, content, _first_line(token))
+        return Heading(span, int(token.tag[1]), self._inline(text))
+
+    def _literal(self, token: Token) -> Code | Html:
+        span, content = self._span(token), token.content.removesuffix("\n")
+        if token.type != "fence":
+            body = locate_lines(self.source, content, _first_line(token))
+            return Html(span, body) if token.type == "html_block" else Code(span, body, "")
+        if token.content:
+            body = locate_lines(self.source, content, _first_line(token) + 1)
+        else:
+            opening_end = self.source.line_span(_first_line(token)).end
+            body = excerpt_of(self.source, Span(opening_end, opening_end))
+        body_lines = content.count("\n") + 1 if token.content else 0
+        closed = self.source.position(span.end).line > _first_line(token) + body_lines
+        language = token.info.split(maxsplit=1)[0].lower() if token.info.strip() else ""
+        return Code(span, body, language, token.markup, closed)
+
+    def _rows(self, tokens: Sequence[Token], index: int) -> Iterator[Row]:
+        span, cursor = Span(0, 0), 0
+        cells: list[Inline] = []
+        while (token := tokens[index := index + 1]).type != "table_close":
+            if token.type == "tr_open":
+                span, cells = self._span(token), []
+                cursor = span.start
+            elif token.type == "inline":
+                text = self._cell(token.content, Span(cursor, span.end))
+                cursor = text.span.end
+                cells.append(self._inline(text))
+            elif token.type == "tr_close":
+                yield Row(span, tuple(cells))
+
+    def _cell(self, content: str, rest: Span) -> Excerpt:
+        """A `|` in a cell was written `\\|`, so the pieces around it stand one character further apart."""
+        start = max(self.source.text.find(content.replace("|", "\\|"), *rest), rest.start)
+        first, *others = content.split("|")
+        pieces = [(first, start)]
+        for piece in others:
+            pieces.append(("|" + piece, pieces[-1][1] + len(pieces[-1][0]) + 1))
+        return joined(pieces, "")
+
+
+def _first_line(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1

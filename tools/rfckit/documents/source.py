@@ -1,0 +1,113 @@
+"""A file's text, and positions in it."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.errors import RfckitError
+
+MAX_BYTES = 2 * 1024 * 1024
+_BOM = "\ufeff"
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Span(NamedTuple):
+    """Offsets in `Source.text`, in characters; `end` is one past the last."""
+
+    start: int
+    end: int
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str  # with "\n" for line ends; the file's own kind is written
+
+
+class Position(NamedTuple):
+    """Counted in characters, from 1."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`saved` is the file as it was saved; every reader works on `text`, where lines and columns are the same."""
+
+    path: Path
+    saved: str
+
+    @cached_property
+    def text(self) -> str:
+        """Without a byte order mark, with "\\n" for line ends and plain spaces for non-breaking ones."""
+        return self.saved.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self.line_starts, offset)
+        return Position(line, offset - self.line_starts[line - 1] + 1)
+
+    def line_span(self, line: int) -> Span:
+        """Line number `line`, without its line end."""
+        starts = self.line_starts
+        return Span(starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text))
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """The source after `edits`, which must not overlap. Every other character stays as it was saved."""
+        line_ends = list(_LINE_END.finditer(self.saved))
+        saved_starts = [int(self.saved.startswith(_BOM)), *(match.end() for match in line_ends)]
+
+        def saved_offset(offset: int) -> int:
+            line, column = self.position(offset)
+            return saved_starts[line - 1] + column - 1
+
+        pieces, done = [], 0
+        for span, text in sorted(edits):
+            line = min(self.position(span.start).line, len(line_ends))
+            newline = line_ends[line - 1].group() if line else "\n"
+            pieces += [self.saved[done : saved_offset(span.start)], text.replace("\n", newline)]
+            done = saved_offset(span.end)
+        return Source(self.path, "".join(pieces) + self.saved[done:])
+
+
+def display_path(path: Path) -> str:
+    """Relative to the working directory, with `/`, as every report gives it."""
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
+def decode_source(path: Path, content: bytes) -> Source:
+    if len(content) > MAX_BYTES:
+        raise RfckitError(f"{display_path(path)}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        saved = content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise RfckitError(f"{display_path(path)}:{line}: not UTF-8 (GBK or UTF-16?); save it as UTF-8") from None
+    if "\0" in saved:
+        raise RfckitError(f"{display_path(path)}: not UTF-8 text: it holds NUL bytes (UTF-16?); save it as UTF-8")
+    return Source(path, saved)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            return decode_source(path, file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise RfckitError(f"{display_path(path)}: {error.strerror}") from None

@@ -1,0 +1,23 @@
+"""The files around a document. The gate puts a commit's files in place of the disk's."""
+
+import os
+from pathlib import Path
+from typing import Protocol
+
+from rfckit.documents.source import Source, read_source
+
+
+class Tree(Protocol):
+    def exists(self, path: Path) -> bool:
+        """Whether `path` is a file or a folder."""
+
+    def read(self, path: Path) -> Source:
+        """Raises `RfckitError` if it cannot."""
+
+
+class DiskTree:
+    def exists(self, path: Path) -> bool:
+        return os.path.exists(path)  # noqa: PTH110 - Path.exists raises on a name that is too long
+
+    def read(self, path: Path) -> Source:
+        return read_source(path)

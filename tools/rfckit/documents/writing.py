@@ -1,0 +1,38 @@
+"""Writes files so that a reader, a crash or a full disk sees the old content or the new, never a part."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from rfckit.documents.source import Source, display_path
+from rfckit.errors import RfckitError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Create or replace `path`, keeping its permissions and any link to it. Raises `OSError`."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".rfckit-{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def replace_source(old: Source, new: Source) -> None:
+    """Save `new` over the file that `old` was read from, unless that file has changed since."""
+    name = display_path(old.path)
+    try:
+        if old.path.read_bytes() != old.saved.encode():
+            raise RfckitError(f"{name}: changed while rfckit was reading it, so it was left as it is; run again")
+        if not os.access(old.path, os.W_OK):
+            raise RfckitError(f"{name}: is read-only, so it was left as it is")
+        write_atomically(old.path, new.saved.encode())
+    except OSError as error:
+        raise RfckitError(f"{name}: cannot be written, so it was left as it is: {error.strerror}") from None

@@ -1,0 +1,54 @@
+"""What a rule reports, and the edits that would mend it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rfckit.documents.source import Edit, Source, Span
+
+Language = Literal["en", "zh"]
+Severity = Literal["error", "warning", "hint"]
+
+
+class Text(NamedTuple):
+    """A message in both languages, written side by side so that neither can be forgotten."""
+
+    en: str
+    zh: str
+
+    def in_language(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+
+class Fix(NamedTuple):
+    """A safe fix corrects a slip. An unsafe one changes what the document proposes."""
+
+    edits: tuple[Edit, ...]
+    safe: bool = True
+
+
+class Problem(NamedTuple):
+    """What a rule yields. The linter adds the file, the rule's name and the severity."""
+
+    span: Span
+    message: Text  # without line numbers: the gate matches old and new findings by their message
+    found: str | None = None
+    suggestion: str | None = None
+    evidence: Text | None = None
+    fix: Fix | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    source: Source
+    rule: str
+    severity: Severity
+    span: Span
+    message: Text
+    found: str | None = None
+    suggestion: str | None = None
+    evidence: Text | None = None
+    fix: Fix | None = None
+
+
+def replace_with(span: Span, text: str, *, safe: bool = True) -> Fix:
+    return Fix((Edit(span, text),), safe)

@@ -1,0 +1,50 @@
+"""What is particular to one package: its naming guide, its rivals, its corners that set no precedent."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+
+class Convention(msgspec.Struct, frozen=True):
+    """An entry of a naming guide. It is enforced only where the index bears it out."""
+
+    avoid: str
+    prefer: str
+    within_names: bool = False  # also as one word of a longer name: `max_lr`, `dim1`
+    position: int | None = None  # only as the n-th parameter, counted from 0
+
+
+class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    package: str
+    names: tuple[str, ...] = ()  # what prose calls the package
+    import_names: tuple[str, ...] = ()  # what code calls it, besides its own name
+    install: str = ""  # the command that installs it
+    receiver: str | None = None  # the class whose methods mirror the functions
+    trailing_name: str | None = None  # the optional last parameter that most APIs take
+    no_precedent: tuple[str, ...] = ()  # modules that imitate another framework
+    retired: tuple[str, ...] = ()  # modules that older releases had
+    private_modules: tuple[str, ...] = ()  # importable, but no part of the public API
+    conventions: tuple[Convention, ...] = ()
+    # Other frameworks: the name that their code starts with, and what prose calls them.
+    frameworks: dict[str, tuple[str, ...]] = {}
+
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def load_profile(package: str) -> Profile:
+    """The packaged profile of `package`; one without a profile gets conventions from its index alone."""
+    file = _FOLDER / f"{package}.toml"
+    own = tomllib.loads(file.read_text("utf-8")) if package.isidentifier() and file.is_file() else {}
+    known = tomllib.loads((_FOLDER / "known-frameworks.toml").read_text("utf-8"))
+    import_names = (package, *own.get("import_names", ()))
+    defaults = {
+        "package": package,
+        "names": known.get(package, [package]),
+        "install": f"pip install {package}",
+        "frameworks": {root: names for root, names in known.items() if root not in import_names},
+    }
+    return msgspec.convert(defaults | own, Profile)

@@ -1,0 +1,23 @@
+"""A folder of RFCs: its settings, and the profile of the package that they are written for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rfckit.profiles import Profile, load_profile
+from rfckit.settings import Settings, find_settings_file, read_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    root: Path  # absolute; paths in the settings are relative to it
+    settings_file: Path | None
+    settings: Settings
+    profile: Profile
+
+
+def load_project(settings_file: Path | None = None, start: Path | None = None) -> Project:
+    """The project of `settings_file`, else of the nearest settings at or above `start` (the working directory)."""
+    start = (start or Path.cwd()).absolute()
+    file = settings_file.absolute() if settings_file else find_settings_file(start)
+    settings = read_settings(file) if file else Settings()
+    return Project(file.parent if file else start, file, settings, load_profile(settings.package))

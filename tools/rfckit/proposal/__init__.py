@@ -1,0 +1,1 @@
+"""Documents to claims: each statement about an API, read once, with its span."""

@@ -1,0 +1,113 @@
+"""What a document claims. Rules compare claims with each other and with the index."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Heading, Row, Table
+from rfckit.documents.source import Span
+
+Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
+Role = Literal["front", "overview", "status", "survey", "design", "tests", "other"]
+
+
+class Word(NamedTuple):
+    """A name or a value, as it is written at `span`."""
+
+    text: str
+    span: Span
+
+
+class Param(NamedTuple):
+    name: Word
+    default: Word | None = None
+    stars: str = ""  # "*" or "**" before the name
+
+
+class Signature(NamedTuple):
+    """One statement of an API's parameters, without `self`."""
+
+    name: Word  # as written, so dotted or bare
+    params: tuple[Param, ...]
+    span: Span
+    # stated: written to present the API; sketch: named in passing, perhaps with only its main parameters;
+    # definition: a Python `def` or `class`; operator: an entry in an operator YAML file.
+    form: Literal["stated", "sketch", "definition", "operator"] = "stated"
+    api: str = ""  # the full dotted name that it stands for, where that is known
+    partial: bool = False  # `...` stands for some of its parameters
+
+    @property
+    def param_names(self) -> list[str]:
+        return [param.name.text for param in self.params]
+
+
+class Entry(NamedTuple):
+    """One item of a parameter list."""
+
+    name: Word
+    description: Excerpt
+    default: Word | None = None  # only where the description states one literal value
+
+
+class ParameterList(NamedTuple):
+    entries: tuple[Entry, ...]
+    span: Span
+    signatures: tuple[Signature, ...] = ()  # what it describes: one list may serve several signatures
+
+
+class MetadataRow(NamedTuple):
+    field: Field | None  # None for a label that we do not know
+    label: str
+    value: Excerpt  # without backticks, `<br>` or checkboxes around it
+    row: Row
+
+
+class Metadata(NamedTuple):
+    title: Heading | None = None
+    table: Table | None = None
+    rows: tuple[MetadataRow, ...] = ()
+    date: datetime.date | None = None  # from the date row
+
+    def value(self, field: Field) -> Excerpt | None:
+        return next((row.value for row in self.rows if row.field == field), None)
+
+
+class Section(NamedTuple):
+    """From a heading to the next heading of any level."""
+
+    span: Span
+    heading: Heading | None
+    role: Role
+
+
+class Mention(NamedTuple):
+    """A dotted name that starts with the package's name, another framework's, or something close to one."""
+
+    name: Word
+    in_code: bool  # in a code block
+    role: Role
+
+
+class Call(NamedTuple):
+    """A call, in Python that parses, of something in the package."""
+
+    api: str  # dotted, with imports resolved
+    span: Span
+    keywords: tuple[Word, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    metadata: Metadata = Metadata()  # noqa: RUF009 - immutable
+    sections: tuple[Section, ...] = ()
+    names: tuple[str, ...] = ()  # the full dotted name of each API that it proposes, the main one first
+    proposes: tuple[Signature, ...] = ()  # the best statement of each of those APIs that has a signature
+    signatures: tuple[Signature, ...] = ()  # every statement of them
+    parameter_lists: tuple[ParameterList, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    calls: tuple[Call, ...] = ()
+    quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
+
+    def quotes(self, offset: int) -> bool:
+        return any(span.holds(offset) for span in self.quotations)

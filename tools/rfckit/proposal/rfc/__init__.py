@@ -1,0 +1,1 @@
+"""Reads the claims of a Markdown RFC."""

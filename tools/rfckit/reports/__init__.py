@@ -1,0 +1,1 @@
+"""Findings and results as text, JSON and the formats of CI services."""

@@ -1,0 +1,1 @@
+"""Rules: small generators from what a document claims, and the API that exists, to problems."""

@@ -1,0 +1,66 @@
+"""What a rule is, what it is given, and where all of them are found."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import rfckit.rules
+from rfckit.api.catalogue import Catalogue
+from rfckit.documents.model import Document, Kind
+from rfckit.documents.tree import Tree
+from rfckit.findings import Problem, Severity
+from rfckit.project import Project
+from rfckit.proposal.model import Proposal
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    document: Document
+    proposal: Proposal
+    catalogue: Catalogue
+    project: Project
+    tree: Tree  # rules reach other files only through this
+
+
+Check = Callable[[Context], Iterable[Problem]]
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    kinds: tuple[Kind, ...]
+    check: Check
+
+    @property
+    def family(self) -> str:
+        return self.name.partition("-")[0]
+
+    @property
+    def documentation(self) -> str:
+        return inspect.getdoc(self.check) or ""
+
+    @property
+    def summary(self) -> str:
+        return self.documentation.partition("\n")[0]
+
+
+def rule(severity: Severity, kinds: tuple[Kind, ...] = ("markdown",)) -> Callable[[Check], Rule]:
+    """Make a generator a rule. `param_misspelt` becomes `param-misspelt`, and its docstring the manual's page.
+
+    The docstring is Markdown: a summary line, why it matters, then the rule's fixture, which the tests lint. That is
+    a fence `~~~markdown bad` that must be reported and a fence `~~~markdown good` that must not. The language may
+    also be `rst`, `python` or `yaml`, and a third word names the file.
+    """
+    return lambda check: Rule(check.__name__.replace("_", "-"), severity, kinds, check)
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    """Every rule in every module below `rfckit.rules`, by name."""
+    modules = pkgutil.walk_packages(rfckit.rules.__path__, "rfckit.rules.")
+    members = (member for module in modules for member in vars(importlib.import_module(module.name)).values())
+    return dict(sorted({member.name: member for member in members if isinstance(member, Rule)}.items()))

@@ -1,0 +1,58 @@
+"""`[tool.rfckit]` of pyproject.toml, or rfckit.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rfckit.errors import RfckitError
+from rfckit.settings.base import Table
+from rfckit.settings.bench import BenchSettings
+from rfckit.settings.doctest import DoctestSettings
+from rfckit.settings.lint import LintSettings
+from rfckit.settings.site import SiteSettings
+
+
+class Settings(Table):
+    package: str = "paddle"
+    paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
+    exclude: tuple[str, ...] = ()
+    index: str | None = None  # a file from `rfckit index`, used in place of the installed package
+    templates: tuple[str, ...] = ()
+    lint: LintSettings = msgspec.field(default_factory=LintSettings)
+    doctest: DoctestSettings = msgspec.field(default_factory=DoctestSettings)
+    bench: BenchSettings = msgspec.field(default_factory=BenchSettings)
+    site: SiteSettings = msgspec.field(default_factory=SiteSettings)
+
+
+def find_settings_file(start: Path) -> Path | None:
+    for folder in (start, *start.parents):
+        if (own := folder / "rfckit.toml").is_file():
+            return own
+        if (shared := folder / "pyproject.toml").is_file() and "rfckit" in _read_toml(shared).get("tool", {}):
+            return shared
+    return None
+
+
+def read_settings(path: Path) -> Settings:
+    table = _read_toml(path)
+    if path.name == "pyproject.toml":
+        table = table.get("tool", {}).get("rfckit", {})
+    try:
+        return msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        from rfckit.settings.unknown import explain_unknown_key
+
+        raise RfckitError(f"{path}: {explain_unknown_key(table, Settings) or error}") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig").replace("\xa0", " "))
+    except UnicodeDecodeError:
+        raise RfckitError(f"{path}: not UTF-8; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise RfckitError(f"{path}: not valid TOML: {error}") from None
+    except OSError as error:
+        raise RfckitError(f"{path}: {error.strerror}") from None

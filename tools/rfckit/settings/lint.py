@@ -1,0 +1,7 @@
+"""The `lint` table."""
+
+from rfckit.settings.base import Table
+
+
+class LintSettings(Table):
+    pass

@@ -1,0 +1,28 @@
+"""Finds the key that made the settings invalid, and the one that was probably meant."""
+
+import difflib
+from collections.abc import Iterator
+
+from msgspec import inspect
+
+
+def explain_unknown_key(table: object, schema: type) -> str | None:
+    return next(_unknown_keys(table, inspect.type_info(schema), ""), None)
+
+
+def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[str]:
+    if isinstance(schema, inspect.StructType) and isinstance(value, dict):
+        fields = {field.encode_name: field.type for field in schema.fields}
+        for key, item in value.items():
+            if key in fields:
+                yield from _unknown_keys(item, fields[key], f"{prefix}{key}.")
+            elif close := difflib.get_close_matches(key, fields, n=1):
+                yield f"unknown setting `{prefix}{key}`; did you mean `{prefix}{close[0]}`?"
+            else:
+                yield f"unknown setting `{prefix}{key}`; the settings here are {', '.join(fields)}"
+    elif isinstance(schema, inspect.DictType) and isinstance(value, dict):
+        for key, item in value.items():
+            yield from _unknown_keys(item, schema.value_type, f"{prefix}{key}.")
+    elif isinstance(schema, inspect.VarTupleType) and isinstance(value, list):
+        for item in value:
+            yield from _unknown_keys(item, schema.item_type, prefix)
