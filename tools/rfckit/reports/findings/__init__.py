@@ -1,0 +1,1 @@
+"""Findings in each format: a module with `render(report, language) -> str`."""

@@ -1,0 +1,44 @@
+"""Findings for scripts."""
+
+import json
+
+from rfckit.documents.source import display_path
+from rfckit.findings import Finding, Language
+from rfckit.reports.findings.report import Report
+
+FORMAT = 1
+
+
+def render(report: Report, language: Language) -> str:
+    index = report.catalogue.index
+    return dumps(
+        {
+            "format": FORMAT,
+            "findings": [_finding(finding, language) for finding in report.findings],
+            "checked": report.checked,
+            "errors": list(report.errors),
+            "index": {"package": index.package, "version": index.version, "origin": report.catalogue.origin},
+        }
+    )
+
+
+def dumps(value: object) -> str:
+    # A GitHub runner obeys `##[` anywhere in its log. In JSON it can only stand in a string, where this means the same.
+    return json.dumps(value, ensure_ascii=False, indent=2).replace("##[", "##\\u005b")
+
+
+def _finding(finding: Finding, language: Language) -> dict[str, object]:
+    start, end = map(finding.source.position, finding.span)
+    return {
+        "path": display_path(finding.source.path),
+        "line": start.line,
+        "column": start.column,
+        "end_line": end.line,
+        "end_column": end.column,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message.in_language(language),
+        "found": finding.found,
+        "suggestion": finding.suggestion,
+        "evidence": finding.evidence.in_language(language) if finding.evidence else None,
+    }

@@ -1,0 +1,101 @@
+"""What a run of `lint` or `check` has to say, and the words that every format shares."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rfckit.api.catalogue import Catalogue
+from rfckit.findings import Finding, Language, Severity, Text
+
+SEVERITIES: dict[Severity, Text] = {
+    "error": Text("error", "错误"),
+    "warning": Text("warning", "警告"),
+    "hint": Text("hint", "提示"),
+}
+_ORIGINS = {"installed": Text("installed", "已安装"), "packaged": Text("packaged with rfckit", "rfckit 自带")}
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding]
+    checked: int  # files
+    catalogue: Catalogue
+    errors: Sequence[str] = ()  # one message for each file that could not be checked
+    fixed: int = 0  # findings that `--fix` mended
+    old: int | None = None  # findings that the gate left out because the base has them too; None outside the gate
+
+    @property
+    def status(self) -> int:
+        return 2 if self.errors else int(any(finding.severity != "hint" for finding in self.findings))
+
+
+def summary(report: Report, language: Language) -> str:
+    sentences = [_checked(report), _found(report), *_remarks(report)]
+    return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
+
+
+def advice(finding: Finding, language: Language) -> list[str]:
+    """The lines that follow a finding's message: its fix and its evidence."""
+    lines = [remedy] if (remedy := _remedy(finding)) else []
+    if evidence := finding.evidence:
+        lines.append(Text(f"evidence: {evidence.en}", f"依据：{evidence.zh}"))
+    return [line.in_language(language) for line in lines]
+
+
+def _remedy(finding: Finding) -> Text | None:
+    if finding.fix is None:
+        suggestion = finding.suggestion
+        return Text(f"suggestion: `{suggestion}`", f"建议：`{suggestion}`") if suggestion else None
+    span, written = finding.fix.edits[0]
+    if not written.strip():
+        written = finding.source[span].strip()
+        edit = Text(f"remove `{written}`", f"删除 `{written}`")
+    elif span.start == span.end:
+        edit = Text(f"add `{written.strip()}`", f"补上 `{written.strip()}`")
+    else:
+        edit = Text(f"write `{written.strip()}`", f"改为 `{written.strip()}`")
+    if (places := len(finding.fix.edits)) > 1:
+        edit = Text(f"{edit.en} ({places} edits)", f"{edit.zh}（共 {places} 处）")
+    if finding.fix.safe:
+        return Text(f"fix: {edit.en}", f"修复：{edit.zh}")
+    return Text(f"unsafe fix: {edit.en}", f"修复（需确认）：{edit.zh}")
+
+
+def _checked(report: Report) -> Text:
+    index, files = report.catalogue.index, _files(report.checked)
+    origin = _ORIGINS.get(report.catalogue.origin) or Text(report.catalogue.origin, report.catalogue.origin)
+    return Text(
+        f"Checked {files.en} against the index of {index.package} {index.version} ({origin.en}).",
+        f"已对照 {index.package} {index.version} 的索引（{origin.zh}）检查 {files.zh}。",
+    )
+
+
+def _found(report: Report) -> Text:
+    if not report.findings:
+        return Text("No findings.", "未发现问题。") if report.old is None else Text("No new findings.", "没有新问题。")
+    counts = Counter(finding.severity for finding in report.findings)
+    parts = [_counted(counts[severity], name) for severity, name in SEVERITIES.items() if counts[severity]]
+    found = Text(", ".join(part.en for part in parts), "、".join(part.zh for part in parts))
+    if report.old is None:
+        return Text(f"Found {found.en}.", f"发现 {found.zh}。")
+    return Text(f"This change brings {found.en}.", f"本次修改引入 {found.zh}。")
+
+
+def _remarks(report: Report) -> list[Text]:
+    fixable = sum(finding.fix is not None and finding.fix.safe for finding in report.findings)
+    old, unread = _counted(report.old or 0, Text("older finding", "原有问题")), _files(len(report.errors))
+    remarks = [
+        (report.old, Text(f"Left out {old.en}.", f"已略去 {old.zh}。")),
+        (report.fixed, Text(f"Fixed {report.fixed}.", f"已修复 {report.fixed} 个。")),
+        (fixable, Text(f"`rfckit lint --fix` can fix {fixable}.", f"`rfckit lint --fix` 可修复 {fixable} 个。")),
+        (report.errors, Text(f"Could not check {unread.en}.", f"有 {unread.zh}无法检查。")),
+    ]
+    return [remark for applies, remark in remarks if applies]
+
+
+def _files(count: int) -> Text:
+    return _counted(count, Text("file", "文件"))
+
+
+def _counted(count: int, noun: Text) -> Text:
+    noun = noun if count == 1 else noun._replace(en=f"{noun.en}s")
+    return Text(f"{count} {noun.en}", f"{count} 个{noun.zh}")

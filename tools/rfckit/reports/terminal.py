@@ -1,0 +1,38 @@
+"""Makes a document's text safe to print, and measures it as a terminal would."""
+
+import re
+import unicodedata
+
+# Controls, line separators and the marks that reorder text. A GitHub runner obeys `##[` anywhere in a line of its
+# log, and `::` at the start of one.
+_HARMFUL = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[|(?<=\A:):"
+)
+
+
+def harmless(text: str) -> str:
+    """One line that a terminal or a CI log shows as it is, with escapes for what they would act on."""
+    return _HARMFUL.sub(lambda match: _escape(match.group()), text)
+
+
+def harmless_characters(text: str) -> list[str]:
+    """What `harmless` shows for each character."""
+    shown = list(text)
+    for match in _HARMFUL.finditer(text):
+        shown[match.start()] = _escape(match.group())
+    return shown
+
+
+def cells(text: str) -> int:
+    """How many columns of a terminal `text` fills: a Chinese character two, an accent none."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )
+
+
+def _escape(character: str) -> str:
+    if character == "\t":
+        return "    "
+    return f"\\{character}" if character.isprintable() else character.encode("unicode_escape").decode()
