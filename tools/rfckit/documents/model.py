@@ -64,7 +64,23 @@ class Html(NamedTuple):
     body: Excerpt
 
 
-Block = Heading | Paragraph | Code | Table | Html
+class Directive(NamedTuple):
+    """A reST directive other than a code block. The blocks of its content follow it, and lie within its span."""
+
+    span: Span
+    name: str  # in lower case
+    argument: Excerpt | None = None  # read only for those that declare a Python object
+
+
+Block = Heading | Paragraph | Code | Table | Html | Directive
+
+
+class Fault(NamedTuple):
+    """What docutils has to say about a line."""
+
+    line: int
+    level: int  # from 1, a remark, to 4, severe
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +88,7 @@ class Document:
     source: Source
     kind: Kind
     blocks: tuple[Block, ...]
+    faults: tuple[Fault, ...] = ()
 
 
 def inlines_of(block: Block) -> tuple[Inline, ...]:

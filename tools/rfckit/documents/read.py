@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.markdown import read_markdown
-from rfckit.documents.model import Document, Kind
-from rfckit.documents.source import Source
+from rfckit.documents.model import Code, Document, Kind
+from rfckit.documents.source import Source, Span
 
 KINDS: dict[str, Kind] = {
     ".md": "markdown",
@@ -22,5 +23,13 @@ def kind_of(path: Path) -> Kind:
 
 
 def read_document(source: Source) -> Document:
+    """A YAML file is one block of code, so that it reads as a fence does."""
     kind = kind_of(source.path)
-    return read_markdown(source) if kind == "markdown" else Document(source, kind, ())
+    if kind == "markdown":
+        return read_markdown(source)
+    if kind == "rest":
+        from rfckit.documents.rest import read_rest  # docutils is slow to import
+
+        return read_rest(source)
+    whole = Span(0, len(source.text))
+    return Document(source, kind, (Code(whole, excerpt_of(source, whole), kind),) if kind == "yaml" else ())
