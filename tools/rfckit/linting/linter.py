@@ -1,5 +1,6 @@
 """From a source to its findings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rfckit.api.catalogue import Catalogue
@@ -7,9 +8,11 @@ from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.findings import Finding
+from rfckit.linting.selection import check_settings, chosen_rules
+from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
 from rfckit.proposal.read import read_proposal
-from rfckit.rules.registry import Context, all_rules
+from rfckit.rules.registry import Context, Rule, all_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,19 +21,30 @@ class Linter:
     catalogue: Catalogue
     tree: Tree
 
+    def __post_init__(self) -> None:
+        check_settings(self.project)
+
     def read(self, source: Source) -> Context:
         document = read_document(source)
         proposal = read_proposal(document, self.project.profile, self.tree)
         return Context(document, proposal, self.catalogue, self.project, self.tree)
 
-    def check(self, context: Context) -> list[Finding]:
+    def check(self, context: Context, rules: Iterable[Rule] | None = None) -> list[Finding]:
+        """The findings that the settings ask for and no comment suppresses, in the order of the file.
+
+        `rules` stand in for the rules on this kind of document.
+        """
+        document = context.document
+        if rules is None:
+            rules = (rule for rule in all_rules().values() if document.kind in rule.kinds)
+        enabled = chosen_rules(self.project, document.source.path, rules)
         findings = [
-            Finding(context.document.source, rule.name, rule.severity, *problem)
-            for rule in all_rules().values()
-            if context.document.kind in rule.kinds
+            Finding(document.source, rule.name, rule.severity, *problem)
+            for rule in enabled
             for problem in rule.check(context)
         ]
-        return sorted(findings, key=lambda finding: (finding.span, finding.rule))
+        findings.sort(key=lambda finding: (finding.span, finding.rule))
+        return unsuppressed(findings, document, enabled)
 
     def lint(self, source: Source) -> list[Finding]:
         return self.check(self.read(source))

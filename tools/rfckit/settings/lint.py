@@ -1,7 +1,21 @@
-"""The `lint` table."""
+"""The `lint` table. A rule is named in full, or through its family: `param`."""
+
+from typing import Literal
 
 from rfckit.settings.base import Table
 
 
-class LintSettings(Table):
-    pass
+class Choice(Table, frozen=True, kw_only=True):
+    select: tuple[str, ...] | None = None  # only these rules
+    ignore: tuple[str, ...] = ()
+    severity: dict[str, Literal["error", "warning", "hint"]] = {}  # noqa: RUF012 - msgspec copies it
+
+
+class Override(Choice, frozen=True):
+    """A further choice for some files."""
+
+    paths: tuple[str, ...]
+
+
+class LintSettings(Choice, frozen=True):
+    overrides: tuple[Override, ...] = ()

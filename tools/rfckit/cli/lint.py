@@ -1,0 +1,84 @@
+"""Check RFCs, reference pages, docstrings and configs.
+
+In a folder, Markdown, reST and YAML files are read. A Python file is read when
+it is named, when an RFC names it as its reference implementation, or with --module.
+
+Example:
+  rfckit lint rfcs --fix
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rfckit.api.store import load_catalogue
+from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.reporting import add_report_arguments, print_report
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.linting.files import FOLDER_KINDS, Fixes, Run, lint_files
+from rfckit.linting.linter import Linter
+from rfckit.linting.selection import narrowed
+from rfckit.project import Project, load_project
+from rfckit.reports.findings.report import Report
+from rfckit.reports.terminal import harmless
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("--module", action="append", default=[], metavar="M", help="also an installed module")
+    parser.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    parser.add_argument("--diff", action="store_true", help="print the fixes as a patch, and change no file")
+    parser.add_argument("--unsafe-fixes", action="store_true", help="with --fix or --diff: also renames and the like")
+    for flag, meaning in (("--select", "run only"), ("--ignore", "do not run")):
+        parser.add_argument(
+            flag, action="extend", type=_names, metavar="RULES", help=f"{meaning} these rules or families: a,b"
+        )
+    add_report_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    fixes = _fixes(options)
+    project = narrowed(load_project(options.config), options.select, options.ignore)
+    paths = _files(options, project)
+    linter = Linter(project, load_catalogue(project), DiskTree())
+    done = lint_files(linter, paths, fixes, save=not options.diff)
+    report = Report(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
+    return _print_diff(done, report.status) if options.diff else print_report(report, options)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _fixes(options: argparse.Namespace) -> Fixes:
+    if options.diff and options.format != "text":
+        raise RfckitError(f"--diff prints a patch, so it cannot be combined with --format {options.format}")
+    if options.fix or options.diff:
+        return "all" if options.unsafe_fixes else "safe"
+    if options.unsafe_fixes:
+        raise RfckitError("--unsafe-fixes needs --fix, to apply them, or --diff, to show them")
+    return "none"
+
+
+def _files(options: argparse.Namespace, project: Project) -> list[Path]:
+    paths = chosen_documents(options.paths, project, FOLDER_KINDS) if options.paths or not options.module else []
+    for module in options.module:
+        from rfckit.documents.modules import module_files
+
+        paths += module_files(module)
+    return paths
+
+
+def _print_diff(done: Run, status: int) -> int:
+    from rfckit.linting.patch import patch_lines
+
+    for error in done.errors:
+        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    for before, after in done.changes:
+        for line in patch_lines(before, after):
+            # A patch that goes to a file or a pipe has to be exact.
+            print(harmless(line.removesuffix("\r")) if sys.stdout.isatty() else line)
+    summary = f"Checked {done.checked}, would change {len(done.changes)}. Findings left: {len(done.findings)}."
+    print(summary, file=sys.stderr)
+    return max(status, bool(done.changes))

@@ -1,0 +1,41 @@
+"""The rules as Markdown, made from their docstrings."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from rfckit.rules.registry import Rule, all_rules
+
+_FIXTURE = re.compile(r"^(~{3,})(\w+) (bad|good)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+_KINDS = {"markdown": "Markdown", "rest": "reST", "python": "Python", "yaml": "YAML"}
+
+
+class Fixture(NamedTuple):
+    language: str
+    bad: bool
+    file_name: str | None
+    text: str
+
+
+def fixtures(rule: Rule) -> list[Fixture]:
+    return [Fixture(match[2], match[3] == "bad", match[4], match[5]) for match in _FIXTURE.finditer(rule.documentation)]
+
+
+def rule_page(rule: Rule, level: int = 1) -> str:
+    reads = ", ".join(_KINDS[kind] for kind in rule.kinds) or "the description of a pull request"
+    summary, _, details = _FIXTURE.sub(_labelled, rule.documentation).partition("\n")
+    return f"{'#' * level} {rule.name}\n\n{summary}\n\nSeverity: {rule.severity}. Reads: {reads}.\n{details}\n"
+
+
+def family_pages() -> dict[str, str]:
+    """A page for each family, by the family's name, with a section for each rule."""
+    return {
+        family: "\n".join([f"# `{family}-` rules\n", *(rule_page(rule, level=2) for rule in rules)])
+        for family, rules in groupby(all_rules().values(), lambda rule: rule.family)
+    }
+
+
+def _labelled(fixture: re.Match[str]) -> str:
+    fence, language, verdict, file_name, text = fixture.groups()
+    label = ("Reported" if verdict == "bad" else "Not reported") + (f", in `{file_name}`" if file_name else "")
+    return f"{label}:\n\n{fence}{language}\n{text}{fence}"

@@ -1,0 +1,1 @@
+"""Rules on Markdown that does not render as its author meant."""

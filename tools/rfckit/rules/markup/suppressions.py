@@ -1,0 +1,90 @@
+"""Reads the comments that silence a rule: `rfckit: ignore RULE, RULE: reason`."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rfckit.documents.excerpt import Excerpt, excerpt_of
+from rfckit.documents.model import Document, Html, inlines_of
+from rfckit.documents.source import Source, Span
+from rfckit.proposal.model import Word
+
+_OPENING = r"rfckit\s*[:：]"
+_HTML_COMMENT = re.compile(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DOTALL)
+_HASH = r"(?<!\S)#"
+_DOTS = r"(?<!\S)\.\.(?=\s)"
+_LINE_COMMENTS = {
+    kind: re.compile(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
+    for kind, marker in {"rest": _DOTS, "yaml": _HASH, "python": f"{_HASH}|{_DOTS}"}.items()
+}
+_COMMAND = re.compile(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)
+_NAME = re.compile(r"[^\s,，、`]+")
+_MARGIN = re.compile(r"[\s>]*")
+
+
+class Suppression(NamedTuple):
+    span: Span  # the whole comment
+    names: tuple[Word, ...] = ()  # of rules or families; none if the comment cannot be read
+    reason: str = ""
+    scope: Span = Span(0, 0)  # a finding that starts here is silenced
+
+
+def read_suppressions(document: Document) -> list[Suppression]:
+    if "rfckit" not in document.source.text:
+        return []
+    return [_suppression(document, span, text) for span, text in _comments(document)]
+
+
+def _comments(document: Document) -> Iterator[tuple[Span, Excerpt]]:
+    if document.kind == "markdown":
+        pattern = _HTML_COMMENT
+        places = [block.body for block in document.blocks if isinstance(block, Html)]
+        places += [tag for block in document.blocks for inline in inlines_of(block) for tag in inline.html]
+    else:
+        pattern = _LINE_COMMENTS[document.kind]
+        places = [excerpt_of(document.source, Span(0, len(document.source.text)))]
+    for place in places:
+        for match in pattern.finditer(place.text):
+            yield place.span_of(*match.span()), place.cut(*match.span("text"))
+
+
+def _suppression(document: Document, span: Span, text: Excerpt) -> Suppression:
+    command = _COMMAND.match(text.text)
+    if not command:
+        return Suppression(span)
+    names = tuple(Word(name[0], text.span_of(*name.span())) for name in _NAME.finditer(text.text, *command.span(2)))
+    scope = Span(0, len(document.source.text) + 1) if command[1] == "ignore-file" else _scope(document, span)
+    return Suppression(span, names, command[3].strip(), scope)
+
+
+def _scope(document: Document, comment: Span) -> Span:
+    """Beside text, its own line. On a line of its own, the next block and whatever is indented below that."""
+    source = document.source
+    first, last = (source.position(offset).line for offset in comment)
+    lines = Span(source.line_span(first).start, source.line_span(last).end + 1)
+    if not _MARGIN.fullmatch(source.text[lines.start : comment.start] + source.text[comment.end : lines.end]):
+        return lines
+    following = _written_lines(source, last + 1)
+    target, depth = next(((line, depth) for line, depth in following if not _is_suppression(source[line])), (lines, 0))
+    end = target.end
+    for line, indent in following:
+        if indent <= depth:
+            break
+        end = line.end
+    index = bisect_right(document.blocks, target.end, key=lambda block: block.span.start) - 1
+    if index >= 0 and document.blocks[index].span.start >= comment.end:
+        end = max(end, document.blocks[index].span.end)
+    return Span(target.start, end + 1)
+
+
+def _written_lines(source: Source, first: int) -> Iterator[tuple[Span, int]]:
+    """Each line from `first` on that is not blank, with its indentation."""
+    for number in range(first, len(source.line_starts) + 1):
+        span = source.line_span(number)
+        if text := source[span].lstrip(" \t>"):
+            yield span, span.end - span.start - len(text)
+
+
+def _is_suppression(line: str) -> bool:
+    return bool(re.fullmatch(rf"[\s>]*(?:<!--\s*{_OPENING}.*-->\s*|(?:#|\.\.)\s*{_OPENING}.*)", line))

@@ -1,0 +1,1 @@
+"""Rules that hold an RFC to the template that it follows."""
