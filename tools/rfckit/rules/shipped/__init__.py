@@ -1,0 +1,1 @@
+"""Hints from hindsight: where the released API differs from what was proposed."""

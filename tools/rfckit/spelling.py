@@ -1,0 +1,34 @@
+"""Whether one name is a slip of the keys away from another."""
+
+import re
+from collections.abc import Iterable
+
+from rapidfuzz.distance import OSA
+
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*")
+_DIGITS = re.compile(r"\d+")
+
+
+def words_of(name: str) -> list[str]:
+    """`max_pool2d` and `MaxPool2D` are both max, pool, d."""
+    return [word.lower() for word in _WORDS.findall(name)]
+
+
+def slips(one: str, other: str) -> int | None:
+    """How many letters were dropped, added, changed or swapped; None if too many for names of this length.
+
+    Short names are all close to each other, and `beta1` is no slip for `beta2`.
+    """
+    longest = max(len(one), len(other))
+    allowed = 0 if longest < 4 else 1 if longest < 9 else 2
+    distance = OSA.distance(one.lower(), other.lower(), score_cutoff=allowed)
+    if distance > allowed or (distance and _DIGITS.sub("", one).lower() == _DIGITS.sub("", other).lower()):
+        return None
+    return distance
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` is the smallest slip for, the earliest of equals. A change of case counts."""
+    nearby = (each for each in candidates if each != word and abs(len(each) - len(word)) <= 2)
+    distances = {each: distance for each in nearby if (distance := slips(word, each)) is not None}
+    return min(distances, key=distances.__getitem__, default=None)
