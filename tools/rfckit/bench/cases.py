@@ -1,0 +1,131 @@
+"""Reads the cases of an RFC. Nothing here runs its code."""
+
+import ast
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import msgspec
+
+from rfckit.bench.declaration import Declaration, Implementation, Workload, parse_declaration
+from rfckit.bench.results import REFERENCE
+from rfckit.documents.model import Code, Document, Html
+from rfckit.documents.source import Span, display_path
+from rfckit.documents.tree import Tree
+from rfckit.errors import RfckitError
+from rfckit.proposal.metadata import read_metadata, reference_path
+
+SHIPPED = "shipped"
+FRAMEWORKS = ("paddle", "numpy", "torch", "tensorflow")
+
+_MARKER = re.compile(r"<!--\s*rfckit\s*[:：]\s*bench\s*-->")
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    document: Document
+    span: Span  # of the block that declares it
+    workload: Workload
+    implementations: dict[str, Implementation]  # the reference first
+    digest: str  # of all that decides its result: workload, calls and the reference implementation's source
+
+    @property
+    def name(self) -> str:
+        return self.workload.name
+
+    @property
+    def line(self) -> int:
+        return self.document.source.position(self.span.start).line
+
+
+def read_cases(document: Document, tree: Tree) -> list[Case]:
+    """Raises `RfckitError` if a declaration is wrong."""
+    blocks = list(_marked_blocks(document))
+    reference = _reference_sources(document, tree) if blocks else []
+    cases: dict[str, Case] = {}
+    for block in blocks:
+        try:
+            declaration = parse_declaration(_read_toml(block, document))
+            implementations = _implementations(declaration)
+        except ValueError as error:
+            raise _error(document, block.span, str(error)) from None
+        for workload in declaration.cases:
+            if workload.name in cases:
+                raise _error(document, block.span, f"two cases are named `{workload.name}`")
+            digest = hashlib.sha256(msgspec.json.encode([workload, implementations, reference])).hexdigest()[:16]
+            cases[workload.name] = Case(document, block.span, workload, implementations, digest)
+    return list(cases.values())
+
+
+def _marked_blocks(document: Document) -> Iterator[Code]:
+    for marker, block in pairwise((*document.blocks, None)):
+        if isinstance(marker, Html) and _MARKER.search(marker.body.text):
+            if not isinstance(block, Code):
+                raise _error(document, marker.span, "a `toml` code block must follow the marker")
+            yield block
+
+
+def _read_toml(block: Code, document: Document) -> dict[str, object]:
+    # Blank lines in front make the parser count lines as the RFC does.
+    padding = "\n" * (document.source.position(block.body.offset(0)).line - 1)
+    try:
+        return tomllib.loads(padding + block.body.text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"not valid TOML: {error}") from None
+
+
+def _implementations(declaration: Declaration) -> dict[str, Implementation]:
+    if REFERENCE not in declaration.implementations:
+        raise ValueError(f"`implementations` needs one named `{REFERENCE}`, which the others are compared with")
+    found = {}
+    for name in sorted(declaration.implementations, key=lambda name: name != REFERENCE):
+        written = declaration.implementations[name]
+        found[name] = Implementation(written) if isinstance(written, str) else written
+        _check(name, found[name])
+    return found
+
+
+def _check(name: str, implementation: Implementation) -> None:
+    framework = implementation.framework
+    if (framework or name) not in FRAMEWORKS and (framework or name not in (REFERENCE, SHIPPED)):
+        raise ValueError(f"implementation `{name}` needs a `framework`, one of {', '.join(FRAMEWORKS)}")
+    try:
+        ast.parse(implementation.setup, "setup")
+        statements = ast.parse(implementation.call, "call").body
+    except SyntaxError as error:
+        raise ValueError(f"implementation `{name}` is not valid Python: {error}") from None
+    if not statements or not isinstance(statements[-1], ast.Expr):
+        raise ValueError(f"the call of implementation `{name}` must end with an expression, which is its output")
+
+
+def _reference_sources(document: Document, tree: Tree) -> list[str]:
+    """The reference implementation, and the modules beside it that it imports, directly or not."""
+    first = reference_path(document, read_metadata(document))
+    sources: dict[Path, str] = {}
+    waiting = [first] if first else []
+    while waiting:
+        if (path := waiting.pop()) not in sources and tree.exists(path):
+            sources[path] = tree.read(path).text
+            waiting += [path.parent / f"{name}.py" for name in _imported_names(sources[path])]
+    return list(sources.values())
+
+
+def _imported_names(code: str) -> Iterator[str]:
+    try:
+        nodes = ast.walk(ast.parse(code))
+    except (SyntaxError, RecursionError):
+        return  # running it will say what is wrong
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+
+
+def _error(document: Document, span: Span, message: str) -> RfckitError:
+    source = document.source
+    return RfckitError(f"{display_path(source.path)}:{source.position(span.start).line}: bench cases: {message}")

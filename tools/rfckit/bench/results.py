@@ -1,0 +1,86 @@
+"""What a run measured. The field names are those of a saved report, so they never change."""
+
+import datetime
+import statistics
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+REFERENCE = "reference"
+
+Status = Literal["passed", "failed", "skipped"]
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Speed(Record):
+    """As Paddle's operator benchmark states it."""
+
+    repeat: int
+    begin: int
+    end: int
+    total: float  # milliseconds: the mean of the sorted samples from `begin` up to `end`
+
+    @classmethod
+    def of(cls, milliseconds: Sequence[float]) -> "Speed":
+        repeat = len(milliseconds)
+        dropped = 0 if repeat <= 2 else 1 if repeat <= 10 else 5 if repeat <= 20 else 10
+        end = repeat - dropped
+        return cls(repeat, dropped, end, statistics.fmean(sorted(milliseconds)[dropped:end]))
+
+
+class Accuracy(Record):
+    consistent: bool
+    num_outputs: int  # the arrays that were compared, gradients included
+    diff: float | None  # the largest absolute difference; None if no finite number states it, or the case is random
+
+
+class Measurement(Record):
+    """One implementation on one case."""
+
+    implementation: str
+    framework: str
+    status: Status
+    version: str = ""
+    reason: str = ""  # why it failed or was skipped, or what was left out of a pass
+    forward: Speed | None = None
+    backward: Speed | None = None  # a forward pass and its backward pass, together
+    accuracy: Accuracy | None = None  # against the reference, so the reference has none
+
+
+class CaseResult(Record):
+    path: str  # of the RFC, from the project's root, with `/`
+    line: int
+    name: str
+    digest: str  # `Case.digest` when it ran; if that has changed, this result is stale
+    device: str
+    description: str  # its inputs and arguments
+    measurements: tuple[Measurement, ...]  # the reference first
+
+    def ratio(self, measurement: Measurement, direction: Literal["forward", "backward"]) -> float | None:
+        """Its time over the reference's: below 1 is faster."""
+        own: Speed | None = getattr(measurement, direction)
+        reference: Speed | None = getattr(self.measurements[0], direction)
+        return own.total / reference.total if own and reference and reference.total else None
+
+
+class Hardware(Record):
+    processor: str
+    cores: int
+    system: str
+    accelerators: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return ", ".join([*self.accelerators, self.processor, f"{self.cores} cores", self.system])
+
+
+class BenchReport(Record):
+    date: datetime.date
+    hardware: Hardware
+    cases: tuple[CaseResult, ...]
+
+    def count(self, status: Status) -> int:
+        return sum(measurement.status == status for case in self.cases for measurement in case.measurements)

@@ -1,0 +1,43 @@
+"""A report as a file, which `rfckit bench --save` writes and the site reads."""
+
+from pathlib import Path
+
+import msgspec
+
+from rfckit.bench.results import BenchReport
+from rfckit.documents.source import display_path, read_source
+from rfckit.documents.writing import write_atomically
+from rfckit.errors import RfckitError
+
+_KIND = "rfckit-bench"
+_FORMAT = 1
+
+
+class _Header(msgspec.Struct):
+    kind: str
+    format: int
+
+
+def save_report(report: BenchReport, path: Path) -> None:
+    content = msgspec.json.encode({"kind": _KIND, "format": _FORMAT, **msgspec.structs.asdict(report)})
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, msgspec.json.format(content, indent=1) + b"\n")
+    except OSError as error:
+        raise RfckitError(f"{display_path(path)}: cannot save the report: {error.strerror}") from None
+
+
+def load_report(path: Path) -> BenchReport:
+    text = read_source(path).text
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.kind != _KIND:
+            raise RfckitError(f"{display_path(path)}: not a report from `rfckit bench --save`")
+        if header.format != _FORMAT:
+            raise RfckitError(
+                f"{display_path(path)}: has format {header.format}, and this rfckit reads format {_FORMAT}; "
+                "upgrade rfckit, or save the report again"
+            )
+        return msgspec.json.decode(text, type=BenchReport)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise RfckitError(f"{display_path(path)}: not a report from `rfckit bench --save`: {error}") from None
