@@ -1,0 +1,46 @@
+"""Gate a pull request: report only what it brings.
+
+The documents that changed since the merge base, committed or not, are linted as they are and as
+they were. So are those that name a changed reference implementation or config, or a deleted file.
+
+Example:
+  rfckit check --base origin/main --doctest
+"""
+
+import argparse
+from pathlib import Path
+
+from rfckit.api.store import load_catalogue
+from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.reporting import add_report_arguments, print_report
+from rfckit.documents.tree import DiskTree
+from rfckit.gate.change import read_change
+from rfckit.gate.description import check_description, read_description
+from rfckit.gate.findings import lint_change
+from rfckit.gate.selection import touched_documents
+from rfckit.gate.settings import rooted
+from rfckit.linting.files import FOLDER_KINDS
+from rfckit.linting.linter import Linter
+from rfckit.project import load_project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("--base", required=True, metavar="REF", help="the branch that the change is to be merged into")
+    parser.add_argument(
+        "--description-file", type=Path, metavar="FILE", help="the description (default: the GitHub event's, if any)"
+    )
+    parser.add_argument("--no-untracked", action="store_true", help="leave out files that were never added to git")
+    add_report_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    change = read_change(options.base, untracked=not options.no_untracked)
+    project = rooted(load_project(options.config), change)
+    description = read_description(options.description_file)
+    documents = touched_documents(change, project, chosen_documents(options.paths, project, FOLDER_KINDS))
+    linter = Linter(project, load_catalogue(project), DiskTree())
+    report = lint_change(linter, change, documents)
+    if description:
+        report = report._replace(findings=[*check_description(linter, change, description), *report.findings])
+    return print_report(report, options)

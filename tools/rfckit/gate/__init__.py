@@ -1,0 +1,1 @@
+"""What a change to a git repository touches, and what it is to blame for."""

@@ -1,0 +1,94 @@
+"""The files that differ between a merge base and the working tree, and the base's version of each."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from rfckit.documents.source import Source, decode_source, display_path
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.gate import git
+
+
+@dataclass(frozen=True)
+class Change:
+    """Paths are absolute. A renamed file is a deleted one and an added one."""
+
+    root: Path
+    base: str  # a commit
+    added: frozenset[Path]
+    modified: frozenset[Path]
+    deleted: frozenset[Path]
+
+    @cached_property
+    def files(self) -> frozenset[Path]:
+        return self.added | self.modified | self.deleted
+
+    @cached_property
+    def folders(self) -> frozenset[Path]:
+        """Those that the change may have made or removed."""
+        parents = {path.parent for path in self.added | self.deleted}
+        above = {folder for parent in parents for folder in (parent, *parent.parents)}
+        return frozenset(above - {self.root, *self.root.parents})
+
+    def locate(self, path: Path) -> Path:
+        """`path` as this change would spell it: absolute, and not by way of a symbolic link."""
+        absolute = Path(os.path.abspath(path))  # noqa: PTH100 - also folds `..`
+        return absolute if absolute in self.files or "\0" in str(path) else Path(os.path.realpath(path))
+
+    def base_content(self, path: Path) -> bytes | None:
+        return git.try_asking(self.root, "cat-file", "blob", self._object(path))
+
+    def base_has(self, path: Path) -> bool:
+        return git.try_asking(self.root, "cat-file", "-e", self._object(path)) is not None
+
+    def _object(self, path: Path) -> str:
+        return f"{self.base}:{path.relative_to(self.root).as_posix()}"
+
+
+def read_change(ref: str, *, untracked: bool = True) -> Change:
+    """What has changed, committed or not, since the repository of the working directory left `ref`."""
+    root = git.repository_root(Path.cwd())
+    base = git.merge_base(root, ref)
+    listing = _fields(git.ask(root, "diff", "--name-status", "--no-renames", "--ignore-submodules", "-z", base, "--"))
+    statuses = {root / name: status for status, name in zip(listing[::2], listing[1::2], strict=True)}
+    for name in _fields(git.ask(root, "ls-files", "--others", "--exclude-standard", "-z")) if untracked else ():
+        statuses[root / name] = "M" if root / name in statuses else "A"  # `git rm --cached` leaves a file in both lists
+    added, deleted = (frozenset(path for path in statuses if statuses[path] == status) for status in "AD")
+    return Change(root, base, added, frozenset(statuses) - added - deleted, deleted)
+
+
+def base_files(change: Change) -> set[Path]:
+    return {change.root / name for name in _fields(git.ask(change.root, "ls-tree", "-rz", "--name-only", change.base))}
+
+
+def _fields(output: bytes) -> list[str]:
+    return [os.fsdecode(field) for field in output.split(b"\0")[:-1]]
+
+
+class BaseTree(DiskTree):
+    """The disk, with the change undone.
+
+    What git does not follow, such as an ignored file or a submodule, looks the same on both sides and gets no blame.
+    """
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._contents: dict[Path, bytes | None] = {}
+
+    def exists(self, path: Path) -> bool:
+        located = self._change.locate(path)
+        if located in self._change.folders:
+            return self._change.base_has(located)
+        return located not in self._change.added if located in self._change.files else super().exists(path)
+
+    def read(self, path: Path) -> Source:
+        located = self._change.locate(path)
+        if located not in self._change.files:
+            return super().read(path)
+        if located not in self._contents:
+            self._contents[located] = self._change.base_content(located)
+        if (content := self._contents[located]) is None:
+            raise RfckitError(f"{display_path(path)}: no such file in the base")
+        return decode_source(path, content)

@@ -1,0 +1,65 @@
+"""Asks git questions. Nothing here changes a file."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from rfckit.errors import RfckitError
+
+_FULL_HISTORY = "run `git fetch --unshallow`, or set `fetch-depth: 0` for actions/checkout"
+
+
+def ask(folder: Path, *arguments: str) -> bytes:
+    done = _run(folder, *arguments)
+    if done.returncode:
+        raise RfckitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def try_asking(folder: Path, *arguments: str) -> bytes | None:
+    done = _run(folder, *arguments)
+    return None if done.returncode else done.stdout
+
+
+def repository_root(folder: Path) -> Path:
+    done = _run(folder, "rev-parse", "--show-toplevel")
+    if done.returncode:
+        cause = " ".join(done.stderr.decode(errors="replace").split())
+        raise RfckitError(f"--base needs a git checkout, and git finds none at {folder}: {cause}")
+    return Path(os.fsdecode(done.stdout.removesuffix(b"\n")))
+
+
+def merge_base(root: Path, ref: str) -> str:
+    """The commit at which HEAD left `ref`."""
+    if commit := try_asking(root, "merge-base", "--end-of-options", ref, "HEAD"):
+        return commit.decode().strip()
+    if ref == "HEAD":  # the first commit is about to be made, and everything is new
+        return ask(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+    raise RfckitError(_why_no_base(root, ref))
+
+
+def _why_no_base(root: Path, ref: str) -> str:
+    shallow = ask(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    if _is_commit(root, ref):
+        if shallow:
+            return f"this clone is shallow, and lacks the commit at which HEAD left `{ref}`; {_FULL_HISTORY}"
+        return f"`{ref}` and HEAD have no commit in common; name the branch that this one started from"
+    unknown = f"unknown base `{ref}`"
+    if _is_commit(root, f"origin/{ref}"):
+        return f"{unknown}; did you mean `origin/{ref}`?"
+    # A clone of one branch keeps no other unless it is told where to.
+    fetch = "`git fetch origin '+refs/heads/*:refs/remotes/origin/*'`"
+    if shallow:
+        return f"{unknown} in this shallow clone; {_FULL_HISTORY}. To get the other branches too, run {fetch}"
+    return f"{unknown}; `git branch --all` lists the branches here, and {fetch} gets the others"
+
+
+def _is_commit(root: Path, ref: str) -> bool:
+    return try_asking(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}") is not None
+
+
+def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, input=b"", capture_output=True)
+    except FileNotFoundError:
+        raise RfckitError("--base needs git, which is not on the PATH; install it") from None
