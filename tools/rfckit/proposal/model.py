@@ -9,7 +9,8 @@ from rfckit.documents.model import Heading, Row, Table
 from rfckit.documents.source import Span
 
 Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
-Role = Literal["front", "overview", "status", "survey", "design", "tests", "other"]
+# `naming` is the part of the design that presents the API.
+Role = Literal["front", "overview", "status", "survey", "naming", "design", "tests", "other"]
 
 
 class Word(NamedTuple):
@@ -53,7 +54,8 @@ class Entry(NamedTuple):
 class ParameterList(NamedTuple):
     entries: tuple[Entry, ...]
     span: Span
-    signatures: tuple[Signature, ...] = ()  # what it describes: one list may serve several signatures
+    signatures: tuple[Signature, ...] = ()  # what it describes, the closest first: one list may serve several
+    mentioned: frozenset[str] = frozenset()  # names that are explained in or beside it without an entry of their own
 
 
 class MetadataRow(NamedTuple):
@@ -89,6 +91,23 @@ class Mention(NamedTuple):
     role: Role
 
 
+class Naming(NamedTuple):
+    """A place that says which API the RFC is about."""
+
+    name: Word
+    place: Literal["title", "table", "signature"]
+    dotted: str  # `name` with its package written out, or bare if it was written so
+    overruled_by: str | None = None  # the name that the RFC's other statements agree on instead
+
+
+class Term(NamedTuple):
+    """A word of the RFC's own prose or code that may be meant as a parameter."""
+
+    name: Word
+    role: Role
+    style: Literal["plain", "marked", "code"]  # marked: in a code span, or called a parameter
+
+
 class Call(NamedTuple):
     """A call, in Python that parses, of something in the package."""
 
@@ -107,6 +126,11 @@ class Proposal:
     parameter_lists: tuple[ParameterList, ...] = ()
     mentions: tuple[Mention, ...] = ()
     calls: tuple[Call, ...] = ()
+    namings: tuple[Naming, ...] = ()
+    implementation: tuple[Signature, ...] = ()  # from the reference implementation; spans point at the row naming it
+    unreadable: tuple[Word, ...] = ()  # names of signatures that could not be read
+    terms: tuple[Term, ...] = ()
+    foreign_params: frozenset[str] = frozenset()  # of the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
 
     def quotes(self, offset: int) -> bool:

@@ -53,7 +53,7 @@ def shipped_retired(context: Context) -> Iterator[Problem]:
     """
     index, seen = context.catalogue.index, set()
     for (name, span), _, role in context.proposal.mentions if context.proposal.names else ():
-        if role != "design" or name in seen:
+        if role not in ("naming", "design") or name in seen:
             continue
         seen.add(name)
         module = next((each for each in context.project.profile.retired if f"{name}.".startswith(f"{each}.")), None)
