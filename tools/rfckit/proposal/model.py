@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Heading, Row, Table
 from rfckit.documents.source import Span
+from rfckit.documents.yaml_model import Mapping, YamlFault
 
 Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
 # `naming` is the part of the design that presents the API.
@@ -116,6 +117,21 @@ class Call(NamedTuple):
     keywords: tuple[Word, ...]
 
 
+class Config(NamedTuple):
+    """A training config."""
+
+    root: Mapping
+    whole: bool  # a file; a code block may show only a part, so what it lacks is no fault
+    fault: YamlFault | None = None  # if it is not YAML; `root` is then empty
+
+
+class CopiedExample(NamedTuple):
+    """A reference page's `COPY-FROM: api:label` line, which stands for an example in the API's docstring."""
+
+    api: Word
+    label: Word | None
+
+
 @dataclass(frozen=True, slots=True)
 class Proposal:
     metadata: Metadata = Metadata()  # noqa: RUF009 - immutable
@@ -132,6 +148,8 @@ class Proposal:
     terms: tuple[Term, ...] = ()
     foreign_params: frozenset[str] = frozenset()  # of the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
+    configs: tuple[Config, ...] = ()
+    copied_examples: tuple[CopiedExample, ...] = ()
 
     def quotes(self, offset: int) -> bool:
         return any(span.holds(offset) for span in self.quotations)

@@ -1,0 +1,16 @@
+"""Rules about PaddleRec training configs, in files and in code blocks."""
+
+from collections.abc import Collection
+
+from rfckit.documents.model import Kind
+from rfckit.documents.yaml_model import Scalar
+from rfckit.findings import Problem, Text, replace_with
+
+CONFIG_KINDS: tuple[Kind, ...] = ("yaml", "markdown", "rest")
+
+
+def wrong_value(value: Scalar, message: Text, meant: str | None, choices: Collection[str] = ()) -> Problem:
+    """With a fix if we know what was `meant`, and with the `choices` as evidence."""
+    listed = ", ".join(choices)
+    evidence = Text(f"one of: {listed}", f"可选：{listed}") if listed else None
+    return Problem(value.span, message, value.text, meant, evidence, replace_with(value.span, meant) if meant else None)
