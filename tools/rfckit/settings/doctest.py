@@ -1,7 +1,32 @@
 """The `doctest` table."""
 
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
 from rfckit.settings.base import Table
 
+Framework = Literal["paddle", "torch", "python"]
 
-class DoctestSettings(Table):
-    pass
+
+class DeviceSettings(Table, frozen=True):
+    """`[doctest.device.NAME]`: what `--device NAME` stands for."""
+
+    place: str | None = None  # what the framework calls the device, if not NAME
+    python: str | None = None  # another interpreter: a path from the project's root, or a command
+    framework: Framework | None = None
+    environment: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+
+
+class DoctestSettings(Table, frozen=True):
+    devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
+    device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
+    framework: Framework | None = None  # by default, the one that `package` names, else plain Python
+    relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 1e-5
+    absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-8
+    timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
+    memory_limit: Annotated[int, Meta(gt=0)] = 4096  # MiB
+    output_limit: Annotated[int, Meta(gt=0)] = 1024  # KiB
+    allow_network: bool = False
+    fork: bool = True
+    capabilities: tuple[str, ...] = ()  # met besides the device's own, for `+REQUIRES(env:NAME)`

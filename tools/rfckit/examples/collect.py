@@ -1,0 +1,93 @@
+"""Finds a document's examples, without running or importing anything."""
+
+from typing import Literal
+
+from rfckit.documents.model import Code, Document
+from rfckit.documents.source import Source
+from rfckit.documents.tree import Tree
+from rfckit.errors import RfckitError
+from rfckit.examples.classify import is_session, other_framework, uses_package, why_sketch
+from rfckit.examples.markers import marked_blocks
+from rfckit.examples.model import Example, Implementation
+from rfckit.profiles import Profile
+from rfckit.proposal.metadata import reference_path
+from rfckit.proposal.model import Proposal
+
+_PYTHON = frozenset({"python", "python3", "py", "py3", "pycon", "pycon3", "python-console", "python-repl", "doctest"})
+_OURS = frozenset({"run", "continue", "reference"})
+
+
+def find_examples(document: Document, proposal: Proposal, profile: Profile, tree: Tree) -> list[Example]:
+    """Every block of Python, in order. One that should not run has the reason in `skip`."""
+    blocks = [(code, markers) for code, markers in marked_blocks(document) if _is_python(code, markers, profile)]
+    implementations = _reference_file(document, proposal, tree) + tuple(
+        Implementation(document.source, code.body, _names(markers["reference"]))
+        for code, markers in blocks
+        if "reference" in markers and "skip" not in markers
+    )
+    proposed = tuple(dict.fromkeys([*proposal.names, *(name for each in implementations for name in each.names)]))
+    examples: list[Example] = []
+    previous = None
+    for index, (code, markers) in enumerate(blocks):
+        kind = _kind(code, markers)
+        skip = _why_skipped(code, markers, proposal, profile)
+        continues = previous if "continue" in markers else None
+        if continues and continues.skip and not skip:
+            skip = "continues a block that is skipped"
+        example = Example(
+            document.source,
+            code.span,
+            code.body,
+            kind,
+            index,
+            skip,
+            proposed=proposed,
+            implementations=implementations,
+            continues=continues,
+        )
+        examples.append(example)
+        previous = example
+    return examples
+
+
+def _is_python(code: Code, markers: dict[str, str], profile: Profile) -> bool:
+    text = code.body.text
+    if not text.strip():
+        return False
+    if code.language in _PYTHON or not _OURS.isdisjoint(markers) or text.lstrip().startswith(">>> "):
+        return True
+    return not code.language and uses_package(text, profile) and not why_sketch(text, profile)
+
+
+def _kind(code: Code, markers: dict[str, str]) -> Literal["session", "script", "reference"]:
+    if "reference" in markers:
+        return "reference"
+    return "session" if is_session(code.body.text) else "script"
+
+
+def _why_skipped(code: Code, markers: dict[str, str], proposal: Proposal, profile: Profile) -> str:
+    text = code.body.text
+    if "skip" in markers:
+        return f"marked skip: {markers['skip']}" if markers["skip"] else "marked skip"
+    if not _OURS.isdisjoint(markers):
+        return ""
+    if framework := other_framework(text, profile):
+        return f"quotes another framework: {framework}"
+    if proposal.quotes(code.body.span.start) and not uses_package(text, profile):
+        return "quotes another framework"
+    return "" if is_session(text) else why_sketch(text, profile)
+
+
+def _names(argument: str) -> tuple[str, ...]:
+    words = argument.replace(",", " ").replace("，", " ").replace("`", " ").split()
+    return tuple(word for word in words if "." in word and all(part.isidentifier() for part in word.split(".")))
+
+
+def _reference_file(document: Document, proposal: Proposal, tree: Tree) -> tuple[Implementation, ...]:
+    path = reference_path(document, proposal.metadata)
+    if path is None:
+        return ()
+    try:
+        return (Implementation(tree.read(path)),)
+    except RfckitError as error:
+        return (Implementation(Source(path, ""), problem=str(error)),)

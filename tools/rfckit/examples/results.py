@@ -1,0 +1,74 @@
+"""What happened to each example on each device."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from rfckit.documents.source import display_path
+from rfckit.examples.model import Example
+
+Status = Literal["passed", "failed", "skipped"]
+Against = Literal["reference", "shipped"]
+
+
+class Result(msgspec.Struct, frozen=True):
+    path: str  # from the working directory, with `/`
+    line: int  # the example's first
+    device: str
+    status: Status
+    reason: str | None = None  # one line; None for a pass
+    name: str = ""  # of the object, for an example in a docstring
+    index: int = 0  # among the examples of its document or docstring
+    digest: str = ""  # `Example.digest` when it ran
+    failure_line: int | None = None
+    detail: str = ""  # a diff or a traceback, as plain text
+    output: str = ""  # the end of what a script printed; a session shows its own
+    seconds: float = 0.0
+    plots: tuple[bytes, ...] = ()  # PNG; drawn only for a report that is saved
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """Which example this is, on any machine: an installed module's path differs between them."""
+        return (self.name or self.path, self.index)
+
+
+class DeviceInfo(msgspec.Struct, frozen=True):
+    name: str
+    framework: str
+    version: str  # the framework's
+    python: str
+    platform: str
+
+
+class Report(msgspec.Struct, frozen=True):
+    results: tuple[Result, ...] = ()
+    devices: tuple[DeviceInfo, ...] = ()
+    against: Against = "reference"
+    errors: tuple[str, ...] = ()  # files that could not be read
+
+    @property
+    def failed(self) -> bool:
+        return any(result.status == "failed" for result in self.results)
+
+    def rows(self) -> list[dict[str, Result]]:
+        """The matrix: for each example, its result by device. After a merge, a row may lack a device."""
+        rows: dict[tuple[str, int], dict[str, Result]] = {}
+        for result in self.results:
+            rows.setdefault(result.key, {})[result.device] = result
+        return list(rows.values())
+
+    def results_for(self, example: Example) -> list[Result]:
+        """One for each device. A result whose `digest` is not the example's is stale."""
+        path, digest = display_path(example.source.path), example.digest
+        near = [result for result in self.results if result.path == path and result.name == example.name]
+        found = {result.device: result for result in near if result.index == example.index}
+        for result in near:
+            if result.digest == digest and (result.device not in found or found[result.device].digest != digest):
+                found[result.device] = result  # the example has moved
+        return list(found.values())
+
+
+def depends_on_device(row: Iterable[Result]) -> bool:
+    """Whether an example passes on one device and fails on another."""
+    return {"passed", "failed"} <= {result.status for result in row}

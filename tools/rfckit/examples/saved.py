@@ -1,0 +1,76 @@
+"""Reports as files: saved on one machine, merged and published on another."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from rfckit.documents.source import display_path
+from rfckit.documents.writing import write_atomically
+from rfckit.errors import RfckitError
+from rfckit.examples.results import Report, Result
+
+FORMAT = 1
+_KIND = "rfckit-doctest"
+_SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
+
+
+class _Header(msgspec.Struct):
+    kind: str
+    format: int
+
+
+def report_json(report: Report) -> bytes:
+    return msgspec.json.format(msgspec.json.encode({"kind": _KIND, "format": FORMAT} | asdict(report))) + b"\n"
+
+
+def save_report(report: Report, file: Path, root: Path) -> None:
+    """Paths are saved from the project's `root`, so that the file holds wherever the project is checked out."""
+    portable = _with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix())
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, report_json(portable))
+    except OSError as error:
+        raise RfckitError(f"{display_path(file)}: cannot save the report: {error.strerror}") from None
+
+
+def load_report(file: Path, root: Path) -> Report:
+    name = display_path(file)
+    try:
+        content = file.read_text("utf-8-sig")
+        header = msgspec.json.decode(content, type=_Header)
+        if header.kind != _KIND:
+            raise RfckitError(f"{name}: not a report of examples; `rfckit doctest --save` writes one")
+        if header.format != FORMAT:
+            raise RfckitError(f"{name}: has report format {header.format}, and this rfckit reads {FORMAT}")
+        report = msgspec.json.decode(content, type=Report)
+    except OSError as error:
+        raise RfckitError(f"{name}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise RfckitError(f"{name}: not UTF-8; `rfckit doctest --save` writes a report") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise RfckitError(f"{name}: not a report of examples ({error}); `rfckit doctest --save` writes one") from None
+    return _with_paths(report, lambda path: display_path(root / path))
+
+
+def merge_reports(reports: Sequence[Report]) -> Report:
+    """One matrix. Where two reports ran an example on the same device, a failure is never hidden by a pass."""
+    if len({report.against for report in reports}) > 1:
+        raise RfckitError("cannot merge reports of `--against reference` with reports of `--against shipped`")
+    results: dict[tuple[tuple[str, int], str], Result] = {}
+    digests: dict[tuple[str, int], str] = {}
+    for result in (result for report in reports for result in report.results):
+        if digests.setdefault(result.key, result.digest) != result.digest:
+            raise RfckitError(f"cannot merge: the reports ran different versions of {result.path}:{result.line}")
+        other = results.setdefault((result.key, result.device), result)
+        results[result.key, result.device] = max(other, result, key=lambda each: _SEVERITY[each.status])
+    devices = {device.name: device for report in reports for device in report.devices}
+    errors = dict.fromkeys(error for report in reports for error in report.errors)
+    against = reports[0].against if reports else "reference"
+    return Report(tuple(results.values()), tuple(devices.values()), against, tuple(errors))
+
+
+def _with_paths(report: Report, convert: Callable[[str], str]) -> Report:
+    return replace(report, results=tuple(replace(result, path=convert(result.path)) for result in report.results))

@@ -1,0 +1,57 @@
+"""What goes to a worker, and what comes back."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rfckit.settings.doctest import Framework
+
+
+class Device(NamedTuple):
+    name: str  # as reports give it
+    place: str  # "cpu", or a kind and a number, as in "gpu:0"
+    framework: Framework
+    root: Path  # the project's, which jobs can import from
+    package: str = ""  # for plain Python: imported once, if it is installed
+    python: str | None = None  # by default, our own interpreter
+    environment: tuple[tuple[str, str], ...] = ()
+    fork: bool = True  # False asks for fresh interpreters even where forks would do
+    allow_network: bool = False
+
+    @property
+    def kind(self) -> str:
+        return self.place.partition(":")[0]
+
+
+class Limits(NamedTuple):
+    seconds: float = 15
+    memory_mib: int = 4096
+    output_kib: int = 1024
+
+
+class Job(NamedTuple):
+    """`function` is "module:name" of a generator `(payload, adapter)` in rfckit that needs only the standard library.
+
+    The payload, and each value that the function yields, must be fit for JSON.
+    """
+
+    function: str
+    payload: object
+    limits: Limits = Limits()
+
+
+class Outcome(NamedTuple):
+    values: list[Any]  # what the function yielded before it ended, in whatever way
+    fault: str | None  # "timed out after 15 s", "crashed with SIGSEGV", "raised ValueError: ..."
+    output: str  # the end of standard output and error
+    seconds: float
+    refused: tuple[str, ...] = ()  # hosts that it tried to reach
+
+
+class Greeting(NamedTuple):
+    """What a worker found once it had imported the framework."""
+
+    version: str
+    devices: list[str]
+    survives_fork: bool
+    python: str
+    platform: str

@@ -1,0 +1,77 @@
+"""Finds, weighs and ends the processes of a job."""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import psutil
+
+
+class JobProcesses(NamedTuple):
+    pid: int
+    server: int
+    spare: int | None = None  # the server's other child, which waits for the next job
+
+    def alive(self) -> list[psutil.Process]:
+        """The job and all it started. An orphan is the server's on Linux; elsewhere it keeps its group or parent."""
+        found: set[psutil.Process] = set()
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error, OSError):
+                if process.pid != self.spare and self._is_root(process):
+                    found |= {process, *process.children(recursive=True)}
+        return [process for process in found if _is_running(process)]
+
+    def _is_root(self, process: psutil.Process) -> bool:
+        if process.ppid() == self.server:
+            return True
+        if hasattr(os, "getpgid"):
+            return os.getpgid(process.pid) == self.pid
+        return process.ppid() == self.pid and process.create_time() >= psutil.Process(self.server).create_time()
+
+    def kill(self) -> None:
+        while alive := self.alive():  # one of them may have been starting another
+            if not kill_all(alive):
+                return
+
+
+def memory_mib(processes: Iterable[psutil.Process]) -> float:
+    """Pages that forked processes share count once, where the system can tell."""
+    total = 0
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total / 2**20
+
+
+def resident_mib(processes: Iterable[psutil.Process]) -> float:
+    """Never less than `memory_mib`, and far quicker to learn."""
+    total = 0
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+def kill_all(processes: list[psutil.Process]) -> bool:
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+    return not still_running(processes, 5)
+
+
+def still_running(processes: list[psutil.Process], patience: float) -> list[psutil.Process]:
+    """`psutil.wait_procs` would wait for zombies too, which only their parent can collect."""
+    deadline = time.monotonic() + patience
+    while (processes := [each for each in processes if _is_running(each)]) and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return processes
+
+
+def _is_running(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
