@@ -4,16 +4,20 @@ import argparse
 import importlib
 import os
 import sys
+from pathlib import Path
 
+from rfckit.findings import Language
 from rfckit.reports.findings import text
 from rfckit.reports.findings.report import Report, summary
 from rfckit.reports.terminal import harmless
 
-FORMATS = ("text", "json")
+FORMATS = ("text", "json", "github", "markdown", "sarif", "rdjson")
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="text", help="of the report (default: text)")
+    parser.add_argument(
+        "--format", choices=FORMATS, default="text", help="`github` also writes the job summary (default: text)"
+    )
     parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the findings (default: en)")
 
 
@@ -23,10 +27,25 @@ def print_report(report: Report, options: argparse.Namespace) -> int:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
     if options.format == "text":
         print(text.render(report, options.lang, _wants_colour()))
-    else:
-        print(importlib.import_module(f"rfckit.reports.findings.{options.format}").render(report, options.lang))
-        print(harmless(summary(report, options.lang)), file=sys.stderr)
+        return report.status
+    if rendered := _render(report, options.format, options.lang):
+        print(rendered)
+    print(harmless(summary(report, options.lang)), file=sys.stderr)
+    if options.format == "github":
+        add_to_job_summary(_render(report, "markdown", options.lang))
     return report.status
+
+
+def add_to_job_summary(markdown: str) -> None:
+    """Does nothing outside GitHub Actions."""
+    if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(job_summary).open("a", encoding="utf-8") as file:
+            print(markdown, end="\n\n", file=file)
+
+
+def _render(report: Report, name: str, language: Language) -> str:
+    rendered: str = importlib.import_module(f"rfckit.reports.findings.{name}").render(report, language)
+    return rendered
 
 
 def _wants_colour() -> bool:

@@ -3,20 +3,18 @@
 import re
 import unicodedata
 
-# Controls, line separators and the marks that reorder text. A GitHub runner obeys `##[` anywhere in a line of its
-# log, and `::` at the start of one.
-_HARMFUL = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[|(?<=\A:):"
-)
+# Controls, line separators, the marks that reorder text, and `##[`, which a GitHub runner obeys anywhere in its log.
+_HARMFUL = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
+_WORKFLOW_COMMAND = re.compile(r"\A(\s*:):")
 
 
 def harmless(text: str) -> str:
     """One line that a terminal or a CI log shows as it is, with escapes for what they would act on."""
-    return _HARMFUL.sub(lambda match: _escape(match.group()), text)
+    return _WORKFLOW_COMMAND.sub(r"\1\\:", _HARMFUL.sub(lambda match: _escape(match.group()), text))
 
 
 def harmless_characters(text: str) -> list[str]:
-    """What `harmless` shows for each character."""
+    """What `harmless` shows for each character of a text that does not start a line."""
     shown = list(text)
     for match in _HARMFUL.finditer(text):
         shown[match.start()] = _escape(match.group())

@@ -11,6 +11,8 @@ FORMAT = 1
 
 def render(report: Report, language: Language) -> str:
     index = report.catalogue.index
+    fields = ("path", "line", "device", "status", "reason", "detail")
+    results = report.examples.results if report.examples else ()
     return dumps(
         {
             "format": FORMAT,
@@ -18,6 +20,7 @@ def render(report: Report, language: Language) -> str:
             "checked": report.checked,
             "errors": list(report.errors),
             "index": {"package": index.package, "version": index.version, "origin": report.catalogue.origin},
+            "results": [{field: getattr(result, field) for field in fields} for result in results],
         }
     )
 

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rfckit.api.catalogue import Catalogue
 from rfckit.findings import Finding, Language, Severity, Text
+
+if TYPE_CHECKING:
+    from rfckit.examples import results
 
 SEVERITIES: dict[Severity, Text] = {
     "error": Text("error", "错误"),
@@ -22,15 +25,37 @@ class Report(NamedTuple):
     errors: Sequence[str] = ()  # one message for each file that could not be checked
     fixed: int = 0  # findings that `--fix` mended
     old: int | None = None  # findings that the gate left out because the base has them too; None outside the gate
+    examples: "results.Report | None" = None  # None unless they were run
 
     @property
     def status(self) -> int:
-        return 2 if self.errors else int(any(finding.severity != "hint" for finding in self.findings))
+        faulty = failures(self.examples) or any(finding.severity != "hint" for finding in self.findings)
+        return 2 if self.errors else int(bool(faulty))
+
+
+def failures(examples: "results.Report | None") -> list["results.Result"]:
+    return [result for result in examples.results if result.status == "failed"] if examples else []
+
+
+def failure_message(result: "results.Result", language: Language) -> str:
+    return Text(
+        f"the example fails on {result.device}: {result.reason}", f"示例在 {result.device} 上运行失败：{result.reason}"
+    ).in_language(language)
 
 
 def summary(report: Report, language: Language) -> str:
     sentences = [_checked(report), _found(report), *_remarks(report)]
+    sentences += [examples_summary(report.examples)] if report.examples else []
     return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
+
+
+def examples_summary(examples: "results.Report") -> Text:
+    counts = Counter(result.status for result in examples.results)
+    passed, failed, skipped = counts["passed"], counts["failed"], counts["skipped"]
+    return Text(
+        f"Examples: {passed} passed, {failed} failed, {skipped} skipped.",
+        f"示例：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
+    )
 
 
 def advice(finding: Finding, language: Language) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language
-from rfckit.reports.findings.report import SEVERITIES, Report, advice, summary
+from rfckit.reports.findings.report import SEVERITIES, Report, advice, failure_message, failures, summary
 from rfckit.reports.terminal import cells, harmless, harmless_characters
 
 _CONTEXT = 60  # characters shown on each side: a paragraph is often one very long line
@@ -13,6 +13,9 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "hint": "1;36"}
 
 def render(report: Report, language: Language, colour: bool = False) -> str:
     blocks = ["\n".join(_finding(finding, language, colour)) for finding in report.findings]
+    for result in failures(report.examples):
+        head = f"{result.path}:{result.failure_line or result.line}: {failure_message(result, language)}"
+        blocks.append("\n".join(map(harmless, [head, *(f"    {line}" for line in result.detail.splitlines())])))
     return "\n\n".join([*blocks, harmless(summary(report, language))])
 
 
@@ -21,7 +24,7 @@ def _finding(finding: Finding, language: Language, colour: bool) -> Iterator[str
         return f"\x1b[{_COLOURS[finding.severity]}m{text}\x1b[0m" if colour else text
 
     line, column = finding.source.position(finding.span.start)
-    place = harmless(f"{display_path(finding.source.path).lstrip()}:{line}:{column}")
+    place = harmless(f"{display_path(finding.source.path)}:{line}:{column}")
     label = painted(f"{SEVERITIES[finding.severity].in_language(language)} [{finding.rule}]")
     yield f"{place}: {label} {harmless(finding.message.in_language(language))}"
     margin = " " * len(str(line))

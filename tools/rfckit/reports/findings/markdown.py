@@ -1,0 +1,89 @@
+"""Findings and the device matrix as a GitHub job summary."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rfckit.documents.source import display_path
+from rfckit.findings import Language, Text
+from rfckit.reports.findings.report import (
+    SEVERITIES,
+    Report,
+    advice,
+    examples_summary,
+    failure_message,
+    failures,
+    summary,
+)
+from rfckit.reports.markup import fenced, plain, prose
+
+if TYPE_CHECKING:
+    from rfckit.examples import results
+
+MAX_BYTES = 1024 * 1024 - 1024  # GitHub drops the whole of a step's summary if it is larger than 1 MiB
+_STATUSES = {"passed": Text("✅ passed", "✅ 通过"), "failed": Text("❌ failed", "❌ 失败")}
+
+
+def render(report: Report, language: Language) -> str:
+    body = [*_findings(report, language), *(_matrix(report.examples, language) if report.examples else ())]
+    return _page(summary(report, language), report.errors, body, language)
+
+
+def render_examples(examples: "results.Report", language: Language = "en") -> str:
+    headline = examples_summary(examples).in_language(language)
+    return _page(headline, examples.errors, _matrix(examples, language), language)
+
+
+def _page(headline: str, errors: Sequence[str], body: Iterable[str], language: Language) -> str:
+    cut = Text("The rest does not fit in a job summary; the log has it.", "其余内容超出作业摘要的上限，请见日志。")
+    pieces = ["## rfckit\n", f"{prose(headline)}\n", *(f"- {plain(error)}" for error in errors), *body]
+    return "\n".join(_within_limit(pieces, f"\n{cut.in_language(language)}")).rstrip()
+
+
+def _findings(report: Report, language: Language) -> Iterator[str]:
+    for path, findings in groupby(report.findings, lambda finding: finding.source.path):
+        yield f"\n### {plain(display_path(path))}\n"
+        for finding in findings:
+            line = finding.source.position(finding.span.start).line
+            place = Text(f"line {line}", f"第 {line} 行").in_language(language)
+            label = f"**{SEVERITIES[finding.severity].in_language(language)}** `{finding.rule}`"
+            yield f"- {label} {place}: {prose(finding.message.in_language(language))}"
+            yield from (f"  - {prose(text)}" for text in advice(finding, language))
+
+
+def _matrix(examples: "results.Report", language: Language) -> Iterator[str]:
+    if not examples.results:
+        return
+    devices = list(dict.fromkeys(result.device for result in examples.results))
+    yield f"\n### {Text('Examples', '示例').in_language(language)}\n"
+    yield _row([Text("Example", "示例").in_language(language), *map(plain, devices)])
+    yield _row(["---"] * (len(devices) + 1))
+    for row in examples.rows():
+        first = next(iter(row.values()))
+        yield _row([f"{plain(first.path)}:{first.line}", *(_cell(row.get(device), language) for device in devices)])
+    for result in failures(examples):
+        yield f"\n{plain(result.path)}:{result.failure_line or result.line}: {plain(failure_message(result, language))}"
+        if result.detail:
+            yield f"\n{fenced(result.detail.rstrip())}"
+
+
+def _cell(result: "results.Result | None", language: Language) -> str:
+    if result is None:
+        return ""
+    skipped = Text(f"skipped: {plain(result.reason or '')}", f"跳过：{plain(result.reason or '')}")
+    return _STATUSES.get(result.status, skipped).in_language(language)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _within_limit(pieces: Iterable[str], ending: str) -> Iterator[str]:
+    """Cut between pieces, so that no fence is left open."""
+    size = 0
+    for piece in pieces:
+        size += len(piece.encode()) + 1
+        if size > MAX_BYTES:
+            yield ending
+            return
+        yield piece

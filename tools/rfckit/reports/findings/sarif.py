@@ -1,0 +1,104 @@
+"""Findings as SARIF 2.1.0, for GitHub's code scanning and for editors."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from rfckit import __version__
+from rfckit.documents.source import Source, Span
+from rfckit.findings import Finding, Fix, Language
+from rfckit.reports.findings.json import dumps
+from rfckit.reports.findings.places import repository_path, with_line_ends_of
+from rfckit.reports.findings.report import Report, advice, failure_message, failures
+from rfckit.reports.terminal import harmless
+from rfckit.rules.registry import all_rules
+
+MAX_RESULTS = 25_000  # GitHub refuses a run with more
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
+_EXAMPLE_RULE = "doctest"
+
+_Object = dict[str, object]
+
+
+def render(report: Report, language: Language) -> str:
+    results = [*_failed_examples(report, language), *(_result(finding, language) for finding in report.findings)]
+    notes = [{"level": "error", "message": _message(error)} for error in report.errors]
+    if (excess := len(results) - MAX_RESULTS) > 0:
+        results = sorted(results, key=lambda result: list(_LEVELS.values()).index(str(result["level"])))[:MAX_RESULTS]
+        notes.append({"level": "warning", "message": _message(f"the {excess} least severe results were left out")})
+    rules = [_rule(name) for name in sorted({str(result["ruleId"]) for result in results})]
+    run = {
+        "tool": {"driver": {"name": "rfckit", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": not report.errors, "toolExecutionNotifications": notes}],
+        "results": results,
+    }
+    return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(name: str) -> _Object:
+    rule = all_rules().get(name)
+    documentation = rule.documentation if rule else "An example fails."
+    summary = {"text": _without_placeholders(documentation.partition("\n")[0])}
+    return {
+        "id": name,
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": dict.fromkeys(("text", "markdown"), _without_placeholders(documentation)),
+        "defaultConfiguration": {"level": _LEVELS[rule.severity if rule else "error"]},
+    }
+
+
+def _result(finding: Finding, language: Language) -> _Object:
+    result: _Object = {
+        "ruleId": finding.rule,
+        "level": _LEVELS[finding.severity],
+        "message": _message(finding.message.in_language(language), *advice(finding, language)),
+        "locations": [_location(finding.source.path, _region(finding.source, finding.span))],
+    }
+    return result | {"fixes": [_fix(finding.source, finding.fix)]} if finding.fix else result
+
+
+def _failed_examples(report: Report, language: Language) -> list[_Object]:
+    return [
+        {
+            "ruleId": _EXAMPLE_RULE,
+            "level": "error",
+            "message": _message(failure_message(result, language), *result.detail.splitlines()),
+            "locations": [_location(Path(result.path), {"startLine": result.failure_line or result.line})],
+        }
+        for result in failures(report.examples)
+    ]
+
+
+def _fix(source: Source, fix: Fix) -> _Object:
+    replacements = [
+        {"deletedRegion": _region(source, span), "insertedContent": {"text": with_line_ends_of(source, text)}}
+        for span, text in sorted(set(fix.edits))
+    ]
+    return {"artifactChanges": [{"artifactLocation": _artifact(source.path), "replacements": replacements}]}
+
+
+def _location(path: Path, region: _Object) -> _Object:
+    return {"physicalLocation": {"artifactLocation": _artifact(path), "region": region}}
+
+
+def _artifact(path: Path) -> _Object:
+    return {"uri": quote(os.fsencode(repository_path(path))), "uriBaseId": "%SRCROOT%"}
+
+
+def _region(source: Source, span: Span) -> _Object:
+    start, end = map(source.position, span)
+    return {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
+
+
+def _message(*lines: str) -> _Object:
+    """Even in plain text, `[a](b)` is a link."""
+    text = "\n".join(map(harmless, lines))
+    return {"text": _without_placeholders(re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text)}
+
+
+def _without_placeholders(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
