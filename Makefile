@@ -1,16 +1,16 @@
 # `make` installs into .venv, lints, runs the examples and builds the site. `make help` lists the targets.
 
 PYTHON ?= python3
-VENV ?= .venv
 CORPUS ?= ../shared/corpus
-PORT ?= 8000
 
-BIN := $(VENV)/bin
-INSTALLED := $(VENV)/.installed
-SITE := _build/html
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install lint doctest html serve test bench index help
+.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz index help
+# The site shows the results of the examples, so the order counts.
+.NOTPARALLEL:
 
 all: lint doctest html ## install, lint, run the examples and build the site
 
@@ -18,22 +18,31 @@ install: $(INSTALLED) ## create .venv, with rfckit, Paddle and the development t
 
 # Without bytecode, importing Paddle takes several times as long.
 $(INSTALLED): pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --disable-pip-version-check --compile -c constraints.txt -e '.[paddle,dev]'
 	$(BIN)/python -m compileall -q tools/rfckit
+	touch $@
+
+install-torch: .venv-torch/.installed ## create .venv-torch, for the RFCs' bench cases
+
+install-tensorflow: .venv-tensorflow/.installed ## create .venv-tensorflow, for the RFCs' bench cases
+
+.venv-%/.installed: requirements/%.txt
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --disable-pip-version-check -r $<
 	touch $@
 
 lint: install ## check the RFCs, and the reST pages with doc8
 	$(BIN)/rfckit lint
 
-doctest: install ## run the examples in the RFCs
-	$(BIN)/rfckit doctest
+doctest: install ## run the examples in the RFCs, on every device at hand
+	$(BIN)/rfckit doctest --device all --save _build/doctest.json
 
 html: install ## build the RFCs and the manual into _build/html
-	$(BIN)/sphinx-build -W --keep-going -q -b html -d _build/doctrees . $(SITE)
+	$(BUILD_SITE) --strict
 
-serve: html ## serve the site on http://127.0.0.1:8000 (PORT=...)
-	$(BIN)/python -m http.server --bind 127.0.0.1 --directory $(SITE) $(PORT)
+serve: install ## serve the site, and build it again on each save
+	$(BUILD_SITE) --serve
 
 test: install ## run the tests
 	$(BIN)/pytest -n auto
@@ -45,8 +54,14 @@ bench: install ## measure rfckit itself, with every script in tools/benchmarks (
 	    $(BIN)/python $$script "$$@" || status=1; \
 	done; exit $$status
 
+bench-rfcs: install install-torch install-tensorflow ## time and compare the RFCs' implementations (BENCH='--save FILE')
+	$(BIN)/rfckit bench --no-skips $(BENCH)
+
+fuzz: install ## run every fuzzer in tools/fuzz, for ten minutes each (FUZZ='--seconds N')
+	for script in tools/fuzz/[!_]*.py; do $(BIN)/python $$script $(FUZZ) || exit 1; done
+
 index: install ## export the installed Paddle's API index into the package
 	$(BIN)/rfckit index $(INDEX)
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
