@@ -8,7 +8,7 @@ INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz index help
+.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz index check-index help
 # The site shows the results of the examples, so the order counts.
 .NOTPARALLEL:
 
@@ -62,6 +62,9 @@ fuzz: install ## run every fuzzer in tools/fuzz, for ten minutes each (FUZZ='--s
 
 index: install ## export the installed Paddle's API index into the package
 	$(BIN)/rfckit index $(INDEX)
+
+check-index: install ## fail if the packaged index is not that of the installed Paddle
+	$(BIN)/rfckit index $(INDEX) --check
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -1,0 +1,79 @@
+name: rfckit
+description: Check the RFCs that a pull request touches, and report only what it brings.
+branding:
+  icon: check-square
+  color: blue
+
+inputs:
+  base:
+    description: What to compare with. By default the pull request's base branch, or the commit before a push.
+    default: ""
+  doctest:
+    description: With "true", install Paddle and run the touched RFCs' examples. That runs the contributor's code.
+    default: "false"
+  devices:
+    description: The devices to run examples on, separated by spaces, such as "cpu sim".
+    default: ""
+  lang:
+    description: The language of the findings, "en" or "zh".
+    default: en
+  working-directory:
+    description: The folder to run in. The settings are looked for there and above it.
+    default: .
+  install:
+    description: Requirements for pip, separated by spaces, to install in place of Paddle, such as your own package.
+    default: ""
+  python-version:
+    description: The Python to run on.
+    default: "3.11"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+
+    # -I keeps a `venv.py` or `pip.py` in the pull request from being run.
+    - name: Install rfckit
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        DOCTEST: ${{ inputs.doctest }}
+        INSTALL: ${{ inputs.install }}
+      run: |
+        case "$DOCTEST" in
+          true | false) ;;
+          *) echo '::error title=rfckit::the input doctest is either true or false'; exit 2 ;;
+        esac
+        read -ra others <<< "${INSTALL//$'\n'/ }"
+        requirements=("$GITHUB_ACTION_PATH" "${others[@]}")
+        if [[ -z "$INSTALL" ]]; then
+          if [[ "$DOCTEST" == true ]]; then requirements=("${GITHUB_ACTION_PATH}[paddle]"); fi
+          requirements+=(--constraint "$GITHUB_ACTION_PATH/constraints.txt")
+        fi
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/rfckit"
+        "$RUNNER_TEMP/rfckit/bin/python" -I -m pip install --quiet --disable-pip-version-check "${requirements[@]}"
+
+    - name: Check the change
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ inputs.base }}
+        BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
+        DOCTEST: ${{ inputs.doctest }}
+        DEVICES: ${{ inputs.devices }}
+        LANGUAGE_OF_FINDINGS: ${{ inputs.lang }}
+      run: |
+        base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
+        if [[ -z "$base" && "$BEFORE" =~ ^0*$ ]]; then
+          echo '::error title=rfckit::this event has nothing to compare with; set the input base'
+          exit 2
+        fi
+        arguments=(--base="${base:-$BEFORE}" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
+        if [[ "$DOCTEST" == true ]]; then arguments+=(--doctest); fi
+        read -ra devices <<< "$DEVICES"
+        "$RUNNER_TEMP/rfckit/bin/rfckit" check "${arguments[@]}" "${devices[@]/#/--device=}"
