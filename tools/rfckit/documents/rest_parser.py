@@ -20,11 +20,8 @@ _OTHER_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Not empty, or docutils would take it for a directive without options.
 _ANY_OPTION: dict[str, Any] = defaultdict(lambda: directives.unchanged, name=directives.unchanged)
 
-DECLARATIONS = frozenset(
-    prefix + name
-    for prefix in ("", "py:")
-    for name in ("function", "class", "method", "classmethod", "staticmethod", "decorator", "exception")
-)
+_OBJECTS = ("function", "class", "method", "classmethod", "staticmethod", "decorator", "exception")
+DECLARATIONS = frozenset(prefix + name for prefix in ("", "py:") for name in (*_OBJECTS, "module", "currentmodule"))
 CODE = frozenset({"code-block", "code", "sourcecode", "doctest", "testcode"})
 _PROSE = frozenset(
     {"seealso", "versionadded", "versionchanged", "deprecated", "only", "todo", "tabs", "tab", "tab-set", "tab-item"}

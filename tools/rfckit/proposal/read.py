@@ -7,9 +7,17 @@ from rfckit.documents.tree import Tree
 from rfckit.profiles import Profile
 from rfckit.proposal.configs import read_configs
 from rfckit.proposal.model import Proposal
+from rfckit.proposal.reference import read_reference_page
 from rfckit.proposal.rfc.read import read_rfc
 
 
 def read_proposal(document: Document, profile: Profile, tree: Tree) -> Proposal:
-    proposal = read_rfc(document, profile, tree) if document.kind == "markdown" else Proposal()
+    if document.kind == "python":
+        from rfckit.proposal.docstrings import read_docstrings  # griffe is slow to import
+
+        return read_docstrings(document)
+    if document.kind == "markdown":
+        proposal = read_rfc(document, profile, tree)
+    else:
+        proposal = read_reference_page(document) if document.kind == "rest" else Proposal()
     return replace(proposal, configs=tuple(read_configs(document)))

@@ -1,0 +1,91 @@
+"""Runs doc8's checks on a page that is already parsed, so that doc8 itself opens no file."""
+
+import configparser
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from doc8 import checks, main
+
+from rfckit.documents.model import Directive, Document, Paragraph
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+
+_CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
+
+
+class Complaint(NamedTuple):
+    line: int
+    code: str
+    message: str
+
+
+@cache
+def _settings(root: Path) -> dict[str, Any]:
+    """doc8's own settings, from the first of its usual files that has any."""
+    for file in (root / name for name in main.CONFIG_FILENAMES):
+        try:
+            if file.is_file() and (found := main.extract_config({"config": [str(file)]})):
+                length = int(found.get("max_line_length", main.MAX_LINE_LENGTH))
+                return {
+                    **main.get_defaults(),
+                    **found,
+                    "max_line_length": length,
+                    "ignore": set(found.get("ignore", ())),
+                }
+        except (OSError, ValueError, TypeError, configparser.Error, tomllib.TOMLDecodeError) as error:
+            raise RfckitError(f"{display_path(file)}: doc8 cannot read its settings: {error}") from None
+    return dict(main.get_defaults())
+
+
+def run_doc8(document: Document, root: Path) -> list[Complaint]:
+    """All of its checks but the one for carriage returns."""
+    settings, text = _settings(root), document.source.text
+    lines = text.split("\n")
+    wrappable = _wrappable_lines(document, lines)
+    page = SimpleNamespace(
+        errors=document.faults,
+        lines=(saved := text.encode().splitlines(keepends=True)),
+        _lines=saved,
+        extension=".txt",  # doc8's own search for prose takes quadratic time, so it is shown only the prose
+        lines_iter=lambda: (line if number in wrappable else "" for number, line in enumerate(lines, 1)),
+    )
+    whole = (checks.CheckValidity, checks.CheckMaxLineLength, checks.CheckNewlineEndOfFile)
+    complaints = [Complaint(*report) for check in whole for report in check(settings).report_iter(page)]
+    for check in (checks.CheckTrailingWhitespace(settings), checks.CheckIndentationNoTab(settings)):
+        complaints += (
+            Complaint(number, *report) for number, line in enumerate(lines, 1) for report in check.report_iter(line)
+        )
+    return [complaint for complaint in dict.fromkeys(complaints) if complaint.code not in settings["ignore"]]
+
+
+def _wrappable_lines(document: Document, lines: list[str]) -> set[int]:
+    """Lines of prose that could be broken at a space. A break in Chinese would show as a space on the page."""
+    prose = list(_prose(document))
+    if 2 * sum(bool(_CHINESE.search(paragraph.inline.text.text)) for paragraph in prose) > len(prose):
+        return set()  # a Chinese page is not wrapped, not even its formulas and citations
+    numbers = (number for paragraph in prose for number in _line_numbers(document, paragraph))
+    return {
+        number
+        for number in numbers
+        if " " in (line := lines[number - 1].strip()) and not _CHINESE.search(line) and not line.startswith("COPY-FROM")
+    }
+
+
+def _prose(document: Document) -> Iterator[Paragraph]:
+    """As for doc8, a directive's content is exempt."""
+    directive_end = 0
+    for block in document.blocks:
+        if isinstance(block, Directive):
+            directive_end = max(directive_end, block.span.end)
+        elif isinstance(block, Paragraph) and block.span.start >= directive_end:
+            yield block
+
+
+def _line_numbers(document: Document, paragraph: Paragraph) -> range:
+    first, last = (document.source.position(offset).line for offset in paragraph.span)
+    return range(first, last + 1)

@@ -1,0 +1,144 @@
+"""doc8's complaints about reST, as findings."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rfckit.documents.source import Span
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.rules.registry import Context, rule
+
+if TYPE_CHECKING:
+    from rfckit.rules.reference.doc8_checks import Complaint
+
+_SHORT_UNDERLINE = "Title underline too short."
+
+
+@lru_cache(maxsize=1)
+def _complaints(context: Context) -> list["Complaint"]:
+    from rfckit.rules.reference.doc8_checks import run_doc8  # doc8 is slow to import
+
+    return run_doc8(context.document, context.project.root)
+
+
+def _lines(context: Context, code: str) -> Iterator[tuple[Span, "Complaint"]]:
+    source = context.document.source
+    return ((source.line_span(each.line), each) for each in _complaints(context) if each.code == code)
+
+
+def _by_doc8(code: str) -> Text:
+    return Text(f"doc8 {code}", f"doc8 {code}")
+
+
+@rule("warning", ("rest",))
+def markup_rest_invalid(context: Context) -> Iterator[Problem]:
+    """The reST is not valid (doc8's D000).
+
+    The published page shows stray asterisks, or lacks a note, a table or a link. The message is docutils' own.
+
+    ~~~rst bad
+    .. note::
+    This text is outside the note.
+    ~~~
+
+    ~~~rst good
+    .. note::
+        This text is inside the note.
+    ~~~
+    """
+    for span, complaint in _lines(context, "D000"):
+        if complaint.message != _SHORT_UNDERLINE:
+            cause = " ".join(complaint.message.split())
+            yield Problem(span, Text(f"not valid reST: {cause}", f"reST 语法有误：{cause}"), evidence=_by_doc8("D000"))
+
+
+@rule("warning", ("rest",))
+def markup_short_underline(context: Context) -> Iterator[Problem]:
+    """A title's underline is shorter than the title (doc8's D000).
+
+    Sphinx warns of it, which fails a strict build. A Chinese character is two columns wide.
+
+    ~~~rst bad
+    代码示例
+    ::::
+    ~~~
+
+    ~~~rst good
+    代码示例
+    ::::::::
+    ~~~
+    """
+    from docutils.utils import column_width
+
+    source = context.document.source
+    for span, complaint in _lines(context, "D000"):
+        if complaint.message == _SHORT_UNDERLINE:
+            underline = source[span].strip()
+            title = source[source.line_span(complaint.line - 1)].strip().expandtabs()
+            start = span.start + source[span].index(underline)
+            place = Span(start, start + len(underline))
+            # In a table's cell, the line holds more than the underline.
+            fix = replace_with(place, underline[0] * column_width(title)) if len(set(underline)) == 1 else None
+            message = Text("the underline is shorter than its title", "标题的下划线比标题短")
+            yield Problem(place, message, evidence=_by_doc8("D000"), fix=fix)
+
+
+@rule("warning", ("rest",))
+def markup_long_line(context: Context) -> Iterator[Problem]:
+    """A line of prose is longer than doc8's `max-line-length` (D001).
+
+    Chinese lines and mostly Chinese pages are exempt, as are titles, directives, code and lines with a URL.
+
+    ~~~rst bad
+    This sentence goes on and on, well past the seventy-nine characters that doc8 allows.
+    ~~~
+
+    ~~~rst good
+    This sentence goes on and on,
+    well past the seventy-nine characters that doc8 allows.
+    ~~~
+    """
+    for span, _ in _lines(context, "D001"):
+        yield Problem(span, Text("the line is too long", "行过长"), evidence=_by_doc8("D001"))
+
+
+@rule("warning", ("rest",))
+def markup_trailing_space(context: Context) -> Iterator[Problem]:
+    """A line ends in white space (doc8's D002).
+
+    ~~~rst bad
+    A space follows.\x20
+    And none here.
+    ~~~
+
+    ~~~rst good
+    No space follows.
+    ~~~
+    """
+    for span, _ in _lines(context, "D002"):
+        place = Span(span.start + len(context.document.source[span].rstrip()), span.end)
+        message = Text("the line ends in white space", "行尾有空白")
+        yield Problem(place, message, evidence=_by_doc8("D002"), fix=replace_with(place, ""))
+
+
+@rule("hint", ("rest",))
+def markup_rest_whitespace(context: Context) -> Iterator[Problem]:
+    """A line is indented with a tab (doc8's D003), or the file lacks its last line end (D005).
+
+    Neither changes the page, so neither fails a check.
+
+    ~~~rst bad
+    .. note::
+    \tA tab counts as up to eight spaces.
+    ~~~
+
+    ~~~rst good
+    .. note::
+        Spaces look the same in every editor.
+    ~~~
+    """
+    for span, _ in _lines(context, "D003"):
+        yield Problem(span, Text("the line is indented with a tab", "缩进使用了制表符"), evidence=_by_doc8("D003"))
+    for span, _ in _lines(context, "D005"):
+        message = Text("the file does not end with a line end", "文件末尾缺少换行")
+        yield Problem(Span(span.end, span.end), message, evidence=_by_doc8("D005"))

@@ -1,0 +1,132 @@
+"""A reference page's parameters, held to the installed API."""
+
+from collections.abc import Iterator
+
+from rfckit.documents.source import Edit
+from rfckit.findings import Fix, Problem, Text
+from rfckit.proposal.model import Word
+from rfckit.rules.reference.comparison import Comparison, comparisons_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import slips
+
+
+@rule("error", ("rest",))
+def param_not_accepted(context: Context) -> Iterator[Problem]:
+    """A reference page gives a parameter that the installed API does not accept.
+
+    A reader who passes it by name gets a `TypeError`.
+
+    ~~~rst bad
+    .. py:function:: paddle.audio.functional.hz_to_mel(feq, htk=False)
+    ~~~
+
+    ~~~rst good
+    .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
+    ~~~
+    """
+    for comparison in comparisons_of(context).values():
+        api = comparison.signature.api
+        for word in comparison.rejected:
+            name, real = word.text, comparison.real.get(word.text)
+            message = Text(f"`{api}` has no parameter `{name}`", f"`{api}` 没有参数 `{name}`")
+            fix = _renaming(comparison, word, real.name) if real else None
+            yield Problem(word.span, message, name, real.name if real else None, _evidence(context, comparison), fix)
+
+
+def _renaming(comparison: Comparison, word: Word, meant: str) -> Fix:
+    """In the signature and in its list. A name that only stands in the same place may mean something else."""
+    entry = comparison.entries.get(word.text)
+    spans = {word.span, entry.name.span} if entry else {word.span}
+    return Fix(tuple(Edit(span, meant) for span in sorted(spans)), safe=slips(word.text, meant) is not None)
+
+
+@rule("warning", ("rest",))
+def param_api_order(context: Context) -> Iterator[Problem]:
+    """A reference page gives positional parameters in another order than the installed API.
+
+    A reader who passes them by position swaps them, often without any error.
+
+    ~~~rst bad
+    .. py:function:: paddle.addmm(input, x, y, alpha=1.0, beta=1.0, name=None)
+    ~~~
+
+    ~~~rst good
+    .. py:function:: paddle.addmm(input, x, y, beta=1.0, alpha=1.0, name=None)
+    ~~~
+    """
+    for comparison in comparisons_of(context).values():
+        if expected := comparison.expected_order:
+            api, real = comparison.signature.api, comparison.real
+            stated = (each.name for each in comparison.stated if each.name.text in real)
+            positional = (name for name in stated if not real[name.text].kind)
+            pairs = zip(positional, expected, strict=False)
+            (name, span), meant = next((word, meant) for word, meant in pairs if real[word.text].name != meant)
+            message = Text(f"`{api}` takes `{meant}` before `{name}`", f"`{api}` 的参数 `{meant}` 在 `{name}` 之前")
+            yield Problem(span, message, name, None, _evidence(context, comparison))
+
+
+@rule("warning", ("rest",))
+def param_api_default(context: Context) -> Iterator[Problem]:
+    """A reference page gives a default that the installed API does not have.
+
+    ~~~rst bad
+    .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=True)
+    ~~~
+
+    ~~~rst good
+    .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
+    ~~~
+    """
+    for comparison in comparisons_of(context).values():
+        api = comparison.signature.api
+        for param in comparison.stated:
+            name, real = param.name.text, comparison.real.get(param.name.text)
+            if param.default is None or real is None or param.name in comparison.rejected:
+                continue
+            stated, span = param.default
+            if default := comparison.real_default(param):
+                message = Text(
+                    f"`{name}` of `{api}` defaults to `{default}`, not `{stated}`",
+                    f"`{api}` 的 `{name}` 默认值是 `{default}`，不是 `{stated}`",
+                )
+                fix = Fix((Edit(span, default),), safe=False)
+                yield Problem(span, message, stated, default, _evidence(context, comparison), fix)
+            elif real.default is None and real.kind in ("", "keyword") and not comparison.api.wrapped:
+                message = Text(f"`{name}` of `{api}` has no default", f"`{api}` 的 `{name}` 没有默认值")
+                yield Problem(span, message, stated, None, _evidence(context, comparison))
+
+
+@rule("hint", ("rest",))
+def shipped_new_parameter(context: Context) -> Iterator[Problem]:
+    """The installed API has a parameter that its reference page lacks.
+
+    Most often a newer release added it, and the page was right when it was written.
+
+    ~~~rst bad
+    .. py:function:: paddle.audio.functional.hz_to_mel(freq)
+    ~~~
+
+    ~~~rst good
+    .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
+    ~~~
+    """
+    for comparison in comparisons_of(context).values():
+        signature = comparison.signature
+        if signature.partial or any(param.stars for param in signature.params):
+            continue
+        known = {param.name for param in comparison.real.values()} | comparison.entries.keys()
+        for name in comparison.api.param_names:
+            if name not in known and not name.startswith("_"):
+                message = Text(f"`{signature.api}` also takes `{name}`", f"`{signature.api}` 还有参数 `{name}`")
+                yield Problem(signature.name.span, message, None, name, _evidence(context, comparison))
+
+
+def _evidence(context: Context, comparison: Comparison) -> Text:
+    index, shown = context.catalogue.index, list[str]()
+    for param in comparison.api.params or ():
+        if param.kind == "keyword" and not any(each.startswith("*") for each in shown):
+            shown.append("*")
+        stars = param.kind if param.kind in ("*", "**") else ""
+        shown.append(stars + param.name + (f"={param.default}" if param.default else ""))
+    call = f"{comparison.signature.api.rpartition('.')[2]}({', '.join(shown)})"
+    return Text(f"{index.package} {index.version} has {call}", f"{index.package} {index.version} 中为 {call}")
