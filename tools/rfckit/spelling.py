@@ -1,4 +1,4 @@
-"""Whether one name is a slip of the keys away from another."""
+"""How names are spelt: their parts, and whether one is a slip of the keys away from another."""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +12,19 @@ _DIGITS = re.compile(r"\d+")
 def words_of(name: str) -> list[str]:
     """`max_pool2d` and `MaxPool2D` are both max, pool, d."""
     return [word.lower() for word in _WORDS.findall(name)]
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def key_of(name: str) -> str:
+    """What a layer, its function, its method and their in-place forms have in common."""
+    return last_part(name).replace("_", "").lower()
+
+
+def is_class_name(name: str) -> bool:
+    return last_part(name)[:1].isupper()
 
 
 def slips(one: str, other: str) -> int | None:

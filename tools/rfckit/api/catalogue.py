@@ -1,5 +1,6 @@
 """Looks dotted names up in an index."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from rfckit.api.model import Api, ApiIndex
@@ -21,9 +22,28 @@ class Catalogue:
     def members(self, container: str) -> dict[str, str]:
         """The attributes of a module or class, given by its indexed name, each with the name it is indexed under."""
         if container not in self._members:
-            entries = (entry.partition("=") for entry in self.index.members.get(container, "").split())
-            self._members[container] = {name: target or f"{container}.{name}" for name, _, target in entries}
+            listed = self.index.members.get(container, "").split()
+            members = self._members[container] = {}  # set first, so that a loop of bases in a damaged file ends
+            if listed and listed[0].startswith("<"):
+                members |= self.members(listed.pop(0)[1:])
+            members |= {
+                name: target or f"{container}.{name}" for name, _, target in (each.partition("=") for each in listed)
+            }
         return self._members[container]
+
+    @cached_property
+    def users(self) -> dict[str, list[Api]]:
+        """For each parameter name, the public functions and classes that have it."""
+        users: dict[str, list[Api]] = {}
+        for api in self.index.apis.values():
+            if api.public and api.kind != "method":
+                for param in api.params or ():
+                    users.setdefault(param.name, []).append(api)
+        return users
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.index.words.split())
 
     def resolve(self, dotted: str) -> str | Missing | None:
         """The name that `dotted` is indexed under; None if it leads where the index does not reach."""

@@ -37,16 +37,18 @@ def describe(name: str, value: object, public: bool, owner: object = None) -> Ap
         "class" if inspect.isclass(value) else "function" if owner is None else "method",
         params,
         aliases={alias: meant for alias, meant in sorted(aliases.items()) if alias not in names},
-        # A built-in parses its keywords in C, and may take more than the signature that was attached to it.
-        wrapped=any(map(_handles_keywords, wrappers)) or not _is_python(function),
+        wrapped=any(map(_handles_keywords, wrappers)) or _has_attached_signature(function),
         deprecated=_deprecation(function, documentation),
         public=public,
         examples=tuple(_CODE_BLOCK.findall(documentation)),
     )
 
 
-def _is_python(value: object) -> bool:
-    return inspect.isfunction(getattr(value, "__init__", None) if inspect.isclass(value) else value)
+def _has_attached_signature(value: object) -> bool:
+    """A built-in, or a `(*args, **kwargs)` that forwards to one, may take more than the signature that it was given."""
+    function = getattr(value, "__init__", None) if inspect.isclass(value) else value
+    innermost = inspect.unwrap(function) if inspect.isfunction(function) else function
+    return not inspect.isfunction(innermost) or bool(innermost.__code__.co_flags & inspect.CO_VARKEYWORDS)
 
 
 def _parameters(value: object) -> tuple[Parameter, ...] | None:

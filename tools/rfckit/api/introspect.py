@@ -6,7 +6,8 @@ import inspect
 import pkgutil
 import sys
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -16,6 +17,7 @@ import msgspec
 from rfckit.api.describe import describe
 from rfckit.api.model import FORMAT, ApiIndex
 from rfckit.profiles import Profile, load_profile
+from rfckit.spelling import words_of
 
 # Importing these runs a program or a test suite.
 _NEVER_IMPORTED = frozenset({"test", "tests", "conftest", "setup", "cli"})
@@ -45,9 +47,11 @@ def build_index(package: str) -> ApiIndex:
             if inspect.isroutine(export.value) and id(export.value) not in methods:
                 apis[export.path] = describe(export.path, export.value, export.public, owner.value)
                 methods[id(export.value)] = export.path
-        members[owner.path] = _listing(found, methods)
+        members[owner.path] = _listing(found, methods, *_inherited(owner, indexed_as, members))
     version = str(getattr(root, "__version__", ""))
-    return ApiIndex(FORMAT, package, version, dict(sorted(apis.items())), dict(sorted(members.items())))
+    return ApiIndex(
+        FORMAT, package, version, dict(sorted(apis.items())), dict(sorted(members.items())), _words(best.values())
+    )
 
 
 def _modules(module: ModuleType, name: str, profile: Profile) -> Iterator[tuple[str, ModuleType]]:
@@ -114,6 +118,7 @@ def _best_exports(exports: list[_Export], profile: Profile) -> dict[int, _Export
 
 
 def _bases_first(export: _Export) -> tuple[bool, int, str]:
+    """Public classes come before the rest, so that a method they inherit from a private base gets a public name."""
     return not export.public, len(getattr(export.value, "__mro__", ())), export.path
 
 
@@ -124,12 +129,32 @@ def _class_exports(owner: _Export) -> Iterator[_Export]:
             yield _Export(f"{owner.path}.{attribute}", value, owner.public)
 
 
-def _listing(exports: list[_Export], indexed_as: dict[int, str]) -> str:
+def _inherited(owner: _Export, indexed_as: dict[int, str], members: dict[str, str]) -> tuple[str, dict[str, object]]:
+    """The nearest base class that is already listed, with its attributes."""
+    for base in getattr(owner.value, "__mro__", ())[1:]:
+        if (path := indexed_as.get(id(base), "")) in members:
+            return path, {
+                each.path.rpartition(".")[2]: each.value for each in _class_exports(_Export(path, base, True))
+            }
+    return "", {}
+
+
+def _words(exports: Iterable[_Export]) -> str:
+    """A word that three different docstrings use is taken to be spelt right."""
+    texts = {export.value.__doc__ for export in exports if isinstance(export.value.__doc__, str)}
+    counts = Counter(word for text in texts for word in set(words_of(text)))
+    return " ".join(sorted(word for word, count in counts.items() if count >= 3))
+
+
+def _listing(
+    exports: list[_Export], indexed_as: dict[int, str], base: str = "", inherited: dict[str, object] | None = None
+) -> str:
     def entry(export: _Export) -> str:
         attribute, target = export.path.rpartition(".")[2], indexed_as.get(id(export.value), export.path)
         return attribute if target == export.path else f"{attribute}={target}"
 
-    return " ".join(map(entry, exports))
+    own = (each for each in exports if (inherited or {}).get(each.path.rpartition(".")[2], each) is not each.value)
+    return " ".join([*([f"<{base}"] if base else []), *map(entry, own)])
 
 
 if __name__ == "__main__":

@@ -40,5 +40,6 @@ class ApiIndex(msgspec.Struct, frozen=True):
     version: str
     apis: dict[str, Api]  # by `Api.name`
     # Each module's and class's public attributes, separated by spaces. `name=target` marks one that is indexed under
-    # another dotted name, such as a re-export or an inherited method.
+    # another dotted name, such as a re-export. A class may start with `<base`, and then also has all of that class's.
     members: dict[str, str]
+    words: str = ""  # those that several docstrings use, separated by spaces: the language of the field

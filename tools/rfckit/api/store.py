@@ -61,7 +61,9 @@ def export_bytes(index: ApiIndex) -> bytes:
     def lines(table: dict[str, object]) -> bytes:
         return b",\n".join(msgspec.json.encode({key: value})[1:-1] for key, value in table.items())
 
-    head = msgspec.json.encode({"format": index.format, "package": index.package, "version": index.version})
+    head = msgspec.json.encode(
+        {"format": index.format, "package": index.package, "version": index.version, "words": index.words}
+    )
     return b'%s,"apis":{\n%s\n},"members":{\n%s\n}}\n' % (head[:-1], lines({**index.apis}), lines({**index.members}))
 
 

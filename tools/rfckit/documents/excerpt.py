@@ -19,6 +19,11 @@ class Excerpt(NamedTuple):
         run = bisect_right(self.starts, index) - 1
         return self.origins[run] + index - self.starts[run]
 
+    def index_at(self, offset: int) -> int:
+        """Where the character at `offset` in the source stands in `text`."""
+        run = max(bisect_right(self.origins, offset) - 1, 0)
+        return self.starts[run] + offset - self.origins[run]
+
     def span_of(self, start: int, end: int) -> Span:
         first = self.offset(start)
         return Span(first, self.offset(end - 1) + 1 if end > start else first)

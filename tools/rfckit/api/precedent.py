@@ -1,0 +1,127 @@
+"""Who else uses a parameter name. Precedent is local: an API's neighbours count before the package at large."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from rfckit.api.catalogue import Catalogue
+from rfckit.api.model import Api
+from rfckit.findings import Text
+from rfckit.profiles import Convention, Profile
+from rfckit.spelling import key_of, words_of
+
+_FEW = 5  # fewer APIs than this make no custom
+
+
+class Neighbourhood(NamedTuple):
+    module: str
+    kind: str  # "class" or "function"
+    suffix: str  # the last word that all their names share, such as "loss", if that is what makes them neighbours
+    apis: tuple[Api, ...]
+
+    def using(self, name: str, position: int | None = None) -> list[Api]:
+        where = slice(None) if position is None else slice(position, position + 1)
+        return [api for api in self.apis if name in api.param_names[where]]
+
+    def usage(self, name: str) -> Text:
+        count, total, module = len(self.using(name)), len(self.apis), self.module
+        suffix = f"{self.suffix} " if self.suffix else ""
+        kinds = Text("classes", "类") if self.kind == "class" else Text("functions", "函数")
+        return Text(
+            f"{name}: used by {count} of {total} {suffix}{kinds.en} in {module}",
+            f"{name}：{module} 的 {total} 个{suffix}{kinds.zh}中有 {count} 个使用",
+        )
+
+
+class Precedent:
+    """`proposed` APIs set none, in any of their forms, even where they have since been released."""
+
+    def __init__(self, catalogue: Catalogue, profile: Profile, proposed: Iterable[str] = ()) -> None:
+        self.catalogue = catalogue
+        self.profile = profile
+        self._own = {key_of(name) for name in proposed}
+        self._imitations = tuple(f"{module}." for module in profile.no_precedent)
+        self._neighbourhoods: dict[str, Neighbourhood] = {}
+
+    def _counts(self, api: Api) -> bool:
+        counts = api.public and api.kind != "method" and api.params is not None and not api.deprecated
+        return counts and key_of(api.name) not in self._own and not api.name.startswith(self._imitations)
+
+    def users(self, name: str) -> list[Api]:
+        return [api for api in self.catalogue.users.get(name, ()) if self._counts(api)]
+
+    def is_known(self, name: str) -> bool:
+        """Whether `name` is in use, or made of words that the package's documentation uses."""
+        words = (word for word in words_of(name) if len(word) > 2)
+        return any(map(self._counts, self.catalogue.users.get(name, ()))) or self.catalogue.words.issuperset(words)
+
+    def neighbourhood(self, api: str) -> Neighbourhood:
+        """The APIs of the same kind in the nearest module that has enough of them."""
+        if api not in self._neighbourhoods:
+            self._neighbourhoods[api] = self._find_neighbourhood(api)
+        return self._neighbourhoods[api]
+
+    def _find_neighbourhood(self, api: str) -> Neighbourhood:
+        module, _, name = api.rpartition(".")
+        kinds = ("class", "function") if name[:1].isupper() else ("function", "class")
+        while module and module != self.profile.receiver:
+            for kind in kinds:
+                apis = self._members(module, kind)
+                suffix = words_of(name)[-1:]
+                kin = tuple(each for each in apis if words_of(each.name)[-1:] == suffix)
+                if len(kin) >= 2 * _FEW and len(suffix[0]) > 2 and len(kin) < len(apis) / 3:
+                    return Neighbourhood(module, kind, suffix[0], kin)
+                if len(apis) >= _FEW:
+                    return Neighbourhood(module, kind, "", apis)
+            module = module.rpartition(".")[0]
+        return Neighbourhood(self.profile.package, kinds[0], "", self._members(self.profile.package, kinds[0]))
+
+    def _members(self, module: str, kind: str) -> tuple[Api, ...]:
+        resolved = self.catalogue.resolve(module)
+        names = dict.fromkeys(self.catalogue.members(resolved).values()) if isinstance(resolved, str) else {}
+        apis = (self.catalogue.index.apis.get(name) for name in names)
+        return tuple(api for api in apis if api and api.kind == kind and self._counts(api))
+
+    def evidence(self, name: str, api: str) -> Text | None:
+        """How widely `name` is used: near `api` if it is used there, else in the whole package."""
+        if "." in api and (near := self.neighbourhood(api)).using(name):
+            return near.usage(name)
+        count, package = len(self.users(name)), self.profile.package
+        return (
+            Text(f"{name}: used by {count} of the APIs in {package}", f"{name}：{package} 中有 {count} 个 API 使用")
+            if count
+            else None
+        )
+
+    def preferred(self, name: str, position: int | None, api: str, siblings: Collection[str] = ()) -> str | None:
+        """What the naming guide would call this parameter, if the APIs that exist bear the guide out."""
+        for convention in self.profile.conventions:
+            if name == convention.avoid and (position is None or convention.position in (None, position)):
+                better = convention.prefer if self._is_borne_out(convention, api) else None
+            else:
+                better = self._within_name(convention, name) if convention.within_names else None
+            if better and better not in siblings:
+                return better
+        return None
+
+    def _is_borne_out(self, convention: Convention, api: str) -> bool:
+        avoided, preferred = len(self.users(convention.avoid)), len(self.users(convention.prefer))
+        if preferred < max(2 * avoided, _FEW):
+            return False
+        near = self.neighbourhood(api)
+        avoided, preferred = (
+            len(near.using(name, convention.position)) for name in (convention.avoid, convention.prefer)
+        )
+        return preferred > 2 * avoided
+
+    def _within_name(self, convention: Convention, name: str) -> str | None:
+        """`dim1` becomes `axis1` because that is in use, and `max_lr` is spelt out because `lr` never is."""
+        parts = name.split("_")
+        better = "_".join(
+            convention.prefer + part[len(convention.avoid) :] if part.rstrip("0123456789") == convention.avoid else part
+            for part in parts
+        )
+        if better == name or name == convention.avoid:
+            return None
+        uses = len(self.users(name))
+        never_used = not uses and not self.users(convention.avoid) and len(self.users(convention.prefer)) >= _FEW
+        return better if never_used or len(self.users(better)) > uses else None

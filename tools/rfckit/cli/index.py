@@ -1,0 +1,43 @@
+"""Export the index of the installed package, for machines that do not have it.
+
+Name the file in the setting `index`, and `lint`, `check` and `html` use it.
+
+Example:
+  rfckit index api-index.json
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rfckit.api.store import export_bytes, installed_index, read_export
+from rfckit.documents.writing import write_atomically
+from rfckit.errors import RfckitError
+from rfckit.project import load_project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="to write (default: standard output)")
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing; exit 1 if FILE differs from the installed API"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.check and options.file is None:
+        raise RfckitError("--check needs the FILE to check")
+    index = installed_index(load_project(options.config).profile)
+    release = f"{index.package} {index.version}"
+    if options.check:
+        current = read_export(options.file, index.package) == index
+        print(f"{options.file} {'matches' if current else 'differs from'} the installed {release}")
+        return 0 if current else 1
+    if options.file is None:
+        print(export_bytes(index).decode(), end="")
+        return 0
+    try:
+        write_atomically(options.file, export_bytes(index))
+    except OSError as error:
+        raise RfckitError(f"{options.file}: cannot be written: {error.strerror}") from None
+    print(f"Wrote {len(index.apis)} APIs of {release} to {options.file}", file=sys.stderr)
+    return 0

@@ -1,0 +1,33 @@
+"""Show who uses a parameter name, and what related APIs use instead.
+
+These are the counts that the `param-` rules go by.
+
+Example:
+  rfckit names lr --near paddle.optimizer.lr.MyDecay
+"""
+
+import argparse
+
+from rfckit.api.advice import advise
+from rfckit.api.precedent import Precedent
+from rfckit.api.store import load_catalogue
+from rfckit.errors import RfckitError
+from rfckit.project import load_project
+from rfckit.reports import advice
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("word", metavar="WORD", help="a parameter name")
+    parser.add_argument("--near", metavar="API", help="a module, or the dotted name of an API, which need not exist")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="of the output (default: text)")
+
+
+def run(options: argparse.Namespace) -> int:
+    project = load_project(options.config)
+    package = project.profile.package
+    if options.near and options.near.partition(".")[0] != package:
+        raise RfckitError(f"--near takes a dotted name in `{package}`, such as `{package}.{options.near}`")
+    precedent = Precedent(load_catalogue(project), project.profile, [options.near] if options.near else [])
+    found = advise(options.word, options.near, precedent)
+    print(advice.as_json(found) if options.format == "json" else advice.as_text(found))
+    return 0

@@ -1,0 +1,46 @@
+"""Calls of the package in an RFC's own Python."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from rfckit.documents.model import Code
+from rfckit.profiles import Profile
+from rfckit.proposal.model import Call
+from rfckit.proposal.python import PYTHON_LANGUAGES, excerpt_of_node, leading_word, parse_block
+from rfckit.proposal.rfc.passages import Passage, Voices
+
+
+def read_calls(passages: Sequence[Passage], profile: Profile, voices: Voices) -> Iterator[Call]:
+    """Only those with keywords: nothing else about a call can be checked without running it."""
+    for block, _, quoted in passages:
+        is_python = isinstance(block, Code) and block.language in ("", *PYTHON_LANGUAGES)
+        if quoted or not is_python or not isinstance(block, Code) or not voices.own_code.search(block.body.text):
+            continue
+        tree, _, text = parse_block(block)
+        nodes = list(ast.walk(tree)) if tree else []
+        bound = dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
+        for node in nodes:
+            if isinstance(node, ast.Call) and node.keywords:
+                root, dot, rest = _dotted(node.func).partition(".")
+                name = bound.get(root, "") + dot + rest
+                if name.startswith(f"{profile.package}."):
+                    keywords = tuple(leading_word(each.arg, each, text) for each in node.keywords if each.arg)
+                    yield Call(name, excerpt_of_node(node, text).span, keywords)
+
+
+def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from ((alias.asname, alias.name) for alias in node.names if alias.asname)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ((alias.asname or alias.name, f"{node.module}.{alias.name}") for alias in node.names)
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name, ""
+
+
+def _dotted(node: ast.expr) -> str:
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""

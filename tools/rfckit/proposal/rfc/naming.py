@@ -1,0 +1,57 @@
+"""API names as they are written: comparing them, and spelling them out."""
+
+import re
+from collections.abc import Iterator
+
+from rfckit.documents.excerpt import Excerpt
+from rfckit.profiles import Profile
+from rfckit.proposal.model import Word
+from rfckit.spelling import key_of, last_part, slips
+
+# Also `paddle.[Tensor.]cummax`, and `paddle. sparse. sum` as an editor's spacing rules leave it.
+_NAME = re.compile(r"[A-Za-z_](?:\w|\\_)*+(?:\. ?\[?[A-Za-z_](?:\w|\\_)*+|\.\]\w++)*+", re.ASCII)
+_TAG_OR_URL = re.compile(r"<[^<>]*>|\]\([^()]*\)|https?://\S+")
+_FILE_STEM = re.compile(r"(?:^|[_-])(?:for|design)[_-](?!for[_-])(.+)", re.IGNORECASE)
+
+
+def is_method(name: str, profile: Profile) -> bool:
+    return profile.receiver is not None and name.startswith(f"{profile.receiver}.")
+
+
+def spelt_out(name: str, profile: Profile) -> str:
+    """`Tensor.frac` is `paddle.Tensor.frac`, `np.sum` is `numpy.sum`, and `Paddle.add` is `paddle.add`."""
+    root, dot, rest = name.partition(".")
+    if dot and root.lower() in (profile.package.lower(), *profile.import_names):
+        return f"{profile.package}.{rest}"
+    if dot and profile.receiver and root.lower() == last_part(profile.receiver).lower():
+        return f"{profile.receiver}.{rest}"
+    return name
+
+
+def is_slip_for_package(root: str, profile: Profile) -> bool:
+    distance = slips(root, profile.package)
+    return bool(distance) and root.lower() not in profile.frameworks
+
+
+def names_in(text: Excerpt, profile: Profile) -> Iterator[tuple[Word, str]]:
+    """The names in a title or a table cell, each as written and spelt out."""
+    visible = _TAG_OR_URL.sub(lambda match: " " * len(match[0]), text.text)
+    for match in _NAME.finditer(visible):
+        # "paddle.foo. Design" ends a sentence; only a name spaced at every dot is one name.
+        written = match[0].partition(". ")[0] if re.search(r"\.\S", match[0]) else match[0]
+        name = Word(written, text.span_of(match.start(), match.start() + len(written)))
+        cleaned = re.sub(r"[ \\]", "", written)
+        forms = [re.sub(r"\[.*\]", "", cleaned), re.sub(r"[\[\]]", "", cleaned)]
+        yield from ((name, spelt_out(form, profile)) for form in dict.fromkeys(forms))
+
+
+def file_key(stem: str) -> str:
+    """The part of a file name that names the API, without separators: `…_design_for_lp_pool` is `lppool`."""
+    match = _FILE_STEM.search(stem)
+    return re.sub(r"[^a-z0-9]", "", match[1].lower()) if match else ""
+
+
+def in_file_name(name: str, file: str) -> bool:
+    """Whether the key of a file name speaks of `name`. It may list several APIs, or leave out a `2d`."""
+    key = key_of(name)
+    return bool(file and key) and (key in file or (len(file) >= 4 and file in key) or slips(key, file) is not None)

@@ -1,0 +1,81 @@
+"""The words of an RFC's own prose and code that may be meant as parameters."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Code, Inline, Paragraph
+from rfckit.proposal.model import Role, Signature, Term, Word
+from rfckit.proposal.python import PYTHON_LANGUAGES
+from rfckit.proposal.rfc.passages import Passage, Voices
+from rfckit.proposal.signatures import read_signatures
+from rfckit.spelling import key_of
+
+# Not a part of a dotted name, a path or a formula, and not called.
+_WORD = re.compile(
+    r"://\S+|\$[^$\n]{1,200}\$|(?<![\w./\\<-])([A-Za-z_]\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)", re.ASCII
+)
+# A sentence that sets the proposal against another design names that design's parameters rightly.
+_CONTRASTS = re.compile(
+    r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|[删移]除|不支持|不需|不再|不用|没有|弃用|\b(?:instead|renam|replac|drop|unlike|rather)",
+    re.I,
+)
+_CHINESE = re.compile("[\u4e00-\u9fff]")
+_DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")  # the parameter may be that API's
+_ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
+_ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
+
+
+def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], voices: Voices) -> Iterator[Term]:
+    in_signatures = {param.name.span.start for each in signatures for param in each.params}
+    own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
+    code = [each.block.body.text for each in own if isinstance(each.block, Code) and each.role != "tests"]
+    variables = {name for text in code for name in _ASSIGNED.findall(text)}
+    return (
+        term
+        for term in _terms(own, voices)
+        if term.name.span.start not in in_signatures and term.name.text not in variables
+    )
+
+
+def _terms(passages: Sequence[Passage], voices: Voices) -> Iterator[Term]:
+    for block, role, _ in passages:
+        if isinstance(block, Paragraph):
+            yield from _prose_terms(block.inline, role, voices)
+        elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
+            for match in _ATTRIBUTE.finditer(block.body.text):
+                yield Term(Word(match[1], block.body.span_of(*match.span(1))), role, "code")
+
+
+def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
+    code_starts = {span.offset(0) for span in inline.code_spans}
+    for line in inline.text.lines():
+        if _CONTRASTS.search(line.text) or voices.other_prose.search(line.text):
+            continue
+        # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
+        chinese = _CHINESE.search(line.text)
+        for match in _WORD.finditer(line.text):
+            if match[1]:
+                span = line.span_of(*match.span(1))
+                if _is_called_parameter(line, match) and not _DOTTED.search(line.text):
+                    yield Term(Word(match[1], span), role, "called")
+                elif span.start in code_starts:
+                    yield Term(Word(match[1], span), role, "marked")
+                elif chinese or "_" in match[1]:
+                    yield Term(Word(match[1], span), role, "plain")
+
+
+def _is_called_parameter(line: Excerpt, word: re.Match[str]) -> bool:
+    before = line.text[max(word.start() - 4, 0) : word.start()].rstrip(" `*")
+    return before.endswith(("参数", "形参")) or line.text[word.end() : word.end() + 5].lstrip(" `*").startswith("参数")
+
+
+def foreign_params(passages: Sequence[Passage], keys: frozenset[str]) -> frozenset[str]:
+    """The parameters of the quoted signatures that bear the proposed API's name."""
+    names: set[str] = set()
+    for block, _, quoted in passages:
+        text = block.body if isinstance(block, Code) else block.inline.text if isinstance(block, Paragraph) else None
+        if quoted and text and (isinstance(block, Paragraph) or block.language in ("", *PYTHON_LANGUAGES)):  # type: ignore[union-attr]
+            for signature in read_signatures(text, lambda name: key_of(name) in keys):
+                names.update(signature.param_names)
+    return frozenset(names)

@@ -1,0 +1,1 @@
+"""Rules about parameters: their names, order and defaults."""

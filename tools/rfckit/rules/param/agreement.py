@@ -1,0 +1,212 @@
+"""The RFC's signatures, code, operator definitions and reference implementation against each other."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rfckit.findings import Problem, Text
+from rfckit.proposal.model import Param, Signature
+from rfckit.proposal.rfc.naming import is_method
+from rfckit.proposal.values import same_value
+from rfckit.rules.param.alignment import align
+from rfckit.rules.param.verdicts import verdicts_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import is_class_name, last_part
+
+_FORMS = {
+    "stated": Text("the signature", "签名"),
+    "operator": Text("the operator", "算子定义"),
+}
+
+
+class _Pair(NamedTuple):
+    """Findings are placed in `statement`."""
+
+    statement: Signature
+    standard: Signature
+    source: Text  # what to call `standard`
+    complete: bool  # both are meant to have every parameter
+
+
+@lru_cache(maxsize=1)
+def _pairs(context: Context) -> list[_Pair]:
+    proposal = context.proposal
+    best = {each.api: each for each in proposal.proposes}
+    pairs = [
+        _Pair(best[each.api], each, Text("the reference implementation", "参考实现"), True)
+        for each in proposal.implementation
+        if best[each.api] is not each
+    ]
+    operators: dict[str, Signature] = {}
+    for each in proposal.signatures:
+        standard = best.get(each.api)
+        if each.form == "operator":
+            first = operators.setdefault(each.name.text, each)
+            pairs += [_Pair(each, first, _FORMS["operator"], False)] if first is not each else []
+        elif standard is each and (function := _function_of(each, context)):
+            pairs.append(_Pair(each, function, Text(f"the function `{function.api}`", f"函数 `{function.api}`"), False))
+        elif standard and standard is not each and each.form == "definition" and standard.form == "stated":
+            pairs.append(_Pair(each, standard, _FORMS["stated"], True))
+    return [
+        pair
+        for pair in pairs
+        if not any(each.partial or any(p.stars == "**" for p in each.params) for each in pair[:2])
+    ]
+
+
+def _function_of(signature: Signature, context: Context) -> Signature | None:
+    """The function that a method or an in-place form mirrors, with the parameters that it should have."""
+    profile = context.project.profile
+    method = is_method(signature.api, profile)
+    if is_class_name(signature.api) or not (method or signature.api.endswith("_")):
+        return None
+    name = last_part(signature.api).rstrip("_")
+    for function in context.proposal.proposes:
+        if last_part(function.api) == name and not is_method(function.api, profile):
+            repeats_receiver = signature.param_names[:1] == function.param_names[:1]
+            return function._replace(params=function.params[1:]) if method and not repeats_receiver else function
+    return None
+
+
+def _names(signature: Signature, context: Context) -> dict[str, Param]:
+    meant = verdicts_of(context).meant
+    return {meant(param.name.text): param for param in signature.params}
+
+
+@rule("error")
+def param_mismatch(context: Context) -> Iterator[Problem]:
+    """Two statements of one API have different parameters.
+
+    The signature is compared with the RFC's code and its reference implementation, a method or an in-place form
+    with its function, and a backward operator's `forward` with the operator.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    ```python
+    def spread(x, along=None, name=None):
+        return x.max(along) - x.min(along)
+    ```
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    ```python
+    def spread(x, axis=None, name=None):
+        return x.max(axis) - x.min(axis)
+    ```
+    ~~~
+    """
+    trailing = context.project.profile.trailing_name
+    for statement, standard, source, complete in _pairs(context):
+        ours, theirs = _names(statement, context), _names(standard, context)
+        renamed, extra, missing, _ = align(*([name for name in names if name != trailing] for names in (ours, theirs)))
+        for name, right in renamed.items():
+            message = Text(f"`{name}` is `{right}` in {source.en}", f"`{name}` 在{source.zh}中是 `{right}`")
+            yield Problem(ours[name].name.span, message, name, right)
+        for name in extra:
+            yield Problem(
+                ours[name].name.span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name
+            )
+        for name in (
+            name
+            for name in missing
+            if complete or not any(each.default for each in standard.params[: list(theirs).index(name) + 1])
+        ):
+            message = Text(f"`{name}` is in {source.en}, but missing here", f"{source.zh}中有 `{name}`，这里却没有")
+            yield Problem(statement.name.span, message, None, name)
+
+
+@rule("error")
+def param_default(context: Context) -> Iterator[Problem]:
+    """Two statements of one API give a parameter different defaults.
+
+    A signature that shows no defaults at all is taken for a shorthand, and left alone.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=0, name=None)`
+
+    ```python
+    def spread(x, axis=-1, name=None): ...
+    ```
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=-1, name=None)`
+
+    ```python
+    def spread(x, axis=-1, name=None): ...
+    ```
+    ~~~
+    """
+    for statement, standard, source, complete in _pairs(context):
+        theirs = _names(standard, context)
+        shows_defaults = complete and all(any(param.default for param in each.params) for each in (statement, standard))
+        for name, param in _names(statement, context).items():
+            if name not in theirs:
+                continue
+            ours, other = param.default, theirs[name].default
+            if ours and other and not same_value(ours.text, other.text):
+                message = Text(
+                    f"`{name}` defaults to {ours.text} here, but to {other.text} in {source.en}",
+                    f"`{name}` 在这里默认为 {ours.text}，在{source.zh}中却是 {other.text}",
+                )
+                yield Problem(ours.span, message, ours.text, other.text)
+            elif shows_defaults and ours and not other:
+                message = Text(
+                    f"`{name}` has a default here, but none in {source.en}",
+                    f"`{name}` 在这里有默认值，在{source.zh}中却没有",
+                )
+                yield Problem(param.name.span, message, f"{name}={ours.text}", name)
+            elif shows_defaults and other and not ours:
+                message = Text(
+                    f"`{name}` has no default here, but one in {source.en}",
+                    f"`{name}` 在这里没有默认值，在{source.zh}中却有",
+                )
+                yield Problem(param.name.span, message, name, f"{name}={other.text}")
+
+
+@rule("error")
+def param_order(context: Context) -> Iterator[Problem]:
+    """Two statements of one API have its parameters in different orders.
+
+    Arguments passed by position would be swapped, and with two numbers nothing would fail.
+
+    ~~~markdown bad
+    # paddle.blend
+
+    `paddle.blend(x, alpha, beta, name=None)`
+
+    ```python
+    def blend(x, beta, alpha, name=None): ...
+    ```
+    ~~~
+
+    ~~~markdown good
+    # paddle.blend
+
+    `paddle.blend(x, alpha, beta, name=None)`
+
+    ```python
+    def blend(x, alpha, beta, name=None): ...
+    ```
+    ~~~
+    """
+    for statement, standard, source, _ in _pairs(context):
+        ours, theirs = _names(statement, context), _names(standard, context)
+        shared = zip((name for name in ours if name in theirs), (name for name in theirs if name in ours), strict=True)
+        for name, right in [(name, right) for name, right in shared if name != right][:1]:
+            message = Text(
+                f"`{name}` comes before `{right}` here, but after it in {source.en}",
+                f"这里 `{name}` 在 `{right}` 之前，与{source.zh}的顺序相反",
+            )
+            yield Problem(ours[name].name.span, message, name, right)

@@ -1,0 +1,96 @@
+"""Names against the precedent of the APIs that exist."""
+
+from collections.abc import Iterator
+
+from rfckit.findings import Problem, Text
+from rfckit.proposal.model import Param, Signature
+from rfckit.proposal.rfc.naming import is_method
+from rfckit.rules.param.renaming import rename
+from rfckit.rules.param.verdicts import verdicts_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import is_class_name
+
+
+def _new_params(context: Context) -> Iterator[tuple[Signature, int, Param]]:
+    """With the position that each has in the function. Misspelt ones are another rule's."""
+    proposal, corrections = context.proposal, verdicts_of(context).corrections
+    operators = [each for each in proposal.signatures if each.form == "operator"]
+    for signature in proposal.proposes or operators[:1]:
+        if signature not in proposal.implementation:
+            first = is_method(signature.api, context.project.profile) and not _repeats_receiver(signature, context)
+            for position, param in enumerate(signature.params, first):
+                if param.name.text not in corrections and not param.stars:
+                    yield signature, position, param
+
+
+def _repeats_receiver(method: Signature, context: Context) -> bool:
+    profile = context.project.profile
+    functions = (each for each in context.proposal.proposes if not is_method(each.api, profile))
+    return any(each.param_names[:1] == method.param_names[:1] for each in functions)
+
+
+@rule("warning")
+def param_convention(context: Context) -> Iterator[Problem]:
+    """A parameter goes against the naming guide, and the API's neighbours follow the guide.
+
+    Users guess names from the APIs they know. An entry of the guide counts only where the package bears it out, both
+    as a whole and around the proposed API: `input` is wrong in `paddle` and right in a loss. `rfckit names` shows the
+    counts. The fix renames the parameter throughout the RFC, and is unsafe.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, dim=None, name=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+    ~~~
+    """
+    precedent = verdicts_of(context).precedent
+    for signature, position, param in _new_params(context):
+        name, span = param.name
+        if better := precedent.preferred(name, position, signature.api, signature.param_names):
+            message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
+            yield Problem(
+                span, message, name, better, precedent.evidence(better, signature.api), rename(context, name, better)
+            )
+
+
+@rule("warning")
+def param_case(context: Context) -> Iterator[Problem]:
+    """A parameter has capital letters, and the API's neighbours have none like it.
+
+    `T_0` is fine among schedulers, which have `T_max`.
+
+    ~~~markdown bad
+    # paddle.linalg.shrink
+
+    `paddle.linalg.shrink(A, name=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.linalg.shrink
+
+    `paddle.linalg.shrink(x, name=None)`
+    ~~~
+    """
+    precedent = verdicts_of(context).precedent
+    for signature, position, param in _new_params(context):
+        name, span = param.name
+        if name == name.lower():
+            continue
+        near = precedent.neighbourhood(signature.api)
+        theirs = [each for api in near.apis for each in api.param_names]
+        if name.partition("_")[0] in {each.partition("_")[0] for each in theirs} or not theirs:
+            continue
+        firsts = [api.param_names[0] for api in near.apis if api.param_names]
+        is_operand = position == 0 and len(name) == 1 and not is_class_name(signature.api)
+        better = max(dict.fromkeys(firsts), key=firsts.count) if is_operand else name.lower()
+        fix = None if better in signature.param_names else rename(context, name, better)
+        message = Text(
+            f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
+        )
+        yield Problem(span, message, name, better, precedent.evidence(better, signature.api), fix)

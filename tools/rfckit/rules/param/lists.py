@@ -1,0 +1,213 @@
+"""Each parameter list against the signatures that it describes, in every kind of document."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rfckit.documents.model import Kind
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.proposal.model import ParameterList, Signature
+from rfckit.proposal.values import same_value
+from rfckit.rules.param.alignment import Alignment, align
+from rfckit.rules.param.verdicts import verdicts_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import last_part, slips
+
+_KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
+
+
+class _Compared(NamedTuple):
+    listed: ParameterList
+    signature: Signature  # the closest of those that it describes
+    alignment: Alignment
+
+
+@lru_cache(maxsize=1)
+def _compared(context: Context) -> list[_Compared]:
+    meant = verdicts_of(context).meant
+    compared = []
+    for listed in (each for each in context.proposal.parameter_lists if each.signatures):
+        signature, *others = listed.signatures
+        params = [meant(name) for name in signature.param_names]
+        elsewhere = {meant(name) for other in others for name in other.param_names}.difference(params)
+        names = [meant(entry.name.text) for entry in listed.entries]
+        compared.append(_Compared(listed, signature, align([name for name in names if name not in elsewhere], params)))
+    return compared
+
+
+def _installed_params(context: Context, signature: Signature) -> list[str] | None:
+    """On a reference page the installed API settles whether the signature or the list is wrong."""
+    api = context.catalogue.find(signature.api) if context.document.kind == "rest" else None
+    return api.param_names if api and api.params is not None else None
+
+
+@rule("error", _KINDS)
+def param_not_in_signature(context: Context) -> Iterator[Problem]:
+    """The parameter list describes a name that the signature does not have.
+
+    Usually one of the two was edited and the other forgotten.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    - x (Tensor) - the values.
+    - dim (int) - where to reduce.
+    - name (str) - the operation's name.
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    - x (Tensor) - the values.
+    - axis (int) - where to reduce.
+    - name (str) - the operation's name.
+    ~~~
+    """
+    for listed, signature, alignment in _compared(context):
+        is_open = signature.partial or any(param.stars == "**" for param in signature.params)
+        variadic = {param.name.text for param in signature.params if param.stars}
+        extra, installed, api = (
+            set(alignment.extra),
+            _installed_params(context, signature) or (),
+            last_part(signature.api),
+        )
+        for name, span in (entry.name for entry in listed.entries if entry.name.text not in installed):
+            right = alignment.renamed.get(name)
+            if right and right not in variadic:
+                message = Text(
+                    f"the list says `{name}` where the signature says `{right}`",
+                    f"参数列表写作 `{name}`，签名中却是 `{right}`",
+                )
+                fix = replace_with(span, right, safe=slips(name, right) is not None)
+                yield Problem(span, message, name, right, fix=fix)
+            elif name in extra and not is_open:
+                yield Problem(
+                    span, Text(f"`{name}` is not in the signature of `{api}`", f"`{api}` 的签名中没有 `{name}`"), name
+                )
+
+
+@rule("warning", _KINDS)
+def param_undocumented(context: Context) -> Iterator[Problem]:
+    """A parameter of the signature is missing from its parameter list.
+
+    A list that covers less than half of the signature is taken for remarks, and left alone.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    - x (Tensor) - the values.
+    - name (str) - what to call the operation.
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+
+    - x (Tensor) - the values.
+    - axis (int) - where to reduce.
+    - name (str) - what to call the operation.
+    ~~~
+    """
+    for listed, signature, alignment in _compared(context):
+        missing, installed = set(alignment.missing), _installed_params(context, signature)
+        if 2 * len(missing) > len(signature.params):
+            continue
+        for param in signature.params:
+            name, span = param.name
+            is_real = installed is None or name in installed
+            if name in missing and is_real and name not in listed.mentioned and not param.stars and name[0] != "_":
+                yield Problem(span, Text(f"the parameter list leaves out `{name}`", f"参数列表中缺少 `{name}`"), name)
+
+
+@rule("warning", _KINDS)
+def param_list_default(context: Context) -> Iterator[Problem]:
+    """The parameter list states another default than the signature.
+
+    Only plain values are compared. Where the signature says `None`, the list may say what that stands for.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=-1, name=None)`
+
+    - x (Tensor) - the values.
+    - axis (int) - where to reduce. Default: 0.
+    - name (str) - the operation's name.
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=-1, name=None)`
+
+    - x (Tensor) - the values.
+    - axis (int) - where to reduce. Default: -1.
+    - name (str) - the operation's name.
+    ~~~
+    """
+    for listed, signature, _ in _compared(context):
+        defaults = {param.name.text: param.default.text for param in signature.params if param.default}
+        for (name, _), _, stated in listed.entries:
+            default = defaults.get(name, "None")
+            if stated and default != "None" and not same_value(stated.text, default):
+                message = Text(
+                    f"the list gives `{name}` the default {stated.text}, the signature {default}",
+                    f"参数列表中 `{name}` 的默认值为 {stated.text}，签名中却是 {default}",
+                )
+                yield Problem(stated.span, message, stated.text, default)
+
+
+@rule("warning", _KINDS)
+def param_list_order(context: Context) -> Iterator[Problem]:
+    """The parameter list has the parameters in another order than the signature.
+
+    A reader who passes arguments by position follows whichever they saw last.
+
+    ~~~markdown bad
+    # paddle.blend
+
+    `paddle.blend(x, alpha, beta, name=None)`
+
+    - x (Tensor) - the values.
+    - beta (float) - the second weight.
+    - alpha (float) - the first weight.
+    - name (str) - the operation's name.
+    ~~~
+
+    ~~~markdown good
+    # paddle.blend
+
+    `paddle.blend(x, alpha, beta, name=None)`
+
+    - x (Tensor) - the values.
+    - alpha (float) - the first weight.
+    - beta (float) - the second weight.
+    - name (str) - the operation's name.
+    ~~~
+    """
+    for listed, signature, alignment in _compared(context):
+        if alignment.in_order or len({tuple(each.param_names[-2:]) for each in listed.signatures}) > 1:
+            continue
+        names = {entry.name.text for entry in listed.entries}
+        # Nobody passes `name` or `out` by position, and lists put them on either side of each other.
+        positional = signature.param_names
+        if (trailing := context.project.profile.trailing_name) in positional:
+            positional = positional[: positional.index(trailing)]
+        expected = [name for name in positional if name in names]
+        shared = set(expected)
+        written = {entry.name.text: entry.name for entry in reversed(listed.entries) if entry.name.text in shared}
+        for (name, span), right in zip(sorted(written.values(), key=lambda word: word.span), expected, strict=False):
+            if name != right:
+                message = Text(
+                    f"the list has `{name}` before `{right}`, the signature after it",
+                    f"参数列表中 `{name}` 在 `{right}` 之前，与签名的顺序相反",
+                )
+                yield Problem(span, message, name, right)
+                break

@@ -1,0 +1,23 @@
+"""The edits that rename a parameter everywhere that the RFC means it, and never inside a quotation."""
+
+from collections.abc import Iterator
+
+from rfckit.documents.source import Edit, Span
+from rfckit.findings import Fix
+from rfckit.proposal.rfc.uses import uses_in_code
+from rfckit.rules.param.verdicts import declarations
+from rfckit.rules.registry import Context
+
+
+def rename(context: Context, old: str, new: str, *, safe: bool = False) -> Fix:
+    return Fix(tuple(Edit(span, new) for span in sorted(set(_spans(context, old)))), safe)
+
+
+def _spans(context: Context, name: str) -> Iterator[Span]:
+    proposal = context.proposal
+    yield from (word.span for each in declarations(proposal) for word in each.names if word.text == name)
+    yield from (term.name.span for term in proposal.terms if term.name.text == name and term.style != "code")
+    for call in proposal.calls:
+        if call.api in proposal.names:
+            yield from (keyword.span for keyword in call.keywords if keyword.text == name)
+    yield from uses_in_code(context.document, proposal.signatures, name)

@@ -1,0 +1,122 @@
+"""What a signature must and must not have, given the kind of API that it is."""
+
+from collections.abc import Iterator
+
+from rfckit.documents.source import Span
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.proposal.rfc.naming import is_method
+from rfckit.rules.param.verdicts import verdicts_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import is_class_name, key_of, last_part
+
+_CUSTOMARY = 0.6  # the share of its neighbours that must have a parameter before an API is asked for it
+
+
+@rule("warning")
+def param_missing_name(context: Context) -> Iterator[Problem]:
+    """The signature lacks the final `name=None` that most of the API's neighbours have.
+
+    Schedulers and distributions take none, and are not asked for it. The profile says what the parameter is called.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+    ~~~
+    """
+    profile, proposal = context.project.profile, context.proposal
+    name = profile.trailing_name or ""
+    for signature in proposal.proposes if name else ():
+        is_open = signature.partial or any(param.stars == "**" for param in signature.params)
+        if signature.form != "stated" or not signature.params or is_open or is_method(signature.api, profile):
+            continue
+        near = verdicts_of(context).precedent.neighbourhood(signature.api)
+        if "." not in signature.api or len(near.using(name)) < _CUSTOMARY * len(near.apis):
+            continue
+        last = signature.params[-1]
+        if name not in map(verdicts_of(context).meant, signature.param_names):
+            message = Text(
+                f"`{last_part(signature.api)}` has no `{name}=None`", f"`{last_part(signature.api)}` 缺少 `{name}=None`"
+            )
+            end = (last.default or last.name).span.end
+            ends_there = context.document.source[Span(end, signature.span.end - 1)].strip(" \n,") == ""
+            fix = replace_with(Span(end, end), f", {name}=None", safe=False) if ends_there else None
+            yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
+        elif last.name.text == name and last.default is None and any(param.default for param in signature.params):
+            message = Text(f"`{name}` should default to None", f"`{name}` 的默认值应为 None")
+            yield Problem(last.name.span, message, name, f"{name}=None", near.usage(name))
+
+
+@rule("warning")
+def param_receiver(context: Context) -> Iterator[Problem]:
+    """A method repeats the tensor that it is called on, or a layer's constructor takes the tensors of its call.
+
+    Both come from copying the function's signature. `Tensor.f(x)` with nothing but the function's own parameters is
+    a common shorthand for `x.f()`, and is reported only if the RFC also writes methods without it.
+
+    ~~~markdown bad
+    # paddle.blend
+
+    `paddle.blend(x, y, name=None)` and `Tensor.blend(x, y, name=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.blend
+
+    `paddle.blend(x, y, name=None)` and `Tensor.blend(y, name=None)`
+    ~~~
+    """
+    profile, proposes = context.project.profile, context.proposal.proposes
+    functions = {
+        key_of(each.api): each
+        for each in reversed(proposes)
+        if not is_method(each.api, profile) and not is_class_name(each.api)
+    }
+    for signature in proposes:
+        function = functions.get(key_of(signature.api))
+        if function is None or not signature.params or signature.param_names[:1] != function.param_names[:1]:
+            continue
+        name, span = signature.params[0].name
+        api = last_part(signature.api)
+        if is_method(signature.api, profile):
+            message = Text(
+                f"`{name}` is the tensor that the method `{api}` is called on",
+                f"`{name}` 就是调用方法 `{api}` 的张量本身，不应再作为参数",
+            )
+            yield Problem(span, message, name)
+        elif is_class_name(signature.api) and not verdicts_of(context).precedent.neighbourhood(signature.api).using(
+            name
+        ):
+            message = Text(
+                f"`{name}` is passed when `{api}` is called, not when it is made",
+                f"`{name}` 应在调用 `{api}` 时传入，而不是在构造时",
+            )
+            yield Problem(span, message, name)
+
+
+@rule("warning")
+def param_unreadable(context: Context) -> Iterator[Problem]:
+    """A signature's bracket is never closed, so its parameters could not be checked.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None`
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, axis=None, name=None)`
+    ~~~
+    """
+    for name, span in context.proposal.unreadable:
+        yield Problem(
+            span, Text(f"the signature of `{name}` has no closing bracket", f"`{name}` 的签名缺少右括号"), name
+        )

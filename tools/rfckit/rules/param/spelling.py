@@ -1,0 +1,111 @@
+"""Slips of the keys, in names and in values."""
+
+import re
+from collections.abc import Iterator
+
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.proposal.model import Term
+from rfckit.rules.param.renaming import rename
+from rfckit.rules.param.verdicts import Verdicts, declarations, verdicts_of
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import closest, slips
+
+_CONSTANTS = ("None", "True", "False")
+_SIZED_TYPE = re.compile(r"[a-z]+(?:8|16|32|64|128)")
+
+
+def misspelt(wrong: str, right: str) -> Text:
+    return Text(f"`{wrong}` should be `{right}`", f"`{wrong}` 应为 `{right}`")
+
+
+@rule("error")
+def param_misspelt(context: Context) -> Iterator[Problem]:
+    """A parameter is spelt differently from the RFC's other statements of it, or from the APIs that exist.
+
+    What is merged gets implemented, and a released name cannot be taken back. Signatures, lists, code and prose are
+    compared with each other first. A name that the RFC spells one way throughout is reported only if it holds a word
+    that the package's documentation never uses and is one slip away from a name in use.
+
+    The fix is safe where the wrong spelling is no word, or differs only in case.
+
+    ~~~markdown bad
+    # paddle.optimizer.lr.WaveDecay
+
+    `paddle.optimizer.lr.WaveDecay(leaning_rate, period)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.optimizer.lr.WaveDecay
+
+    `paddle.optimizer.lr.WaveDecay(learning_rate, period)`
+    ~~~
+    """
+    verdicts = verdicts_of(context)
+    precedent, corrections = verdicts
+    reported = set()
+    for declaration in declarations(context.proposal):
+        for name, span in (word for word in declaration.names if word.text in corrections):
+            right = corrections[name]
+            safe = not precedent.is_known(name) or name.lower() == right.lower()
+            evidence = precedent.evidence(right, declaration.api)
+            yield Problem(span, misspelt(name, right), name, right, evidence, rename(context, name, right, safe=safe))
+            reported.add(span)
+    params = list(
+        dict.fromkeys(verdicts.meant(name) for each in context.proposal.proposes for name in each.param_names)
+    )
+    declared = {word.text for each in declarations(context.proposal) for word in each.names} - corrections.keys()
+    for term in context.proposal.terms:
+        name, span = term.name
+        if span not in reported and name not in declared and (right := _meant(term, params, verdicts, context)):
+            fix = replace_with(span, right, safe=not precedent.is_known(name))
+            yield Problem(span, misspelt(name, right), name, right, fix=fix)
+
+
+def _meant(term: Term, params: list[str], verdicts: Verdicts, context: Context) -> str | None:
+    name = term.name.text
+    if name in verdicts.corrections:
+        return verdicts.corrections[name] if term.style != "plain" and name.islower() else None
+    if len(name) < 5 or name in context.proposal.foreign_params:
+        return None
+    # An ordinary word near a parameter, such as `value` near `values`, is seldom meant as that parameter.
+    is_meant_as_name = term.style == "called" or (term.style == "marked" and "_" in name)
+    if not is_meant_as_name and verdicts.precedent.is_known(name):
+        return None
+    right = closest(name, params[:100])
+    return right if right and slips(name, right) == 1 and name[0] == right[0] else None
+
+
+@rule("error")
+def param_misspelt_value(context: Context) -> Iterator[Problem]:
+    """A default or a data type is misspelt.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, keepdim=Flase, name=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, keepdim=False, name=None)`
+    ~~~
+    """
+    proposal = context.proposal
+    defaults = {param.default for each in proposal.signatures for param in each.params if param.default}
+    words = defaults | {
+        term.name for term in proposal.terms if term.name.text.istitle() or term.name.text[-1] in "8624"
+    }
+    dtypes = (
+        list(filter(_SIZED_TYPE.fullmatch, context.catalogue.members(context.catalogue.index.package))) if words else []
+    )
+    for name, span in sorted(words):
+        if name in _CONSTANTS or name in dtypes or name.lower() in context.catalogue.words:
+            continue
+        if _SIZED_TYPE.fullmatch(name):
+            right = next((each for each in dtypes if sorted(each) == sorted(name)), None)
+        else:
+            right = closest(name, _CONSTANTS) if name.isalpha() and name.istitle() else None
+            right = right if right and ((name, span) in defaults or sorted(right) == sorted(name)) else None
+        if right:
+            yield Problem(span, misspelt(name, right), name, right, fix=replace_with(span, right))
