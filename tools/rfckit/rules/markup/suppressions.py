@@ -10,7 +10,8 @@ from rfckit.documents.model import Document, Html, inlines_of
 from rfckit.documents.source import Source, Span
 from rfckit.proposal.model import Word
 
-_OPENING = r"rfckit\s*[:：]"
+_MARKER = r"rfckit\s*[:：]"
+_OPENING = rf"{_MARKER}(?=\s*(?:ignor|disable|noqa))"  # other words are markers for examples
 _HTML_COMMENT = re.compile(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DOTALL)
 _HASH = r"(?<!\S)#"
 _DOTS = r"(?<!\S)\.\.(?=\s)"
@@ -66,7 +67,7 @@ def _scope(document: Document, comment: Span) -> Span:
     if not _MARGIN.fullmatch(source.text[lines.start : comment.start] + source.text[comment.end : lines.end]):
         return lines
     following = _written_lines(source, last + 1)
-    target, depth = next(((line, depth) for line, depth in following if not _is_suppression(source[line])), (lines, 0))
+    target, depth = next(((line, depth) for line, depth in following if not _is_marker(source[line])), (lines, 0))
     end = target.end
     for line, indent in following:
         if indent <= depth:
@@ -86,5 +87,5 @@ def _written_lines(source: Source, first: int) -> Iterator[tuple[Span, int]]:
             yield span, span.end - span.start - len(text)
 
 
-def _is_suppression(line: str) -> bool:
-    return bool(re.fullmatch(rf"[\s>]*(?:<!--\s*{_OPENING}.*-->\s*|(?:#|\.\.)\s*{_OPENING}.*)", line))
+def _is_marker(line: str) -> bool:
+    return bool(re.fullmatch(rf"[\s>]*(?:<!--\s*{_MARKER}.*-->\s*|(?:#|\.\.)\s*{_MARKER}.*)", line))

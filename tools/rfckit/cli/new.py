@@ -1,0 +1,38 @@
+"""Start an RFC, with a reference implementation and an example to fill in.
+
+Prints the files that it wrote, and never writes over one. `rfckit lint` then
+lists the parts that are left to write.
+
+Example:
+  rfckit new "paddle.nanrms(x, axis=None, name=None)" --lang zh
+"""
+
+import argparse
+import datetime
+import sys
+from pathlib import Path
+
+from rfckit.documents.source import display_path
+from rfckit.project import load_project
+from rfckit.scaffold.start import Request, create_files, plan_rfc
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("api", metavar="API", help="a dotted name, with its parameters if you know them, or a topic")
+    parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the RFC (default: en)")
+    parser.add_argument(
+        "--template", metavar="NAME", help="api, design, performance, task or your own (default: your first, or api)"
+    )
+    parser.add_argument("--author", metavar="NAME", help="default: git's user.name")
+    parser.add_argument("--folder", type=Path, help="where to write (default: beside the project's other RFCs)")
+
+
+def run(options: argparse.Namespace) -> int:
+    request = Request(
+        options.api, options.template, options.lang, options.author, datetime.date.today(), options.folder
+    )
+    files = plan_rfc(request, load_project(options.config))
+    create_files(files)
+    print(*map(display_path, files), sep="\n")
+    print("rfckit: `rfckit lint` on the RFC lists the parts that are left to write", file=sys.stderr)
+    return 0

@@ -1,0 +1,152 @@
+"""Rules on slips in the names that code uses."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rfckit.documents.source import Span
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.proposal.python import leading_word
+from rfckit.rules.code.blocks import own_python
+from rfckit.rules.registry import Context, rule
+from rfckit.spelling import slips
+
+_MOST_CANDIDATES = 100  # keeps the time linear in a generated block
+_WIDTH = re.compile(r"(?:8|16|32|64|128)(?![A-Za-z\d_])")
+_STEM = re.compile(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
+_TYPES = {
+    "int": ("8", "16", "32", "64"),
+    "uint": ("8", "16", "32", "64"),
+    "float": ("16", "32", "64"),
+    "bfloat": ("16",),
+    "complex": ("64", "128"),
+}
+
+
+@rule("warning")
+def code_name_undefined(context: Context) -> Iterator[Problem]:
+    """An example reads a name that nothing defines, and never reads a like one that it assigns.
+
+    One of the two is a slip, and the example cannot run. A name that is merely undefined is not reported, since many
+    examples are excerpts.
+
+    ~~~markdown bad
+    ```python
+    vaules = [1, 2, 3]
+    print(sum(values))
+    ```
+    ~~~
+
+    ~~~markdown good
+    ```python
+    values = [1, 2, 3]
+    print(sum(values))
+    ```
+    ~~~
+    """
+    defined = set(vars(builtins))  # an example may go on from an earlier one
+    for tree, _, code in own_python(context):
+        if tree is None or any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in tree.body):
+            continue
+        assigned, read = _names(tree, defined)
+        unused = [name for name in assigned if name not in read]
+        for name, node in read.items():
+            if name not in defined and (meant := _slip_of(name, unused[:_MOST_CANDIDATES])):
+                message = Text(
+                    f"`{name}` is not defined, and `{meant}` is assigned but never used",
+                    f"`{name}` 没有定义，而 `{meant}` 赋值后从未使用",
+                )
+                word = leading_word(name, node, code)
+                if assigned[meant].lineno < node.lineno:
+                    yield Problem(word.span, message, name, meant)
+
+
+def _names(tree: ast.Module, defined: set[str]) -> tuple[dict[str, ast.Name], dict[str, ast.Name]]:
+    """Where each name is assigned and where it is read. Adds whatever the code binds to `defined`."""
+    assigned: dict[str, ast.Name] = {}
+    read: dict[str, ast.Name] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            (read if isinstance(node.ctx, ast.Load) else assigned).setdefault(node.id, node)
+        elif isinstance(node, ast.alias):
+            defined.add((node.asname or node.name).partition(".")[0])
+        elif isinstance(node, ast.arg):
+            defined.add(node.arg)
+    defined.update(assigned)
+    return assigned, read
+
+
+def _slip_of(name: str, candidates: list[str]) -> str | None:
+    """Names that differ only in a digit, a plural or a one-letter tag, such as `x_grad` and `y_grad`, are siblings."""
+    for other in candidates:
+        if min(len(name), len(other)) >= 3 and slips(name, other) == 1:
+            words = set(re.findall(r"[a-z]+", name.lower())) ^ set(re.findall(r"[a-z]+", other.lower()))
+            if words and min(map(len, words)) >= 3 and not name.startswith(other) and not other.startswith(name):
+                return other
+    return None
+
+
+@rule("warning")
+def code_def_missing(context: Context) -> Iterator[Problem]:
+    """A method in a class lacks `def`.
+
+    Python reads it as a call, so the class compiles and then fails to run.
+
+    ~~~markdown bad
+    ```python
+    class Counter:
+        reset(self, value=0)
+    ```
+    ~~~
+
+    ~~~markdown good
+    ```python
+    class Counter:
+        def reset(self, value=0): ...
+    ```
+    ~~~
+    """
+    for tree, _, code in own_python(context):
+        classes = [node for node in tree.body if isinstance(node, ast.ClassDef)] if tree else []
+        for statement in (statement for node in classes for statement in node.body):
+            match statement:
+                case ast.Expr(ast.Call(ast.Name(name) as method, [ast.Name("self"), *_])):
+                    message = Text(f"the method `{name}` lacks `def`", f"方法 `{name}` 缺少 `def`")
+                    yield Problem(leading_word(name, method, code).span, message, name)
+
+
+@rule("warning")
+def code_dtype_misspelt(context: Context) -> Iterator[Problem]:
+    """The name of a data type is misspelt, in code or in prose.
+
+    Lists of supported types go from the RFC into the documentation as they are.
+
+    ~~~markdown bad
+    `x` may be unit8 or flaot32.
+    ~~~
+
+    ~~~markdown good
+    `x` may be uint8 or float32.
+    ~~~
+    """
+    text = context.document.source.text
+    for width in _WIDTH.finditer(text):
+        end = width.start()
+        stem = _STEM.search(text, max(end - 8, 0), end) if text[end - 1 : end].islower() else None
+        if stem and (meant := _meant_type(stem[0], width[0])) and not context.proposal.quotes(end):
+            span, found, right = Span(stem.start(), width.end()), stem[0] + width[0], meant + width[0]
+            message = Text(f"there is no data type `{found}`", f"不存在数据类型 `{found}`")
+            yield Problem(span, message, found, right, fix=replace_with(span, right))
+
+
+@lru_cache(maxsize=256)
+def _meant_type(stem: str, width: str) -> str | None:
+    """A letter added in front makes another real type, such as `cfloat64`; a short name has many real neighbours."""
+    if stem.endswith(tuple(_TYPES)) or stem.startswith(tuple(_TYPES)):
+        return None
+    for name, widths in _TYPES.items():
+        if width in widths and (sorted(stem) == sorted(name) or (len(name) > 4 and slips(stem, name) == 1)):
+            return name
+    return None

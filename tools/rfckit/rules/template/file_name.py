@@ -1,0 +1,147 @@
+"""Rules on the file's name, and the rows that repeat it."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from rfckit.documents.source import Span
+from rfckit.findings import Problem, Text, replace_with
+from rfckit.proposal.metadata import parse_date
+from rfckit.rules.registry import Context, rule
+from rfckit.rules.template.fit import template_fit
+from rfckit.rules.template.leftovers import is_unwritten
+
+_FILE_LINK = re.compile(r"\A\[([^\]]*)\]\(.*\)\Z")
+_PLAIN_NAME = re.compile(r"[^\s|`*<>\[\]\\\ud800-\udfff](?:[^|`*<>\[\]\\\n\r\ud800-\udfff]*[^\s|`*<>\[\]\\])?")
+
+
+@rule("warning")
+def template_file_name_row(context: Context) -> Iterator[Problem]:
+    """The file-name row differs from the file's real name.
+
+    It was usually copied from another RFC, or the file was renamed. The fix corrects the row, unless the row looks
+    like the better name; then rename the file.
+
+    ~~~markdown bad 20260301_lazy_imports.md
+    | Author | Mei Lin |
+    |---|---|
+    | Submission date | 2026-03-01 |
+    | Version | V1.0 |
+    | File name | 20250301_lazy_imports.md |
+    ~~~
+
+    ~~~markdown good 20260301_lazy_imports.md
+    | Author | Mei Lin |
+    |---|---|
+    | Submission date | 2026-03-01 |
+    | Version | V1.0 |
+    | File name | 20260301_lazy_imports.md |
+    ~~~
+    """
+    fit, value = template_fit(context), context.proposal.metadata.value("filename")
+    if fit is None or value is None or not value.text:
+        return
+    real = context.document.source.path.name
+    written = _FILE_LINK.sub(r"\1", value.text).replace("\\_", "_").replace("&amp;", "&").replace("\\|", "|")
+    if _normal(written).rpartition("/")[2] == _normal(real):
+        return
+    unwritten = is_unwritten(value, fit.kit.leftovers)
+    message = Text(
+        f"the row says `{written}`, but the file is `{real}`", f"表格中写的是 `{written}`，实际文件名是 `{real}`"
+    )
+    if not unwritten and _row_is_better(written, real, context):
+        yield Problem(value.span, message, written, evidence=Text("rename the file", "应修改文件名"))
+    else:
+        fix = replace_with(value.span, real) if _PLAIN_NAME.fullmatch(real) else None
+        yield Problem(value.span, message, written, real, fix=fix)
+
+
+def _normal(name: str) -> str:
+    """macOS stores accents apart from their letters, and sources are read without non-breaking spaces."""
+    return unicodedata.normalize("NFKC", name)
+
+
+def _row_is_better(written: str, real: str, context: Context) -> bool:
+    if written == f"{real}.md" and "." not in real:
+        return True
+    if _date_of_name(written) and not _date_of_name(real) and written.endswith(real):
+        return True
+    words = [name.rpartition(".")[2].lower() for name in context.proposal.names[:1]]
+    return any(word in written.lower() and word not in real.lower() for word in words)
+
+
+@rule("warning")
+def template_file_name(context: Context) -> Iterator[Problem]:
+    """The file's name lacks its date or its extension.
+
+    API and operator-performance RFCs are named `YYYYMMDD_….md`, which keeps a folder in order. Without `.md`, GitHub
+    shows the source text.
+
+    ~~~markdown bad 2026031_lazy_imports.md
+    | Task name | Lazy imports |
+    |---|---|
+    | Author | Mei Lin |
+    | Submission date | 2026-03-01 |
+    | Version | V1.0 |
+    ~~~
+
+    ~~~markdown good 20260301_lazy_imports.md
+    | Task name | Lazy imports |
+    |---|---|
+    | Author | Mei Lin |
+    | Submission date | 2026-03-01 |
+    | Version | V1.0 |
+    ~~~
+    """
+    fit, metadata, path = template_fit(context), context.proposal.metadata, context.document.source.path
+    if fit is None:
+        return
+    row = metadata.value("filename")
+    span = row.span if row else metadata.title.span if metadata.title else Span(0, 0)
+    attempt = re.match(r"20\d{4,7}[_-]", path.name)
+    if not _date_of_name(path.name) and (attempt or (fit.template.dated and fit.holds)):
+        rest = path.name[attempt.end() if attempt else 0 :]
+        message = Text("the file's name does not start with a date, YYYYMMDD", "文件名应以日期 YYYYMMDD 开头")
+        yield Problem(span, message, path.name, f"{metadata.date:%Y%m%d}_{rest}" if metadata.date else None)
+    if not path.suffix:
+        yield Problem(span, Text("the file's name lacks `.md`", "文件名缺少 `.md`"), path.name, f"{path.name}.md")
+
+
+@rule("warning")
+def template_date(context: Context) -> Iterator[Problem]:
+    """The date row disagrees with the date in the file's name.
+
+    One of them was usually copied from another RFC. A later date is right for a revision, whose version is past 1.0.
+
+    ~~~markdown bad 20260301_lazy_imports.md
+    | Task name | Lazy imports |
+    |---|---|
+    | Author | Mei Lin |
+    | Submission date | 2025-09-26 |
+    | Version | V1.0 |
+    ~~~
+
+    ~~~markdown good 20260301_lazy_imports.md
+    | Task name | Lazy imports |
+    |---|---|
+    | Author | Mei Lin |
+    | Submission date | 2026-04-15 |
+    | Version | V1.1 |
+    ~~~
+    """
+    metadata, named = context.proposal.metadata, _date_of_name(context.document.source.path.name)
+    stated, value, version = metadata.date, metadata.value("date"), metadata.value("version")
+    if not (named and stated and value) or named == stated or template_fit(context) is None:
+        return
+    revised = version is not None and [int(part) for part in re.findall(r"\d{1,9}", version.text)] > [1, 0, 0]
+    wrong_year = (stated.month, stated.day) == (named.month, named.day)
+    if stated < named or wrong_year or not revised:
+        message = Text(
+            f"the date is {stated}, but the file's name says {named}", f"提交时间是 {stated}，文件名中却是 {named}"
+        )
+        yield Problem(value.span, message, value.text, str(named))
+
+
+def _date_of_name(name: str) -> datetime.date | None:
+    return parse_date(name[:11]) if name[:4].isdigit() else None

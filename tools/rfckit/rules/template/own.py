@@ -1,0 +1,60 @@
+"""Reads a project's own template, a Markdown file, into the data that describes the packaged ones."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from rfckit.documents.markdown import read_markdown
+from rfckit.documents.model import Document, Heading, Paragraph
+from rfckit.documents.source import Source, display_path
+from rfckit.errors import RfckitError
+from rfckit.profiles.templates import Label, Leftovers, Part, Template, Templates, heading_key
+from rfckit.proposal.metadata import read_metadata
+from rfckit.proposal.model import Metadata
+
+_OPTIONAL = re.compile(r"\s*[(\[（【]\s*(?:optional|可选)\s*[)\]）】]", re.IGNORECASE)
+_SHORTEST_INSTRUCTION = 16  # in bytes, so about three words in either language; an author may well repeat less
+
+
+@lru_cache(maxsize=32)
+def own_template(path: Path, saved: str) -> Templates:
+    document = read_markdown(Source(path, saved))
+    metadata = read_metadata(document)
+    parts = _parts(document, metadata)
+    if not parts:
+        raise RfckitError(f"{display_path(path)}: is named in the setting `templates`, but has no section headings")
+    rows = {str(row.field): Label(row.label, row.label) for row in metadata.rows if row.field}
+    template = Template(Label(path.name, path.name), tuple(rows), tuple(parts))
+    return Templates({path.name: template}, rows, parts, _leftovers(document, metadata))
+
+
+def _parts(document: Document, metadata: Metadata) -> dict[str, Part]:
+    """The two outermost levels of headings. Deeper ones are advice."""
+    parts: dict[str, Part] = {}
+    above: list[tuple[int, str]] = []
+    for heading in document.blocks:
+        if not isinstance(heading, Heading) or heading is metadata.title:
+            continue
+        title, optional = _OPTIONAL.subn("", heading.inline.text.text)
+        above = [(level, key) for level, key in above if level < heading.level]
+        if (key := heading_key(title)) and len(above) < 2:
+            parent = above[0][1] if above else None
+            parts.setdefault(key, Part(title, title, (key,), parent, bool(optional)))
+            above.append((heading.level, key))
+    return parts
+
+
+def _leftovers(document: Document, metadata: Metadata) -> Leftovers:
+    """A paragraph is an instruction, unless it has a link. A row that holds a version may be meant to stay."""
+    paragraphs = [block.inline for block in document.blocks if isinstance(block, Paragraph)]
+    lines = [line.strip() for inline in paragraphs if not inline.links for line in inline.text.text.split("\n")]
+    values = [
+        row.value.text
+        for row in metadata.rows
+        if row.field and (row.field not in ("version", "base") or not re.fullmatch(r"[!-~]*", row.value.text))
+    ]
+    return Leftovers(
+        tuple(line for line in lines if len(line.encode()) >= _SHORTEST_INSTRUCTION),
+        (*filter(None, values), *([metadata.title.inline.text.text] if metadata.title else [])),
+        tuple(inline.text.text for inline in paragraphs if inline.links),
+    )

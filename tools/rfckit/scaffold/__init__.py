@@ -1,0 +1,1 @@
+"""Starts new RFCs from templates."""

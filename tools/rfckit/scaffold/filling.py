@@ -1,0 +1,56 @@
+"""Fills in what is already known of a new RFC, in any template's Markdown."""
+
+from collections.abc import Iterator, Mapping
+
+from rfckit.documents.markdown import read_markdown
+from rfckit.documents.model import Document, Heading
+from rfckit.documents.source import Edit, Source, Span
+from rfckit.findings import Language
+from rfckit.profiles.templates import heading_key, packaged_templates
+from rfckit.proposal.metadata import read_metadata
+from rfckit.proposal.model import Metadata
+from rfckit.scaffold.blank import said
+
+_NEEDED_ROWS = ("api", "reference")  # the linter and the examples find the API through these
+
+
+def filled(
+    template: Source, title: str, rows: Mapping[str, str], additions: Mapping[str, str], language: Language
+) -> str:
+    """`rows` are values by field. `additions` go at the end of a section, given as a part of the built-in templates."""
+    if not template.text.endswith("\n"):
+        template = template.edited([Edit(Span(len(template.text), len(template.text)), "\n")])
+    document = read_markdown(template)
+    metadata = read_metadata(document)
+    insertions: dict[int, str] = {}
+    for offset, text in (*_new_rows(metadata, rows, language), *_placed(document, metadata, additions)):
+        insertions[offset] = insertions.get(offset, "") + text
+    edits = [Edit(row.row.cells[1].text.span, rows[row.field]) for row in metadata.rows if row.field in rows]
+    edits += [Edit(metadata.title.inline.text.span, title)] if metadata.title else []
+    edits += [Edit(Span(offset, offset), text) for offset, text in insertions.items()]
+    return template.edited(edits).saved
+
+
+def _new_rows(metadata: Metadata, rows: Mapping[str, str], language: Language) -> Iterator[tuple[int, str]]:
+    missing = [
+        field for field in _NEEDED_ROWS if field in rows and not any(row.field == field for row in metadata.rows)
+    ]
+    lines = [f"\n| {said(packaged_templates().rows[field], language)} | {rows[field]} |" for field in missing]
+    if metadata.table:
+        yield metadata.table.span.end, "".join(lines)
+    elif lines:
+        table = "".join([lines[0], "\n|---|---|", *lines[1:]])
+        yield (metadata.title.span.end, f"\n{table}\n") if metadata.title else (0, f"{table.lstrip()}\n\n")
+
+
+def _placed(document: Document, metadata: Metadata, additions: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+    headings = [block for block in document.blocks if isinstance(block, Heading) and block is not metadata.title]
+    keys = [heading_key(heading.inline.text.text) for heading in headings]
+    for name, text in additions.items():
+        parts = packaged_templates().parts
+        words = [word for part in (name, parts[name].parent) if part for word in parts[part].words]
+        index = next((index for word in words for index, key in enumerate(keys) if word in key), len(keys))
+        if index + 1 < len(headings):
+            yield headings[index + 1].span.start, f"{text}\n\n"
+        else:
+            yield len(document.source.text), f"\n{text}\n"

@@ -1,0 +1,103 @@
+"""From a subject to the files of a new RFC."""
+
+import datetime
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.api.store import load_catalogue
+from rfckit.documents.source import Source, display_path, read_source
+from rfckit.errors import RfckitError
+from rfckit.findings import Language, Text
+from rfckit.profiles.templates import packaged_templates
+from rfckit.project import Project
+from rfckit.scaffold.blank import blank_template
+from rfckit.scaffold.filling import filled
+from rfckit.scaffold.stub import example_section, read_stub, reference_module, signature_section
+
+_TOPIC = re.compile(r"\w[\w .-]*")
+
+
+class Request(NamedTuple):
+    subject: str  # an API, or a topic for a template that is not about one
+    template: str | None
+    language: Language
+    author: str | None
+    date: datetime.date
+    folder: Path | None
+
+
+def plan_rfc(request: Request, project: Project) -> dict[Path, str]:
+    """The text of each file, the RFC first."""
+    name, template = _template(request, project)
+    language, subject = request.language, request.subject.strip()
+    author = " ".join((request.author or _git_user()).split()).replace("|", "\\|")
+    rows = {"date": request.date.isoformat(), "author": author or "TODO"}
+    about_api = name == "api" or (name is None and subject.startswith(f"{project.profile.package}."))
+    folder = request.folder or _usual_folder(project, about_api)
+    additions, others = {}, {}
+    if about_api:
+        stub = read_stub(subject, project.profile, load_catalogue(project))
+        subject, stem, module = stub.name, f"api_design_for_{stub.last}", f"{stub.module_name}.py"
+        rows |= {"api": subject, "reference": f"[{module}]({module})"}
+        additions["naming"] = signature_section(stub, project.profile, language)
+        additions["tests"] = example_section(stub, language)
+        others[folder / module] = reference_module(stub)
+    elif _TOPIC.fullmatch(subject):
+        words = re.sub(r"[ .]+", "_", subject.removeprefix(f"{project.profile.package}."))
+        stem = f"{words}_op_optimization" if name == "performance" else f"design_for_{words}"
+    else:
+        raise RfckitError(f"`{subject}` cannot be part of a file's name; use letters, digits, spaces, `_` and `-`")
+    file_name = f"{request.date:%Y%m%d}_{stem}.md"
+    title = Text(f"{subject} design document", f"{subject} 设计文档").in_language(language)
+    rows |= {"task": subject, "filename": file_name}
+    return {folder / file_name: filled(template, title, rows, additions, language), **others}
+
+
+def create_files(files: dict[Path, str]) -> None:
+    """All of them or none, and never over a file that is there."""
+    created = []
+    try:
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                created.append(path)
+                file.write(text.encode(errors="replace"))
+    except OSError as error:
+        for done in created:
+            done.unlink()
+        raise RfckitError(
+            f"{display_path(Path(error.filename or path))}: {error.strerror}; nothing was written"
+        ) from None
+
+
+def _template(request: Request, project: Project) -> tuple[str | None, Source]:
+    """A built-in template with its name, or one of the project's own without."""
+    own = {Path(path).stem: project.root / path for path in project.settings.templates}
+    name = request.template or next(iter(own), "api")
+    if name in own:
+        return None, read_source(own[name])
+    if name not in packaged_templates().templates:
+        raise RfckitError(
+            f"unknown template `{name}`; choose from {', '.join([*own, *packaged_templates().templates])}"
+        )
+    return name, Source(Path(name), blank_template(name, request.language))
+
+
+def _usual_folder(project: Project, about_api: bool) -> Path:
+    """Paddle keeps its RFCs in rfcs, and those for APIs in rfcs/APIs."""
+    folder = project.root / next(iter(project.settings.paths), ".")
+    folder = folder.parent if folder.is_file() else folder
+    for inner in ("rfcs", "APIs") if about_api else ("rfcs",):
+        if (folder / inner).is_dir():
+            folder /= inner
+    return folder
+
+
+def _git_user() -> str:
+    try:
+        done = subprocess.run(["git", "config", "user.name"], capture_output=True, encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+    return done.stdout
