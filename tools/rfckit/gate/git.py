@@ -1,4 +1,4 @@
-"""Asks git questions. Nothing here changes a file."""
+"""Asks git questions. Nothing here changes the working tree, what is staged, or a branch."""
 
 import os
 import subprocess
@@ -60,6 +60,6 @@ def _is_commit(root: Path, ref: str) -> bool:
 
 def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, input=b"", capture_output=True)
+        return subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True)
     except FileNotFoundError:
         raise RfckitError("--base needs git, which is not on the PATH; install it") from None

@@ -29,7 +29,7 @@ def touched_documents(change: Change, project: Project, documents: Sequence[Path
     return [
         document
         for document in documents
-        if located[document] in change.files or (inputs and _names_any(located[document], inputs))
+        if located[document] in change.files or (inputs and _depends_on(located[document], inputs))
     ]
 
 
@@ -54,6 +54,13 @@ def _inputs(change: Change) -> set[Path]:
         inputs.update(importers)
         waiting += importers
     return inputs
+
+
+def _depends_on(document: Path, inputs: set[Path]) -> bool:
+    """A config finds its model and its data without naming them in full."""
+    if kind_of(document) == "yaml" and any(path.is_relative_to(document.parent) for path in inputs):
+        return True
+    return _names_any(document, inputs)
 
 
 def _names_any(file: Path, targets: Iterable[Path]) -> bool:

@@ -8,7 +8,7 @@ from rfckit.reports.terminal import harmless
 _SPECIAL = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARKER = re.compile(r"\A\s*(?:\d+[.)]\B|[-+=])")
 # GitHub finds mentions, issue numbers, emoji and addresses in the rendered text, where no backslash stops it.
-_TRIGGER = re.compile(r"[@#](?=\S)|:(?=[A-Za-z0-9+/_-])|(?i:www(?=\.)|gh(?=-\d))")
+_TRIGGER = re.compile(r"[@#](?=\S)|\S(?=@)|:(?=[A-Za-z0-9+/_-])|(?i:www(?=\.)|gh(?=-\d))")
 _CODE = re.compile(r"`([^`]+)`")
 _WORD_JOINER = "\u2060"
 

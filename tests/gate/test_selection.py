@@ -1,0 +1,98 @@
+import contextlib
+
+import pytest
+
+from rfckit.gate.change import read_change
+from rfckit.gate.selection import touched_documents
+from rfckit.project import load_project
+
+PNG = b"\x89PNG"
+
+
+def touched(repo):
+    with contextlib.chdir(repo.root):
+        documents = sorted(path for pattern in ("*.md", "*.yaml") for path in repo.root.rglob(pattern))
+        found = touched_documents(read_change("main"), load_project(), documents)
+    return [path.relative_to(repo.root).as_posix() for path in found]
+
+
+@pytest.mark.parametrize(
+    ("image", "link"),
+    [
+        ("rfcs/images/plot.png", "![](images/plot.png)"),
+        ("rfcs/images/plot.png", "![](../rfcs/images/plot.png)"),
+        ("rfcs/images/plot.png", "![](/rfcs/images/plot.png)"),
+        ("plot.png", "![](/plot.png)"),
+        ("plot.png", "![](../plot.png)"),
+        ("rfcs/plot.png", "![][plot]\n\n[plot]: ./plot.png"),
+        ("rfcs/a_b.png", r"![](a\_b.png)"),
+        ("rfcs/图 1.png", "![](%E5%9B%BE%201.png)"),
+        ("rfcs/图 1.png", "![](<图 1.png>)"),
+        ("rfcs/a&b.png", '<img src="a&amp;b.png">'),
+        ("rfcs/data/only.csv", "[The data](data/)"),
+        ("rfcs/other.md", "[The other](other.md#design)"),
+    ],
+)
+def test_a_deletion_is_blamed_for_the_link_that_it_breaks(repo, check, image, link):
+    repo.start({"rfcs/a.md": f"{link}\n\n[Old](lost.md)\n", "rfcs/b.md": "[Old](lost.md)\n", image: "Content.\n"})
+    repo.commit({image: None})
+    report = check()
+    assert [(path, line) for path, line, _ in report["brief"]] == [("rfcs/a.md", 1)]
+    assert (report["status"], report["checked"]) == (1, 1)
+
+
+def test_a_link_to_a_file_or_folder_that_the_change_adds_was_dead_in_the_base(repo, check):
+    repo.start({"a.md": "[Data](data) and [plot](data/plot.png)\n"})
+    repo.commit({"data/plot.png": PNG, "a.md": "[Data](data) and [plot](data/plot.png), [new](new.md)\n"})
+    assert check()["brief"] == [("a.md", 1, "new.md")]
+
+
+def test_a_like_name_selects_nothing(repo):
+    repo.start({"a.md": "![](other/plot.png) ![](subplot.png) ![](plot.png2)\n", "plot.png": PNG})
+    repo.commit({"plot.png": None})
+    assert touched(repo) == []
+
+
+def test_an_edited_document_or_image_does_not_select_those_that_link_to_it(repo):
+    repo.start({"a.md": "[B](b.md) ![](plot.png)\n", "b.md": "B.\n", "plot.png": PNG})
+    repo.commit({"b.md": "Other.\n", "plot.png": PNG + b"2"})
+    assert touched(repo) == ["b.md"]
+
+
+@pytest.mark.parametrize(
+    ("changed", "selected"),
+    [
+        ("rfcs/impl.py", ["rfcs/a.md"]),
+        ("rfcs/helper.py", ["rfcs/a.md"]),
+        ("rfcs/unused.py", []),
+        ("rfcs/dssm/config.yaml", ["rfcs/b.md", "rfcs/dssm/config.yaml"]),
+        ("rfcs/dssm/model.py", ["rfcs/c.md", "rfcs/dssm/config.yaml"]),
+    ],
+)
+def test_changed_code_or_config_selects_its_rfc(repo, changed, selected):
+    files = {
+        "rfcs/a.md": "| Reference | impl.py |\n|---|---|\n",
+        "rfcs/b.md": "It trains from `dssm/config.yaml`.\n",
+        "rfcs/c.md": "```python\n>>> from dssm import train\n```\n",
+        "rfcs/impl.py": "import helper\n",
+        "rfcs/helper.py": "",
+        "rfcs/unused.py": "",
+        "rfcs/dssm/config.yaml": "",
+        "rfcs/dssm/model.py": "",
+    }
+    repo.start(files)
+    repo.commit({changed: files[changed] + "# edited\n"})
+    assert touched(repo) == selected
+
+
+def test_paths_and_exclusions_hold(repo, check):
+    settings = 'paths = ["rfcs"]\nexclude = ["rfcs/old"]\n'
+    repo.start({"rfckit.toml": settings, "rfcs/a.md": "Fine.\n"})
+    repo.commit(dict.fromkeys(["README.md", "rfcs/old/b.md", "rfcs/c.md"], "[Dead](lost.md)\n"))
+    assert check()["brief"] == [("rfcs/c.md", 1, "lost.md")]
+    assert check("README.md")["brief"] == [("README.md", 1, "lost.md")]
+
+
+def test_paths_that_match_nothing_are_an_error_and_not_a_pass(repo, run_cli):
+    repo.start({"rfckit.toml": 'paths = ["rfc"]\n', "rfcs/a.md": "Fine.\n"})
+    assert run_cli("check", "--base", "main", cwd=repo.root) == (2, "", "rfckit: rfc: no such file or folder\n")
