@@ -3,5 +3,10 @@
 from rfckit.settings.base import Table
 
 
-class SiteSettings(Table):
-    pass
+class SiteSettings(Table, frozen=True):
+    title: str | None = None
+    url: str | None = None  # where the site is published
+    source_url: str | None = None  # where the folder of RFCs is browsed, such as on GitHub
+    autodoc: bool = False  # imports reference implementations, and so runs them
+    doctest_reports: tuple[str, ...] = ()  # globs
+    bench_reports: tuple[str, ...] = ()

@@ -1,0 +1,59 @@
+"""Build the site for a folder of RFCs. Nothing in SOURCE is run, and nothing outside it is published.
+
+A second build into the same OUTPUT rewrites only what has changed.
+
+Example:
+  rfckit html rfcs _build/html --serve
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from rfckit.documents.source import display_path
+from rfckit.project import load_project
+from rfckit.site.build import Job, build_site
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", type=Path, metavar="SOURCE", help="the folder of RFCs")
+    parser.add_argument("output", type=Path, metavar="OUTPUT", help="the folder for the site")
+    for command in ("doctest", "bench"):
+        parser.add_argument(
+            f"--{command}-report",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="FILE",
+            help=f"show what `rfckit {command} --save` wrote; repeatable (default: `site.{command}-reports`)",
+        )
+    parser.add_argument("--sphinx-conf", type=Path, metavar="FILE", help="run this conf.py, and build its pages too")
+    parser.add_argument("--strict", action="store_true", help="exit with status 1 on a warning")
+    parser.add_argument("--serve", action="store_true", help="then serve the site, and build it again on each save")
+    parser.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
+
+
+def run(options: argparse.Namespace) -> int:
+    reports = tuple(options.doctest_report), tuple(options.bench_report)
+    job = Job(options.source, options.output, load_project(options.config), options.sphinx_conf, *reports)
+    built = build_site(job)
+    for warning in built.warnings:
+        print(f"rfckit: {warning}", file=sys.stderr)
+    noun = "document" if built.rfcs == 1 else "documents"
+    print(f"Published {built.rfcs} {noun} from {display_path(job.source)} in {display_path(job.output)}.", flush=True)
+    if options.serve:
+        from rfckit.site.serve import serve
+
+        watched = [job.source, job.sphinx_conf and job.sphinx_conf.parent, job.project.settings_file, *sum(reports, ())]
+        serve(job.output, options.port, list(filter(None, watched)), lambda: subprocess.run(_command(job)))
+    return 2 if not built.complete else int(options.strict and bool(built.warnings))
+
+
+def _command(job: Job) -> list[str]:
+    """Each rebuild is a new process, which sees changed settings and code, and whose failure ends nothing."""
+    named = [("config", job.project.settings_file), ("sphinx-conf", job.sphinx_conf)]
+    named += [("doctest-report", file) for file in job.doctest_reports]
+    named += [("bench-report", file) for file in job.bench_reports]
+    flags = [f"--{flag}={file}" for flag, file in named if file]
+    return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(job.source), str(job.output)]

@@ -1,0 +1,28 @@
+"""Addresses as one page must write them. All are relative, so the site works under any prefix."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from sphinx.builders import Builder
+from sphinx.util.osutil import relative_uri
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    builder: Builder
+    here: str  # a page's name
+    index: str  # the name of the page that lists every RFC
+    source_url: str | None  # ends with `/`
+
+    def page(self, name: str) -> str:
+        """Never read as a URL with a scheme: Sphinx quotes a colon in a name."""
+        return self.builder.get_relative_uri(self.here, name) or "#"
+
+    def file(self, name: str) -> str:
+        return relative_uri(self.builder.get_target_uri(self.here), quote(name))
+
+    def folder(self, name: str) -> str:
+        return self.page(self.index) + ("" if name == "." else f"?area={quote(name.partition('/')[0])}")
+
+    def source(self, name: str) -> str | None:
+        return self.source_url + quote(name) if self.source_url else None

@@ -1,0 +1,97 @@
+"""One run of Sphinx, for `rfckit html`."""
+
+import contextlib
+import hashlib
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from rfckit.cache import cache_dir
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+from rfckit.site.output import check_output
+from rfckit.site.state import records_of
+
+
+class Job(NamedTuple):
+    source: Path
+    output: Path
+    project: Project
+    sphinx_conf: Path | None = None
+    doctest_reports: tuple[Path, ...] = ()
+    bench_reports: tuple[Path, ...] = ()
+
+
+class Built(NamedTuple):
+    rfcs: int
+    warnings: list[str]
+    complete: bool  # False if an RFC could not be read
+
+
+def build_site(job: Job) -> Built:
+    if not job.source.is_dir():
+        raise RfckitError(f"{display_path(job.source)}: {'not a' if job.source.exists() else 'no such'} folder")
+    if job.sphinx_conf and not (job.sphinx_conf.name == "conf.py" and job.sphinx_conf.is_file()):
+        raise RfckitError(f"{display_path(job.sphinx_conf)}: not a Sphinx conf.py")
+    check_output(job.source, job.output)
+    with _workshop(job) as workshop:
+        try:
+            built = _run_sphinx(job, workshop)
+        except SphinxError as error:
+            cause = getattr(error, "orig_exc", None) or error.__cause__
+            if isinstance(cause, RfckitError | OSError):
+                raise cause from None
+            raise RfckitError(f"Sphinx cannot build the site: {error}") from None
+        if built.warnings and job.sphinx_conf:
+            shutil.rmtree(workshop)  # Sphinx would not repeat the manual's warnings on a rebuild
+    return built
+
+
+def _run_sphinx(job: Job, workshop: Path) -> Built:
+    """Without a conf.py, Sphinx's own source folder is empty: it must not look for settings among the RFCs."""
+    home = job.sphinx_conf.absolute().parent if job.sphinx_conf else workshop / "empty"
+    home.mkdir(exist_ok=True)
+    overrides: dict[str, object] = {
+        "rfckit_source": str(job.source.absolute()),
+        "rfckit_settings": str(job.project.settings_file or job.project.root),
+        "rfckit_doctest_reports": [str(file.absolute()) for file in job.doctest_reports],
+        "rfckit_bench_reports": [str(file.absolute()) for file in job.bench_reports],
+        "show_warning_types": bool(job.sphinx_conf),
+    }
+    if not job.sphinx_conf:
+        overrides["extensions"] = ["rfckit.site"]
+    log, confdir = io.StringIO(), home if job.sphinx_conf else None
+    with patch_docutils(home), docutils_namespace():
+        app = Sphinx(home, confdir, job.output, workshop / "doctrees", "html", overrides, status=None, warning=log)
+        if "rfckit.site" not in app.extensions:
+            raise RfckitError(f'{display_path(home / "conf.py")}: its `extensions` must include "rfckit.site"')
+        app.build()
+    lines = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).splitlines()
+    warnings = [re.sub(r"^(WARNING|ERROR): ", lambda level: level[0].lower(), line) for line in lines if line.strip()]
+    return Built(len(records_of(app.env)), warnings, app.statuscode == 0)
+
+
+@contextlib.contextmanager
+def _workshop(job: Job) -> Iterator[Path]:
+    """Sphinx keeps pickles between builds, so they lie where no pull request can put one."""
+    places = [os.path.realpath(path) for path in (job.source, job.output, job.sphinx_conf or job.source)]
+    kept = cache_dir().absolute() / "sites" / hashlib.sha256(ascii(places).encode()).hexdigest()[:16]
+    with contextlib.suppress(OSError):
+        kept.mkdir(parents=True, exist_ok=True)
+    if os.access(kept, os.W_OK):
+        yield kept
+    else:
+        print(f"rfckit: cannot write in {cache_dir()}, so every page is built; set RFCKIT_CACHE_DIR", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch)

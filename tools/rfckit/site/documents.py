@@ -1,0 +1,58 @@
+"""Makes RFCs documents of a Sphinx project without letting Sphinx open them.
+
+Each stands for an empty file, which `reading` then fills. So no front matter, directive or link in an RFC ever
+reaches Sphinx, while toctrees, references and incremental builds still work.
+"""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from sphinx.project import Project
+from sphinx.util._pathlib import _StrPath
+
+from rfckit.site.indexes import INDEXES
+
+_BLANK = _StrPath(Path(__file__).with_name("blank.md"))
+_RESERVED = frozenset({"index", "search", "genindex", "py-modindex", *INDEXES})
+
+
+class Documents(Project):
+    def __init__(self, stock: Project) -> None:
+        super().__init__(stock.srcdir, stock.source_suffix)
+        self.rfcs: dict[str, Path] = {}
+        self.references: dict[str, str] = {}  # the docname of each API page, and of its RFC
+        self.blanks: set[str] = set()
+        self._by_path: dict[Path, str] = {}
+
+    def discover(self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)) -> set[str]:
+        super().discover(exclude_paths, include_paths).update(self.blanks)
+        return self.docnames
+
+    def add_rfcs(self, paths: Iterable[Path], top: Path) -> None:
+        """Each is named by its path from `top`, and keeps its suffix only if the name is taken without it."""
+        for path in sorted(paths, key=lambda path: path.suffix != ".md"):
+            whole = path.relative_to(top).as_posix()
+            short = whole.removesuffix(path.suffix)
+            docname = self.add_blank(short if self._is_free(short) else whole)
+            self.rfcs[docname], self._by_path[path] = path, docname
+
+    def add_blank(self, wanted: str) -> str:
+        while not self._is_free(wanted):
+            wanted += "_"
+        self.blanks.add(wanted)
+        return wanted
+
+    def docname_of(self, path: Path) -> str | None:
+        """Of an RFC, or of a page of the manual."""
+        docname = self.path2doc(path)
+        return docname if docname in self.docnames and (path in self._by_path or docname not in self.blanks) else None
+
+    def path2doc(self, filename: str | os.PathLike[str]) -> str | None:
+        return self._by_path.get(Path(os.path.normpath(self.srcdir / filename))) or super().path2doc(filename)
+
+    def doc2path(self, docname: str, absolute: bool) -> _StrPath:
+        return _BLANK if docname in self.blanks else super().doc2path(docname, absolute)
+
+    def _is_free(self, docname: str) -> bool:
+        return docname not in _RESERVED and docname not in self.blanks and docname not in self.docnames

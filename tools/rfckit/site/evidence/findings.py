@@ -1,0 +1,37 @@
+"""Lint findings, as a page shows them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rfckit.findings import Finding, Language, Severity
+from rfckit.reports.findings.report import advice
+from rfckit.rules.shipped.status import Shipping
+
+_CONTEXT = 50  # characters on each side
+
+
+class Note(NamedTuple):
+    line: int
+    rule: str
+    severity: Severity
+    message: str
+    snippet: tuple[str, str, str]  # before, at and after the finding
+    advice: list[str]
+
+
+def notes_of(findings: Sequence[Finding], shipping: Sequence[Shipping], language: Language) -> tuple[Note, ...]:
+    """Without the differences from a release, which stand beside the signatures."""
+    shown = {problem.message for each in shipping for problem in each.differences}
+    return tuple(_note(finding, language) for finding in findings if finding.message not in shown)
+
+
+def _note(finding: Finding, language: Language) -> Note:
+    source, start = finding.source, finding.span.start
+    line = source.position(start).line
+    whole = source.line_span(line)
+    end = min(finding.span.end, whole.end, start + 2 * _CONTEXT)
+    before = source.text[max(whole.start, start - _CONTEXT) : start]
+    after = source.text[end : min(whole.end, end + _CONTEXT)]
+    snippet = (before.lstrip(), source.text[start:end], after.rstrip())
+    message = finding.message.in_language(language)
+    return Note(line, finding.rule, finding.severity, message, snippet, advice(finding, language))

@@ -1,0 +1,81 @@
+"""Joins the parts to Sphinx."""
+
+import glob
+from functools import partial
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.config import Config
+from sphinx.util.typing import ExtensionMetadata
+from sphinx.writers.html5 import HTML5Translator
+
+from rfckit import __version__
+from rfckit.project import load_project
+from rfckit.site import reading, writing
+from rfckit.site.markup.formulas import render_formula
+from rfckit.site.output import check_output, claim_output
+from rfckit.site.state import Site
+
+_HERE = Path(__file__).parent
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Sphinx calls this for a ``conf.py`` that has ``"rfckit.site"`` among its ``extensions``."""
+    app.setup_extension("myst_parser")
+    app.add_config_value("rfckit_source", "", "")
+    app.add_config_value("rfckit_settings", ".", "")
+    app.add_config_value("rfckit_doctest_reports", [], "")
+    app.add_config_value("rfckit_bench_reports", [], "")
+    settings = Path(app.confdir, app.config.rfckit_settings).resolve()
+    site = Site(app, load_project(start=settings) if settings.is_dir() else load_project(settings))
+
+    app.add_html_theme("rfckit", str(_HERE / "theme"))
+    app.add_html_math_renderer("rfckit", (_visit_formula, None), (_visit_formula, None))
+    app.add_css_file("rfckit.css")
+    app.add_js_file("rfckit.js", loading_method="defer")
+    app.connect("config-inited", partial(_configure, site))
+    app.connect("builder-inited", _replace_search)
+    app.connect("builder-inited", partial(reading.find_rfcs, site))
+    app.connect("env-get-outdated", partial(reading.outdated, site))
+    app.connect("env-purge-doc", reading.forget)
+    app.connect("doctree-read", partial(reading.fill, site), priority=100)  # before Sphinx collects titles
+    app.connect("env-merge-info", reading.merge)
+    app.connect("env-updated", partial(reading.finish_reading, site))
+    app.connect("html-page-context", partial(writing.write_page, site))
+    app.connect("html-collect-pages", partial(writing.generated_pages, site))
+    app.connect("build-finished", partial(writing.finish_writing, site))
+    if site.settings.autodoc:
+        from rfckit.site.reference import add_reference_pages
+
+        add_reference_pages(site, app)
+    return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _configure(site: Site, app: Sphinx, config: Config) -> None:
+    root = site.folder.root.resolve()
+    check_output(root, Path(app.outdir))
+    claim_output(Path(app.outdir))
+    if root.is_relative_to(app.srcdir):
+        inside = root.relative_to(app.srcdir).as_posix()
+        config.exclude_patterns = [*config.exclude_patterns, "**" if inside == "." else glob.escape(inside)]
+    config.html_static_path = [str(_HERE / "static"), *config.html_static_path]
+    if config.project == Config.config_values["project"].default:
+        config.project = site.settings.title or f"{site.project.profile.package} RFCs"
+    if config.html_theme == "alabaster":  # Sphinx's default
+        config.html_theme = "rfckit"
+    if config.html_theme == "rfckit":
+        config.html_use_index = config.html_domain_indices = config.html_copy_source = False
+
+
+def _replace_search(app: Sphinx) -> None:
+    """Sphinx's own search cannot find Chinese."""
+    if isinstance(app.builder, StandaloneHTMLBuilder):
+        app.builder.search = False
+
+
+def _visit_formula(translator: HTML5Translator, node: nodes.math | nodes.math_block) -> None:
+    anchors = "".join(f'<span id="{anchor}"></span>' for anchor in node["ids"])
+    translator.body.append(anchors + render_formula(node.astext(), display=isinstance(node, nodes.math_block)))
+    raise nodes.SkipNode

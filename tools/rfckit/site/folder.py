@@ -1,0 +1,102 @@
+"""The folder of RFCs. It comes from strangers, so nothing outside it is read or published on its word."""
+
+import mimetypes
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.documents.discovery import _walk, document_kind, matches_any
+from rfckit.documents.source import Source, display_path, read_source
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+
+Stamp = tuple[int, int, int] | None
+_PLAINLY_NO_RFC = re.compile(r"[A-Z_-]+|[A-Z][a-z]+file")  # LICENSE, Makefile
+
+
+def stamp_of(path: str | Path) -> Stamp:
+    """Changes when the file does, even to an older one."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - every rebuild stamps every file, and a Path costs more than the call
+    except (OSError, ValueError):
+        return None
+    return (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+class Listing(NamedTuple):
+    rfcs: list[Path]
+    errors: list[str]  # RFCs that cannot be published
+    doubts: list[str]  # files that may be RFCs
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.normpath(root))
+        self._real = Path(os.path.realpath(root))
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is inside, both as written and with links followed, and not hidden, as `.git` is."""
+        if "\0" in str(path):
+            return False
+        pairs = ((Path(os.path.normpath(path)), self.root), (Path(os.path.realpath(path)), self._real))
+        return all(
+            inner.is_relative_to(root) and not any(part.startswith(".") for part in inner.relative_to(root).parts)
+            for inner, root in pairs
+        )
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def listing(self, project: Project, others: Iterable[Path]) -> Listing:
+        """`others` are folders that hold no RFC even if they lie within, such as the site itself."""
+        if not self.root.is_dir():
+            raise RfckitError(f"{display_path(self.root)}: {'not a' if self.root.exists() else 'no such'} folder")
+        found = Listing([], [], [])
+        inner = (other.relative_to(self._real) for other in others if self._real in other.parents)
+        skipped = tuple(f"{self.root / folder}{os.sep}" for folder in inner)
+        for path in _walk(self.root):
+            if str(path).startswith(skipped) or matches_any(path, project.root, project.settings.exclude):
+                continue
+            if (kind := document_kind(path)) == "markdown":
+                self._admit(path, found)
+            elif kind == "rest" or (kind is None and _may_be_an_rfc(path)):
+                found.doubts.append(f"{display_path(path)}: not published; an RFC is Markdown, in a file named *.md")
+        return found
+
+    def _admit(self, path: Path, found: Listing) -> None:
+        if re.search("[\0-\x1f\ud800-\udfff]", self.name_of(path)):
+            found.errors.append(f"{display_path(path)!a}: not published, since its name is not plain UTF-8 text")
+        elif path.is_symlink() and not (self.holds(path) and path.is_file()):
+            found.errors.append(f"{display_path(path)}: not published, since it links to no file in the folder of RFCs")
+        else:
+            found.rfcs.append(path)
+
+
+def _may_be_an_rfc(path: Path) -> bool:
+    if path.suffix:  # as in 20240101_design_for_paddle.take
+        return path.name[:8].isdigit() and mimetypes.guess_type(path.name)[0] is None
+    return not _PLAINLY_NO_RFC.fullmatch(path.name)
+
+
+@dataclass(frozen=True, slots=True)
+class FolderTree:
+    """The files as one page sees them. It notes each that is asked for, so that a change to it rebuilds the page."""
+
+    folder: Folder
+    stamps: dict[str, Stamp] = field(default_factory=dict)
+
+    def exists(self, path: Path) -> bool:
+        """What lies outside is taken to exist, so no finding tells of the machine's files."""
+        return self.finds(path) or not self.folder.holds(path)
+
+    def finds(self, path: Path) -> bool:
+        self.stamps[str(path)] = stamp_of(path)
+        return self.stamps[str(path)] is not None and self.folder.holds(path)
+
+    def read(self, path: Path) -> Source:
+        if not (self.finds(path) and path.is_file()):
+            raise RfckitError(f"{display_path(path)}: no such file in the folder of RFCs")
+        return read_source(path)

@@ -1,0 +1,122 @@
+"""The head of an RFC's page: one title, the metadata table as a card, and its authors."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from rfckit.documents.source import Source, Span
+from rfckit.proposal.metadata import parse_date
+from rfckit.proposal.model import Field, Metadata
+from rfckit.site.markup.headings import Outline
+from rfckit.site.markup.render import Rendering
+
+_PLACEHOLDER = re.compile(
+    r"标题|题目|(?:任务|方案|项目)名称?|新增\s*API\s*名称|x+|title|(?:task|api) name|todo|", re.IGNORECASE
+)
+_SECTION = re.compile(
+    r"(?:[一二三四五六七八九十]+\s*[、.．]|\d+(?:\.\d+)*[、.．\s]).*"
+    r"|前言|总结|概述|概要|摘要|背景|简介|目录|overview|summary|abstract|background|introduction|motivation",
+    re.IGNORECASE,
+)
+_TITLE_LINE = re.compile(r"(?:#+|(?:标题如?|功能名称|title)\s*[:：])\s*(.{2,100})", re.IGNORECASE)
+_COLUMN_NAMES = re.compile(r"内容|描述|信息|值|value|content|description", re.IGNORECASE)
+_BETWEEN_AUTHORS = re.compile(r"[、，,;；/&]|\s(?:and|和|与)\s|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|\s(?=@)")
+
+
+class CardRow(NamedTuple):
+    label: str
+    value: str  # HTML
+
+
+class Front(NamedTuple):
+    title: str
+    title_html: str | None  # None where the title is not the document's own heading
+    anchor: str
+    card: tuple[CardRow, ...]
+    authors: tuple[str, ...]
+    date: datetime.date | None
+    body: list[Token]  # what is left
+
+
+def read_front(source: Source, metadata: Metadata, rendering: Rendering, outline: Outline) -> Front:
+    body, slots = list(rendering.tokens), rendering.slots
+    heading = _block_at(body, "heading", source, metadata.title.span if metadata.title else None)
+    table = _block_at(body, "table", source, metadata.table.span if metadata.table else None)
+    card, values = _card(body[table], source, metadata, rendering)
+    markup = rendering.clean(body[heading][1:-1])
+    written = slots.text(markup)
+    if _SECTION.fullmatch(written) and not table.stop:
+        heading, written = slice(0, 0), ""  # it opens a section, and stays
+    anchor = outline.anchor(written) if heading.stop else ""
+    del body[table], body[heading]  # in this order, since the table comes later
+    own = not _PLACEHOLDER.fullmatch(written)
+    named = (slots.text(values.get(field, "")) for field in ("task", "api"))
+    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering)
+    title = title or next((name for name in named if not _PLACEHOLDER.fullmatch(name)), _title_in_name(source.path))
+    authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))))
+    date = metadata.date or parse_date(source.path.name[:10])
+    return Front(title, slots.filled(markup) if own else None, anchor, card, authors, date, body)
+
+
+def split_authors(text: str) -> tuple[str, ...]:
+    names = (name.strip() for name in _BETWEEN_AUTHORS.split(re.sub(r"([(（])\s*@", r"\1", text)))
+    return tuple(dict.fromkeys(name.lstrip("@") for name in names if not _PLACEHOLDER.fullmatch(name)))
+
+
+def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | None) -> slice:
+    """The tokens of the top-level block that the reader of proposals found at `span`; an empty slice if none."""
+    line = source.position(span.start).line - 1 if span else None
+    for start, token in enumerate(tokens):
+        if token.type == f"{kind}_open" and token.level == 0 and token.map and token.map[0] == line:
+            return slice(start, next(i for i in range(start, len(tokens)) if tokens[i].type == f"{kind}_close") + 1)
+    return slice(0, 0)
+
+
+def _card(
+    table: Sequence[Token], source: Source, metadata: Metadata, rendering: Rendering
+) -> tuple[tuple[CardRow, ...], dict[Field | None, str]]:
+    fields = {source.position(row.row.span.start).line: row.field for row in metadata.rows}
+    rows: list[CardRow] = []
+    values: dict[Field | None, str] = {}
+    for number, (line, cells) in enumerate(_rows(table)):
+        label, *others = (re.sub(r"(?:\s|<br>){1,20}$", "", rendering.clean([cell])) for cell in cells)
+        value, field = " ".join(filter(None, others)), fields.get(line)
+        values.setdefault(field, value)
+        names_columns = number == 0 and field is None and _COLUMN_NAMES.fullmatch(value)
+        if (label or value) and not names_columns:
+            rows.append(CardRow(rendering.slots.text(label), rendering.slots.filled(value)))
+    return tuple(rows), values
+
+
+def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
+    line, cells = 0, list[Token]()
+    for token in table:
+        if token.type == "tr_open":
+            line, cells = token.map[0] + 1 if token.map else 0, []
+        elif token.type == "inline":
+            cells.append(token)
+        elif token.type == "tr_close":
+            yield line, cells
+
+
+def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering) -> str:
+    """Authors leave 标题 and write the title below it, or forget the space after `#`. Such a paragraph is removed."""
+    start = after_heading or 0
+    if [token.type for token in body[start : start + 2]] != ["paragraph_open", "inline"]:
+        return ""
+    text = rendering.slots.text(rendering.clean([body[start + 1]]))
+    labelled = _TITLE_LINE.fullmatch(text)
+    if not labelled and (after_heading is None or len(text) > 100 or text.endswith(("。", ".", "：", ":"))):
+        return ""
+    if "<a " not in rendering.clean([body[start + 1]]):
+        del body[start : start + 3]
+    return labelled[1] if labelled else text
+
+
+def _title_in_name(path: Path) -> str:
+    words = re.sub(r"^\d{8}[_-]|\.(?:md|markdown)$", "", path.name, flags=re.IGNORECASE)
+    return words.replace("_", " ").strip() or path.name

@@ -1,0 +1,112 @@
+"""Turns the addresses that an RFC holds for GitHub into addresses on the site."""
+
+import base64
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote, unquote, urljoin
+
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.site.addresses import Addresses
+from rfckit.site.folder import FolderTree
+from rfckit.site.markup.sanitise import anchor_id
+
+MAX_INLINED = 16 * 2**20  # bytes of SVG on one page
+_REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+_GITHUB_BLOB = re.compile(r"^(https://github\.com/[^/]+/[^/]+)/blob/")
+_IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico"})
+_INERT = _IMAGES | {".pdf", ".mp4", ".webm", ".mp3", ".wav", ".zip", ".gz", ".docx", ".xlsx", ".pptx", ".npy", ".npz"}
+
+
+def attachment_name(name: str, is_text: bool) -> str:
+    """Text gets a page that shows it, and other files keep their suffix only if no browser runs it."""
+    return f"_files/{name}" if is_text or Path(name).suffix.lower() in _INERT else f"_files/{name}.bin"
+
+
+class Links:
+    def __init__(
+        self, path: Path, tree: FolderTree, addresses: Addresses, docname_of: Callable[[Path], str | None]
+    ) -> None:
+        self.attachments: dict[str, bool] = {}
+        self.warnings: dict[str, None] = {}
+        self._path, self._tree, self._addresses, self._docname_of = path, tree, addresses, docname_of
+        self._inlined = 0
+
+    def link(self, written: str) -> str | None:
+        if _REMOTE.match(written := written.strip()):
+            return written
+        address, _, fragment = written.partition("#")
+        anchor = f"#{quote(anchor_id(unquote(fragment)))}" if fragment else ""
+        if not address.partition("?")[0]:
+            return anchor or "#"
+        target = self._target(address)
+        if page := self.page_for(target):
+            return page + anchor
+        return self._elsewhere(target, written, f"#{quote(unquote(fragment))}" if fragment else "")
+
+    def image(self, written: str) -> str | None:
+        if _REMOTE.match(written := written.strip()):
+            return _GITHUB_BLOB.sub(r"\1/raw/", written)
+        target = self._target(written.partition("#")[0])
+        if self._tree.finds(target) and target.is_file():
+            if target.suffix.lower() == ".svg":
+                return self._inline_svg(target)
+            if target.suffix.lower() in _IMAGES or not target.suffix:
+                return self._attach(target, is_text=False)
+        remote = self._elsewhere(target, written, "")
+        return remote and _GITHUB_BLOB.sub(r"\1/raw/", remote)
+
+    def page_for(self, target: Path) -> str | None:
+        """The address of a document, of a folder's RFCs, or of a file that this publishes."""
+        found = self._tree.finds(target)
+        if docname := self._docname_of(target):
+            return self._addresses.page(docname)
+        if found and target.is_dir():
+            return self._addresses.folder(self._tree.folder.name_of(target))
+        return self._attach(target, self._is_text(target)) if found and target.is_file() else None
+
+    def _target(self, address: str) -> Path:
+        name = unquote(address.partition("?")[0]).replace("\\", "/")
+        if not name.startswith("/"):
+            return Path(os.path.normpath(self._path.parent / name))
+        # From the root of the repository, which is the folder of RFCs or one above it.
+        root = self._tree.folder.root
+        targets = [Path(os.path.normpath(top / name.lstrip("/"))) for top in (root, *root.parents)]
+        return next((target for target in targets if self._tree.finds(target)), targets[0])
+
+    def _is_text(self, file: Path) -> bool:
+        try:
+            return file.suffix.lower() not in _INERT and self._tree.read(file) is not None
+        except RfckitError:
+            return False
+
+    def _attach(self, file: Path, is_text: bool) -> str:
+        name = self._tree.folder.name_of(file)
+        is_text = self.attachments.setdefault(name, is_text)
+        return (self._addresses.page if is_text else self._addresses.file)(attachment_name(name, is_text))
+
+    def _inline_svg(self, file: Path) -> str | None:
+        """As a file of the site, an SVG could be opened alone, and its scripts would run."""
+        try:
+            content = self._tree.read(file).text.encode()
+        except RfckitError as error:
+            self.warnings[str(error)] = None
+            return None
+        self._inlined += len(content)
+        if self._inlined > MAX_INLINED:
+            self.warnings[f"{display_path(self._path)}: more than the limit of {MAX_INLINED >> 20} MiB of SVG"] = None
+            return None
+        return f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
+
+    def _elsewhere(self, target: Path, written: str, anchor: str) -> str | None:
+        """A link that is dead on GitHub too is left to lint."""
+        root, source_url = self._tree.folder.root, self._addresses.source_url
+        if self._tree.folder.holds(target):
+            return None
+        if source_url and target.drive == root.drive:
+            return urljoin(source_url, "./" + quote(Path(os.path.relpath(target, root)).as_posix())) + anchor
+        cause = "is outside the folder of RFCs, so it is not linked; the setting `site.source-url` would link it"
+        self.warnings[f"{display_path(self._path)}: {unquote(written)!r} {cause}"] = None
+        return None

@@ -1,0 +1,66 @@
+"""TeX to MathML, which browsers set without a script or a font of ours."""
+
+import html
+import re
+from functools import cache
+
+import nh3
+from math_core import LatexError, LatexToMathML
+
+MAX_LENGTH = 10_000
+_MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_WRITTEN_FOR_MARKDOWN = re.compile(r"(?<!\\)\\\\[{}]|\\\\\\\\")
+# `\_` is a subscript before a brace, a command or a lone character, and an underscore in `learning\_rate`.
+_STRAY_ESCAPE = re.compile(r"(?<!\\)\\([*\[\]]|_(?=[{\\])|(?<![a-zA-Z]{2}\\)_(?=\w\b))")
+_TAG = re.compile(r"\\tag\s*\{([^{}]*)\}")
+_MATH_IN_TEXT = re.compile(r"\\text\{([^${}]*)\$([^$]+)\$")
+_ELEMENTS = (
+    "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose merror "
+    "msub msup msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd"
+)
+_ATTRIBUTES = (
+    "display displaystyle scriptlevel mathvariant stretchy symmetric largeop movablelimits form lspace rspace "
+    "minsize maxsize accent accentunder linethickness width height depth voffset columnspan notation style"
+)
+_STYLES = "color text-align justify-items padding-left padding-right border-top border-left border-right border-bottom"
+
+
+def render_formula(tex: str, *, display: bool) -> str:
+    """MathML or, for a formula that cannot be set, its source."""
+    for spelling in _spellings(tex.strip()) if len(tex) <= MAX_LENGTH else ():
+        try:
+            mathml = _cleaner().clean(_converter().convert_with_local_state(spelling, displaystyle=display))
+        except LatexError:
+            continue
+        return f'<span class="{"rfc-formula" if display else "rfc-inline-formula"}">{mathml}</span>'
+    return f'<code class="rfc-tex" title="This formula could not be rendered">{html.escape(tex.strip())}</code>'
+
+
+def _spellings(tex: str) -> list[str]:
+    """GitHub undoes Markdown's escapes before it reads a formula, and some authors write for that."""
+    mended = _STRAY_ESCAPE.sub(r"\1", tex)
+    unescaped = _MARKDOWN_ESCAPE.sub(r"\1", tex)
+    spellings = [unescaped, mended] if _WRITTEN_FOR_MARKDOWN.search(tex) else [mended, unescaped]
+    return [_within_reach(spelling) for spelling in spellings]
+
+
+def _within_reach(tex: str) -> str:
+    """Restates what MathJax takes and math-core does not: a tag on any formula, and math inside text."""
+    tex = _TAG.sub(r"\\qquad\\text{(\1)}", tex)
+    while (split := _MATH_IN_TEXT.sub(r"\\text{\1}{\2}\\text{", tex)) != tex:
+        tex = split
+    return tex
+
+
+@cache
+def _converter() -> LatexToMathML:
+    return LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=set(_ELEMENTS.split()),
+        attributes={"*": set(_ATTRIBUTES.split())},
+        filter_style_properties=set(_STYLES.split()),
+    )

@@ -1,0 +1,49 @@
+"""Gives headings GitHub's anchors, and levels that nest below the page's one title."""
+
+import re
+from typing import NamedTuple
+
+from myst_parser.slugs import github_slugify, unique_slug
+
+from rfckit.site.markup.slots import Slots
+
+_HEADING = re.compile(r'<h([1-6])((?: [a-z]+="[^"]*")*)>((?:(?!<h[1-6]).)*?)</h\1>|<(/?)h1\b', re.DOTALL)
+_ID = re.compile(r' id="([^"]*)"')
+
+
+class Heading(NamedTuple):
+    depth: int  # 1 for those straight below the title
+    anchor: str
+    text: str
+
+
+class Outline:
+    def __init__(self, slots: Slots) -> None:
+        self.headings: list[Heading] = []
+        self._slots = slots
+        self._open_levels: list[int] = []
+        self._anchors: set[str] = set()
+        self._suffixes: dict[str, int] = {}
+
+    def anchor(self, text: str) -> str:
+        anchor = unique_slug(github_slugify(text), self._anchors, next_suffix=self._suffixes)
+        self._anchors.add(anchor)
+        return anchor
+
+    def apply(self, clean: str) -> str:
+        """Works on sanitised HTML, as GitHub does, so headings that were written as HTML count too."""
+        return _HEADING.sub(self._heading, clean)
+
+    def _heading(self, match: re.Match[str]) -> str:
+        if match[1] is None:  # an `<h1>` around another heading
+            return f"<{match[4]}h2"
+        level, attributes, content = int(match[1]), match[2], match[3]
+        self._open_levels = [*(above for above in self._open_levels if above < level), level]
+        depth, text = len(self._open_levels), self._slots.text(content)
+        tag, anchor = f"h{min(depth + 1, 6)}", self.anchor(text)
+        own = "".join(f'<span id="{name}"></span>' for name in _ID.findall(attributes) if name != anchor)
+        if not anchor:
+            return f"<{tag}>{own}{content}</{tag}>"
+        self.headings.append(Heading(depth, anchor, text))
+        permalink = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading">#</a>'
+        return f'<{tag} id="{anchor}"{_ID.sub("", attributes)}>{own}{content}{permalink}</{tag}>'

@@ -1,0 +1,75 @@
+"""Renders with MyST's GitHub-only parser. It knows no directive, role or substitution, and reads no front matter."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
+
+from rfckit.documents.markdown import MAX_NESTING
+from rfckit.site.markup.code import render_code
+from rfckit.site.markup.formulas import render_formula
+from rfckit.site.markup.sanitise import Resolve, make_sanitiser
+from rfckit.site.markup.slots import Slots
+from rfckit.site.markup.syntax import github_syntax
+
+
+class Rendering:
+    """One document's tokens, and the means to turn any run of them into sanitised HTML with slots."""
+
+    def __init__(self, text: str, link: Resolve, image: Resolve, beside: Mapping[int, str]) -> None:
+        """`beside` holds trusted HTML to put under the code block that starts on each line."""
+        self.slots = Slots()
+        self._sanitise = make_sanitiser(link, image)
+        self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside}
+        self.tokens = _parser().parse(text, self._environment)
+
+    def clean(self, tokens: Sequence[Token]) -> str:
+        return self._sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
+
+
+class _Renderer(RendererHTML):
+    def fence(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        token = tokens[idx]
+        language = "".join(token.info.lower().split()[:1])
+        if language == "math":
+            return self.math_block(tokens, idx, options, env)
+        evidence = env["beside"].get(token.map[0] + 1, "") if token.map else ""
+        return _hold(env, render_code(token.content, language) + evidence, f" {token.content} ")
+
+    code_block = fence
+
+    def front_matter(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        return _hold(env, render_code(tokens[idx].content, "yaml"), f" {tokens[idx].content} ")
+
+    def math_block(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        return _hold(env, render_formula(tokens[idx].content, display=True), " ")
+
+    def math(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        token = tokens[idx]
+        return _hold(env, render_formula(token.content, display=token.info == "display"), f"${token.content}$")
+
+    def list_item_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """The sanitiser drops every `<input>`, such as the stray ones in metadata tables."""
+        opening, meta = self.renderToken(tokens, idx, options, env), tokens[idx].meta
+        if "checked" not in meta:
+            return opening
+        return opening + _hold(env, f'<input type="checkbox" disabled{" checked" if meta["checked"] else ""}> ', "")
+
+
+def _hold(environment: Mapping[str, Any], markup: str, text: str) -> str:
+    slots: Slots = environment["slots"]
+    return slots.hold(markup, text)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = create_md_parser(MdParserConfig(gfm_only=True), _Renderer).use(front_matter_plugin).use(github_syntax)
+    parser.options["maxNesting"] = MAX_NESTING + 4
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # the sanitiser judges; the text stays
+    return parser.enable("footnote_tail").disable("wordcount")

@@ -1,0 +1,62 @@
+"""What may remain of a stranger's HTML: about what GitHub keeps."""
+
+import re
+from collections.abc import Callable
+
+import nh3
+
+OUR_IDS = "rfckit:"  # no heading's anchor holds a colon
+_TAGS = (
+    "a abbr b bdo blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 "
+    "hr i img ins kbd li mark ol p pre q rp rt ruby s samp section small span strike strong sub summary sup "
+    "table tbody td tfoot th thead time tr tt ul var wbr"
+)
+_ATTRIBUTES = {
+    "*": {"align", "dir", "id", "lang", "title"},
+    "a": {"href", "name"},
+    "details": {"open"},
+    "img": {"src", "alt", "width", "height"},
+    "ol": {"start", "type"},
+    "span": {"data-slot"},
+    "td": {"colspan", "rowspan", "valign", "width", "style"},
+    "th": {"colspan", "rowspan", "valign", "width", "style"},
+}
+_ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
+_CLASSES = {
+    "div": {"markdown-alert", *_ALERTS},
+    "p": {"markdown-alert-title"},
+    "li": {"task-list-item"},
+    "section": {"footnotes"},
+}
+# GFM shows these tags as text. Left as tags, each would swallow what follows it.
+_FILTERED = re.compile(r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>])", re.I)
+
+Resolve = Callable[[str], str | None]
+
+
+def anchor_id(name: str) -> str:
+    """GitHub finds an anchor whatever its case, so anchors and the links to them are all in lower case."""
+    return name.lower().removeprefix("user-content-")
+
+
+def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
+    """`link` and `image` give the address to publish for one that was written, or None to drop it."""
+
+    def rewrite(_tag: str, attribute: str, value: str) -> str | None:
+        if attribute in ("id", "name"):
+            return None if anchor_id(value).startswith(OUR_IDS) else anchor_id(value)
+        if attribute == "href":
+            return link(value)
+        return image(value) if attribute == "src" else value
+
+    cleaner = nh3.Cleaner(
+        tags=set(_TAGS.split()),
+        attributes=_ATTRIBUTES,
+        allowed_classes=_CLASSES,
+        attribute_filter=rewrite,
+        filter_style_properties={"text-align"},
+        url_schemes={"http", "https", "mailto"},
+        link_rel=None,
+        set_tag_attribute_values={"img": {"loading": "lazy"}},
+    )
+    return lambda markup: cleaner.clean(_FILTERED.sub("&lt;", markup))

@@ -1,0 +1,35 @@
+"""Carries our own HTML, such as MathML, past the sanitiser, which would strip it."""
+
+import html
+import re
+import secrets
+
+TAG = re.compile(r'<(?:[^">]|"[^"]*")*>')  # for HTML that a serialiser wrote
+_BREAK = re.compile(r"</(?:p|div|li|h\d|t[dh]|d[td]|pre|summary)>|<br\s*/?>")
+
+
+def text_of(markup: str) -> str:
+    return " ".join(html.unescape(TAG.sub("", _BREAK.sub(r"\g<0> ", markup))).split())
+
+
+class Slots:
+    """A slot is an empty element with a secret name.
+
+    Inside an attribute the sanitiser escapes its quotes, so a slot that a document swallows there is never filled.
+    """
+
+    def __init__(self) -> None:
+        self._secret = secrets.token_hex(8)
+        self._slot = re.compile(rf'<span data-slot="{self._secret}-(\d+)"></span>')
+        self._held: list[tuple[str, str]] = []
+
+    def hold(self, markup: str, text: str = "") -> str:
+        """`text` stands for the markup in anchors, the contents list and search."""
+        self._held.append((markup, html.escape(text)))
+        return f'<span data-slot="{self._secret}-{len(self._held) - 1}"></span>'
+
+    def filled(self, clean: str) -> str:
+        return self._slot.sub(lambda slot: self._held[int(slot[1])][0], clean)
+
+    def text(self, clean: str) -> str:
+        return text_of(self._slot.sub(lambda slot: self._held[int(slot[1])][1], clean))

@@ -1,0 +1,90 @@
+"""From an RFC's file to its page and its entry."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.findings import Language
+from rfckit.linting.linter import Linter
+from rfckit.proposal.metadata import reference_path
+from rfckit.rules.shipped.status import shipping_of
+from rfckit.site.entry import Entry, ProposedApi
+from rfckit.site.evidence.findings import Note, notes_of
+from rfckit.site.evidence.reports import Reports
+from rfckit.site.evidence.runs import Runs, runs_of
+from rfckit.site.evidence.shipping import Comparison, compare
+from rfckit.site.front import CardRow, read_front
+from rfckit.site.links import Links
+from rfckit.site.markup.headings import Heading, Outline
+from rfckit.site.markup.render import Rendering
+from rfckit.site.markup.slots import text_of
+
+_GUIDE = re.compile(r"(?:^|/)(?:templates/.*|readme[^/]*|(?!\d{8})[^/]*template(?:\.\w+)?)$", re.IGNORECASE)
+_HAN = re.compile("[\u4e00-\u9fff]")
+_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*?)</p>", re.DOTALL)
+
+
+class Page(NamedTuple):
+    language: Language
+    title_html: str | None
+    anchor: str
+    card: tuple[CardRow, ...]
+    headings: tuple[Heading, ...]
+    body: str
+    text: str  # for search
+    release: str  # the package and version that it was compared with
+    comparisons: tuple[Comparison, ...]
+    notes: tuple[Note, ...]
+    runs: Runs
+    reference_source: str | None  # an address
+
+
+def read_page(
+    path: Path, docname: str, name: str, linter: Linter, links: Links, reports: Reports
+) -> tuple[Entry, Page]:
+    """`name` is the path in the folder of RFCs. Raises `RfckitError` for a file that cannot be read."""
+    context = linter.read(source := linter.tree.read(path))
+    proposal, guide = context.proposal, bool(_GUIDE.search(name))
+    language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
+    runs, beside = runs_of(context, reports)
+    rendering = Rendering(source.text, links.link, links.image, beside)
+    outline, slots = Outline(rendering.slots), rendering.slots
+    front = read_front(source, proposal.metadata, rendering, outline)
+    clean = rendering.clean(front.body)
+    body = slots.filled(outline.apply(clean))
+    shipping = () if guide else shipping_of(proposal, linter.catalogue)
+    comparisons = tuple(compare(each, language) for each in shipping)
+    notes = notes_of(linter.check(context), shipping, language)
+    reference = reference_path(context.document, proposal.metadata)
+    entry = Entry(
+        docname,
+        name,
+        front.title,
+        _summary([slots.text(paragraph) for paragraph in _PARAGRAPH.findall(clean)[:8]]),
+        () if guide else front.authors,
+        None if guide else front.date,
+        tuple(ProposedApi(each.name, each.status) for each in comparisons),
+        () if guide else tuple(dict.fromkeys(mention.name.text for mention in proposal.mentions)),
+        sum(note.severity != "hint" for note in notes),
+        guide,
+    )
+    page = Page(
+        language,
+        front.title_html,
+        front.anchor,
+        front.card,
+        tuple(outline.headings),
+        body,
+        " ".join([slots.text(clean), *(text_of(row.value) for row in front.card)]),
+        f"{linter.catalogue.index.package} {linter.catalogue.index.version}",
+        comparisons,
+        notes,
+        runs,
+        links.page_for(reference) if reference else None,
+    )
+    return entry, page
+
+
+def _summary(paragraphs: list[str]) -> str:
+    text = next((text for text in paragraphs if len(text) > 40), paragraphs[0] if paragraphs else "")
+    return text if len(text) <= 240 else f"{text[:239]}…"

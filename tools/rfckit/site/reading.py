@@ -1,0 +1,105 @@
+"""Sphinx's first phase: which RFCs there are, which have changed, and what each says."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.linting.linter import Linter
+from rfckit.reports.terminal import harmless
+from rfckit.site.entry import Entry, Record
+from rfckit.site.folder import FolderTree, stamp_of
+from rfckit.site.links import Links
+from rfckit.site.page import Page, read_page
+from rfckit.site.related import relate
+from rfckit.site.state import Site, records_of, relations_of
+
+_logger = logging.getLogger("rfckit.site")
+
+
+def find_rfcs(site: Site, app: Sphinx) -> None:
+    documents, root = site.documents, site.folder.root
+    listing = site.folder.listing(site.project, (Path(app.outdir), Path(app.srcdir)))
+    if not listing.rfcs and not listing.errors:
+        raise RfckitError(f"{display_path(root)}: no RFCs in this folder")
+    app.project = app.env.project = documents
+    app.env.find_files(app.config, app.builder)  # the manual, whose pages keep their names
+    site.index = "by-date" if "index" in documents.docnames else "index"
+    documents.add_rfcs(listing.rfcs, Path(app.srcdir) if root.is_relative_to(app.srcdir) else root)
+    if app.config.root_doc == site.index:
+        documents.blanks.add(site.index)  # Sphinx needs a root, and the index is written over it
+    _report(app, listing.doubts, listing.errors)
+    named = app.config.rfckit_doctest_reports or app.config.rfckit_bench_reports
+    if named and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
+        cause = f"the reports hold no result for an RFC in {display_path(root)}"
+        _report(app, [f"{cause}; build from the folder or with the settings that they were saved with"], [])
+
+
+def outdated(site: Site, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
+    def changed(docname: str, path: Path) -> bool:
+        record = records_of(env).get(docname)
+        if record is None or str(path) not in record.stamps or record.inputs != site.inputs(path):
+            return True
+        return any(stamp_of(file) != stamp for file, stamp in record.stamps.items())
+
+    rfcs = {docname for docname, path in site.documents.rfcs.items() if changed(docname, path)}
+    return [*rfcs, *(page for page, rfc in site.documents.references.items() if rfc in rfcs)]
+
+
+def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
+    """Sphinx sees the title alone. The page rides on the doctree until it is written."""
+    docname = app.env.docname
+    if docname in site.documents.blanks:
+        app.env.metadata[docname]["orphan"] = ""
+    if docname not in site.documents.rfcs:
+        return
+    record, page = _read(site, docname)
+    records_of(app.env)[docname] = record
+    doctree["rfckit_page"] = page
+    doctree += nodes.section("", nodes.title("", record.entry.title), ids=["rfc"])
+    anchors = {heading.anchor: (None, heading.anchor, heading.text) for heading in page.headings} if page else {}
+    app.env.metadata[docname]["myst_slugs"] = anchors  # so the manual can link to a heading
+
+
+def _read(site: Site, docname: str) -> tuple[Record, Page | None]:
+    path, tree = site.documents.rfcs[docname], FolderTree(site.folder)
+    name, inputs = site.folder.name_of(path), site.inputs(path)
+    links = Links(path, tree, site.addresses(docname), site.documents.docname_of)
+    linter = Linter(site.project, site.catalogue, tree)
+    try:
+        entry, page = read_page(path, docname, name, linter, links, site.reports_for(path))
+    except RfckitError as error:
+        return Record(Entry(docname, name, path.name), inputs, tree.stamps, {}, error=str(error)), None
+    return Record(entry, inputs, tree.stamps, links.attachments, tuple(links.warnings)), page
+
+
+def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
+    records_of(env).pop(docname, None)
+
+
+def merge(app: Sphinx, env: BuildEnvironment, docnames: Collection[str], other: BuildEnvironment) -> None:
+    records_of(env).update({name: record for name, record in records_of(other).items() if name in docnames})
+
+
+def finish_reading(site: Site, app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """The pages to write again because their neighbours changed. Warnings are repeated, so a rebuild hides none."""
+    for _, record in sorted(records_of(env).items()):
+        _report(app, record.warnings, [record.error] if record.error else [])
+    before, now = relations_of(env), relate(site.entries())
+    changed = [docname for docname, related in now.items() if before.get(docname) != related]
+    before.clear()
+    before.update(now)
+    return changed
+
+
+def _report(app: Sphinx, warnings: Collection[str], errors: Collection[str]) -> None:
+    for warning in warnings:
+        _logger.warning("%s", harmless(warning), type="rfckit")
+    for error in errors:
+        _logger.error("%s", harmless(error))
+        app.statuscode = 2

@@ -1,0 +1,137 @@
+"""API pages for reference implementations. Autodoc imports them, so this is loaded only where the settings say so."""
+
+import os
+import re
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.ext.autodoc.mock import mock  # type: ignore[attr-defined]  # public, but not in an `__all__`
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+
+from rfckit.documents.read import read_document
+from rfckit.documents.source import Source, display_path
+from rfckit.errors import RfckitError
+from rfckit.proposal.metadata import reference_path
+from rfckit.proposal.read import read_proposal
+from rfckit.reports.terminal import harmless
+from rfckit.site.folder import FolderTree
+from rfckit.site.state import Site
+
+_MODULE = "reference"
+_ROW_WITH_PYTHON = re.compile(r"\|.*\.py", re.IGNORECASE)  # spares most RFCs a parse on every rebuild
+_logger = logging.getLogger("rfckit.site")
+
+
+class Reference(NamedTuple):
+    rfc: str  # a docname
+    source: Source
+    names: tuple[str, ...]
+
+
+def add_reference_pages(site: Site, app: Sphinx) -> None:
+    for extension in ("sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_autodoc_typehints"):
+        app.setup_extension(extension)
+    references: dict[str, Reference] = {}
+
+    def find(app: Sphinx) -> None:
+        for reference in filter(None, map(partial(_reference_of, site), site.documents.rfcs)):
+            page = site.documents.add_blank(f"{reference.rfc}-reference")
+            references[page], site.documents.references[page] = reference, reference.rfc
+
+    def supply(app: Sphinx, docname: str, content: list[str]) -> None:
+        if docname in references:
+            content[0] = "# Reference implementation\n\n```{eval-rst}\n.. rfckit-reference::\n```\n"
+
+    class Directive(SphinxDirective):
+        def run(self) -> list[nodes.Node]:
+            return _document(self, references[self.env.docname], site.project.profile.package)
+
+    app.add_directive("rfckit-reference", Directive)
+    app.connect("builder-inited", find, priority=600)
+    app.connect("source-read", supply)
+
+
+def _reference_of(site: Site, docname: str) -> Reference | None:
+    """Only a file under the settings that turned autodoc on: they do not vouch for any other folder."""
+    tree, trusted = FolderTree(site.folder), os.path.realpath(site.project.root)
+    if not Path(os.path.realpath(site.documents.rfcs[docname])).is_relative_to(trusted):
+        return None
+    try:
+        source = tree.read(site.documents.rfcs[docname])
+        if not _ROW_WITH_PYTHON.search(source.text[:5000]):
+            return None
+        document = read_document(source)
+        proposal = read_proposal(document, site.project.profile, tree)
+        path = reference_path(document, proposal.metadata)
+        if path is None or not Path(os.path.realpath(path)).is_relative_to(trusted):
+            return None
+        return Reference(docname, tree.read(path), proposal.names)
+    except RfckitError:
+        return None  # the RFC's own page reports it
+
+
+def _document(directive: SphinxDirective, reference: Reference, package: str) -> list[nodes.Node]:
+    introduction = f"From ``{reference.source.path.name}``, for :doc:`/{reference.rfc}`.\n\n"
+    module = ModuleType(_MODULE)
+    module.__file__ = str(reference.source.path)
+    with mock([package]), _standing_as(module, [_MODULE]), _importing_from(reference.source.path.parent):
+        try:
+            exec(compile(reference.source.text, module.__file__, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            cause = f"{display_path(reference.source.path)}: autodoc cannot import it: {error!r}"
+            _logger.warning("%s", harmless(cause), type="rfckit")
+            return directive.parse_text_to_nodes(f"{introduction}It could not be imported.")
+        names = _documented_names(module, reference.names)
+        # Each object is shown at the path that the RFC proposes.
+        with _standing_as(module, {name.rpartition(".")[0] for name in names}):
+            return directive.parse_text_to_nodes(introduction + "".join(_autodoc(name, module) for name in names))
+
+
+def _documented_names(module: ModuleType, proposed: tuple[str, ...]) -> list[str]:
+    own = [name for name, value in vars(module).items() if getattr(value, "__module__", None) == _MODULE]
+    paths = {name.rpartition(".")[2]: name for name in reversed(proposed)}
+    public = [name for name in own if not name.startswith("_") and callable(getattr(module, name))]
+    return [paths[name] for name in public if name in paths] or [f"{_MODULE}.{name}" for name in public]
+
+
+def _autodoc(dotted: str, module: ModuleType) -> str:
+    parent, _, name = dotted.rpartition(".")
+    if isinstance(getattr(module, name), type):
+        return f".. autoclass:: {parent}::{name}\n   :no-index:\n   :members:\n   :member-order: bysource\n\n"
+    return f".. autofunction:: {parent}::{name}\n   :no-index:\n\n"
+
+
+@contextmanager
+def _standing_as(module: ModuleType, names: Collection[str]) -> Iterator[None]:
+    displaced = {name: sys.modules[name] for name in names if name in sys.modules}
+    sys.modules.update(dict.fromkeys(names, module))
+    try:
+        yield
+    finally:
+        for name in names:
+            del sys.modules[name]
+        sys.modules.update(displaced)
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Modules beside a reference are its own, so they leave no bytecode and do not linger for the next RFC."""
+    known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(str(folder))
+        for name in sys.modules.keys() - known:
+            if Path(vars(sys.modules[name]).get("__file__") or "").is_relative_to(folder):
+                del sys.modules[name]
