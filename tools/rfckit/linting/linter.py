@@ -13,6 +13,7 @@ from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
 from rfckit.proposal.read import read_proposal
 from rfckit.rules.registry import Context, Rule, all_rules
+from rfckit.rules.template.own import check_own_templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Linter:
 
     def __post_init__(self) -> None:
         check_settings(self.project)
+        check_own_templates(self.project)
 
     def read(self, source: Source) -> Context:
         document = read_document(source)

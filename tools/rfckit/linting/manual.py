@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from rfckit.rules.registry import Rule, all_rules
 
-_FIXTURE = re.compile(r"^(~{3,})(\w+) (bad|good)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+_FIXTURE = re.compile(r"^(~{3,})(\w+) (bad|good|file)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 _KINDS = {"markdown": "Markdown", "rest": "reST", "python": "Python", "yaml": "YAML"}
 
 
 class Fixture(NamedTuple):
     language: str
-    bad: bool
+    role: str  # "bad", "good", or "file" for one that lies beside both
     file_name: str | None
     text: str
 
 
 def fixtures(rule: Rule) -> list[Fixture]:
-    return [Fixture(match[2], match[3] == "bad", match[4], match[5]) for match in _FIXTURE.finditer(rule.documentation)]
+    return [Fixture(match[2], match[3], match[4], match[5]) for match in _FIXTURE.finditer(rule.documentation)]
 
 
 def rule_page(rule: Rule, level: int = 1) -> str:
@@ -36,6 +36,7 @@ def family_pages() -> dict[str, str]:
 
 
 def _labelled(fixture: re.Match[str]) -> str:
-    fence, language, verdict, file_name, text = fixture.groups()
-    label = ("Reported" if verdict == "bad" else "Not reported") + (f", in `{file_name}`" if file_name else "")
+    fence, language, role, file_name, text = fixture.groups()
+    label = {"bad": "Reported", "good": "Not reported", "file": "Beside it"}[role]
+    label += f", in `{file_name}`" if file_name else ""
     return f"{label}:\n\n{fence}{language}\n{text}{fence}"

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from rfckit.documents.model import Document
+from rfckit.documents.source import Span
 from rfckit.findings import Finding
 from rfckit.rules.markup.comments import markup_suppression_unused
 from rfckit.rules.markup.suppressions import read_suppressions
@@ -14,19 +15,24 @@ from rfckit.rules.selectors import is_named, rules_named
 def unsuppressed(findings: Sequence[Finding], document: Document, enabled: Sequence[Rule]) -> list[Finding]:
     """`findings` are in the order of the file, and hold an "unused" finding for every name in a suppression."""
     unused = markup_suppression_unused.name
-    reports_on = {finding.span: index for index, finding in enumerate(findings) if finding.rule == unused}
-    dropped: set[int] = set()
+    names: dict[tuple[str, Span], list[Span]] = {}
     for suppression in read_suppressions(document):
-        first, after = (
-            bisect_left(findings, offset, key=lambda found: found.span.start) for offset in suppression.scope
-        )
         for name in suppression.names if suppression.reason else ():
-            rules = {rule.name for rule in enabled if is_named(rule, name.text)} - {unused}
-            silenced = [index for index in range(first, after) if findings[index].rule in rules]
-            dropped.update(silenced)
-            if (silenced or not _all_ran(name.text, document, enabled)) and name.span in reports_on:
-                dropped.add(reports_on[name.span])
-    return [finding for index, finding in enumerate(findings) if index not in dropped]
+            names.setdefault((name.text, suppression.scope), []).append(name.span)
+    silenced: set[int] = set()
+    needed: set[Span] = set()
+    for (name_text, scope), places in names.items():
+        rules = {rule.name for rule in enabled if is_named(rule, name_text)} - {unused}
+        in_scope = range(*(bisect_left(findings, offset, key=lambda found: found.span.start) for offset in scope))
+        matched = [index for index in in_scope if findings[index].rule in rules] if rules else []
+        silenced.update(matched)
+        if matched or not _all_ran(name_text, document, enabled):
+            needed.update(places)
+    return [
+        finding
+        for index, finding in enumerate(findings)
+        if index not in silenced and not (finding.rule == unused and finding.span in needed)
+    ]
 
 
 def _all_ran(name: str, document: Document, enabled: Sequence[Rule]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from rfckit.documents.markdown import read_markdown
-from rfckit.documents.model import Document, Heading
+from rfckit.documents.model import Document, Heading, Row
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.findings import Language
 from rfckit.profiles.templates import heading_key, packaged_templates
@@ -25,10 +25,16 @@ def filled(
     insertions: dict[int, str] = {}
     for offset, text in (*_new_rows(metadata, rows, language), *_placed(document, metadata, additions)):
         insertions[offset] = insertions.get(offset, "") + text
-    edits = [Edit(row.row.cells[1].text.span, rows[row.field]) for row in metadata.rows if row.field in rows]
+    edits = [_value_edit(row.row, rows[row.field]) for row in metadata.rows if row.field and row.field in rows]
     edits += [Edit(metadata.title.inline.text.span, title)] if metadata.title else []
     edits += [Edit(Span(offset, offset), text) for offset, text in insertions.items()]
     return template.edited(edits).saved
+
+
+def _value_edit(row: Row, value: str) -> Edit:
+    label, cell = (each.text for each in row.cells[:2])
+    # An empty cell has no place of its own.
+    return Edit(cell.span, value) if cell.text else Edit(Span(label.span.end, row.span.end), f" | {value} |")
 
 
 def _new_rows(metadata: Metadata, rows: Mapping[str, str], language: Language) -> Iterator[tuple[int, str]]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from rfckit.documents.excerpt import Excerpt, excerpt_of
@@ -21,6 +22,7 @@ _LINE_COMMENTS = {
 }
 _COMMAND = re.compile(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)
 _NAME = re.compile(r"[^\s,，、`]+")
+_MOST_STACKED = 20  # comments above one block
 _MARGIN = re.compile(r"[\s>]*")
 
 
@@ -64,14 +66,21 @@ def _scope(document: Document, comment: Span) -> Span:
     source = document.source
     first, last = (source.position(offset).line for offset in comment)
     lines = Span(source.line_span(first).start, source.line_span(last).end + 1)
-    if not _MARGIN.fullmatch(source.text[lines.start : comment.start] + source.text[comment.end : lines.end]):
+    sides = ((lines.start, comment.start), (comment.end, lines.end))
+    if not all(_MARGIN.fullmatch(source.text, *side) for side in sides):
         return lines
     following = _written_lines(source, last + 1)
-    target, depth = next(((line, depth) for line, depth in following if not _is_marker(source[line])), (lines, 0))
+    target, depth = next(
+        ((line, depth) for line, depth in islice(following, _MOST_STACKED) if not _is_marker(source[line])), (lines, 0)
+    )
     end = target.end
+    decorating = document.kind == "python" and source[target].lstrip().startswith("@")
     for line, indent in following:
         if indent <= depth:
-            break
+            opening = source[line].lstrip()[:1]
+            if not decorating and opening not in ")]}":
+                break
+            decorating = decorating and opening in "@)"
         end = line.end
     index = bisect_right(document.blocks, target.end, key=lambda block: block.span.start) - 1
     if index >= 0 and document.blocks[index].span.start >= comment.end:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from rfckit.documents.model import Document, Heading, Paragraph
 from rfckit.documents.source import Span
-from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.profiles.templates import Part, Template, Templates, heading_key, packaged_templates
 from rfckit.rules.registry import Context
+from rfckit.rules.template.own import own_templates
 
 _TEMPLATE_NAME = re.compile(r"(?!\d{8})(?:.*[\W_])?template(?:[_.-](?:en|zh|cn))?|.*模[板版]", re.IGNORECASE)
-_TITLE_LINE = re.compile(r"(?:#+|\*\*|[一二三四五六七八九十]+、)[^\n。]{2,40}$", re.MULTILINE)
+_TITLE_LINE = re.compile(r"^(?:#+|\*\*|[一二三四五六七八九十]+、)[^\n。]{2,40}$", re.MULTILINE)
 _ENOUGH = 0.6  # of the template's main sections
 
 
@@ -51,10 +51,13 @@ class Fit(NamedTuple):
 def template_fit(context: Context) -> Fit | None:
     if is_template(context):
         return None
-    titles = list(_titles(context.document))
-    fields = {str(row.field) for row in context.proposal.metadata.rows if row.field}
+    metadata = context.proposal.metadata
+    # Without the table, the first heading may be a section and not the document's title.
+    title = metadata.title.span if metadata.title and metadata.table else None
+    titles = [each for each in _titles(context.document) if each.span != title]
+    fields = {str(row.field) for row in metadata.rows if row.field}
     fits = []
-    for kit in (*_own_templates(context), packaged_templates()):
+    for kit in (*own_templates(context.project, context.tree), packaged_templates()):
         found = _locate(kit, titles)
         fits += [Fit(kit, template, found, False) for template in kit.templates.values()]
     followed = [fit for each in fits if (fit := _followed(each, fields, context))]
@@ -80,23 +83,13 @@ def is_template(context: Context) -> bool:
     return any(not os.path.relpath(path, project.root / own).strip(".") for own in project.settings.templates)
 
 
-def _own_templates(context: Context) -> Iterator[Templates]:
-    for name in context.project.settings.templates:
-        from rfckit.rules.template.own import own_template
-
-        try:
-            source = context.tree.read(context.project.root / name)
-        except RfckitError as error:
-            raise RfckitError(f"{error} (named in the setting `templates`)") from None
-        yield own_template(source.path, source.saved)
-
-
 def _titles(document: Document) -> Iterator[Title]:
     for index, block in enumerate(document.blocks):
         if isinstance(block, Heading):
             yield Title(heading_key(block.inline.text.text), block.span, index, block.level)
-        elif isinstance(block, Paragraph) and (line := _TITLE_LINE.match(block.inline.text.text)):
-            yield Title(heading_key(line[0]), block.span, index, None)
+        elif isinstance(block, Paragraph):
+            lines = _TITLE_LINE.findall(block.inline.text.text)
+            yield from (Title(heading_key(line), block.span, index, None) for line in lines)
 
 
 def _locate(kit: Templates, titles: list[Title]) -> dict[str, list[Title]]:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Document, Heading, Paragraph
-from rfckit.documents.source import Source, display_path
+from rfckit.documents.source import Source, display_path, read_source
+from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.profiles.templates import Label, Leftovers, Part, Template, Templates, heading_key
+from rfckit.project import Project
 from rfckit.proposal.metadata import read_metadata
 from rfckit.proposal.model import Metadata
 
@@ -16,13 +18,28 @@ _OPTIONAL = re.compile(r"\s*[(\[（【]\s*(?:optional|可选)\s*[)\]）】]", re
 _SHORTEST_INSTRUCTION = 16  # in bytes, so about three words in either language; an author may well repeat less
 
 
+def own_templates(project: Project, tree: Tree) -> list[Templates]:
+    """Those that `tree` has: the commit that a pull request starts from may be older than a template."""
+    paths = [project.root / name for name in project.settings.templates]
+    return [_own_template(path, tree.read(path).saved) for path in paths if tree.exists(path)]
+
+
+def check_own_templates(project: Project) -> None:
+    """Once and ahead of the files, each of which would otherwise fail for the same cause."""
+    for name in project.settings.templates:
+        try:
+            _own_template(project.root / name, read_source(project.root / name).saved)
+        except RfckitError as error:
+            raise RfckitError(f"{error} (named in the setting `templates`)") from None
+
+
 @lru_cache(maxsize=32)
-def own_template(path: Path, saved: str) -> Templates:
+def _own_template(path: Path, saved: str) -> Templates:
     document = read_markdown(Source(path, saved))
     metadata = read_metadata(document)
     parts = _parts(document, metadata)
     if not parts:
-        raise RfckitError(f"{display_path(path)}: is named in the setting `templates`, but has no section headings")
+        raise RfckitError(f"{display_path(path)}: has no section headings")
     rows = {str(row.field): Label(row.label, row.label) for row in metadata.rows if row.field}
     template = Template(Label(path.name, path.name), tuple(rows), tuple(parts))
     return Templates({path.name: template}, rows, parts, _leftovers(document, metadata))

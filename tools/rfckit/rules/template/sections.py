@@ -115,8 +115,21 @@ def template_section_empty(context: Context) -> Iterator[Problem]:
     ~~~
 
     ~~~markdown good
+    # Faster start-up
+    ## Overview
+    Importing takes too long.
+    ## Context
+    Every module loads at once.
+    ## Research
+    SciPy loads modules lazily.
+    ## Design and implementation
+    Load them on first use.
     ## Tests and acceptance
-    A test counts the modules that an import loads.
+    No new tests: the present ones import every module.
+    ## Feasibility and schedule
+    Two weeks.
+    ## Impact
+    None on users.
     ~~~
     """
     fit = template_fit(context)

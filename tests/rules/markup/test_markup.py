@@ -1,0 +1,66 @@
+import pytest
+
+
+@pytest.fixture
+def marked(lint_text):
+    """Each markup finding as its rule, less the family, and the text under its caret."""
+    return lambda text: [
+        (finding.rule.removeprefix("markup-"), finding.source[finding.span])
+        for finding in lint_text(text)
+        if finding.rule.startswith("markup-")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "shown"),
+    [
+        ("text\n\n~~~python\nx = 1\n", "fence-unclosed", "~~~python"),
+        ("> ```py\n> x = 1\n\ntext\n", "fence-unclosed", "```py"),
+        ("中文 `a` 和 `b\n", "code-span-unclosed", "`"),
+        ("| a | b |\n|---|---|\n| `x | 2 |\n", "code-span-unclosed", "`"),
+        ("无\n#附件\n", "heading-broken", "#附"),
+        ("##\u3000背景\n", "heading-broken", "##\u3000背"),
+        ("##1、背景\n", "heading-broken", "##1"),
+        ("That is all.\n---\n", "heading-broken", "---"),
+        ("| a | b |\n|---|\n| 1 | 2 |\n", "table-broken", "|---|"),
+        ("> note\n| a | b |\n|---|---|\n", "table-broken", "|---|---|"),
+        ("｜ a ｜ b ｜\n｜---｜---｜\n", "table-broken", "｜---｜---｜"),
+        ("| a | b |\n|---|---|\n| 1 | 2 | 丢失 |\n", "table-broken", "丢失"),
+        (".. code-block:: python\n", "rest-stray", ".. code-block::"),
+        ("见 :ref:`api_guide`。\n", "rest-stray", ":ref:"),
+        ('<img width="9" src="gone.png">\n', "link-dead", '"gone.png"'),
+        ("![a](C:\\Users\\me\\a.png)\n", "link-dead", "![a](C:\\Users\\me\\a.png)"),
+        ("[a]()\n", "link-dead", "[a]()"),
+        ("# One\n\n[a](#two)\n", "link-dead", "[a](#two)"),
+        ("[a][b]\n\n[b]: gone.md\n", "link-dead", "[a][b]"),
+        ("[a](x%00y)\n", "link-dead", "[a](x%00y)"),
+    ],
+)
+def test_reported(marked, text, rule, shown):
+    assert marked(text) == [(rule, shown)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "````markdown\n```python\nx = 1\n```\n````\n",
+        "```python\nx = 1\n```",
+        "An escaped \\` and ``a ` inside``.\n",
+        "#1234 fixed it.\n\n#include <cmath>\n\n#ff0000 is red\n\n- #note\n",
+        "x = f(1)\n#a comment in code without a fence\n",
+        "Title\n---\n",
+        "| a | b |\n|---|---|\n| 1 \\| 2 | 3 | |\n| short |\n",
+        "`:math:` and `.. note::` are reST.\n\n> :attr:`x` is quoted\n\n:::{note}\nMyST\n:::\n",
+        "$a[i](x)$ and [web](https://example.org/a) and [mail](mailto:a@example.org)\n",
+        '<!-- <img src="gone.png"> -->\n',
+        '## 1. 概述\n\n<a id="Here"></a> [a](#1-概述) [b](#here) [c](#) [d](#1-概述-1)\n',
+    ],
+)
+def test_not_reported(marked, text):
+    assert marked(text) == []
+
+
+def test_links_to_files_that_exist(marked, tmp_path):
+    (tmp_path / "图 片").mkdir()
+    (tmp_path / "图 片/a.png").touch()
+    assert marked("![a](图%20片/a.png?raw=true) [b](<./图 片>) [c](/图%20片/a.png#top)\n") == []
