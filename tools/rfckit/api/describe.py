@@ -16,7 +16,7 @@ _KINDS: dict[object, Literal["keyword", "*", "**"]] = {
     inspect.Parameter.VAR_POSITIONAL: "*",
     inspect.Parameter.VAR_KEYWORD: "**",
 }
-_CODE_BLOCK = re.compile(r"\.\. code-block:: *\w*[ \t]*(?:\n\s*:name: *(\S+))?")
+_CODE_BLOCK = re.compile(r"\.\. +code-block:: *\w*[ \t]*(?:(?:\n\s*:[\w-]+:.*)*?\n\s*:name: *(\S+))?")
 _DEPRECATION = re.compile(
     r"\A\s*(?:Warning:\s*)?([^\n]*\bis deprecated\b[^\n]*)|^ {0,4}\.\. (deprecated::.*)", re.MULTILINE
 )

@@ -35,7 +35,9 @@ def build_index(package: str) -> ApiIndex:
     modules = dict(_modules(root, package, profile))
     exports = {name: list(_module_exports(name, module, modules)) for name, module in modules.items()}
     best = _best_exports([export for found in exports.values() for export in found], profile)
-    classes = sorted((export for export in best.values() if inspect.isclass(export.value)), key=_bases_first)
+    classes = sorted(
+        (export for export in best.values() if export.public and inspect.isclass(export.value)), key=_bases_first
+    )
     apis = {export.path: describe(export.path, export.value, export.public) for export in best.values()}
     module_names = {id(module): name for name, module in reversed(modules.items())}
     indexed_as = {key: export.path for key, export in best.items()} | module_names
@@ -117,9 +119,8 @@ def _best_exports(exports: list[_Export], profile: Profile) -> dict[int, _Export
     return best
 
 
-def _bases_first(export: _Export) -> tuple[bool, int, str]:
-    """Public classes come before the rest, so that a method they inherit from a private base gets a public name."""
-    return not export.public, len(getattr(export.value, "__mro__", ())), export.path
+def _bases_first(export: _Export) -> tuple[int, str]:
+    return len(getattr(export.value, "__mro__", ())), export.path
 
 
 def _class_exports(owner: _Export) -> Iterator[_Export]:

@@ -1,6 +1,6 @@
 """Who else uses a parameter name. Precedent is local: an API's neighbours count before the package at large."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rfckit.api.catalogue import Catalogue
@@ -92,26 +92,28 @@ class Precedent:
             else None
         )
 
-    def preferred(self, name: str, position: int | None, api: str, siblings: Collection[str] = ()) -> str | None:
+    def preferred(self, name: str, position: int | None, api: str, siblings: Sequence[str] = ()) -> str | None:
         """What the naming guide would call this parameter, if the APIs that exist bear the guide out."""
         for convention in self.profile.conventions:
             if name == convention.avoid and (position is None or convention.position in (None, position)):
-                better = convention.prefer if self._is_borne_out(convention, api) else None
+                better = convention.prefer if self._is_borne_out(convention, api, siblings) else None
             else:
                 better = self._within_name(convention, name) if convention.within_names else None
             if better and better not in siblings:
                 return better
         return None
 
-    def _is_borne_out(self, convention: Convention, api: str) -> bool:
+    def _is_borne_out(self, convention: Convention, api: str, siblings: Sequence[str]) -> bool:
         avoided, preferred = len(self.users(convention.avoid)), len(self.users(convention.prefer))
         if preferred < max(2 * avoided, _FEW):
             return False
         near = self.neighbourhood(api)
+        if convention.position == 0 and len(siblings) > 1 and len(alike := near.using(siblings[1], 1)) >= 2 * _FEW:
+            near = near._replace(apis=tuple(alike))  # what takes a `label` is a loss, whatever it is called
         avoided, preferred = (
             len(near.using(name, convention.position)) for name in (convention.avoid, convention.prefer)
         )
-        return preferred > 2 * avoided
+        return preferred > max(2 * avoided, 1)
 
     def _within_name(self, convention: Convention, name: str) -> str | None:
         """`dim1` becomes `axis1` because that is in use, and `max_lr` is spelt out because `lr` never is."""

@@ -30,6 +30,9 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     # Other frameworks: the name that their code starts with, and what prose calls them.
     frameworks: dict[str, tuple[str, ...]] = {}
 
+    def __hash__(self) -> int:
+        return hash(self.package)
+
 
 _FOLDER = Path(__file__).parent
 

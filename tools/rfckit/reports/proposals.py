@@ -16,7 +16,11 @@ def as_json(shown: Shown) -> str:
             "path": display_path(source.path),
             "names": proposal.names,
             "proposes": [
-                {"name": each.api, "params": each.param_names, "line": source.position(each.name.span.start).line}
+                {
+                    "name": _name(each, proposal),
+                    "params": each.param_names,
+                    "line": source.position(each.name.span.start).line,
+                }
                 for each in proposal.proposes
             ],
         }
@@ -32,15 +36,21 @@ def as_text(shown: Shown) -> str:
 def _lines(source: Source, proposal: Proposal) -> Iterator[str]:
     yield display_path(source.path)
     for signature in proposal.proposes:
-        yield f"  {_written(signature)}  (line {source.position(signature.name.span.start).line})"
+        yield f"  {_name(signature, proposal)}({_params(signature)})  (line {source.position(signature.name.span.start).line})"
     with_signature = {signature.api for signature in proposal.proposes}
     yield from (f"  {name}  (no signature found)" for name in proposal.names if name not in with_signature)
     if not proposal.names and not proposal.proposes:
         yield "  proposes no API"
 
 
-def _written(signature: Signature) -> str:
+def _name(signature: Signature, proposal: Proposal) -> str:
+    """As the signature itself has it, even where the rest of the RFC overrules that."""
+    written = (each.dotted for each in proposal.namings if each.name == signature.name and "." in each.dotted)
+    return next(written, signature.api)
+
+
+def _params(signature: Signature) -> str:
     params = (
         f"{each.stars}{each.name.text}{f'={each.default.text}' if each.default else ''}" for each in signature.params
     )
-    return f"{signature.api}({', '.join(params)})"
+    return ", ".join(params)

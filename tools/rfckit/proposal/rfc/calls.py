@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from rfckit.documents.model import Code
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Call
-from rfckit.proposal.python import PYTHON_LANGUAGES, excerpt_of_node, leading_word, parse_block
-from rfckit.proposal.rfc.passages import Passage, Voices
+from rfckit.proposal.python import excerpt_of_node, leading_word, parse_block
+from rfckit.proposal.rfc.passages import Passage, may_be_python, voices_of
 
 
-def read_calls(passages: Sequence[Passage], profile: Profile, voices: Voices) -> Iterator[Call]:
+def read_calls(passages: Sequence[Passage], profile: Profile) -> Iterator[Call]:
     """Only those with keywords: nothing else about a call can be checked without running it."""
     for block, _, quoted in passages:
-        is_python = isinstance(block, Code) and block.language in ("", *PYTHON_LANGUAGES)
-        if quoted or not is_python or not isinstance(block, Code) or not voices.own_code.search(block.body.text):
+        if quoted or not isinstance(block, Code) or not may_be_python(block):
+            continue
+        if not voices_of(profile).own_code.search(block.body.text):
             continue
         tree, _, text = parse_block(block)
         nodes = list(ast.walk(tree)) if tree else []

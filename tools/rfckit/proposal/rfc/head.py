@@ -12,16 +12,14 @@ _NOT_NAMES = frozenset({"api", "apis", "rfc", "op", "design", "document", "doc",
 _TITLE_WORDS = re.compile(r"设计文档|设计方案|\b(?:API|RFC|design(?: doc(?:ument)?)?)\b|[\W_]", re.IGNORECASE)
 
 
-def head_namings(metadata: Metadata, profile: Profile) -> Iterator[Naming]:
+def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
     row = metadata.value("api")
-    if metadata.title:
-        text = metadata.title.inline.text
-        found = list(_api_names(text, profile, bare=row is not None))
-        if row is None:  # any article's title may hold a file name or another project's dotted name
-            found = [each for each in found if each.dotted.startswith(f"{profile.package}.")]
-        yield from (each._replace(place="title") for each in found)
-    if row is not None:
-        yield from _api_names(row, profile, bare=True)
+    in_title = list(_api_names(metadata.title.inline.text, profile, bare=row is not None)) if metadata.title else []
+    if row is None:  # any article's title may hold a file name or another project's dotted name
+        in_title = [each for each in in_title if each.dotted.startswith(f"{profile.package}.")]
+    in_table = [] if row is None else list(_api_names(row, profile, bare=True))
+    modules = {each.dotted.rpartition(".")[0] for each in in_table}  # as in "paddle.distribution Chi2 设计文档"
+    return [*(each._replace(place="title") for each in in_title if each.dotted not in modules), *in_table]
 
 
 def _api_names(text: Excerpt, profile: Profile, *, bare: bool) -> Iterator[Naming]:
@@ -29,7 +27,7 @@ def _api_names(text: Excerpt, profile: Profile, *, bare: bool) -> Iterator[Namin
     ignored = _NOT_NAMES.union(profile.names)
     found = [Naming(word, "table", dotted) for word, dotted in names_in(text, profile) if dotted.lower() not in ignored]
     rest = re.sub(r"<[^<>]*>", "", text.text)
-    for each in sorted(found, key=lambda each: -len(each.name.text)):
-        rest = rest.replace(each.name.text, "\0")
+    for name in sorted({each.name.text for each in found[:100]}, key=len, reverse=True):
+        rest = rest.replace(name, "\0")
     only_names = not _TITLE_WORDS.sub("", rest) and not re.search("\0 +\0", rest)
     yield from (each for each in found if "." in each.dotted or (bare and only_names))

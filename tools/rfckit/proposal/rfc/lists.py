@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, Heading, Paragraph, Table
@@ -17,20 +17,21 @@ _ENDS_PARAMS = re.compile(
     r"[\s*]*(?:返回|输出参数|输出[:：]|Returns?\b|Outputs?[:：]|Raises\b|Examples?\b|属性|方法[:：])"
 )
 _ANNOUNCES = re.compile(r"参数|其中|\b(?:Args|Arguments|Parameters)\b", re.IGNORECASE)
+_HEADS_A_LIST = re.compile(r"(?:参数.{0,6}|Args|Arguments|Parameters)[*:： ]*$")
 _NAME_COLUMN = re.compile(r"参数|名称|param|arg|name", re.IGNORECASE)
 _DEFAULT_COLUMN = re.compile(r"默认|default", re.IGNORECASE)
-_ARGS_SECTION = re.compile(r"^[ \t]*(?:Args|Arguments|Parameters|参数)[:：] *\n((?:[ \t]*\S.*\n)+)", re.MULTILINE)
+_ARGS_SECTION = re.compile(r"^[ \t]*+(?:Args|Arguments|Parameters|参数)[:：] *\n(?=((?:.*\n){1,200}))", re.MULTILINE)
 _RESULTS = frozenset(
     {"out", "output", "outputs", "result", "return", "returns", "tensor", "note", "args", "parameters"}
 )
-IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
 class _Draft(NamedTuple):
     entries: list[Entry]
     introduction: str  # the text just before it
     depth: int = 0
-    in_docstring: bool = False
+    docstring_of: Literal["function", "class"] | None = None
 
 
 def read_parameter_lists(
@@ -55,9 +56,9 @@ def read_parameter_lists(
             entries = tuple(
                 each for each in draft.entries if each.name.text in known or each.name.text.lower() not in _RESULTS
             )
-            around = source[Span(span.start, span.end + 200)].partition("\n#")[0]
+            around = source[Span(span.start, min([span.end + 200, *starts[upto : upto + 1]]))].partition("\n#")[0]
             if entries:
-                yield ParameterList(entries, span, owners, frozenset(IDENTIFIER.findall(around)))
+                yield ParameterList(entries, span, owners, frozenset(_IDENTIFIER.findall(around)))
 
 
 def _owners(
@@ -70,15 +71,18 @@ def _owners(
         params = set(signature.param_names)
         return sum(name in params or closest(name, signature.param_names[:50]) is not None for name in names)
 
-    introduced = set(IDENTIFIER.findall(draft.introduction))
-    before = before[-1:] if draft.in_docstring else [each for each in before if each.form == "stated"] or before
+    introduced = set(_IDENTIFIER.findall(draft.introduction))
+    if draft.docstring_of:  # a function's docstring comes after its `def`, a class's before its `__init__`
+        owner = before[-1:] if draft.docstring_of == "function" else after[:1]
+        return tuple(each for each in owner if each.form == "definition" and 2 * shared(each) >= len(names))
+    before = [each for each in before if each.form == "stated"] or before
     named = [each for each in before if last_part(each.api) in introduced and len(draft.introduction) < 60]
     for candidates in (named or before[-12:], after[:1]):
         ranked = sorted(reversed(candidates), key=lambda each: (-shared(each), len(each.params)))
         if ranked and 2 * shared(ranked[0]) >= len(names) and (shared(ranked[0]) > 1 or adjacent):
             return tuple(each for each in ranked if shared(each) or key_of(each.api) == key_of(ranked[0].api))
     # Nothing in common, but it is announced as the parameters of the signature above, and is as long.
-    if adjacent and _ANNOUNCES.search(draft.introduction[-20:]) and len(names) == len(before[-1].params):
+    if adjacent and _HEADS_A_LIST.search(draft.introduction[-20:]) and len(names) == len(before[-1].params):
         return (before[-1],)
     return ()
 
@@ -150,9 +154,12 @@ def _docstring_drafts(code: Excerpt) -> Iterator[_Draft]:
         entries = []
         for line in lines:
             depth = len(line.text) - len(line.text.lstrip())
-            if depth < indent or _ENDS_PARAMS.match(line.text):
+            if not line.text.strip():
+                continue
+            if depth < indent or _ENDS_PARAMS.match(line.text) or '"""' in line.text:
                 break
             entries += _entries(line.stripped(), listed=False) if depth == indent else []
-        before = code.text[: section.start()]
-        # A class's docstring comes before its `__init__`; a function's comes after its `def`.
-        yield _Draft(entries, "", in_docstring=before.rfind("def ") > before.rfind("class "))
+        function, class_ = (code.text.rfind(keyword, 0, section.start()) for keyword in ("def ", "class "))
+        yield _Draft(
+            entries, "", docstring_of=None if function == class_ else "function" if function > class_ else "class"
+        )

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from rfckit.documents.model import Code, inlines_of
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Mention, Word
-from rfckit.proposal.rfc.passages import Passage
-from rfckit.proposal.rfc.statements import CODE_LANGUAGES
+from rfckit.proposal.rfc.passages import Passage, may_be_python
 from rfckit.spelling import last_part, slips
 
 _DOTTED = re.compile(
@@ -23,7 +22,7 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
     for block, role, quoted in passages:
         in_code = isinstance(block, Code)
         if isinstance(block, Code):
-            texts = [block.body] if block.language in CODE_LANGUAGES and not quoted else []
+            texts = [block.body] if may_be_python(block) and not quoted else []
         else:
             texts = [inline.text for inline in inlines_of(block)]
         for text in texts:

@@ -18,8 +18,15 @@ def is_method(name: str, profile: Profile) -> bool:
     return profile.receiver is not None and name.startswith(f"{profile.receiver}.")
 
 
+def is_foreign(name: str, profile: Profile) -> bool:
+    return "." in name and name.partition(".")[0] in profile.frameworks
+
+
 def spelt_out(name: str, profile: Profile) -> str:
     """`Tensor.frac` is `paddle.Tensor.frac`, `np.sum` is `numpy.sum`, and `Paddle.add` is `paddle.add`."""
+    *module, last = name.split(".")
+    if len(module) > 2 and key_of(module[-1]) == key_of(last) and last[:1].isupper():
+        name = ".".join([*module[:-1], last])  # `….cauchy.Cauchy` goes through the file that will define it
     root, dot, rest = name.partition(".")
     if dot and root.lower() in (profile.package.lower(), *profile.import_names):
         return f"{profile.package}.{rest}"
@@ -54,4 +61,6 @@ def file_key(stem: str) -> str:
 def in_file_name(name: str, file: str) -> bool:
     """Whether the key of a file name speaks of `name`. It may list several APIs, or leave out a `2d`."""
     key = key_of(name)
-    return bool(file and key) and (key in file or (len(file) >= 4 and file in key) or slips(key, file) is not None)
+    return bool(file and key) and (
+        key in file or (file in key and len(key) - len(file) <= 3 < len(file)) or slips(key, file) is not None
+    )

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Role, Section
+from rfckit.proposal.python import PYTHON_LANGUAGES
 
 # "After PyTorch, the code is:" introduces the author's own code; "PyTorch's code is:" does not.
 _MODELLED_ON = re.compile(
@@ -31,24 +32,28 @@ class Voices(NamedTuple):
     other_code: re.Pattern[str]
 
 
+def may_be_python(code: Code) -> bool:
+    return code.language in PYTHON_LANGUAGES or code.language in ("", "text", "plain", "plaintext", "txt")
+
+
+@cache
 def voices_of(profile: Profile) -> Voices:
     rivals = tuple(root for root in profile.frameworks if root not in _TOOLS)
     others = tuple(name for names in profile.frameworks.values() for name in names)
     return Voices(_prose(profile.names), _code((profile.package, *profile.import_names)), _prose(others), _code(rivals))
 
 
-@lru_cache
 def _prose(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![a-z])", re.IGNORECASE)
 
 
-@lru_cache
 def _code(roots: tuple[str, ...]) -> re.Pattern[str]:
     either = "|".join(map(re.escape, roots)) or "(?!)"
     return re.compile(rf"\b(?:(?:{either})\.\w|(?:import|from) (?:{either})\b)", re.ASCII)
 
 
-def read_passages(document: Document, sections: Sequence[Section], voices: Voices) -> Iterator[Passage]:
+def read_passages(document: Document, sections: Sequence[Section], profile: Profile) -> Iterator[Passage]:
+    voices = voices_of(profile)
     later = iter(sections)
     section = next(later)
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under

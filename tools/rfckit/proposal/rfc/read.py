@@ -9,66 +9,70 @@ from rfckit.profiles import Profile
 from rfckit.proposal.metadata import read_metadata
 from rfckit.proposal.model import Naming, Proposal, Signature
 from rfckit.proposal.rfc.calls import read_calls
-from rfckit.proposal.rfc.consensus import attributed, make_ballot, proposed_names, settle
+from rfckit.proposal.rfc.candidates import Subject, read_candidates, unreadable_signatures
+from rfckit.proposal.rfc.consensus import Ballot, attributed
 from rfckit.proposal.rfc.head import head_namings
 from rfckit.proposal.rfc.implementation import read_implementation
 from rfckit.proposal.rfc.lists import read_parameter_lists
 from rfckit.proposal.rfc.mentions import read_mentions
 from rfckit.proposal.rfc.naming import file_key
-from rfckit.proposal.rfc.passages import Passage, read_passages, voices_of
+from rfckit.proposal.rfc.operators import read_operators
+from rfckit.proposal.rfc.passages import Passage, read_passages
 from rfckit.proposal.rfc.sections import read_sections
-from rfckit.proposal.rfc.statements import Subject, read_statements, unreadable_statements
+from rfckit.proposal.rfc.statements import choose_statements
 from rfckit.proposal.rfc.terms import foreign_params, read_terms
 from rfckit.spelling import key_of
 
 
 def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
-    metadata, voices = read_metadata(document), voices_of(profile)
+    metadata = read_metadata(document)
     sections = tuple(read_sections(document, metadata.title))
-    passages = list(read_passages(document, sections, voices))
+    passages = list(read_passages(document, sections, profile))
     proposal = Proposal(
         metadata,
         sections,
         mentions=tuple(read_mentions(passages, profile)),
-        calls=tuple(read_calls(passages, profile, voices)),
+        calls=tuple(read_calls(passages, profile)),
         quotations=tuple(each.block.span for each in passages if each.quoted),
     )
-    subject = Subject(list(head_namings(metadata, profile)), file_key(document.source.path.stem))
-    is_api_rfc = subject.namings or metadata.value("api") is not None or any(each.role == "naming" for each in sections)
-    return _with_apis(proposal, document, passages, subject, profile, tree) if is_api_rfc else proposal
+    head, file = head_namings(metadata, profile), file_key(document.source.path.stem)
+    if not head and metadata.value("api") is None and all(each.role != "naming" for each in sections):
+        return proposal  # an article, or a design that is not about an API
+    subject = Subject(head, file, frozenset({file, *(key_of(each.dotted) for each in head)} - {""}))
+    return _with_apis(proposal, document, passages, subject, profile, tree)
 
 
 def _with_apis(
     proposal: Proposal, document: Document, passages: Sequence[Passage], subject: Subject, profile: Profile, tree: Tree
 ) -> Proposal:
-    voices = voices_of(profile)
-    written = read_statements(passages, subject, profile, voices)
+    written = choose_statements(list(read_candidates(passages, subject, profile)), subject, profile)
+    keys = subject.keys.union(key_of(each.api) for each in written)
+    written = sorted([*written, *read_operators(passages, keys)], key=lambda each: each.span)
     stated = [Naming(each.name, "signature", each.api) for each in written if each.form == "stated"]
-    ballot = make_ballot([*subject.namings, *stated], subject.file, written, proposal.mentions, profile)
-    namings = settle(ballot)
-    names = proposed_names(namings, ballot)
-    signatures = [attributed(each, namings, names, profile) for each in written]
+    ballot = Ballot([*subject.namings, *stated], subject.file, written, proposal.mentions, profile)
+    namings = ballot.settled()
+    names = ballot.proposed_names(namings)
+    signatures = attributed(written, namings, names, profile)
     implementation = tuple(read_implementation(document, proposal.metadata, names, tree))
     return replace(
         proposal,
         names=tuple(names),
-        proposes=_best_statements([*signatures, *implementation]),
+        proposes=_best_statements([*signatures, *implementation], names),
         signatures=tuple(signatures),
         parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures)),
         namings=tuple(namings),
         implementation=implementation,
-        unreadable=tuple(unreadable_statements(passages, subject, profile)),
-        terms=tuple(read_terms(passages, signatures, voices)) if signatures else (),
-        foreign_params=foreign_params(passages, frozenset(key_of(each.api) for each in signatures))
-        if signatures
-        else frozenset(),
+        unreadable=tuple(unreadable_signatures(passages, subject, profile)),
+        terms=tuple(read_terms(passages, signatures, profile)),
+        foreign_params=foreign_params(passages, keys) if signatures else frozenset(),
     )
 
 
-def _best_statements(signatures: Sequence[Signature]) -> tuple[Signature, ...]:
+def _best_statements(signatures: Sequence[Signature], names: Sequence[str]) -> tuple[Signature, ...]:
     best: dict[str, Signature] = {}
-    for form in ("stated", "definition"):
-        for signature in signatures:
-            if signature.form == form:
+    named = set(names)
+    for form in ("stated", "definition", "sketch"):
+        for signature in (each for each in signatures if each.form == form):
+            if form != "sketch" or (signature.api in named and "." in signature.name.text):
                 best.setdefault(signature.api, signature)
     return tuple(best.values())

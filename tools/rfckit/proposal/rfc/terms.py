@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rfckit.documents.excerpt import Excerpt
-from rfckit.documents.model import Code, Inline, Paragraph
+from rfckit.documents.model import Code, Inline, Paragraph, inlines_of
+from rfckit.profiles import Profile
 from rfckit.proposal.model import Role, Signature, Term, Word
 from rfckit.proposal.python import PYTHON_LANGUAGES
-from rfckit.proposal.rfc.passages import Passage, Voices
+from rfckit.proposal.rfc.passages import Passage, Voices, may_be_python, voices_of
 from rfckit.proposal.signatures import read_signatures
 from rfckit.spelling import key_of
 
@@ -17,7 +18,7 @@ _WORD = re.compile(
 )
 # A sentence that sets the proposal against another design names that design's parameters rightly.
 _CONTRASTS = re.compile(
-    r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|[删移]除|不支持|不需|不再|不用|没有|弃用|\b(?:instead|renam|replac|drop|unlike|rather)",
+    r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|省略|而[不非]|[删移]除|不支持|不需|不再|不用|没有|弃用|\b(?:instead|renam|replac|drop|unlike|rather)",
     re.I,
 )
 _CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -26,14 +27,14 @@ _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
 
 
-def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], voices: Voices) -> Iterator[Term]:
+def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile) -> Iterator[Term]:
     in_signatures = {param.name.span.start for each in signatures for param in each.params}
     own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
     code = [each.block.body.text for each in own if isinstance(each.block, Code) and each.role != "tests"]
     variables = {name for text in code for name in _ASSIGNED.findall(text)}
     return (
         term
-        for term in _terms(own, voices)
+        for term in _terms(own, voices_of(profile))
         if term.name.span.start not in in_signatures and term.name.text not in variables
     )
 
@@ -74,8 +75,8 @@ def foreign_params(passages: Sequence[Passage], keys: frozenset[str]) -> frozens
     """The parameters of the quoted signatures that bear the proposed API's name."""
     names: set[str] = set()
     for block, _, quoted in passages:
-        text = block.body if isinstance(block, Code) else block.inline.text if isinstance(block, Paragraph) else None
-        if quoted and text and (isinstance(block, Paragraph) or block.language in ("", *PYTHON_LANGUAGES)):  # type: ignore[union-attr]
+        code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
+        for text in [*code, *(inline.text for inline in inlines_of(block))] if quoted else ():
             for signature in read_signatures(text, lambda name: key_of(name) in keys):
                 names.update(signature.param_names)
     return frozenset(names)

@@ -3,16 +3,11 @@
 from collections.abc import Iterator
 
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import Naming
-from rfckit.proposal.rfc.naming import is_method
+from rfckit.proposal.rfc.naming import is_foreign
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, last_part, slips, words_of
 
 _PLACES = {"title": Text("title", "标题"), "table": Text("table", "表格"), "signature": Text("signature", "签名")}
-
-
-def _is_foreign(naming: Naming, context: Context) -> bool:
-    return "." in naming.dotted and naming.dotted.partition(".")[0] in context.project.profile.frameworks
 
 
 @rule("error")
@@ -43,7 +38,7 @@ def api_mismatch(context: Context) -> Iterator[Problem]:
     seen = set()
     for naming in context.proposal.namings:
         (name, span), right = naming.name, naming.overruled_by
-        if right is None or span in seen or _is_foreign(naming, context):
+        if right is None or span in seen or is_foreign(naming.dotted, context.project.profile):
             continue
         seen.add(span)
         right = right if "." in name or name.startswith(f"{context.project.profile.package}_") else last_part(right)
@@ -77,7 +72,7 @@ def api_foreign(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for naming in context.proposal.namings:
-        if _is_foreign(naming, context) and (naming.place == "signature" or naming.overruled_by):
+        if is_foreign(naming.dotted, context.project.profile) and (naming.place == "signature" or naming.overruled_by):
             name, span = naming.name
             right = naming.overruled_by or f"{context.project.profile.package}.{name.partition('.')[2]}"
             message = Text(
@@ -104,38 +99,33 @@ def api_style(context: Context) -> Iterator[Problem]:
     `paddle.distribution.HalfNormal(scale)`
     ~~~
     """
-    package = context.project.profile.package
-    styled = set()
-    for naming in context.proposal.namings:
-        name = naming.dotted
-        if (
-            naming.overruled_by
-            or name in styled
-            or not name.startswith(f"{package}.")
-            or is_method(name, context.project.profile)
-        ):
-            continue
-        styled.add(name)
-        module, _, last = name.rpartition(".")
-        apis = (context.catalogue.find(f"{module}.{each}") for each in _members(module, context))
-        siblings = [last_part(api.name) for api in apis if api and api.public and last_part(api.name) != last]
-        better = _restyled(last, siblings)
-        if better and better != last and not context.catalogue.find(name):
-            message = Text(
-                f"names in `{module}` are written like `{better}`, not `{last}`",
-                f"`{module}` 中的名称应写作 `{better}`，而不是 `{last}`",
-            )
-            yield Problem(naming.name.span, message, name, f"{module}.{better}")
+    proposal = context.proposal
+    for name in proposal.names:
+        naming = next((each for each in proposal.namings if each.dotted in (name, last_part(name))), None)
+        if naming and (better := _in_style(name, context)) != name:
+            message = Text(f"`{name}` should be written `{better}`", f"`{name}` 应写作 `{better}`")
+            yield Problem(naming.name.span, message, name, better)
 
 
-def _members(module: str, context: Context) -> dict[str, str]:
-    resolved = context.catalogue.resolve(module)
-    return context.catalogue.members(resolved) if isinstance(resolved, str) else {}
+def _in_style(name: str, context: Context) -> str:
+    catalogue, receiver = context.catalogue, context.project.profile.receiver
+    module, _, last = name.rpartition(".")
+    if receiver and module == receiver.lower() and f"{catalogue.index.package}.{last}" in context.proposal.names:
+        return f"{receiver}.{last}"  # the module `tensor` for the class `Tensor`
+    resolved, released = catalogue.resolve(module), catalogue.find(name)
+    if (
+        not isinstance(resolved, str)
+        or resolved in catalogue.index.apis
+        or (released and last_part(released.name) == last)
+    ):
+        return name
+    apis = map(catalogue.index.apis.get, catalogue.members(resolved).values())
+    return f"{module}.{_restyled(last, [last_part(api.name) for api in apis if api and api.public])}"
 
 
-def _restyled(name: str, siblings: list[str]) -> str | None:
+def _restyled(name: str, siblings: list[str]) -> str:
     if len(siblings) < 10:
-        return None
+        return name
     classes = [each for each in siblings if is_class_name(each)]
     if not is_class_name(name) and len(classes) >= 0.9 * len(siblings):
         name = "".join(part[:1].upper() + part[1:] for part in name.split("_"))

@@ -42,8 +42,13 @@ def _pairs(context: Context) -> list[_Pair]:
         standard = best.get(each.api)
         if each.form == "operator":
             first = operators.setdefault(each.name.text, each)
-            pairs += [_Pair(each, first, _FORMS["operator"], False)] if first is not each else []
-        elif standard is each and (function := _function_of(each, context)):
+            if first is not each:
+                pairs.append(_Pair(each, first, _FORMS["operator"], False))
+            elif standard and {*standard.param_names} - {context.project.profile.trailing_name} == {*each.param_names}:
+                # An operator may rightly differ from its API, so only the order of the very same names is compared.
+                plain = each._replace(params=tuple(Param(param.name) for param in each.params))
+                pairs.append(_Pair(plain, standard, _FORMS["stated"], False))
+        elif standard is each and each.form != "sketch" and (function := _function_of(each, context)):
             pairs.append(_Pair(each, function, Text(f"the function `{function.api}`", f"函数 `{function.api}`"), False))
         elif standard and standard is not each and each.form == "definition" and standard.form == "stated":
             pairs.append(_Pair(each, standard, _FORMS["stated"], True))
@@ -109,6 +114,10 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
         for name, right in renamed.items():
             message = Text(f"`{name}` is `{right}` in {source.en}", f"`{name}` 在{source.zh}中是 `{right}`")
             yield Problem(ours[name].name.span, message, name, right)
+        for name in (name for name in ours if complete and name in theirs and ours[name].stars != theirs[name].stars):
+            written, right = ours[name].stars + name, theirs[name].stars + name
+            message = Text(f"`{written}` is `{right}` in {source.en}", f"`{written}` 在{source.zh}中是 `{right}`")
+            yield Problem(ours[name].name.span, message, written, right)
         for name in extra:
             yield Problem(
                 ours[name].name.span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name

@@ -15,8 +15,9 @@ def _new_params(context: Context) -> Iterator[tuple[Signature, int, Param]]:
     """With the position that each has in the function. Misspelt ones are another rule's."""
     proposal, corrections = context.proposal, verdicts_of(context).corrections
     operators = [each for each in proposal.signatures if each.form == "operator"]
-    for signature in proposal.proposes or operators[:1]:
-        if signature not in proposal.implementation:
+    for signature in proposal.proposes or operators[: bool(proposal.names)]:
+        is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
+        if is_ours and signature.form != "sketch" and signature not in proposal.implementation:
             first = is_method(signature.api, context.project.profile) and not _repeats_receiver(signature, context)
             for position, param in enumerate(signature.params, first):
                 if param.name.text not in corrections and not param.stars:
@@ -87,7 +88,7 @@ def param_case(context: Context) -> Iterator[Problem]:
         if name.partition("_")[0] in {each.partition("_")[0] for each in theirs} or not theirs:
             continue
         firsts = [api.param_names[0] for api in near.apis if api.param_names]
-        is_operand = position == 0 and len(name) == 1 and not is_class_name(signature.api)
+        is_operand = position == 0 and name in ("A", "X") and not is_class_name(signature.api)
         better = max(dict.fromkeys(firsts), key=firsts.count) if is_operand else name.lower()
         fix = None if better in signature.param_names else rename(context, name, better)
         message = Text(

@@ -10,8 +10,9 @@ from rfckit.proposal.model import ParameterList, Signature
 from rfckit.proposal.values import same_value
 from rfckit.rules.param.alignment import Alignment, align
 from rfckit.rules.param.verdicts import verdicts_of
+from rfckit.rules.reference.comparison import lists_to_check
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import last_part, slips
+from rfckit.spelling import is_class_name, last_part, slips
 
 _KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
 
@@ -26,19 +27,13 @@ class _Compared(NamedTuple):
 def _compared(context: Context) -> list[_Compared]:
     meant = verdicts_of(context).meant
     compared = []
-    for listed in (each for each in context.proposal.parameter_lists if each.signatures):
+    for listed in (each for each in lists_to_check(context) if each.signatures):
         signature, *others = listed.signatures
         params = [meant(name) for name in signature.param_names]
         elsewhere = {meant(name) for other in others for name in other.param_names}.difference(params)
         names = [meant(entry.name.text) for entry in listed.entries]
         compared.append(_Compared(listed, signature, align([name for name in names if name not in elsewhere], params)))
     return compared
-
-
-def _installed_params(context: Context, signature: Signature) -> list[str] | None:
-    """On a reference page the installed API settles whether the signature or the list is wrong."""
-    api = context.catalogue.find(signature.api) if context.document.kind == "rest" else None
-    return api.param_names if api and api.params is not None else None
 
 
 @rule("error", _KINDS)
@@ -70,12 +65,8 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     for listed, signature, alignment in _compared(context):
         is_open = signature.partial or any(param.stars == "**" for param in signature.params)
         variadic = {param.name.text for param in signature.params if param.stars}
-        extra, installed, api = (
-            set(alignment.extra),
-            _installed_params(context, signature) or (),
-            last_part(signature.api),
-        )
-        for name, span in (entry.name for entry in listed.entries if entry.name.text not in installed):
+        extra, api = set(alignment.extra), last_part(signature.api)
+        for name, span in (entry.name for entry in listed.entries):
             right = alignment.renamed.get(name)
             if right and right not in variadic:
                 message = Text(
@@ -116,13 +107,12 @@ def param_undocumented(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for listed, signature, alignment in _compared(context):
-        missing, installed = set(alignment.missing), _installed_params(context, signature)
+        missing = set(alignment.missing)
         if 2 * len(missing) > len(signature.params):
             continue
         for param in signature.params:
             name, span = param.name
-            is_real = installed is None or name in installed
-            if name in missing and is_real and name not in listed.mentioned and not param.stars and name[0] != "_":
+            if name in missing and name not in listed.mentioned and not param.stars and name[0] != "_":
                 yield Problem(span, Text(f"the parameter list leaves out `{name}`", f"参数列表中缺少 `{name}`"), name)
 
 
@@ -193,7 +183,7 @@ def param_list_order(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for listed, signature, alignment in _compared(context):
-        if alignment.in_order or len({tuple(each.param_names[-2:]) for each in listed.signatures}) > 1:
+        if alignment.in_order or len({is_class_name(each.api) for each in listed.signatures}) > 1:
             continue
         names = {entry.name.text for entry in listed.entries}
         # Nobody passes `name` or `out` by position, and lists put them on either side of each other.

@@ -37,7 +37,13 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
         if signature.form != "stated" or not signature.params or is_open or is_method(signature.api, profile):
             continue
         near = verdicts_of(context).precedent.neighbourhood(signature.api)
-        if "." not in signature.api or len(near.using(name)) < _CUSTOMARY * len(near.apis):
+        # One that starts with a `dtype` or a `path` is a utility, even among operations.
+        alike = near._replace(apis=tuple(near.using(signature.params[0].name.text, 0)))
+        if (
+            "." not in signature.api
+            or not near.using(name)
+            or any(len(each.using(name)) < _CUSTOMARY * len(each.apis) for each in (near, alike) if len(each.apis) > 1)
+        ):
             continue
         last = signature.params[-1]
         if name not in map(verdicts_of(context).meant, signature.param_names):
@@ -57,8 +63,7 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
 def param_receiver(context: Context) -> Iterator[Problem]:
     """A method repeats the tensor that it is called on, or a layer's constructor takes the tensors of its call.
 
-    Both come from copying the function's signature. `Tensor.f(x)` with nothing but the function's own parameters is
-    a common shorthand for `x.f()`, and is reported only if the RFC also writes methods without it.
+    Both come from copying the function's signature, and whoever calls it as written passes one tensor too many.
 
     ~~~markdown bad
     # paddle.blend
@@ -72,7 +77,8 @@ def param_receiver(context: Context) -> Iterator[Problem]:
     `paddle.blend(x, y, name=None)` and `Tensor.blend(y, name=None)`
     ~~~
     """
-    profile, proposes = context.project.profile, context.proposal.proposes
+    profile = context.project.profile
+    proposes = [each for each in context.proposal.proposes if each.form == "stated"]
     functions = {
         key_of(each.api): each
         for each in reversed(proposes)
@@ -100,7 +106,33 @@ def param_receiver(context: Context) -> Iterator[Problem]:
             yield Problem(span, message, name)
 
 
-@rule("warning")
+@rule("error", ("markdown", "rest"))
+def param_duplicate(context: Context) -> Iterator[Problem]:
+    """A signature has the same parameter twice.
+
+    ~~~markdown bad
+    # paddle.blend
+
+    `paddle.blend(x, x, name=None)`
+    ~~~
+
+    ~~~markdown good
+    # paddle.blend
+
+    `paddle.blend(x, y, name=None)`
+    ~~~
+    """
+    for signature in (each for each in context.proposal.signatures if each.form != "sketch"):
+        seen = set()
+        for name, span in (param.name for param in signature.params):
+            if name in seen:
+                yield Problem(
+                    span, Text(f"`{name}` stands twice in the signature", f"`{name}` 在签名中出现了两次"), name
+                )
+            seen.add(name)
+
+
+@rule("warning", ("markdown", "rest"))
 def param_unreadable(context: Context) -> Iterator[Problem]:
     """A signature's bracket is never closed, so its parameters could not be checked.
 

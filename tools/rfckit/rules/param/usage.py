@@ -46,7 +46,15 @@ def param_foreign(context: Context) -> Iterator[Problem]:
     ours = {each.avoid: each.prefer for each in context.project.profile.conventions if each.prefer in params}
     for term in proposal.terms if params else ():
         name, span = term.name
-        if name in declared or term.style == "code" or not _is_meant_as_parameter(term, context, name in ours):
+        # The design explains its choices with the names that it did not take; a list or a test plan has no need to.
+        explains = term.role == "naming" or (term.role != "tests" and name not in ours)
+        is_explanation = explains and not any(each.span.holds(span.start) for each in proposal.parameter_lists)
+        if (
+            name in declared
+            or is_explanation
+            or term.style == "code"
+            or not _is_meant_as_parameter(term, context, name in ours)
+        ):
             continue
         if right := ours.get(name):
             message = Text(f"this API calls `{name}` `{right}`", f"本 API 中 `{name}` 叫作 `{right}`")

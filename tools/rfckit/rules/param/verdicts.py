@@ -9,11 +9,13 @@ from typing import NamedTuple
 from rfckit.api.precedent import Precedent
 from rfckit.proposal.model import Proposal, Word
 from rfckit.rules.registry import Context
-from rfckit.spelling import closest, slips
+from rfckit.spelling import closest, key_of, slips
 
 # Code is run and so is likelier to be right than prose; a signature is read more closely than a list.
 _WEIGHTS = {"definition": 1.3, "stated": 1.2, "operator": 0.9, "sketch": 0.4}
 _LIST_WEIGHT, _IMPLEMENTATION_WEIGHT = 1.0, 10.0
+_WORD = re.compile(r"\w+", re.ASCII)
+_WIDELY_USED = 10  # APIs
 _MOST_NAMES = 300  # beyond this, comparing each name with every other would be slow, and no API is so wide
 
 
@@ -57,24 +59,32 @@ def verdicts_of(context: Context) -> Verdicts:
 
 
 def _corrections(declared: Sequence[Declaration], context: Context, precedent: Precedent) -> Iterator[tuple[str, str]]:
-    weights: Counter[str] = Counter()
+    weights: dict[str, float] = {}
     places: dict[str, set[int]] = {}
     for index, declaration in enumerate(declared):
         for name in dict.fromkeys(word.text for word in declaration.names):
-            weights[name] += declaration.weight  # type: ignore[assignment]
+            weights[name] = weights.get(name, 0) + declaration.weight
             places.setdefault(name, set()).add(index)
     names = list(weights)[:_MOST_NAMES]
     known = {name: precedent.is_known(name) for name in names}
-    uses = Counter(re.findall(r"\w+", context.document.source.text, re.ASCII)) if not all(known.values()) else Counter()
+    source = context.document.source
+    uses = Counter(() if all(known.values()) else _WORD.findall(source.text))
+    # A name that another framework has is a real one, however odd it looks.
+    quoted = {word for span in context.proposal.quotations for word in _WORD.findall(source[span])} if uses else set()
 
-    def strength(name: str) -> tuple[bool, bool, float, int]:
-        return known[name], name.islower() or bool(precedent.users(name)), weights[name], uses[name]
+    def strength(name: str) -> tuple[bool, bool, int, float]:
+        return (
+            known[name],
+            name.islower() or bool(precedent.users(name)),
+            0 if known[name] else uses[name],
+            weights[name],
+        )
 
     for name in names:
         # Two names in one signature are two parameters, however alike.
         apart = [other for other in names if slips(name, other) is not None and places[name].isdisjoint(places[other])]
         better = closest(name, (other for other in apart if strength(other) > strength(name)))
-        if better is None and not known[name] and name not in context.proposal.foreign_params:
+        if better is None and not known[name] and name not in quoted:
             beside = {word.text for index in places[name] for word in declared[index].names}
             better = _from_elsewhere(name, beside, uses, precedent)
         if better:
@@ -82,19 +92,29 @@ def _corrections(declared: Sequence[Declaration], context: Context, precedent: P
 
 
 def _from_elsewhere(name: str, beside: set[str], uses: Counter[str], precedent: Precedent) -> str | None:
-    """For a name with a word that nobody uses: what the package, or the RFC's other text, has instead."""
+    """For a name with a word that nobody uses: what the RFC's other text, or the package, has instead."""
     if len(name) < 5 or name != name.lower():
         return None
-
-    def is_slip_for(other: str) -> bool:
-        # A plural, or another first letter, is more often another word than a slip.
-        alike = other[0] == name[0] and other.islower() and other.rstrip("s") != name.rstrip("s")
-        return alike and other not in beside and slips(name, other) is not None
-
-    in_package = sorted(filter(is_slip_for, precedent.catalogue.users), key=lambda each: -len(precedent.users(each)))
+    near = [each for each in {*uses, *precedent.catalogue.users} - beside if _could_be_slip(name, each)]
     in_text = [
         each
-        for each, _ in uses.most_common()
-        if is_slip_for(each) and (precedent.is_known(each) or uses[each] > uses[name])
+        for each in near
+        if uses[each] > uses[name] or (uses[each] and precedent.is_known(each) and not _is_risky(name, each))
     ]
-    return closest(name, [*in_text, *(each for each in in_package if precedent.users(each))])
+    in_package = [each for each in near if len(precedent.users(each)) >= (_WIDELY_USED if _is_risky(name, each) else 1)]
+    return closest(
+        name, sorted({*in_text, *in_package}, key=lambda each: (-uses[each], -len(precedent.users(each)), each))
+    )
+
+
+def _could_be_slip(name: str, other: str) -> bool:
+    """Another first letter, a plural or a number makes another name more often than a slip."""
+    if other[0] != name[0] or not other.islower() or other.rstrip("s") == name.rstrip("s") or other[-1].isdigit():
+        return False
+    return slips(name, other) == 1 or ("_" in other and slips(name, other) is not None)
+
+
+def _is_risky(name: str, other: str) -> bool:
+    """A changed letter (`sorter`, `sorted`), a prefix or an underscore may well be meant."""
+    changed = len(name) == len(other) and sorted(name) != sorted(other)
+    return changed or name.endswith(other) or key_of(name) == key_of(other)

@@ -1,0 +1,133 @@
+"""Every `name(…)` that may be a signature of the proposed API, with how it is set in the text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Code, inlines_of
+from rfckit.profiles import Profile
+from rfckit.proposal.model import Naming, Role, Signature, Word
+from rfckit.proposal.rfc.naming import spelt_out
+from rfckit.proposal.rfc.passages import Passage, may_be_python, voices_of
+from rfckit.proposal.signatures import read_signatures, unclosed_signatures
+from rfckit.spelling import key_of, last_part
+
+_PRESENTS = re.compile(
+    r"(?:^|API|接口|名称|签名|设计|定义|形式|signature|proposed?|adds?)(?: is)?[为是如下:：\s`*]*(?:class |def )?$",
+    re.I,
+)
+_CONTINUES = re.compile(r"[\s`*,，、/;；]*+(?:和|及|以及|与|或|and|or)?[\s`*]*+")
+_EXAMPLE = re.compile(
+    r"^[ \t]*+(?:>>>|import |from \S+ import |print\(|(?:for|with|if|return) )|^\w++ = ", re.MULTILINE
+)
+_CLASS = re.compile(r"^([ \t]*+)class +([\w.]+)", re.MULTILINE | re.ASCII)
+_DEF = re.compile(r"([ \t]*)(?:async )?def +")
+_TAKES_SELF = re.compile(r"\w+ ?\(\s*self\b")
+_LOOK_BACK = 80  # characters before a signature that can say what it is
+
+
+class Subject(NamedTuple):
+    """What the head and the file name say that the RFC is about."""
+
+    namings: Sequence[Naming]
+    file: str  # see `file_key`
+    keys: frozenset[str]  # of both
+
+    def covers(self, name: str) -> bool:
+        return key_of(name) in self.keys
+
+
+class Candidate(NamedTuple):
+    signature: Signature  # its `api` is the name as written, spelt out
+    role: Role
+    presented: bool  # it stands on its own, or after words such as "API设计为"
+    quoted: bool
+
+
+def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Candidate]:
+    # A lone `torch.f(…)` where the API is presented may be a pasted signature, so quotations there are read too.
+    for passage in (each for each in passages if each.role != "status" and (not each.quoted or each.role == "naming")):
+        for text in _texts(passage):
+            read = _in_code if isinstance(passage.block, Code) else _in_prose
+            for signature, presented in read(text, _signatures(text, passage, subject, profile), profile):
+                yield Candidate(signature, passage.role, presented, passage.quoted)
+
+
+def unreadable_signatures(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Word]:
+    def wanted(name: str) -> bool:
+        return spelt_out(name, profile).startswith(f"{profile.package}.") and subject.covers(name)
+
+    for passage in passages:
+        if passage.role in ("naming", "front") and not passage.quoted:
+            for text in _texts(passage):
+                yield from unclosed_signatures(text, wanted)
+
+
+def _texts(passage: Passage) -> list[Excerpt]:
+    if isinstance(passage.block, Code):
+        return [passage.block.body] if may_be_python(passage.block) else []
+    return [inline.text for inline in inlines_of(passage.block) if "(" in inline.text.text or "（" in inline.text.text]
+
+
+def _signatures(text: Excerpt, passage: Passage, subject: Subject, profile: Profile) -> Iterator[Signature]:
+    def wanted(name: str) -> bool:
+        is_unnamed = not subject.namings and passage.role == "design"
+        return name == "__init__" or subject.covers(name) or is_unnamed or (passage.role == "naming" and "." in name)
+
+    for signature in read_signatures(text, wanted):
+        name = spelt_out(signature.name.text, profile)
+        if name.endswith(".") and subject.namings:  # `Tensor.(axis)`
+            name += last_part(subject.namings[0].dotted)
+        yield signature._replace(api=name)
+
+
+def _line_before(text: Excerpt, start: int) -> str:
+    return text.text[max(start - _LOOK_BACK, 0) : start].rpartition("\n")[2]
+
+
+def _in_prose(text: Excerpt, signatures: Iterator[Signature], profile: Profile) -> Iterator[tuple[Signature, bool]]:
+    previous_end = None
+    for signature in (each for each in signatures if each.name.text != "__init__"):
+        start = text.index_at(signature.span.start)
+        before = _line_before(text, start)
+        follows = previous_end is not None and _CONTINUES.fullmatch(text.text, previous_end, start)
+        presented = bool(follows or _PRESENTS.search(before)) and not voices_of(profile).other_prose.search(
+            before[-30:]
+        )
+        previous_end = text.index_at(signature.span.end - 1) + 1 if presented else None
+        yield signature, presented
+
+
+def _in_code(code: Excerpt, signatures: Iterator[Signature], profile: Profile) -> Iterator[tuple[Signature, bool]]:
+    """Definitions, and lines that are a signature and no more. In an example the same line would be a call."""
+    classes = list(_CLASS.finditer(code.text))
+    is_example = _EXAMPLE.search(code.text)
+    for signature in signatures:
+        start = code.index_at(signature.span.start)
+        before = _line_before(code, start)
+        if (definition := _DEF.fullmatch(before)) and "." not in signature.name.text:
+            above = classes[: bisect_left(classes, start, key=re.Match.start)][-5:]
+            owner = next((each[2] for each in reversed(above) if len(each[1]) < len(definition[1])), None)
+            if api := _defined_api(signature.name.text, owner, bool(_TAKES_SELF.match(code.text, start)), profile):
+                yield signature._replace(form="definition", api=api), not definition[1]
+        elif (
+            not is_example
+            and signature.name.text != "__init__"
+            and not (before.endswith("class ") and _are_bases(signature))
+        ):
+            yield signature, bool(_PRESENTS.search(before))
+
+
+def _defined_api(name: str, owner: str | None, takes_self: bool, profile: Profile) -> str | None:
+    """`__init__` stands for its class, and a function that takes `self` is a method."""
+    if name == "__init__":
+        return owner and spelt_out(owner, profile)
+    return spelt_out(f"{owner or last_part(profile.receiver or '')}.{name}", profile) if takes_self else name
+
+
+def _are_bases(signature: Signature) -> bool:
+    return all(
+        not each.default and (each.name.text[0].isupper() or each.name.text == "object") for each in signature.params
+    )
