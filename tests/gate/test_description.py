@@ -58,7 +58,7 @@ def test_the_template_of_the_base_counts_when_the_change_rewrites_it(repo, check
     ("rule", "fixture"), [pytest.param(rule, each, id=rule.name) for rule in PR_RULES for each in fixtures(rule)]
 )
 def test_the_examples_in_the_manual(verdict, rule, fixture):
-    assert verdict(fixture.text) == [rule.name] * fixture.bad
+    assert verdict(fixture.text) == ([rule.name] if fixture.role == "bad" else [])
 
 
 @pytest.mark.parametrize("lint", ['ignore = ["pr"]', 'ignore = ["pr-description-empty"]', 'select = ["param"]'])

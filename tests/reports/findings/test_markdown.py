@@ -26,7 +26,7 @@ def test_text_stays_text(text):
 
 
 def test_names_stay_readable_and_nobody_is_notified():
-    assert prose("`__init__` of a_b.md") == "`__init__` of a_b.md"
+    assert prose("`__init__` of a_b.md, `::`") == "`__init__` of a_b.md, `::`"
     shown = GITHUB.renderInline(prose("@octocat #12 GH-3 :smile: www.a.com"))
     assert not any(trigger in shown for trigger in ("@octocat", "#12", "GH-3", ":smile:", "www."))
 

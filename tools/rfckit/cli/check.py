@@ -14,9 +14,10 @@ from rfckit.api.store import load_catalogue
 from rfckit.cli.paths import add_paths, chosen_documents
 from rfckit.cli.reporting import add_report_arguments, print_report
 from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
 from rfckit.gate.change import read_change
 from rfckit.gate.description import check_description, read_description
-from rfckit.gate.findings import lint_change
+from rfckit.gate.findings import lint_change, new_errors
 from rfckit.gate.selection import touched_documents
 from rfckit.gate.settings import rooted
 from rfckit.linting.files import FOLDER_KINDS
@@ -30,11 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--description-file", type=Path, metavar="FILE", help="the description (default: the GitHub event's, if any)"
     )
+    parser.add_argument("--doctest", action="store_true", help="run the examples of those documents too")
+    parser.add_argument("--device", action="append", default=[], metavar="D", help="as for `rfckit doctest`")
     parser.add_argument("--no-untracked", action="store_true", help="leave out files that were never added to git")
     add_report_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.device and not options.doctest:
+        raise RfckitError("--device needs --doctest")
     change = read_change(options.base, untracked=not options.no_untracked)
     project = rooted(load_project(options.config), change)
     description = read_description(options.description_file)
@@ -43,4 +48,10 @@ def run(options: argparse.Namespace) -> int:
     report = lint_change(linter, change, documents)
     if description:
         report = report._replace(findings=[*check_description(linter, change, description), *report.findings])
+    if options.doctest:
+        from rfckit.gate.examples import run_change
+
+        examples = run_change(project, change, documents, options.device)
+        errors = new_errors([*report.errors, *examples.errors], change, documents)
+        report = report._replace(examples=examples, errors=errors)
     return print_report(report, options)

@@ -1,6 +1,6 @@
 """Lints the touched documents on both sides of a change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rfckit.documents.read import KINDS
@@ -19,10 +19,14 @@ def lint_change(linter: Linter, change: Change, documents: Sequence[Path]) -> Re
     """The findings in `documents` that the base does not have."""
     head = lint_files(linter, documents)
     findings = _not_in_base(head.findings, base_linter(linter, change), change) if head.findings else []
-    # An untouched file that cannot be read is an old fault like any other.
-    untouched = tuple(f"{display_path(path)}:" for path in documents if change.locate(path) not in change.files)
-    errors = [error for error in head.errors if not error.startswith(untouched)]
+    errors = new_errors(head.errors, change, documents)
     return Report(findings, head.checked, linter.catalogue, errors, old=len(head.findings) - len(findings))
+
+
+def new_errors(errors: Iterable[str], change: Change, documents: Sequence[Path]) -> list[str]:
+    """An untouched file that cannot be read is an old fault like any other."""
+    untouched = tuple(f"{display_path(path)}:" for path in documents if change.locate(path) not in change.files)
+    return [error for error in dict.fromkeys(errors) if not error.startswith(untouched)]
 
 
 def _not_in_base(findings: Sequence[Finding], linter: Linter, change: Change) -> list[Finding]:

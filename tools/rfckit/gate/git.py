@@ -9,8 +9,8 @@ from rfckit.errors import RfckitError
 _FULL_HISTORY = "run `git fetch --unshallow`, or set `fetch-depth: 0` for actions/checkout"
 
 
-def ask(folder: Path, *arguments: str) -> bytes:
-    done = _run(folder, *arguments)
+def ask(folder: Path, *arguments: str, index: Path | None = None) -> bytes:
+    done = _run(folder, *arguments, index=index)
     if done.returncode:
         raise RfckitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout
@@ -38,6 +38,13 @@ def merge_base(root: Path, ref: str) -> str:
     raise RfckitError(_why_no_base(root, ref))
 
 
+def export(root: Path, commit: str, scratch: Path) -> Path:
+    """A folder in `scratch` with the commit's files. It has an index of its own, so the repository's is left alone."""
+    ask(root, "read-tree", commit, index=scratch / "index")
+    ask(root, "checkout-index", "--all", f"--prefix={scratch.as_posix()}/files/", index=scratch / "index")
+    return scratch / "files"
+
+
 def _why_no_base(root: Path, ref: str) -> str:
     shallow = ask(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
     if _is_commit(root, ref):
@@ -58,8 +65,9 @@ def _is_commit(root: Path, ref: str) -> bool:
     return try_asking(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}") is not None
 
 
-def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _run(folder: Path, *arguments: str, index: Path | None = None) -> subprocess.CompletedProcess[bytes]:
+    environment = os.environ | {"GIT_INDEX_FILE": str(index)} if index else None
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True)
+        return subprocess.run(["git", *arguments], cwd=folder, env=environment, input=b"", capture_output=True)
     except FileNotFoundError:
         raise RfckitError("--base needs git, which is not on the PATH; install it") from None

@@ -24,7 +24,7 @@ def prose(text: str) -> str:
     pieces = _CODE.split(text)
     # The joiner keeps the backticks of two names apart.
     return "".join(
-        f"`{harmless(piece)}`" if index % 2 else plain(piece) or _WORD_JOINER * (0 < index < len(pieces) - 1)
+        harmless(f"`{piece}`") if index % 2 else plain(piece) or _WORD_JOINER * (0 < index < len(pieces) - 1)
         for index, piece in enumerate(pieces)
     )
 
