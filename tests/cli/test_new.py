@@ -39,7 +39,7 @@ def rules_found(run_cli):
 def test_the_only_findings_are_the_parts_left_to_write(new, rules_found, arguments, language):
     rfc, *_ = new(*arguments, "--lang", language)
     assert rules_found() == {"template-todo"}
-    rfc.write_text(re.sub("TODO.", "Written.", rfc.read_text("utf-8")), "utf-8")
+    rfc.write_text(re.sub("TODO[:：]", "Written.", rfc.read_text("utf-8")), "utf-8")
     assert rules_found() == set()
 
 
@@ -52,6 +52,14 @@ def test_the_rfc_proposes_the_api_and_its_reference_defines_it(new, run_cli, tmp
     exec(reference.read_text(), module := {})
     with pytest.raises(NotImplementedError):
         module["foo"](1, axis=0)
+
+
+def test_the_example_fails_until_the_reference_is_written_and_its_output_filled_in(new, run_cli):
+    rfc, reference = new("paddle.foo")
+    reference.write_text("def foo(x, name=None):\n    return (x * 2).tolist()\n")
+    assert run_cli("doctest", rfc)[0] == 1
+    run_cli("doctest", "--update", rfc)
+    assert ">>> paddle.foo(x)\n[2.0, 4.0]\n```" in rfc.read_text("utf-8")
 
 
 def test_name_is_added_only_where_the_neighbours_take_it(new):

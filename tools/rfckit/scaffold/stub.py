@@ -27,6 +27,10 @@ class Stub(NamedTuple):
         return self.name.rpartition(".")[2]
 
     @property
+    def is_class(self) -> bool:
+        return self.last[0].isupper()
+
+    @property
     def module_name(self) -> str:
         """The suffix keeps a file for `paddle.random` from hiding Python's own module."""
         return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.last).lower().strip("_") + "_reference"
@@ -92,7 +96,7 @@ def example_section(stub: Stub, language: Language) -> str:
     required = positional[: len(positional) - len(given.defaults)]
     keywords = [param.arg for param, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if not default]
     inputs = dict.fromkeys([*(["x"] if stub.is_method else []), *required, *keywords])
-    call = f"x.{stub.last}" if stub.is_method else stub.name
+    call = f"x.{stub.last}" if stub.is_method else f"instance = {stub.name}" if stub.is_class else stub.name
     lines = [
         f"import {stub.name.partition('.')[0]}",
         *(f"{name} = {stub.sample}" for name in inputs),
@@ -102,7 +106,8 @@ def example_section(stub: Stub, language: Language) -> str:
         f"Write `{stub.module_name}.py` and fit this example to it. `rfckit doctest --update` then adds the output.",
         f"写好 `{stub.module_name}.py` 并调整下面的示例，再用 `rfckit doctest --update` 填入输出。",
     )
-    session = "\n".join(f">>> {line}" for line in lines)
+    # A statement with no output under it is not compared, so the example would pass whatever it printed.
+    session = "\n".join([*(f">>> {line}" for line in lines), *([] if stub.is_class else ["TODO"])])
     return f"{todo(advice.in_language(language), language)}\n\n```python\n{session}\n```"
 
 
@@ -111,7 +116,7 @@ def reference_module(stub: Stub) -> str:
     with_self = f"self, {params}" if params else "self"
     summary = f'"""TODO: say in one line what `{stub.last}` does."""'
     failure = f'raise NotImplementedError("{stub.name} is still to be written")'
-    if stub.last[0].isupper():
+    if stub.is_class:
         body = f"class {stub.last}:\n    {summary}\n\n    def __init__({with_self}):\n        {failure}"
     else:
         body = f"def {stub.last}({with_self if stub.is_method else params}):\n    {summary}\n    {failure}"
