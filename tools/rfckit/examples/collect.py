@@ -1,5 +1,6 @@
 """Finds a document's examples, without running or importing anything."""
 
+from dataclasses import replace
 from typing import Literal
 
 from rfckit.documents.model import Code, Document
@@ -8,7 +9,7 @@ from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.examples.classify import is_session, other_framework, uses_package, why_sketch
 from rfckit.examples.markers import marked_blocks
-from rfckit.examples.model import Example, Implementation
+from rfckit.examples.model import Context, Example, Implementation
 from rfckit.profiles import Profile
 from rfckit.proposal.metadata import reference_path
 from rfckit.proposal.model import Proposal
@@ -20,34 +21,26 @@ _OURS = frozenset({"run", "continue", "reference"})
 def find_examples(document: Document, proposal: Proposal, profile: Profile, tree: Tree) -> list[Example]:
     """Every block of Python, in order. One that should not run has the reason in `skip`."""
     blocks = [(code, markers) for code, markers in marked_blocks(document) if _is_python(code, markers, profile)]
+    context = context_of(document, proposal, tree)
+    examples: list[Example] = []
+    for index, (code, markers) in enumerate(blocks):
+        skip = _why_skipped(code, markers, proposal, profile)
+        previous = examples[-1] if examples and "continue" in markers else None
+        if previous and previous.skip and not skip:
+            skip = "continues a block that is skipped"
+        example = Example(document.source, code.span, code.body, _kind(code, markers), index, skip)
+        examples.append(replace(example, context=context, continues=previous))
+    return examples
+
+
+def context_of(document: Document, proposal: Proposal, tree: Tree) -> Context:
     implementations = _reference_file(document, proposal, tree) + tuple(
         Implementation(document.source, code.body, _names(markers["reference"]))
-        for code, markers in blocks
+        for code, markers in marked_blocks(document)
         if "reference" in markers and "skip" not in markers
     )
-    proposed = tuple(dict.fromkeys([*proposal.names, *(name for each in implementations for name in each.names)]))
-    examples: list[Example] = []
-    previous = None
-    for index, (code, markers) in enumerate(blocks):
-        kind = _kind(code, markers)
-        skip = _why_skipped(code, markers, proposal, profile)
-        continues = previous if "continue" in markers else None
-        if continues and continues.skip and not skip:
-            skip = "continues a block that is skipped"
-        example = Example(
-            document.source,
-            code.span,
-            code.body,
-            kind,
-            index,
-            skip,
-            proposed=proposed,
-            implementations=implementations,
-            continues=continues,
-        )
-        examples.append(example)
-        previous = example
-    return examples
+    proposed = dict.fromkeys([*proposal.names, *(name for each in implementations for name in each.names)])
+    return Context(tuple(proposed), implementations, (document.source.path.parent,) if implementations else ())
 
 
 def _is_python(code: Code, markers: dict[str, str], profile: Profile) -> bool:

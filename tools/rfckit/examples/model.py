@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from rfckit.documents.excerpt import Excerpt
@@ -21,6 +22,15 @@ class Implementation(NamedTuple):
         return self.block.text if self.block else self.source.text
 
 
+class Context(NamedTuple):
+    """What is set up before an example runs."""
+
+    proposed: tuple[str, ...] = ()
+    implementations: tuple[Implementation, ...] = ()
+    import_from: tuple[Path, ...] = ()  # folders
+    module: str = ""  # whose globals it sees, for an example in a docstring
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     source: Source
@@ -30,18 +40,19 @@ class Example:
     index: int = 0  # among the examples of its document or docstring, from 0
     skip: str = ""  # why it is not run
     name: str = ""  # of the object, for an example in a docstring
-    module: str = ""  # whose globals it sees, for an example in a docstring
-    proposed: tuple[str, ...] = ()
-    implementations: tuple[Implementation, ...] = ()
+    context: Context = Context()  # noqa: RUF009 - immutable
     continues: "Example | None" = None
+    editable: bool = True  # whether `code` is, to the letter, what the file holds
 
     @property
     def line(self) -> int:
-        return self.line_of(len(self.code.text) - len(self.code.text.lstrip()))
+        """That of its first character."""
+        return self.source.position(self.code.offset(len(self.code.text) - len(self.code.text.lstrip()))).line
 
-    def line_of(self, index: int) -> int:
-        """The line of the file that holds `code.text[index]`."""
-        return self.source.position(self.code.offset(index)).line
+    @property
+    def top_line(self) -> int:
+        """That of the first row of `code`, which may be blank."""
+        return self.line - self.code.text.count("\n", 0, len(self.code.text) - len(self.code.text.lstrip()))
 
     @property
     def chain(self) -> list["Example"]:
@@ -54,5 +65,6 @@ class Example:
     @property
     def digest(self) -> str:
         """Changes with whatever in the project decides the verdict, and not when the example only moves."""
-        texts = [self.skip, *(each.code.text for each in self.chain), *(each.text for each in self.implementations)]
+        texts = [self.skip, *(each.code.text for each in self.chain)]
+        texts += [each.text for each in self.context.implementations]
         return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]

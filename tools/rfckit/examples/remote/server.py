@@ -15,6 +15,7 @@ import json
 import os
 import platform
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -31,7 +32,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 class _Channel:
     """The pipes to the process that started us, moved to where nothing that a framework prints can reach them."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.fdopen(os.dup(1), "wb", buffering=0)
         self.running: list[int] = []  # processes that must not outlive us
@@ -67,11 +69,13 @@ class _Channel:
         for pid in self.running:
             with contextlib.suppress(OSError):
                 os.killpg(pid, signal.SIGKILL) if hasattr(os, "killpg") else os.kill(pid, signal.SIGTERM)
+        shutil.rmtree(self.folder, ignore_errors=True)
         os._exit(0)
 
 
 def serve(encoded_setup: str) -> None:
-    setup, channel = json.loads(encoded_setup), _Channel()
+    setup = json.loads(encoded_setup)
+    channel = _Channel(setup["folder"])
     sys.path.append(setup["root"])
     if setup["mode"] == "once":
         adapter = _load(setup, channel)

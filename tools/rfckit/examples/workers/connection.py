@@ -36,6 +36,7 @@ class Connection:
             "package": device.package,
             "place": device.place,
             "root": str(device.root),
+            "folder": str(self.folder),
         }
         python = device.python or sys.executable
         try:

@@ -1,0 +1,83 @@
+"""Run the examples in Markdown, reST and docstrings: each in a process of its own, on each device.
+
+Example:
+  rfckit doctest rfcs --device cpu --device sim
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.reporting import add_to_job_summary
+from rfckit.errors import RfckitError
+from rfckit.examples.files import KINDS
+from rfckit.examples.plan import Options
+from rfckit.examples.results import Report
+from rfckit.examples.run import run_files
+from rfckit.examples.saved import load_report, merge_reports, report_json, save_report
+from rfckit.project import Project, load_project
+from rfckit.reports.examples import examples_text
+from rfckit.reports.findings import github, markdown
+from rfckit.reports.terminal import harmless
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    add = parser.add_argument
+    add("--module", action="append", default=[], metavar="M", help="an installed module, with its submodules")
+    add("--device", action="append", default=[], metavar="D", help="cpu, gpu:N, xpu:N, a custom device, sim or all")
+    add("--against", choices=("reference", "shipped"), help="what stands at the proposed names (default: reference)")
+    add("--update", action="store_true", help="rewrite the expected output where it failed")
+    add("--jobs", "-j", type=_positive, metavar="N", help="workers for each device (default: the cores)")
+    add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
+    add("--verbose", "-v", action="store_true", help="list every example, however many there are")
+    add("--save", type=Path, metavar="FILE", help="also save the report, with plots, for the site or for --merge")
+    add("--merge", type=Path, nargs="+", metavar="REPORT", help="run nothing; join saved reports into one matrix")
+
+
+def run(options: argparse.Namespace) -> int:
+    project = load_project(options.config)
+    report = _merged(options, project) if options.merge else _ran(options, project)
+    for error in report.errors:
+        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    try:
+        if options.save:  # first, since a reader such as `head` may cut the printing short
+            save_report(report, options.save, project.root)
+    finally:
+        _print(report, options)
+    return 2 if report.errors else int(report.failed)
+
+
+def _ran(options: argparse.Namespace, project: Project) -> Report:
+    if options.update and options.module:
+        raise RfckitError("--update does not rewrite an installed module; give the path of its source file instead")
+    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS)
+    how = Options(options.against or "reference", plots=options.save is not None)
+    return run_files(
+        paths, project, options.device, modules=options.module, options=how, jobs=options.jobs, update=options.update
+    )
+
+
+def _merged(options: argparse.Namespace, project: Project) -> Report:
+    if options.paths or options.module or options.device or options.update or options.against:
+        raise RfckitError("--merge runs nothing, so it takes no PATH, --module, --device, --against or --update")
+    return merge_reports([load_report(file, project.root) for file in options.merge])
+
+
+def _print(report: Report, options: argparse.Namespace) -> None:
+    if options.format == "json":
+        print(report_json(report).decode(), end="")
+    elif options.format == "markdown":
+        print(markdown.render_examples(report))
+    else:
+        print(examples_text(report, every_row=options.verbose), end="")
+    if options.format == "github":
+        print(github.render_examples(report))
+        add_to_job_summary(markdown.render_examples(report))
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,110 @@
+"""Whether printed output is the expected one, and if not, where it first differs."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from rfckit.examples.tokens import Token, read_tokens
+
+
+class Tolerance(NamedTuple):
+    relative: float
+    absolute: float
+
+
+class Difference(NamedTuple):
+    """The first token of each side that has no match. It is empty, and at the end, where that side ran out."""
+
+    want: Token
+    got: Token
+
+
+def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collection[str]) -> Difference | None:
+    if "EXACT" in flags:
+        return _exact_difference(want, got)
+    wanted, printed = read_tokens(want), read_tokens(got)
+    gaps = [index for index, token in enumerate(wanted) if token.kind == "ellipsis"]
+    # Where a long tensor is printed with ellipses of its own, the expected ones stand for just those.
+    if "ELLIPSIS" not in flags or len(gaps) == sum(token.kind == "ellipsis" for token in printed):
+        gaps = []
+    indexes = _mismatch(wanted, printed, gaps, tolerance)
+    if indexes is None or (gaps and _matches_as_text(want, got)):
+        return None
+    return Difference(_token_at(wanted, indexes[0], want), _token_at(printed, indexes[1], got))
+
+
+def _mismatch(want: list[Token], got: list[Token], gaps: list[int], tolerance: Tolerance) -> tuple[int, int] | None:
+    """The runs of tokens between the gaps must match in order: the first at the start, and the last at the end."""
+    position = 0
+    for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(want)], strict=True):
+        run = want[start:end]
+        last = max(position, len(got) - len(run))
+        offsets = [0] if start == 0 else [last] if end == len(want) else range(position, last + 1)
+        best, best_offset = -1, position
+        for offset in offsets:
+            if (length := _common_length(run, got, offset, tolerance)) > best:
+                best, best_offset = length, offset
+            if best == len(run):
+                break
+        position = best_offset + best
+        if best < len(run):
+            return start + best, position
+    return None if position == len(got) else (len(want), position)
+
+
+def _common_length(run: Sequence[Token], got: Sequence[Token], offset: int, tolerance: Tolerance) -> int:
+    for index, token in enumerate(run):
+        if offset + index >= len(got) or not _same(token, got[offset + index], tolerance):
+            return index
+    return len(run)
+
+
+def _same(want: Token, got: Token, tolerance: Tolerance) -> bool:
+    """Integers are shapes, lengths and indexes, so they have no tolerance; and `1` for `1.` is another dtype."""
+    if want.kind != got.kind:
+        return False
+    if want.text == got.text or want.kind == "place":
+        return True
+    return want.kind in ("real", "complex") and _close(want.number, got.number, tolerance)
+
+
+def _close(want: complex, got: complex, tolerance: Tolerance) -> bool:
+    parts = [(want.real, got.real), (want.imag, got.imag)]
+    # A complex number's rounding error is in proportion to its size, also in a part that should be zero.
+    size = max((abs(expected) for expected, _ in parts if math.isfinite(expected)), default=0)
+    allowed = tolerance.absolute + tolerance.relative * size
+    return all(a == b or abs(a - b) <= allowed or (math.isnan(a) and math.isnan(b)) for a, b in parts)
+
+
+def _matches_as_text(want: str, got: str) -> bool:
+    """For an ellipsis inside a word or a number: `0x...`, `3.14...`."""
+    import doctest
+
+    return doctest.OutputChecker().check_output(want, got, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+
+
+def _exact_difference(want: str, got: str) -> Difference | None:
+    """Character by character, but for a tensor's place, blank lines and the spaces that end a line."""
+    wanted, printed = _with_spacing(want), _with_spacing(got)
+    texts = [[token.text if token.kind != "place" else "" for token in side] for side in (wanted, printed)]
+    if texts[0] == texts[1]:
+        return None
+    index = next((i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), min(map(len, texts)))
+    return Difference(_token_at(wanted, index, want), _token_at(printed, index, got))
+
+
+def _with_spacing(text: str) -> list[Token]:
+    """Each token, and between them the line end and the spaces that follow it."""
+    tokens: list[Token] = []
+    end = 0
+    for token in read_tokens(text):
+        before, line_end, spaces = text[end : token.start].rpartition("\n")
+        if gap := (line_end if tokens else "") + spaces:
+            tokens.append(Token("word", gap, end + len(before)))
+        tokens.append(token)
+        end = token.start + len(token.text)
+    return tokens
+
+
+def _token_at(tokens: list[Token], index: int, text: str) -> Token:
+    return tokens[index] if index < len(tokens) else Token("word", "", len(text.rstrip()))

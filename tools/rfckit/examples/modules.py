@@ -1,0 +1,94 @@
+"""The examples of an installed module, for `--module`."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rfckit.documents.source import Source, read_source
+from rfckit.errors import RfckitError
+from rfckit.examples.docstrings import docstring_example, sessions_of
+from rfckit.examples.model import Context, Example
+from rfckit.examples.workers.model import Job, Limits
+from rfckit.examples.workers.worker import Worker
+
+_GATHERING = Limits(seconds=300, memory_mib=16384, output_kib=65536)
+
+
+class _File(NamedTuple):
+    source: Source
+    bare: str  # without indentation, which Python strips from a docstring since 3.13
+
+    def line_of(self, docstring: str, row: int, session: str) -> int | None:
+        """Where row `row` of the docstring stands, at which `session` begins."""
+        bare = _bare(docstring)
+        if (at := self.bare.find(bare)) >= 0:
+            return self.bare.count("\n", 0, at) + 1 + row
+        if (at := self.bare.find(_bare(session))) >= 0:
+            return self.bare.count("\n", 0, at) + 1
+        return None
+
+    def nearest_line(self, session: str) -> int | None:
+        """For a session with escapes in it, by the first of its rows that the file holds just once."""
+        for row, text in enumerate(_bare(session).split("\n")):
+            if text and self.bare.count(f"\n{text}\n") == 1:
+                return max(1, self.bare.count("\n", 0, self.bare.index(f"\n{text}\n")) + 2 - row)
+        return None
+
+
+class ModuleReader:
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._files: dict[Path, _File] = {}
+        self._seen: set[tuple[Path, int, str]] = set()  # one function is often exported by several modules
+
+    def examples(self, module: str) -> list[Example]:
+        """Those of `module` and its submodules, but for any that an earlier call gave."""
+        outcome = self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHERING))
+        if outcome.fault:
+            raise RfckitError(f"{module}: cannot import it: {outcome.fault.removeprefix('raised ')}")
+        folders = [Path(folder) for folder in outcome.values[0]["folders"]]
+        examples: list[Example] = []
+        for found in outcome.values[1:]:
+            if "unimportable" in found:
+                cause = found["cause"].partition("\n")[0]
+                print(f"rfckit: {found['unimportable']} is left out: importing it raised {cause}", file=sys.stderr)
+            else:
+                examples += self._in_docstring(found, folders)
+        return examples
+
+    def _in_docstring(self, found: dict[str, Any], folders: list[Path]) -> Iterator[Example]:
+        for index, (row, session) in enumerate(sessions_of(found["text"])):
+            source, line = self._locate(found, row, session, folders)
+            if (key := (source.path, line, session)) not in self._seen:
+                self._seen.add(key)
+                example = docstring_example(source, session, line)
+                yield replace(
+                    example, index=index, name=found["name"], context=Context(module=found["module"]), editable=False
+                )
+
+    def _locate(self, found: dict[str, Any], row: int, session: str, folders: list[Path]) -> tuple[Source, int]:
+        own = self._read(Path(found["file"])) if found["file"] else None
+        if own and (line := own.line_of(found["text"], row, session)):
+            return own.source, line
+        # A compiled function's docstring is attached from elsewhere: Paddle's from a file at the top of the package.
+        for other in (self._read(path) for folder in folders for path in sorted(folder.glob("*docs*.py"))):
+            if line := other.line_of(found["text"], row, session):
+                return other.source, line
+        if own and (line := own.nearest_line(session)):
+            return own.source, line
+        return Source(Path(found["name"]), ""), row + 1
+
+    def _read(self, path: Path) -> _File:
+        if path not in self._files:
+            source = Source(path, "")
+            with contextlib.suppress(RfckitError):  # the example still runs, under its object's name
+                source = read_source(path)
+            self._files[path] = _File(source, _bare(source.text))
+        return self._files[path]
+
+
+def _bare(text: str) -> str:
+    return "\n".join(row.strip() for row in text.split("\n"))

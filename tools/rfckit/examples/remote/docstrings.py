@@ -1,0 +1,90 @@
+"""The job that gathers a module's docstrings. It imports the module, since many are attached at run time."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import inspect
+import pkgutil
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from rfckit.examples.remote.adapters import Adapter
+
+# Importing these runs a program or a test suite.
+_NEVER_IMPORTED = frozenset({"__main__", "conftest", "setup", "test", "tests"})
+
+
+def gather(name: str, adapter: Adapter) -> Iterator[dict[str, Any]]:
+    """Each docstring that holds a prompt, and each submodule that cannot be imported."""
+    sys.dont_write_bytecode = True
+    try:
+        root = importlib.import_module(name)
+    except ModuleNotFoundError:
+        root = pkgutil.resolve_name(name)  # a class, a function, or a module under another name
+    top = sys.modules[name.partition(".")[0]]
+    yield {"folders": list(getattr(top, "__path__", ()))}
+    seen: dict[int, object] = {}  # holding each object keeps its id from being used again
+    for module_name, module in _modules(name, root):
+        if isinstance(module, BaseException):
+            yield {"unimportable": module_name, "cause": f"{type(module).__name__}: {module}"}
+            continue
+        for path, value, home in _objects(module_name, module, name, seen):
+            text = getattr(value, "__doc__", None)
+            if isinstance(text, str) and ">>>" in text:
+                yield {"name": path, "text": text, "module": home, "file": _file_of(home)}
+
+
+def _modules(name: str, module: Any) -> Iterator[tuple[str, Any]]:
+    yield name, module
+    for child in sorted(info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))):
+        if child not in _NEVER_IMPORTED:
+            try:
+                imported = importlib.import_module(f"{module.__name__}.{child}")
+            except (Exception, SystemExit) as error:
+                yield f"{name}.{child}", error
+            else:
+                yield from _modules(f"{name}.{child}", imported)
+
+
+def _objects(path: str, value: Any, root: str, seen: dict[int, object]) -> Iterator[tuple[str, Any, str]]:
+    """`value` and what belongs to it, each with the module that defines it."""
+    if id(value) in seen:
+        return
+    seen[id(value)] = value
+    home = value.__name__ if inspect.ismodule(value) else _home(value)
+    yield path, value, home
+    if inspect.ismodule(value) or inspect.isclass(value):
+        for name, member in sorted(vars(value).items()):
+            member = member.__func__ if isinstance(member, (staticmethod, classmethod)) else member
+            if _belongs(name, member, value, root):
+                for inner_path, inner, inner_home in _objects(f"{path}.{name}", member, root, seen):
+                    yield inner_path, inner, inner_home or home
+
+
+def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
+    if inspect.ismodule(member) or not (callable(member) or inspect.isdatadescriptor(member)):
+        return isinstance(member, functools.cached_property)
+    home = _home(member)
+    if inspect.isclass(owner):
+        return not inspect.isclass(member) or home == _home(owner)
+    if name in getattr(owner, "__all__", ()) or f"{home}.".startswith((f"{root}.", f"{owner.__name__}.")):
+        return True
+    # A compiled function knows no module of Python, so it counts where it is imported, if it is the package's own.
+    return not hasattr(member, "__code__") and not inspect.isclass(member) and _is_native(home, root)
+
+
+def _is_native(home: str, root: str) -> bool:
+    file = getattr(sys.modules.get(home), "__file__", None) or ""
+    return not file.endswith(".py") and home.partition(".")[0] in ("", root.partition(".")[0])
+
+
+def _home(value: Any) -> str:
+    home = getattr(value, "__module__", None)
+    return home if isinstance(home, str) and home != "builtins" else ""
+
+
+def _file_of(home: str) -> str | None:
+    file = getattr(sys.modules.get(home), "__file__", None)
+    return file if isinstance(file, str) and file.endswith(".py") else None

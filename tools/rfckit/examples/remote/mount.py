@@ -1,0 +1,112 @@
+"""Puts a reference implementation at the dotted paths that its RFC proposes."""
+
+from __future__ import annotations
+
+import builtins
+import importlib
+import inspect
+import pkgutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+class NothingToMount(Exception):
+    pass
+
+
+def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) -> None:
+    """Each implementation has a `path` and a `text`; one from an RFC's own text also `block`, and perhaps `names`.
+
+    An API is found by its last name, so one function serves `paddle.f` and `paddle.Tensor.f`, and one file several.
+    """
+    earlier_blocks: dict[str, Any] = {}
+    mounted = False
+    for implementation in implementations:
+        names = implementation.get("names") or proposed
+        given = _proposed_globals(names) | earlier_blocks if implementation.get("block") else {}
+        defined = _execute(implementation, given)
+        if implementation.get("block"):
+            earlier_blocks |= defined
+        for name in sorted(names, key=lambda name: name.count(".")):  # a class before its methods
+            if (value := _definition(name, defined)) is not None:
+                _place(name, value)
+                mounted = True
+    if implementations and not mounted:
+        wanted = ", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed))
+        raise NothingToMount(f"it defines none of {wanted}" if proposed else "the RFC names no API to mount it at")
+
+
+def missing_parts(proposed: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each proposed name that does not exist, with the first part of it that does not."""
+    for name in proposed:
+        parts = name.split(".")
+        absent = (part for index, part in enumerate(parts) if _resolve(".".join(parts[: index + 1])) is None)
+        if part := next(absent, None):
+            yield name, part
+
+
+def _execute(implementation: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """What running the implementation binds."""
+    path = Path(implementation["path"])
+    taken = path.stem in sys.modules or path.stem in getattr(sys, "stdlib_module_names", ())
+    module = ModuleType(f"_reference_{path.stem}" if taken else path.stem)
+    vars(module).update(given, __file__=str(path))
+    sys.modules[module.__name__] = module  # for pickle, dataclasses and `inspect`
+    if not implementation.get("block"):
+        sys.path.append(str(path.parent))
+    exec(compile(implementation["text"], str(path), "exec", dont_inherit=True), vars(module))
+    return {key: value for key, value in vars(module).items() if key not in given or given[key] is not value}
+
+
+def _proposed_globals(names: Sequence[str]) -> dict[str, Any]:
+    """What the code will see once it is in the package: the globals of the module that is to hold it."""
+    found: dict[str, Any] = {}
+    for name in reversed(names):
+        parts = name.split(".")
+        above = [_resolve(".".join(parts[:end])) for end in range(1, len(parts))]
+        modules = [each for each in above if inspect.ismodule(each)]
+        # If it has shipped, the module that defines it is known as well.
+        shipped_in = sys.modules.get(getattr(_resolve(name), "__module__", None) or "")
+        for module in filter(None, [*modules[-1:], shipped_in]):
+            # A package only gathers names. Its `range` or `bool` hides no built-in from the modules inside it.
+            hidden = vars(builtins) if hasattr(module, "__path__") else ()
+            found |= {key: value for key, value in vars(module).items() if key[:2] != "__" and key not in hidden}
+        if modules:
+            found[parts[0]] = modules[0]
+    return found
+
+
+def _definition(name: str, defined: dict[str, Any]) -> Any:
+    """`Tensor.f` or `sparse.f` in a class of that name comes before a plain `f`."""
+    owner, _, last = name.rpartition(".")
+    holder = defined.get(owner.rpartition(".")[2])
+    if inspect.isclass(holder) and holder is not _resolve(owner) and last in vars(holder):
+        return vars(holder)[last]
+    return defined.get(last)
+
+
+def _place(name: str, value: Any) -> None:
+    owner, _, last = name.rpartition(".")
+    holder = _resolve(owner)
+    if holder is None:  # the RFC proposes a module too
+        holder = sys.modules[owner] = ModuleType(owner)
+        holder.__path__ = []
+        if "." in owner:
+            _place(owner, holder)
+    setattr(holder, last, value)
+
+
+def _resolve(name: str) -> Any:
+    try:
+        found = importlib.import_module(name.partition(".")[0])
+        for part in name.split(".")[1:]:
+            found = getattr(found, part)
+    except (ImportError, AttributeError, ValueError):
+        try:
+            return pkgutil.resolve_name(name)  # a submodule that nothing has imported yet
+        except (ImportError, AttributeError, ValueError):
+            return None
+    return found

@@ -1,0 +1,95 @@
+"""Runs examples on devices."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.documents.tree import DiskTree, Tree
+from rfckit.errors import RfckitError
+from rfckit.examples.files import examples_in_files
+from rfckit.examples.judge import Verdict, run_example
+from rfckit.examples.model import Example
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.plan import Options, runs_alone
+from rfckit.examples.progress import Progress
+from rfckit.examples.results import DeviceInfo, Report
+from rfckit.examples.update import update_examples
+from rfckit.examples.workers.devices import choose_devices
+from rfckit.examples.workers.model import Device
+from rfckit.examples.workers.pool import Pool
+from rfckit.examples.workers.worker import Worker
+from rfckit.project import Project
+
+
+class Runner(NamedTuple):
+    pool: Pool
+    devices: Sequence[Device]
+    project: Project
+    options: Options
+    jobs: int
+
+    def run(self, examples: Sequence[Example]) -> list[list[Verdict]]:
+        """For each example, its verdict on each device."""
+        verdicts: list[list[Verdict]] = [[] for _ in examples]
+        alone = {index for index, example in enumerate(examples) if runs_alone(example)}
+        together = [index for index in range(len(examples)) if index not in alone]
+        progress = Progress(len(examples) * len(self.devices))
+
+        def run_one(index: int, worker: Worker) -> tuple[int, Verdict]:
+            return index, run_example(examples[index], worker, self.project, self.options)
+
+        try:
+            for device in self.devices:
+                for indexes, jobs in ((together, self.jobs), (sorted(alone), 1)):
+                    for index, verdict in self.pool.map(run_one, indexes, device, jobs):
+                        verdicts[index].append(verdict)
+                        progress.count(device.name, failed=verdict.result.status == "failed")
+                    self.pool.release(device, keep=1)
+        finally:
+            progress.clear()
+        return verdicts
+
+
+def run_files(
+    paths: Sequence[Path],
+    project: Project,
+    devices: Sequence[str] = (),
+    *,
+    modules: Sequence[str] = (),
+    options: Options = Options(),  # noqa: B008 - immutable
+    jobs: int | None = None,
+    update: bool = False,
+    tree: Tree | None = None,
+) -> Report:
+    """A file or a module that cannot be read goes to the report's `errors`. An absent device raises `RfckitError`."""
+    chosen = choose_devices(devices, project)
+    with Pool() as pool:
+        first_workers = [pool.workers(device, 1)[0] for device in chosen]
+        examples, errors = examples_in_files(paths, project, tree or DiskTree())
+        jobs = jobs or _cores()
+        jobs = jobs if modules else max(1, min(jobs, sum(not example.skip for example in examples)))
+        pool.workers(chosen[0], jobs)
+        infos = tuple(map(describe_device, first_workers))
+        reader = ModuleReader(first_workers[0])
+        for module in modules:
+            try:
+                examples += reader.examples(module)
+            except RfckitError as error:
+                errors.append(str(error))
+        runner = Runner(pool, chosen, project, options, jobs)
+        verdicts = runner.run(examples)
+        if update:
+            verdicts = update_examples(examples, verdicts, runner.run, project, errors)
+    return Report(tuple(verdict.result for row in verdicts for verdict in row), infos, options.against, tuple(errors))
+
+
+def describe_device(worker: Worker) -> DeviceInfo:
+    greeting, device = worker.greeting(), worker.device
+    return DeviceInfo(
+        device.name, device.package or device.framework, greeting.version, greeting.python, greeting.platform
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

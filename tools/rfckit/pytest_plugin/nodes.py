@@ -1,0 +1,80 @@
+"""Files and modules as pytest's collectors, and their examples as its items."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from rfckit.documents.source import read_source
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.examples.files import examples_in
+from rfckit.examples.judge import run_example
+from rfckit.examples.model import Example
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.results import DeviceInfo, Result
+from rfckit.examples.run import Runner, describe_device
+from rfckit.examples.workers.model import Device
+from rfckit.examples.workers.worker import Worker
+from rfckit.reports.examples import failure_text
+
+RUNNER = pytest.StashKey[Runner]()
+
+
+class ExampleItem(pytest.Item):
+    def __init__(self, *, example: Example, device: Device, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.example, self.device = example, device
+        self.outcome: tuple[Result, DeviceInfo] | None = None
+
+    def setup(self) -> None:
+        """An absent device is an error, also for an example that would be skipped."""
+        try:
+            self._worker().greeting()
+        except RfckitError as error:
+            raise pytest.fail.Exception(f"rfckit: {error}", pytrace=False) from None
+
+    def runtest(self) -> None:
+        runner, worker = self.config.stash[RUNNER], self._worker()
+        result = run_example(self.example, worker, runner.project, runner.options).result
+        self.outcome = result, describe_device(worker)
+        if result.status == "skipped":
+            pytest.skip(result.reason or "")
+        if result.status == "failed":
+            pytest.fail(failure_text(result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.example.source.path.absolute(), self.example.line - 1, self.name
+
+    def _worker(self) -> Worker:
+        return self.config.stash[RUNNER].pool.workers(self.device, 1)[0]
+
+
+class ExampleFile(pytest.File):
+    def collect(self) -> Iterator[ExampleItem]:
+        try:
+            return _items(self, examples_in(read_source(self.path), self.config.stash[RUNNER].project, DiskTree()))
+        except RfckitError as error:
+            raise self.CollectError(f"rfckit: {error}") from None
+
+
+class ExampleModule(pytest.Collector):
+    def __init__(self, *, reader: ModuleReader, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.reader = reader
+
+    def collect(self) -> Iterator[ExampleItem]:
+        try:
+            return _items(self, self.reader.examples(self.name))
+        except RfckitError as error:
+            raise self.CollectError(f"rfckit: {error}") from None
+
+
+def _items(parent: pytest.Collector, examples: Iterable[Example]) -> Iterator[ExampleItem]:
+    """An item is named by its example's number, so that `--lf` finds it again after lines have moved."""
+    for example in examples:
+        owner = example.name or ("example" if example.source.path == parent.path else example.source.path.name)
+        for device in parent.config.stash[RUNNER].devices:
+            name = f"{owner}-{example.index}[{device.name}]"
+            yield ExampleItem.from_parent(parent, name=name, example=example, device=device)

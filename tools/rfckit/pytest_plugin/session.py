@@ -1,0 +1,81 @@
+"""The hooks of a pytest run that has asked for examples."""
+
+from collections.abc import Generator
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from rfckit.documents.discovery import document_kind, matches_any
+from rfckit.errors import RfckitError
+from rfckit.examples.files import KINDS
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.plan import Options
+from rfckit.examples.results import Report
+from rfckit.examples.run import Runner
+from rfckit.examples.saved import merge_reports, save_report
+from rfckit.examples.workers.devices import choose_devices
+from rfckit.examples.workers.pool import Pool
+from rfckit.project import Project
+from rfckit.pytest_plugin.nodes import RUNNER, ExampleFile, ExampleItem, ExampleModule
+
+
+class ExamplesPlugin:
+    def __init__(self, config: pytest.Config, project: Project) -> None:
+        self.config, self.project = config, project
+        self.save_to: str | None = config.getoption("rfckit_save")
+        self.reports: list[Report] = []
+        pool, options = Pool(), Options(config.getoption("rfckit_against"), plots=self.save_to is not None)
+        config.add_cleanup(pool.close)
+        devices = choose_devices(config.getoption("rfckit_device"), project)
+        self.runner = config.stash[RUNNER] = Runner(pool, devices, project, options, jobs=1)
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> ExampleFile | None:
+        excluded = matches_any(file_path, self.project.root, self.project.settings.exclude)
+        if self.config.getoption("rfckit") and not excluded and document_kind(file_path) in KINDS:
+            return ExampleFile.from_parent(parent, path=file_path)
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session) and (modules := self.config.getoption("rfckit_module")):
+            reader = ModuleReader(self.runner.pool.workers(self.runner.devices[0], 1)[0])
+            report.result += [
+                ExampleModule.from_parent(collector, name=name, nodeid=name, reader=reader) for name in modules
+            ]
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """A reference implementation's docstrings are met twice: with its RFC, which has first claim, and alone."""
+        ours = [item for item in items if isinstance(item, ExampleItem) and not item.example.name]
+        claims: dict[object, ExampleItem] = {}
+        for item in sorted(ours, key=lambda item: item.path == item.example.source.path):
+            claims.setdefault((item.example.source.path.resolve(), item.example.index, item.device), item)
+        repeated = set(ours) - set(claims.values())
+        items[:] = [item for item in items if item not in repeated]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, ExampleItem) and item.outcome and report.when == "call":
+            result, device = item.outcome
+            if report.skipped:  # at the example, and not in this plug-in
+                report.longrepr = (str(item.reportinfo()[0]), result.line, f"Skipped: {result.reason}")
+            if self.save_to:  # xdist carries a report's attributes home from its workers
+                vars(report)["rfckit"] = msgspec.json.encode(Report((result,), (device,), self.runner.options.against))
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if encoded := getattr(report, "rfckit", None):
+            self.reports.append(msgspec.json.decode(encoded, type=Report))
+
+    def pytest_sessionfinish(self) -> None:
+        if self.save_to and not hasattr(self.config, "workerinput"):
+            try:
+                save_report(merge_reports(self.reports), Path(self.save_to), self.project.root)
+            except RfckitError as error:
+                pytest.exit(f"rfckit: {error}", pytest.ExitCode.USAGE_ERROR)
