@@ -33,7 +33,7 @@ install-tensorflow: .venv-tensorflow/.installed ## create .venv-tensorflow, for 
 	touch $@
 
 lint: install ## check the RFCs, and the reST pages with doc8
-	$(BIN)/rfckit lint
+	$(BIN)/rfckit lint rfcs $(shell find docs -iname '*.rst')
 
 doctest: install ## run the examples in the RFCs, on every device at hand
 	$(BIN)/rfckit doctest --device all --save _build/doctest.json

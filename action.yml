@@ -20,8 +20,11 @@ inputs:
   working-directory:
     description: The folder to run in. The settings are looked for there and above it.
     default: .
+  paddle:
+    description: With "false", leave Paddle out even when examples are run, as for another package or your own build.
+    default: "true"
   install:
-    description: Requirements for pip, separated by spaces, to install in place of Paddle, such as your own package.
+    description: More requirements for pip, separated by spaces, such as what the examples import.
     default: ""
   python-version:
     description: The Python to run on.
@@ -43,20 +46,19 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         DOCTEST: ${{ inputs.doctest }}
+        PADDLE: ${{ inputs.paddle }}
         INSTALL: ${{ inputs.install }}
       run: |
-        case "$DOCTEST" in
-          true | false) ;;
-          *) echo '::error title=rfckit::the input doctest is either true or false'; exit 2 ;;
+        case "$DOCTEST $PADDLE" in
+          "true true") extra='[paddle]' ;;
+          "true false" | "false true" | "false false") extra='' ;;
+          *) echo '::error title=rfckit::the inputs doctest and paddle are either true or false'; exit 2 ;;
         esac
-        read -ra others <<< "${INSTALL//$'\n'/ }"
-        requirements=("$GITHUB_ACTION_PATH" "${others[@]}")
-        if [[ -z "$INSTALL" ]]; then
-          if [[ "$DOCTEST" == true ]]; then requirements=("${GITHUB_ACTION_PATH}[paddle]"); fi
-          requirements+=(--constraint "$GITHUB_ACTION_PATH/constraints.txt")
-        fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/rfckit"
-        "$RUNNER_TEMP/rfckit/bin/python" -I -m pip install --quiet --disable-pip-version-check "${requirements[@]}"
+        install=("$RUNNER_TEMP/rfckit/bin/python" -I -m pip install --quiet --disable-pip-version-check)
+        "${install[@]}" --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH$extra"
+        read -ra others <<< "${INSTALL//$'\n'/ }"
+        if ((${#others[@]})); then "${install[@]}" "${others[@]}"; fi
 
     - name: Check the change
       shell: bash

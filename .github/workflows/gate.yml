@@ -27,3 +27,4 @@ jobs:
         with:
           doctest: true
           devices: cpu sim
+          install: matplotlib

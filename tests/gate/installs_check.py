@@ -88,7 +88,8 @@ def test_the_action(repo, tmp_path):
         variables = dict.fromkeys(step["env"], "") | {"DOCTEST": "false", "LANGUAGE_OF_FINDINGS": "en"} | runner | given
         return run("bash", "-eo", "pipefail", "-c", step["run"], cwd=repo.root, status=status, **variables)
 
-    step(install, PYTHON=PYTHON, DOCTEST="true")
+    step(install, PYTHON=PYTHON, DOCTEST="true", PADDLE="true", INSTALL="six\n")
+    run(tmp_path / "rfckit/bin/python", "-c", "import six", cwd=tmp_path)
     request = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_PATH": tmp_path / "event.json"}
     output = step(check, 1, DOCTEST="true", DEVICES="cpu sim", **request)
     assert [line.split(",")[0].split("::")[1] for line in output.splitlines() if line.startswith("::")] == [

@@ -3,6 +3,7 @@
 import pytest
 
 FAULTY = "# Notes\n\nFirst words.\n\nSee [the plan](lost.md).\n\nMore words.\n\nLast words.\n"
+IMPLEMENTATION = "def nanvar(x, axis=None, unbiased=True, name=None):\n    return x\n"
 
 
 def outcome(report):
@@ -89,6 +90,25 @@ def test_a_faulty_passage_that_moves_to_another_file_stays_old(repo, check):
     repo.start({"a.md": FAULTY})
     repo.commit({"a.md": FAULTY.replace("See [the plan](lost.md).", ""), "b.md": "See [the plan](lost.md).\n"})
     assert outcome(check()) == (0, [])
+
+
+def test_an_untouched_line_that_an_edit_makes_wrong_is_blamed(repo, check):
+    rfc = (
+        "# paddle.nanvar 设计文档\n\n| API名称 | paddle.nanvar |\n|---|---|\n| 提交作者 | 林梅 |\n\n"
+        "# 五、设计思路与实现方案\n\n## 命名与参数设计\n\n"
+        "`paddle.nanvar(x, axis=None, unbiased=True, name=None)`\n\n"
+        "- `x` (Tensor)：输入。\n- `axis` (int)：轴。\n- `unbiased` (bool)：是否无偏。\n- `name` (str)：名称。\n"
+    )
+    repo.start({"a.md": rfc})
+    repo.commit({"a.md": rfc.replace("unbiased=True, ", "")})
+    assert outcome(check()) == (1, [("a.md", 15, "unbiased")])
+
+    repo.commit({"a.md": rfc.replace("林梅 |", "林梅 |\n| 参考实现 | impl.py |"), "impl.py": IMPLEMENTATION})
+    repo.git("branch", "--force", "main")
+    repo.commit({"impl.py": IMPLEMENTATION.replace("unbiased", "correction")})
+    report = check()
+    assert report["status"] == 1
+    assert any("correction" in finding["message"] for finding in report["findings"])
 
 
 def test_a_file_that_cannot_be_read_does_not_stop_the_rest(repo, check):

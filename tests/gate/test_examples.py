@@ -1,5 +1,7 @@
 """`rfckit check --doctest`, mostly on plain Python, whose workers start at once."""
 
+import sys
+
 import pytest
 
 SETTINGS = {"rfckit.toml": '[doctest]\nframework = "python"\n'}
@@ -61,6 +63,14 @@ def test_a_package_that_is_installed_from_the_checkout_cannot_excuse_itself(repo
     assert outcome(check("--doctest")) == (0, [("a.md", "passed")])
     repo.commit({module: "def two(): return 333\n"})
     assert outcome(check("--doctest")) == (1, [("a.md", "failed")])
+
+
+def test_the_base_runs_on_a_device_whose_interpreter_git_ignores(repo, check):
+    settings = SETTINGS["rfckit.toml"] + '[doctest.device.other]\nplace = "cpu"\npython = "env/python"\n'
+    repo.start({"rfckit.toml": settings, ".gitignore": "env/\n", "a.md": FAILING})
+    repo.commit({"a.md": "Reworded.\n\n" + FAILING, "env/python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'})
+    (repo.root / "env/python").chmod(0o755)
+    assert outcome(check("--doctest", "--device", "other")) == (0, [("a.md", "skipped")])
 
 
 def test_an_absent_device_is_an_error(repo, run_cli):

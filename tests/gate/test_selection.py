@@ -93,6 +93,12 @@ def test_paths_and_exclusions_hold(repo, check):
     assert check("README.md")["brief"] == [("README.md", 1, "lost.md")]
 
 
+def test_deleting_the_last_document_passes(repo, check):
+    repo.start({"rfckit.toml": 'paths = ["rfcs"]\n', "rfcs/a.md": "Fine.\n"})
+    repo.commit({"rfcs/a.md": None})
+    assert check()["status"] == 0
+
+
 def test_paths_that_match_nothing_are_an_error_and_not_a_pass(repo, run_cli):
     repo.start({"rfckit.toml": 'paths = ["rfc"]\n', "rfcs/a.md": "Fine.\n"})
     assert run_cli("check", "--base", "main", cwd=repo.root) == (2, "", "rfckit: rfc: no such file or folder\n")

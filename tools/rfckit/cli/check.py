@@ -11,16 +11,15 @@ import argparse
 from pathlib import Path
 
 from rfckit.api.store import load_catalogue
-from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.paths import add_paths
 from rfckit.cli.reporting import add_report_arguments, print_report
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import read_change
 from rfckit.gate.description import check_description, read_description
 from rfckit.gate.findings import lint_change, new_errors
-from rfckit.gate.selection import touched_documents
+from rfckit.gate.selection import documents_in_scope, touched_documents
 from rfckit.gate.settings import rooted
-from rfckit.linting.files import FOLDER_KINDS
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
 
@@ -43,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     change = read_change(options.base, untracked=not options.no_untracked)
     project = rooted(load_project(options.config), change)
     description = read_description(options.description_file)
-    documents = touched_documents(change, project, chosen_documents(options.paths, project, FOLDER_KINDS))
+    documents = touched_documents(change, project, documents_in_scope(change, project, options.paths))
     linter = Linter(project, load_catalogue(project), DiskTree())
     report = lint_change(linter, change, documents)
     if description:

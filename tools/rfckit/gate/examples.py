@@ -1,5 +1,6 @@
 """Runs the touched documents' examples, and excuses those that fail in the base too."""
 
+import dataclasses
 import importlib.util
 import tempfile
 from collections.abc import Hashable, Mapping, Sequence
@@ -13,6 +14,7 @@ from rfckit.documents.tree import DiskTree
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.results import Report, Result
 from rfckit.examples.run import run_files
+from rfckit.examples.workers.devices import named_device
 from rfckit.gate import git
 from rfckit.gate.change import BaseTree, Change
 from rfckit.gate.renames import find_renames
@@ -56,6 +58,7 @@ def _base_failures(
     with tempfile.TemporaryDirectory() as scratch:
         root = git.export(change.root, change.base, Path(scratch).resolve())
         copies = [root / name for name in names]
+        project = _moved(project, change, root)
         code, report = _code_of(copies, project), run_files(copies, project, devices)
         failed = [(Path(result.path).resolve(), result) for result in report.results if result.status == "failed"]
     return {
@@ -63,6 +66,19 @@ def _base_failures(
         for file, result in failed
         if file.is_relative_to(root)
     }
+
+
+def _moved(project: Project, change: Change, copy: Path) -> Project:
+    """Examples import from the project's root, which has to be the copy's. Interpreters stay where they are."""
+    root, doctest = change.locate(project.root), project.settings.doctest
+    if not root.is_relative_to(change.root):
+        return project
+    devices = {
+        name: replace(own, python=named_device(name, project).python) if own.python else own
+        for name, own in doctest.device.items()
+    }
+    settings = replace(project.settings, doctest=replace(doctest, device=devices))
+    return dataclasses.replace(project, root=copy / root.relative_to(change.root), settings=settings)
 
 
 def _code_of(paths: Sequence[Path], project: Project) -> dict[tuple[str, int], str]:

@@ -1,19 +1,34 @@
 """The documents that a change touches: its own, and those that name a file whose change could break them."""
 
 import html
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from rfckit.documents.discovery import find_documents
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import MAX_BYTES
+from rfckit.errors import RfckitError
 from rfckit.gate.change import Change, base_files
 from rfckit.gate.settings import settings_changed
+from rfckit.linting.files import FOLDER_KINDS
 from rfckit.project import Project
 
 _NAME_CHARACTER = r"[A-Za-z0-9_-]"
+
+
+def documents_in_scope(change: Change, project: Project, paths: Sequence[Path]) -> list[Path]:
+    """Those that `rfckit lint` would read. A path that yields none is an error, unless the change has emptied it."""
+    found: dict[Path, None] = {}
+    for path in paths or [project.root / path for path in project.settings.paths]:
+        try:
+            found |= dict.fromkeys(find_documents([path], FOLDER_KINDS, project.root, project.settings.exclude))
+        except RfckitError:
+            if not any(file.is_relative_to(change.locate(path)) for file in change.deleted):
+                raise
+    return list(found)
 
 
 def touched_documents(change: Change, project: Project, documents: Sequence[Path]) -> list[Path]:
@@ -47,10 +62,11 @@ def _inputs(change: Change) -> set[Path]:
     inputs = {path for path in change.files if kind_of(path) in ("python", "yaml")} | change.deleted
     inputs |= {folder for folder in change.folders if not folder.exists()}
     waiting = [path for path in inputs if kind_of(path) == "python"]
+    text_of = cache(_unescaped_text)
     while waiting:
         module = waiting.pop()
         neighbours = {*module.parent.glob("*.py"), *module.parent.parent.glob("*.py")} - inputs
-        importers = [neighbour for neighbour in neighbours if _names_any(neighbour, [module])]
+        importers = [file for file in neighbours if _imports(text_of(file), file.parent, module)]
         inputs.update(importers)
         waiting += importers
     return inputs
@@ -60,18 +76,18 @@ def _depends_on(document: Path, inputs: set[Path]) -> bool:
     """A config finds its model and its data without naming them in full."""
     if kind_of(document) == "yaml" and any(path.is_relative_to(document.parent) for path in inputs):
         return True
-    return _names_any(document, inputs)
+    text, folder = _unescaped_text(document), document.parent
+    return any(_names(text, folder, path) or _imports(text, folder, path) for path in inputs)
 
 
-def _names_any(file: Path, targets: Iterable[Path]) -> bool:
+def _unescaped_text(file: Path) -> str:
+    """However a link escapes a name, and whichever way its slashes lean."""
     try:
         with file.open("rb") as stream:
             written = stream.read(MAX_BYTES).decode(errors="replace")
     except OSError:
-        return False
-    # However a link escapes a name, and whichever way its slashes lean.
-    text = unquote(html.unescape(re.sub(r"\\([_()*& ])", r"\1", written))).replace("\\", "/")
-    return any(_names(text, file.parent, target) or _imports(text, file.parent, target) for target in targets)
+        return ""
+    return unquote(html.unescape(re.sub(r"\\([_()*& ])", r"\1", written))).replace("\\", "/")
 
 
 def _names(text: str, folder: Path, target: Path) -> bool:
@@ -85,5 +101,5 @@ def _names(text: str, folder: Path, target: Path) -> bool:
 def _imports(text: str, folder: Path, target: Path) -> bool:
     if target.suffix != ".py" or not target.is_relative_to(folder):
         return False
-    module = os.path.relpath(target.with_suffix(""), folder).partition(os.sep)[0]
+    module = target.with_suffix("").parts[len(folder.parts)]
     return module in text and bool(re.search(rf"(?m)^[\s>]{{0,40}}(?:from|import) .*\b{re.escape(module)}\b", text))
