@@ -7,7 +7,7 @@ from docutils import nodes
 
 from rfckit.documents.excerpt import Excerpt, locate_lines
 from rfckit.documents.model import Block, Code, Directive, Document, Heading, Html, Inline, Paragraph
-from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, RestParse
+from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, PastLimitError, RestParse
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
@@ -22,18 +22,18 @@ class _Place(NamedTuple):
     quoted: bool = False
 
 
-class _TooDeep(RecursionError):
-    pass
-
-
 def read_rest(source: Source) -> Document:
     try:
         parse = RestParse(source.text)
         blocks = tuple(_BlockReader(source, parse.lines).children(parse.tree, _Place()))
         return Document(source, "rest", blocks, tuple(parse.faults()))
+    except PastLimitError as error:
+        cause = f":{error.line}: past the limit of {error}"
     except RecursionError:
-        name = display_path(source.path)
-        raise RfckitError(f"{name}: blocks nest deeper than the limit of {MAX_NESTING} levels") from None
+        cause = f": blocks nest deeper than the limit of {MAX_NESTING} levels"
+    except (AssertionError, LookupError, AttributeError, ValueError) as error:  # docutils fails on some broken markup
+        cause = f": docutils cannot parse this reST: {error!r}"
+    raise RfckitError(display_path(source.path) + cause)
 
 
 class _BlockReader:
@@ -44,7 +44,7 @@ class _BlockReader:
 
     def children(self, parent: nodes.Element, place: _Place) -> Iterator[Block]:
         if place.depth > MAX_NESTING:
-            raise _TooDeep
+            raise RecursionError
         for node in parent.children:
             if isinstance(node, DirectiveNode):
                 yield from self._directive(node, place)
@@ -60,15 +60,16 @@ class _BlockReader:
                 yield from self.children(node, inner)
 
     def _leaf(self, node: nodes.TextElement, place: _Place) -> Iterator[Block]:
+        heading = isinstance(node, nodes.title) and isinstance(node.parent, nodes.section)
         if isinstance(node, nodes.paragraph | nodes.literal_block):  # only these know their first line
             self.cursor = max(self.cursor, node.line or 1)
-        elif not isinstance(node, nodes.title | nodes.term | nodes.doctest_block | nodes.comment):
+        elif not (heading or isinstance(node, nodes.term | nodes.doctest_block | nodes.comment)):
             return
         text = self._locate(node.rawsource)
         if text is None:
             return
         span = self._lines_of(text.span)
-        if isinstance(node, nodes.title) and isinstance(node.parent, nodes.section):
+        if heading:
             yield Heading(Span(span.start, self._line_span(self.cursor).end), place.sections, Inline(text))
         elif isinstance(node, nodes.comment):
             yield Html(span, text)

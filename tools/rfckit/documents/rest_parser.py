@@ -10,10 +10,16 @@ from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
-from docutils.parsers.rst import directives, roles
+from docutils.parsers.rst import directives, roles, states
 from docutils.readers import standalone
+from docutils.transforms.references import Substitutions
 
 from rfckit.documents.model import Fault
+
+# docutils takes quadratic time in the number of blocks and in the length of a paragraph, so both are limited.
+MAX_LINES = 20_000
+MAX_CHARACTERS = 500_000
+MAX_PARAGRAPH = 10_000  # characters; docutils itself allows no longer line
 
 # docutils splits lines at these too, and would then count lines otherwise than editors do.
 _OTHER_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -26,21 +32,34 @@ CODE = frozenset({"code-block", "code", "sourcecode", "doctest", "testcode"})
 _PROSE = frozenset(
     {"seealso", "versionadded", "versionchanged", "deprecated", "only", "todo", "tabs", "tab", "tab-set", "tab-item"}
 )
-# docutils' own, but they reach outside the page, change how later pages are parsed, or take more options in Sphinx.
-_NOT_RUN = frozenset({"include", "raw", "csv-table", "role", "default-role", "date", "math", "meta"})
+# docutils' own, but they reach outside the page, move text, change how later pages are parsed, or differ in Sphinx.
+_NOT_RUN = frozenset(
+    {"include", "raw", "csv-table", "role", "default-role", "date", "math", "meta", "contents", "header", "footer"}
+)
+
+
+class PastLimitError(Exception):
+    def __init__(self, line: int, limit: str) -> None:
+        super().__init__(limit)
+        self.line = line
 
 
 class DirectiveNode(nodes.General, nodes.Element):
     """Keeps what docutils forgets: the directive's name, lines, argument and unparsed content."""
 
 
+def _node_for(directive: rst.Directive, *children: nodes.Node) -> DirectiveNode:
+    name, argument, content = directive.name.lower(), directive.arguments, directive.content
+    node = DirectiveNode(directive.block_text, *children, name=name, argument=argument, content=content)
+    node.line = directive.lineno
+    return node
+
+
 class _Opaque(rst.Directive):
     has_content = True
 
     def run(self) -> list[DirectiveNode]:
-        node = DirectiveNode(self.block_text, name=self.name.lower(), argument=self.arguments, content=self.content)
-        node.line = self.lineno
-        return [node]
+        return [_node_for(self)]
 
 
 class _Code(_Opaque):
@@ -54,7 +73,18 @@ class _Prose(_Code):
     def run(self) -> list[DirectiveNode]:
         made = super().run()
         self.state.nested_parse(self.content, self.content_offset, made[0], match_titles=True)
+        made[0][:] = [child for child in made[0].children if not isinstance(child, nodes.transition)]  # it would crash
         return made
+
+
+def _recorded(standard: type[rst.Directive]) -> type[rst.Directive]:
+    """One of docutils' directives, with what it makes wrapped in a `DirectiveNode`."""
+
+    def run(self: rst.Directive) -> list[nodes.Node]:
+        made = list(standard.run(self))
+        return made if isinstance(self.state, states.SubstitutionDef) else [_node_for(self, *made)]
+
+    return type(standard.__name__, (standard,), {"run": run})
 
 
 def _any_role(name: str, raw: str, text: str, *_: object) -> tuple[list[nodes.Node], list[nodes.Node]]:
@@ -73,7 +103,7 @@ def _own_markup() -> Iterator[None]:
         if name in DECLARATIONS or name in _PROSE:
             return _Prose, []
         known = None if name in _NOT_RUN else registered(name, *context)[0]
-        return known if known and known.__module__.startswith("docutils.") else _Opaque, []
+        return _recorded(known) if known and known.__module__.startswith("docutils.") else _Opaque, []
 
     directives.directive, roles.role = directive, lambda *_: (_any_role, [])  # type: ignore[assignment]
     try:
@@ -90,18 +120,42 @@ def _settings() -> Any:
     return settings
 
 
+def _inliner() -> states.Inliner:
+    """docutils' own, which cannot be subclassed, with a limit and without the slow search for bare URLs."""
+    inliner: Any = states.Inliner()
+    parse = inliner.parse
+
+    def limited(text: str, line: int, *context: object) -> object:
+        if len(text) > MAX_PARAGRAPH:
+            raise PastLimitError(line, f"{MAX_PARAGRAPH:,} characters in a paragraph")
+        return parse(text, line, *context)
+
+    inliner.parse = limited
+    inliner.implicit_inline = lambda text, line: [nodes.Text(text)] if text else []
+    return inliner  # type: ignore[no-any-return]
+
+
 class RestParse:
     def __init__(self, text: str) -> None:
         self.lines = _OTHER_LINE_ENDS.sub(" ", text).split("\n")
+        if len(text) > MAX_CHARACTERS:
+            raise PastLimitError(text.count("\n", 0, MAX_CHARACTERS) + 1, f"{MAX_CHARACTERS:,} characters")
+        for number, line in enumerate(self.lines, 1):
+            if number > MAX_LINES:
+                raise PastLimitError(number, f"{MAX_LINES:,} lines")
+            if len(line.expandtabs()) > MAX_PARAGRAPH:
+                raise PastLimitError(number, f"{MAX_PARAGRAPH:,} characters in a line")
         self.tree = utils.new_document("", copy(_settings()))
         self._messages: list[nodes.system_message] = []
         self.tree.reporter.attach_observer(self._messages.append)
         with _own_markup():
-            rst.Parser().parse("\n".join(self.lines), self.tree)
+            rst.Parser(inliner=_inliner()).parse("\n".join(self.lines), self.tree)
 
     def faults(self) -> Iterator[Fault]:
         """Resolves references to find the broken ones, which rearranges `tree`."""
-        self.tree.transformer.populate_from_components((standalone.Reader(), rst.Parser()))
+        # Substitutions may be defined elsewhere, and expanding them may take exponential time.
+        transforms = [each for each in standalone.Reader().get_transforms() if each is not Substitutions]
+        self.tree.transformer.add_transforms(transforms)
         self.tree.transformer.apply_transforms()
         for message in self._messages:
             line = min(max(message.get("line") or 1, 1), len(self.lines))

@@ -103,4 +103,4 @@ class _Builder:
             line = self.source.position(self.text.offset(event.start_mark.index)).line
             limit = f"{MAX_NESTING} levels" if depth > MAX_NESTING else f"{MAX_VALUES:,} values"
             where = f"{display_path(self.source.path)}:{line}"
-            raise RfckitError(f"{where}: with its aliases expanded, this YAML is past the limit of {limit}")
+            raise RfckitError(f"{where}: past the limit of {limit} of YAML, counting what aliases stand for")

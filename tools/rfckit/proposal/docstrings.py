@@ -40,23 +40,33 @@ def read_docstrings(document: Document) -> Proposal:
 
 
 def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt) -> ParameterList | None:
-    signature = _constructor(node, text) if isinstance(node, ast.ClassDef) else signature_of(node, text)
-    if signature is None:
+    function = _constructor(node) if isinstance(node, ast.ClassDef) else node
+    if function is None:
         return None
+    signature = signature_of(function, text)._replace(name=defined_name(node, text), api=node.name)
+    aliases = _decorator_words(function).difference(signature.param_names)
     # As it is written, escapes and all, so that every character has its place.
     docstring = excerpt_of_node(node.body[0], text).stripped("rRuU").stripped("\"'")
     reader = _ItemReader(docstring)
-    entries = tuple(entry for entry in reader.entries() if _is_parameter(entry, signature))
+    entries = tuple(
+        entry for entry in reader.entries() if _is_parameter(entry, signature) and entry.name.text not in aliases
+    )
     if not entries:
         return None
     span = Span(entries[0].name.span.start, entries[-1].description.span.end)
     return ParameterList(entries, span, (signature,), frozenset(reader.leading))
 
 
-def _constructor(node: ast.ClassDef, text: Excerpt) -> Signature | None:
+def _constructor(node: ast.ClassDef) -> ast.FunctionDef | None:
     """None if the class inherits it. Of overloads, the last is the implementation."""
     methods = [each for each in node.body if isinstance(each, ast.FunctionDef) and each.name == "__init__"]
-    return signature_of(methods[-1], text)._replace(name=defined_name(node, text)) if methods else None
+    return methods[-1] if methods else None
+
+
+def _decorator_words(function: _Function) -> set[str]:
+    """A decorator that is given a name, as in `@alias("axis", "dim")`, may well accept it as a keyword."""
+    nodes = (node for decorator in function.decorator_list for node in ast.walk(decorator))
+    return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
 def _is_parameter(entry: Entry, signature: Signature) -> bool:

@@ -18,6 +18,7 @@ _OTHER_LABEL = re.compile(
     r"\*\*[^*\x00-\x7f][^*]{0,12}\*\*[:：]?|(?:返回|形状|示例|代码示例|\**(?:Returns?|Examples?)\b).*"
 )
 _MEMBERS = re.compile(r"方法|属性|(?:Methods|Attributes)$")
+_BOLD_NAME = re.compile(r"[-*] +\*\*(\w+)\*\*", re.ASCII)
 _FIELD = re.compile(r"\s*:param +(?:[^:]* )?[\\*]*(\w+):\s*", re.ASCII)
 _COPY_FROM = re.compile(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:：][ \t]*(\S+))?", re.MULTILINE | re.I)
 
@@ -26,6 +27,7 @@ _COPY_FROM = re.compile(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:�
 class _Subject:
     """What a stretch of the page describes."""
 
+    start: int
     signatures: list[Signature]
     entries: list[Entry] = field(default_factory=list)
 
@@ -41,7 +43,7 @@ def read_reference_page(document: Document) -> Proposal:
             reader.paragraph(block)
     return Proposal(
         signatures=tuple(signature for subject in reader.subjects for signature in subject.signatures),
-        parameter_lists=tuple(_list_of(subject) for subject in reader.subjects if subject.entries),
+        parameter_lists=tuple(_list_of(subject, document) for subject in reader.subjects if subject.entries),
         unreadable=tuple(reader.unreadable),
         copied_examples=tuple(_copied_examples(document)),
     )
@@ -67,7 +69,7 @@ class _PageReader:
         else:
             member = block.name.endswith("method") or block.span.start < self.owner_end
             signatures = self._declared(block.argument, self.owner if member else self.module)
-            self._begin(signatures)
+            self._begin(block, signatures)
             if block.name.endswith(("class", "exception")) and signatures:
                 self.owner, self.owner_end = signatures[0].api, block.span.end
 
@@ -82,7 +84,7 @@ class _PageReader:
         text = text.cut(prefix.end() if prefix else 0)
         name = _DOTTED.match(text.text)
         if name and self.owner and block.level > 1 and text.text[name.end() :].startswith(("(", "（")):
-            self._begin(self._declared(text, self.owner))
+            self._begin(block, self._declared(text, self.owner))
         elif _MEMBERS.match(text.text) or (name and block.level > 2):
             self.subject = None
 
@@ -113,8 +115,8 @@ class _PageReader:
             self.depth = block.list_depth
             subject.entries += entries
 
-    def _begin(self, signatures: list[Signature]) -> None:
-        self.subject, self.listing = _Subject(signatures), False
+    def _begin(self, block: Directive | Heading, signatures: list[Signature]) -> None:
+        self.subject, self.listing = _Subject(block.span.start, signatures), False
         self.subjects.append(self.subject)
 
     def _end_list(self) -> None:
@@ -142,9 +144,12 @@ def _qualified(name: str, parent: str, module: str) -> str:
     return f"{prefix}.{name}" if prefix and not ("." in name and first == prefix.partition(".")[0]) else name
 
 
-def _list_of(subject: _Subject) -> ParameterList:
+def _list_of(subject: _Subject, document: Document) -> ParameterList:
+    entries = tuple(entry for entry in subject.entries if entry.name.text not in ("self", "cls"))
     span = Span(subject.entries[0].name.span.start, subject.entries[-1].description.span.end)
-    return ParameterList(tuple(subject.entries), span, tuple(subject.signatures))
+    # Broken markup may swallow an item. doc8 reports that, and the parameter is not also called undocumented.
+    mentioned = frozenset(_BOLD_NAME.findall(document.source.text, subject.start, span.end))
+    return ParameterList(entries, span, tuple(subject.signatures), mentioned)
 
 
 def _copied_examples(document: Document) -> Iterator[CopiedExample]:

@@ -20,6 +20,7 @@ _RUNNER_INPUTS = {"train_data_dir": "", "test_data_dir": "", "train_reader_path"
 class _Input(NamedTuple):
     value: Scalar
     path: str  # from the workspace
+    data: bool
 
 
 def _inputs(root: Mapping) -> Iterator[_Input]:
@@ -28,10 +29,10 @@ def _inputs(root: Mapping) -> Iterator[_Input]:
         for value in scalars_in(node):
             if key.text in _INPUT_KEYS or key.text.endswith("_class_path"):
                 if value.text.startswith(f"{_PLACEHOLDER}/"):
-                    yield _Input(value, value.text.removeprefix(_PLACEHOLDER).lstrip("/"))
+                    yield _Input(value, value.text.removeprefix(_PLACEHOLDER).lstrip("/"), key.text == "data_path")
             elif key.text in _RUNNER_INPUTS:  # 2.x: relative to the config, and a reader is named as a module
                 module = _RUNNER_INPUTS[key.text]
-                yield _Input(value, value.text.replace(".", "/") + module if module else value.text)
+                yield _Input(value, value.text.replace(".", "/") + module if module else value.text, not module)
 
 
 def find_workspace(context: Context, root: Mapping) -> Path | None:
@@ -64,6 +65,7 @@ def config_missing_path(context: Context) -> Iterator[Problem]:
     """A model, reader or data path is not in the workspace.
 
     It is checked only where the workspace itself is present, so a config that is read on its own is not blamed.
+    Data is often downloaded or generated later, so its paths are checked only once the workspace has a data folder.
 
     ~~~python file model.py
     class Model: ...
@@ -82,10 +84,12 @@ def config_missing_path(context: Context) -> Iterator[Problem]:
     - model: "{workspace}/model.py"
     ~~~
     """
+    exists = context.tree.exists
     for config in context.proposal.configs:
         inputs = [each for each in dict.fromkeys(_inputs(config.root)) if _stays_inside(each.path)]
         if inputs and (workspace := find_workspace(context, config.root)):
-            for value, path in inputs:
-                if not context.tree.exists(workspace / path):
+            for value, path, data in inputs:
+                expected = not data or any(exists(workspace / top) for top in ("data", *Path(path).parts[:1]))
+                if expected and not exists(workspace / path):
                     message = Text(f"`{path}` is not in the workspace", f"工作目录中没有 `{path}`")
                     yield Problem(value.span, message, value.text)

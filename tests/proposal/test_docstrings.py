@@ -1,0 +1,115 @@
+import pytest
+
+from rfckit.errors import RfckitError
+
+GOOGLE = '''\
+def spread(x, axis=-1, *rest, **options):
+    r"""最大值减最小值。
+
+    Args:
+        x (Tensor): The values, as in :math:`\\alpha`.
+            axis and x are read together.
+        axis (int, optional): Where to reduce. Default: -1.
+        *rest: More values.
+
+    Returns:
+        width (Tensor): The result.
+    """
+'''
+NUMPY = '''\
+def spread(x, axis=-1):
+    """The width.
+
+    Parameters
+    ----------
+    x : array
+        The values.
+    axis : int
+        Where to reduce.
+
+    Returns
+    -------
+    width : array
+    """
+'''
+SPHINX = '''\
+async def spread(x, axis=-1):
+    """The width.
+
+    :param x: The values.
+    :param int axis: Where to reduce.
+    """
+'''
+CLASS = '''\
+class Spread:
+    """The width.
+    Parameters:
+
+        x(Tensor) : The values.
+        axis(int) : Where to reduce.
+        Default: -1.
+    Shape:
+        input: Any.
+    """
+
+    @overload
+    def __init__(self): ...
+
+    def __init__(self, x, axis=-1): ...
+'''
+
+
+@pytest.fixture
+def check(lint_text):
+    def check(text, name="spread.py"):
+        findings = lint_text(text, name)
+        assert all(each.source[each.span] == each.found for each in findings)
+        return [(each.rule, each.found, each.suggestion) for each in findings]
+
+    return check
+
+
+@pytest.mark.parametrize("code", [GOOGLE, NUMPY, SPHINX, CLASS], ids=["google", "numpy", "sphinx", "class"])
+def test_each_style_is_held_to_its_signature_however_it_is_saved(check, code):
+    assert check(code) == []
+    renamed, expected = code.replace("axis=", "axes="), [("param-not-in-signature", "axis", "axes")]
+    assert check(renamed) == expected
+    assert check("\ufeff" + renamed.replace("\n", "\r\n").replace("    ", "\t").rstrip(), "宽度.PY") == expected
+    assert (
+        check(renamed.replace("(Tensor): ", "（Tensor）：").replace("(int, optional): ", "（int，可选）：")) == expected
+    )
+
+
+def test_defaults_and_omissions_are_found(check):
+    assert check(GOOGLE.replace("Default: -1", "Default: 0")) == [("param-list-default", "0", "-1")]
+    assert check(GOOGLE.replace("axis=-1", "axis=-1, keepdim=False")) == [("param-undocumented", "keepdim", None)]
+
+
+def test_an_item_that_griffe_cannot_read_is_not_called_undocumented(check):
+    assert (
+        check(GOOGLE.replace("(int, optional): Where to reduce. Default: -1.", "(int,\n            optional): Where."))
+        == []
+    )
+
+
+def test_an_alias_that_a_decorator_names_may_be_listed(check):
+    code = CLASS.replace("        axis(int)", "        input: Stands for x.\n        axis(int)")
+    assert check(code) == [("param-not-in-signature", "input", None)]
+    assert check(code.replace("    def __init__(self, x", '    @alias(x=["input"])\n    def __init__(self, x')) == []
+
+
+def test_a_class_that_inherits_its_constructor_is_left_alone(check):
+    assert check(CLASS.partition("    @overload")[0]) == []
+
+
+def test_a_file_that_is_not_python_is_an_error(lint_text):
+    with pytest.raises(RfckitError, match=r"spread.py:2: not valid Python"):
+        lint_text("x = 1\ndef (:\n", "spread.py")
+
+
+def test_a_module_is_linted_without_being_run(run_cli, tmp_path, monkeypatch):
+    (tmp_path / "widths.py").write_text(GOOGLE.replace("axis=", "axes=") + "raise SystemExit(9)\n", "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    status, out, _ = run_cli("lint", "--module", "widths")
+    assert status == 1
+    assert "widths.py:7:9" in out
