@@ -29,6 +29,7 @@ def touched(repo):
         ("rfcs/图 1.png", "![](%E5%9B%BE%201.png)"),
         ("rfcs/图 1.png", "![](<图 1.png>)"),
         ("rfcs/a&b.png", '<img src="a&amp;b.png">'),
+        ("rfcs/and&not.png", "![](and&not.png)"),
         ("rfcs/data/only.csv", "[The data](data/)"),
         ("rfcs/other.md", "[The other](other.md#design)"),
     ],

@@ -17,6 +17,7 @@ from rfckit.linting.files import FOLDER_KINDS
 from rfckit.project import Project
 
 _NAME_CHARACTER = r"[A-Za-z0-9_-]"
+_ESCAPE = re.compile(r"\\([_()*& ])|&#?\w{1,12};")  # with its `;`, or `and&not.png` would hold one
 
 
 def documents_in_scope(change: Change, project: Project, paths: Sequence[Path]) -> list[Path]:
@@ -87,7 +88,7 @@ def _unescaped_text(file: Path) -> str:
             written = stream.read(MAX_BYTES).decode(errors="replace")
     except OSError:
         return ""
-    return unquote(html.unescape(re.sub(r"\\([_()*& ])", r"\1", written))).replace("\\", "/")
+    return unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written)).replace("\\", "/")
 
 
 def _names(text: str, folder: Path, target: Path) -> bool:
