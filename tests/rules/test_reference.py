@@ -182,3 +182,8 @@ def test_sphinx_markup_is_valid(check):
 def test_an_item_that_broken_markup_swallows_is_not_called_undocumented(check):
     page = PAGE.replace("    - **freq**", ":::::\n    - **freq**").replace("频率。\n", "频率。\n\n")
     assert {rule for rule, _, _ in check(page)} == {"markup-rest-invalid"}
+
+
+def test_tabs_and_a_missing_line_end_are_only_hints(lint_text):
+    findings = lint_text(".. note::\n\n\tText.", "page.rst")
+    assert [(each.severity, each.evidence.en) for each in findings] == [("hint", "doc8 D003"), ("hint", "doc8 D005")]

@@ -9,14 +9,14 @@ from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.registry import Context, rule
 
 if TYPE_CHECKING:
-    from rfckit.rules.reference.doc8_checks import Complaint
+    from rfckit.documents.rest_doc8 import Complaint
 
 _SHORT_UNDERLINE = "Title underline too short."
 
 
 @lru_cache(maxsize=1)
 def _complaints(context: Context) -> list["Complaint"]:
-    from rfckit.rules.reference.doc8_checks import run_doc8  # doc8 is slow to import
+    from rfckit.documents.rest_doc8 import run_doc8  # doc8 is slow to import
 
     return run_doc8(context.document, context.project.root)
 
@@ -104,7 +104,7 @@ def markup_long_line(context: Context) -> Iterator[Problem]:
 
 @rule("warning", ("rest",))
 def markup_trailing_space(context: Context) -> Iterator[Problem]:
-    """A line ends in white space (doc8's D002).
+    """A line of text ends in white space (doc8's D002).
 
     ~~~rst bad
     A space follows.\x20
@@ -116,27 +116,33 @@ def markup_trailing_space(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for span, _ in _lines(context, "D002"):
-        place = Span(span.start + len(context.document.source[span].rstrip()), span.end)
-        message = Text("the line ends in white space", "行尾有空白")
-        yield Problem(place, message, evidence=_by_doc8("D002"), fix=replace_with(place, ""))
+        if text := context.document.source[span].rstrip():
+            place = Span(span.start + len(text), span.end)
+            message = Text("the line ends in white space", "行尾有空白")
+            yield Problem(place, message, evidence=_by_doc8("D002"), fix=replace_with(place, ""))
 
 
 @rule("hint", ("rest",))
 def markup_rest_whitespace(context: Context) -> Iterator[Problem]:
-    """A line is indented with a tab (doc8's D003), or the file lacks its last line end (D005).
+    """A blank line is indented (doc8's D002), a tab indents a line (D003), or the last line end is missing (D005).
 
-    Neither changes the page, so neither fails a check.
+    Editors leave these behind. They do not change the page, so they fail no check.
 
     ~~~rst bad
     .. note::
-    \tA tab counts as up to eight spaces.
+    \x20\x20\x20
+       The line above holds spaces.
     ~~~
 
     ~~~rst good
     .. note::
-        Spaces look the same in every editor.
+
+       The line above is empty.
     ~~~
     """
+    for span, _ in _lines(context, "D002"):
+        if context.document.source[span].isspace():
+            yield Problem(span, Text("the blank line holds white space", "空行中有空白"), evidence=_by_doc8("D002"))
     for span, _ in _lines(context, "D003"):
         yield Problem(span, Text("the line is indented with a tab", "缩进使用了制表符"), evidence=_by_doc8("D003"))
     for span, _ in _lines(context, "D005"):
