@@ -187,3 +187,7 @@ def test_an_item_that_broken_markup_swallows_is_not_called_undocumented(check):
 def test_tabs_and_a_missing_line_end_are_only_hints(lint_text):
     findings = lint_text(".. note::\n\n\tText.", "page.rst")
     assert [(each.severity, each.evidence.en) for each in findings] == [("hint", "doc8 D003"), ("hint", "doc8 D005")]
+
+
+def test_a_copied_name_that_ends_in_an_underscore_is_no_link(check):
+    assert check("COPY-FROM: paddle.nn.utils.clip_grad_value_\n") == []

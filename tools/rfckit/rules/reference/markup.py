@@ -47,7 +47,8 @@ def markup_rest_invalid(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for span, complaint in _lines(context, "D000"):
-        if complaint.message != _SHORT_UNDERLINE:
+        # Paddle's build replaces a COPY-FROM line before docutils could take `add_` in it for a link.
+        if complaint.message != _SHORT_UNDERLINE and not context.document.source[span].lstrip().startswith("COPY-FROM"):
             cause = " ".join(complaint.message.split())
             yield Problem(span, Text(f"not valid reST: {cause}", f"reST 语法有误：{cause}"), evidence=_by_doc8("D000"))
 
