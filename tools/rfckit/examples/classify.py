@@ -11,6 +11,9 @@ from collections.abc import Iterator
 
 from rfckit.profiles import Profile
 
+PYTHON_LANGUAGES = frozenset(
+    {"python", "python3", "py", "py3", "pycon", "pycon3", "python-console", "python-repl", "doctest"}
+)
 PROMPT = re.compile(r"^[ \t]*>>>(?: |$)", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*(?:def|class) \w", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")

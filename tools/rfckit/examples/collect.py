@@ -7,14 +7,13 @@ from rfckit.documents.model import Code, Document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
-from rfckit.examples.classify import is_session, other_framework, uses_package, why_sketch
+from rfckit.examples.classify import PYTHON_LANGUAGES, is_session, other_framework, uses_package, why_sketch
 from rfckit.examples.markers import marked_blocks
 from rfckit.examples.model import Context, Example, Implementation
 from rfckit.profiles import Profile
 from rfckit.proposal.metadata import reference_path
 from rfckit.proposal.model import Proposal
 
-_PYTHON = frozenset({"python", "python3", "py", "py3", "pycon", "pycon3", "python-console", "python-repl", "doctest"})
 _OURS = frozenset({"run", "continue", "reference"})
 
 
@@ -47,7 +46,7 @@ def _is_python(code: Code, markers: dict[str, str], profile: Profile) -> bool:
     text = code.body.text
     if not text.strip():
         return False
-    if code.language in _PYTHON or not _OURS.isdisjoint(markers) or text.lstrip().startswith(">>> "):
+    if code.language in PYTHON_LANGUAGES or not _OURS.isdisjoint(markers) or text.lstrip().startswith(">>> "):
         return True
     return not code.language and uses_package(text, profile) and not why_sketch(text, profile)
 

@@ -1,10 +1,13 @@
 """Whether printed output is the expected one, and if not, where it first differs."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rfckit.examples.tokens import Token, read_tokens
+
+_Same = Callable[[Token, Token], bool]
 
 
 class Tolerance(NamedTuple):
@@ -23,17 +26,18 @@ def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collectio
     if "EXACT" in flags:
         return _exact_difference(want, got)
     wanted, printed = read_tokens(want), read_tokens(got)
+    same = partial(_same, tolerance=tolerance, dtype_is_stated="dtype=" in want)
     gaps = [index for index, token in enumerate(wanted) if token.kind == "ellipsis"]
     # Where a long tensor is printed with ellipses of its own, the expected ones stand for just those.
     if "ELLIPSIS" not in flags or len(gaps) == sum(token.kind == "ellipsis" for token in printed):
         gaps = []
-    indexes = _mismatch(wanted, printed, gaps, tolerance)
+    indexes = _mismatch(wanted, printed, gaps, same)
     if indexes is None or (gaps and _matches_as_text(want, got)):
         return None
     return Difference(_token_at(wanted, indexes[0], want), _token_at(printed, indexes[1], got))
 
 
-def _mismatch(want: list[Token], got: list[Token], gaps: list[int], tolerance: Tolerance) -> tuple[int, int] | None:
+def _mismatch(want: list[Token], got: list[Token], gaps: list[int], same: _Same) -> tuple[int, int] | None:
     """The runs of tokens between the gaps must match in order: the first at the start, and the last at the end."""
     position = 0
     for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(want)], strict=True):
@@ -42,7 +46,7 @@ def _mismatch(want: list[Token], got: list[Token], gaps: list[int], tolerance: T
         offsets = [0] if start == 0 else [last] if end == len(want) else range(position, last + 1)
         best, best_offset = -1, position
         for offset in offsets:
-            if (length := _common_length(run, got, offset, tolerance)) > best:
+            if (length := _common_length(run, got, offset, same)) > best:
                 best, best_offset = length, offset
             if best == len(run):
                 break
@@ -52,17 +56,18 @@ def _mismatch(want: list[Token], got: list[Token], gaps: list[int], tolerance: T
     return None if position == len(got) else (len(want), position)
 
 
-def _common_length(run: Sequence[Token], got: Sequence[Token], offset: int, tolerance: Tolerance) -> int:
+def _common_length(run: Sequence[Token], got: Sequence[Token], offset: int, same: _Same) -> int:
     for index, token in enumerate(run):
-        if offset + index >= len(got) or not _same(token, got[offset + index], tolerance):
+        if offset + index >= len(got) or not same(token, got[offset + index]):
             return index
     return len(run)
 
 
-def _same(want: Token, got: Token, tolerance: Tolerance) -> bool:
-    """Integers are shapes, lengths and indexes, so they have no tolerance; and `1` for `1.` is another dtype."""
+def _same(want: Token, got: Token, tolerance: Tolerance, dtype_is_stated: bool) -> bool:
+    """Integers are shapes, lengths and indexes, so they have no tolerance. A point may be all that shows a dtype."""
     if want.kind != got.kind:
-        return False
+        respelt = dtype_is_stated and {want.kind, got.kind} == {"integer", "real"}
+        return respelt and _close(want.number, got.number, tolerance)
     if want.text == got.text or want.kind == "place":
         return True
     return want.kind in ("real", "complex") and _close(want.number, got.number, tolerance)

@@ -9,11 +9,11 @@ from dataclasses import replace
 from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
-from rfckit.examples.classify import PROMPT
+from rfckit.examples.classify import PROMPT, PYTHON_LANGUAGES
 from rfckit.examples.model import Example
 
 # Paddle runs each `code-block` of a docstring by itself, and a docstring without one is a single session.
-_BLOCK_OPENING = re.compile(r"\s*\.\. +(?:code-block|code|sourcecode) *::")
+_BLOCK_OPENING = re.compile(r"\s*\.\. +(?:code-block|code|sourcecode) *::\s*(\S*)")
 _FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*$")
 
 
@@ -23,7 +23,8 @@ def sessions_of(docstring: str) -> Iterator[tuple[int, str]]:
     starts = [0, *(index for index, row in enumerate(rows) if "::" in row and _BLOCK_OPENING.match(row))]
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         first = next((index for index in range(start, end) if PROMPT.match(rows[index])), None)
-        if first is None:
+        opening = _BLOCK_OPENING.match(rows[start])
+        if first is None or (opening and opening[1] and opening[1].lower() not in PYTHON_LANGUAGES):
             continue
         session = rows[first:end]
         if first == 0:  # it follows the opening quotes, and so lacks the indentation of the others

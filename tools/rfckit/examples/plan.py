@@ -47,7 +47,7 @@ def plan_example(example: Example, device: Device, project: Project, options: Op
         "path": display_path(example.source.path),
         "steps": [_step(step, earlier=True) for step in earlier] + [_step(step, earlier=False) for step in own],
         "proposed": example.context.proposed,
-        "implementations": [_implementation(each) for each in implementations],
+        "implementations": [implementation_payload(each) for each in implementations],
         "import_from": [str(folder.absolute()) for folder in example.context.import_from],
         "import_names": project.profile.import_names,
         # A framework's examples are written for its users, and its modules redefine `sum`, `max` and `slice`.
@@ -104,7 +104,7 @@ def _step(step: Step, *, earlier: bool) -> dict[str, object]:
     }
 
 
-def _implementation(implementation: Implementation) -> dict[str, object]:
+def implementation_payload(implementation: Implementation) -> dict[str, object]:
     source, block = implementation.source, implementation.block
     lines_above = source.position(block.span.start).line - 1 if block else 0
     return {

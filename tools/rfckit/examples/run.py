@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.documents.tree import DiskTree, Tree
 from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in_files
 from rfckit.examples.judge import Verdict, run_example
@@ -60,13 +59,12 @@ def run_files(
     options: Options = Options(),  # noqa: B008 - immutable
     jobs: int | None = None,
     update: bool = False,
-    tree: Tree | None = None,
 ) -> Report:
     """A file or a module that cannot be read goes to the report's `errors`. An absent device raises `RfckitError`."""
     chosen = choose_devices(devices, project)
     with Pool() as pool:
         first_workers = [pool.workers(device, 1)[0] for device in chosen]
-        examples, errors = examples_in_files(paths, project, tree or DiskTree())
+        examples, errors = examples_in_files(paths, project)
         jobs = jobs or _cores()
         jobs = jobs if modules else max(1, min(jobs, sum(not example.skip for example in examples)))
         pool.workers(chosen[0], jobs)

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 # In `1...` the dots are an ellipsis, and in `1....` the first is the number's.
-_MAGNITUDE = r"(?:(?:[0-9]++(?:\.(?!\.\.(?!\.))[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|(?ai:nan|inf))"
+_MAGNITUDE = r"(?:(?:[0-9]++(?:\.(?!\.\.(?!\.))[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|(?ai:nan|inf)(?:\.(?!\.))?)"
 _COMPLEX = rf"[-+]?{_MAGNITUDE}(?:[ ]*+[-+][ ]*+{_MAGNITUDE})?j"
 _WORD = r"[A-Za-z0-9_]"
 _TOKEN = re.compile(
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_NOT_PYTHON = re.compile(r" |(?<=[nNfF])\.")  # Paddle prints `inf.`
 
 Kind = Literal["place", "ellipsis", "version", "complex", "integer", "real", "word"]
 
@@ -31,7 +32,9 @@ class Token(NamedTuple):
 
     @property
     def number(self) -> complex:
-        return complex(self.text.replace(" ", "")) if self.kind == "complex" else complex(float(self.text))
+        return (
+            complex(_NOT_PYTHON.sub("", self.text)) if self.kind == "complex" else complex(float(self.text.rstrip(".")))
+        )
 
 
 def read_tokens(text: str) -> list[Token]:

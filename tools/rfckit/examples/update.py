@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 
 from rfckit.documents.source import Edit, Source, Span, display_path
-from rfckit.documents.tree import DiskTree
 from rfckit.documents.writing import replace_source
 from rfckit.errors import RfckitError
 from rfckit.examples.directives import Malformed
@@ -114,7 +113,7 @@ def _outline(example: Example) -> list[tuple[str, str]]:
 
 
 def _own_examples(source: Source, project: Project) -> list[Example]:
-    return [example for example in examples_in(source, project, DiskTree()) if example.source.path == source.path]
+    return [example for example in examples_in(source, project) if example.source.path == source.path]
 
 
 def _with_refusal(verdict: Verdict, refusal: str) -> Verdict:

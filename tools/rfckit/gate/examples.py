@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
-from rfckit.documents.tree import DiskTree
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.results import Report, Result
 from rfckit.examples.run import run_files
@@ -82,7 +81,7 @@ def _moved(project: Project, change: Change, copy: Path) -> Project:
 
 
 def _code_of(paths: Sequence[Path], project: Project) -> dict[tuple[str, int], str]:
-    examples, _ = examples_in_files(paths, project, DiskTree())
+    examples, _ = examples_in_files(paths, project)
     return {(display_path(example.source.path), example.line): example.code.text for example in examples}
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import pytest
 
 from rfckit.documents.source import read_source
-from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in
 from rfckit.examples.judge import run_example
@@ -54,7 +53,7 @@ class ExampleItem(pytest.Item):
 class ExampleFile(pytest.File):
     def collect(self) -> Iterator[ExampleItem]:
         try:
-            return _items(self, examples_in(read_source(self.path), self.config.stash[RUNNER].project, DiskTree()))
+            return _items(self, examples_in(read_source(self.path), self.config.stash[RUNNER].project))
         except RfckitError as error:
             raise self.CollectError(f"rfckit: {error}") from None
 

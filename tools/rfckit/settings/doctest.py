@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from rfckit.settings.base import Table
 
-Framework = Literal["paddle", "torch", "python"]
+Framework = Literal["paddle", "torch", "tensorflow", "python"]
 
 
 class DeviceSettings(Table, frozen=True):

@@ -94,4 +94,29 @@ class TorchAdapter(Adapter):
             self.module.cuda.synchronize()
 
 
-ADAPTERS = {"python": Adapter, "paddle": PaddleAdapter, "torch": TorchAdapter}
+class TensorFlowAdapter(Adapter):
+    def __init__(self, package: str, place: str) -> None:
+        self.place = place
+        self.module = importlib.import_module("tensorflow")
+
+    def devices(self) -> list[str]:
+        return ["cpu", *(f"gpu:{number}" for number in range(len(self.module.config.list_physical_devices("GPU"))))]
+
+    def survives_fork(self) -> bool:
+        return False
+
+    def select_device(self) -> None:
+        gpus = self.module.config.list_physical_devices("GPU")
+        chosen = [] if self.place == "cpu" else [gpus[int(self.place.partition(":")[2])]]
+        self.module.config.set_visible_devices(chosen, "GPU")
+
+    def seed(self, value: int) -> None:
+        super().seed(value)
+        self.module.random.set_seed(value)
+
+    def synchronize(self) -> None:
+        if self.place != "cpu":
+            self.module.test.experimental.sync_devices()
+
+
+ADAPTERS = {"python": Adapter, "paddle": PaddleAdapter, "torch": TorchAdapter, "tensorflow": TensorFlowAdapter}

@@ -71,18 +71,13 @@ def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
         return not inspect.isclass(member) or home == _home(owner)
     if name in getattr(owner, "__all__", ()) or f"{home}.".startswith((f"{root}.", f"{owner.__name__}.")):
         return True
-    # A compiled function knows no module of Python, so it counts where it is imported, if it is the package's own.
-    return not hasattr(member, "__code__") and not inspect.isclass(member) and _is_native(home, root)
-
-
-def _is_native(home: str, root: str) -> bool:
-    file = getattr(sys.modules.get(home), "__file__", None) or ""
-    return not file.endswith(".py") and home.partition(".")[0] in ("", root.partition(".")[0])
+    # A compiled function does not know its submodule, so it counts where it is imported, if it is the package's own.
+    return inspect.isbuiltin(member) and home.partition(".")[0] in ("", root.partition(".")[0])
 
 
 def _home(value: Any) -> str:
     home = getattr(value, "__module__", None)
-    return home if isinstance(home, str) and home != "builtins" else ""
+    return home if isinstance(home, str) else ""
 
 
 def _file_of(home: str) -> str | None:

@@ -139,13 +139,13 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     channel.reply(**greeting(ready))
     request = requests.get()
     while True:
-        spare = start()
-        channel.reply(pid=ready.pid, server=os.getpid(), spare=spare.pid)
+        spare = start() if setup["ahead"] else None
+        channel.reply(pid=ready.pid, server=os.getpid(), spare=spare and spare.pid)
         ready.communicate(json.dumps(request).encode() + b"\n")
         channel.reply(status=ready.returncode, alone=False)
         request = requests.get()
         _reap()
-        greeting(ready := spare)
+        greeting(ready := spare or start())
 
 
 def _reap() -> bool:

@@ -13,10 +13,9 @@ from typing import Any
 
 import psutil
 
-from rfckit.errors import RfckitError
 from rfckit.examples.remote import start
 from rfckit.examples.remote.network import without_proxies
-from rfckit.examples.workers.model import Device
+from rfckit.examples.workers.model import Device, Unavailable
 from rfckit.examples.workers.processes import kill_all, still_running
 
 
@@ -35,6 +34,7 @@ class Connection:
             "framework": device.framework,
             "package": device.package,
             "place": device.place,
+            "ahead": device.ahead,
             "root": str(device.root),
             "folder": str(self.folder),
         }
@@ -52,7 +52,7 @@ class Connection:
                 )
         except OSError as error:
             self._temporary.cleanup()
-            raise RfckitError(f"device {device.name}: cannot start {python}: {error.strerror}") from None
+            raise Unavailable(f"device {device.name}: cannot start {python}: {error.strerror}") from None
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self) -> None:

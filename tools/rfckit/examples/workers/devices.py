@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from rfckit.errors import RfckitError
 from rfckit.examples.workers.model import Device
@@ -28,7 +29,7 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     """`own` stands in for the table `[doctest.device.NAME]`."""
     settings, package = project.settings.doctest, project.profile.package
     own = own or settings.device.get(name, DeviceSettings())
-    usual: Framework = "paddle" if package == "paddle" else "torch" if package == "torch" else "python"
+    usual: Framework = next((each for each in get_args(Framework) if each == package), "python")
     device = Device(
         name,
         _place(own.place or name),

@@ -3,7 +3,12 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rfckit.errors import RfckitError
 from rfckit.settings.doctest import Framework
+
+
+class Unavailable(RfckitError):
+    """The interpreter, the framework or the device is not there, as opposed to being there and broken."""
 
 
 class Device(NamedTuple):
@@ -16,6 +21,7 @@ class Device(NamedTuple):
     environment: tuple[tuple[str, str], ...] = ()
     fork: bool = True  # False asks for fresh interpreters even where forks would do
     allow_network: bool = False
+    ahead: bool = True  # False starts no fresh interpreter while a job runs, which would spoil its timings
 
     @property
     def kind(self) -> str:

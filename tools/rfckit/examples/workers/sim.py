@@ -13,8 +13,7 @@ from pathlib import Path
 
 from rfckit.cache import cache_dir
 from rfckit.documents.writing import write_atomically
-from rfckit.errors import RfckitError
-from rfckit.examples.workers.model import Device
+from rfckit.examples.workers.model import Device, Unavailable
 
 _SOURCE = Path(__file__).with_name("sim_device.cc")
 _HEADER = "paddle/phi/backends/device_ext.h"
@@ -23,7 +22,7 @@ _FIND_PADDLE = "import importlib.util as u; print(u.find_spec('paddle').submodul
 
 def sim_environment(device: Device) -> tuple[tuple[str, str], ...]:
     if device.framework != "paddle" or sys.platform == "win32":
-        raise RfckitError("device sim is absent: it is a plug-in for Paddle on Linux and macOS")
+        raise Unavailable("device sim is absent: it is a plug-in for Paddle on Linux and macOS")
     folder = _plugin_folder(device.python or sys.executable, cache_dir().absolute(), os.environ.get("CXX") or "c++")
     return (("CUSTOM_DEVICE_ROOT", str(folder)), ("FLAGS_use_stride_kernel", "0"))
 
@@ -61,10 +60,10 @@ def _include_folder(python: str) -> Path:
     try:
         found = subprocess.run([python, "-X", "utf8", "-c", _FIND_PADDLE], capture_output=True, cwd=_SOURCE.parent)
     except OSError as error:
-        raise RfckitError(f"device sim: cannot start {python}: {error.strerror}") from None
+        raise Unavailable(f"device sim: cannot start {python}: {error.strerror}") from None
     include = Path(os.fsdecode(found.stdout.strip()), "include")
     if found.returncode or not (include / _HEADER).is_file():
-        raise RfckitError(f"device sim is absent: {python} has no Paddle with {_HEADER}")
+        raise Unavailable(f"device sim is absent: {python} has no Paddle with {_HEADER}")
     return include
 
 
@@ -76,9 +75,9 @@ def _compile(compiler: str, include: Path) -> bytes:
         try:
             done = subprocess.run([*shlex.split(compiler), *options], capture_output=True, text=True, errors="replace")
         except OSError:
-            raise RfckitError(
+            raise Unavailable(
                 f"device sim is absent: it needs a C++ compiler; install `{compiler}` or set CXX"
             ) from None
         if done.returncode:
-            raise RfckitError(f"device sim is absent: `{compiler}` failed on it: {done.stderr.strip()[:500]}")
+            raise Unavailable(f"device sim is absent: `{compiler}` failed on it: {done.stderr.strip()[:500]}")
         return library.read_bytes()

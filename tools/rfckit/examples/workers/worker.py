@@ -14,7 +14,7 @@ from typing import Any, Self
 from rfckit.errors import RfckitError
 from rfckit.examples.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
 from rfckit.examples.workers.connection import Connection, ServerGone
-from rfckit.examples.workers.model import Device, Greeting, Job, Limits, Outcome
+from rfckit.examples.workers.model import Device, Greeting, Job, Limits, Outcome, Unavailable
 from rfckit.examples.workers.processes import JobProcesses, memory_mib, resident_mib, still_running
 
 _IMPORT_SECONDS = 300
@@ -55,7 +55,7 @@ class Worker:
         while self._greeting is None:
             greeting = Greeting(**self._await_import())
             if self.device.place not in greeting.devices:
-                raise RfckitError(
+                raise Unavailable(
                     f"device {self.device.name} is absent: {self.device.framework} in "
                     f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
                 )
@@ -94,7 +94,8 @@ class Worker:
         except ServerGone:
             cause = self._connection.last_words()
         where = self.device.python or "this environment"
-        raise RfckitError(f"device {self.device.name}: cannot load {self.device.framework} in {where}: {cause}")
+        error = Unavailable if cause.endswith(f"No module named '{self.device.framework}'") else RfckitError
+        raise error(f"device {self.device.name}: cannot load {self.device.framework} in {where}: {cause}")
 
     def _restart(self, *, forks: bool) -> None:
         with self._lock:
