@@ -2,27 +2,24 @@
 
 import ast
 import hashlib
-import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 
 from rfckit.bench.declaration import Declaration, Implementation, Workload, parse_declaration
 from rfckit.bench.results import REFERENCE
-from rfckit.documents.model import Code, Document, Html
+from rfckit.documents.model import Code, Document
 from rfckit.documents.source import Span, display_path
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
+from rfckit.examples.markers import marked_blocks
 from rfckit.proposal.metadata import read_metadata, reference_path
 
 SHIPPED = "shipped"
 FRAMEWORKS = ("paddle", "numpy", "torch", "tensorflow")
-
-_MARKER = re.compile(r"<!--\s*rfckit\s*[:：]\s*bench\s*-->")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,29 +41,23 @@ class Case:
 
 def read_cases(document: Document, tree: Tree) -> list[Case]:
     """Raises `RfckitError` if a declaration is wrong."""
-    blocks = list(_marked_blocks(document))
-    reference = _reference_sources(document, tree) if blocks else []
+    marked = list(marked_blocks(document))
+    blocks = [block for block, markers in marked if "bench" in markers]
+    reference = [block.body.text for block, markers in marked if "reference" in markers]
+    reference += _reference_sources(document, tree) if blocks else []
     cases: dict[str, Case] = {}
     for block in blocks:
         try:
             declaration = parse_declaration(_read_toml(block, document))
             implementations = _implementations(declaration)
         except ValueError as error:
-            raise _error(document, block.span, str(error)) from None
+            raise case_error(document, block.span, str(error)) from None
         for workload in declaration.cases:
             if workload.name in cases:
-                raise _error(document, block.span, f"two cases are named `{workload.name}`")
+                raise case_error(document, block.span, f"two cases are named `{workload.name}`")
             digest = hashlib.sha256(msgspec.json.encode([workload, implementations, reference])).hexdigest()[:16]
             cases[workload.name] = Case(document, block.span, workload, implementations, digest)
     return list(cases.values())
-
-
-def _marked_blocks(document: Document) -> Iterator[Code]:
-    for marker, block in pairwise((*document.blocks, None)):
-        if isinstance(marker, Html) and _MARKER.search(marker.body.text):
-            if not isinstance(block, Code):
-                raise _error(document, marker.span, "a `toml` code block must follow the marker")
-            yield block
 
 
 def _read_toml(block: Code, document: Document) -> dict[str, object]:
@@ -126,6 +117,6 @@ def _imported_names(code: str) -> Iterator[str]:
             yield node.module
 
 
-def _error(document: Document, span: Span, message: str) -> RfckitError:
+def case_error(document: Document, span: Span, message: str) -> RfckitError:
     source = document.source
     return RfckitError(f"{display_path(source.path)}:{source.position(span.start).line}: bench cases: {message}")

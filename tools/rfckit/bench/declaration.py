@@ -1,5 +1,8 @@
 """The TOML in which an RFC declares its cases, and how each implementation is called."""
 
+import json
+import keyword
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -10,11 +13,10 @@ from rfckit.settings.base import Table
 Dtype = Literal[
     "float16", "float32", "float64", "complex64", "complex128", "int8", "int16", "int32", "int64", "uint8", "bool"
 ]
-Identifier = Annotated[str, Meta(pattern=r"^[^\W\d]\w*\Z")]
-Label = Annotated[str, Meta(pattern=r"^\w[\w.+-]*\Z")]
+_LABEL = re.compile(r"\w[\w.+-]*")
 
 
-class Input(Table):
+class Input(Table, frozen=True):
     """An array of uniform random values from `low` up to, but without, `high`."""
 
     shape: tuple[Annotated[int, Meta(ge=0)], ...]
@@ -34,10 +36,10 @@ class Input(Table):
         return self.high if self.high is not None else 10 if "int" in self.dtype else 1
 
 
-class Workload(Table):
-    name: Label
-    inputs: dict[Identifier, Input] = {}  # noqa: RUF012 - msgspec copies it
-    arguments: dict[Identifier, Any] = {}  # noqa: RUF012
+class Workload(Table, frozen=True):
+    name: str
+    inputs: dict[str, Input] = {}  # noqa: RUF012 - msgspec copies it
+    arguments: dict[str, Any] = {}  # noqa: RUF012
     backward: bool = False
     random: bool = False  # values differ from call to call, so only shapes are compared
     rtol: Annotated[float, Meta(ge=0, le=1)] = 1e-5
@@ -46,6 +48,11 @@ class Workload(Table):
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 
     def __post_init__(self) -> None:
+        _check_label(self.name, "a case")
+        for name in (*self.inputs, *self.arguments):
+            if not name.isidentifier() or keyword.iskeyword(name):
+                raise ValueError(f"`{name}` cannot name an input or an argument, which become Python variables")
+        json.dumps(self.arguments)  # a date cannot go to a worker; msgspec reports the TypeError
         if both := sorted(self.inputs.keys() & self.arguments.keys()):
             raise ValueError(f"`{both[0]}` is both an input and an argument")
         if self.backward and not any(spec.dtype.startswith("float") for spec in self.inputs.values()):
@@ -59,15 +66,24 @@ class Workload(Table):
         return ", ".join([*inputs, *(f"{name}={value!r}" for name, value in self.arguments.items())])
 
 
-class Implementation(Table):
+class Implementation(Table, frozen=True):
     call: str  # Python; its last line is an expression, which gives the output
     setup: str = ""  # Python that runs once, and is not timed
     framework: str | None = None  # None where the implementation's name tells
 
 
-class Declaration(Table):
-    implementations: dict[Label, str | Implementation]  # a string is the `call`
+class Declaration(Table, frozen=True):
+    implementations: dict[str, str | Implementation]  # a string is the `call`
     cases: Annotated[tuple[Workload, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        for name in self.implementations:
+            _check_label(name, "an implementation")
+
+
+def _check_label(name: str, what: str) -> None:
+    if not _LABEL.fullmatch(name):
+        raise ValueError(f"`{name}` cannot name {what}; use letters, digits, `_`, `-` and `.`")
 
 
 def parse_declaration(table: dict[str, Any]) -> Declaration:

@@ -12,11 +12,7 @@ REFERENCE = "reference"
 Status = Literal["passed", "failed", "skipped"]
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True):
-    pass
-
-
-class Speed(Record):
+class Speed(msgspec.Struct, frozen=True):
     """As Paddle's operator benchmark states it."""
 
     repeat: int
@@ -32,13 +28,13 @@ class Speed(Record):
         return cls(repeat, dropped, end, statistics.fmean(sorted(milliseconds)[dropped:end]))
 
 
-class Accuracy(Record):
+class Accuracy(msgspec.Struct, frozen=True):
     consistent: bool
     num_outputs: int  # the arrays that were compared, gradients included
-    diff: float | None  # the largest absolute difference; None if no finite number states it, or the case is random
+    diff: float | None  # the largest absolute difference; None if no finite number states it
 
 
-class Measurement(Record):
+class Measurement(msgspec.Struct, frozen=True):
     """One implementation on one case."""
 
     implementation: str
@@ -49,9 +45,10 @@ class Measurement(Record):
     forward: Speed | None = None
     backward: Speed | None = None  # a forward pass and its backward pass, together
     accuracy: Accuracy | None = None  # against the reference, so the reference has none
+    place: str = "cpu"  # where it really ran: NumPy stays on the cpu, whatever the case's device
 
 
-class CaseResult(Record):
+class CaseResult(msgspec.Struct, frozen=True):
     path: str  # of the RFC, from the project's root, with `/`
     line: int
     name: str
@@ -67,17 +64,19 @@ class CaseResult(Record):
         return own.total / reference.total if own and reference and reference.total else None
 
 
-class Hardware(Record):
+class Hardware(msgspec.Struct, frozen=True):
     processor: str
     cores: int
     system: str
+    threads: int = 1  # that each framework was allowed
     accelerators: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return ", ".join([*self.accelerators, self.processor, f"{self.cores} cores", self.system])
+        cores = f"{self.threads} thread{'s' * (self.threads != 1)} on {self.cores} core{'s' * (self.cores != 1)}"
+        return ", ".join([*self.accelerators, self.processor, cores, self.system])
 
 
-class BenchReport(Record):
+class BenchReport(msgspec.Struct, frozen=True):
     date: datetime.date
     hardware: Hardware
     cases: tuple[CaseResult, ...]

@@ -18,6 +18,12 @@ class _Header(msgspec.Struct):
     format: int
 
 
+def check_target(path: Path) -> None:
+    """Before anything runs. `--save` takes the next word, which may have been meant as an RFC to run."""
+    if path.is_dir() or (path.is_file() and path.stat().st_size and _KIND.encode() not in path.read_bytes()[:100]):
+        raise RfckitError(f"{display_path(path)}: is not a bench report, so --save will not replace it")
+
+
 def save_report(report: BenchReport, path: Path) -> None:
     content = msgspec.json.encode({"kind": _KIND, "format": _FORMAT, **msgspec.structs.asdict(report)})
     try:

@@ -1,0 +1,104 @@
+"""Runs cases, one implementation at a time, the reference first."""
+
+import datetime
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rfckit.bench.cases import SHIPPED, Case
+from rfckit.bench.hardware import describe_hardware
+from rfckit.bench.payload import make_payload, reference_context
+from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
+from rfckit.bench.workers import Workers, device_for
+from rfckit.errors import RfckitError
+from rfckit.examples.model import Context
+from rfckit.examples.workers.model import Device, Job, Limits, Outcome, Unavailable
+from rfckit.project import Project
+
+_JOB = "rfckit.bench.remote.job:measure"
+
+
+def run_cases(
+    cases: Sequence[Case], devices: Sequence[Device], project: Project, on_result: Callable[[CaseResult], None]
+) -> tuple[BenchReport, list[str]]:
+    """The report, and an error for each case that could not run at all."""
+    results, errors = [], []
+    with Workers() as workers:
+        run = _Run(project, workers)
+        for case in cases:
+            for device in devices:
+                try:
+                    results.append(run.case(case, device))
+                except RfckitError as error:
+                    errors.append(str(error))
+                else:
+                    on_result(results[-1])
+    hardware = describe_hardware(project.settings.bench.threads, sorted(run.accelerators))
+    return BenchReport(datetime.date.today(), hardware, tuple(results)), list(dict.fromkeys(errors))
+
+
+@dataclass
+class _Run:
+    project: Project
+    workers: Workers
+    accelerators: set[str] = field(default_factory=set)
+
+    def case(self, case: Case, device: Device) -> CaseResult:
+        context = reference_context(case, self.project)
+        with tempfile.TemporaryDirectory(prefix="rfckit-") as folder:
+            arrays = Path(folder, "reference.npz")
+            measurements = tuple(
+                self._implementation(case, name, context, device, arrays) for name in case.implementations
+            )
+        path = Path(os.path.relpath(case.document.source.path, self.project.root)).as_posix()
+        return CaseResult(path, case.line, case.name, case.digest, device.name, case.workload.describe(), measurements)
+
+    def _implementation(self, case: Case, name: str, context: Context, chosen: Device, arrays: Path) -> Measurement:
+        own = self.project.profile.package if name in (REFERENCE, SHIPPED) else name
+        framework = case.implementations[name].framework or own
+        if name != REFERENCE and not arrays.exists():
+            return Measurement(name, framework, "skipped", reason="the reference gave nothing to compare with")
+        payload = make_payload(case, name, framework, context, self.project, arrays)
+        device = device_for(name, framework, chosen, self.project)
+        try:
+            worker = self.workers.ready(device)
+        except RfckitError as error:
+            if name == REFERENCE:
+                raise
+            return Measurement(
+                name, framework, "skipped" if isinstance(error, Unavailable) else "failed", "", str(error)
+            )
+        limits = self.project.settings.doctest
+        outcome = worker.run(
+            Job(_JOB, payload, Limits(self.project.settings.bench.timeout, limits.memory_limit, limits.output_limit))
+        )
+        found = {key: value for part in outcome.values for key, value in part.items()}
+        if "accelerator" in found:
+            self.accelerators.add(found["accelerator"])
+        blank = Measurement(name, framework, "passed", worker.greeting().version, place=device.place)
+        return _measurement(blank, found, outcome, case, chosen)
+
+
+def _measurement(blank: Measurement, found: dict[str, Any], outcome: Outcome, case: Case, on: Device) -> Measurement:
+    if "missing" in found:
+        reason = f"{blank.framework} {blank.version} has no {found['missing']}"
+        return msgspec.structs.replace(blank, status="skipped", reason=reason)
+    problem = found.get("problem") or outcome.fault
+    notes = {
+        "random, so only shapes are compared": case.workload.random and "compared" in found,
+        "no gradients": case.workload.backward and "backward" not in found,
+        "on the cpu": blank.place != on.place,
+    }
+    return msgspec.structs.replace(
+        blank,
+        status="failed" if problem else "passed",
+        reason=problem or "; ".join(note for note, holds in notes.items() if holds),
+        forward=Speed.of(found["forward"]) if "forward" in found else None,
+        backward=Speed.of(found["backward"]) if "backward" in found else None,
+        accuracy=Accuracy(not found["problem"], found["compared"], found["diff"]) if "compared" in found else None,
+    )

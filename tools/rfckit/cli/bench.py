@@ -1,0 +1,108 @@
+"""Time the implementations that RFCs declare, and compare their outputs and gradients with the reference's.
+
+Exit status 1 means that one differs or fails. Speed never decides it.
+
+Example:
+  rfckit bench rfcs --save rfcs/bench.json
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from rfckit.bench.cases import Case, read_cases
+from rfckit.bench.results import CaseResult
+from rfckit.bench.run import run_cases
+from rfckit.bench.saved import check_target, save_report
+from rfckit.bench.selection import changed_cases
+from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.documents.model import Kind
+from rfckit.documents.read import read_document
+from rfckit.documents.source import display_path, read_source
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.examples.workers.devices import choose_devices
+from rfckit.gate.change import BaseTree, read_change
+from rfckit.gate.renames import find_renames
+from rfckit.gate.settings import rooted, settings_changed
+from rfckit.project import Project, load_project
+from rfckit.reports.bench import render_exceptions, render_records, render_summary, render_table
+from rfckit.reports.terminal import harmless
+
+_KINDS: tuple[Kind, ...] = ("markdown",)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("--device", action="append", metavar="D", help="as for doctest; may repeat (default: cpu)")
+    parser.add_argument("--case", action="append", metavar="NAME", help="run only this case; may repeat")
+    parser.add_argument("--base", metavar="REF", help="run only the cases that the change since REF touches")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="json prints a line per record")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="also write a report, which the site can show")
+    parser.add_argument("--no-skips", action="store_true", help="exit with 2 if an implementation is skipped")
+
+
+def run(options: argparse.Namespace) -> int:
+    project = load_project(options.config)
+    if options.save:
+        check_target(options.save)
+    cases, errors = _chosen_cases(options, project)
+    status = 0
+    if cases:
+        devices = choose_devices(options.device or ["cpu"], project)
+        report, run_errors = run_cases(cases, devices, project, partial(_print_case, options.format, project))
+        errors += run_errors
+        if report.cases:
+            print(render_summary(report), file=sys.stdout if options.format == "text" else sys.stderr)
+        if report.cases and options.save:
+            save_report(report, options.save)
+        if options.no_skips and report.count("skipped"):
+            errors.append("an implementation was skipped, which --no-skips forbids")
+        status = int(report.count("failed") > 0)
+    for error in errors:
+        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    return 2 if errors else status
+
+
+def _chosen_cases(options: argparse.Namespace, project: Project) -> tuple[list[Case], list[str]]:
+    touched = _change_filter(options.base, project) if options.base is not None else None
+    declared: list[Case] = []
+    chosen: list[Case] = []
+    errors = []
+    for path in chosen_documents(options.paths, project, _KINDS):
+        try:
+            cases = read_cases(read_document(read_source(path)), DiskTree())
+        except RfckitError as error:
+            errors.append(str(error))
+            continue
+        declared += cases
+        chosen += touched(cases, path) if touched and cases else cases
+    names = dict.fromkeys(case.name for case in declared)
+    if not (names or errors or touched):
+        raise RfckitError("no bench cases here; declare them in a `toml` block after `<!-- rfckit: bench -->`")
+    if unknown := [name for name in options.case or () if name not in names and not errors]:
+        raise RfckitError(f"no case is named `{unknown[0]}`; there are {', '.join(names) or 'none'}")
+    if touched:
+        print(f"The change since {options.base} touches {len(chosen)} of {len(declared)} cases.", file=sys.stderr)
+    return [case for case in chosen if not options.case or case.name in options.case], errors
+
+
+def _change_filter(ref: str, project: Project) -> Callable[[list[Case], Path], list[Case]]:
+    change = read_change(ref)
+    if settings_changed(change, rooted(project, change)):
+        return lambda cases, _: cases
+    base = BaseTree(change)
+    renames = find_renames(change, base)
+    return lambda cases, path: changed_cases(cases, base, renames.get(change.locate(path), path))
+
+
+def _print_case(form: str, project: Project, case: CaseResult) -> None:
+    if form == "text":
+        print(render_table(case, display_path(project.root / case.path)), flush=True)
+        return
+    for line in render_exceptions(case):
+        print(line, file=sys.stderr)
+    for record in render_records(case):
+        print(record, flush=True)
