@@ -101,7 +101,21 @@ def test_a_framework_that_is_not_installed_is_a_visible_skip(write_rfc, bench, t
     status, found, out = bench()
     assert (status, [one["status"] for one in found.values()]) == (0, ["passed", "skipped", "skipped", "skipped"])
     assert out.count("skipped: ") == 3
+    assert "tensorflow is not installed" in found["tensorflow"]["reason"]
     assert bench("--no-skips")[0] == 2
+
+
+def test_without_the_package_itself_the_cure_is_given(write_rfc, run_cli, tmp_path):
+    venv.create(tmp_path / ".bare", symlinks=True)
+    write_rfc(CASE + REFERENCE, "paddle", 'interpreters.paddle = ".bare/bin/python"')
+    status, _, err = run_cli("bench")
+    assert (status, "pip install" in err) == (2, True)
+
+
+def test_gradients_that_nothing_checks_are_said_to_be_unchecked(write_rfc, bench):
+    write_rfc(CASE + "backward = true\n[implementations]\n" + own("reference", "x * 2") + 'shipped = "x + x"', "paddle")
+    status, found, _ = bench()
+    assert (status, found["shipped"]["reason"]) == (0, "the reference has no gradients to compare")
 
 
 def test_gradients_are_compared_and_only_the_reference_is_mounted(write_rfc, bench):

@@ -14,7 +14,7 @@ from rfckit.bench.cases import SHIPPED, Case
 from rfckit.bench.hardware import describe_hardware
 from rfckit.bench.payload import make_payload, reference_context
 from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
-from rfckit.bench.workers import Workers, device_for
+from rfckit.bench.workers import NotInstalled, Workers, device_for
 from rfckit.errors import RfckitError
 from rfckit.examples.model import Context
 from rfckit.examples.workers.model import Device, Job, Limits, Outcome, Unavailable
@@ -68,6 +68,8 @@ class _Run:
         try:
             worker = self.workers.ready(device)
         except RfckitError as error:
+            if name == REFERENCE and isinstance(error, NotInstalled) and framework == self.project.profile.package:
+                raise RfckitError(f"{error}, or run `{self.project.profile.install}`") from None
             if name == REFERENCE:
                 raise
             return Measurement(
@@ -92,6 +94,7 @@ def _measurement(blank: Measurement, found: dict[str, Any], outcome: Outcome, ca
     notes = {
         "random, so only shapes are compared": case.workload.random and "compared" in found,
         "no gradients": case.workload.backward and "backward" not in found,
+        "the reference has no gradients to compare": found.get("unmatched"),
         "on the cpu": blank.place != on.place,
     }
     return msgspec.structs.replace(

@@ -19,6 +19,12 @@ _THREAD_VARIABLES = (
 )
 
 
+class NotInstalled(Unavailable):
+    def __init__(self, framework: str, device: Device) -> None:
+        where = device.python or "this environment"
+        super().__init__(f"{framework} is not installed in {where}; name another in `bench.interpreters`")
+
+
 def device_for(name: str, framework: str, chosen: Device, project: Project) -> Device:
     """Where the implementation `name` runs when the user has `chosen` a device. NumPy has only the cpu."""
     settings, adapter = project.settings.bench, _ADAPTERS.get(framework, "python")
@@ -50,9 +56,10 @@ class Workers(ExitStack):
             try:
                 worker = self._started[device] = self.enter_context(Worker(device))
                 if not worker.greeting().version and device.package == "numpy":  # plain Python starts without it
-                    raise Unavailable(f"numpy is not installed in {device.python or 'this environment'}")
+                    self._started[device] = NotInstalled("numpy", device)
             except RfckitError as error:
-                self._started[device] = error
+                absent = f"No module named '{device.framework}'" in str(error)
+                self._started[device] = NotInstalled(device.framework, device) if absent else error
         started = self._started[device]
         if isinstance(started, RfckitError):
             raise started

@@ -107,7 +107,8 @@ def _check(arrays: dict[str, np.ndarray], payload: dict[str, Any]) -> dict[str, 
     with np.load(payload["reference_arrays"]) as saved:
         wanted = dict(saved)
     verdict = compare_all(arrays, wanted, payload["rtol"], payload["atol"], random=payload["random"])
-    return {"compared": len(arrays.keys() & wanted.keys()), "diff": verdict.diff, "problem": verdict.problem}
+    unmatched = bool(arrays.keys() - wanted.keys())
+    return {"compared": len(arrays.keys() & wanted.keys()), "unmatched": unmatched, **verdict._asdict()}
 
 
 def _time(call: Callable[[], Any], adapter: Adapter, payload: dict[str, Any]) -> list[float]:
