@@ -176,6 +176,22 @@ def test_a_checkpoint_must_fit_and_leave_something_to_do(config):
     config["hyper_parameters"]["fc_sizes"] = [8, 5]
     with pytest.raises(dssm.ConfigError, match="other sizes"):
         dssm.train(config)
+    file = Path("increment/2/checkpoint.pdparams")
+    for size in (1000, 0):
+        file.write_bytes(file.read_bytes()[:size])
+        with pytest.raises(dssm.ConfigError, match="damaged"):
+            dssm.train(config)
+
+
+def test_a_run_may_go_on_with_another_schedule(config):
+    scheduled, constant = config["hyper_parameters"]["optimizer"], {"class": "sgd", "learning_rate": 0.1}
+    rates = []
+    for epochs, optimizer in enumerate([scheduled, constant, scheduled], 1):
+        config["hyper_parameters"]["optimizer"] = optimizer
+        start = f"increment/{epochs - 1}" if epochs > 1 else None
+        config |= {"epochs": epochs, "epoch": {"save_checkpoint_interval": 1, "init_model_path": start}}
+        rates.append(dssm.train(config)[0].learning_rate)
+    assert rates == [0.4, 0.1, 0.4]
 
 
 def test_data_saved_on_windows_read_the_same(config, workspace):

@@ -19,7 +19,10 @@ def load_checkpoint(folder: Path, model: paddle.nn.Layer, optimizer: paddle.opti
     """Returns the number of epochs that were finished."""
     if not (folder / _NAME).is_file():
         raise ConfigError(f"init_model_path: {folder} holds no {_NAME}")
-    saved = paddle.load(str(folder / _NAME))
+    try:
+        saved = paddle.load(str(folder / _NAME))
+    except (ValueError, EOFError):
+        raise ConfigError(f"init_model_path: {folder / _NAME} is damaged") from None
     shapes = [{name: list(value.shape) for name, value in of.items()} for of in (saved["model"], model.state_dict())]
     if shapes[0] != shapes[1]:
         raise ConfigError(f"init_model_path: {folder} holds a model of other sizes")
