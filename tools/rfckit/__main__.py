@@ -2,6 +2,6 @@
 
 import sys
 
-from rfckit.cli.main import main
+from rfckit.cli.main import start
 
-sys.exit(main())
+sys.exit(start())

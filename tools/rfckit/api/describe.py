@@ -46,8 +46,9 @@ def describe(name: str, value: object, public: bool, owner: object = None) -> Ap
 
 def _has_attached_signature(value: object) -> bool:
     """A built-in, or a `(*args, **kwargs)` that forwards to one, may take more than the signature that it was given."""
-    function = getattr(value, "__init__", None) if inspect.isclass(value) else value
-    innermost = inspect.unwrap(function) if inspect.isfunction(function) else function
+    innermost = inspect.unwrap(value) if callable(value) and not inspect.isclass(value) else value
+    if inspect.isclass(innermost):
+        innermost = inspect.unwrap(innermost.__init__)
     return not inspect.isfunction(innermost) or bool(innermost.__code__.co_flags & inspect.CO_VARKEYWORDS)
 
 

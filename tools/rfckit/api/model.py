@@ -43,3 +43,7 @@ class ApiIndex(msgspec.Struct, frozen=True):
     # another dotted name, such as a re-export. A class may start with `<base`, and then also has all of that class's.
     members: dict[str, str]
     words: str = ""  # those that several docstrings use, separated by spaces: the language of the field
+
+    def public_part(self) -> tuple[str, list[Api]]:
+        """What two indexes of one release agree on. Which internal modules import depends on what else is installed."""
+        return self.version, [api for api in self.apis.values() if api.public]

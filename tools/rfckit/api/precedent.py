@@ -1,7 +1,8 @@
 """Who else uses a parameter name. Precedent is local: an API's neighbours count before the package at large."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
@@ -12,15 +13,27 @@ from rfckit.spelling import key_of, words_of
 _FEW = 5  # fewer APIs than this make no custom
 
 
-class Neighbourhood(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
     module: str
     kind: str  # "class" or "function"
     suffix: str  # the last word that all their names share, such as "loss", if that is what makes them neighbours
     apis: tuple[Api, ...]
 
+    @cached_property
+    def _users(self) -> dict[tuple[str, int | None], list[Api]]:
+        users: dict[tuple[str, int | None], list[Api]] = {}
+        for api in self.apis:
+            for position, name in enumerate(api.param_names):
+                users.setdefault((name, None), []).append(api)
+                users.setdefault((name, position), []).append(api)
+        return users
+
     def using(self, name: str, position: int | None = None) -> list[Api]:
-        where = slice(None) if position is None else slice(position, position + 1)
-        return [api for api in self.apis if name in api.param_names[where]]
+        return self._users.get((name, position), [])
+
+    def narrowed_to(self, name: str, position: int) -> "Neighbourhood":
+        return replace(self, apis=tuple(self.using(name, position)))
 
     def usage(self, name: str) -> Text:
         count, total, module = len(self.using(name)), len(self.apis), self.module
@@ -40,7 +53,7 @@ class Precedent:
         self.profile = profile
         self._own = {key_of(name) for name in proposed}
         self._imitations = tuple(f"{module}." for module in profile.no_precedent)
-        self._neighbourhoods: dict[str, Neighbourhood] = {}
+        self._neighbourhoods: dict[tuple[str, bool, str], Neighbourhood] = {}
 
     def _counts(self, api: Api) -> bool:
         counts = api.public and api.kind != "method" and api.params is not None and not api.deprecated
@@ -56,20 +69,20 @@ class Precedent:
 
     def neighbourhood(self, api: str) -> Neighbourhood:
         """The APIs of the same kind in the nearest module that has enough of them."""
-        if api not in self._neighbourhoods:
-            self._neighbourhoods[api] = self._find_neighbourhood(api)
-        return self._neighbourhoods[api]
-
-    def _find_neighbourhood(self, api: str) -> Neighbourhood:
         module, _, name = api.rpartition(".")
-        kinds = ("class", "function") if name[:1].isupper() else ("function", "class")
+        key = module, name[:1].isupper(), "".join(words_of(name)[-1:])
+        if key not in self._neighbourhoods:
+            self._neighbourhoods[key] = self._find_neighbourhood(*key)
+        return self._neighbourhoods[key]
+
+    def _find_neighbourhood(self, module: str, is_class: bool, suffix: str) -> Neighbourhood:
+        kinds = ("class", "function") if is_class else ("function", "class")
         while module and module != self.profile.receiver:
             for kind in kinds:
                 apis = self._members(module, kind)
-                suffix = words_of(name)[-1:]
-                kin = tuple(each for each in apis if words_of(each.name)[-1:] == suffix)
-                if len(kin) >= 2 * _FEW and len(suffix[0]) > 2 and len(kin) < len(apis) / 3:
-                    return Neighbourhood(module, kind, suffix[0], kin)
+                kin = tuple(each for each in apis if len(suffix) > 2 and each.name.lower().endswith(suffix))
+                if 2 * _FEW <= len(kin) < len(apis) / 3:
+                    return Neighbourhood(module, kind, suffix, kin)
                 if len(apis) >= _FEW:
                     return Neighbourhood(module, kind, "", apis)
             module = module.rpartition(".")[0]
@@ -78,7 +91,8 @@ class Precedent:
     def _members(self, module: str, kind: str) -> tuple[Api, ...]:
         resolved = self.catalogue.resolve(module)
         names = dict.fromkeys(self.catalogue.members(resolved).values()) if isinstance(resolved, str) else {}
-        apis = (self.catalogue.index.apis.get(name) for name in names)
+        # Not what the module merely imports, such as `Tensor`.
+        apis = (self.catalogue.index.apis.get(name) for name in names if name.rpartition(".")[0] == resolved)
         return tuple(api for api in apis if api and api.kind == kind and self._counts(api))
 
     def evidence(self, name: str, api: str) -> Text | None:
@@ -108,8 +122,8 @@ class Precedent:
         if preferred < max(2 * avoided, _FEW):
             return False
         near = self.neighbourhood(api)
-        if convention.position == 0 and len(siblings) > 1 and len(alike := near.using(siblings[1], 1)) >= 2 * _FEW:
-            near = near._replace(apis=tuple(alike))  # what takes a `label` is a loss, whatever it is called
+        if convention.position == 0 and len(siblings) > 1 and len(near.using(siblings[1], 1)) >= 2 * _FEW:
+            near = near.narrowed_to(siblings[1], 1)  # what takes a `label` is a loss, whatever it is called
         avoided, preferred = (
             len(near.using(name, convention.position)) for name in (convention.avoid, convention.prefer)
         )

@@ -19,7 +19,7 @@ from rfckit.project import load_project
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="to write (default: standard output)")
     parser.add_argument(
-        "--check", action="store_true", help="write nothing; exit 1 if FILE differs from the installed API"
+        "--check", action="store_true", help="write nothing; exit 1 if FILE's public API is not the installed one"
     )
 
 
@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     index = installed_index(load_project(options.config).profile)
     release = f"{index.package} {index.version}"
     if options.check:
-        current = read_export(options.file, index.package) == index
+        current = read_export(options.file, index.package).public_part() == index.public_part()
         print(f"{options.file} {'matches' if current else 'differs from'} the installed {release}")
         return 0 if current else 1
     if options.file is None:

@@ -1,6 +1,7 @@
 """The `rfckit` command."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -25,11 +26,20 @@ COMMANDS = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def start() -> int:
+    """The entry point of the process."""
+    # Start-up and parsing make many objects and few cycles, so collecting at the default rate is wasted time.
+    gc.set_threshold(100_000, 20, 100)
+    try:
+        return main(sys.argv[1:])
+    finally:
+        gc.freeze()  # spares the collection at exit
+
+
+def main(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
     options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
     try:
         status: int = options.run(options)

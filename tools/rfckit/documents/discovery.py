@@ -24,7 +24,7 @@ def find_documents(
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on some errors
             raise RfckitError(f"{display_path(path)}: no such file or folder")
-        files = [file for file in _walk(path) if document_kind(file) in kinds] if path.is_dir() else [path]
+        files = [file for file in walk_files(path) if document_kind(file) in kinds] if path.is_dir() else [path]
         if not files:
             raise RfckitError(f"{display_path(path)}: no documents in this folder")
         for file in files:
@@ -57,7 +57,7 @@ def _opens_like_an_rfc(path: Path) -> bool:
         return False
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def walk_files(folder: Path) -> Iterator[Path]:
     """Links to folders are not followed, so a loop of them ends."""
 
     def refuse(error: OSError) -> None:

@@ -31,7 +31,7 @@ def read_entry(item: Excerpt) -> list[Entry]:
         position = conjunction.end()
     if not names:
         return []
-    marked = any(mark in names[-1][0] for mark in "`*")
+    marked = names[-1][0].rstrip().endswith(("`", "*"))
     if not (marked or _SEPARATOR.match(item.text, names[-1].end())):
         return []
     description = item.cut(names[-1].end())

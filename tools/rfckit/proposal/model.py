@@ -1,6 +1,7 @@
 """What a document claims. Rules compare claims with each other and with the index."""
 
 import datetime
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -106,7 +107,7 @@ class Term(NamedTuple):
 
     name: Word
     role: Role
-    style: Literal["plain", "marked", "code"]  # marked: in a code span, or called a parameter
+    style: Literal["plain", "marked", "called", "code"]  # marked: in a code span; called: said to be a parameter
 
 
 class Call(NamedTuple):
@@ -152,4 +153,5 @@ class Proposal:
     copied_examples: tuple[CopiedExample, ...] = ()
 
     def quotes(self, offset: int) -> bool:
-        return any(span.holds(offset) for span in self.quotations)
+        before = bisect_right(self.quotations, offset, key=lambda span: span.start)
+        return before > 0 and self.quotations[before - 1].holds(offset)

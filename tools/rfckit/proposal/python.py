@@ -1,7 +1,6 @@
 """Python in a document: its syntax tree, and spans for the tree's nodes."""
 
 import ast
-import os.path
 import re
 import warnings
 from functools import lru_cache
@@ -57,7 +56,7 @@ def _dedented(text: Excerpt) -> Excerpt:
     if text.text[:1] not in " \t\n":
         return text
     indents = [line[: len(line) - len(line.lstrip())] for line in text.text.split("\n") if line.strip()]
-    if not (width := len(os.path.commonprefix(indents))):
+    if not (width := min(map(len, indents), default=0)):
         return text
     return joined((line.text[width:], line.offset(min(width, len(line.text)))) for line in text.lines())
 

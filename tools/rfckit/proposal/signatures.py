@@ -66,10 +66,11 @@ def _pieces(text: str, start: int, end: int, closers: dict[int, int]) -> Iterato
             start, equals = position, None
         elif token[0] == "=" and equals is None:
             equals = token.start()
-        elif token[0] == "=" and equals is not None:
-            if gap := _NEXT_KEYWORD.search(text, max(equals + 2, token.start() - 100), token.start()):
-                yield start, equals, gap.start()
-                start, equals = gap.end(), token.start()
+        elif token[0] == "=" and (
+            gap := _NEXT_KEYWORD.search(text, max((equals or 0) + 2, position - 100), token.start())
+        ):
+            yield start, equals, gap.start()
+            start, equals = gap.end(), token.start()
     yield start, equals, end
 
 

@@ -36,7 +36,8 @@ def as_text(shown: Shown) -> str:
 def _lines(source: Source, proposal: Proposal) -> Iterator[str]:
     yield display_path(source.path)
     for signature in proposal.proposes:
-        yield f"  {_name(signature, proposal)}({_params(signature)})  (line {source.position(signature.name.span.start).line})"
+        line = source.position(signature.name.span.start).line
+        yield f"  {_name(signature, proposal)}({_params(signature)})  (line {line})"
     with_signature = {signature.api for signature in proposal.proposes}
     yield from (f"  {name}  (no signature found)" for name in proposal.names if name not in with_signature)
     if not proposal.names and not proposal.proposes:

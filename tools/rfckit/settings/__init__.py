@@ -14,7 +14,7 @@ from rfckit.settings.lint import LintSettings
 from rfckit.settings.site import SiteSettings
 
 
-class Settings(Table):
+class Settings(Table, frozen=True):
     package: str = "paddle"
     paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
     exclude: tuple[str, ...] = ()

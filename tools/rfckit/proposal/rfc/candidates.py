@@ -32,11 +32,14 @@ class Subject(NamedTuple):
     """What the head and the file name say that the RFC is about."""
 
     namings: Sequence[Naming]
-    file: str  # see `file_key`
+    file: str  # see `file_subject`
     keys: frozenset[str]  # of both
 
     def covers(self, name: str) -> bool:
-        return key_of(name) in self.keys
+        # The file `…_sparse_sum.md` covers `paddle.sparse.sum` as well.
+        return key_of(name) in self.keys or (
+            "_" in self.file and name.lower().replace(".", "_").endswith(f"_{self.file}")
+        )
 
 
 class Candidate(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Mention, Naming, Signature
 from rfckit.proposal.rfc.naming import in_file_name, is_method, spelt_out
-from rfckit.spelling import is_class_name, key_of, last_part, slips
+from rfckit.spelling import closest, is_class_name, key_of, last_part, slips
 
 # The title and the table are usually copied together, so a signature outweighs either, though not both.
 _WEIGHTS = {"title": 1.0, "table": 1.1, "signature": 1.2}
@@ -47,7 +47,7 @@ class Ballot:
                 other for other in ranked if self.places[other].isdisjoint(self.places[name]) and other not in winners
             ]
             rivals = (other for other in apart if votes[other] > votes[name] and self._are_rivals(name, other))
-            if winner := next(rivals, None) or self._heir(name, apart):
+            if winner := next(rivals, None) or self._heir(name, apart) or self._mirrored(name):
                 winners[name] = winner
         final = {name: winners.get(winner, winner) for name, winner in winners.items()}
         return [each._replace(overruled_by=final.get(each.dotted)) for each in self.namings]
@@ -59,7 +59,7 @@ class Ballot:
         agreeing = (other for other in self.places if name in (other, last_part(other)) or other == last_part(name))
         places = {place for other in agreeing for place in self.places[other]}
         mentions = sum(count for each, count in self.mentions.items() if name in (each, last_part(each)))
-        in_code, in_file = last_part(name) in self.defined, key_of(name) == self.file
+        in_code, in_file = last_part(name) in self.defined, key_of(name) == key_of(self.file)
         return sum(_WEIGHTS[place] for place in places) + min(mentions, 3) / 2 + in_code + in_file / 2
 
     def _are_rivals(self, name: str, other: str) -> bool:
@@ -95,6 +95,14 @@ class Ballot:
         return min(
             heirs, key=lambda other: ("." not in other, is_class_name(other) != is_class_name(name)), default=None
         )
+
+    def _mirrored(self, name: str) -> str | None:
+        """For a method that misspells the function beside it: the method of that function's name."""
+        if not is_method(name, self.profile) or len(self.key_places[key_of(name)]) > 1:
+            return None
+        functions = [last_part(each) for each in self.places if not is_method(each, self.profile)]
+        right = None if key_of(name) in map(key_of, functions) else closest(last_part(name), functions)
+        return right and f"{self.profile.receiver}.{right}"
 
     def _support(self, name: str) -> float:
         """How many independent statements speak of this API at all, under any path."""

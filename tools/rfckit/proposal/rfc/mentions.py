@@ -12,7 +12,7 @@ from rfckit.spelling import last_part, slips
 _DOTTED = re.compile(
     r"://[!-(*-~]++|(?:(?<![\w.\\-])|(?<=API))(?!API[a-z])([A-Za-z]\w*+)((?:\.[A-Za-z_]\w*+)++)(?!\\_)", re.ASCII
 )
-_FILE_TYPES = frozenset({"py", "pyi", "h", "cc", "cu", "cpp", "so", "dll", "md", "rst", "txt", "html", "yaml", "yml", "png", "jpg", "org", "com", "cn", "git", "whl", "json", "sh"})  # fmt: skip
+_FILE_OR_HOST = re.compile(r"pyi?|h|cc|cu|cpp|so|dll|md|rst|txt|html|ya?ml|png|jpg|org|com|cn|git|whl|json|sh")
 
 
 def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Mention]:
@@ -30,5 +30,5 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
                 root = match[1]
                 if root and root not in is_root:
                     is_root[root] = root in known or any(slips(root, each) is not None for each in long_roots)
-                if root and is_root[root] and last_part(match[2]) not in _FILE_TYPES:
+                if root and is_root[root] and not _FILE_OR_HOST.fullmatch(last_part(match[2])):
                     yield Mention(Word(match[0], text.span_of(*match.span())), in_code, role)

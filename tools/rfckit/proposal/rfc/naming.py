@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.profiles import Profile
@@ -52,15 +53,19 @@ def names_in(text: Excerpt, profile: Profile) -> Iterator[tuple[Word, str]]:
         yield from ((name, spelt_out(form, profile)) for form in dict.fromkeys(forms))
 
 
-def file_key(stem: str) -> str:
-    """The part of a file name that names the API, without separators: `…_design_for_lp_pool` is `lppool`."""
+def file_subject(stem: str) -> str:
+    """The words of a file name that name the API: `…_design_for_i0&i0e` is `i0_i0e`."""
     match = _FILE_STEM.search(stem)
-    return re.sub(r"[^a-z0-9]", "", match[1].lower()) if match else ""
+    return "_".join(re.findall(r"[a-z0-9]+", match[1].lower())) if match else ""
 
 
-def in_file_name(name: str, file: str) -> bool:
-    """Whether the key of a file name speaks of `name`. It may list several APIs, or leave out a `2d`."""
-    key = key_of(name)
-    return bool(file and key) and (
-        key in file or (file in key and len(key) - len(file) <= 3 < len(file)) or slips(key, file) is not None
+def in_file_name(name: str, subject: str) -> bool:
+    """Whether a file's subject speaks of `name`. It may list several APIs, have a slip, or leave out a `2d`."""
+    key, whole, words = key_of(name), key_of(subject), subject.split("_")
+    if not key or not whole:
+        return False
+    if (whole in key and len(key) - len(whole) <= 3 < len(whole)) or slips(key, whole) is not None:
+        return True
+    return key in whole and any(
+        "".join(words[start:end]) == key for start, end in combinations(range(len(words) + 1), 2)
     )

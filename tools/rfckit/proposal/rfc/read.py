@@ -15,7 +15,7 @@ from rfckit.proposal.rfc.head import head_namings
 from rfckit.proposal.rfc.implementation import read_implementation
 from rfckit.proposal.rfc.lists import read_parameter_lists
 from rfckit.proposal.rfc.mentions import read_mentions
-from rfckit.proposal.rfc.naming import file_key
+from rfckit.proposal.rfc.naming import file_subject
 from rfckit.proposal.rfc.operators import read_operators
 from rfckit.proposal.rfc.passages import Passage, read_passages
 from rfckit.proposal.rfc.sections import read_sections
@@ -35,10 +35,10 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
         calls=tuple(read_calls(passages, profile)),
         quotations=tuple(each.block.span for each in passages if each.quoted),
     )
-    head, file = head_namings(metadata, profile), file_key(document.source.path.stem)
+    head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
     if not head and metadata.value("api") is None and all(each.role != "naming" for each in sections):
         return proposal  # an article, or a design that is not about an API
-    subject = Subject(head, file, frozenset({file, *(key_of(each.dotted) for each in head)} - {""}))
+    subject = Subject(head, file, frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""}))
     return _with_apis(proposal, document, passages, subject, profile, tree)
 
 

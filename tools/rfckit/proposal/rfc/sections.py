@@ -7,18 +7,29 @@ from rfckit.documents.model import Document, Heading
 from rfckit.documents.source import Span
 from rfckit.proposal.model import Role, Section
 
-_ROLES: dict[Role, re.Pattern[str]] = {
-    role: re.compile(pattern, re.IGNORECASE)
-    for role, pattern in (
-        ("naming", r"命名[与和及、]参数|参数设计|^(?:API|接口) ?(?:设计|定义)|naming|^(?:proposed )?(?:api|interface|signature)s?(?: design)?$"),
-        ("survey", r"调研|对比分析|survey|related work|prior art|other (?:framework|librar)|comparison|comparative|industry|alternatives"),
-        ("status", r"现状|current (?:stat|situation|support)|status quo|state of|status (?:in|of)|\btoday\b"),
-        ("overview", r"概述|^背景|overview|abstract|summary|motivation|introduction|background"),
-        ("tests", r"测试[和与及]|^测试|验收|^test|acceptance"),
-        ("design", r"设计思路|方案设计|设计方案|实现方案|详细设计|design|proposal|specification|implementation|detailed description"),
-        ("other", r"可行性|排期|影响|名词解释|附件|参考(?:资料|文献)|feasib|schedul|impact|glossary|references|compatib|append|attach"),
-    )
-}  # fmt: skip
+# The first role with a pattern, Chinese or English, that occurs in the heading.
+_ROLES: dict[Role, tuple[str, str]] = {
+    "naming": (
+        r"命名[与和及、]参数|参数设计|^(?:api|接口) ?(?:设计|定义)",
+        r"naming|^(?:proposed )?(?:api|interface|signature)s?(?: design)?$",
+    ),
+    "survey": (
+        r"调研|对比分析",
+        r"survey|related work|prior art|other (?:framework|librar)|compar(?:ison|ative)|industry|alternatives",
+    ),
+    "status": (r"现状", r"current (?:stat|situation|support)|status quo|state of|status (?:in|of)|\btoday\b"),
+    "overview": (r"概述|^背景", r"overview|abstract|summary|motivation|introduction|background"),
+    "tests": (r"测试[和与及]|^测试|验收", r"^test|acceptance"),
+    "design": (
+        r"设计思路|方案设计|设计方案|实现方案|详细设计",
+        r"design|proposal|specification|implementation|detailed description",
+    ),
+    "other": (
+        r"可行性|排期|影响|名词解释|附件|参考(?:资料|文献)",
+        r"feasib|schedul|impact|glossary|references|compatib|append|attach",
+    ),
+}
+_PATTERNS = {role: re.compile("|".join(patterns)) for role, patterns in _ROLES.items()}
 _NUMBERING = re.compile(r"[\s*\d.、．]*")
 _CHAPTER = re.compile(r"[\s*]*[一二三四五六七八九十]+\s*[、.．,，]")
 
@@ -44,8 +55,8 @@ def read_sections(document: Document, title: Heading | None) -> Iterator[Section
 def _named_role(heading: Heading) -> Role | None:
     text = heading.inline.text.text
     numbering = _CHAPTER.match(text) or _NUMBERING.match(text)
-    words = text[numbering.end() if numbering else 0 :].strip(" *:：")
-    return next((role for role, pattern in _ROLES.items() if pattern.search(words)), None)
+    words = text[numbering.end() if numbering else 0 :].strip(" *:：").lower()
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)
 
 
 def _opens_chapter(heading: Heading, named: Role | None, chapter: Heading | None) -> bool:

@@ -14,14 +14,15 @@ from rfckit.spelling import key_of
 
 # Not a part of a dotted name, a path or a formula, and not called.
 _WORD = re.compile(
-    r"://\S+|\$[^$\n]{1,200}\$|(?<![\w./\\<-])([A-Za-z_]\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)", re.ASCII
+    r"://\S+|\$[^$\n]{1,200}\$|(?<![\w./\\<])(?<![A-Za-z]-)([A-Za-z_]\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
+    re.ASCII,
 )
 # A sentence that sets the proposal against another design names that design's parameters rightly.
 _CONTRASTS = re.compile(
     r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|省略|而[不非]|[删移]除|不支持|不需|不再|不用|没有|弃用|\b(?:instead|renam|replac|drop|unlike|rather)",
     re.I,
 )
-_CHINESE = re.compile("[\u4e00-\u9fff]")
+_FIRST_IDEOGRAPH = "\u4e00"
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")  # the parameter may be that API's
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
@@ -32,6 +33,7 @@ def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], pro
     own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
     code = [each.block.body.text for each in own if isinstance(each.block, Code) and each.role != "tests"]
     variables = {name for text in code for name in _ASSIGNED.findall(text)}
+    variables -= {name for each in signatures for name in each.param_names}
     return (
         term
         for term in _terms(own, voices_of(profile))
@@ -54,7 +56,7 @@ def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
         if _CONTRASTS.search(line.text) or voices.other_prose.search(line.text):
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
-        chinese = _CHINESE.search(line.text)
+        chinese = max(line.text, default="") >= _FIRST_IDEOGRAPH
         for match in _WORD.finditer(line.text):
             if match[1]:
                 span = line.span_of(*match.span(1))

@@ -100,8 +100,13 @@ def api_style(context: Context) -> Iterator[Problem]:
     ~~~
     """
     proposal = context.proposal
+    first = {each.dotted: each for each in reversed(proposal.namings)}
     for name in proposal.names:
-        naming = next((each for each in proposal.namings if each.dotted in (name, last_part(name))), None)
+        naming = min(
+            (first[each] for each in (name, last_part(name)) if each in first),
+            key=lambda each: each.name.span,
+            default=None,
+        )
         if naming and (better := _in_style(name, context)) != name:
             message = Text(f"`{name}` should be written `{better}`", f"`{name}` 应写作 `{better}`")
             yield Problem(naming.name.span, message, name, better)

@@ -22,6 +22,8 @@ class NearMisses:
         )
         self.counts = Counter(each.name.text for each in context.proposal.mentions)
         self.roots = Counter(each.name.text.partition(".")[0] for each in context.proposal.mentions)
+        self.proposed = set(context.proposal.names)
+        self.recased = {_but_for_case(name): name for name in self.names}
         # A name that another framework has is a real one, even if this package lacks it.
         self.foreign = {last_part(name) for name in self.counts if is_foreign(name, self.profile)}
 
@@ -35,18 +37,11 @@ class NearMisses:
         return name.removesuffix(last_part(name)) + last_part(right) if right and same_module else right
 
     def _meant_in_package(self, full: str, mention: Mention) -> str | None:
-        if any(f"{each}.".startswith(f"{full}.") or full.startswith(f"{each}.") for each in self.names):
-            return None
-        if recased := next(
-            (
-                each
-                for each in self.names
-                if each.lower() == full.lower()
-                and is_class_name(each) == is_class_name(full)
-                and each.rpartition(".")[0] == full.rpartition(".")[0]
-            ),
-            None,
+        if full in self.proposed or any(
+            each.startswith(f"{full}.") or full.startswith(f"{each}.") for each in self.names
         ):
+            return None
+        if recased := self.recased.get(_but_for_case(full)):
             return recased
         missing = self.catalogue.resolve(full)
         if not isinstance(missing, Missing) or full.startswith(self.profile.retired) or _FAMILY.search(full):
@@ -86,14 +81,8 @@ class NearMisses:
         namesakes = [each for each in self.names if last_part(each).rstrip("_") == last.rstrip("_")]
         if namesakes:
             home = next((each for each in namesakes if each in functions), "").rpartition(".")[0]
-            # A deeper module is the file that will define it.
-            is_right = (
-                is_method(full, self.profile)
-                or not home
-                or module == home
-                or (module.startswith(f"{home}.") and "." in home)
-            )
-            return None if is_right else f"{home}.{last}"
+            defines_it = f"{module}.".startswith(f"{home}.") and ("." in home or self.catalogue.exists(module))
+            return None if not home or defines_it or is_method(full, self.profile) else f"{home}.{last}"
         if last in self.foreign and last.lower() not in (last_part(each).lower() for each in functions):
             return None
         siblings = [
@@ -109,13 +98,9 @@ class NearMisses:
     def _existing(self, full: str, missing: Missing, mention: Mention) -> str | None:
         before, _, after = f"{full}.".partition(f".{missing.attribute}.")
         wrong = missing.attribute
-        if (
-            key_of(wrong) in map(key_of, self.names)
-            or wrong.endswith("_")
-            and not after
-            and wrong[:-1] in self.catalogue.members(missing.container)
-            and self._could_work_in_place(f"{before}.{wrong[:-1]}")
-        ):
+        # `add_` is the in-place form of `add`, planned or gone, and no slip for it.
+        plain = self.catalogue.find(f"{before}.{wrong[:-1]}") if wrong.endswith("_") else None
+        if key_of(wrong) in map(key_of, self.names) or (plain and plain.kind != "class"):
             return None
         members, apis = self.catalogue.members(missing.container), self.catalogue.index.apis
         public = [name for name, target in members.items() if target not in apis or apis[target].public]
@@ -136,7 +121,7 @@ class NearMisses:
         moved = {name for name in moved if not name.startswith(self.profile.no_precedent)}
         return moved.pop() if len(moved) == 1 and mention.role == "design" and not after and self.names else None
 
-    def _could_work_in_place(self, name: str) -> bool:
-        """`add_` is the in-place form of `add`, planned or gone, and no slip for it."""
-        api = self.catalogue.find(name)
-        return api is not None and api.kind != "class"
+
+def _but_for_case(name: str) -> tuple[str, bool, str]:
+    """`ZeroPad1d` is `ZeroPad1D` miswritten, even where the package has both; `normal` is not `Normal`."""
+    return name.rpartition(".")[0], is_class_name(name), last_part(name).lower()

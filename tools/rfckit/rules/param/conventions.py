@@ -11,17 +11,18 @@ from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name
 
 
-def _new_params(context: Context) -> Iterator[tuple[Signature, int, Param]]:
-    """With the position that each has in the function. Misspelt ones are another rule's."""
+def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Param]]:
+    """Each with its API, its siblings and its position in the function. Misspelt ones are another rule's."""
     proposal, corrections = context.proposal, verdicts_of(context).corrections
     operators = [each for each in proposal.signatures if each.form == "operator"]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
         is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
         if is_ours and signature.form != "sketch" and signature not in proposal.implementation:
             first = is_method(signature.api, context.project.profile) and not _repeats_receiver(signature, context)
+            siblings = signature.param_names
             for position, param in enumerate(signature.params, first):
                 if param.name.text not in corrections and not param.stars:
-                    yield signature, position, param
+                    yield signature.api, siblings, position, param
 
 
 def _repeats_receiver(method: Signature, context: Context) -> bool:
@@ -51,13 +52,11 @@ def param_convention(context: Context) -> Iterator[Problem]:
     ~~~
     """
     precedent = verdicts_of(context).precedent
-    for signature, position, param in _new_params(context):
+    for api, siblings, position, param in _new_params(context):
         name, span = param.name
-        if better := precedent.preferred(name, position, signature.api, signature.param_names):
+        if better := precedent.preferred(name, position, api, siblings):
             message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
-            yield Problem(
-                span, message, name, better, precedent.evidence(better, signature.api), rename(context, name, better)
-            )
+            yield Problem(span, message, name, better, precedent.evidence(better, api), rename(context, name, better))
 
 
 @rule("warning")
@@ -79,19 +78,19 @@ def param_case(context: Context) -> Iterator[Problem]:
     ~~~
     """
     precedent = verdicts_of(context).precedent
-    for signature, position, param in _new_params(context):
+    for api, siblings, position, param in _new_params(context):
         name, span = param.name
         if name == name.lower():
             continue
-        near = precedent.neighbourhood(signature.api)
-        theirs = [each for api in near.apis for each in api.param_names]
+        near = precedent.neighbourhood(api)
+        theirs = [each for other in near.apis for each in other.param_names]
         if name.partition("_")[0] in {each.partition("_")[0] for each in theirs} or not theirs:
             continue
-        firsts = [api.param_names[0] for api in near.apis if api.param_names]
-        is_operand = position == 0 and name in ("A", "X") and not is_class_name(signature.api)
+        firsts = [other.param_names[0] for other in near.apis if other.param_names]
+        is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
         better = max(dict.fromkeys(firsts), key=firsts.count) if is_operand else name.lower()
-        fix = None if better in signature.param_names else rename(context, name, better)
+        fix = None if better in siblings else rename(context, name, better)
         message = Text(
             f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
         )
-        yield Problem(span, message, name, better, precedent.evidence(better, signature.api), fix)
+        yield Problem(span, message, name, better, precedent.evidence(better, api), fix)

@@ -1,6 +1,7 @@
 """The edits that rename a parameter everywhere that the RFC means it, and never inside a quotation."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix
@@ -9,6 +10,7 @@ from rfckit.rules.param.verdicts import declarations
 from rfckit.rules.registry import Context
 
 
+@lru_cache(maxsize=64)  # each finding about the name carries the same fix
 def rename(context: Context, old: str, new: str, *, safe: bool = False) -> Fix:
     return Fix(tuple(Edit(span, new) for span in sorted(set(_spans(context, old)))), safe)
 

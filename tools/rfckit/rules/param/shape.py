@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.rfc.naming import is_method
@@ -10,6 +11,12 @@ from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, key_of, last_part
 
 _CUSTOMARY = 0.6  # the share of its neighbours that must have a parameter before an API is asked for it
+
+
+def _is_customary(name: str, near: Neighbourhood, first: str) -> bool:
+    """Also among the APIs with the same `first` parameter: one that starts with a `dtype` or a `path` is a utility."""
+    users, alike = ({api.name for api in apis} for apis in (near.using(name), near.using(first, 0)))
+    return len(users) >= max(_CUSTOMARY * len(near.apis), 1) and len(users & alike) >= _CUSTOMARY * len(alike)
 
 
 @rule("warning")
@@ -37,13 +44,7 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
         if signature.form != "stated" or not signature.params or is_open or is_method(signature.api, profile):
             continue
         near = verdicts_of(context).precedent.neighbourhood(signature.api)
-        # One that starts with a `dtype` or a `path` is a utility, even among operations.
-        alike = near._replace(apis=tuple(near.using(signature.params[0].name.text, 0)))
-        if (
-            "." not in signature.api
-            or not near.using(name)
-            or any(len(each.using(name)) < _CUSTOMARY * len(each.apis) for each in (near, alike) if len(each.apis) > 1)
-        ):
+        if "." not in signature.api or not _is_customary(name, near, signature.params[0].name.text):
             continue
         last = signature.params[-1]
         if name not in map(verdicts_of(context).meant, signature.param_names):

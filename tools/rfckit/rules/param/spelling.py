@@ -56,9 +56,9 @@ def param_misspelt(context: Context) -> Iterator[Problem]:
     declared = {word.text for each in declarations(context.proposal) for word in each.names} - corrections.keys()
     for term in context.proposal.terms:
         name, span = term.name
-        if span not in reported and name not in declared and (right := _meant(term, params, verdicts, context)):
-            fix = replace_with(span, right, safe=not precedent.is_known(name))
-            yield Problem(span, misspelt(name, right), name, right, fix=fix)
+        if span not in reported and name not in declared and (meant := _meant(term, params, verdicts, context)):
+            fix = replace_with(span, meant, safe=not precedent.is_known(name))
+            yield Problem(span, misspelt(name, meant), name, meant, fix=fix)
 
 
 def _meant(term: Term, params: list[str], verdicts: Verdicts, context: Context) -> str | None:

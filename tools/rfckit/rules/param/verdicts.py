@@ -99,7 +99,8 @@ def _from_elsewhere(name: str, beside: set[str], uses: Counter[str], precedent: 
     in_text = [
         each
         for each in near
-        if uses[each] > uses[name] or (uses[each] and precedent.is_known(each) and not _is_risky(name, each))
+        if uses[each] > uses[name]
+        or (uses[each] and precedent.is_known(each) and (uses[name] == 1 or not _is_risky(name, each)))
     ]
     in_package = [each for each in near if len(precedent.users(each)) >= (_WIDELY_USED if _is_risky(name, each) else 1)]
     return closest(

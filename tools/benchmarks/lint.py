@@ -1,0 +1,64 @@
+"""Measures `rfckit lint` as a whole process, with a warm index.
+
+One RFC is set against importing Paddle, and the whole corpus against only parsing it with markdown-it-py.
+
+Example:
+  python tools/benchmarks/lint.py --corpus ../shared/corpus
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+RFC = "rfcs/APIs/20230925_api_design_for_CosineAnnealingWarmRestarts.md"
+PARSE_ONLY = """
+import pathlib, sys
+from markdown_it import MarkdownIt
+parser = MarkdownIt("commonmark").enable("table")
+for path in pathlib.Path(sys.argv[1]).rglob("*.md"):
+    parser.parse(path.read_text("utf-8"))
+"""
+MOST_MEGABYTES = 200
+
+
+def measure(command: list[str], folder: Path) -> tuple[float, float]:
+    """Seconds, and peak memory in megabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command)} exited with {process.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def compare(label: str, ours: list[str], baseline: list[str], target: float, options: argparse.Namespace) -> bool:
+    measure(ours, options.corpus)  # builds the index, if need be
+    runs = [(measure(ours, options.corpus), measure(baseline, options.corpus)) for _ in range(options.repeat)]
+    seconds, baseline_seconds = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
+    megabytes, ratio = max(run[0][1] for run in runs), seconds / baseline_seconds
+    print(f"{label}: {seconds:.3f} s / {baseline_seconds:.3f} s = {ratio:.2f} (target {target}), {megabytes:.0f} MB")
+    return ratio <= target and megabytes < MOST_MEGABYTES
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--repeat", type=int, default=7)
+    options = parser.parse_args()
+    if not (options.corpus / RFC).is_file():
+        sys.exit(f"{options.corpus / RFC}: no such file")
+    lint, python = [str(Path(sys.executable).with_name("rfckit")), "lint"], [sys.executable, "-c"]
+    met = [
+        compare("one RFC / import paddle", [*lint, RFC], [*python, "import paddle"], 0.2, options),
+        compare("all RFCs / parsing them", [*lint, "rfcs"], [*python, PARSE_ONLY, "rfcs"], 2.0, options),
+    ]
+    return int(not all(met))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
