@@ -191,3 +191,8 @@ def test_tabs_and_a_missing_line_end_are_only_hints(lint_text):
 
 def test_a_copied_name_that_ends_in_an_underscore_is_no_link(check):
     assert check("COPY-FROM: paddle.nn.utils.clip_grad_value_\n") == []
+
+
+def test_a_deprecated_class_is_still_held_to_its_signature(check):
+    findings = check(declaring("paddle.incubate.optimizer.LBFGS(lr=1.0, max_iter=20, ...)", "class"))
+    assert findings == [("param-not-accepted", "lr", "learning_rate")]
