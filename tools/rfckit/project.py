@@ -20,4 +20,4 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     start = (start or Path.cwd()).absolute()
     file = settings_file.absolute() if settings_file else find_settings_file(start)
     settings = read_settings(file) if file else Settings()
-    return Project(file.parent if file else start, file, settings, load_profile(settings.package))
+    return Project(file.parent if file else start, file, settings, load_profile(settings.package, settings.profile))

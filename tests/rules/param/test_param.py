@@ -155,3 +155,13 @@ def test_the_same_rules_on_an_english_rfc_for_numpy(run_cli, tmp_path):
         ("np.zeors", "np.zeros"),
         ("axsi", "axis"),
     ]
+
+
+def test_a_project_brings_its_own_naming_guide(run_cli, tmp_path):
+    (tmp_path / "rfc.md").write_text("# numpy.spread\n\n`numpy.spread(a, along=None)`\n")
+    (tmp_path / "rfckit.toml").write_text('package = "numpy"\n')
+    assert run_cli("lint")[0] == 0
+    guide = '{ avoid = "along", prefer = "axis" }, { avoid = "a", prefer = "tensor" }'
+    (tmp_path / "rfckit.toml").write_text(f'package = "numpy"\n[profile]\nconventions = [{guide}]\n')
+    findings = json.loads(run_cli("lint", "--format", "json")[1])["findings"]
+    assert [each["suggestion"] for each in findings] == ["axis"]  # NumPy does not bear the second entry out

@@ -7,7 +7,8 @@ from functools import cached_property
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
 from rfckit.findings import Text
-from rfckit.profiles import Convention, Profile
+from rfckit.profiles import Profile
+from rfckit.settings.profile import Convention
 from rfckit.spelling import key_of, words_of
 
 _FEW = 5  # fewer APIs than this make no custom

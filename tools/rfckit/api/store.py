@@ -14,7 +14,7 @@ from rfckit.api.model import FORMAT, ApiIndex
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.profiles import Profile
+from rfckit.profiles import Profile, load_profile
 from rfckit.project import Project
 
 _HERE = Path(__file__).parent
@@ -102,8 +102,9 @@ def _cache_file(profile: Profile) -> Path:
     installed = origin.name != "__init__.py" or not {"site-packages", "dist-packages"}.isdisjoint(origin.parts)
     files = [origin] if installed else sorted(origin.parent.rglob("*.py"))
     stamps = [(str(file), (status := file.stat()).st_mtime_ns, status.st_size) for file in files]
+    packaged = load_profile(profile.package)
     indexer = [(_HERE / name).read_bytes() for name in ("introspect.py", "describe.py")]
-    key = zlib.crc32(repr((stamps, indexer, profile.no_precedent, profile.private_modules)).encode())
+    key = zlib.crc32(repr((stamps, indexer, packaged.no_precedent, packaged.private_modules)).encode())
     return cache_dir() / f"index-{profile.package}-{FORMAT}-{key:08x}.json"
 
 

@@ -6,17 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-
-class Convention(msgspec.Struct, frozen=True):
-    """An entry of a naming guide. It is enforced only where the index bears it out."""
-
-    avoid: str
-    prefer: str
-    within_names: bool = False  # also as one word of a longer name: `max_lr`, `dim1`
-    position: int | None = None  # only as the n-th parameter, counted from 0
+from rfckit.settings.base import Table
+from rfckit.settings.profile import Convention, ProfileSettings
 
 
-class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Profile(Table, frozen=True):
     package: str
     names: tuple[str, ...] = ()  # what prose calls the package
     import_names: tuple[str, ...] = ()  # what code calls it, besides its own name
@@ -38,12 +32,13 @@ _FOLDER = Path(__file__).parent
 
 
 @cache
-def load_profile(package: str) -> Profile:
-    """The packaged profile of `package`; one without a profile gets conventions from its index alone."""
+def load_profile(package: str, overrides: ProfileSettings | None = None) -> Profile:
+    """The packaged profile of `package`, if there is one, under the project's `overrides`."""
     file = _FOLDER / f"{package}.toml"
     own = tomllib.loads(file.read_text("utf-8")) if package.isidentifier() and file.is_file() else {}
+    own |= {key: value for key, value in msgspec.to_builtins(overrides or {}).items() if value is not None}
     known = tomllib.loads((_FOLDER / "known-frameworks.toml").read_text("utf-8"))
-    import_names = (package, *own.get("import_names", ()))
+    import_names = (package, *own.get("import-names", ()))
     defaults = {
         "package": package,
         "names": known.get(package, [package]),

@@ -11,6 +11,7 @@ from rfckit.settings.base import Table
 from rfckit.settings.bench import BenchSettings
 from rfckit.settings.doctest import DoctestSettings
 from rfckit.settings.lint import LintSettings
+from rfckit.settings.profile import ProfileSettings
 from rfckit.settings.site import SiteSettings
 
 
@@ -20,6 +21,7 @@ class Settings(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     index: str | None = None  # a file from `rfckit index`, used in place of the installed package
     templates: tuple[str, ...] = ()
+    profile: ProfileSettings = msgspec.field(default_factory=ProfileSettings)
     lint: LintSettings = msgspec.field(default_factory=LintSettings)
     doctest: DoctestSettings = msgspec.field(default_factory=DoctestSettings)
     bench: BenchSettings = msgspec.field(default_factory=BenchSettings)

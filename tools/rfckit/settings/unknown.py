@@ -11,7 +11,10 @@ def explain_unknown_key(table: object, schema: type) -> str | None:
 
 
 def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[str]:
-    if isinstance(schema, inspect.StructType) and isinstance(value, dict):
+    if isinstance(schema, inspect.UnionType):
+        for option in schema.types:
+            yield from _unknown_keys(value, option, prefix)
+    elif isinstance(schema, inspect.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in schema.fields}
         for key, item in value.items():
             if key in fields:

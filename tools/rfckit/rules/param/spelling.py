@@ -1,6 +1,5 @@
 """Slips of the keys, in names and in values."""
 
-import re
 from collections.abc import Iterator
 
 from rfckit.findings import Problem, Text, replace_with
@@ -11,7 +10,6 @@ from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
 
 _CONSTANTS = ("None", "True", "False")
-_SIZED_TYPE = re.compile(r"[a-z]+(?:8|16|32|64|128)")
 
 
 def misspelt(wrong: str, right: str) -> Text:
@@ -77,7 +75,7 @@ def _meant(term: Term, params: list[str], verdicts: Verdicts, context: Context) 
 
 @rule("error")
 def param_misspelt_value(context: Context) -> Iterator[Problem]:
-    """A default or a data type is misspelt.
+    """`None`, `True` or `False` is misspelt.
 
     ~~~markdown bad
     # paddle.spread
@@ -93,19 +91,13 @@ def param_misspelt_value(context: Context) -> Iterator[Problem]:
     """
     proposal = context.proposal
     defaults = {param.default for each in proposal.signatures for param in each.params if param.default}
-    words = defaults | {
-        term.name for term in proposal.terms if term.name.text.istitle() or term.name.text[-1] in "8624"
-    }
-    dtypes = (
-        list(filter(_SIZED_TYPE.fullmatch, context.catalogue.members(context.catalogue.index.package))) if words else []
-    )
-    for name, span in sorted(words):
-        if name in _CONSTANTS or name in dtypes or name.lower() in context.catalogue.words:
-            continue
-        if _SIZED_TYPE.fullmatch(name):
-            right = next((each for each in dtypes if sorted(each) == sorted(name)), None)
-        else:
-            right = closest(name, _CONSTANTS) if name.isalpha() and name.istitle() else None
-            right = right if right and ((name, span) in defaults or sorted(right) == sorted(name)) else None
-        if right:
+    for word in sorted(defaults | {term.name for term in proposal.terms if term.name.text.istitle()}):
+        name, span = word
+        right = closest(name, _CONSTANTS) if name.isalpha() and name.istitle() else None
+        # In prose only swapped letters count: `Tree` and `Note` are words.
+        if (
+            right
+            and name.lower() not in context.catalogue.words
+            and (word in defaults or sorted(right) == sorted(name))
+        ):
             yield Problem(span, misspelt(name, right), name, right, fix=replace_with(span, right))

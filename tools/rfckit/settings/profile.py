@@ -1,0 +1,25 @@
+"""The `profile` table: what a project says of its own package. Each key replaces the packaged profile's."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rfckit.settings.base import Table
+
+
+class Convention(Table, frozen=True):
+    """An entry of a naming guide. It is enforced only where the index bears it out."""
+
+    avoid: str
+    prefer: str
+    within_names: bool = False  # also as one word of a longer name: `max_lr`, `dim1`
+    position: Annotated[int, Meta(ge=0)] | None = None  # only as the n-th parameter, counted from 0
+
+
+class ProfileSettings(Table, frozen=True):
+    import_names: tuple[str, ...] | None = None
+    receiver: str | None = None
+    trailing_name: str | None = None
+    no_precedent: tuple[str, ...] | None = None
+    retired: tuple[str, ...] | None = None
+    conventions: tuple[Convention, ...] | None = None
