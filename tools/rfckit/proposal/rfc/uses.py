@@ -1,21 +1,46 @@
-"""Where the body of a definition uses one of its parameters."""
+"""The variables in the bodies of an RFC's definitions."""
 
 import ast
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rfckit.documents.model import Code, Document
-from rfckit.documents.source import Span
-from rfckit.proposal.model import Signature
+from rfckit.proposal.model import Signature, Word
 from rfckit.proposal.python import defined_name, leading_word, parse_block
 
 
-def uses_in_code(document: Document, signatures: Sequence[Signature], name: str) -> Iterator[Span]:
-    """Variables only: `other(dim=dim)` passes our `dim` under a keyword that is not ours to rename."""
-    starts = {each.name.span.start for each in signatures if each.form == "definition" and name in each.param_names}
-    for block in document.blocks:
-        if isinstance(block, Code) and any(map(block.span.holds, starts)):
-            tree, _, text = parse_block(block)
-            for function in ast.walk(tree) if tree else ():
-                if isinstance(function, ast.FunctionDef) and defined_name(function, text).span.start in starts:
-                    variables = (node for node in ast.walk(function) if isinstance(node, ast.Name) and node.id == name)
-                    yield from (leading_word(name, node, text).span for node in variables)
+class Body(NamedTuple):
+    signature: Signature
+    variables: list[Word]  # each use of one; not keywords or attributes, which belong to other APIs
+    bound: set[str]  # every name that its code block assigns, imports, defines or takes as a parameter
+
+
+def read_bodies(document: Document, signatures: Sequence[Signature]) -> Iterator[Body]:
+    defined = {each.name.span.start: each for each in signatures if each.form == "definition"}
+    for block in document.blocks if defined else ():
+        if not isinstance(block, Code) or "def " not in block.body.text or not any(map(block.span.holds, defined)):
+            continue
+        tree, _, text = parse_block(block)
+        nodes = list(ast.walk(tree)) if tree else []
+        bound = {name for node in nodes for name in _bound_by(node)}
+        for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+            if signature := defined.get(defined_name(function, text).span.start):
+                names = (
+                    node for statement in function.body for node in ast.walk(statement) if isinstance(node, ast.Name)
+                )
+                yield Body(signature, [leading_word(node.id, node, text) for node in names], bound)
+
+
+def _bound_by(node: ast.AST) -> Iterator[str]:
+    match node:
+        case (
+            ast.Name(id=name, ctx=ast.Store())
+            | ast.arg(arg=name)
+            | ast.FunctionDef(name=name)
+            | ast.ClassDef(name=name)
+        ):
+            yield name
+        case ast.alias(name=name, asname=alias):
+            yield alias or name.partition(".")[0]
+        case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+            yield name

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix
-from rfckit.proposal.rfc.uses import uses_in_code
+from rfckit.proposal.rfc.uses import read_bodies
 from rfckit.rules.param.verdicts import declarations
 from rfckit.rules.registry import Context
 
@@ -22,4 +22,5 @@ def _spans(context: Context, name: str) -> Iterator[Span]:
     for call in proposal.calls:
         if call.api in proposal.names:
             yield from (keyword.span for keyword in call.keywords if keyword.text == name)
-    yield from uses_in_code(context.document, proposal.signatures, name)
+    for body in read_bodies(context.document, [each for each in proposal.signatures if name in each.param_names]):
+        yield from (variable.span for variable in body.variables if variable.text == name)

@@ -1,9 +1,12 @@
 """Where prose and examples use a parameter."""
 
-from collections.abc import Iterator
+import builtins
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.model import Call, Term
+from rfckit.proposal.rfc.uses import read_bodies
 from rfckit.rules.param.verdicts import declarations, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
@@ -41,37 +44,78 @@ def param_foreign(context: Context) -> Iterator[Problem]:
     ~~~
     """
     proposal = context.proposal
-    declared = {word.text for each in declarations(proposal) for word in each.names}
     params = {name for each in proposal.proposes for name in each.param_names}
-    ours = {each.avoid: each.prefer for each in context.project.profile.conventions if each.prefer in params}
-    for term in proposal.terms if params else ():
+    ours = _conventional_names(params, context)
+    for term, in_list in _undeclared_terms(context) if params else ():
         name, span = term.name
         # The design explains its choices with the names that it did not take; a list or a test plan has no need to.
-        explains = term.role == "naming" or (term.role != "tests" and name not in ours)
-        is_explanation = explains and not any(each.span.holds(span.start) for each in proposal.parameter_lists)
-        if (
-            name in declared
-            or is_explanation
-            or term.style == "code"
-            or not _is_meant_as_parameter(term, context, name in ours)
+        is_plain_use = in_list or term.role == "tests"
+        quoted = name in proposal.foreign_params
+        if name in ours and (
+            (is_plain_use and quoted) or (term.style != "plain" and (is_plain_use or term.role != "naming"))
         ):
-            continue
-        if right := ours.get(name):
-            message = Text(f"this API calls `{name}` `{right}`", f"本 API 中 `{name}` 叫作 `{right}`")
-            yield Problem(span, message, name, right, fix=replace_with(span, right, safe=False))
-        else:
+            message = Text(f"this API calls `{name}` `{ours[name]}`", f"本 API 中 `{name}` 叫作 `{ours[name]}`")
+            yield Problem(span, message, name, ours[name], fix=replace_with(span, ours[name], safe=False))
+        elif is_plain_use and quoted and (term.style == "called" or "_" in name):
             message = Text(
                 f"`{name}` is another framework's parameter, not this API's", f"`{name}` 是其他框架的参数，本 API 没有"
             )
             yield Problem(span, message, name)
 
 
-def _is_meant_as_parameter(term: Term, context: Context, renamed: bool) -> bool:
-    name = term.name.text
-    quoted = name in context.proposal.foreign_params
-    if term.style != "plain":
-        return renamed or (quoted and (term.style == "called" or "_" in name))
-    return quoted and term.role == "tests" and (renamed or "_" in name)
+def _conventional_names(params: Collection[str], context: Context) -> dict[str, str]:
+    """Other frameworks' names for these parameters."""
+    return {each.avoid: each.prefer for each in context.project.profile.conventions if each.prefer in params}
+
+
+def _undeclared_terms(context: Context) -> Iterator[tuple[Term, bool]]:
+    """Each with whether it stands in a parameter list."""
+    proposal = context.proposal
+    declared = {word.text for each in declarations(proposal) for word in each.names}
+    lists = [each.span for each in proposal.parameter_lists]
+    for term in proposal.terms:
+        if term.name.text not in declared and term.style != "code":
+            before = bisect_right(lists, term.name.span)
+            yield term, before > 0 and lists[before - 1].holds(term.name.span.start)
+
+
+@rule("error")
+def param_undefined(context: Context) -> Iterator[Problem]:
+    """The proposed API's code reads a parameter that it does not take.
+
+    The `def` was renamed and its body was not. A name counts if it is another framework's or a slip for one of the
+    parameters, or a single letter in code that never reads one of its parameters.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    ```python
+    def spread(x, axis=None, name=None):
+        return x.max(axis) - x.min(dim)
+    ```
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    ```python
+    def spread(x, axis=None, name=None):
+        return x.max(axis) - x.min(axis)
+    ```
+    ~~~
+    """
+    proposal, trailing = context.proposal, context.project.profile.trailing_name
+    for signature, variables, bound in read_bodies(context.document, proposal.signatures):
+        params = signature.param_names
+        ours = _conventional_names(params, context)
+        unread = set(params) - {variable.text for variable in variables} - {trailing}
+        for name, span in (variable for variable in variables if variable.text not in bound):
+            right = ours.get(name) or (None if hasattr(builtins, name) or not name.islower() else closest(name, unread))
+            if right is None and len(name) == 1 and name.islower() and len(unread) == 1:
+                right = next(iter(unread))
+            if right or (name in proposal.foreign_params and not hasattr(builtins, name)):
+                message = Text(f"`{name}` is not a parameter, and nothing defines it", f"`{name}` 不是参数，也没有定义")
+                yield Problem(span, message, name, right, fix=replace_with(span, right, safe=False) if right else None)
 
 
 @rule("error")
