@@ -16,7 +16,8 @@ class Addresses:
 
     def page(self, name: str) -> str:
         """Never read as a URL with a scheme: Sphinx quotes a colon in a name."""
-        return self.builder.get_relative_uri(self.here, name) or "#"
+        own = self.builder.get_target_uri(name).rpartition("/")[2] or "./"
+        return own if name == self.here else self.builder.get_relative_uri(self.here, name)
 
     def file(self, name: str) -> str:
         return relative_uri(self.builder.get_target_uri(self.here), quote(name))

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from warnings import catch_warnings
 
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
@@ -18,6 +19,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
+from rfckit.documents.writing import write_atomically
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.site.output import check_output
@@ -72,7 +74,8 @@ def _run_sphinx(job: Job, workshop: Path) -> Built:
     if not job.sphinx_conf:
         overrides["extensions"] = ["rfckit.site"]
     log, confdir = io.StringIO(), home if job.sphinx_conf else None
-    with patch_docutils(home), docutils_namespace():
+    # What Sphinx has deprecated is a matter for the authors of its extensions, and not for our users.
+    with patch_docutils(home), docutils_namespace(), catch_warnings(action="ignore", category=DeprecationWarning):
         app = Sphinx(home, confdir, job.output, workshop / "doctrees", "html", overrides, status=None, warning=log)
         if "rfckit.site" not in app.extensions:
             raise RfckitError(f'{display_path(home / "conf.py")}: its `extensions` must include "rfckit.site"')
@@ -88,10 +91,20 @@ def _workshop(job: Job) -> Iterator[Path]:
     places = [os.path.realpath(path) for path in (job.source, job.output, job.sphinx_conf or job.source)]
     kept = cache_dir().absolute() / "sites" / hashlib.sha256(ascii(places).encode()).hexdigest()[:16]
     with contextlib.suppress(OSError):
+        _sweep(kept.parent)
         kept.mkdir(parents=True, exist_ok=True)
+        job.output.mkdir(parents=True, exist_ok=True)
+        write_atomically(kept / "output", os.fsencode(os.path.realpath(job.output)))
     if os.access(kept, os.W_OK):
         yield kept
     else:
         print(f"rfckit: cannot write in {cache_dir()}, so every page is built; set RFCKIT_CACHE_DIR", file=sys.stderr)
         with tempfile.TemporaryDirectory() as scratch:
             yield Path(scratch)
+
+
+def _sweep(workshops: Path) -> None:
+    """What was kept for a site that has been deleted is of no more use."""
+    for note in workshops.glob("*/output"):
+        if not Path(os.fsdecode(note.read_bytes())).is_dir():
+            shutil.rmtree(note.parent, ignore_errors=True)

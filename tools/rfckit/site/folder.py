@@ -3,17 +3,18 @@
 import mimetypes
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.documents.discovery import _walk, document_kind, matches_any
+from rfckit.documents.discovery import document_kind, matches_any, walk_files
 from rfckit.documents.source import Source, display_path, read_source
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
 Stamp = tuple[int, int, int] | None
+_LONGEST_NAME = 230  # leaves room for the suffixes of the files made from it
 _PLAINLY_NO_RFC = re.compile(r"[A-Z_-]+|[A-Z][a-z]+file")  # LICENSE, Makefile
 
 
@@ -57,7 +58,7 @@ class Folder:
         found = Listing([], [], [])
         inner = (other.relative_to(self._real) for other in others if self._real in other.parents)
         skipped = tuple(f"{self.root / folder}{os.sep}" for folder in inner)
-        for path in _walk(self.root):
+        for path in walk_files(self.root):
             if str(path).startswith(skipped) or matches_any(path, project.root, project.settings.exclude):
                 continue
             if (kind := document_kind(path)) == "markdown":
@@ -69,6 +70,8 @@ class Folder:
     def _admit(self, path: Path, found: Listing) -> None:
         if re.search("[\0-\x1f\ud800-\udfff]", self.name_of(path)):
             found.errors.append(f"{display_path(path)!a}: not published, since its name is not plain UTF-8 text")
+        elif len(path.name.encode()) > _LONGEST_NAME:
+            found.errors.append(f"{display_path(path)}: not published, since its name is over {_LONGEST_NAME} bytes")
         elif path.is_symlink() and not (self.holds(path) and path.is_file()):
             found.errors.append(f"{display_path(path)}: not published, since it links to no file in the folder of RFCs")
         else:
@@ -86,6 +89,7 @@ class FolderTree:
     """The files as one page sees them. It notes each that is asked for, so that a change to it rebuilds the page."""
 
     folder: Folder
+    templates: Collection[Path] = ()  # the settings name them, so they may lie outside
     stamps: dict[str, Stamp] = field(default_factory=dict)
 
     def exists(self, path: Path) -> bool:
@@ -97,6 +101,6 @@ class FolderTree:
         return self.stamps[str(path)] is not None and self.folder.holds(path)
 
     def read(self, path: Path) -> Source:
-        if not (self.finds(path) and path.is_file()):
-            raise RfckitError(f"{display_path(path)}: no such file in the folder of RFCs")
-        return read_source(path)
+        """What lies outside reads as empty."""
+        self.stamps[str(path)] = stamp_of(path)
+        return read_source(path) if self.folder.holds(path) or path in self.templates else Source(path, "")

@@ -15,14 +15,14 @@ from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
 
 _PLACEHOLDER = re.compile(
-    r"标题|题目|(?:任务|方案|项目)名称?|新增\s*API\s*名称|x+|title|(?:task|api) name|todo|", re.IGNORECASE
+    r"标题|题目|(?:任务|方案|项目)名称?|新增\s*API\s*名称|x+|title|(?:task|api) name|todo\b.*|", re.IGNORECASE
 )
 _SECTION = re.compile(
     r"(?:[一二三四五六七八九十]+\s*[、.．]|\d+(?:\.\d+)*[、.．\s]).*"
     r"|前言|总结|概述|概要|摘要|背景|简介|目录|overview|summary|abstract|background|introduction|motivation",
     re.IGNORECASE,
 )
-_TITLE_LINE = re.compile(r"(?:#+|(?:标题如?|功能名称|title)\s*[:：])\s*(.{2,100})", re.IGNORECASE)
+_TITLE_LINE = re.compile(r"(?:#+|(?:标题(?P<sample>如)?|功能名称|title)\s*[:：])\s*(?P<title>.{2,100})", re.IGNORECASE)
 _COLUMN_NAMES = re.compile(r"内容|描述|信息|值|value|content|description", re.IGNORECASE)
 _BETWEEN_AUTHORS = re.compile(r"[、，,;；/&]|\s(?:and|和|与)\s|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|\s(?=@)")
 
@@ -55,7 +55,7 @@ def read_front(source: Source, metadata: Metadata, rendering: Rendering, outline
     del body[table], body[heading]  # in this order, since the table comes later
     own = not _PLACEHOLDER.fullmatch(written)
     named = (slots.text(values.get(field, "")) for field in ("task", "api"))
-    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering)
+    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering, source.path)
     title = title or next((name for name in named if not _PLACEHOLDER.fullmatch(name)), _title_in_name(source.path))
     authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))))
     date = metadata.date or parse_date(source.path.name[:10])
@@ -103,20 +103,26 @@ def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
             yield line, cells
 
 
-def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering) -> str:
+def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering, path: Path) -> str:
     """Authors leave 标题 and write the title below it, or forget the space after `#`. Such a paragraph is removed."""
     start = after_heading or 0
     if [token.type for token in body[start : start + 2]] != ["paragraph_open", "inline"]:
         return ""
-    text = rendering.slots.text(rendering.clean([body[start + 1]]))
-    labelled = _TITLE_LINE.fullmatch(text)
-    if not labelled and (after_heading is None or len(text) > 100 or text.endswith(("。", ".", "：", ":"))):
+    markup = rendering.clean([body[start + 1]])
+    title = rendering.slots.text(markup)
+    if labelled := _TITLE_LINE.fullmatch(title):
+        title = labelled["title"]
+        # 标题如 brings in the template's sample, unless the author has changed it to match the file's name.
+        if labelled["sample"] and not any(word in path.name.lower() for word in re.findall("[a-z]{3,}", title.lower())):
+            return ""
+    elif after_heading is None or len(title) > 100 or title.endswith(("。", ".", "：", ":")):
         return ""
-    if "<a " not in rendering.clean([body[start + 1]]):
+    if "<a " not in markup:
         del body[start : start + 3]
-    return labelled[1] if labelled else text
+    return title
 
 
 def _title_in_name(path: Path) -> str:
     words = re.sub(r"^\d{8}[_-]|\.(?:md|markdown)$", "", path.name, flags=re.IGNORECASE)
-    return words.replace("_", " ").strip() or path.name
+    words = words.replace("_", " ").strip() or path.name
+    return f"{path.parent.name} {words}" if words.lower() in ("readme", "template", "index") else words

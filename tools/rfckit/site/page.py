@@ -8,6 +8,7 @@ from rfckit.findings import Language
 from rfckit.linting.linter import Linter
 from rfckit.proposal.metadata import reference_path
 from rfckit.rules.shipped.status import shipping_of
+from rfckit.rules.template.fit import is_template
 from rfckit.site.entry import Entry, ProposedApi
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.evidence.reports import Reports
@@ -19,7 +20,6 @@ from rfckit.site.markup.headings import Heading, Outline
 from rfckit.site.markup.render import Rendering
 from rfckit.site.markup.slots import text_of
 
-_GUIDE = re.compile(r"(?:^|/)(?:templates/.*|readme[^/]*|(?!\d{8})[^/]*template(?:\.\w+)?)$", re.IGNORECASE)
 _HAN = re.compile("[\u4e00-\u9fff]")
 _PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*?)</p>", re.DOTALL)
 
@@ -44,10 +44,10 @@ def read_page(
 ) -> tuple[Entry, Page]:
     """`name` is the path in the folder of RFCs. Raises `RfckitError` for a file that cannot be read."""
     context = linter.read(source := linter.tree.read(path))
-    proposal, guide = context.proposal, bool(_GUIDE.search(name))
+    proposal, guide = context.proposal, is_template(context) or path.stem.lower() == "readme"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
     runs, beside = runs_of(context, reports)
-    rendering = Rendering(source.text, links.link, links.image, beside)
+    rendering = Rendering(source, links.link, links.image, beside)
     outline, slots = Outline(rendering.slots), rendering.slots
     front = read_front(source, proposal.metadata, rendering, outline)
     clean = rendering.clean(front.body)

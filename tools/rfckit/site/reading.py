@@ -67,7 +67,8 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
 
 
 def _read(site: Site, docname: str) -> tuple[Record, Page | None]:
-    path, tree = site.documents.rfcs[docname], FolderTree(site.folder)
+    path = site.documents.rfcs[docname]
+    tree = FolderTree(site.folder, [site.project.root / name for name in site.project.settings.templates])
     name, inputs = site.folder.name_of(path), site.inputs(path)
     links = Links(path, tree, site.addresses(docname), site.documents.docname_of)
     linter = Linter(site.project, site.catalogue, tree)

@@ -48,7 +48,8 @@ def add_reference_pages(site: Site, app: Sphinx) -> None:
 
     def supply(app: Sphinx, docname: str, content: list[str]) -> None:
         if docname in references:
-            content[0] = "# Reference implementation\n\n```{eval-rst}\n.. rfckit-reference::\n```\n"
+            name = references[docname].source.path.name
+            content[0] = f"# The API of `{name}`\n\n```{{eval-rst}}\n.. rfckit-reference::\n```\n"
 
     class Directive(SphinxDirective):
         def run(self) -> list[nodes.Node]:
@@ -71,7 +72,7 @@ def _reference_of(site: Site, docname: str) -> Reference | None:
         document = read_document(source)
         proposal = read_proposal(document, site.project.profile, tree)
         path = reference_path(document, proposal.metadata)
-        if path is None or not Path(os.path.realpath(path)).is_relative_to(trusted):
+        if path is None or not tree.finds(path) or not Path(os.path.realpath(path)).is_relative_to(trusted):
             return None
         return Reference(docname, tree.read(path), proposal.names)
     except RfckitError:
@@ -79,7 +80,7 @@ def _reference_of(site: Site, docname: str) -> Reference | None:
 
 
 def _document(directive: SphinxDirective, reference: Reference, package: str) -> list[nodes.Node]:
-    introduction = f"From ``{reference.source.path.name}``, for :doc:`/{reference.rfc}`.\n\n"
+    introduction = f"The reference implementation for :doc:`/{reference.rfc}`.\n\n"
     module = ModuleType(_MODULE)
     module.__file__ = str(reference.source.path)
     with mock([package]), _standing_as(module, [_MODULE]), _importing_from(reference.source.path.parent):
@@ -133,5 +134,6 @@ def _importing_from(folder: Path) -> Iterator[None]:
         sys.dont_write_bytecode = wrote_bytecode
         sys.path.remove(str(folder))
         for name in sys.modules.keys() - known:
-            if Path(vars(sys.modules[name]).get("__file__") or "").is_relative_to(folder):
+            file, top = Path(str(getattr(sys.modules[name], "__file__", ""))), folder / name.partition(".")[0]
+            if file.is_relative_to(top) or file == top.with_suffix(".py"):
                 del sys.modules[name]

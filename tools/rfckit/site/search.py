@@ -15,10 +15,11 @@ from rfckit.errors import RfckitError
 from rfckit.site.folder import stamp_of
 
 SHARDS = 8
-# Chinese has no spaces, so each character is indexed as a word and a query is a phrase; so is each part of a dotted
-# name. static/rfckit-search.js cuts queries by the same pattern, and takes the seams out of excerpts.
-_CUT = re.compile(r"(?:[\u3400-\u9fff]|[^\w\s])(?=\w)|[\u3400-\u9fff](?=\S)|\w(?=[\u3400-\u9fff])")
+# Chinese has no spaces, so each character is indexed as a word and a query is a phrase; so is each part of a name such
+# as paddle.nan_to_num. static/rfckit-search.js cuts queries alike, and takes the seams out of excerpts.
+_CUT = re.compile(r"[\u3400-\u9fff](?=\S)|[^\w\s](?=\w)|\w(?=[\u3400-\u9fff])")
 _SEAM = "\u2060 "
+_UNDERSCORE = "\u2017"  # stands for `_`, which Pagefind takes for a letter
 _UNUSED = ("pagefind-*ui.*", "pagefind-highlight.js")
 
 
@@ -66,7 +67,7 @@ def _build_shard(copies: Path, output: Path) -> None:
 
 
 def _cut(text: str) -> str:
-    return html.escape(_CUT.sub(rf"\g<0>{_SEAM}", text), quote=False)
+    return html.escape(_CUT.sub(rf"\g<0>{_SEAM}", text.replace("_", _UNDERSCORE)), quote=False)
 
 
 def _key(text: str) -> str:

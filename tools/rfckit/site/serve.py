@@ -25,6 +25,10 @@ setInterval(async () => {
 class _Server(ThreadingHTTPServer):
     build = ""
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # as when a browser moves on in mid-page
+            super().handle_error(request, client_address)
+
 
 class _Handler(SimpleHTTPRequestHandler):
     server: _Server

@@ -76,7 +76,7 @@ class Site:
     @cached_property
     def _shared_inputs(self) -> str:
         settings, index, root = self.project.settings, self.catalogue.index, self.project.root
-        named = [root / name for name in (settings.index or "", *settings.templates) if name]
+        named = [root / settings.index] if settings.index else []
         own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
         stamps = [stamp_of(file) for file in (*own, *named)]
         facts = (settings, index.version, len(index.apis), self.app.builder.name, self.index, self.folder.root, stamps)

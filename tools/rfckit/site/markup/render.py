@@ -1,5 +1,7 @@
 """Renders with MyST's GitHub-only parser. It knows no directive, role or substitution, and reads no front matter."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -12,25 +14,45 @@ from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
 
 from rfckit.documents.markdown import MAX_NESTING
+from rfckit.documents.source import Source, display_path
+from rfckit.errors import RfckitError
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.sanitise import Resolve, make_sanitiser
 from rfckit.site.markup.slots import Slots
 from rfckit.site.markup.syntax import github_syntax
 
+MAX_OPEN_TAGS = 2000
+_TAG_START = re.compile(r"<(/?)([a-z][^\s/<>]*)")
+_SELF_ENDING = frozenset({"br", "hr", "img", "input", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"})
+
 
 class Rendering:
     """One document's tokens, and the means to turn any run of them into sanitised HTML with slots."""
 
-    def __init__(self, text: str, link: Resolve, image: Resolve, beside: Mapping[int, str]) -> None:
+    def __init__(self, source: Source, link: Resolve, image: Resolve, beside: Mapping[int, str]) -> None:
         """`beside` holds trusted HTML to put under the code block that starts on each line."""
         self.slots = Slots()
         self._sanitise = make_sanitiser(link, image)
         self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside}
-        self.tokens = _parser().parse(text, self._environment)
+        self.tokens = _parser().parse(source.text, self._environment)
+        _check_depth(source, self.tokens)
 
     def clean(self, tokens: Sequence[Token]) -> str:
         return self._sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
+
+
+def _check_depth(source: Source, tokens: Sequence[Token]) -> None:
+    """An HTML parser is quadratic in the number of elements that stand open."""
+    open_tags, depth = Counter[str](), 0
+    for token in (each for block in tokens for each in block.children or [block] if each.type.startswith("html_")):
+        for slash, name in _TAG_START.findall(token.content.lower()):
+            step = 0 if name in _SELF_ENDING else -min(open_tags[name], 1) if slash else 1
+            open_tags[name] += step
+            if (depth := depth + step) > MAX_OPEN_TAGS:
+                raise RfckitError(
+                    f"{display_path(source.path)}: more than the limit of {MAX_OPEN_TAGS} HTML tags are open"
+                )
 
 
 class _Renderer(RendererHTML):

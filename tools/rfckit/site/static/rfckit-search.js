@@ -6,7 +6,7 @@
   const hint = status.textContent;
   const BATCH = 20;
   const HAN = "\\u3400-\\u9fff";
-  const WORD = new RegExp(`[${HAN}]|(?:(?![${HAN}])[\\p{L}\\p{N}_])+`, "gu"); // as search.py cuts the pages
+  const WORD = new RegExp(`[${HAN}]|(?:(?![${HAN}])[\\p{L}\\p{N}])+`, "gu"); // as search.py cuts the pages
   let engine;
   let latest;
 
@@ -19,24 +19,27 @@
     return pagefind;
   }
 
-  // Each term is a list of words. Chinese beside Latin, as in 学习率scheduler, makes two terms.
+  // Chinese beside Latin, as in 学习率scheduler, makes two terms.
   function termsOf(query) {
-    const parts = query.normalize("NFKC").match(new RegExp(`["“][^"”]+["”]|[${HAN}]+|[^\\s${HAN},、]+`, "gu")) ?? [];
-    return parts.map((part) => part.match(WORD)).filter(Boolean);
+    const parts = query.normalize("NFKC").match(new RegExp(`["“][^"”]+["”]|[${HAN}]+|[^\\s${HAN},、。]+`, "gu")) ?? [];
+    return parts.filter((part) => part.match(WORD)).map((part) => {
+      const literal = part.replace(/^["“]\s*|\s*["”]$|\(\)$/g, "").replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      return { words: part.match(WORD), pattern: literal.replace(/\s+/g, "\\s*") };
+    });
   }
 
-  const patternOf = (words) => words.join("[^\\p{L}\\p{N}]*");
-
-  // The plain search ranks, and takes the start of a word. Each phrase then narrows it.
+  // A plain search ranks, and takes the start of a word. Each phrase then narrows it.
   async function candidates(terms) {
     const pagefind = await (engine ??= start());
     const ask = async (query) => (await pagefind.search(query)).results;
-    let found = await ask(terms.flat().join(" "));
-    for (const words of terms.filter((each) => each.length > 1)) {
+    // As the start of a word, the T of T_0 would match most of the index.
+    const telling = terms.flatMap(({ words }) => words.filter((word) => words.length === 1 || !/^\w\w?$/.test(word)));
+    let found = telling.length ? await ask(telling.join(" ")) : null;
+    for (const { words } of terms.filter((term) => term.words.length > 1)) {
       const whole = await ask(`"${words.join(" ")}"`);
       const unfinished = /\w$/.test(words.at(-1)) && whole.length === 0; // as in paddle.nanmed
       const ids = new Set(whole.map((result) => result.id));
-      if (!unfinished) found = found.filter((result) => ids.has(result.id));
+      found = (found ?? whole).filter((result) => unfinished || ids.has(result.id));
     }
     return found;
   }
@@ -66,10 +69,10 @@
 
   // Null for a page that Pagefind offered only as a near miss.
   function itemFor({ content, meta }, terms) {
-    const whole = content.replace(/\u2060 ?/g, "");
-    const patterns = terms.map((words) => new RegExp(patternOf(words), "iu"));
+    const whole = content.replace(/\u2060 ?/g, "").replaceAll("\u2017", "_");
+    const patterns = terms.map((term) => new RegExp(term.pattern, "iu"));
     if (!patterns.every((pattern) => pattern.test(whole))) return null;
-    const any = new RegExp(`(${terms.map(patternOf).join("|")})`, "iu");
+    const any = new RegExp(`(${terms.map((term) => term.pattern).join("|")})`, "iu");
     const text = whole.slice(meta.heading.length).replace(/^\.? /, "");
     const link = Object.assign(marked("a", meta.heading, any), { href: new URL(meta.url, root) });
     const item = document.createElement("li");
@@ -95,6 +98,7 @@
     const query = input.value.trim();
     const search = (latest = { query, terms: termsOf(query), waiting: [], items: [] });
     history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
+    if (search.terms.length) status.textContent = "Searching…";
     try {
       if (search.terms.length) search.waiting = await candidates(search.terms);
       await showMore(search);
