@@ -24,7 +24,7 @@ def run(*command, cwd, status=0, **variables):
     environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
     environment |= {name: str(value) for name, value in variables.items()}
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
-    assert done.returncode == status, done.stdout + done.stderr
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stdout + done.stderr
     return done.stdout + done.stderr
 
 
@@ -45,7 +45,7 @@ def test_a_clean_install(tmp_path, source):
     else:
         url = f"git+{CHECKOUT.as_uri()}"
     shutil.copytree(CHECKOUT / "rfcs", tmp_path / "rfcs", ignore=shutil.ignore_patterns("__pycache__"))
-    rfc = next(tmp_path.glob("rfcs/APIs/*_CosineAnnealingWarmRestarts.md"))
+    rfc = next(tmp_path.glob("rfcs/APIs/*_nanvar*.md"))
     run(PYTHON, "-m", "venv", "env", cwd=tmp_path)
     pip, rfckit = tmp_path / "env/bin/pip", tmp_path / "env/bin/rfckit"
 
@@ -57,9 +57,9 @@ def test_a_clean_install(tmp_path, source):
 
     run(pip, "install", f"rfckit[paddle] @ {url}", cwd=tmp_path)
     assert "(installed)" in run(rfckit, "lint", "rfcs", cwd=tmp_path)
-    (tmp_path / "sum.md").write_text("```python\n>>> import paddle\n>>> float(paddle.ones([3]).sum())\n3.0\n```\n")
-    run(rfckit, "doctest", "sum.md", "--save", "report.json", cwd=tmp_path)
-    assert [result["status"] for result in json.loads((tmp_path / "report.json").read_bytes())["results"]] == ["passed"]
+    run(rfckit, "doctest", rfc, "--device", "cpu", "--device", "sim", "--save", "report.json", cwd=tmp_path)
+    results = json.loads((tmp_path / "report.json").read_bytes())["results"]
+    assert {result["device"] for result in results if result["status"] == "passed"} == {"cpu", "sim"}
 
 
 def test_the_pre_commit_hooks(repo):

@@ -37,7 +37,8 @@ def base_linter(linter: Linter, change: Change) -> Linter:
         return dataclasses.replace(linter, tree=tree)
     settings = _base_settings(change, linter.project) or linter.project.settings
     try:
-        project = dataclasses.replace(linter.project, settings=settings, profile=load_profile(settings.package))
+        profile = load_profile(settings.package, settings.profile)
+        project = dataclasses.replace(linter.project, settings=settings, profile=profile)
         return Linter(project, _base_catalogue(change, project), tree)
     except RfckitError:
         return dataclasses.replace(linter, tree=tree)
