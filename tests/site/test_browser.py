@@ -151,7 +151,8 @@ SCRIPTS = f"""
 <p style="background: url(https://elsewhere.example/p.png)" id="rfckit:main">a</p>
 <video src="https://elsewhere.example/v"></video>
 
-<math><mtext><table><mglyph><style><!--</style><img title="--&gt;&lt;img src=x onerror={RUN}&gt;"></table></mtext></math>
+<math><mtext><table><mglyph><style><!--</style>
+<img title="--&gt;&lt;img src=x onerror={RUN}&gt;"></table></mtext></math>
 
 $\\text{{<img src=x onerror={RUN}>}}$ $\\href{{javascript:{RUN}}}{{click}}$ ![drawing](drawing.svg)
 

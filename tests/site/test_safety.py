@@ -74,6 +74,15 @@ def test_nothing_in_source_runs_or_configures_the_build(publish, tmp_path):
     assert site.page().find("a", string="source")["href"] == "_files/impl.py.html"
 
 
+def test_settings_inside_source_count_only_when_named(publish, run_cli, tmp_path):
+    publish({"rfcs/rfckit.toml": "[site]\nautodoc = true", "rfcs/impl.py": RUNS, "rfcs/rfc.md": WITH_REFERENCE})
+    status, _, errors = run_cli("html", ".", "../out", cwd=tmp_path / "rfcs")
+    assert (status, (tmp_path / "rfcs/ran").exists()) == (0, False)
+    assert "add --config rfckit.toml" in errors
+    run_cli("html", ".", "../out", "--config", "rfckit.toml", cwd=tmp_path / "rfcs")
+    assert (tmp_path / "rfcs/ran").exists()
+
+
 @pytest.mark.parametrize(("settings", "imported"), [("rfckit.toml", True), ("other/rfckit.toml", False)])
 def test_autodoc_imports_only_under_the_settings_that_turn_it_on(publish, tmp_path, settings, imported):
     files = {settings: "[site]\nautodoc = true", "rfcs/impl.py": RUNS, "rfcs/rfc.md": WITH_REFERENCE}

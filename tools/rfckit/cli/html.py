@@ -1,4 +1,5 @@
-"""Build the site for a folder of RFCs. Nothing in SOURCE is run, and nothing outside it is published.
+"""Build the site for a folder of RFCs. Nothing outside SOURCE is published, and nothing in it is run
+unless the setting `site.autodoc` is on.
 
 A second build into the same OUTPUT rewrites only what has changed.
 
@@ -12,8 +13,7 @@ import sys
 from pathlib import Path
 
 from rfckit.documents.source import display_path
-from rfckit.project import load_project
-from rfckit.site.build import Job, build_site
+from rfckit.site.build import Job, build_site, project_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     reports = tuple(options.doctest_report), tuple(options.bench_report)
-    job = Job(options.source, options.output, load_project(options.config), options.sphinx_conf, *reports)
+    job = Job(
+        options.source, options.output, project_for(options.source, options.config), options.sphinx_conf, *reports
+    )
     built = build_site(job)
     for warning in built.warnings:
         print(f"rfckit: {warning}", file=sys.stderr)
@@ -45,8 +47,7 @@ def run(options: argparse.Namespace) -> int:
     if options.serve:
         from rfckit.site.serve import serve
 
-        watched = [job.source, job.sphinx_conf and job.sphinx_conf.parent, job.project.settings_file, *sum(reports, ())]
-        serve(job.output, options.port, list(filter(None, watched)), lambda: subprocess.run(_command(job)))
+        serve(job.output, options.port, job.inputs(), lambda: subprocess.run(_command(job)))
     return 2 if not built.complete else int(options.strict and bool(built.warnings))
 
 

@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from warnings import catch_warnings
@@ -21,7 +22,8 @@ from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.documents.writing import write_atomically
 from rfckit.errors import RfckitError
-from rfckit.project import Project
+from rfckit.project import Project, load_project
+from rfckit.settings import find_settings_file
 from rfckit.site.output import check_output
 from rfckit.site.state import records_of
 
@@ -34,11 +36,28 @@ class Job(NamedTuple):
     doctest_reports: tuple[Path, ...] = ()
     bench_reports: tuple[Path, ...] = ()
 
+    def inputs(self) -> list[Path]:
+        """What to watch. Hidden folders beside a conf.py, such as .venv, are many and hold no page."""
+        manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()
+        named = (self.source, self.project.settings_file, *manual, *self.doctest_reports, *self.bench_reports)
+        return [path for path in named if path and path.exists()]
+
 
 class Built(NamedTuple):
     rfcs: int
     warnings: list[str]
     complete: bool  # False if an RFC could not be read
+
+
+def project_for(source: Path, config: Path | None) -> Project:
+    """Settings that lie among the RFCs came with them, so they count only if the user names them."""
+    found, inside = None if config else find_settings_file(Path.cwd()), Path(os.path.realpath(source))
+    if found is None or not found.is_relative_to(inside):
+        return load_project(config)
+    name = display_path(found)
+    print(f"rfckit: {name} is inside SOURCE, so it is not obeyed; if it is yours, add --config {name}", file=sys.stderr)
+    above = load_project(start=inside.parent)
+    return above if above.settings_file else replace(above, root=Path.cwd())
 
 
 def build_site(job: Job) -> Built:
@@ -66,7 +85,7 @@ def _run_sphinx(job: Job, workshop: Path) -> Built:
     home.mkdir(exist_ok=True)
     overrides: dict[str, object] = {
         "rfckit_source": str(job.source.absolute()),
-        "rfckit_settings": str(job.project.settings_file or job.project.root),
+        "rfckit_settings": job.project,
         "rfckit_doctest_reports": [str(file.absolute()) for file in job.doctest_reports],
         "rfckit_bench_reports": [str(file.absolute()) for file in job.bench_reports],
         "show_warning_types": bool(job.sphinx_conf),

@@ -12,7 +12,7 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinx.writers.html5 import HTML5Translator
 
 from rfckit import __version__
-from rfckit.project import load_project
+from rfckit.project import Project, load_project
 from rfckit.site import reading, writing
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.output import check_output, claim_output
@@ -25,11 +25,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this for a ``conf.py`` that has ``"rfckit.site"`` among its ``extensions``."""
     app.setup_extension("myst_parser")
     app.add_config_value("rfckit_source", "", "")
-    app.add_config_value("rfckit_settings", ".", "")
+    app.add_config_value("rfckit_settings", ".", "", types=(str, Project))
     app.add_config_value("rfckit_doctest_reports", [], "")
     app.add_config_value("rfckit_bench_reports", [], "")
-    settings = Path(app.confdir, app.config.rfckit_settings).resolve()
-    site = Site(app, load_project(start=settings) if settings.is_dir() else load_project(settings))
+    site = Site(app, _project(app))
 
     app.add_html_theme("rfckit", str(_HERE / "theme"))
     app.add_html_math_renderer("rfckit", (_visit_formula, None), (_visit_formula, None))
@@ -51,6 +50,13 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
         add_reference_pages(site, app)
     return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _project(app: Sphinx) -> Project:
+    if isinstance(chosen := app.config.rfckit_settings, Project):  # from `rfckit html`
+        return chosen
+    settings = Path(app.confdir, chosen).resolve()
+    return load_project(start=settings) if settings.is_dir() else load_project(settings)
 
 
 def _configure(site: Site, app: Sphinx, config: Config) -> None:
