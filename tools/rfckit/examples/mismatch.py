@@ -2,10 +2,9 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-
-from wcwidth import wcswidth
 
 from rfckit.examples.compare import Difference, Tolerance, first_difference
 from rfckit.examples.steps import Step
@@ -123,6 +122,10 @@ def _pointed(text: str, token: Token) -> list[str]:
         return "…" * bool(left) + line[left:end].replace("\t", " ") + "…" * (len(line) > end)
 
     lead = cut(lines[row][:column])
-    carets = " " * max(wcswidth(lead), len(lead)) + "^" * min(max(wcswidth(token.text), 1), _CONTEXT_COLUMNS)
+    carets = " " * _width(lead) + "^" * max(_width(token.text[:_CONTEXT_COLUMNS]), 1)
     above, below = map(cut, lines[first : row + 1]), map(cut, lines[row + 1 : last])
     return [*["…"] * bool(first), *above, carets, *below, *["…"] * (last < len(lines))]
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)

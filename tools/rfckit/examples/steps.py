@@ -12,6 +12,7 @@ from rfckit.examples.model import Example
 
 # xdoctest would end a line at each of these, and no editor does.
 _FALSE_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+_ROW = re.compile(r"^(?P<indentation>[ \t]*(?:>>>|\.\.\.)?[ \t]*)(?P<code>.*)", re.MULTILINE)
 _PARSING = threading.Lock()  # neither `warnings` nor, before Python 3.12, `ast` is safe in threads
 
 
@@ -77,18 +78,14 @@ def _open_brackets(rows: list[str]) -> int:
 
 
 def _masked(text: str) -> str:
-    """Of the same length. xdoctest lacks some of Paddle's directives, and mangles the reasons of others."""
-    return _FALSE_LINE_ENDS.sub(" ", OPENING.sub(lambda match: match[0][:-1] + ";", text))
+    """Of the same length, without what xdoctest would change. It also lacks some of Paddle's directives."""
+    text = _FALSE_LINE_ENDS.sub(" ", OPENING.sub(lambda match: match[0][:-1] + ";", text))
+    return _ROW.sub(lambda row: row["indentation"] + row["code"].replace("\t", " "), text) if "\t" in text else text
 
 
 def _unmasked(parsed: str, written: str) -> str:
-    """The end of the line as it was written, since the parser has also expanded each tab."""
-    kept = parsed.lstrip()
-    if not kept:
-        return parsed
-    start = len(written.expandtabs()) - len(kept)
-    index = next((i for i in range(len(written)) if len(written[:i].expandtabs()) >= start), 0)
-    return parsed[: -len(kept)] + written[index:]
+    kept = len(parsed.lstrip())
+    return parsed[:-kept] + written[-kept:] if kept else parsed
 
 
 def _parse(text: str, first_line: int) -> list[Any]:

@@ -76,4 +76,6 @@ def _items(parent: pytest.Collector, examples: Iterable[Example]) -> Iterator[Ex
         owner = example.name or ("example" if example.source.path == parent.path else example.source.path.name)
         for device in parent.config.stash[RUNNER].devices:
             name = f"{owner}-{example.index}[{device.name}]"
-            yield ExampleItem.from_parent(parent, name=name, example=example, device=device)
+            # Left to make the id itself, pytest would not know the brackets again when `--lf` reads it back.
+            nodeid = f"{parent.nodeid}::{name}"
+            yield ExampleItem.from_parent(parent, name=name, nodeid=nodeid, example=example, device=device)

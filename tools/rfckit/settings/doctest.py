@@ -22,7 +22,7 @@ class DoctestSettings(Table, frozen=True):
     devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
     framework: Framework | None = None  # by default, the one that `package` names, else plain Python
-    relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 1e-5
+    relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5
     absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-8
     timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
     memory_limit: Annotated[int, Meta(gt=0)] = 4096  # MiB

@@ -14,6 +14,7 @@ class Adapter:
 
     def __init__(self, package: str, place: str) -> None:
         self.place = place
+        sys.dont_write_bytecode = True  # the package may lie among the user's files
         self.module: Any = importlib.import_module(package) if package and importlib.util.find_spec(package) else None
 
     def version(self) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import faulthandler
 import importlib
 import io
 import json
 import os
+import signal
 import sys
 import tempfile
 import traceback
@@ -91,8 +93,9 @@ def _isolate(folder: Path) -> None:
 
 def _end_daemons() -> None:
     """As a normal exit would: a DataLoader's workers are no fault of the example's."""
-    if multiprocessing := sys.modules.get("multiprocessing"):
-        for child in multiprocessing.active_children():
-            if child.daemon:
-                child.kill()
-                child.join()
+    multiprocessing = sys.modules.get("multiprocessing")
+    children = multiprocessing.active_children() if multiprocessing else []
+    if children and all(child.daemon for child in children):
+        if hasattr(signal, "SIGCHLD"):  # Paddle's handler would take their end for a crash
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        atexit._run_exitfuncs()  # these end them, and free the memory that they share

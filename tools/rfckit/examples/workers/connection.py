@@ -89,14 +89,18 @@ class Connection:
 
     def kill(self) -> None:
         """End the server and all below it. Safe from any thread."""
-        if self._process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                server = psutil.Process(self._process.pid)
-                server.suspend()  # so that it starts nothing more, and still adopts orphans
-                while (below := _running_below(server)) and kill_all(below):
-                    pass
+        if self._process.poll() is not None:
+            return
+        try:
+            server = psutil.Process(self._process.pid)
+            server.suspend()  # so that it starts nothing more, and still adopts orphans
+            while (below := _running_below(server)) and kill_all(below):
+                pass
+        except psutil.Error:
+            pass  # it has just ended
+        finally:  # also on a second Ctrl-C
             self._process.kill()
-        self._process.wait()
+            self._process.wait()
 
     def close(self) -> None:
         self.kill()

@@ -52,18 +52,18 @@ class Worker:
 
     def greeting(self) -> Greeting:
         """Waits for the import. Raises `RfckitError` if it fails, or if the device is absent."""
-        while self._greeting is None:
-            greeting = Greeting(**self._await_import())
-            if self.device.place not in greeting.devices:
-                raise Unavailable(
-                    f"device {self.device.name} is absent: {self.device.framework} in "
-                    f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
-                )
-            if self._connection.forks and not greeting.survives_fork:
-                self._restart(forks=False)
-            else:
-                self._greeting = greeting
-        return self._greeting
+        if self._killed:
+            raise RfckitError(f"device {self.device.name}: its worker was stopped")
+        greeting = self._greeting = self._greeting or Greeting(**self._await_import())
+        if self.device.place not in greeting.devices:
+            raise Unavailable(
+                f"device {self.device.name} is absent: {self.device.framework} in "
+                f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
+            )
+        if self._connection.forks and not greeting.survives_fork:
+            self._restart(forks=False)
+            return self.greeting()
+        return greeting
 
     def run(self, job: Job) -> Outcome:
         """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work."""

@@ -1,0 +1,101 @@
+import random
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("configure")
+
+# How a session stands in a file: the file's name, the lines above and below it, and the prefix of its own.
+LAYOUTS = [
+    ("md", ["```python"], ["```"], ""),
+    ("md", ["- 列表\xa0item", "", "  ~~~pycon"], ["  ~~~"], "  "),
+    ("md", ["> 1. item", ">    ```py"], [">    ```"], ">    "),
+    ("md", ["- item", "", "\t```python"], ["\t```"], "\t"),
+    ("rst", [".. code-block:: python", ""], [], "    "),
+    ("py", ["def f():", '    """说明 \f.', ""], ['    """'], "    "),
+]
+# A statement, wrong output for it, and right output as `--update` writes it.
+STATEMENTS = [
+    ("1 + 1", ["3"], ["2"]),
+    ("print('学习率', 0.5)", ["学习率 0.4", "more"], ["学习率 0.5"]),
+    ("print(1, 2, sep=chr(10) * 2)", ["0"], ["1", "2"]),
+    ("print([[1], [2]])", ["[[1],", "", " [3]]"], ["[[1], [2]]"]),
+    ("x = 1", ["1"], []),
+    ("1 / 0", ["Traceback (most recent call last):", "KeyError"], None),
+]
+DIVISION = ["Traceback (most recent call last):", "  ...", "ZeroDivisionError: division by zero"]
+
+
+def document(chance, layout):
+    """The lines of a file before an update, and after it."""
+    _, above, below, prefix = layout
+    before, after = [], []
+    for _ in range(chance.randint(1, 3)):
+        old, new = [], []
+        for code, wrong, right in chance.choices(STATEMENTS, k=chance.randint(1, 3)):
+            passing = [">>> 0.5  # 注释  ", "0.5000001  "] * chance.randint(0, 1)
+            old += [f">>> {code}", *wrong, *passing]
+            new += [f">>> {code}", *(DIVISION if right is None else right), *passing]
+        for lines, session in ((before, old), (after, new)):
+            lines += [*above, *(prefix + line for line in session), *below, "", "# 文字  ", ""]
+    return before, after
+
+
+def test_an_update_changes_no_other_byte_and_a_second_changes_nothing(run_cli, tmp_path):
+    chance, expected = random.Random(0), {}
+    for number in range(36):
+        layout = LAYOUTS[number % len(LAYOUTS)]
+        mark, newline = chance.choice(["", "\ufeff"]), chance.choice(["\n", "\r\n"])
+        end = chance.choice([None, -3])  # without a final line end
+        before, after = ((mark + newline.join(lines[:end])).encode() for lines in document(chance, layout))
+        path = tmp_path / "docs" / f"file{number}.{layout[0]}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(before)
+        path.chmod(0o640)
+        expected[path] = after
+    for announced in (True, False):
+        status, out, err = run_cli("doctest", "docs", "--update")
+        assert (status, "updated" in err) == (0, announced), out
+        assert {path: path.read_bytes() for path in expected} == expected
+    assert {path.stat().st_mode & 0o777 for path in expected} == {0o640}
+
+
+def test_a_docstring_keeps_its_quotes_on_the_first_and_last_line(run_cli, write):
+    path = write("module.py", 'def f():\n    """>>> 1\n    2"""\n')
+    assert run_cli("doctest", path, "--update")[0] == 0
+    assert path.read_text().replace("       1", "    1") == 'def f():\n    """>>> 1\n    1"""\n'
+
+
+@pytest.mark.parametrize(
+    ("code", "why"),
+    [
+        ("import random; random.random()", "changes between runs"),
+        ("print('```')", "cannot be written here"),
+        ("print('>>> 1')", "cannot be written here"),
+        ("print(chr(0))", "cannot be written here"),
+        ("1 / 0", "raised ZeroDivisionError"),
+    ],
+)
+def test_output_that_would_not_hold_is_not_written_but_the_rest_is(run_cli, write, code, why):
+    text = f"```python\n>>> {code}\n7\n```\n\n```python\n>>> 1\n2\n```\n"
+    path = write("rfc.md", text)
+    status, out, _ = run_cli("doctest", path, "--update")
+    assert (status, why in out) == (1, True)
+    assert path.read_text() == text.replace("\n2\n", "\n1\n")
+
+
+def test_output_that_is_right_on_another_device_is_kept(run_cli, write, configure):
+    configure('[doctest.device.other]\nplace = "cpu"\nenvironment = { ANSWER = "2" }')
+    path = write("rfc.md", text := "```python\n>>> import os; print(os.environ.get('ANSWER', 1))\n1\n```\n")
+    status, out, _ = run_cli("doctest", path, "--update", "--device", "cpu", "--device", "other")
+    assert (status, "Not updated: it passes on another device" in out, path.read_text()) == (1, True, text)
+
+
+def test_a_file_that_was_edited_meanwhile_is_not_overwritten(run_cli, write, tmp_path):
+    path = write("rfc.md", f"```python\n>>> open({str(tmp_path / 'rfc.md')!r}, 'w').write('edited')\n0\n```\n")
+    status, _, err = run_cli("doctest", path, "--update")
+    assert (status, "changed while" in err, path.read_text()) == (2, True, "edited")
+
+
+def test_an_installed_module_is_not_rewritten(run_cli):
+    status, _, err = run_cli("doctest", "--module", "demo", "--update")
+    assert (status, "give the path of its source file" in err) == (2, True)

@@ -1,0 +1,129 @@
+"""Time `rfckit doctest` on Paddle's own docstrings, against a fresh interpreter for each example.
+
+Example:
+  python tools/benchmarks/examples.py --verdicts
+"""
+
+import argparse
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from rfckit.examples.model import Example
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.plan import Options, plan_example
+from rfckit.examples.results import Report, Result
+from rfckit.examples.run import Runner
+from rfckit.examples.workers.devices import named_device
+from rfckit.examples.workers.pool import Pool
+from rfckit.project import load_project
+
+MODULES = ["paddle.tensor", "paddle.nn", "paddle.optimizer.lr", "paddle.linalg", "paddle.distribution"]
+BASELINE_SAMPLE, MUTATION_SAMPLE, SEED = 20, 200, 0
+# The first digit that counts in a value. The `0` of `gpu:0` and the `32` of `float32` are no values.
+LEADING_DIGIT = re.compile(r"(?<![\w.:])(?<![eE][-+])(?:0\.0*(?=[1-9]))?(\d)")
+
+
+def timed_command(scratch: str, *arguments: str) -> tuple[float, Report]:
+    """The whole command, from its own start-up to the last line of its report."""
+    command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", *(f"--module={name}" for name in MODULES)]
+    started = time.perf_counter()
+    done = subprocess.run([*command, *arguments], cwd=scratch, capture_output=True)
+    if done.returncode > 1:
+        sys.exit(done.stderr.decode(errors="replace"))
+    return time.perf_counter() - started, msgspec.json.decode(done.stdout, type=Report)
+
+
+def seconds_with_an_interpreter_each(examples: list[Example], runner: Runner, scratch: str) -> float:
+    """For one example. It is only run: reading it and comparing its output would add to this."""
+    started = time.perf_counter()
+    for example in examples:
+        steps = plan_example(example, runner.devices[0], runner.project, runner.options).own
+        code = "\n".join(["import paddle", *(step.code for step in steps)])
+        subprocess.run([sys.executable, "-c", code], cwd=scratch, capture_output=True)
+    return (time.perf_counter() - started) / len(examples)
+
+
+def with_a_wrong_digit(example: Example, runner: Runner, chance: random.Random) -> Example | None:
+    rows = example.code.text.split("\n")
+    steps = plan_example(example, runner.devices[0], runner.project, runner.options).own
+    digits = [
+        (row, hit.start(1)) for step in steps for row in step.want_rows for hit in LEADING_DIGIT.finditer(rows[row])
+    ]
+    if not digits:
+        return None
+    row, column = chance.choice(digits)
+    rows[row] = f"{rows[row][:column]}{int(rows[row][column]) % 9 + 1}{rows[row][column + 1 :]}"
+    return replace(example, code=example.code._replace(text="\n".join(rows)))
+
+
+def statuses(results: list[Result] | tuple[Result, ...]) -> dict[tuple[str, int], str]:
+    return {result.key: result.status for result in results}
+
+
+def show(what: str, figure: float, target: float, unit: str) -> bool:
+    print(f"{what}: {figure:.4g}{unit} (target: at least {target:g}{unit}){'' if figure >= target else ' MISSED'}")
+    return figure >= target
+
+
+def show_pass_rate(report: Report, target: float) -> bool:
+    ran = [result.status == "passed" for result in report.results if result.status != "skipped"]
+    return show(f"pass on {report.devices[0].name}, {sum(ran)} of {len(ran)}", 100 * sum(ran) / len(ran), target, "%")
+
+
+def check_verdicts(examples: list[Example], report: Report, runner: Runner, scratch: str) -> list[bool]:
+    chance, expected = random.Random(SEED), statuses(report.results)
+    shuffled = chance.sample(examples, len(examples))
+    again = statuses([row[0].result for row in runner._replace(jobs=3).run(shuffled)])
+    same = sum(again[key] == status for key, status in expected.items())
+    passing = (example for example in shuffled if expected[example.name, example.index] == "passed")
+    wrong = [mutant for example in passing if (mutant := with_a_wrong_digit(example, runner, chance))]
+    caught = sum(bool(row[0].mismatches) for row in runner.run(wrong[:MUTATION_SAMPLE]))
+    return [
+        show_pass_rate(timed_command(scratch, "--device=sim")[1], 95),
+        show("same verdict when shuffled, with three workers", same, len(expected), ""),
+        show(f"fail with one leading digit changed, of {MUTATION_SAMPLE}", caught, MUTATION_SAMPLE, ""),
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--verdicts", action="store_true", help="also run on sim, shuffled, and with wrong digits")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
+        project = load_project(start=Path(scratch))
+        runner = Runner(pool, [named_device("cpu", project)], project, Options(), jobs=2)
+        reader = ModuleReader(pool.workers(runner.devices[0], 1)[0])
+        examples = [example for module in MODULES for example in reader.examples(module)]
+        one, report = timed_command(scratch, "--jobs=1")
+        two, second = timed_command(scratch, "--jobs=2")
+        verdicts = statuses(report.results)
+        ran = [example for example in examples if verdicts[example.name, example.index] != "skipped"]
+        baseline = seconds_with_an_interpreter_each(random.Random(SEED).sample(ran, BASELINE_SAMPLE), runner, scratch)
+        print(f"{len(ran)} examples: {one:.1f} s with one worker, {two:.1f} s with two")
+        print(f"a fresh interpreter: {baseline:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
+        met = [
+            show("one worker against a fresh interpreter each", baseline * len(ran) / one, 40, "x"),
+            show("two workers against one", one / two, 1.7, "x"),
+            show(
+                "same verdict with two workers",
+                len(verdicts.items() & statuses(second.results).items()),
+                len(verdicts),
+                "",
+            ),
+            show_pass_rate(report, 96),
+        ]
+        if options.verdicts:
+            met += check_verdicts(examples, report, runner, scratch)
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
