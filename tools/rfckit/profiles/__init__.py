@@ -22,7 +22,7 @@ class Profile(Table, frozen=True):
     private_modules: tuple[str, ...] = ()  # importable, but no part of the public API
     conventions: tuple[Convention, ...] = ()
     # Other frameworks: the name that their code starts with, and what prose calls them.
-    frameworks: dict[str, tuple[str, ...]] = {}
+    frameworks: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
 
     def __hash__(self) -> int:
         return hash(self.package)

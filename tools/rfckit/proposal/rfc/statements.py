@@ -99,7 +99,7 @@ def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], cho
         name = signature.api
         if role in roles and subject.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name):
             in_passing = "." in name and (role == "naming" or not chosen.signatures)
-            if in_passing or (presented and (role != "overview" or "." in name)):
+            if in_passing or (presented and (role in ("naming", "front") or "." in name)):
                 chosen.add([signature])
 
 
