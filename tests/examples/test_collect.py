@@ -25,6 +25,8 @@ def found(tmp_path):
         ("import paddle\nimport torch\npaddle.ones([1])", "quotes another framework: torch"),
         ("import paddle\ndef f(x):\n    return paddle.abs(x)", "a sketch: it calls nothing"),
         ('def f(x):\n    """\n    >>> f(1)\n    """', "a sketch: it calls nothing"),
+        ('x.__doc__ = """\n>>> f(1)\n"""', "a sketch: it calls nothing"),
+        ("raise NotImplementedError('it has no mean')", "a sketch: it calls nothing"),
         ("import paddle\npaddle.abs(x)", "a sketch: `x` is not defined"),
         ("def f():\n    return helper()\nf()", "a sketch: `helper` is not defined"),
         ("paddle.abs(x: Tensor)", "a sketch: not valid Python"),

@@ -152,3 +152,12 @@ def test_a_saved_report_holds_the_plots(run_cli, write, configure, tmp_path):
     assert run_cli("doctest", "rfc.md", "--save", "report.json")[0] == 0
     plots = json.loads((tmp_path / "report.json").read_text())["results"][0]["plots"]
     assert [base64.b64decode(plot)[:4] for plot in set(plots)] == [b"\x89PNG"] * 2
+
+
+def test_output_that_is_no_text_still_makes_a_report(verdicts):
+    assert verdicts(
+        ">>> raise ValueError(chr(0xD800))", ">>> import sys; n = sys.stdout.buffer.write(bytes([255]))\n1"
+    ) == [
+        "failed: raised ValueError: ?",
+        "failed: expected `1`, got `\\`",
+    ]

@@ -22,6 +22,7 @@ TORCH = """
     imported_by, chosen = os.getpid(), "cpu"
     backends = SimpleNamespace(cuda=SimpleNamespace(is_built=lambda: True))
     cuda = SimpleNamespace(device_count=lambda: 2, set_device=lambda name: None)
+    nn = SimpleNamespace(functional=None)
     def manual_seed(value): pass
     def set_default_device(name): globals().update(chosen=name)
 """

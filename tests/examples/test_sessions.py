@@ -17,6 +17,7 @@ def test_output_is_what_a_prompt_or_xdoctest_would_show(verdicts):
         ">>> print('a\\n\\nb')\na\n\nb",
         ">>> print('a')\na\n\nSome prose.\n>>> 1\n1",
         ">>> print(1)\n>>> # a comment\n1",
+        ">>> [1, 2]\n[1,  # the first\n 2]",
         ">>> import inspect\n>>> def f(): pass\n>>> print(inspect.getsource(f))\ndef f(): pass",
     ]
     assert verdicts(*blocks) == ["passed"] * len(blocks)

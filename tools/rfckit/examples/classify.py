@@ -15,7 +15,7 @@ PYTHON_LANGUAGES = frozenset(
     {"python", "python3", "py", "py3", "pycon", "pycon3", "python-console", "python-repl", "doctest"}
 )
 PROMPT = re.compile(r"^[ \t]*>>>(?: |$)", re.MULTILINE)
-_DEFINITION = re.compile(r"^[ \t]*(?:def|class) \w", re.MULTILINE)
+_DOCSTRING_OPENING = re.compile(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")
 # Examples use these beside any framework.
 _COMPANIONS = frozenset({"numpy", "np", "matplotlib"})
@@ -23,9 +23,9 @@ _ALWAYS_DEFINED = frozenset(dir(builtins)) | {"__file__", "exit", "quit"}
 
 
 def is_session(text: str) -> bool:
-    """A definition whose docstring holds prompts is no session."""
+    """Code whose docstring holds prompts is no session."""
     prompt = PROMPT.search(text)
-    return prompt is not None and not _DEFINITION.search(text, 0, prompt.start())
+    return prompt is not None and not _DOCSTRING_OPENING.search(text, 0, prompt.start())
 
 
 def uses(text: str, name: str) -> bool:
@@ -79,7 +79,7 @@ def _calls_something(tree: ast.Module) -> bool:
         node = pending.pop()
         if isinstance(node, ast.Call | ast.Assert):
             return True
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda | ast.Raise):
             pending += ast.iter_child_nodes(node)
     return False
 

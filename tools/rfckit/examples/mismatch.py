@@ -14,6 +14,7 @@ _HEADER = "Traceback (most recent call last):"
 # The header, and the stack below it: lines that are indented, or that are an ellipsis.
 _TRACEBACK = re.compile(r"^Traceback \((?:most recent call|innermost) last\): *(?:\n(?:[ \t].*|\.\.\. *|$))*", re.M)
 _QUALIFIER = re.compile(r"\A(?:[\w<>]+\.)+(?=\w)")
+_COMMENT = re.compile(r"(?<=\s)# .*")  # authors explain their output, as they do their code
 _CONTEXT_LINES, _CONTEXT_COLUMNS = 4, 90
 
 
@@ -54,7 +55,7 @@ def check_step(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch
     if observed.exception is not None:
         return _check_exception(step, observed, tolerance)
     shown = list(_as_a_prompt_shows(observed))
-    wants = [step.want, f"{step.want}\n{step.after_blank}"] if step.after_blank else [step.want]
+    wants = dict.fromkeys([step.want, f"{step.want}\n{step.after_blank}".rstrip(), _COMMENT.sub("", step.want)])
     for got in (*shown, *_as_xdoctest_allows(observed)):
         if any(first_difference(want, got, tolerance, flags) is None for want in wants):
             return None

@@ -1,11 +1,12 @@
 """Reports as files: saved on one machine, merged and published on another."""
 
+import json
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
 from rfckit.documents.writing import write_atomically
@@ -23,7 +24,8 @@ class _Header(msgspec.Struct):
 
 
 def report_json(report: Report) -> bytes:
-    return msgspec.json.format(msgspec.json.encode({"kind": _KIND, "format": FORMAT} | asdict(report))) + b"\n"
+    content = {"kind": _KIND, "format": FORMAT} | msgspec.to_builtins(report)
+    return f"{json.dumps(content, ensure_ascii=False, indent=2)}\n".encode(errors="replace")  # a path may be no text
 
 
 def save_report(report: Report, file: Path, root: Path) -> None:

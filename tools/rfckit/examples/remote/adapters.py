@@ -29,6 +29,10 @@ class Adapter:
     def select_device(self) -> None:
         """Make `place` the default. Like all that follows, this is called in the job's own process."""
 
+    def usual_names(self) -> dict[str, Any]:
+        """What the framework's examples take for granted."""
+        return {self.module.__name__: self.module}
+
     def seed(self, value: int) -> None:
         random.seed(value)
         if numpy_random := sys.modules.get("numpy.random"):
@@ -85,6 +89,9 @@ class TorchAdapter(Adapter):
             cuda = self.place.replace("gpu", "cuda")
             self.module.cuda.set_device(cuda)
             self.module.set_default_device(cuda)
+
+    def usual_names(self) -> dict[str, Any]:
+        return {"torch": self.module, "nn": self.module.nn, "F": self.module.nn.functional}
 
     def seed(self, value: int) -> None:
         super().seed(value)

@@ -33,7 +33,7 @@ def gather(name: str, adapter: Adapter) -> Iterator[dict[str, Any]]:
         for path, value, home in _objects(module_name, module, name, seen):
             text = getattr(value, "__doc__", None)
             if isinstance(text, str) and ">>>" in text:
-                yield {"name": path, "text": text, "module": home, "file": _file_of(home)}
+                yield {"name": path, "text": text, "module": home, "file": _file_of(value, home)}
 
 
 def _modules(name: str, module: Any) -> Iterator[tuple[str, Any]]:
@@ -71,8 +71,9 @@ def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
         return not inspect.isclass(member) or home == _home(owner)
     if name in getattr(owner, "__all__", ()) or f"{home}.".startswith((f"{root}.", f"{owner.__name__}.")):
         return True
-    # A compiled function does not know its submodule, so it counts where it is imported, if it is the package's own.
-    return inspect.isbuiltin(member) and home.partition(".")[0] in ("", root.partition(".")[0])
+    # A compiled function does not know its submodule, so it counts in each package that exports it.
+    exports = hasattr(owner, "__path__") or owner.__name__ == root
+    return exports and inspect.isbuiltin(member) and home.partition(".")[0] in ("", root.partition(".")[0])
 
 
 def _home(value: Any) -> str:
@@ -80,6 +81,7 @@ def _home(value: Any) -> str:
     return home if isinstance(home, str) else ""
 
 
-def _file_of(home: str) -> str | None:
-    file = getattr(sys.modules.get(home), "__file__", None)
+def _file_of(value: Any, home: str) -> str | None:
+    code = getattr(inspect.unwrap(value), "__code__", None) if inspect.isfunction(value) else None
+    file = code.co_filename if code else getattr(sys.modules.get(home), "__file__", None)
     return file if isinstance(file, str) and file.endswith(".py") else None

@@ -71,6 +71,7 @@ def run(payload: dict[str, Any], adapter: Adapter) -> Iterator[dict[str, Any]]:
             capture.check(len(event["value"] or ""))
         except BaseException as error:
             event["error"] = _describe(error, files, payload["proposed"])
+            capture.check(len(event["error"]["summary"]))
         yield event | {"printed": capture.take()}
         if "error" in event and not step["may_raise"]:
             return
@@ -97,7 +98,7 @@ def _prepare(payload: dict[str, Any], adapter: Adapter, file: str, files: dict[s
     mount(payload["implementations"], payload["proposed"])
     main = sys.modules["__main__"] = ModuleType("__main__")
     if adapter.module:
-        vars(main).update(dict.fromkeys([adapter.module.__name__, *payload["import_names"]], adapter.module))
+        vars(main).update(adapter.usual_names(), **dict.fromkeys(payload["import_names"], adapter.module))
     if payload["module"]:
         module = importlib.import_module(payload["module"])
         vars(main).update({key: value for key, value in vars(module).items() if not key.startswith("__")})

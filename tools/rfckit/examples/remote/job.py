@@ -34,7 +34,7 @@ class _Journal:
     def write(self, kind: str, value: object) -> None:
         if os.getpid() != self.owner:
             os._exit(0)
-        os.write(self.file, json.dumps([kind, value]).encode() + b"\n")
+        os.write(self.file, json.dumps([kind, value], ensure_ascii=False).encode(errors="replace") + b"\n")
 
 
 _journal = _Journal()

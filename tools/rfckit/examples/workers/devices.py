@@ -28,7 +28,7 @@ def choose_devices(names: Sequence[str], project: Project) -> list[Device]:
 def named_device(name: str, project: Project, own: DeviceSettings | None = None) -> Device:
     """`own` stands in for the table `[doctest.device.NAME]`."""
     settings, package = project.settings.doctest, project.profile.package
-    own = own or settings.device.get(name, DeviceSettings())
+    own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
     usual: Framework = next((each for each in get_args(Framework) if each == package), "python")
     device = Device(
         name,

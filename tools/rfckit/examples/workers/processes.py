@@ -3,7 +3,6 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import psutil
@@ -35,24 +34,17 @@ class JobProcesses(NamedTuple):
             if not kill_all(alive):
                 return
 
-
-def memory_mib(processes: Iterable[psutil.Process]) -> float:
-    """Pages that forked processes share count once, where the system can tell."""
-    total = 0
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            memory = process.memory_full_info()
-            total += getattr(memory, "pss", memory.uss)
-    return total / 2**20
-
-
-def resident_mib(processes: Iterable[psutil.Process]) -> float:
-    """Never less than `memory_mib`, and far quicker to learn."""
-    total = 0
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total / 2**20
+    def uses_more_than(self, mib: int) -> bool:
+        """Pages that forked processes share count once. That is slow to learn, so it is asked only past the limit."""
+        try:
+            job = psutil.Process(self.pid)
+            tree = [job, *still_running(job.children(recursive=True), 0)]
+            if sum(process.memory_info().rss for process in tree) <= mib * 2**20:
+                return False
+            shares = (process.memory_full_info() for process in tree)
+            return bool(sum(getattr(share, "pss", share.uss) for share in shares) > mib * 2**20)
+        except psutil.Error:
+            return False  # one of them has just ended, and the next look will tell
 
 
 def kill_all(processes: list[psutil.Process]) -> bool:

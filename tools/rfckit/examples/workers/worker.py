@@ -15,10 +15,11 @@ from rfckit.errors import RfckitError
 from rfckit.examples.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
 from rfckit.examples.workers.connection import Connection, ServerGone
 from rfckit.examples.workers.model import Device, Greeting, Job, Limits, Outcome, Unavailable
-from rfckit.examples.workers.processes import JobProcesses, memory_mib, resident_mib, still_running
+from rfckit.examples.workers.processes import JobProcesses, still_running
 
 _IMPORT_SECONDS = 300
 _POLL_SECONDS = 0.1
+_REAPING_SECONDS = 10
 _GRACE_SECONDS = 1.0  # for helpers that end when their parent does, such as multiprocessing's resource tracker
 _OUTPUT_KEPT = 4000
 
@@ -104,27 +105,24 @@ class Worker:
                 self._connection, self._greeting = Connection(self.device, forks=forks), None
 
     def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[str | None, int]:
-        deadline, fault = time.monotonic() + limits.seconds, None
+        deadline = time.monotonic() + limits.seconds
         while (ended := self._connection.receive(_POLL_SECONDS)) is None:
-            if fault:
-                raise ServerGone  # it should have seen its child die
             if fault := _broken_limit(processes, folder, limits, deadline):
                 processes.kill()
-                ended = self._connection.receive(5)
-                if ended is not None:
-                    break
+                if self._connection.receive(_REAPING_SECONDS) is None:  # stuck in a driver, where no signal reaches
+                    self._restart(forks=self._connection.forks)
+                return fault, 0
         if not ended["alone"] and (left := still_running(processes.alive(), _GRACE_SECONDS)):
             processes.kill()
             if ended["status"] == 0:
-                fault = fault or f"left {len(left)} child process{'es' * (len(left) > 1)} running"
-        return fault or _too_much_output(folder, limits), ended["status"]
+                return f"left {len(left)} child process{'es' * (len(left) > 1)} running", 0
+        return _too_much_output(folder, limits), ended["status"]
 
 
 def _broken_limit(processes: JobProcesses, folder: Path, limits: Limits, deadline: float) -> str | None:
     if time.monotonic() > deadline:
         return f"timed out after {limits.seconds:g} s"
-    alive = processes.alive()
-    if resident_mib(alive) > limits.memory_mib and memory_mib(alive) > limits.memory_mib:
+    if processes.uses_more_than(limits.memory_mib):
         return f"used more than {limits.memory_mib} MiB of memory"
     return _too_much_output(folder, limits)
 
