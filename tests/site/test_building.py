@@ -132,6 +132,13 @@ def test_sphinx_build_loads_the_extension_with_another_theme_and_builder(publish
     assert (tmp_path / "built/search/index.html").is_file()
 
 
+def test_a_conf_py_among_the_rfcs_needs_only_the_extension(publish):
+    files = {"rfcs/conf.py": 'extensions = ["rfckit.site"]', "rfcs/rfc.md": "# A\n\n```{note}\nplain\n```"}
+    site = publish(files, "--sphinx-conf", "rfcs/conf.py", "--strict")
+    assert (site.status, site.prose().pre.text) == (0, "plain\n")
+    assert (site.folder / "_static/rfckit.css").is_file()
+
+
 def test_serve_rebuilds_on_save(tmp_path):
     (tmp_path / "rfcs").mkdir()
     (tmp_path / "rfcs/rfc.md").write_text("# Before")

@@ -1,4 +1,5 @@
 import os
+from urllib.parse import quote
 
 import pytest
 
@@ -58,6 +59,19 @@ def test_no_linked_file_is_served_as_something_that_runs(publish):
     site = publish(files | {"rfcs/rfc.md": "# A\n\n[1](a.html) [2](a.svg) [3](a.js) [4](b.html) ![5](a.html)"})
     assert [file.name for file in site.files_with(script)] == ["b.html.bin"]
     assert site.page("_files/a.html").pre.text.strip() == script
+
+
+def test_names_and_titles_stay_text_in_a_theme_that_does_not_escape_them(publish):
+    name = "';alert(1);'<img src=x>"
+    files = {
+        "conf.py": 'extensions = ["rfckit.site"]\nrfckit_source = "rfcs"\nhtml_theme = "pydata_sphinx_theme"',
+        f"rfcs/{name}.md": f"# &lt;img src=x&gt;\n\n[a]({quote(name)}.txt)",
+        f"rfcs/{name}.txt": "a",
+    }
+    site = publish(files, "--sphinx-conf", "conf.py")
+    pages = [file.read_text("utf-8") for file in site.folder.rglob("*alert*.html")]
+    assert len(pages) == 2
+    assert not any("<img src=x" in page or "';alert" in page for page in pages)
 
 
 RUNS = "import pathlib\npathlib.Path(__file__).with_name('ran').touch()\ndef f(x): ...\n"

@@ -1,10 +1,21 @@
 """Addresses as one page must write them. All are relative, so the site works under any prefix."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from sphinx.builders import Builder
 from sphinx.util.osutil import relative_uri
+
+
+def page_name(path: str) -> str:
+    """Themes write a page's name into attributes and scripts without escaping it."""
+    return re.sub(r"""[<>"'`\\\0-\x1f]""", lambda unsafe: f"_{ord(unsafe[0]):02x}", path)
+
+
+def page_title(title: str, theme: str) -> str:
+    """Some themes undo the escapes in a title, so theirs get look-alikes."""
+    return title if theme == "rfckit" else title.translate(str.maketrans("<>\"'", "‹›”’"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from sphinx.project import Project
 from sphinx.util._pathlib import _StrPath
 
+from rfckit.site.addresses import page_name
 from rfckit.site.indexes import INDEXES
 
 _BLANK = _StrPath(Path(__file__).with_name("blank.md"))
@@ -18,21 +19,22 @@ _RESERVED = frozenset({"index", "search", "genindex", "py-modindex", *INDEXES})
 
 
 class Documents(Project):
-    def __init__(self, stock: Project) -> None:
+    def __init__(self, stock: Project, off_limits: list[str]) -> None:
         super().__init__(stock.srcdir, stock.source_suffix)
         self.rfcs: dict[str, Path] = {}
         self.references: dict[str, str] = {}  # the docname of each API page, and of its RFC
         self.blanks: set[str] = set()
         self._by_path: dict[Path, str] = {}
+        self._off_limits = off_limits
 
     def discover(self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)) -> set[str]:
-        super().discover(exclude_paths, include_paths).update(self.blanks)
+        super().discover([*exclude_paths, *self._off_limits], include_paths).update(self.blanks)
         return self.docnames
 
     def add_rfcs(self, paths: Iterable[Path], top: Path) -> None:
         """Each is named by its path from `top`, and keeps its suffix only if the name is taken without it."""
         for path in sorted(paths, key=lambda path: path.suffix != ".md"):
-            whole = path.relative_to(top).as_posix()
+            whole = page_name(path.relative_to(top).as_posix())
             short = whole.removesuffix(path.suffix)
             docname = self.add_blank(short if self._is_free(short) else whole)
             self.rfcs[docname], self._by_path[path] = path, docname

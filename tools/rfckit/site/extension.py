@@ -1,6 +1,5 @@
 """Joins the parts to Sphinx."""
 
-import glob
 from functools import partial
 from pathlib import Path
 
@@ -60,12 +59,12 @@ def _project(app: Sphinx) -> Project:
 
 
 def _configure(site: Site, app: Sphinx, config: Config) -> None:
-    root = site.folder.root.resolve()
-    check_output(root, Path(app.outdir))
+    check_output(site.folder.root, Path(app.outdir))
     claim_output(Path(app.outdir))
-    if root.is_relative_to(app.srcdir):
-        inside = root.relative_to(app.srcdir).as_posix()
-        config.exclude_patterns = [*config.exclude_patterns, "**" if inside == "." else glob.escape(inside)]
+    # Sphinx looks for documents once before `Documents` can take over. It also holds static files to these patterns.
+    own_patterns = config.exclude_patterns
+    config.exclude_patterns = [*own_patterns, *site.off_limits]
+    app.connect("write-started", lambda *_: setattr(config, "exclude_patterns", own_patterns))
     config.html_static_path = [str(_HERE / "static"), *config.html_static_path]
     if config.project == Config.config_values["project"].default:
         config.project = site.settings.title or f"{site.project.profile.package} RFCs"

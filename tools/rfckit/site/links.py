@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, urljoin
 
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.site.addresses import Addresses
+from rfckit.site.addresses import Addresses, page_name
 from rfckit.site.folder import FolderTree
 from rfckit.site.markup.sanitise import anchor_id
 
@@ -22,7 +22,7 @@ _INERT = _IMAGES | {".pdf", ".mp4", ".webm", ".mp3", ".wav", ".zip", ".gz", ".do
 
 def attachment_name(name: str, is_text: bool) -> str:
     """Text gets a page that shows it, and other files keep their suffix only if no browser runs it."""
-    return f"_files/{name}" if is_text or Path(name).suffix.lower() in _INERT else f"_files/{name}.bin"
+    return f"_files/{page_name(name)}" + ("" if is_text or Path(name).suffix.lower() in _INERT else ".bin")
 
 
 class Links:

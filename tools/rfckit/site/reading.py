@@ -12,6 +12,7 @@ from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.linting.linter import Linter
 from rfckit.reports.terminal import harmless
+from rfckit.site.addresses import page_title
 from rfckit.site.entry import Entry, Record
 from rfckit.site.folder import FolderTree, stamp_of
 from rfckit.site.links import Links
@@ -61,7 +62,7 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
     record, page = _read(site, docname)
     records_of(app.env)[docname] = record
     doctree["rfckit_page"] = page
-    doctree += nodes.section("", nodes.title("", record.entry.title), ids=["rfc"])
+    doctree += nodes.section("", nodes.title("", page_title(record.entry.title, app.config.html_theme)), ids=["rfc"])
     anchors = {heading.anchor: (None, heading.anchor, heading.text) for heading in page.headings} if page else {}
     app.env.metadata[docname]["myst_slugs"] = anchors  # so the manual can link to a heading
 

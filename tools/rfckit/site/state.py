@@ -1,5 +1,6 @@
 """What every stage of one build shares."""
 
+import glob
 import hashlib
 from functools import cached_property
 from pathlib import Path
@@ -43,7 +44,16 @@ class Site:
 
     @cached_property
     def documents(self) -> Documents:
-        return Documents(self.app.project)
+        return Documents(self.app.project, self.off_limits)
+
+    @cached_property
+    def off_limits(self) -> list[str]:
+        """Patterns that keep Sphinx from reading the folder of RFCs, by either name if it is a link."""
+        roots = (
+            root for root in {self.folder.root, self.folder.root.resolve()} if root.is_relative_to(self.app.srcdir)
+        )
+        names = sorted(root.relative_to(self.app.srcdir).as_posix() for root in roots)
+        return ["**" if name == "." else glob.escape(name) for name in names]
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -79,7 +89,8 @@ class Site:
         named = [root / settings.index] if settings.index else []
         own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
         stamps = [stamp_of(file) for file in (*own, *named)]
-        facts = (settings, index.version, len(index.apis), self.app.builder.name, self.index, self.folder.root, stamps)
+        builder = (self.app.builder.name, self.app.config.html_theme)
+        facts = (settings, index.version, len(index.apis), builder, self.index, self.folder.root, stamps)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 

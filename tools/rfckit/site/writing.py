@@ -15,6 +15,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.writing import write_atomically
 from rfckit.site import search
+from rfckit.site.addresses import page_title
 from rfckit.site.entry import Status
 from rfckit.site.feeds import atom_feed, rfcs_json
 from rfckit.site.indexes import INDEXES
@@ -71,7 +72,7 @@ def generated_pages(site: Site, app: Sphinx) -> Iterator[Generated]:
     for name in (name for name, is_text in _attachments(app).items() if is_text):
         file = site.folder.root / name
         lines = highlighted(read_source(file).text, file.suffix[1:].lower()).removesuffix("\n").split("\n")
-        yield _page(attachment_name(name, True), name, "file.html", lines=lines)
+        yield _page(attachment_name(name, True), page_title(name, app.config.html_theme), "file.html", lines=lines)
 
 
 def _index_pages(site: Site) -> Iterator[Generated]:
