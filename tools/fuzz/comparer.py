@@ -28,8 +28,8 @@ PIECES = [
     *[" ", "\n", "\t", "\r", "\0", "\x1b", "\u2028", "\u0301", "\ud800", "学", "Traceback (most recent call last):\n"],
 ]
 FLAGS = ["ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL"]
-TOLERANCES = [Tolerance(0, 0), Tolerance(1e-5, 1e-8), Tolerance(0.5, 1e300)]
-SLOW_SECONDS = 1.0
+TOLERANCES = [Tolerance(0, 0), Tolerance(2e-5, 1e-8), Tolerance(0.5, 1e300)]
+SLOW_SECONDS, SLOW_SECONDS_A_CHARACTER = 0.5, 20e-6  # time must grow no faster than the text
 
 
 def mutated(text: str, chance: random.Random) -> str:
@@ -55,7 +55,8 @@ def try_one(seed: int) -> None:
     observed = chance.choice([Observed([got], None, None), Observed(["1\n", ""], got, None), Observed([""], None, got)])
     if mismatch := check_step(Step(1, "x", State(flags=flags), want), observed, tolerance):
         assert "\n" not in mismatch.reason and "^" in mismatch.detail, "the mismatch is not explained"
-    assert time.process_time() - started < SLOW_SECONDS, "it is slow"
+    allowed = SLOW_SECONDS + SLOW_SECONDS_A_CHARACTER * (len(want) + len(got))
+    assert time.process_time() - started < allowed, "it is slow"
 
 
 def main() -> int:

@@ -37,7 +37,7 @@ def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collectio
     return Difference(_token_at(wanted, indexes[0], want), _token_at(printed, indexes[1], got))
 
 
-def _mismatch(want: list[Token], got: list[Token], gaps: list[int], same: _Same) -> tuple[int, int] | None:
+def _mismatch(want: Sequence[Token], got: Sequence[Token], gaps: list[int], same: _Same) -> tuple[int, int] | None:
     """The runs of tokens between the gaps must match in order: the first at the start, and the last at the end."""
     position = 0
     for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(want)], strict=True):
@@ -111,5 +111,5 @@ def _with_spacing(text: str) -> list[Token]:
     return tokens
 
 
-def _token_at(tokens: list[Token], index: int, text: str) -> Token:
+def _token_at(tokens: Sequence[Token], index: int, text: str) -> Token:
     return tokens[index] if index < len(tokens) else Token("word", "", len(text.rstrip()))

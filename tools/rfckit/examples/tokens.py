@@ -1,6 +1,7 @@
 """Reads printed output as values, words and marks. Whitespace only separates them."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # In `1...` the dots are an ellipsis, and in `1....` the first is the number's.
@@ -37,7 +38,8 @@ class Token(NamedTuple):
         )
 
 
-def read_tokens(text: str) -> list[Token]:
+@lru_cache(maxsize=8)  # one text is compared with several
+def read_tokens(text: str) -> tuple[Token, ...]:
     """A tensor's place is one token. PyTorch prints it only off the CPU, so there it is none."""
     matches = (match for match in _TOKEN.finditer(text) if match.lastgroup != "hidden")
-    return [Token(match.lastgroup, match[0], match.start()) for match in matches]  # type: ignore[arg-type]
+    return tuple(Token(match.lastgroup, match[0], match.start()) for match in matches)  # type: ignore[arg-type]
