@@ -32,8 +32,8 @@ install-tensorflow: .venv-tensorflow/.installed ## create .venv-tensorflow, for 
 	$(@D)/bin/python -m pip install --disable-pip-version-check -r $<
 	touch $@
 
-lint: install ## check the RFCs, and the reST pages with doc8
-	$(BIN)/rfckit lint rfcs $(shell find docs -iname '*.rst')
+lint: install ## check the RFCs and the manual, and their reST pages with doc8
+	$(BIN)/rfckit lint
 
 doctest: install ## run the examples in the RFCs, on every device at hand
 	$(BIN)/rfckit doctest --device all --save _build/doctest.json
