@@ -21,6 +21,14 @@ def test_a_finding_in_full(finding, report):
     ]
 
 
+@pytest.mark.parametrize(
+    ("word", "right", "fix"),
+    [("b", "", "remove `b`"), ("", "c", "add `c`"), ("  ", "", "correct the white space"), ("", " ", "correct the")],
+)
+def test_each_kind_of_edit_is_put_in_words(finding, report, word, right, fix):
+    assert f"= fix: {fix}" in render(report(finding("a b  ", word, right=right)), "en")
+
+
 def test_in_chinese(finding, report):
     shown = render(report(finding(evidence=Text("used", "常用"))), "zh")
     assert all(words in shown for words in ("错误", "拼写有误", "修复：改为 `learning`", "依据：常用", "检查 2 个文件"))

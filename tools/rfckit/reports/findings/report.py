@@ -71,13 +71,15 @@ def _remedy(finding: Finding) -> Text | None:
         suggestion = finding.suggestion
         return Text(f"suggestion: `{suggestion}`", f"建议：`{suggestion}`") if suggestion else None
     span, written = finding.fix.edits[0]
-    if not written.strip():
-        written = finding.source[span].strip()
-        edit = Text(f"remove `{written}`", f"删除 `{written}`")
+    old, new = finding.source[span].strip(), written.strip()
+    if old == new:
+        edit = Text("correct the white space", "调整空白字符")
+    elif not new:
+        edit = Text(f"remove `{old}`", f"删除 `{old}`")
     elif span.start == span.end:
-        edit = Text(f"add `{written.strip()}`", f"补上 `{written.strip()}`")
+        edit = Text(f"add `{new}`", f"补上 `{new}`")
     else:
-        edit = Text(f"write `{written.strip()}`", f"改为 `{written.strip()}`")
+        edit = Text(f"write `{new}`", f"改为 `{new}`")
     if (places := len(finding.fix.edits)) > 1:
         edit = Text(f"{edit.en} ({places} edits)", f"{edit.zh}（共 {places} 处）")
     if finding.fix.safe:
