@@ -12,6 +12,7 @@ from rfckit.project import load_project
 
 pytestmark = pytest.mark.usefixtures("configure")
 OTHER = '[doctest.device.other]\nplace = "cpu"\nenvironment = { ANSWER = "2" }'
+HIDES_PADDLE = "import sys\nsys.path[:] = [entry for entry in sys.path if 'site-packages' not in entry]\n"
 DEPENDS = "```python\n>>> import os; print(os.environ.get('ANSWER', 1))\n1\n```\n"
 
 
@@ -161,3 +162,10 @@ def test_output_that_is_no_text_still_makes_a_report(verdicts):
         "failed: raised ValueError: ?",
         "failed: expected `1`, got `\\`",
     ]
+
+
+def test_a_framework_that_is_not_installed_comes_with_the_cure(run_cli, write, monkeypatch):
+    write("rfckit.toml", "")
+    monkeypatch.setenv("PYTHONPATH", str(write("site/sitecustomize.py", HIDES_PADDLE).parent))
+    status, _, err = run_cli("doctest", write("rfc.md", "Text.\n"))
+    assert (status, "No module named 'paddle'; run `pip install paddlepaddle" in err) == (2, True)

@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 
+from rfckit.examples.modules import ModuleReader
 from rfckit.examples.workers.devices import named_device
+from rfckit.examples.workers.worker import Worker
 from rfckit.project import load_project
 
 needs_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="sim needs a C++ compiler")
@@ -58,9 +60,12 @@ def test_an_example_really_runs_on_its_device_with_a_method_mounted(verdicts, wr
     ]
 
 
-def test_the_docstrings_of_compiled_functions_are_found_in_their_file(results_of):
-    (result,) = results_of("--module", "paddle.sin", "--jobs", 1)
-    assert (result["status"], result["path"].endswith("paddle/_paddle_docs.py")) == ("passed", True)
+def test_the_docstrings_of_compiled_functions_are_found_in_their_file(tmp_path):
+    with Worker(named_device("cpu", load_project(start=tmp_path))) as worker:
+        examples = ModuleReader(worker).examples("paddle.tensor")
+    (sin,) = [example for example in examples if example.name == "paddle.tensor.sin"]
+    assert sin.source.path.name == "_paddle_docs.py"
+    assert sin.source[sin.source.line_span(sin.line)].strip() == ">>> import paddle"
 
 
 @needs_compiler

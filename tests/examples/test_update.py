@@ -62,7 +62,7 @@ def test_an_update_changes_no_other_byte_and_a_second_changes_nothing(run_cli, t
 def test_a_docstring_keeps_its_quotes_on_the_first_and_last_line(run_cli, write):
     path = write("module.py", 'def f():\n    """>>> 1\n    2"""\n')
     assert run_cli("doctest", path, "--update")[0] == 0
-    assert path.read_text().replace("       1", "    1") == 'def f():\n    """>>> 1\n    1"""\n'
+    assert path.read_text() == 'def f():\n    """>>> 1\n    1"""\n'
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ Example:
 """
 
 import argparse
+import os
 import random
 import re
 import subprocess
@@ -13,6 +14,7 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -31,24 +33,38 @@ BASELINE_SAMPLE, MUTATION_SAMPLE, SEED = 20, 200, 0
 LEADING_DIGIT = re.compile(r"(?<![\w.:])(?<![eE][-+])(?:0\.0*(?=[1-9]))?(\d)")
 
 
-def timed_command(scratch: str, *arguments: str) -> tuple[float, Report]:
+class Cost(NamedTuple):
+    """In seconds. On a busy machine, only the time on a CPU means much."""
+
+    wall: float
+    cpu: float
+
+    def since(self, earlier: "Cost") -> "Cost":
+        return Cost(self.wall - earlier.wall, self.cpu - earlier.cpu)
+
+
+def now() -> Cost:
+    return Cost(time.perf_counter(), os.times().children_user + os.times().children_system)
+
+
+def timed_command(scratch: str, *arguments: str) -> tuple[Cost, Report]:
     """The whole command, from its own start-up to the last line of its report."""
     command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", *(f"--module={name}" for name in MODULES)]
-    started = time.perf_counter()
+    started = now()
     done = subprocess.run([*command, *arguments], cwd=scratch, capture_output=True)
     if done.returncode > 1:
         sys.exit(done.stderr.decode(errors="replace"))
-    return time.perf_counter() - started, msgspec.json.decode(done.stdout, type=Report)
+    return now().since(started), msgspec.json.decode(done.stdout, type=Report)
 
 
-def seconds_with_an_interpreter_each(examples: list[Example], runner: Runner, scratch: str) -> float:
+def cost_with_an_interpreter_each(examples: list[Example], runner: Runner, scratch: str) -> Cost:
     """For one example. It is only run: reading it and comparing its output would add to this."""
-    started = time.perf_counter()
+    started = now()
     for example in examples:
         steps = plan_example(example, runner.devices[0], runner.project, runner.options).own
         code = "\n".join(["import paddle", *(step.code for step in steps)])
         subprocess.run([sys.executable, "-c", code], cwd=scratch, capture_output=True)
-    return (time.perf_counter() - started) / len(examples)
+    return Cost(*(seconds / len(examples) for seconds in now().since(started)))
 
 
 def with_a_wrong_digit(example: Example, runner: Runner, chance: random.Random) -> Example | None:
@@ -106,12 +122,13 @@ def main() -> int:
         two, second = timed_command(scratch, "--jobs=2")
         verdicts = statuses(report.results)
         ran = [example for example in examples if verdicts[example.name, example.index] != "skipped"]
-        baseline = seconds_with_an_interpreter_each(random.Random(SEED).sample(ran, BASELINE_SAMPLE), runner, scratch)
-        print(f"{len(ran)} examples: {one:.1f} s with one worker, {two:.1f} s with two")
-        print(f"a fresh interpreter: {baseline:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
+        baseline = cost_with_an_interpreter_each(random.Random(SEED).sample(ran, BASELINE_SAMPLE), runner, scratch)
+        print(f"{len(ran)} examples: {one.wall:.1f} s with one worker, {two.wall:.1f} s with two")
+        print(f"a fresh interpreter: {baseline.wall:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
+        print(f"by CPU time, one worker does {baseline.cpu * len(ran) / one.cpu:.1f}x as much as a fresh interpreter")
         met = [
-            show("one worker against a fresh interpreter each", baseline * len(ran) / one, 40, "x"),
-            show("two workers against one", one / two, 1.7, "x"),
+            show("one worker against a fresh interpreter each", baseline.wall * len(ran) / one.wall, 40, "x"),
+            show("two workers against one", one.wall / two.wall, 1.7, "x"),
             show(
                 "same verdict with two workers",
                 len(verdicts.items() & statuses(second.results).items()),

@@ -39,11 +39,13 @@ def uses_package(text: str, profile: Profile) -> bool:
 
 
 def other_framework(text: str, profile: Profile) -> str | None:
-    def is_variable(name: str) -> bool:
-        return bool(re.search(rf"(?<![\w.]){re.escape(name)} *=[^=]", text))
+    def is_ours(name: str) -> bool:
+        """A variable, or the package under another name."""
+        word, package = re.escape(name), re.escape(profile.package)
+        return bool(re.search(rf"(?<![\w.]){word} *=[^=]|import {package}[\w.]* as {word}\b", text))
 
     rivals = (name for name in profile.frameworks if name not in _COMPANIONS)
-    return next((name for name in rivals if uses(text, name) and not is_variable(name)), None)
+    return next((name for name in rivals if uses(text, name) and not is_ours(name)), None)
 
 
 def why_sketch(text: str, profile: Profile) -> str:

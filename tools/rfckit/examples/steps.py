@@ -5,6 +5,7 @@ import textwrap
 import threading
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rfckit.examples.directives import OPENING, Directive, Malformed, State, read_directives
@@ -88,6 +89,7 @@ def _unmasked(parsed: str, written: str) -> str:
     return parsed[:-kept] + written[-kept:] if kept else parsed
 
 
+@lru_cache(maxsize=1024)  # a session is read for each device, and for each block that continues it
 def _parse(text: str, first_line: int) -> list[Any]:
     from xdoctest.exceptions import DoctestParseError
     from xdoctest.parser import DoctestParser

@@ -82,9 +82,9 @@ def edit_for(example: Example, mismatch: Mismatch) -> Edit:
     """Replaces the lines of the expected output. The new ones take the prefix of their prompt."""
     source, step = example.source, mismatch.step
     prompt = source[source.line_span(step.line)]
-    # `> >>> x` has the prefix `> `, but `- >>> x` and `""">>> x` have one of spaces.
     lead = prompt[: prompt.rfind(">>>", 0, len(prompt) - len(step.code.partition("\n")[0].strip()))]
-    prefix = re.sub(r"[^\s>]", " ", lead)
+    # `> >>> x` has the prefix `> `. A bullet before a prompt becomes spaces, and a docstring's quotes become nothing.
+    prefix = re.sub(r"[^\s>]", " ", re.sub(r"""\w*["']+""", "", lead))
     end = list(example.code.lines())[step.want_rows[-1]].span.end
     start = source.line_span(example.top_line + step.want_rows[0] - 1).end
     got = _HEADER.sub(lambda header: f"{header[0]}\n  ...", mismatch.got, count=1)

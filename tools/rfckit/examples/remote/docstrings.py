@@ -56,11 +56,19 @@ def _objects(path: str, value: Any, root: str, seen: dict[int, object]) -> Itera
     home = value.__name__ if inspect.ismodule(value) else _home(value)
     yield path, value, home
     if inspect.ismodule(value) or inspect.isclass(value):
-        for name, member in sorted(vars(value).items()):
+        for name, member in sorted(_members(value).items()):
             member = member.__func__ if isinstance(member, (staticmethod, classmethod)) else member
             if _belongs(name, member, value, root):
                 for inner_path, inner, inner_home in _objects(f"{path}.{name}", member, root, seen):
                     yield inner_path, inner, inner_home or home
+
+
+def _members(owner: Any) -> dict[str, Any]:
+    """An object may stand in for a module in its package, with members of its own: `paddle.tensor` is one."""
+    package, _, name = owner.__name__.rpartition(".")
+    stand_in = getattr(sys.modules.get(package), name, owner)
+    added = {} if inspect.isroutine(stand_in) or inspect.isclass(stand_in) else getattr(stand_in, "__dict__", {})
+    return {**vars(owner), **added}
 
 
 def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
@@ -71,9 +79,10 @@ def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
         return not inspect.isclass(member) or home == _home(owner)
     if name in getattr(owner, "__all__", ()) or f"{home}.".startswith((f"{root}.", f"{owner.__name__}.")):
         return True
-    # A compiled function does not know its submodule, so it counts in each package that exports it.
-    exports = hasattr(owner, "__path__") or owner.__name__ == root
-    return exports and inspect.isbuiltin(member) and home.partition(".")[0] in ("", root.partition(".")[0])
+    # A package exports what it imports. Compiled and generated functions have no other home than that.
+    exports = hasattr(owner, "__path__") and not getattr(owner, "__all__", None) and not name.startswith("_")
+    compiled = inspect.isbuiltin(member) and owner.__name__ == root
+    return (exports or compiled) and home.partition(".")[0] in ("", root.partition(".")[0])
 
 
 def _home(value: Any) -> str:

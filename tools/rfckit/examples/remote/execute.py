@@ -49,7 +49,9 @@ class _Capture(io.BytesIO):
 def run(payload: dict[str, Any], adapter: Adapter) -> Iterator[dict[str, Any]]:
     """Yields once when it is ready or cannot be, once for each statement, and once with the plots."""
     sys.dont_write_bytecode = True  # nothing is written beside a user's files
-    sys.path += payload["import_from"]
+    # A module under test comes before an installed copy of it; an RFC's neighbours hide nothing.
+    at = 0 if payload["module"] else len(sys.path)
+    sys.path[at:at] = payload["import_from"]
     capture, plots = _Capture(payload["output_kib"]), Plots(wanted=payload["plots"])
     sys.stdout = io.TextIOWrapper(capture, "utf-8", "backslashreplace", "\n", write_through=True)
     # As files, the code has true line numbers in a traceback, and a source for `inspect` and `multiprocessing`.

@@ -97,6 +97,8 @@ def _place(name: str, value: Any) -> None:
         if "." in owner:
             _place(owner, holder)
     setattr(holder, last, value)
+    if owner in sys.modules:  # `from paddle.tensor import f` asks the module, and `paddle.tensor.f` a stand-in for it
+        setattr(sys.modules[owner], last, value)
 
 
 def _resolve(name: str) -> Any:

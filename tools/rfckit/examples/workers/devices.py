@@ -30,16 +30,18 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     settings, package = project.settings.doctest, project.profile.package
     own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
     usual: Framework = next((each for each in get_args(Framework) if each == package), "python")
+    framework = own.framework or settings.framework or usual
     device = Device(
         name,
         _place(own.place or name),
-        own.framework or settings.framework or usual,
+        framework,
         project.root,
         package if usual == "python" else "",
         _interpreter(own.python, project.root),
         tuple(own.environment.items()),
         settings.fork,
         settings.allow_network,
+        project.profile.install if framework == package and not own.python else "",
     )
     if device.kind == "sim":
         return device._replace(environment=(*sim_environment(device), *device.environment))

@@ -21,6 +21,7 @@ class Device(NamedTuple):
     environment: tuple[tuple[str, str], ...] = ()
     fork: bool = True  # False asks for fresh interpreters even where forks would do
     allow_network: bool = False
+    install: str = ""  # the command that installs the framework in our own interpreter
     ahead: bool = True  # False starts no fresh interpreter while a job runs, which would spoil its timings
 
     @property

@@ -94,9 +94,11 @@ class Worker:
             cause = f"it did not start within {_IMPORT_SECONDS} s"
         except ServerGone:
             cause = self._connection.last_words()
-        where = self.device.python or "this environment"
-        error = Unavailable if cause.endswith(f"No module named '{self.device.framework}'") else RfckitError
-        raise error(f"device {self.device.name}: cannot load {self.device.framework} in {where}: {cause}")
+        device, where = self.device, self.device.python or "this environment"
+        message = f"device {device.name}: cannot load {device.framework} in {where}: {cause}"
+        if cause.endswith(f"No module named '{device.framework}'"):
+            raise Unavailable(f"{message}; run `{device.install}`" if device.install else message)
+        raise RfckitError(message)
 
     def _restart(self, *, forks: bool) -> None:
         with self._lock:
