@@ -43,7 +43,7 @@ def test_a_clean_install(tmp_path, source):
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", CHECKOUT, cwd=tmp_path)
         url = next(tmp_path.glob("rfckit-*.whl")).as_uri()
     else:
-        url = f"git+{CHECKOUT.as_uri()}"
+        url = CHECKOUT.as_uri().replace("file://", "git+file://localhost")  # after `name @`, pip 23 wants a host
     shutil.copytree(CHECKOUT / "rfcs", tmp_path / "rfcs", ignore=shutil.ignore_patterns("__pycache__"))
     rfc = next(tmp_path.glob("rfcs/APIs/*_nanvar*.md"))
     run(PYTHON, "-m", "venv", "env", cwd=tmp_path)
