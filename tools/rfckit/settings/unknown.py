@@ -15,17 +15,20 @@ def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[
         for option in schema.types:
             yield from _unknown_keys(value, option, prefix)
     elif isinstance(schema, inspect.StructType) and isinstance(value, dict):
-        fields = {field.encode_name: field.type for field in schema.fields}
-        for key, item in value.items():
-            if key in fields:
-                yield from _unknown_keys(item, fields[key], f"{prefix}{key}.")
-            elif close := difflib.get_close_matches(key, fields, n=1):
-                yield f"unknown setting `{prefix}{key}`; did you mean `{prefix}{close[0]}`?"
-            else:
-                yield f"unknown setting `{prefix}{key}`; the settings here are {', '.join(fields)}"
+        yield from _unknown_fields(value, {field.encode_name: field.type for field in schema.fields}, prefix)
     elif isinstance(schema, inspect.DictType) and isinstance(value, dict):
         for key, item in value.items():
             yield from _unknown_keys(item, schema.value_type, f"{prefix}{key}.")
     elif isinstance(schema, inspect.VarTupleType) and isinstance(value, list):
         for item in value:
             yield from _unknown_keys(item, schema.item_type, prefix)
+
+
+def _unknown_fields(table: dict[str, object], fields: dict[str, inspect.Type], prefix: str) -> Iterator[str]:
+    for key, item in table.items():
+        if key in fields:
+            yield from _unknown_keys(item, fields[key], f"{prefix}{key}.")
+        elif close := difflib.get_close_matches(key, fields, n=1):
+            yield f"unknown setting `{prefix}{key}`; did you mean `{prefix}{close[0]}`?"
+        else:
+            yield f"unknown setting `{prefix}{key}`; the settings here are {', '.join(fields)}"
