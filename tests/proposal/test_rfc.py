@@ -97,3 +97,25 @@ def test_a_bare_name_takes_its_path_from_the_goals_and_they_add_the_method(read)
 def test_an_article_proposes_nothing(read):
     proposal = read("# 如何使用飞桨\n\n调用 `paddle.sum(x, dim)` 即可。", "guide.md")
     assert (proposal.names, proposal.proposes) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["原有接口：\n\n```python\npaddle.spread(x, name=None)\n```\n\n修改后：", "The current API is `paddle.spread(x)`."],
+)
+def test_of_a_changed_api_the_new_form_is_proposed(read, before):
+    assert proposed(read(f"{HEAD}{DESIGN}{before}\n\n{SIGNATURE}")) == {"paddle.spread": ["x", "axis", "name"]}
+
+
+def test_an_existing_signature_stands_if_no_other_is_given(read):
+    assert proposed(read(f"{HEAD}{DESIGN}现有接口：\n\n- {SIGNATURE}")) == {"paddle.spread": ["x", "axis", "name"]}
+
+
+def test_apis_that_the_design_builds_on_are_not_proposed(read):
+    others = "- `paddle.nanspread(x)`\n\n步骤：\n\n1. `paddle.max(x, axis)` 求最大值\n2. `paddle.subtract(a, b)` 相减"
+    assert list(proposed(read(HEAD + DESIGN + SIGNATURE + others))) == ["paddle.spread", "paddle.nanspread"]
+
+
+def test_a_helper_named_after_the_file_is_not_proposed(read):
+    text = "# paddle.wide_spread\n\n`paddle.wide_spread(x)`\n\n```python\ndef ref_wide_spread(a): ...\n```"
+    assert list(proposed(read(text, "20240305_api_design_for_wide_spread.md"))) == ["paddle.wide_spread"]

@@ -18,6 +18,11 @@ def last_part(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def module_of(name: str) -> str:
+    """Empty for a bare name."""
+    return name.rpartition(".")[0]
+
+
 def key_of(name: str) -> str:
     """What a layer, its function, its method and their in-place forms have in common."""
     return last_part(name).replace("_", "").lower()
@@ -38,6 +43,19 @@ def slips(one: str, other: str) -> int | None:
     if distance > allowed or (distance and _DIGITS.sub("", one).lower() == _DIGITS.sub("", other).lower()):
         return None
     return distance
+
+
+def is_typing_slip(name: str, right: str) -> bool:
+    """A letter dropped, added or swapped inside the name. One changed, or one more at an end, is often a sibling."""
+    shorter, longer = sorted((name, right), key=len)
+    if len(shorter) == len(longer):
+        return slips(name, right) == 1 and sorted(name) == sorted(right)
+    return slips(name, right) == 1 and not longer.startswith(shorter) and not longer.endswith(shorter)
+
+
+def drops_letter(name: str, right: str) -> bool:
+    """The commonest slip: `temerature`."""
+    return len(name) < len(right) and is_typing_slip(name, right)
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:

@@ -66,3 +66,32 @@ def test_near_misses_in_the_text(apis, wrong, right):
 
 def test_a_layer_ends_in_a_capital_d(apis):
     assert apis("paddle.nn.Tilt2d", "paddle.nn.Tilt2d", "`paddle.nn.Tilt2d(size)`", "tilt") == [(1, "paddle.nn.Tilt2D")]
+
+
+@pytest.mark.parametrize("wrong", ["paddle.spraed", "paddle.quantile"])
+def test_a_wrong_function_is_not_excused_by_its_method(apis, wrong):
+    design = f"- `{wrong}(x, name=None)`\n- `Tensor.spread(name=None)`"
+    assert apis("paddle.spread", "paddle.spread", design) == [(10, "paddle.spread")]
+
+
+@pytest.mark.parametrize(
+    ("second", "right"),
+    [
+        ("paddle.spraed_(x, axis, name=None)", "paddle.spread_"),
+        ("Tensor.quantile(axis, name=None)", "paddle.Tensor.spread"),
+        ("Tensor.widest(count, name=None)", None),
+    ],
+)
+def test_a_mirror_of_the_function_bears_its_name(apis, second, right):
+    design = f"- `paddle.spread(x, axis, name=None)`\n- `{second}`"
+    assert apis("paddle.spread", "paddle.spread", design) == ([(11, right)] if right else [])
+
+
+def test_a_sibling_with_its_own_signature_is_no_slip(apis):
+    design = "- `paddle.logical_or(x, y, name=None)`\n- `paddle.logical_xor(x, y, name=None)`"
+    assert apis("paddle.logical_or", "paddle.logical_or", design, "logical_or") == []
+
+
+def test_a_correction_keeps_the_module_where_the_head_gives_none(apis):
+    design = "`paddle.nn.WideSpraed(name=None)`"
+    assert apis("WideSpread", "WideSpread", design, "WideSpread") == [(10, "paddle.nn.WideSpread")]

@@ -9,7 +9,7 @@ from rfckit.api.model import Api
 from rfckit.findings import Text
 from rfckit.profiles import Profile
 from rfckit.settings.profile import Convention
-from rfckit.spelling import key_of, words_of
+from rfckit.spelling import key_of, module_of, words_of
 
 _FEW = 5  # fewer APIs than this make no custom
 
@@ -86,14 +86,14 @@ class Precedent:
                     return Neighbourhood(module, kind, suffix, kin)
                 if len(apis) >= _FEW:
                     return Neighbourhood(module, kind, "", apis)
-            module = module.rpartition(".")[0]
+            module = module_of(module)
         return Neighbourhood(self.profile.package, kinds[0], "", self._members(self.profile.package, kinds[0]))
 
     def _members(self, module: str, kind: str) -> tuple[Api, ...]:
         resolved = self.catalogue.resolve(module)
         names = dict.fromkeys(self.catalogue.members(resolved).values()) if isinstance(resolved, str) else {}
         # Not what the module merely imports, such as `Tensor`.
-        apis = (self.catalogue.index.apis.get(name) for name in names if name.rpartition(".")[0] == resolved)
+        apis = (self.catalogue.index.apis.get(name) for name in names if module_of(name) == resolved)
         return tuple(api for api in apis if api and api.kind == kind and self._counts(api))
 
     def evidence(self, name: str, api: str) -> Text | None:

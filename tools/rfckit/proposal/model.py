@@ -44,6 +44,15 @@ class Signature(NamedTuple):
     def param_names(self) -> list[str]:
         return [param.name.text for param in self.params]
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it may take keywords that it does not name."""
+        return self.partial or any(param.stars == "**" for param in self.params)
+
+    @property
+    def shows_defaults(self) -> bool:
+        return any(param.default for param in self.params)
+
 
 class Entry(NamedTuple):
     """One item of a parameter list."""

@@ -7,12 +7,13 @@ from rfckit.documents.model import Code
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Call
 from rfckit.proposal.python import excerpt_of_node, leading_word, parse_block
+from rfckit.proposal.rfc.naming import in_package
 from rfckit.proposal.rfc.passages import Passage, may_be_python, voices_of
 
 
 def read_calls(passages: Sequence[Passage], profile: Profile) -> Iterator[Call]:
     """Only those with keywords: nothing else about a call can be checked without running it."""
-    for block, _, quoted in passages:
+    for block, _, quoted, _ in passages:
         if quoted or not isinstance(block, Code) or not may_be_python(block):
             continue
         if not voices_of(profile).own_code.search(block.body.text):
@@ -20,13 +21,20 @@ def read_calls(passages: Sequence[Passage], profile: Profile) -> Iterator[Call]:
         tree, _, text = parse_block(block)
         nodes = list(ast.walk(tree)) if tree else []
         bound = dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
+        meant_to_fail = {inner for node in nodes if _expects_error(node) for inner in ast.walk(node)}
         for node in nodes:
-            if isinstance(node, ast.Call) and node.keywords:
+            if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
                 root, dot, rest = _dotted(node.func).partition(".")
                 name = bound.get(root, "") + dot + rest
-                if name.startswith(f"{profile.package}."):
+                if in_package(name, profile):
                     keywords = tuple(leading_word(each.arg, each, text) for each in node.keywords if each.arg)
                     yield Call(name, excerpt_of_node(node, text).span, keywords)
+
+
+def _expects_error(node: ast.AST) -> bool:
+    """`with pytest.raises(…):` or `with self.assertRaises(…):`."""
+    managers = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
+    return any(isinstance(each, ast.Call) and "raises" in _dotted(each.func).lower() for each in managers)
 
 
 def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:

@@ -2,20 +2,21 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, inlines_of
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Naming, Role, Signature, Word
-from rfckit.proposal.rfc.naming import spelt_out
-from rfckit.proposal.rfc.passages import Passage, may_be_python, voices_of
+from rfckit.proposal.rfc.naming import in_file_name, in_package, spelt_out
+from rfckit.proposal.rfc.passages import Passage, announces_existing, may_be_python, voices_of
 from rfckit.proposal.signatures import read_signatures, unclosed_signatures
-from rfckit.spelling import key_of, last_part
+from rfckit.spelling import closest, key_of, last_part, words_of
 
 _PRESENTS = re.compile(
-    r"(?:^|API|接口|名称|签名|设计|定义|形式|signature|proposed?|adds?)(?: is)?[为是如下:：\s`*]*(?:class |def )?$",
+    r"(?:^|API|接口|名称|签名|设计|定义|形式|方案[一二三1-3]|signature|proposed?|adds?)"
+    r"(?: is)?[为是如下:：\s`*]*(?:class |def )?$",
     re.I,
 )
 _CONTINUES = re.compile(r"[\s`*,，、/;；]*+(?:和|及|以及|与|或|and|or)?[\s`*]*+")
@@ -34,12 +35,23 @@ class Subject(NamedTuple):
     namings: Sequence[Naming]
     file: str  # see `file_subject`
     keys: frozenset[str]  # of both
+    goals: frozenset[str]  # the keys of the names in the overview
 
     def covers(self, name: str) -> bool:
         # The file `…_sparse_sum.md` covers `paddle.sparse.sum` as well.
-        return key_of(name) in self.keys or (
-            "_" in self.file and name.lower().replace(".", "_").endswith(f"_{self.file}")
-        )
+        spells_file = "_" in self.file and "." in name and name.lower().replace(".", "_").endswith(f"_{self.file}")
+        return key_of(name) in self.keys or spells_file
+
+    def is_akin(self, name: str) -> bool:
+        """Whether it could be a further API of the same RFC, as `hsplit` is for `tensor_split`."""
+        key, own = key_of(name), [self.file, *(last_part(each.dotted) for each in self.namings)]
+        if key in self.goals or in_file_name(name, self.file) or closest(key, self.keys):
+            return True
+        return _shares_word(last_part(name), self.keys) or any(_shares_word(each, [key]) for each in own)
+
+
+def _shares_word(name: str, keys: Collection[str]) -> bool:
+    return any(word in key for word in words_of(name) if len(word) > 2 for key in keys)
 
 
 class Candidate(NamedTuple):
@@ -47,6 +59,7 @@ class Candidate(NamedTuple):
     role: Role
     presented: bool  # it stands on its own, or after words such as "API设计为"
     quoted: bool
+    existing: bool  # announced as what the package has today
 
 
 def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Candidate]:
@@ -55,12 +68,14 @@ def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Prof
         for text in _texts(passage):
             read = _in_code if isinstance(passage.block, Code) else _in_prose
             for signature, presented in read(text, _signatures(text, passage, subject, profile), profile):
-                yield Candidate(signature, passage.role, presented, passage.quoted)
+                before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
+                existing = passage.existing or announces_existing(before)
+                yield Candidate(signature, passage.role, presented, passage.quoted, existing)
 
 
 def unreadable_signatures(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Word]:
     def wanted(name: str) -> bool:
-        return spelt_out(name, profile).startswith(f"{profile.package}.") and subject.covers(name)
+        return in_package(spelt_out(name, profile), profile) and subject.covers(name)
 
     for passage in passages:
         if passage.role in ("naming", "front") and not passage.quoted:
@@ -96,9 +111,8 @@ def _in_prose(text: Excerpt, signatures: Iterator[Signature], profile: Profile) 
         start = text.index_at(signature.span.start)
         before = _line_before(text, start)
         follows = previous_end is not None and _CONTINUES.fullmatch(text.text, previous_end, start)
-        presented = bool(follows or _PRESENTS.search(before)) and not voices_of(profile).other_prose.search(
-            before[-30:]
-        )
+        is_anothers = voices_of(profile).other_prose.search(before[-30:])
+        presented = bool(follows or _PRESENTS.search(before)) and not is_anothers
         previous_end = text.index_at(signature.span.end - 1) + 1 if presented else None
         yield signature, presented
 
@@ -111,16 +125,16 @@ def _in_code(code: Excerpt, signatures: Iterator[Signature], profile: Profile) -
         start = code.index_at(signature.span.start)
         before = _line_before(code, start)
         if (definition := _DEF.fullmatch(before)) and "." not in signature.name.text:
-            above = classes[: bisect_left(classes, start, key=re.Match.start)][-5:]
-            owner = next((each[2] for each in reversed(above) if len(each[1]) < len(definition[1])), None)
+            owner = _enclosing_class(classes, start, indent=len(definition[1]))
             if api := _defined_api(signature.name.text, owner, bool(_TAKES_SELF.match(code.text, start)), profile):
                 yield signature._replace(form="definition", api=api), not definition[1]
-        elif (
-            not is_example
-            and signature.name.text != "__init__"
-            and not (before.endswith("class ") and _are_bases(signature))
-        ):
+        elif not (is_example or signature.name.text == "__init__" or _is_class_header(before, signature)):
             yield signature, bool(_PRESENTS.search(before))
+
+
+def _enclosing_class(classes: Sequence[re.Match[str]], start: int, indent: int) -> str | None:
+    above = classes[: bisect_left(classes, start, key=re.Match.start)][-5:]
+    return next((each[2] for each in reversed(above) if len(each[1]) < indent), None)
 
 
 def _defined_api(name: str, owner: str | None, takes_self: bool, profile: Profile) -> str | None:
@@ -130,7 +144,7 @@ def _defined_api(name: str, owner: str | None, takes_self: bool, profile: Profil
     return spelt_out(f"{owner or last_part(profile.receiver or '')}.{name}", profile) if takes_self else name
 
 
-def _are_bases(signature: Signature) -> bool:
-    return all(
-        not each.default and (each.name.text[0].isupper() or each.name.text == "object") for each in signature.params
-    )
+def _is_class_header(before: str, signature: Signature) -> bool:
+    """`class Foo(Layer)` names its bases, where `class Foo(size, name=None)` presents its parameters."""
+    look_like_bases = all(name[0].isupper() or name == "object" for name in signature.param_names)
+    return before.endswith("class ") and look_like_bases and not signature.shows_defaults

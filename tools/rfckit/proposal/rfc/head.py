@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rfckit.documents.excerpt import Excerpt
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Metadata, Naming
-from rfckit.proposal.rfc.naming import names_in
+from rfckit.proposal.rfc.naming import in_package, names_in
+from rfckit.spelling import module_of
 
 _NOT_NAMES = frozenset({"api", "apis", "rfc", "op", "design", "document", "doc", "and", "for", "tensor", "python"})
 _TITLE_WORDS = re.compile(r"设计文档|设计方案|\b(?:API|RFC|design(?: doc(?:ument)?)?)\b|[\W_]", re.IGNORECASE)
@@ -16,9 +17,9 @@ def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
     row = metadata.value("api")
     in_title = list(_api_names(metadata.title.inline.text, profile, bare=row is not None)) if metadata.title else []
     if row is None:  # any article's title may hold a file name or another project's dotted name
-        in_title = [each for each in in_title if each.dotted.startswith(f"{profile.package}.")]
+        in_title = [each for each in in_title if in_package(each.dotted, profile)]
     in_table = [] if row is None else list(_api_names(row, profile, bare=True))
-    modules = {each.dotted.rpartition(".")[0] for each in in_table}  # as in "paddle.distribution Chi2 设计文档"
+    modules = {module_of(each.dotted) for each in in_table}  # as in "paddle.distribution Chi2 设计文档"
     return [*(each._replace(place="title") for each in in_title if each.dotted not in modules), *in_table]
 
 

@@ -29,7 +29,7 @@ class Draft(NamedTuple):
 
 def find_lists(passages: Sequence[Passage]) -> list[Draft]:
     finder = _Finder()
-    for block, role, quoted in passages:
+    for block, role, quoted, _ in passages:
         if quoted or role in ("status", "tests"):
             finder.interrupt()
         elif isinstance(block, Paragraph):
@@ -69,6 +69,7 @@ class _Finder:
         if self.current and depth > self.current.depth:
             return  # the values that a parameter takes
         has_signature = "(" in item.text[:60]
+        is_within_list = self.current and depth == self.current.depth and paragraph.list_depth
         if _ENDS_PARAMS.match(item.text):
             self.current, self.in_results = None, True
         elif not self.in_results and (entries := _entries(item, listed=paragraph.opens_item or paragraph.quoted)):
@@ -76,9 +77,10 @@ class _Finder:
                 self.current = Draft([], self.introduction, depth)
                 self.drafts.append(self.current)
             self.current.entries.extend(entries)
-        elif not (self.current and depth == self.current.depth and paragraph.list_depth and not has_signature):
+        elif has_signature or not is_within_list:
             self.current, self.introduction = None, item.text
-            self.in_results = self.in_results and not (has_signature or _ANNOUNCES.search(item.text[:40]))
+            if has_signature or _ANNOUNCES.search(item.text[:40]):
+                self.in_results = False
 
 
 def _entries(item: Excerpt, listed: bool) -> list[Entry]:

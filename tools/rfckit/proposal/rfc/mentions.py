@@ -19,7 +19,7 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
     known = {profile.package, *profile.import_names, *profile.frameworks, last_part(profile.receiver or "")}
     long_roots = [root for root in known if len(root) >= 5]
     is_root: dict[str, bool] = {}
-    for block, role, quoted in passages:
+    for block, role, quoted, _ in passages:
         in_code = isinstance(block, Code)
         if isinstance(block, Code):
             texts = [block.body] if may_be_python(block) and not quoted else []

@@ -15,6 +15,10 @@ _TAG_OR_URL = re.compile(r"<[^<>]*>|\]\([^()]*\)|https?://\S+")
 _FILE_STEM = re.compile(r"(?:^|[_-])(?:for|design)[_-](?!for[_-])(.+)", re.IGNORECASE)
 
 
+def in_package(name: str, profile: Profile) -> bool:
+    return name.startswith(f"{profile.package}.")
+
+
 def is_method(name: str, profile: Profile) -> bool:
     return profile.receiver is not None and name.startswith(f"{profile.receiver}.")
 

@@ -19,7 +19,7 @@ _LONGEST = 2000  # characters
 
 def read_operators(passages: Sequence[Passage], keys: Collection[str]) -> Iterator[Signature]:
     """Those that bear the name of a proposed API."""
-    for block, role, quoted in passages:
+    for block, role, quoted, _ in passages:
         if isinstance(block, Code) and not quoted and role in ("naming", "design") and "args" in block.body.text:
             yield from (each for each in _operators(block.body) if key_of(each.api) in keys)
 

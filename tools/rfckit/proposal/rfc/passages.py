@@ -14,6 +14,13 @@ from rfckit.proposal.python import PYTHON_LANGUAGES
 _MODELLED_ON = re.compile(
     r"参[考照]|仿照|借鉴|对齐|对标|一致|类似|相比|相同|\b(?:after|like|follow\w*|based|against|as in|unlike)\b", re.I
 )
+_ANNOUNCES_SOURCE = re.compile(r" ?[中的]*(?:实现|源码|代码)(?:如下)?[:：]\s*$")  # right after a framework's name
+# What stands after "the existing API:" is not what the RFC proposes.
+_ANNOUNCES_EXISTING = re.compile(
+    r"(?:[原现已]有|原来|当前|目前|existing|current|old)的? ?(?:API|接口|签名|实现|定义|signature)s?"
+    r"(?: ?如下| ?为| is)?[:：*\s]*$|(?:修改|改动|升级)前[:：*\s]*$|^[*\s]*before[:*\s]*$",
+    re.I,
+)
 _TOOLS = frozenset({"numpy", "np", "scipy", "pandas", "sklearn"})  # authors' own code and tests use these too
 
 
@@ -21,6 +28,7 @@ class Passage(NamedTuple):
     block: Block
     role: Role
     quoted: bool  # it describes another framework
+    existing: bool  # it is announced as what the package has today
 
 
 class Voices(NamedTuple):
@@ -58,25 +66,38 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
     section = next(later)
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under
     introduced = False  # the last prose announced another framework's code or list
+    existing = False  # it announced what the package has today
     for block in document.blocks:
         while not section.span.holds(block.span.start):
             section = next(later)
         if isinstance(block, Heading):
-            introduced = False
+            introduced = existing = False
             if not foreign_level or block.level <= foreign_level:
                 foreign = block is section.heading and _speaks_of_other(block.inline.text.text, voices)
                 foreign_level = block.level if foreign else 0
         surveyed = section.role == "survey" or foreign_level > 0
-        if isinstance(block, Code):
-            code = block.body.text
-            quoted = (surveyed or introduced) and not voices.own_code.search(code)
-            quoted = quoted or (_uses(code, voices.other_code) and (surveyed or not voices.own_code.search(code)))
-        elif isinstance(block, Paragraph) and not block.list_depth:
+        if isinstance(block, Paragraph) and not block.list_depth:
+            yield Passage(block, section.role, surveyed, existing=False)
             last_line = block.inline.text.text.rpartition("\n")[2]
-            introduced, quoted = not surveyed and _speaks_of_other(last_line, voices), surveyed
+            introduced = not surveyed and _speaks_of_other(last_line, voices)
+            existing = not surveyed and announces_existing(last_line)
         else:
-            quoted = surveyed or (introduced and isinstance(block, Paragraph | Table))
-        yield Passage(block, section.role, quoted)
+            yield Passage(block, section.role, _is_quoted(block, surveyed, introduced, voices), existing)
+            existing = existing and not isinstance(block, Code)
+
+
+def announces_existing(text: str) -> bool:
+    return bool(_ANNOUNCES_EXISTING.search(text[-30:]))
+
+
+def _is_quoted(block: Block, surveyed: bool, introduced: bool, voices: Voices) -> bool:
+    if isinstance(block, Table):  # in a table of equivalents, the first column has the names
+        return surveyed or introduced or _speaks_of_other(block.rows[0].cells[0].text.text, voices)
+    if not isinstance(block, Code):
+        return surveyed or (introduced and isinstance(block, Paragraph))
+    if voices.own_code.search(block.body.text):
+        return surveyed and _uses(block.body.text, voices.other_code)
+    return surveyed or introduced or _uses(block.body.text, voices.other_code)
 
 
 def _uses(code: str, pattern: re.Pattern[str]) -> bool:
@@ -85,4 +106,7 @@ def _uses(code: str, pattern: re.Pattern[str]) -> bool:
 
 
 def _speaks_of_other(text: str, voices: Voices) -> bool:
-    return bool(voices.other_prose.search(text) and not voices.own_prose.search(text) and not _MODELLED_ON.search(text))
+    other = voices.other_prose.search(text)
+    if other is None or voices.own_prose.search(text):
+        return False
+    return not _MODELLED_ON.search(text) or bool(_ANNOUNCES_SOURCE.match(text, other.end()))

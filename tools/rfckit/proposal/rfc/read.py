@@ -8,9 +8,10 @@ from rfckit.documents.tree import Tree
 from rfckit.profiles import Profile
 from rfckit.proposal.metadata import read_metadata
 from rfckit.proposal.model import Naming, Proposal, Signature
+from rfckit.proposal.rfc.attribution import attributed
 from rfckit.proposal.rfc.calls import read_calls
 from rfckit.proposal.rfc.candidates import Subject, read_candidates, unreadable_signatures
-from rfckit.proposal.rfc.consensus import Ballot, attributed
+from rfckit.proposal.rfc.consensus import Ballot
 from rfckit.proposal.rfc.head import head_namings
 from rfckit.proposal.rfc.implementation import read_implementation
 from rfckit.proposal.rfc.lists import read_parameter_lists
@@ -38,7 +39,9 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
     head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
     if not head and metadata.value("api") is None and all(each.role != "naming" for each in sections):
         return proposal  # an article, or a design that is not about an API
-    subject = Subject(head, file, frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""}))
+    keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
+    goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
+    subject = Subject(head, file, keys, goals)
     return _with_apis(proposal, document, passages, subject, profile, tree)
 
 
@@ -54,12 +57,15 @@ def _with_apis(
     names = ballot.proposed_names(namings)
     signatures = attributed(written, namings, names, profile)
     implementation = tuple(read_implementation(document, proposal.metadata, names, tree))
+    stated_at = {each.name.span.start for each in stated}
     return replace(
         proposal,
+        # In a code block a signature parses as a call.
+        calls=tuple(each for each in proposal.calls if each.span.start not in stated_at),
         names=tuple(names),
         proposes=_best_statements([*signatures, *implementation], names),
         signatures=tuple(signatures),
-        parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures)),
+        parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
         namings=tuple(namings),
         implementation=implementation,
         unreadable=tuple(unreadable_signatures(passages, subject, profile)),

@@ -46,7 +46,8 @@ def read_sections(document: Document, title: Heading | None) -> Iterator[Section
         if _opens_chapter(heading, named, chapter):
             chapter, role = heading, "design" if named == "naming" else named or "other"
         if named == "naming" and (role != "survey" or "命名" in heading.inline.text.text):
-            role, naming_level = "design", naming_level if 0 < naming_level < heading.level else heading.level
+            is_nested = 0 < naming_level < heading.level
+            role, naming_level = "design", naming_level if is_nested else heading.level
         elif heading.level <= naming_level or chapter is heading:
             naming_level = 0
         yield Section(Span(heading.span.start, end), heading, "naming" if naming_level else role)

@@ -6,7 +6,7 @@ from rfckit.profiles import Profile
 from rfckit.proposal.model import Role, Signature
 from rfckit.proposal.rfc.candidates import Candidate, Subject
 from rfckit.proposal.rfc.naming import in_file_name, is_foreign, is_method, is_slip_for_package
-from rfckit.spelling import key_of, last_part
+from rfckit.spelling import key_of, last_part, module_of
 
 
 class _Chosen:
@@ -23,7 +23,7 @@ class _Chosen:
 
     def _note_module(self, name: str) -> None:
         if "." in name and not is_method(name, self.profile):
-            self._modules.setdefault(key_of(name), set()).add(name.rpartition(".")[0])
+            self._modules.setdefault(key_of(name), set()).add(module_of(name))
 
     def add(self, signatures: Iterable[Signature]) -> None:
         for signature in signatures:
@@ -37,7 +37,7 @@ class _Chosen:
 
     def is_namesake(self, name: str) -> bool:
         """Such as the dense `paddle.sum` in the RFC for `paddle.sparse.sum`."""
-        module, known = name.rpartition(".")[0], self._modules.get(key_of(name))
+        module, known = module_of(name), self._modules.get(key_of(name))
         if not module or not known or is_method(name, self.profile):
             return False
         return not any(each == module or each.endswith(f".{module}") for each in known)
@@ -46,8 +46,9 @@ class _Chosen:
 def choose_statements(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> list[Signature]:
     """Each with its form. What is neither stated nor a definition is a sketch."""
     chosen = _Chosen(subject, profile)
+    candidates = _without_background(candidates, subject, profile)
     written = [each for each in candidates if each.signature.form != "definition"]
-    own = [each for each in written if not each.quoted and not is_foreign(each.signature.api, profile)]
+    own = [each for each in written if _is_own(each, profile)]
     chosen.add(each.signature for each in own if _presents_an_api(each, subject, profile))
     chosen.add(_pasted(written, own, subject, profile))
     _add_first_statements(own, ("naming", "design"), chosen, subject)
@@ -55,13 +56,39 @@ def choose_statements(candidates: Sequence[Candidate], subject: Subject, profile
         if not chosen.signatures:
             _add_first_statements(own, roles, chosen, subject)
     others = [
-        signature if signature.form == "definition" else signature._replace(form="sketch")
-        for signature, _, _, quoted in candidates
-        if not quoted and signature not in chosen.signatures and not is_foreign(signature.api, profile)
-        if (key_of(signature.api) in chosen.keys or subject.covers(signature.api))
-        and not chosen.is_namesake(signature.api)
+        each.signature if each.signature.form == "definition" else each.signature._replace(form="sketch")
+        for each in candidates
+        if _is_own(each, profile) and _restates(each.signature, chosen, subject)
     ]
     return [*chosen.signatures, *others] or _public_definitions(candidates, subject)
+
+
+def _without_background(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> list[Candidate]:
+    """Not the APIs that the design builds on, the old form of one that it changes, or a test's own version of it."""
+    presented = [each.signature for each in candidates if each.presented and not each.existing]
+    stated_anew = {key_of(each.api) for each in presented}
+    covered = (each for each in presented if subject.covers(each.api) and not is_foreign(each.api, profile))
+    first = next(covered, None)
+
+    def is_background(candidate: Candidate) -> bool:
+        signature, api = candidate.signature, candidate.signature.api
+        if candidate.existing:
+            return key_of(api) in stated_anew or not subject.covers(api)
+        if signature.form == "definition":
+            return candidate.role == "tests"
+        comes_later = first is not None and first.span < signature.span
+        return comes_later and not (subject.covers(api) or is_method(api, profile) or subject.is_akin(api))
+
+    return [each for each in candidates if not is_background(each)]
+
+
+def _is_own(candidate: Candidate, profile: Profile) -> bool:
+    return not candidate.quoted and not is_foreign(candidate.signature.api, profile)
+
+
+def _restates(signature: Signature, chosen: _Chosen, subject: Subject) -> bool:
+    is_proposed = key_of(signature.api) in chosen.keys or subject.covers(signature.api)
+    return is_proposed and signature not in chosen.signatures and not chosen.is_namesake(signature.api)
 
 
 def _presents_an_api(candidate: Candidate, subject: Subject, profile: Profile) -> bool:
@@ -86,21 +113,28 @@ def _pasted(
     ours = {
         last_part(each.signature.api) for each in own if each.role == "naming" and subject.covers(each.signature.api)
     }
+    presented = [each for each in written if each.role == "naming" and each.presented]
     return [
         signature
-        for signature, role, presented, quoted in written
-        if role == "naming" and presented and is_foreign(signature.api, profile) and subject.covers(signature.api)
+        for signature, _, _, quoted, _ in presented
+        if is_foreign(signature.api, profile) and subject.covers(signature.api)
         if last_part(signature.api) not in ours and not (quoted and ours)
     ]
 
 
 def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, subject: Subject) -> None:
-    for signature, role, presented, _ in own:
-        name = signature.api
-        if role in roles and subject.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name):
-            in_passing = "." in name and (role == "naming" or not chosen.signatures)
-            if in_passing or (presented and (role in ("naming", "front") or "." in name)):
-                chosen.add([signature])
+    for candidate in (each for each in own if each.role in roles):
+        name = candidate.signature.api
+        is_wanted = subject.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name)
+        if is_wanted and _may_state(candidate, is_first=not chosen.signatures):
+            chosen.add([candidate.signature])
+
+
+def _may_state(candidate: Candidate, *, is_first: bool) -> bool:
+    """A bare name may be a call, so it must be presented, and where APIs are. A dotted one may come in passing."""
+    if "." in candidate.signature.api:
+        return candidate.presented or candidate.role == "naming" or is_first
+    return candidate.presented and candidate.role in ("naming", "front")
 
 
 def _public_definitions(candidates: Sequence[Candidate], subject: Subject) -> list[Signature]:

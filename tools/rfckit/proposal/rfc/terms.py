@@ -22,6 +22,7 @@ _CONTRASTS = re.compile(
     r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|省略|而[不非]|[删移]除|不支持|不需|不再|不用|没有|弃用|\b(?:instead|renam|replac|drop|unlike|rather)",
     re.I,
 )
+_MID_SENTENCE = tuple("abcdefghijklmnopqrstuvwxyz,，、")
 _FIRST_IDEOGRAPH = "\u4e00"
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")  # the parameter may be that API's
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
@@ -42,7 +43,7 @@ def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], pro
 
 
 def _terms(passages: Sequence[Passage], voices: Voices) -> Iterator[Term]:
-    for block, role, _ in passages:
+    for block, role, _, _ in passages:
         if isinstance(block, Paragraph):
             yield from _prose_terms(block.inline, role, voices)
         elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
@@ -52,9 +53,7 @@ def _terms(passages: Sequence[Passage], voices: Voices) -> Iterator[Term]:
 
 def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
     code_starts = {span.offset(0) for span in inline.code_spans}
-    for line in inline.text.lines():
-        if _CONTRASTS.search(line.text) or voices.other_prose.search(line.text):
-            continue
+    for line in _lines_on_own_design(inline, voices):
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
         chinese = max(line.text, default="") >= _FIRST_IDEOGRAPH
         for match in _WORD.finditer(line.text):
@@ -68,6 +67,16 @@ def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
                     yield Term(Word(match[1], span), role, "plain")
 
 
+def _lines_on_own_design(inline: Inline, voices: Voices) -> Iterator[Excerpt]:
+    """Not those that contrast it with another, nor the rest of such a sentence where it is wrapped."""
+    runs_on = False
+    for line in inline.text.lines():
+        contrasts = runs_on or bool(_CONTRASTS.search(line.text) or voices.other_prose.search(line.text))
+        runs_on = contrasts and line.text.rstrip().endswith(_MID_SENTENCE)
+        if not contrasts:
+            yield line
+
+
 def _is_called_parameter(line: Excerpt, word: re.Match[str]) -> bool:
     before = line.text[max(word.start() - 4, 0) : word.start()].rstrip(" `*")
     return before.endswith(("参数", "形参")) or line.text[word.end() : word.end() + 5].lstrip(" `*").startswith("参数")
@@ -76,7 +85,7 @@ def _is_called_parameter(line: Excerpt, word: re.Match[str]) -> bool:
 def foreign_params(passages: Sequence[Passage], keys: frozenset[str]) -> frozenset[str]:
     """The parameters of the quoted signatures that bear the proposed API's name."""
     names: set[str] = set()
-    for block, _, quoted in passages:
+    for block, _, quoted, _ in passages:
         code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
         for text in [*code, *(inline.text for inline in inlines_of(block))] if quoted else ():
             for signature in read_signatures(text, lambda name: key_of(name) in keys):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.model import Word
-from rfckit.proposal.rfc.naming import is_foreign, spelt_out
+from rfckit.proposal.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.rules.api.near_misses import NearMisses
 from rfckit.rules.param.spelling import misspelt
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest, key_of, last_part, slips
+from rfckit.spelling import closest, is_typing_slip, key_of, last_part
 
 
 @rule("warning")
@@ -53,14 +53,8 @@ def _bare_slips(context: Context) -> Iterator[tuple[Word, str]]:
     for word in (term.name for term in proposal.terms if own and len(term.name.text) >= 7):
         name = word.text
         right = closest(name, own) if key_of(name) not in real else None
-        if right and _is_typing_slip(name, right) and not verdicts_of(context).precedent.is_known(name):
+        if right and is_typing_slip(name, right) and not verdicts_of(context).precedent.is_known(name):
             yield word, right
-
-
-def _is_typing_slip(name: str, right: str) -> bool:
-    """A letter dropped, added or swapped inside the name. One changed, or one more at the end, is often a sibling."""
-    is_inside = not name.startswith(right) and not right.startswith(name)
-    return slips(name, right) == 1 and is_inside and (len(name) != len(right) or sorted(name) == sorted(right))
 
 
 @rule("warning")
@@ -93,7 +87,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     elsewhere = {key_of(each.name.text) for each in proposal.mentions if each.role in ("naming", "design")}
     compared = {(key_of(name), source.position(span.start).line) for name, span in planned if is_foreign(name, profile)}
     for name, span in planned:
-        is_ours = spelt_out(name, profile).startswith(f"{profile.package}.")
+        is_ours = in_package(spelt_out(name, profile), profile)
         if is_ours and key_of(name) not in elsewhere and (key_of(name), source.position(span.start).line) in compared:
             right = proposal.names[0]
             message = Text(

@@ -102,11 +102,8 @@ def api_style(context: Context) -> Iterator[Problem]:
     proposal = context.proposal
     first = {each.dotted: each for each in reversed(proposal.namings)}
     for name in proposal.names:
-        naming = min(
-            (first[each] for each in (name, last_part(name)) if each in first),
-            key=lambda each: each.name.span,
-            default=None,
-        )
+        namings = (first[each] for each in (name, last_part(name)) if each in first)
+        naming = min(namings, key=lambda each: each.name.span, default=None)
         if naming and (better := _in_style(name, context)) != name:
             message = Text(f"`{name}` should be written `{better}`", f"`{name}` 应写作 `{better}`")
             yield Problem(naming.name.span, message, name, better)
@@ -118,11 +115,8 @@ def _in_style(name: str, context: Context) -> str:
     if receiver and module == receiver.lower() and f"{catalogue.index.package}.{last}" in context.proposal.names:
         return f"{receiver}.{last}"  # the module `tensor` for the class `Tensor`
     resolved, released = catalogue.resolve(module), catalogue.find(name)
-    if (
-        not isinstance(resolved, str)
-        or resolved in catalogue.index.apis
-        or (released and last_part(released.name) == last)
-    ):
+    is_released_so = released and last_part(released.name) == last
+    if not isinstance(resolved, str) or resolved in catalogue.index.apis or is_released_so:
         return name
     apis = map(catalogue.index.apis.get, catalogue.members(resolved).values())
     return f"{module}.{_restyled(last, [last_part(api.name) for api in apis if api and api.public])}"

@@ -5,9 +5,9 @@ from collections import Counter
 
 from rfckit.api.catalogue import Missing
 from rfckit.proposal.model import Mention
-from rfckit.proposal.rfc.naming import is_foreign, is_method, spelt_out
+from rfckit.proposal.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.rules.registry import Context
-from rfckit.spelling import closest, is_class_name, key_of, last_part
+from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
 
 _FAMILY = re.compile(r"(?:[NnXx]|\*)[dD]$")  # `poolNd` stands for `pool1d`, `pool2d` and so on
 _DELIBERATE = 4  # a name written this often is no slip
@@ -15,11 +15,9 @@ _DELIBERATE = 4  # a name written this often is no slip
 
 class NearMisses:
     def __init__(self, context: Context) -> None:
-        self.catalogue, self.profile, self.names = (
-            context.catalogue,
-            context.project.profile,
-            context.proposal.names[:100],
-        )
+        self.catalogue, self.profile = context.catalogue, context.project.profile
+        self.names = context.proposal.names[:100]
+        self.functions = [each for each in self.names if not is_method(each, self.profile)]  # and classes
         self.counts = Counter(each.name.text for each in context.proposal.mentions)
         self.roots = Counter(each.name.text.partition(".")[0] for each in context.proposal.mentions)
         self.proposed = set(context.proposal.names)
@@ -30,16 +28,14 @@ class NearMisses:
     def meant(self, mention: Mention) -> str | None:
         name = mention.name.text
         full = spelt_out(name, self.profile)
-        if not full.startswith(f"{self.profile.package}."):
+        if not in_package(full, self.profile):
             return self._with_root_mended(name)
         right = self._meant_in_package(full, mention)
-        same_module = right and full.rpartition(".")[0] == right.rpartition(".")[0]
+        same_module = right and module_of(full) == module_of(right)
         return name.removesuffix(last_part(name)) + last_part(right) if right and same_module else right
 
     def _meant_in_package(self, full: str, mention: Mention) -> str | None:
-        if full in self.proposed or any(
-            each.startswith(f"{full}.") or full.startswith(f"{each}.") for each in self.names
-        ):
+        if full in self.proposed or any(_lies_in(each, full) or _lies_in(full, each) for each in self.names):
             return None
         if recased := self.recased.get(_but_for_case(full)):
             return recased
@@ -53,42 +49,41 @@ class NearMisses:
         """`paddel.zeros`, where `paddle.zeros` exists; `ttorch.div`, where the RFC otherwise says `torch`."""
         profile = self.profile
         root, _, rest = name.partition(".")
-        if (
-            root.lower() in profile.frameworks
-            or root.lower() in self.catalogue.words
-            or self.roots[root] >= _DELIBERATE
-        ):
+        is_word = root.lower() in profile.frameworks or root.lower() in self.catalogue.words
+        if is_word or self.roots[root] >= _DELIBERATE:
             return None
         right = closest(root, [profile.package, last_part(profile.receiver or ""), *profile.frameworks])
         if right is None or right.lower() == root.lower():
             return None
         if right in profile.frameworks:
-            return (
-                f"{right}.{rest}" if self.roots[root] == 1 and self.roots[right] and set(root) == set(right) else None
-            )
+            is_slip = self.roots[root] == 1 and self.roots[right] and set(root) == set(right)
+            return f"{right}.{rest}" if is_slip else None
         full = spelt_out(f"{right}.{rest}", profile)
-        if (
-            self.catalogue.exists(full)
-            or full in self.names
-            or (is_method(full, profile) and last_part(full) in map(last_part, self.names))
-        ):
+        mirrors_proposed = is_method(full, profile) and last_part(full) in map(last_part, self.names)
+        if self.catalogue.exists(full) or full in self.names or mirrors_proposed:
             return f"{right}.{rest}"
         return self._proposed(full)
 
     def _proposed(self, full: str) -> str | None:
+        """The proposed API that `full` puts in another module, or misspells."""
+        stem = last_part(full).rstrip("_")
+        namesakes = [each for each in self.names if last_part(each).rstrip("_") == stem]
+        return self._in_proposed_module(full, namesakes) if namesakes else self._respelt_as_proposed(full)
+
+    def _in_proposed_module(self, full: str, namesakes: list[str]) -> str | None:
+        home = module_of(next((each for each in namesakes if each in self.functions), ""))
+        if not home or is_method(full, self.profile):
+            return None
+        # `paddle.tensor.math.f` is where `paddle.f` will be defined.
+        defines_it = _lies_in(module_of(full), home) and ("." in home or self.catalogue.exists(module_of(full)))
+        return None if defines_it else f"{home}.{last_part(full)}"
+
+    def _respelt_as_proposed(self, full: str) -> str | None:
         module, _, last = full.rpartition(".")
-        functions = [each for each in self.names if not is_method(each, self.profile)]
-        namesakes = [each for each in self.names if last_part(each).rstrip("_") == last.rstrip("_")]
-        if namesakes:
-            home = next((each for each in namesakes if each in functions), "").rpartition(".")[0]
-            defines_it = f"{module}.".startswith(f"{home}.") and ("." in home or self.catalogue.exists(module))
-            return None if not home or defines_it or is_method(full, self.profile) else f"{home}.{last}"
-        if last in self.foreign and last.lower() not in (last_part(each).lower() for each in functions):
+        if last in self.foreign and last.lower() not in (last_part(each).lower() for each in self.functions):
             return None
         siblings = [
-            each
-            for each in functions
-            if is_class_name(each) == is_class_name(full) or each.rpartition(".")[0] == module
+            each for each in self.functions if is_class_name(each) == is_class_name(full) or module_of(each) == module
         ]
         right = closest(last, map(last_part, siblings))
         if right and is_method(full, self.profile):
@@ -96,32 +91,40 @@ class NearMisses:
         return next((each for each in siblings if last_part(each) == right), None)
 
     def _existing(self, full: str, missing: Missing, mention: Mention) -> str | None:
-        before, _, after = f"{full}.".partition(f".{missing.attribute}.")
+        """The released API that `full` misspells, or puts in another module."""
         wrong = missing.attribute
+        before, _, after = f"{full}.".partition(f".{wrong}.")
         # `add_` is the in-place form of `add`, planned or gone, and no slip for it.
         plain = self.catalogue.find(f"{before}.{wrong[:-1]}") if wrong.endswith("_") else None
         if key_of(wrong) in map(key_of, self.names) or (plain and plain.kind != "class"):
             return None
-        members, apis = self.catalogue.members(missing.container), self.catalogue.index.apis
-        public = [name for name, target in members.items() if target not in apis or apis[target].public]
-        modules = [
-            name for name in public if members[name] in self.catalogue.index.members and members[name] not in apis
-        ]
-        tries = [
-            closest(wrong, (name for name in public if name[0].lower() == wrong[0].lower())),
-            *(f"{module}.{wrong.removeprefix(module)}" for module in modules if wrong.startswith(module)),  # a lost dot
-        ]
-        mended = (f"{before}.{each}.{after}".rstrip(".") for each in tries if each)
+        public, modules = self._public_members(missing.container)
+        respelt = closest(wrong, (name for name in public if name[0].lower() == wrong[0].lower()))
+        with_lost_dot = [f"{module}.{wrong.removeprefix(module)}" for module in modules if wrong.startswith(module)]
+        mended = (f"{before}.{each}.{after}".rstrip(".") for each in (respelt, *with_lost_dot) if each)
         if right := next((each for each in mended if self.catalogue.exists(each)), None):
             return right
         # The design builds on what exists, so there a name in the wrong module is not a wish for an alias.
-        moved = {
-            api.name for module in modules if (api := self.catalogue.find(f"{before}.{module}.{wrong}")) and api.public
-        }
-        moved = {name for name in moved if not name.startswith(self.profile.no_precedent)}
-        return moved.pop() if len(moved) == 1 and mention.role == "design" and not after and self.names else None
+        if mention.role == "design" and self.names and not after:
+            return self._only_one_of([f"{before}.{module}.{wrong}" for module in modules])
+        return None
+
+    def _public_members(self, container: str) -> tuple[list[str], list[str]]:
+        """All of them, and those that are modules."""
+        members, index = self.catalogue.members(container), self.catalogue.index
+        public = [name for name, target in members.items() if target not in index.apis or index.apis[target].public]
+        return public, [name for name in public if members[name] in index.members and members[name] not in index.apis]
+
+    def _only_one_of(self, names: list[str]) -> str | None:
+        apis = (api for api in map(self.catalogue.find, names) if api and api.public)
+        found = {api.name for api in apis if not api.name.startswith(self.profile.no_precedent)}
+        return found.pop() if len(found) == 1 else None
+
+
+def _lies_in(name: str, container: str) -> bool:
+    return f"{name}.".startswith(f"{container}.")
 
 
 def _but_for_case(name: str) -> tuple[str, bool, str]:
     """`ZeroPad1d` is `ZeroPad1D` miswritten, even where the package has both; `normal` is not `Normal`."""
-    return name.rpartition(".")[0], is_class_name(name), last_part(name).lower()
+    return module_of(name), is_class_name(name), last_part(name).lower()

@@ -1,81 +1,24 @@
 """The RFC's signatures, code, operator definitions and reference implementation against each other."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from itertools import takewhile
 
 from rfckit.findings import Problem, Text
 from rfckit.proposal.model import Param, Signature
-from rfckit.proposal.rfc.naming import is_method
 from rfckit.proposal.values import same_value
 from rfckit.rules.param.alignment import align
+from rfckit.rules.param.pairs import pairs_of
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import is_class_name, last_part
-
-_FORMS = {
-    "stated": Text("the signature", "签名"),
-    "operator": Text("the operator", "算子定义"),
-}
-
-
-class _Pair(NamedTuple):
-    """Findings are placed in `statement`."""
-
-    statement: Signature
-    standard: Signature
-    source: Text  # what to call `standard`
-    complete: bool  # both are meant to have every parameter
-
-
-@lru_cache(maxsize=1)
-def _pairs(context: Context) -> list[_Pair]:
-    proposal = context.proposal
-    best = {each.api: each for each in proposal.proposes}
-    pairs = [
-        _Pair(best[each.api], each, Text("the reference implementation", "参考实现"), True)
-        for each in proposal.implementation
-        if best[each.api] is not each
-    ]
-    operators: dict[str, Signature] = {}
-    for each in proposal.signatures:
-        standard = best.get(each.api)
-        if each.form == "operator":
-            first = operators.setdefault(each.name.text, each)
-            if first is not each:
-                pairs.append(_Pair(each, first, _FORMS["operator"], False))
-            elif standard and {*standard.param_names} - {context.project.profile.trailing_name} == {*each.param_names}:
-                # An operator may rightly differ from its API, so only the order of the very same names is compared.
-                plain = each._replace(params=tuple(Param(param.name) for param in each.params))
-                pairs.append(_Pair(plain, standard, _FORMS["stated"], False))
-        elif standard is each and each.form != "sketch" and (function := _function_of(each, context)):
-            pairs.append(_Pair(each, function, Text(f"the function `{function.api}`", f"函数 `{function.api}`"), False))
-        elif standard and standard is not each and each.form == "definition" and standard.form == "stated":
-            pairs.append(_Pair(each, standard, _FORMS["stated"], True))
-    return [
-        pair
-        for pair in pairs
-        if not any(each.partial or any(p.stars == "**" for p in each.params) for each in pair[:2])
-    ]
-
-
-def _function_of(signature: Signature, context: Context) -> Signature | None:
-    """The function that a method or an in-place form mirrors, with the parameters that it should have."""
-    profile = context.project.profile
-    method = is_method(signature.api, profile)
-    if is_class_name(signature.api) or not (method or signature.api.endswith("_")):
-        return None
-    name = last_part(signature.api).rstrip("_")
-    for function in context.proposal.proposes:
-        if last_part(function.api) == name and not is_method(function.api, profile):
-            repeats_receiver = signature.param_names[:1] == function.param_names[:1]
-            return function._replace(params=function.params[1:]) if method and not repeats_receiver else function
-    return None
 
 
 def _names(signature: Signature, context: Context) -> dict[str, Param]:
     meant = verdicts_of(context).meant
     return {meant(param.name.text): param for param in signature.params}
+
+
+def _required(params: dict[str, Param]) -> set[str]:
+    return set(takewhile(lambda name: not params[name].default, params))
 
 
 @rule("error")
@@ -108,7 +51,7 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
     ~~~
     """
     trailing = context.project.profile.trailing_name
-    for statement, standard, source, complete in _pairs(context):
+    for statement, standard, source, complete in pairs_of(context):
         ours, theirs = _names(statement, context), _names(standard, context)
         renamed, extra, missing, _ = align(*([name for name in names if name != trailing] for names in (ours, theirs)))
         for name, right in renamed.items():
@@ -122,11 +65,8 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
             yield Problem(
                 ours[name].name.span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name
             )
-        for name in (
-            name
-            for name in missing
-            if complete or not any(each.default for each in standard.params[: list(theirs).index(name) + 1])
-        ):
+        required = _required(theirs)
+        for name in (name for name in missing if complete or name in required):
             message = Text(f"`{name}` is in {source.en}, but missing here", f"{source.zh}中有 `{name}`，这里却没有")
             yield Problem(statement.name.span, message, None, name)
 
@@ -135,7 +75,8 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
 def param_default(context: Context) -> Iterator[Problem]:
     """Two statements of one API give a parameter different defaults.
 
-    A signature that shows no defaults at all is taken for a shorthand, and left alone.
+    A signature that shows no defaults at all is taken for a shorthand, and left alone. A layer is also compared with
+    its function.
 
     ~~~markdown bad
     # paddle.spread
@@ -157,9 +98,9 @@ def param_default(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for statement, standard, source, complete in _pairs(context):
+    for statement, standard, source, complete in pairs_of(context):
         theirs = _names(standard, context)
-        shows_defaults = complete and all(any(param.default for param in each.params) for each in (statement, standard))
+        shows_defaults = complete and statement.shows_defaults and standard.shows_defaults
         for name, param in _names(statement, context).items():
             if name not in theirs:
                 continue
@@ -210,7 +151,7 @@ def param_order(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for statement, standard, source, _ in _pairs(context):
+    for statement, standard, source, _ in pairs_of(context):
         ours, theirs = _names(statement, context), _names(standard, context)
         shared = zip((name for name in ours if name in theirs), (name for name in theirs if name in ours), strict=True)
         for name, right in [(name, right) for name, right in shared if name != right][:1]:

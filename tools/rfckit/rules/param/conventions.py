@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from rfckit.api.precedent import Neighbourhood
 from rfckit.findings import Problem, Text
 from rfckit.proposal.model import Param, Signature
 from rfckit.proposal.rfc.naming import is_method
+from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
 from rfckit.rules.param.renaming import rename
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
@@ -18,17 +20,18 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Param]]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
         is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
         if is_ours and signature.form != "sketch" and signature not in proposal.implementation:
-            first = is_method(signature.api, context.project.profile) and not _repeats_receiver(signature, context)
             siblings = signature.param_names
-            for position, param in enumerate(signature.params, first):
+            for position, param in enumerate(signature.params, _first_position(signature, context)):
                 if param.name.text not in corrections and not param.stars:
                     yield signature.api, siblings, position, param
 
 
-def _repeats_receiver(method: Signature, context: Context) -> bool:
-    profile = context.project.profile
-    functions = (each for each in context.proposal.proposes if not is_method(each.api, profile))
-    return any(each.param_names[:1] == method.param_names[:1] for each in functions)
+def _first_position(signature: Signature, context: Context) -> int:
+    """A method's first parameter is its function's second."""
+    if not is_method(signature.api, context.project.profile):
+        return 0
+    function = mirrored_function(signature, context)
+    return 0 if function and repeats_receiver(signature, function) else 1
 
 
 @rule("warning")
@@ -80,17 +83,23 @@ def param_case(context: Context) -> Iterator[Problem]:
     precedent = verdicts_of(context).precedent
     for api, siblings, position, param in _new_params(context):
         name, span = param.name
-        if name == name.lower():
+        if name == name.lower() or _has_like(name, near := precedent.neighbourhood(api)):
             continue
-        near = precedent.neighbourhood(api)
-        theirs = [each for other in near.apis for each in other.param_names]
-        if name.partition("_")[0] in {each.partition("_")[0] for each in theirs} or not theirs:
-            continue
-        firsts = [other.param_names[0] for other in near.apis if other.param_names]
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
-        better = max(dict.fromkeys(firsts), key=firsts.count) if is_operand else name.lower()
+        better = _usual_operand(near) if is_operand else name.lower()
         fix = None if better in siblings else rename(context, name, better)
         message = Text(
             f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
         )
         yield Problem(span, message, name, better, precedent.evidence(better, api), fix)
+
+
+def _has_like(name: str, near: Neighbourhood) -> bool:
+    """Whether a neighbour's parameter starts with the same word. Neighbours without parameters object to nothing."""
+    starts = {each.partition("_")[0] for api in near.apis for each in api.param_names}
+    return name.partition("_")[0] in starts or not starts
+
+
+def _usual_operand(near: Neighbourhood) -> str:
+    firsts = [api.param_names[0] for api in near.apis if api.param_names]
+    return max(firsts, key=firsts.count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from rfckit.documents.model import Kind
@@ -12,7 +13,7 @@ from rfckit.rules.param.alignment import Alignment, align
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.reference.comparison import lists_to_check
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import is_class_name, last_part, slips
+from rfckit.spelling import is_class_name, key_of, last_part, slips
 
 _KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
 
@@ -63,7 +64,6 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for listed, signature, alignment in _compared(context):
-        is_open = signature.partial or any(param.stars == "**" for param in signature.params)
         variadic = {param.name.text for param in signature.params if param.stars}
         extra, api = set(alignment.extra), last_part(signature.api)
         for name, span in (entry.name for entry in listed.entries):
@@ -75,7 +75,7 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
                 )
                 fix = replace_with(span, right, safe=slips(name, right) is not None)
                 yield Problem(span, message, name, right, fix=fix)
-            elif name in extra and not is_open:
+            elif name in extra and not signature.is_open:
                 yield Problem(
                     span, Text(f"`{name}` is not in the signature of `{api}`", f"`{api}` 的签名中没有 `{name}`"), name
                 )
@@ -143,15 +143,28 @@ def param_list_default(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for listed, signature, _ in _compared(context):
-        defaults = {param.name.text: param.default.text for param in signature.params if param.default}
+        defaults = _defaults(signature) or _defaults_in_code(signature, context)
+        # A list that serves `pool1d` and `pool3d` may give the default of either.
+        siblings = [_defaults(each) for each in listed.signatures if key_of(each.api) != key_of(signature.api)]
         for (name, _), _, stated in listed.entries:
             default = defaults.get(name, "None")
-            if stated and default != "None" and not same_value(stated.text, default):
+            allowed = [default, *(each[name] for each in siblings if name in each)]
+            if stated and default != "None" and not any(same_value(stated.text, each) for each in allowed):
                 message = Text(
                     f"the list gives `{name}` the default {stated.text}, the signature {default}",
                     f"参数列表中 `{name}` 的默认值为 {stated.text}，签名中却是 {default}",
                 )
                 yield Problem(stated.span, message, stated.text, default)
+
+
+def _defaults(signature: Signature) -> dict[str, str]:
+    return {param.name.text: param.default.text for param in signature.params if param.default}
+
+
+def _defaults_in_code(signature: Signature, context: Context) -> dict[str, str]:
+    """For a signature that shows none."""
+    definitions = (each for each in context.proposal.signatures if each.form == "definition")
+    return next((_defaults(each) for each in definitions if each.api and each.api == signature.api), {})
 
 
 @rule("warning", _KINDS)
@@ -182,18 +195,16 @@ def param_list_order(context: Context) -> Iterator[Problem]:
     - name (str) - the operation's name.
     ~~~
     """
+    trailing = context.project.profile.trailing_name
     for listed, signature, alignment in _compared(context):
         if alignment.in_order or len({is_class_name(each.api) for each in listed.signatures}) > 1:
             continue
-        names = {entry.name.text for entry in listed.entries}
         # Nobody passes `name` or `out` by position, and lists put them on either side of each other.
-        positional = signature.param_names
-        if (trailing := context.project.profile.trailing_name) in positional:
-            positional = positional[: positional.index(trailing)]
-        expected = [name for name in positional if name in names]
-        shared = set(expected)
-        written = {entry.name.text: entry.name for entry in reversed(listed.entries) if entry.name.text in shared}
-        for (name, span), right in zip(sorted(written.values(), key=lambda word: word.span), expected, strict=False):
+        positional = takewhile(lambda name: name != trailing, signature.param_names)
+        firsts = {entry.name.text: entry.name for entry in reversed(listed.entries)}
+        expected = [name for name in positional if name in firsts]
+        written = sorted({firsts[name] for name in expected}, key=lambda word: word.span)
+        for (name, span), right in zip(written, expected, strict=False):
             if name != right:
                 message = Text(
                     f"the list has `{name}` before `{right}`, the signature after it",

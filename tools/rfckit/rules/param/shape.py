@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Span
-from rfckit.findings import Problem, Text, replace_with
+from rfckit.findings import Fix, Problem, Text, replace_with
+from rfckit.proposal.model import Signature
 from rfckit.proposal.rfc.naming import is_method
+from rfckit.rules.param.mirrors import repeats_receiver
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, key_of, last_part
@@ -37,27 +39,35 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    profile, proposal = context.project.profile, context.proposal
-    name = profile.trailing_name or ""
-    for signature in proposal.proposes if name else ():
-        is_open = signature.partial or any(param.stars == "**" for param in signature.params)
-        if signature.form != "stated" or not signature.params or is_open or is_method(signature.api, profile):
+    name, verdicts = context.project.profile.trailing_name, verdicts_of(context)
+    if not name:
+        return
+    for signature in (each for each in context.proposal.proposes if _states_whole_function_or_class(each, context)):
+        near = verdicts.precedent.neighbourhood(signature.api)
+        names = [verdicts.meant(each) for each in signature.param_names]
+        if not _is_customary(name, near, names[0]):
             continue
-        near = verdicts_of(context).precedent.neighbourhood(signature.api)
-        if "." not in signature.api or not _is_customary(name, near, signature.params[0].name.text):
-            continue
-        last = signature.params[-1]
-        if name not in map(verdicts_of(context).meant, signature.param_names):
-            message = Text(
-                f"`{last_part(signature.api)}` has no `{name}=None`", f"`{last_part(signature.api)}` 缺少 `{name}=None`"
-            )
-            end = (last.default or last.name).span.end
-            ends_there = context.document.source[Span(end, signature.span.end - 1)].strip(" \n,") == ""
-            fix = replace_with(Span(end, end), f", {name}=None", safe=False) if ends_there else None
+        api, last = last_part(signature.api), signature.params[-1]
+        if name not in names:
+            message = Text(f"`{api}` has no `{name}=None`", f"`{api}` 缺少 `{name}=None`")
+            fix = _appending(f", {name}=None", signature, context)
             yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
-        elif last.name.text == name and last.default is None and any(param.default for param in signature.params):
+        elif last.name.text == name and last.default is None and signature.shows_defaults:
             message = Text(f"`{name}` should default to None", f"`{name}` 的默认值应为 None")
             yield Problem(last.name.span, message, name, f"{name}=None", near.usage(name))
+
+
+def _states_whole_function_or_class(signature: Signature, context: Context) -> bool:
+    is_whole = signature.form == "stated" and bool(signature.params) and not signature.is_open
+    return is_whole and "." in signature.api and not is_method(signature.api, context.project.profile)
+
+
+def _appending(text: str, signature: Signature, context: Context) -> Fix | None:
+    """None where a type or a remark follows the last parameter."""
+    last = signature.params[-1]
+    end = (last.default or last.name).span.end
+    ends_there = not context.document.source[Span(end, signature.span.end - 1)].strip(" \n,")
+    return replace_with(Span(end, end), text, safe=False) if ends_there else None
 
 
 @rule("warning")
@@ -78,7 +88,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
     `paddle.blend(x, y, name=None)` and `Tensor.blend(y, name=None)`
     ~~~
     """
-    profile = context.project.profile
+    profile, precedent = context.project.profile, verdicts_of(context).precedent
     proposes = [each for each in context.proposal.proposes if each.form == "stated"]
     functions = {
         key_of(each.api): each
@@ -87,7 +97,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
     }
     for signature in proposes:
         function = functions.get(key_of(signature.api))
-        if function is None or not signature.params or signature.param_names[:1] != function.param_names[:1]:
+        if function is None or not repeats_receiver(signature, function):
             continue
         name, span = signature.params[0].name
         api = last_part(signature.api)
@@ -97,9 +107,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
                 f"`{name}` 就是调用方法 `{api}` 的张量本身，不应再作为参数",
             )
             yield Problem(span, message, name)
-        elif is_class_name(signature.api) and not verdicts_of(context).precedent.neighbourhood(signature.api).using(
-            name
-        ):
+        elif is_class_name(signature.api) and not precedent.neighbourhood(signature.api).using(name):
             message = Text(
                 f"`{name}` is passed when `{api}` is called, not when it is made",
                 f"`{name}` 应在调用 `{api}` 时传入，而不是在构造时",

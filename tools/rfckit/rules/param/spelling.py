@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.model import Term
 from rfckit.rules.param.renaming import rename
-from rfckit.rules.param.verdicts import Verdicts, declarations, verdicts_of
+from rfckit.rules.param.verdicts import Verdicts, declarations, declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
 
@@ -51,7 +51,7 @@ def param_misspelt(context: Context) -> Iterator[Problem]:
     params = list(
         dict.fromkeys(verdicts.meant(name) for each in context.proposal.proposes for name in each.param_names)
     )
-    declared = {word.text for each in declarations(context.proposal) for word in each.names} - corrections.keys()
+    declared = declared_names(context.proposal) - corrections.keys()
     for term in context.proposal.terms:
         name, span = term.name
         if span not in reported and name not in declared and (meant := _meant(term, params, verdicts, context)):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.model import Call, Term
 from rfckit.proposal.rfc.uses import read_bodies
-from rfckit.rules.param.verdicts import declarations, verdicts_of
+from rfckit.rules.param.verdicts import declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
 
@@ -51,9 +51,8 @@ def param_foreign(context: Context) -> Iterator[Problem]:
         # The design explains its choices with the names that it did not take; a list or a test plan has no need to.
         is_plain_use = in_list or term.role == "tests"
         quoted = name in proposal.foreign_params
-        if name in ours and (
-            (is_plain_use and quoted) or (term.style != "plain" and (is_plain_use or term.role != "naming"))
-        ):
+        is_marked_use = term.style != "plain" and (is_plain_use or term.role != "naming")
+        if name in ours and (is_marked_use or (is_plain_use and quoted)):
             message = Text(f"this API calls `{name}` `{ours[name]}`", f"本 API 中 `{name}` 叫作 `{ours[name]}`")
             yield Problem(span, message, name, ours[name], fix=replace_with(span, ours[name], safe=False))
         elif is_plain_use and quoted and (term.style == "called" or "_" in name):
@@ -71,7 +70,7 @@ def _conventional_names(params: Collection[str], context: Context) -> dict[str, 
 def _undeclared_terms(context: Context) -> Iterator[tuple[Term, bool]]:
     """Each with whether it stands in a parameter list."""
     proposal = context.proposal
-    declared = {word.text for each in declarations(proposal) for word in each.names}
+    declared = declared_names(proposal).union(verdicts_of(context).corrections.values())
     lists = [each.span for each in proposal.parameter_lists]
     for term in proposal.terms:
         if term.name.text not in declared and term.style != "code":
@@ -106,16 +105,21 @@ def param_undefined(context: Context) -> Iterator[Problem]:
     """
     proposal, trailing = context.proposal, context.project.profile.trailing_name
     for signature, variables, bound in read_bodies(context.document, proposal.signatures):
-        params = signature.param_names
-        ours = _conventional_names(params, context)
-        unread = set(params) - {variable.text for variable in variables} - {trailing}
-        for name, span in (variable for variable in variables if variable.text not in bound):
-            right = ours.get(name) or (None if hasattr(builtins, name) or not name.islower() else closest(name, unread))
-            if right is None and len(name) == 1 and name.islower() and len(unread) == 1:
-                right = next(iter(unread))
+        params = [verdicts_of(context).meant(name) for name in signature.param_names]
+        ours, known = _conventional_names(params, context), bound.union(params)
+        read = {verdicts_of(context).meant(variable.text) for variable in variables}
+        unread = [name for name in params if name not in read and name != trailing]
+        for name, span in (variable for variable in variables if variable.text not in known):
+            right = ours.get(name) or _unread_meant(name, unread)
             if right or (name in proposal.foreign_params and not hasattr(builtins, name)):
                 message = Text(f"`{name}` is not a parameter, and nothing defines it", f"`{name}` 不是参数，也没有定义")
                 yield Problem(span, message, name, right, fix=replace_with(span, right, safe=False) if right else None)
+
+
+def _unread_meant(name: str, unread: list[str]) -> str | None:
+    if hasattr(builtins, name) or not name.islower():
+        return None
+    return unread[0] if len(name) == len(unread) == 1 else closest(name, unread)
 
 
 @rule("error")
@@ -141,27 +145,22 @@ def param_unknown_keyword(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for call in context.proposal.calls:
-        params = _accepted(call, context)
-        for name, span in call.keywords if params is not None else ():
-            if params is not None and name not in params:
-                free = [each for each in params if all(each != keyword.text for keyword in call.keywords)]
-                conventional = (each.prefer for each in context.project.profile.conventions if each.avoid == name)
-                right = closest(name, free) or next((each for each in conventional if each in free), None)
-                fix = replace_with(span, right, safe=slips(name, right) is not None) if right else None
-                yield Problem(
-                    span,
-                    Text(f"`{call.api}` takes no `{name}`", f"`{call.api}` 没有参数 `{name}`"),
-                    name,
-                    right,
-                    fix=fix,
-                )
+        if (params := _accepted(call, context)) is None:
+            continue
+        passed = {keyword.text for keyword in call.keywords}
+        free = [each for each in params if each not in passed]
+        for name, span in (keyword for keyword in call.keywords if keyword.text not in params):
+            right = closest(name, free) or _conventional_names(free, context).get(name)
+            fix = replace_with(span, right, safe=slips(name, right) is not None) if right else None
+            message = Text(f"`{call.api}` takes no `{name}`", f"`{call.api}` 没有参数 `{name}`")
+            yield Problem(span, message, name, right, fix=fix)
 
 
 def _accepted(call: Call, context: Context) -> list[str] | None:
     """None if any keyword may do."""
     if call.api in context.proposal.names:
         signature = next((each for each in context.proposal.proposes if each.api == call.api), None)
-        if signature is None or signature.partial or any(param.stars == "**" for param in signature.params):
+        if signature is None or signature.is_open:
             return None
         return [*signature.param_names, *map(verdicts_of(context).meant, signature.param_names)]
     api = context.catalogue.find(call.api)

@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rfckit.api.precedent import Precedent
 from rfckit.proposal.model import Proposal, Word
 from rfckit.rules.registry import Context
-from rfckit.spelling import closest, key_of, slips
+from rfckit.spelling import closest, drops_letter, is_typing_slip, key_of, slips
 
 # Code is run and so is likelier to be right than prose; a signature is read more closely than a list.
-_WEIGHTS = {"definition": 1.3, "stated": 1.2, "operator": 0.9, "sketch": 0.4}
-_LIST_WEIGHT, _IMPLEMENTATION_WEIGHT = 1.0, 10.0
+_WEIGHTS = {"implementation": 10.0, "definition": 1.3, "stated": 1.2, "list": 1.0, "operator": 0.9, "sketch": 0.4}
+_EVEN = 0.45  # weights closer than this are one statement against another
 _WORD = re.compile(r"\w+", re.ASCII)
 _WIDELY_USED = 10  # APIs
 _MOST_NAMES = 300  # beyond this, comparing each name with every other would be slow, and no API is so wide
@@ -24,7 +24,7 @@ class Declaration(NamedTuple):
 
     names: tuple[Word, ...]
     api: str
-    weight: float
+    form: str  # a key of `_WEIGHTS`
 
 
 class Verdicts(NamedTuple):
@@ -37,10 +37,14 @@ class Verdicts(NamedTuple):
 
 def declarations(proposal: Proposal) -> Iterator[Declaration]:
     for signature in proposal.signatures:
-        yield Declaration(tuple(param.name for param in signature.params), signature.api, _WEIGHTS[signature.form])
+        yield Declaration(tuple(param.name for param in signature.params), signature.api, signature.form)
     for listed in proposal.parameter_lists:
         api = listed.signatures[0].api if listed.signatures else ""
-        yield Declaration(tuple(entry.name for entry in listed.entries), api, _LIST_WEIGHT)
+        yield Declaration(tuple(entry.name for entry in listed.entries), api, "list")
+
+
+def declared_names(proposal: Proposal) -> set[str]:
+    return {word.text for each in declarations(proposal) for word in each.names}
 
 
 @lru_cache(maxsize=1)  # the rules of one document run one after another
@@ -52,65 +56,106 @@ def verdicts_of(context: Context) -> Verdicts:
     if context.document.kind != "markdown":
         return Verdicts(precedent, {})  # there the code or the installed API is the truth, and nothing is weighed
     implemented = (
-        Declaration(tuple(param.name for param in each.params), each.api, _IMPLEMENTATION_WEIGHT)
+        Declaration(tuple(param.name for param in each.params), each.api, "implementation")
         for each in proposal.implementation
     )
-    return Verdicts(precedent, dict(_corrections([*declarations(proposal), *implemented], context, precedent)))
+    judge = _Judge([*declarations(proposal), *implemented], context, precedent)
+    return Verdicts(precedent, {name: right for name in judge.names if (right := judge.correction(name))})
 
 
-def _corrections(declared: Sequence[Declaration], context: Context, precedent: Precedent) -> Iterator[tuple[str, str]]:
-    weights: dict[str, float] = {}
-    places: dict[str, set[int]] = {}
-    for index, declaration in enumerate(declared):
-        for name in dict.fromkeys(word.text for word in declaration.names):
-            weights[name] = weights.get(name, 0) + declaration.weight
-            places.setdefault(name, set()).add(index)
-    names = list(weights)[:_MOST_NAMES]
-    known = {name: precedent.is_known(name) for name in names}
-    source = context.document.source
-    uses = Counter(() if all(known.values()) else _WORD.findall(source.text))
-    # A name that another framework has is a real one, however odd it looks.
-    quoted = {word for span in context.proposal.quotations for word in _WORD.findall(source[span])} if uses else set()
+class _Judge:
+    def __init__(self, declared: Sequence[Declaration], context: Context, precedent: Precedent) -> None:
+        self.declared, self.precedent = declared, precedent
+        self.source, self.proposal = context.document.source, context.proposal
+        self.places: dict[str, set[int]] = {}  # the declarations that have each name
+        for index, declaration in enumerate(declared):
+            for word in declaration.names:
+                self.places.setdefault(word.text, set()).add(index)
+        self.names = list(self.places)[:_MOST_NAMES]
+        self.known = {name: precedent.is_known(name) for name in self.names}
+        self.terms = {term.name.text for term in self.proposal.terms}
 
-    def strength(name: str) -> tuple[bool, bool, int, float]:
-        return (
-            known[name],
-            name.islower() or bool(precedent.users(name)),
-            0 if known[name] else uses[name],
-            weights[name],
-        )
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(_WORD.findall(self.source.text))
 
-    for name in names:
-        # Two names in one signature are two parameters, however alike.
-        apart = [other for other in names if slips(name, other) is not None and places[name].isdisjoint(places[other])]
-        better = closest(name, (other for other in apart if strength(other) > strength(name)))
-        if better is None and not known[name] and name not in quoted:
-            beside = {word.text for index in places[name] for word in declared[index].names}
-            better = _from_elsewhere(name, beside, uses, precedent)
-        if better:
-            yield name, better
+    @cached_property
+    def quoted(self) -> set[str]:
+        """A name that another framework has is a real one, however odd it looks."""
+        return {word for span in self.proposal.quotations for word in _WORD.findall(self.source[span])}
 
+    def correction(self, name: str) -> str | None:
+        alike = (other for other in self.names if slips(name, other) is not None and self._may_be_one(name, other))
+        if better := closest(name, (other for other in alike if self._outweighs(other, name))):
+            return better
+        if self.known[name]:
+            return self._from_prose(name)
+        return None if name in self.quoted else self._from_elsewhere(name)
 
-def _from_elsewhere(name: str, beside: set[str], uses: Counter[str], precedent: Precedent) -> str | None:
-    """For a name with a word that nobody uses: what the RFC's other text, or the package, has instead."""
-    if len(name) < 5 or name != name.lower():
-        return None
-    near = [each for each in {*uses, *precedent.catalogue.users} - beside if _could_be_slip(name, each)]
-    in_text = [
-        each
-        for each in near
-        if uses[each] > uses[name]
-        or (uses[each] and precedent.is_known(each) and (uses[name] == 1 or not _is_risky(name, each)))
-    ]
-    in_package = [each for each in near if len(precedent.users(each)) >= (_WIDELY_USED if _is_risky(name, each) else 1)]
-    return closest(
-        name, sorted({*in_text, *in_package}, key=lambda each: (-uses[each], -len(precedent.users(each)), each))
-    )
+    def _may_be_one(self, name: str, other: str) -> bool:
+        """Two names in one signature are two parameters. So are two real ones, `axis` and `axes`, in two APIs."""
+        if not self.places[name].isdisjoint(self.places[other]):
+            return False
+        if not (self.known[name] and self.known[other]) or name.lower() == other.lower():
+            return True
+        ours, theirs = ([self.declared[index] for index in self.places[each]] for each in (name, other))
+        if key_of(name) == key_of(other) and all(each.form == "operator" for each in ours):
+            return False  # an operator may have `keep_dim` for its API's `keepdim`
+        return not {key_of(each.api) for each in ours}.isdisjoint(key_of(each.api) for each in theirs)
+
+    def _outweighs(self, other: str, name: str) -> bool:
+        """Which of two declared spellings is right."""
+        if self._standing(other) != self._standing(name):
+            return self._standing(other) > self._standing(name)
+        weights = {each: self._weight(each) for each in (name, other)}
+        if is_typing_slip(name, other) and len(name) != len(other) and abs(weights[other] - weights[name]) < _EVEN:
+            # Letters are dropped more often than added.
+            return (self._user_count(other), len(other)) > (self._user_count(name), len(name))
+        return weights[other] > weights[name]
+
+    def _weight(self, name: str) -> float:
+        return sum(_WEIGHTS[self.declared[index].form] for index in self.places[name])
+
+    def _standing(self, name: str) -> tuple[bool, bool, int]:
+        in_usual_case = name.islower() or self._user_count(name) > 0
+        return self.known[name], in_usual_case, 0 if self.known[name] else self.uses[name]
+
+    def _from_prose(self, name: str) -> str | None:
+        """For a slip that happens to make words: `stat_axis`, declared once, where the prose says `start_axis`."""
+        if "_" not in name or len(self.places[name]) > 1 or name in self.terms or self._user_count(name):
+            return None
+        longer = (each for each in self.terms if len(each) == len(name) + 1 and each not in self.places)
+        return min((each for each in longer if drops_letter(name, each)), default=None)
+
+    def _from_elsewhere(self, name: str) -> str | None:
+        """For a name with a word that nobody uses: what the RFC's other text, or the package, has instead."""
+        if len(name) < 3 or name != name.lower():
+            return None
+        beside = {word.text for index in self.places[name] for word in self.declared[index].names}
+        near = [each for each in {*self.uses, *self.precedent.catalogue.users} - beside if _could_be_slip(name, each)]
+        if len(name) < 5:  # a short name is near many others, and is often an abbreviation
+            likely = [each for each in near if is_typing_slip(name, each) and self._user_count(each) >= _WIDELY_USED]
+        else:
+            likely = [each for each in near if self._text_has(each, name) or self._package_has(each, name)]
+        return closest(name, sorted(likely, key=lambda each: (-self.uses[each], -self._user_count(each), each)))
+
+    def _text_has(self, right: str, name: str) -> bool:
+        uses = self.uses
+        if uses[right] > uses[name] or (uses[right] == uses[name] and drops_letter(name, right)):
+            return True
+        return uses[right] > 0 and self.precedent.is_known(right) and (uses[name] == 1 or not _is_risky(name, right))
+
+    def _package_has(self, right: str, name: str) -> bool:
+        return self._user_count(right) >= (_WIDELY_USED if _is_risky(name, right) else 1)
+
+    def _user_count(self, name: str) -> int:
+        return len(self.precedent.users(name))
 
 
 def _could_be_slip(name: str, other: str) -> bool:
     """Another first letter, a plural or a number makes another name more often than a slip."""
-    if other[0] != name[0] or not other.islower() or other.rstrip("s") == name.rstrip("s") or other[-1].isdigit():
+    adds_number = other[-1].isdigit() and other[-1] != name[-1]
+    if other[0] != name[0] or not other.islower() or other.rstrip("s") == name.rstrip("s") or adds_number:
         return False
     return slips(name, other) == 1 or ("_" in other and slips(name, other) is not None)
 
