@@ -6,8 +6,9 @@ from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.examples.directives import State
 from rfckit.examples.mismatch import Observed, check_step
 from rfckit.examples.steps import Step
+from rfckit.settings.doctest import DoctestSettings
 
-TOLERANCE = Tolerance(1e-5, 1e-8)
+TOLERANCE = Tolerance(DoctestSettings().relative_tolerance, DoctestSettings().absolute_tolerance)
 TENSOR = "Tensor(shape=[{}], dtype={}, place={}, stop_gradient=True,\n       [{}])"
 
 
@@ -47,6 +48,7 @@ def test_the_same(want, got):
     [
         ("[1.]", "[0.]", ("1.", "0.")),
         ("0.5", "0.54", ("0.5", "0.54")),
+        ("epsilon=1e-08", "epsilon=1e-12", ("1e-08", "1e-12")),
         ("1e-06", "2e-06", ("1e-06", "2e-06")),
         ("1.", "-1.", ("1.", "-1.")),
         ("shape=[1000000]", "shape=[1000001]", ("1000000", "1000001")),

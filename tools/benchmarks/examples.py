@@ -101,7 +101,13 @@ def check_verdicts(examples: list[Example], report: Report, runner: Runner, scra
     same = sum(again[key] == status for key, status in expected.items())
     passing = (example for example in shuffled if expected[example.name, example.index] == "passed")
     wrong = [mutant for example in passing if (mutant := with_a_wrong_digit(example, runner, chance))]
-    caught = sum(bool(row[0].mismatches) for row in runner.run(wrong[:MUTATION_SAMPLE]))
+    del wrong[MUTATION_SAMPLE:]
+    unnoticed = [example for example, row in zip(wrong, runner.run(wrong), strict=True) if not row[0].mismatches]
+    for example in unnoticed:
+        written = example.source[example.span]
+        changed = next(row.strip() for row in example.code.text.split("\n") if row.strip() not in written)
+        print(f"{example.name} still passes with: {changed}")
+    caught = len(wrong) - len(unnoticed)
     return [
         show_pass_rate(timed_command(scratch, "--device=sim")[1], 95),
         show("same verdict when shuffled, with three workers", same, len(expected), ""),

@@ -23,7 +23,7 @@ class DoctestSettings(Table, frozen=True):
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
     framework: Framework | None = None  # by default, the one that `package` names, else plain Python
     relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5
-    absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-8
+    absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-9  # below the usual `epsilon`, and the last digit printed
     timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
     memory_limit: Annotated[int, Meta(gt=0)] = 4096  # MiB
     output_limit: Annotated[int, Meta(gt=0)] = 1024  # KiB

@@ -26,7 +26,7 @@ from typing import Any, NoReturn
 from rfckit.examples.remote.adapters import ADAPTERS, Adapter
 from rfckit.examples.remote.job import run_job
 
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _MADV_COLLAPSE = 36, 25
 
 
 class _Channel:
@@ -105,6 +105,8 @@ def _load(setup: dict[str, Any], channel: _Channel) -> Adapter:
 def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     requests = channel.listen()
     adapter = _load(setup, channel)
+    if adapter.module:
+        _use_huge_pages()
     while True:
         request = requests.get()
         importlib.import_module(request["function"].partition(":")[0])  # once, and not in every child
@@ -118,6 +120,16 @@ def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         channel.running = [] if (alone := _reap()) else [pid]
         channel.reply(status=status, alone=alone)
+
+
+def _use_huge_pages() -> None:
+    """Much of a fork and an exit is spent on page tables, and these are far smaller. Linux before 6.1 declines."""
+    with contextlib.suppress(OSError):
+        for mapping in Path("/proc/self/maps").read_bytes().splitlines():
+            addresses, access, _, _, _, *name = mapping.split()
+            start, end = (int(address, 16) for address in addresses.split(b"-"))
+            if access == b"rw-p" and name in ([], [b"[heap]"]):
+                ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_COLLAPSE)
 
 
 def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
