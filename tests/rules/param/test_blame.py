@@ -22,6 +22,10 @@ def faults(lint_text):
     [
         pytest.param("- none：不归约\n- mean：平均", id="values"),
         pytest.param("- values (Tensor)：返回值，极差", id="the result"),
+        pytest.param("\n即 $spread(X)$。", id="a formula"),
+        pytest.param(
+            "\n`paddle.spread_to(x, y, name=None)`\n\n参数同上，另有：\n\n- y：形状\n- name：名称", id="additions"
+        ),
         pytest.param("- PyTorch：略有不同", id="a note"),
         pytest.param("\nkernel 的参数：\n\n- dev_ctx：上下文\n- x：输入\n- axis：轴", id="a kernel's list"),
         pytest.param(
@@ -94,3 +98,21 @@ def test_a_rename_leaves_an_acronym_alone(run_cli, tmp_path):
     (tmp_path / "rfc.md").write_text(text.format("LU"), "utf-8")
     run_cli("lint", "--select", "param", "--fix", "--unsafe-fixes")
     assert (tmp_path / "rfc.md").read_text("utf-8") == text.format("lu")
+
+
+def test_a_signature_without_a_comma_is_reported_but_a_call_is_not(faults):
+    assert faults("`paddle.spread(x axis=None, name=None)`") == [("paddle.spread", None)]
+    assert faults(SIGNATURE + "如 `paddle.spread(x, [0, 1], name=None)`") == []
+
+
+@pytest.mark.parametrize(
+    "own", ["```python\ndef spread(x, axis=None, name=None): ...\n```", f"## API实现方案\n\n{SIGNATURE}"]
+)
+def test_a_quoted_signature_is_not_taken_for_the_one_that_follows(faults, own):
+    assert faults(f"PyTorch 的是：\n\n```python\ntorch.spread(input, dim)\n```\n\n飞桨的是：\n\n{own}") == []
+
+
+def test_a_second_api_does_not_take_the_place_of_one_that_has_only_a_def(faults):
+    design = "```python\ndef spread(x, axis, name=None): ...\n```\n\n"
+    design += "- `Tensor.spread(axis, name=None)`\n- `paddle.spread_like(x, name=None)`"
+    assert faults(design, HEAD.replace("\n\n", "\n\n| API名称 | paddle.spread |\n|-|-|\n\n", 1)) == []

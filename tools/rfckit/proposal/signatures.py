@@ -45,6 +45,18 @@ def unclosed_signatures(text: Excerpt, wanted: Callable[[str], bool]) -> Iterato
     yield from (Word(each[1], text.span_of(*each.span(1))) for each in openings if each.end() - 1 not in closers)
 
 
+def malformed_signatures(text: Excerpt, wanted: Callable[[str], bool]) -> Iterator[Word]:
+    """The name of the first that starts with a parameter and ends with `None`, as no call does, but cannot be read."""
+    openings = [opening for opening in _OPENING.finditer(text.text) if wanted(opening[1])]
+    closers = _closers(text.text) if openings else {}
+    for opening in openings:
+        start, end = opening.end(), closers.get(opening.end() - 1)
+        is_signature = end and _NAME.match(text.text, start) and text.text.endswith("None", start, end)
+        if end and is_signature and _params(text, start, end, closers, typed_first=False) is None:
+            yield Word(opening[1], text.span_of(*opening.span(1)))
+            return
+
+
 def _closers(text: str) -> dict[int, int]:
     """For each opening bracket, where it is closed. Full-width and plain brackets close each other."""
     closers, open_brackets = {}, []

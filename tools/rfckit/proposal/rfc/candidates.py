@@ -11,7 +11,7 @@ from rfckit.profiles import Profile
 from rfckit.proposal.model import Naming, Role, Signature, Word
 from rfckit.proposal.rfc.naming import in_file_name, in_package, spelt_out
 from rfckit.proposal.rfc.passages import Passage, announces_existing, may_be_python, voices_of
-from rfckit.proposal.signatures import read_signatures, unclosed_signatures
+from rfckit.proposal.signatures import malformed_signatures, read_signatures, unclosed_signatures
 from rfckit.spelling import closest, key_of, last_part, words_of
 
 _PRESENTS = re.compile(
@@ -26,6 +26,7 @@ _EXAMPLE = re.compile(
 _CLASS = re.compile(r"^([ \t]*+)class +([\w.]+)", re.MULTILINE | re.ASCII)
 _DEF = re.compile(r"([ \t]*)(?:async )?def +")
 _TAKES_SELF = re.compile(r"\w+ ?\(\s*self\b")
+_MOST_AKIN = 100  # names of the head that another is compared with
 _LOOK_BACK = 80  # characters before a signature that can say what it is
 
 
@@ -44,10 +45,11 @@ class Subject(NamedTuple):
 
     def is_akin(self, name: str) -> bool:
         """Whether it could be a further API of the same RFC, as `hsplit` is for `tensor_split`."""
-        key, own = key_of(name), [self.file, *(last_part(each.dotted) for each in self.namings)]
-        if key in self.goals or in_file_name(name, self.file) or closest(key, self.keys):
+        own = [self.file, *(last_part(each.dotted) for each in self.namings[:_MOST_AKIN])]
+        key, keys = key_of(name), [key_of(each) for each in own]
+        if key in self.goals or in_file_name(name, self.file) or closest(key, keys):
             return True
-        return _shares_word(last_part(name), self.keys) or any(_shares_word(each, [key]) for each in own)
+        return _shares_word(last_part(name), keys) or _shares_word("_".join(own), [key])
 
 
 def _shares_word(name: str, keys: Collection[str]) -> bool:
@@ -73,14 +75,23 @@ def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Prof
                 yield Candidate(signature, passage.role, presented, passage.quoted, existing)
 
 
-def unreadable_signatures(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Word]:
+def unreadable_signatures(
+    passages: Sequence[Passage], subject: Subject, signatures: Sequence[Signature], profile: Profile
+) -> Iterator[Word]:
+    """Beside a statement that could be read, a malformed one is more likely a call."""
+    stated = {each.api for each in signatures if each.form == "stated"}
+
     def wanted(name: str) -> bool:
         return in_package(spelt_out(name, profile), profile) and subject.covers(name)
+
+    def is_unstated(name: str) -> bool:
+        return wanted(name) and spelt_out(name, profile) not in stated
 
     for passage in passages:
         if passage.role in ("naming", "front") and not passage.quoted:
             for text in _texts(passage):
                 yield from unclosed_signatures(text, wanted)
+                yield from malformed_signatures(text, is_unstated)
 
 
 def _texts(passage: Passage) -> list[Excerpt]:

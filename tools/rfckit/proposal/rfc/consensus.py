@@ -96,14 +96,16 @@ class Ballot:
         if "." not in name and any(other in key for other in self.key_places if other != key):
             return None  # `paddle_a_b` names its APIs in its own way
         others = [*apart, *(goal for goal in self.goals if in_file_name(goal, self.file))]
-        heirs = [
-            other
-            for other in others
-            if other != module_of(name) and self._never_meet(name, other) and self._support(other) > self._support(name)
-        ]
+        heirs = [other for other in others if self._may_inherit(other, name)]
         return min(
             heirs, key=lambda other: ("." not in other, is_class_name(other) != is_class_name(name)), default=None
         )
+
+    def _may_inherit(self, heir: str, name: str) -> bool:
+        if heir == module_of(name) or self._support(heir) <= self._support(name):
+            return False
+        # One that has its `def` needs no signature, so a signature beside its method's is a second API.
+        return self._keys_never_meet(name, heir) if last_part(heir) in self.defined else self._never_meet(name, heir)
 
     def _mirrored(self, name: str) -> str | None:
         """For a method that mirrors a function beside it under another name: the method of that function's name."""
@@ -168,6 +170,9 @@ class Ballot:
         same_module = module_of(name) == module_of(other) or "." not in name or "." not in other
         if same_module and variety == self._variety(other) and other in self.places:
             return self.variety_places[key_of(name), variety].isdisjoint(self.variety_places[key_of(other), variety])
+        return self._keys_never_meet(name, other)
+
+    def _keys_never_meet(self, name: str, other: str) -> bool:
         return self.key_places[key_of(name)].isdisjoint(self.key_places.get(key_of(other), ()))
 
     def _variety(self, name: str) -> str:

@@ -16,6 +16,7 @@ _RESULTS = frozenset({"out", "output", "outputs", "result", "return", "returns",
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _OF_KERNEL = re.compile(r"(?:kernel|算子|\bop|C\+\+)[ 的层端]*(?:参数|输入|属性)", re.ASCII | re.IGNORECASE)
 _DESCRIBES_RESULT = re.compile(r"(?:[(（][^()（）]*[)）])?\W*(?:返回值|输出结果)\b")
+_ADDS_TO_ANOTHER = re.compile(r"同上|另有|额外|新增的?参数|(?:[Nn]ew|[Aa]dditional) (?:parameter|argument)")
 _STRING = re.compile(r"""['"‘“](\w+)['"’”]""", re.ASCII)
 _NEARBY = 250  # characters
 _MOST_SHARING = 12  # signatures to one list
@@ -41,7 +42,8 @@ def read_parameter_lists(
         entries = _parameter_entries(draft, owners, profile)
         if owners and entries:
             around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
-            yield ParameterList(entries, span, owners, frozenset(_IDENTIFIER.findall(around)))
+            implied = owners[0].param_names if _ADDS_TO_ANOTHER.search(draft.introduction[-30:]) else []
+            yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]))
 
 
 def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:

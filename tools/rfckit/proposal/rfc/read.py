@@ -68,7 +68,7 @@ def _with_apis(
         parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
         namings=tuple(namings),
         implementation=implementation,
-        unreadable=tuple(unreadable_signatures(passages, subject, profile)),
+        unreadable=tuple(unreadable_signatures(passages, subject, signatures, profile)),
         terms=tuple(read_terms(passages, signatures, profile)),
         foreign_params=foreign_params(passages, keys) if signatures else frozenset(),
     )

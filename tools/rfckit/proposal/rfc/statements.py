@@ -1,11 +1,11 @@
 """Picks, from the candidates, the statements of what an RFC proposes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rfckit.profiles import Profile
 from rfckit.proposal.model import Role, Signature
 from rfckit.proposal.rfc.candidates import Candidate, Subject
-from rfckit.proposal.rfc.naming import in_file_name, is_foreign, is_method, is_slip_for_package
+from rfckit.proposal.rfc.naming import in_file_name, in_package, is_foreign, is_method, is_slip_for_package
 from rfckit.spelling import key_of, last_part, module_of
 
 
@@ -47,10 +47,9 @@ def choose_statements(candidates: Sequence[Candidate], subject: Subject, profile
     """Each with its form. What is neither stated nor a definition is a sketch."""
     chosen = _Chosen(subject, profile)
     candidates = _without_background(candidates, subject, profile)
-    written = [each for each in candidates if each.signature.form != "definition"]
-    own = [each for each in written if _is_own(each, profile)]
+    own = [each for each in candidates if each.signature.form != "definition" and _is_own(each, profile)]
     chosen.add(each.signature for each in own if _presents_an_api(each, subject, profile))
-    chosen.add(_pasted(written, own, subject, profile))
+    chosen.add(_pasted(candidates, subject, profile))
     _add_first_statements(own, ("naming", "design"), chosen, subject)
     for roles in (("front", "other"), ("overview",)):
         if not chosen.signatures:
@@ -106,20 +105,15 @@ def _presents_an_api(candidate: Candidate, subject: Subject, profile: Profile) -
     )
 
 
-def _pasted(
-    written: Sequence[Candidate], own: Sequence[Candidate], subject: Subject, profile: Profile
-) -> list[Signature]:
+def _pasted(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> Iterator[Signature]:
     """Another framework's signature, standing where the RFC's own should and in want of it."""
-    ours = {
-        last_part(each.signature.api) for each in own if each.role == "naming" and subject.covers(each.signature.api)
-    }
-    presented = [each for each in written if each.role == "naming" and each.presented]
-    return [
-        signature
-        for signature, _, _, quoted, _ in presented
-        if is_foreign(signature.api, profile) and subject.covers(signature.api)
-        if last_part(signature.api) not in ours and not (quoted and ours)
-    ]
+    here = [each for each in candidates if each.role == "naming" and subject.covers(each.signature.api)]
+    ours = {last_part(each.signature.api) for each in here if _is_own(each, profile)}
+    in_design = (each.signature for each in candidates if each.role == "design" and each.presented)
+    has_own = bool(ours) or any(in_package(each.api, profile) and subject.covers(each.api) for each in in_design)
+    for candidate in (each for each in here if each.presented and is_foreign(each.signature.api, profile)):
+        if last_part(candidate.signature.api) not in ours and not (candidate.quoted and has_own):
+            yield candidate.signature
 
 
 def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, subject: Subject) -> None:

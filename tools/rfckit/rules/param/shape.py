@@ -143,7 +143,7 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
 
 @rule("warning", ("markdown", "rest"))
 def param_unreadable(context: Context) -> Iterator[Problem]:
-    """A signature's bracket is never closed, so its parameters could not be checked.
+    """A signature lacks a bracket or a comma, so its parameters could not be checked.
 
     ~~~markdown bad
     # paddle.spread
@@ -158,6 +158,8 @@ def param_unreadable(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for name, span in context.proposal.unreadable:
-        yield Problem(
-            span, Text(f"the signature of `{name}` has no closing bracket", f"`{name}` 的签名缺少右括号"), name
+        message = Text(
+            f"the signature of `{name}` cannot be read: check its brackets and commas",
+            f"无法解析 `{name}` 的签名，请检查括号和逗号",
         )
+        yield Problem(span, message, name)

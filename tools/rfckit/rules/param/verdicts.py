@@ -96,10 +96,13 @@ class _Judge:
         """Two names in one signature are two parameters. So are two real ones, `axis` and `axes`, in two APIs."""
         if not self.places[name].isdisjoint(self.places[other]):
             return False
-        if not (self.known[name] and self.known[other]) or name.lower() == other.lower():
+        if not (self.known[name] and self.known[other]):
             return True
         ours, theirs = ([self.declared[index] for index in self.places[each]] for each in (name, other))
-        if key_of(name) == key_of(other) and all(each.form == "operator" for each in ours):
+        forms = {each.form for each in ours}
+        if name.lower() == other.lower():
+            return forms != {"sketch"}  # `f(X)` in passing may be a formula
+        if forms == {"operator"} and key_of(name) == key_of(other):
             return False  # an operator may have `keep_dim` for its API's `keepdim`
         return not {key_of(each.api) for each in ours}.isdisjoint(key_of(each.api) for each in theirs)
 
