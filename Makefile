@@ -2,6 +2,8 @@
 
 PYTHON ?= python3
 CORPUS ?= ../shared/corpus
+# The benchmarks run Paddle's own examples, so they get no network.
+OFFLINE ?= unshare --map-root-user --net
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
@@ -51,7 +53,7 @@ bench: install ## measure rfckit itself, with every script in tools/benchmarks (
 	@status=0; for script in tools/benchmarks/[!_]*.py; do \
 	    echo "== $$script"; \
 	    if grep -q -e '--corpus' $$script; then set -- --corpus '$(CORPUS)'; else set --; fi; \
-	    $(BIN)/python $$script "$$@" || status=1; \
+	    $(OFFLINE) $(BIN)/python $$script "$$@" || status=1; \
 	done; exit $$status
 
 bench-rfcs: install install-torch install-tensorflow ## time and compare the RFCs' implementations (BENCH='--save FILE')

@@ -1,7 +1,7 @@
 """Time `rfckit doctest` on Paddle's own docstrings, against a fresh interpreter for each example.
 
 Example:
-  python tools/benchmarks/examples.py --verdicts
+  unshare -rn python tools/benchmarks/examples.py --verdicts
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -23,6 +24,7 @@ def module_of(name: str) -> str:
     return name.rpartition(".")[0]
 
 
+@lru_cache(maxsize=8192)  # precedent asks it of each API in the index, for each document
 def key_of(name: str) -> str:
     """What a layer, its function, its method and their in-place forms have in common."""
     return last_part(name).replace("_", "").lower()

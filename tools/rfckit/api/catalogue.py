@@ -31,14 +31,29 @@ class Catalogue:
             }
         return self._members[container]
 
+    def defined_in(self, module: str) -> list[Api]:
+        """A module's own functions and classes: not what it merely imports, such as `Tensor`."""
+        resolved = self.resolve(module)
+        return self._by_module.get(resolved, []) if isinstance(resolved, str) else []
+
+    @cached_property
+    def _by_module(self) -> dict[str, list[Api]]:
+        by_module: dict[str, list[Api]] = {}
+        for api in self._public:
+            by_module.setdefault(api.name.rpartition(".")[0], []).append(api)
+        return by_module
+
+    @cached_property
+    def _public(self) -> list[Api]:
+        return [api for api in self.index.apis.values() if api.public and api.kind != "method"]
+
     @cached_property
     def users(self) -> dict[str, list[Api]]:
         """For each parameter name, the public functions and classes that have it."""
         users: dict[str, list[Api]] = {}
-        for api in self.index.apis.values():
-            if api.public and api.kind != "method":
-                for param in api.params or ():
-                    users.setdefault(param.name, []).append(api)
+        for api in self._public:
+            for param in api.params or ():
+                users.setdefault(param.name, []).append(api)
         return users
 
     @cached_property

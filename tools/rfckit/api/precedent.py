@@ -16,22 +16,19 @@ _FEW = 5  # fewer APIs than this make no custom
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
+    catalogue: Catalogue
     module: str
     kind: str  # "class" or "function"
     suffix: str  # the last word that all their names share, such as "loss", if that is what makes them neighbours
     apis: tuple[Api, ...]
 
     @cached_property
-    def _users(self) -> dict[tuple[str, int | None], list[Api]]:
-        users: dict[tuple[str, int | None], list[Api]] = {}
-        for api in self.apis:
-            for position, name in enumerate(api.param_names):
-                users.setdefault((name, None), []).append(api)
-                users.setdefault((name, position), []).append(api)
-        return users
+    def _names(self) -> frozenset[str]:
+        return frozenset(api.name for api in self.apis)
 
     def using(self, name: str, position: int | None = None) -> list[Api]:
-        return self._users.get((name, position), [])
+        users = (api for api in self.catalogue.users.get(name, ()) if api.name in self._names)
+        return [api for api in users if position is None or api.param_names[position : position + 1] == [name]]
 
     def narrowed_to(self, name: str, position: int) -> "Neighbourhood":
         return replace(self, apis=tuple(self.using(name, position)))
@@ -57,8 +54,12 @@ class Precedent:
         self._neighbourhoods: dict[tuple[str, bool, str], Neighbourhood] = {}
 
     def _counts(self, api: Api) -> bool:
-        counts = api.public and api.kind != "method" and api.params is not None and not api.deprecated
-        return counts and key_of(api.name) not in self._own and not api.name.startswith(self._imitations)
+        return (
+            api.params is not None
+            and not api.deprecated
+            and key_of(api.name) not in self._own
+            and not api.name.startswith(self._imitations)
+        )
 
     def users(self, name: str) -> list[Api]:
         return [api for api in self.catalogue.users.get(name, ()) if self._counts(api)]
@@ -81,20 +82,18 @@ class Precedent:
         while module and module != self.profile.receiver:
             for kind in kinds:
                 apis = self._members(module, kind)
-                kin = tuple(each for each in apis if len(suffix) > 2 and each.name.lower().endswith(suffix))
+                kin = tuple(each for each in apis if key_of(each.name).endswith(suffix)) if len(suffix) > 2 else ()
                 if 2 * _FEW <= len(kin) < len(apis) / 3:
-                    return Neighbourhood(module, kind, suffix, kin)
+                    return Neighbourhood(self.catalogue, module, kind, suffix, kin)
                 if len(apis) >= _FEW:
-                    return Neighbourhood(module, kind, "", apis)
+                    return Neighbourhood(self.catalogue, module, kind, "", apis)
             module = module_of(module)
-        return Neighbourhood(self.profile.package, kinds[0], "", self._members(self.profile.package, kinds[0]))
+        return Neighbourhood(
+            self.catalogue, self.profile.package, kinds[0], "", self._members(self.profile.package, kinds[0])
+        )
 
     def _members(self, module: str, kind: str) -> tuple[Api, ...]:
-        resolved = self.catalogue.resolve(module)
-        names = dict.fromkeys(self.catalogue.members(resolved).values()) if isinstance(resolved, str) else {}
-        # Not what the module merely imports, such as `Tensor`.
-        apis = (self.catalogue.index.apis.get(name) for name in names if module_of(name) == resolved)
-        return tuple(api for api in apis if api and api.kind == kind and self._counts(api))
+        return tuple(api for api in self.catalogue.defined_in(module) if api.kind == kind and self._counts(api))
 
     def evidence(self, name: str, api: str) -> Text | None:
         """How widely `name` is used: near `api` if it is used there, else in the whole package."""

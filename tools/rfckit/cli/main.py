@@ -29,7 +29,7 @@ COMMANDS = {
 def start() -> int:
     """The entry point of the process."""
     # Start-up and parsing make many objects and few cycles, so collecting at the default rate is wasted time.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(500_000, 10, 10)
     try:
         return main(sys.argv[1:])
     finally:

@@ -25,6 +25,8 @@ class Excerpt(NamedTuple):
         return self.starts[run] + offset - self.origins[run]
 
     def span_of(self, start: int, end: int) -> Span:
+        if len(self.starts) == 1:
+            return Span(self.origins[0] + start, self.origins[0] + max(start, end))
         first = self.offset(start)
         return Span(first, self.offset(end - 1) + 1 if end > start else first)
 
@@ -35,6 +37,8 @@ class Excerpt(NamedTuple):
     def cut(self, start: int, end: int | None = None) -> "Excerpt":
         """`text[start:end]`, for indexes that are not negative."""
         text = self.text[start:end]
+        if len(self.starts) == 1:
+            return Excerpt(text, (0,), (self.origins[0] + start,))
         later = slice(bisect_right(self.starts, start), bisect_right(self.starts, start + len(text)))
         starts = (0, *(index - start for index in self.starts[later]))
         return Excerpt(text, starts, (self.offset(start), *self.origins[later]))
@@ -67,6 +71,9 @@ def joined(pieces: Iterable[tuple[str, int]], separator: str = "\n") -> Excerpt:
 
 def locate_lines(source: Source, content: str, first_line: int) -> Excerpt:
     """`content` is lines of the source from `first_line` on, each less some prefix (indentation, `>`, a bullet)."""
+    start = source.line_starts[min(first_line, len(source.line_starts)) - 1]
+    if source.text.startswith(content, start) and source.text[start + len(content) : start + len(content) + 1] in "\n":
+        return Excerpt(content, (0,), (start,))  # no prefix, as is usual
     pieces = []
     for number, line in enumerate(content.split("\n"), first_line):
         whole = source.line_span(min(number, len(source.line_starts)))
@@ -74,4 +81,4 @@ def locate_lines(source: Source, content: str, first_line: int) -> Excerpt:
         # Measured from the right, since a parser may have turned part of a tab into spaces on the left.
         column = len(written.rstrip()) - len(kept) if kept else len(written) - len(line)
         pieces.append((line, whole.start + (column if kept else max(column, 0))))
-    return joined(pieces)
+    return joined(pieces) if len(pieces) > 1 else Excerpt(content, (0,), (pieces[0][1],))

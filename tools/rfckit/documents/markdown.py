@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -14,15 +15,33 @@ from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
 MAX_NESTING = 40  # a quote is one level, a list two
+_LITERALS = ("fence", "code_block", "html_block")
+_CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close")
+_READ = frozenset(("paragraph_open", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
+
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """Encoding is slow, and only local links are ever followed."""
+        return url if "://" in url else super().normalizeLink(url)
 
 
 @cache
 def _parser() -> MarkdownIt:
     # Past maxNesting markdown-it drops text in silence, so it lies beyond the limit at which we refuse.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("table").use(front_matter_plugin)
+    parser = _Parser("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("table").use(front_matter_plugin)
     parser.core.ruler.enableOnly(["block"])  # Source.text is normalised; inline text is parsed once it is located
+    parser.block.ruler.before("table", "one_line_paragraph", _one_line_paragraph)
     record_positions(parser)
     return parser
+
+
+def _one_line_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A shortcut past ten rules, for most paragraphs: a line that starts with a letter and has none below it."""
+    if not state.src[state.bMarks[line] + state.tShift[line]].isalpha() or state.is_code_block(line):
+        return False
+    is_last = line + 1 >= end or state.isEmpty(line + 1)
+    return is_last and paragraph(state, line, end, silent)
 
 
 def read_markdown(source: Source) -> Document:
@@ -40,6 +59,8 @@ class _BlockReader:
     def blocks(self, tokens: Sequence[Token]) -> Iterator[Block]:
         lists = quotes = 0
         for index, token in enumerate(tokens):
+            if token.type not in _READ:
+                continue
             if token.type.startswith("list_item"):
                 lists += token.nesting
             elif token.type.startswith("blockquote"):
@@ -52,7 +73,7 @@ class _BlockReader:
                 yield self._heading(token, tokens[index + 1].content)
             elif token.type == "table_open":
                 yield Table(self._span(token), tuple(self._rows(tokens, index)))
-            elif token.type in ("fence", "code_block", "html_block"):
+            elif token.type in _LITERALS:
                 yield self._literal(token)
             if 2 * lists + quotes > MAX_NESTING:
                 where = f"{display_path(self.source.path)}:{_first_line(token)}"
@@ -60,7 +81,8 @@ class _BlockReader:
 
     def _span(self, token: Token) -> Span:
         first, after = token.map or (0, 1)
-        return Span(self.source.line_starts[first], self.source.line_span(after).end)
+        starts = self.source.line_starts
+        return Span(starts[first], starts[after] - 1 if after < len(starts) else len(self.source.text))
 
     def _inline(self, text: Excerpt) -> Inline:
         return read_inline(_parser(), text, self.references)
@@ -106,6 +128,8 @@ class _BlockReader:
     def _cell(self, content: str, rest: Span) -> Excerpt:
         """A `|` in a cell was written `\\|`, so the pieces around it stand one character further apart."""
         start = max(self.source.text.find(content.replace("|", "\\|"), *rest), rest.start)
+        if "|" not in content:
+            return Excerpt(content, (0,), (start,))
         first, *others = content.split("|")
         pieces = [(first, start)]
         for piece in others:

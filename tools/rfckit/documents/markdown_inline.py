@@ -1,59 +1,72 @@
-"""Positions for markdown-it's inline tokens, which have none of their own."""
+"""Positions for markdown-it's inline markup, whose tokens have none of their own."""
 
 import re
 from collections.abc import Callable
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Inline, Link
 
 _Rule = Callable[[StateInline, bool], bool]
-_Match = tuple[int, int, Token | None]
-_MARKUP = re.compile(r"[`\[<]")
+_Match = tuple[_Rule, int, int, str]  # the rule, where it began and ended, and the target if it is a link
+
+# The rules that rfckit reads or that hide markup from those, by the character that they start with.
+_RULES: dict[str, tuple[_Rule, ...]] = {
+    "\\": (rules_inline.escape,),
+    "`": (rules_inline.backtick,),
+    "[": (rules_inline.link,),
+    "!": (rules_inline.image,),
+    "<": (rules_inline.autolink, rules_inline.html_inline),
+}
+_LINKS = (rules_inline.link, rules_inline.image)
+_NOTABLE = re.compile(r"[\\`\[\]!<]")
+_MARKUP = re.compile(r"`|\]\(|<[A-Za-z/!?]")
 
 
 def record_positions(parser: MarkdownIt) -> None:
-    """Keep only the inline rules that rfckit reads, and have each note where it matched."""
-    parser.inline.ruler.enableOnly(["text", "escape", "backticks", "link", "image", "autolink", "html_inline"])
+    parser.inline.ruler.push("recorded", _recorded)
+    parser.inline.ruler.enableOnly(["recorded"])
     parser.inline.ruler2.enableOnly([])
-    parser.inline.terminator_re = re.compile(r"[\\`\[\]!<]")
-    parser.inline.ruler.at("backticks", _recorded(rules_inline.backtick))
-    parser.inline.ruler.at("link", _recorded(rules_inline.link))
-    parser.inline.ruler.at("image", _recorded(rules_inline.image))
-    parser.inline.ruler.at("html_inline", _recorded(rules_inline.html_inline))
 
 
-def _recorded(rule: _Rule) -> _Rule:
-    def recording_rule(state: StateInline, silent: bool) -> bool:
-        start, known = state.pos, len(state.tokens)
-        if not rule(state, silent):
-            return False
-        # An image's alt text is parsed as a text of its own, whose positions mean nothing here.
-        if not silent and state.src is state.env["text"]:
-            made = next((token for token in state.tokens[known : known + 2] if token.type != "text"), None)
-            state.env["matches"].append((start, state.pos, made))
-        return True
-
-    return recording_rule
+def _recorded(state: StateInline, silent: bool) -> bool:
+    """Only links are asked for a token, which holds their target. For the rest, where they end is enough."""
+    start, known = state.pos, len(state.tokens)
+    for rule in _RULES.get(state.src[start], ()):
+        if rule(state, silent or rule not in _LINKS):
+            # An image's alt text is parsed as a text of its own, whose positions mean nothing here.
+            if not silent and state.src is state.env["text"]:
+                attributes = state.tokens[known].attrs if rule in _LINKS else {}
+                target = str(attributes.get("href", attributes.get("src", "")))
+                state.env["matches"].append((rule, start, state.pos, target))
+            return True
+    # Plain text. A lone bracket is passed by itself, since markdown-it counts those to find the end of a link's text.
+    if state.src[start] in "[]":
+        state.pos += 1
+    else:
+        notable = _NOTABLE.search(state.src, start + 1, state.posMax)
+        state.pos = notable.start() if notable else state.posMax
+    return True
 
 
 def read_inline(parser: MarkdownIt, text: Excerpt, references: object) -> Inline:
-    if not _MARKUP.search(text.text):
+    if not _MARKUP.search(text.text) and not (references and "[" in text.text):
         return Inline(text)
     matches: list[_Match] = []
     parser.inline.parse(text.text, parser, {"references": references, "text": text.text, "matches": matches}, [])
     code_spans, links, html, strays = [], [], [], []
-    for start, end, token in matches:
-        if token is None:
-            strays.append(text.span_of(start, end))
-        elif token.type == "code_inline":
-            code_spans.append(text.cut(start + len(token.markup), end - len(token.markup)).stripped())
-        elif token.type == "html_inline":
+    for rule, start, end, target in matches:
+        if rule is rules_inline.backtick:
+            written = text.text[start:end]
+            if code := written.strip("`"):
+                first = start + written.index(code) + len(code) - len(code.lstrip())
+                code_spans.append(text.cut(first, first + len(code.strip())))
+            else:
+                strays.append(text.span_of(start, end))
+        elif rule is rules_inline.html_inline:
             html.append(text.cut(start, end))
-        else:
-            image = token.type == "image"
-            links.append(Link(text.span_of(start, end), str(token.attrs["src" if image else "href"]), image))
+        elif rule in _LINKS:
+            links.append(Link(text.span_of(start, end), target, rule is rules_inline.image))
     return Inline(text, tuple(code_spans), tuple(links), tuple(html), tuple(strays))

@@ -1,6 +1,7 @@
 """A document is a flat list of blocks, in the order of the file."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rfckit.documents.excerpt import Excerpt
@@ -11,7 +12,7 @@ Kind = Literal["markdown", "rest", "python", "yaml"]
 
 class Link(NamedTuple):
     span: Span
-    target: str  # percent-encoded, as a browser would get it
+    target: str  # a local one is percent-encoded, as a browser would get it
     image: bool
 
 
@@ -83,16 +84,20 @@ class Fault(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     source: Source
     kind: Kind
     blocks: tuple[Block, ...]
     faults: tuple[Fault, ...] = ()
 
+    @cached_property
+    def inlines(self) -> tuple[Inline, ...]:
+        return tuple(inline for block in self.blocks for inline in inlines_of(block))
+
 
 def inlines_of(block: Block) -> tuple[Inline, ...]:
-    if isinstance(block, Heading | Paragraph):
+    if isinstance(block, (Heading, Paragraph)):
         return (block.inline,)
     if isinstance(block, Table):
         return tuple(cell for row in block.rows for cell in row.cells)

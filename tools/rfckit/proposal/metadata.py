@@ -18,6 +18,7 @@ _FIELDS: dict[Field, str] = {
     "filename": r"文件名称?|file(?:name)?",
     "reference": r"参考实现|reference(?:implementation)?",
 }
+_LABEL = re.compile("|".join(f"(?P<{field}>{pattern})" for field, pattern in _FIELDS.items()))
 _TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"(?:[\s`]|\*\*|<(?:br|input)[^<>]*>)*")
 _TRAILING_TAG = re.compile(r"<(?:/?br|input)[^<>]*>$")
@@ -65,8 +66,8 @@ def _rows(table: Table) -> tuple[MetadataRow, ...]:
 
 def _row(row: Row) -> MetadataRow:
     label = _TAG.sub("", row.cells[0].text.text).strip(" *`:：\u3000")
-    key = re.sub(r"[\s_-]", "", label).lower()
-    field = next((field for field, pattern in _FIELDS.items() if re.fullmatch(pattern, key)), None)
+    match = _LABEL.fullmatch(re.sub(r"[\s_-]", "", label).lower())
+    field = next((field for field in _FIELDS if match and match[field]), None)
     return MetadataRow(field, label, _bare(row.cells[1].text), row)
 
 

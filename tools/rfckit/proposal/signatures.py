@@ -25,46 +25,55 @@ def read_signatures(
 
     With `typed_first`, parameters are declared as in C: `(Tensor x, int axis = 0)`.
     """
-    closers: dict[int, int] | None = None
     done = 0
-    for opening in _OPENING.finditer(text.text):
-        if opening.start() < done or not wanted(opening[1]):
-            continue
-        closers = _closers(text.text) if closers is None else closers
-        end = closers.get(opening.end() - 1)
-        if end is not None and (read := _params(text, opening.end(), end, closers, typed_first)) is not None:
-            name = Word(opening[1], text.span_of(*opening.span(1)))
-            yield Signature(name, read[0], text.span_of(opening.start(), end + 1), partial=read[1])
+    for opening, end, closers in _bracketed(text.text, wanted):
+        if opening.start() >= done and end and (read := _params(text, opening.end(), end, closers, typed_first)):
+            yield Signature(_name(opening, text), read[0], text.span_of(opening.start(), end + 1), partial=read[1])
             done = end
 
 
 def unclosed_signatures(text: Excerpt, wanted: Callable[[str], bool]) -> Iterator[Word]:
     """The names of the signatures whose bracket is never closed."""
-    openings = [opening for opening in _OPENING.finditer(text.text) if wanted(opening[1])]
-    closers = _closers(text.text) if openings else {}
-    yield from (Word(each[1], text.span_of(*each.span(1))) for each in openings if each.end() - 1 not in closers)
+    return (_name(opening, text) for opening, end, _ in _bracketed(text.text, wanted) if end is None)
 
 
 def malformed_signatures(text: Excerpt, wanted: Callable[[str], bool]) -> Iterator[Word]:
     """The name of the first that starts with a parameter and ends with `None`, as no call does, but cannot be read."""
-    openings = [opening for opening in _OPENING.finditer(text.text) if wanted(opening[1])]
-    closers = _closers(text.text) if openings else {}
-    for opening in openings:
-        start, end = opening.end(), closers.get(opening.end() - 1)
+    for opening, end, closers in _bracketed(text.text, wanted):
+        start = opening.end()
         is_signature = end and _NAME.match(text.text, start) and text.text.endswith("None", start, end)
         if end and is_signature and _params(text, start, end, closers, typed_first=False) is None:
-            yield Word(opening[1], text.span_of(*opening.span(1)))
+            yield _name(opening, text)
             return
 
 
-def _closers(text: str) -> dict[int, int]:
-    """For each opening bracket, where it is closed. Full-width and plain brackets close each other."""
+def _name(opening: re.Match[str], text: Excerpt) -> Word:
+    return Word(opening[1], text.span_of(*opening.span(1)))
+
+
+def _bracketed(text: str, wanted: Callable[[str], bool]) -> Iterator[tuple[re.Match[str], int | None, dict[int, int]]]:
+    """Each wanted `name(`, where it is closed, and where each bracket inside it is. No text is scanned twice."""
+    closers: dict[int, int] = {}
+    scanned = 0
+    for opening in _OPENING.finditer(text):
+        if wanted(opening[1]):
+            bracket = opening.end() - 1
+            if bracket >= scanned:
+                closers = _closers(text, bracket)
+                scanned = closers.get(bracket, len(text))
+            yield opening, closers.get(bracket), closers
+
+
+def _closers(text: str, start: int) -> dict[int, int]:
+    """From the bracket at `start` until that is closed. Full-width and plain brackets close each other."""
     closers, open_brackets = {}, []
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text, start):
         if token[0] in "([{（":
             open_brackets.append(token.start())
-        elif token[0] in ")]}）" and open_brackets:
+        elif token[0] in ")]}）":
             closers[open_brackets.pop()] = token.start()
+            if not open_brackets:
+                break
     return closers
 
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -50,6 +50,7 @@ def packaged_templates() -> Templates:
     return msgspec.convert(tomllib.loads(text), Templates)
 
 
+@lru_cache(maxsize=4096)  # RFCs share most of their headings
 def heading_key(title: str) -> str:
     """What is left to compare without numbering, case, spaces and punctuation."""
     title = title.lower()

@@ -1,6 +1,7 @@
 """Calls of the package in an RFC's own Python."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 from rfckit.documents.model import Code
@@ -10,16 +11,18 @@ from rfckit.proposal.python import excerpt_of_node, leading_word, parse_block
 from rfckit.proposal.rfc.naming import in_package
 from rfckit.proposal.rfc.passages import Passage, may_be_python, voices_of
 
+_KEYWORD = re.compile(r"[(,]\s*+(?:\.\.\.|>>>|#.*)?+\s*+\w++ ?=")
+
 
 def read_calls(passages: Sequence[Passage], profile: Profile) -> Iterator[Call]:
     """Only those with keywords: nothing else about a call can be checked without running it."""
     for block, _, quoted, _ in passages:
         if quoted or not isinstance(block, Code) or not may_be_python(block):
             continue
-        if not voices_of(profile).own_code.search(block.body.text):
+        if not voices_of(profile).own_code.search(block.body.text) or not _KEYWORD.search(block.body.text):
             continue
         tree, _, text = parse_block(block)
-        nodes = list(ast.walk(tree)) if tree else []
+        nodes = [node for node in ast.walk(tree) if isinstance(node, (ast.stmt, ast.Call))] if tree else []
         bound = dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
         meant_to_fail = {inner for node in nodes if _expects_error(node) for inner in ast.walk(node)}
         for node in nodes:

@@ -52,12 +52,19 @@ def voices_of(profile: Profile) -> Voices:
 
 
 def _prose(names: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![a-z])", re.IGNORECASE)
+    return re.compile(rf"{_any_word(names, '[A-Za-z]', any_case=True)}(?![A-Za-z])")
 
 
 def _code(roots: tuple[str, ...]) -> re.Pattern[str]:
-    either = "|".join(map(re.escape, roots)) or "(?!)"
-    return re.compile(rf"\b(?:(?:{either})\.\w|(?:import|from) (?:{either})\b)", re.ASCII)
+    words = (*(f"{root}." for root in roots), *(f"{verb} {root}" for verb in ("import", "from") for root in roots))
+    return re.compile(_any_word(words, r"\w") + r"\b", re.ASCII)
+
+
+def _any_word(words: tuple[str, ...], not_after: str, *, any_case: bool = False) -> str:
+    """It starts with a plain set of first letters, which lets `re` skip all other text several times as fast."""
+    firsts = {case for word in words for case in ((word[0].lower(), word[0].upper()) if any_case else word[0])}
+    rests = "|".join(f"(?<={re.escape(word[0])}){re.escape(word[1:])}" for word in words)
+    return f"[{re.escape(''.join(sorted(firsts)))}](?<!{not_after}.)(?{'i' * any_case}:{rests})" if words else "(?!)"
 
 
 def read_passages(document: Document, sections: Sequence[Section], profile: Profile) -> Iterator[Passage]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rfckit.documents.model import Document, Heading
 from rfckit.documents.source import Span
@@ -42,7 +43,7 @@ def read_sections(document: Document, title: Heading | None) -> Iterator[Section
     role: Role = "front"
     naming_level = 0  # of the naming subsection that we are in, if any
     for heading, end in zip(headings, ends[1:], strict=True):
-        named = _named_role(heading)
+        named = _named_role(heading.inline.text.text)
         if _opens_chapter(heading, named, chapter):
             chapter, role = heading, "design" if named == "naming" else named or "other"
         if named == "naming" and (role != "survey" or "命名" in heading.inline.text.text):
@@ -53,8 +54,8 @@ def read_sections(document: Document, title: Heading | None) -> Iterator[Section
         yield Section(Span(heading.span.start, end), heading, "naming" if naming_level else role)
 
 
-def _named_role(heading: Heading) -> Role | None:
-    text = heading.inline.text.text
+@lru_cache(maxsize=4096)  # RFCs share most of their headings
+def _named_role(text: str) -> Role | None:
     numbering = _CHAPTER.match(text) or _NUMBERING.match(text)
     words = text[numbering.end() if numbering else 0 :].strip(" *:：").lower()
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(words)), None)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
-from rfckit.rules.markup.prose import all_inlines
 from rfckit.rules.registry import Context, rule
 
 _OPENING = re.compile(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
@@ -113,6 +112,6 @@ def markup_code_span_unclosed(context: Context) -> Iterator[Problem]:
     Add `paddle.linalg.solve` to the package.
     ~~~
     """
-    for inline in all_inlines(context.document):
+    for inline in context.document.inlines:
         if inline.stray_backticks:
             yield Problem(inline.stray_backticks[0], Text("this backtick has no partner", "反引号没有配对"))

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rfckit.documents.excerpt import Excerpt, excerpt_of
-from rfckit.documents.model import Document, Html, inlines_of
+from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source, Span
 from rfckit.proposal.model import Word
 
@@ -43,7 +43,7 @@ def _comments(document: Document) -> Iterator[tuple[Span, Excerpt]]:
     if document.kind == "markdown":
         pattern = _HTML_COMMENT
         places = [block.body for block in document.blocks if isinstance(block, Html)]
-        places += [tag for block in document.blocks for inline in inlines_of(block) for tag in inline.html]
+        places += [tag for inline in document.inlines for tag in inline.html]
     else:
         pattern = _LINE_COMMENTS[document.kind]
         places = [excerpt_of(document.source, Span(0, len(document.source.text)))]

@@ -100,8 +100,8 @@ def _locate(kit: Templates, titles: list[Title]) -> dict[str, list[Title]]:
     found: dict[str, list[Title]] = {}
     for key, part in kit.parts.items():
         matching = keys.intersection(_spellings(part))
-        if not matching and _words(part).search(everything):
-            matching = set(filter(_words(part).search, keys - known if part.parent else keys))
+        if not matching and _any_of(part.words).search(everything):
+            matching = set(filter(_any_of(part.words).search, keys - known if part.parent else keys))
         found[key] = [title for title in titles if title.key in matching] if matching else []
     return found
 
@@ -112,8 +112,8 @@ def _spellings(part: Part) -> tuple[str, ...]:
 
 
 @cache
-def _words(part: Part) -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, part.words)))
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, words)))
 
 
 def _likeness(fit: Fit, fields: set[str]) -> float:

@@ -7,7 +7,7 @@ from functools import cache
 from rfckit.documents.excerpt import Excerpt
 from rfckit.findings import Problem, Text
 from rfckit.profiles.templates import Leftovers
-from rfckit.rules.markup.prose import all_inlines, without_code
+from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.template.fit import template_fit
 
@@ -55,8 +55,9 @@ def template_text_left(context: Context) -> Iterator[Problem]:
         if _is_placeholder(value.text, leftovers) and not _instructions_in(value.text, leftovers):
             message = Text(f"`{value.text}` is the template's placeholder", f"`{value.text}` 是模板中的占位文字")
             yield Problem(value.span, message, value.text)
-    present = _instructions_in(context.document.source.text, leftovers)
-    for inline in all_inlines(context.document) if present else ():
+    inlines = context.document.inlines
+    present = _instructions_in("\n".join(inline.text.text for inline in inlines), leftovers)
+    for inline in inlines if present else ():
         text = _squeezed(inline.text.text)
         for line in without_code(inline).lines() if any(phrase in text for phrase in present) else ():
             if _instructions_in(line.text, leftovers):
@@ -93,7 +94,7 @@ def template_todo(context: Context) -> Iterator[Problem]:
     present = [word for word in _TODO_WORDS if word in context.document.source.text]
     if not present or template_fit(context) is None:
         return
-    for inline in all_inlines(context.document):
+    for inline in context.document.inlines:
         if any(word in inline.text.text for word in present):
             for mark in _TODO.finditer(without_code(inline).text):
                 span = inline.text.span_of(*mark.span("mark"))
