@@ -6,7 +6,7 @@ import msgspec
 
 from rfckit.bench.results import BenchReport
 from rfckit.documents.source import display_path, read_source
-from rfckit.documents.writing import write_atomically
+from rfckit.documents.writing import write_report
 from rfckit.errors import RfckitError
 
 _KIND = "rfckit-bench"
@@ -26,11 +26,7 @@ def check_target(path: Path) -> None:
 
 def save_report(report: BenchReport, path: Path) -> None:
     content = msgspec.json.encode({"kind": _KIND, "format": _FORMAT, **msgspec.structs.asdict(report)})
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, msgspec.json.format(content, indent=1) + b"\n")
-    except OSError as error:
-        raise RfckitError(f"{display_path(path)}: cannot save the report: {error.strerror}") from None
+    write_report(path, msgspec.json.format(content, indent=1) + b"\n")
 
 
 def load_report(path: Path) -> BenchReport:

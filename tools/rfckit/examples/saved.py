@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
-from rfckit.documents.writing import write_atomically
+from rfckit.documents.writing import write_report
 from rfckit.errors import RfckitError
 from rfckit.examples.results import Report, Result
 
@@ -31,11 +31,7 @@ def report_json(report: Report) -> bytes:
 def save_report(report: Report, file: Path, root: Path) -> None:
     """Paths are saved from the project's `root`, so that the file holds wherever the project is checked out."""
     portable = _with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix())
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, report_json(portable))
-    except OSError as error:
-        raise RfckitError(f"{display_path(file)}: cannot save the report: {error.strerror}") from None
+    write_report(file, report_json(portable))
 
 
 def load_report(file: Path, root: Path) -> Report:
