@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rfckit.api.model import Api, ApiIndex
+from rfckit.spelling import module_of
 
 
 class Missing(NamedTuple):
@@ -40,7 +41,7 @@ class Catalogue:
     def _by_module(self) -> dict[str, list[Api]]:
         by_module: dict[str, list[Api]] = {}
         for api in self._public:
-            by_module.setdefault(api.name.rpartition(".")[0], []).append(api)
+            by_module.setdefault(module_of(api.name), []).append(api)
         return by_module
 
     @cached_property

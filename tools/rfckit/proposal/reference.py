@@ -10,6 +10,7 @@ from rfckit.documents.source import Span
 from rfckit.proposal.entries import read_entry, stated_default
 from rfckit.proposal.model import CopiedExample, Entry, ParameterList, Proposal, Signature, Word
 from rfckit.proposal.signatures import read_signatures, unclosed_signatures
+from rfckit.spelling import last_part
 
 _DOTTED = re.compile(r"[A-Za-z_][\w.]*+", re.ASCII)
 _METHOD_PREFIX = re.compile(r"(?:\**(?:static|classmethod)\** +)?")
@@ -138,7 +139,7 @@ class _PageReader:
 def _qualified(name: str, parent: str, module: str) -> str:
     """`step` and `Adam.step` may both stand for `paddle.optimizer.Adam.step`."""
     first = name.partition(".")[0]
-    if "." in name and first == parent.rpartition(".")[2] != parent.partition(".")[0]:
+    if "." in name and first == last_part(parent) != parent.partition(".")[0]:
         return parent + name.removeprefix(first)
     prefix = module if "." in name else parent
     return f"{prefix}.{name}" if prefix and not ("." in name and first == prefix.partition(".")[0]) else name

@@ -10,6 +10,7 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
 from rfckit.profiles import Profile
 from rfckit.scaffold.blank import todo
+from rfckit.spelling import last_part, module_of
 
 _CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
 _DESCRIBE = Text("its type and meaning.", "类型和含义。")
@@ -24,7 +25,7 @@ class Stub(NamedTuple):
 
     @property
     def last(self) -> str:
-        return self.name.rpartition(".")[2]
+        return last_part(self.name)
 
     @property
     def is_class(self) -> bool:
@@ -48,7 +49,7 @@ def read_stub(text: str, profile: Profile, catalogue: Catalogue) -> Stub:
     package, *words = name.split(".")
     if package != profile.package or not words or not all(map(_is_name, words)):
         raise RfckitError(f"`{name}` is no API name; write it in full, such as {profile.package}.foo")
-    is_method = name.rpartition(".")[0] == profile.receiver
+    is_method = module_of(name) == profile.receiver
     written = bracket + rest if bracket else f"({', '.join(_usual_params(name, is_method, profile, catalogue))})"
     try:
         (function,) = ast.parse(f"def function{written}: ...").body

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rfckit.site.entry import Entry, Status
+from rfckit.spelling import module_of
 
 _HANDLE = re.compile(r"[(（]\s*([\w-]+)\s*[)）]|^([\w-]+)\s*[(（]", re.ASCII)
 
@@ -44,7 +45,7 @@ def by_api(entries: Sequence[Entry]) -> Groups:
     modules = defaultdict(list)
     for entry in entries:
         for name, status in entry.apis:
-            modules[name.rpartition(".")[0]].append(Row(entry, (name,), status))
+            modules[module_of(name)].append(Row(entry, (name,), status))
     return _alphabetical([(name, sorted(rows, key=lambda row: row.apis[0].lower())) for name, rows in modules.items()])
 
 

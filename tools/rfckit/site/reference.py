@@ -24,6 +24,7 @@ from rfckit.proposal.read import read_proposal
 from rfckit.reports.terminal import harmless
 from rfckit.site.folder import FolderTree
 from rfckit.site.state import Site
+from rfckit.spelling import last_part, module_of
 
 _MODULE = "reference"
 _ROW_WITH_PYTHON = re.compile(r"\|.*\.py", re.IGNORECASE)  # spares most RFCs a parse on every rebuild
@@ -92,13 +93,13 @@ def _document(directive: SphinxDirective, reference: Reference, package: str) ->
             return directive.parse_text_to_nodes(f"{introduction}It could not be imported.")
         names = _documented_names(module, reference.names)
         # Each object is shown at the path that the RFC proposes.
-        with _standing_as(module, {name.rpartition(".")[0] for name in names}):
+        with _standing_as(module, {module_of(name) for name in names}):
             return directive.parse_text_to_nodes(introduction + "".join(_autodoc(name, module) for name in names))
 
 
 def _documented_names(module: ModuleType, proposed: tuple[str, ...]) -> list[str]:
     own = [name for name, value in vars(module).items() if getattr(value, "__module__", None) == _MODULE]
-    paths = {name.rpartition(".")[2]: name for name in reversed(proposed)}
+    paths = {last_part(name): name for name in reversed(proposed)}
     public = [name for name in own if not name.startswith("_") and callable(getattr(module, name))]
     return [paths[name] for name in public if name in paths] or [f"{_MODULE}.{name}" for name in public]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Node, Pair, Scalar, scalars_in, walk
 from rfckit.rules.registry import Context
+from rfckit.spelling import last_part, module_of
 
 OPTIMIZERS = "paddle.optimizer"
 SCHEDULERS = "paddle.optimizer.lr"
@@ -53,8 +54,8 @@ def classes_in(context: Context, module: str) -> dict[str, list[str]]:
         for name, api in apis.items()
         if api and api.kind == "class" and api.public and api.name.startswith(f"{module}.")
     }
-    proposed = (signature for signature in context.proposal.proposes if signature.api.rpartition(".")[0] == module)
-    return classes | {signature.api.rpartition(".")[2]: signature.param_names for signature in proposed}
+    proposed = (signature for signature in context.proposal.proposes if module_of(signature.api) == module)
+    return classes | {last_part(signature.api): signature.param_names for signature in proposed}
 
 
 def class_named(name: str, module: str, classes: dict[str, list[str]]) -> str | None:

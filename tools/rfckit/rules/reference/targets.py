@@ -8,7 +8,7 @@ from rfckit.documents.model import Heading
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.proposal.model import CopiedExample, Word
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest
+from rfckit.spelling import closest, last_part
 
 
 @rule("hint", ("rest",))
@@ -41,7 +41,7 @@ def _described(context: Context) -> list[Word]:
     copied = (each.api for each in context.proposal.copied_examples)
     return [
         *(Word(signature.api, signature.name.span) for signature in context.proposal.signatures),
-        *(api for api in copied if api.text.rpartition(".")[2] in headings),
+        *(api for api in copied if last_part(api.text) in headings),
     ]
 
 

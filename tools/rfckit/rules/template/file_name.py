@@ -11,6 +11,7 @@ from rfckit.proposal.metadata import parse_date
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.template.fit import template_fit
 from rfckit.rules.template.leftovers import is_unwritten
+from rfckit.spelling import last_part
 
 _FILE_LINK = re.compile(r"\A\[([^\]]*)\]\(.*\)\Z")
 _PLAIN_NAME = re.compile(r"[^\s|`*<>\[\]\\\ud800-\udfff](?:[^|`*<>\[\]\\\n\r\ud800-\udfff]*[^\s|`*<>\[\]\\])?")
@@ -67,7 +68,7 @@ def _row_is_better(written: str, real: str, context: Context) -> bool:
         return True
     if _date_of_name(written) and not _date_of_name(real) and written.endswith(real):
         return True
-    words = [name.rpartition(".")[2].lower() for name in context.proposal.names[:1]]
+    words = [last_part(name).lower() for name in context.proposal.names[:1]]
     return any(word in written.lower() and word not in real.lower() for word in words)
 
 
