@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from rfckit.examples.remote.network import is_local
+from rfckit.workers.remote.network import is_local
 
 LIMITS = "memory-limit = 200\noutput-limit = 16"
 SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'], start_new_session={})"
@@ -136,7 +136,7 @@ def test_the_network_is_refused_unless_allowed(configure, verdicts, event):
 def test_loopback_is_open_and_a_real_socket_meets_the_guard(configure, verdicts):
     with socket.create_server(("127.0.0.1", 0)) as server:
         connect = f">>> import socket; socket.socket().connect({server.getsockname()})"
-        as_if_remote = ">>> import rfckit.examples.remote.network as guard; guard.is_local = lambda host: False\n"
+        as_if_remote = ">>> import rfckit.workers.remote.network as guard; guard.is_local = lambda host: False\n"
         assert verdicts(as_if_remote + connect)[0].startswith("failed: was refused a connection to 127.0.0.1")
         server.setblocking(False)
         with pytest.raises(BlockingIOError):

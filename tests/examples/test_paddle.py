@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from rfckit.examples.modules import ModuleReader
-from rfckit.examples.workers.devices import named_device
-from rfckit.examples.workers.worker import Worker
 from rfckit.project import load_project
+from rfckit.workers.devices import named_device
+from rfckit.workers.worker import Worker
 
 needs_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="sim needs a C++ compiler")
 SCHEDULER = """<!-- rfckit: reference -->

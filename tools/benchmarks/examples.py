@@ -23,9 +23,9 @@ from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, plan_example
 from rfckit.examples.results import Report, Result
 from rfckit.examples.run import Runner
-from rfckit.examples.workers.devices import named_device
-from rfckit.examples.workers.pool import Pool
 from rfckit.project import load_project
+from rfckit.workers.devices import named_device
+from rfckit.workers.pool import Pool
 
 MODULES = ["paddle.tensor", "paddle.nn", "paddle.optimizer.lr", "paddle.linalg", "paddle.distribution"]
 BASELINE_SAMPLE, MUTATION_SAMPLE, SEED = 20, 200, 0

@@ -72,7 +72,7 @@ def installed_index(profile: Profile) -> ApiIndex:
     file = _cache_file(profile)
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
         return msgspec.json.decode(file.read_bytes(), type=ApiIndex)
-    from rfckit.documents.writing import write_atomically
+    from rfckit.saved.writing import write_atomically
 
     content = _build(profile.package)
     try:

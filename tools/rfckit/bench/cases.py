@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from rfckit.analysis.metadata import read_metadata, reference_path
 from rfckit.bench.declaration import Declaration, Implementation, Workload, parse_declaration
 from rfckit.bench.results import REFERENCE
 from rfckit.documents.model import Code, Document
@@ -16,7 +17,6 @@ from rfckit.documents.source import Span, display_path
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.examples.markers import marked_blocks
-from rfckit.proposal.metadata import read_metadata, reference_path
 
 SHIPPED = "shipped"
 FRAMEWORKS = ("paddle", "numpy", "torch", "tensorflow")

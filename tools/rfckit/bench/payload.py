@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rfckit.analysis.read import read_proposal
 from rfckit.bench.cases import SHIPPED, Case, case_error
 from rfckit.bench.results import REFERENCE
 from rfckit.documents.tree import DiskTree
@@ -9,7 +10,6 @@ from rfckit.examples.collect import context_of
 from rfckit.examples.model import Context
 from rfckit.examples.plan import implementation_payload
 from rfckit.project import Project
-from rfckit.proposal.read import read_proposal
 
 _SHORT_NAMES = {"tensorflow": {"tf": "tensorflow"}}
 

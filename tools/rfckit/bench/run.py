@@ -17,8 +17,8 @@ from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, M
 from rfckit.bench.workers import NotInstalled, Workers, device_for
 from rfckit.errors import RfckitError
 from rfckit.examples.model import Context
-from rfckit.examples.workers.model import Device, Job, Limits, Outcome, Unavailable
 from rfckit.project import Project
+from rfckit.workers.model import Device, Job, Limits, Outcome, Unavailable
 
 _JOB = "rfckit.bench.remote.job:measure"
 

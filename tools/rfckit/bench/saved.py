@@ -6,8 +6,8 @@ import msgspec
 
 from rfckit.bench.results import BenchReport
 from rfckit.documents.source import display_path, read_source
-from rfckit.documents.writing import write_report
 from rfckit.errors import RfckitError
+from rfckit.saved.writing import write_report
 
 _KIND = "rfckit-bench"
 _FORMAT = 1

@@ -3,11 +3,11 @@
 from contextlib import ExitStack
 
 from rfckit.errors import RfckitError
-from rfckit.examples.workers.devices import named_device
-from rfckit.examples.workers.model import Device, Unavailable
-from rfckit.examples.workers.worker import Worker
 from rfckit.project import Project
 from rfckit.settings.doctest import DeviceSettings, Framework
+from rfckit.workers.devices import named_device
+from rfckit.workers.model import Device, Unavailable
+from rfckit.workers.worker import Worker
 
 _ADAPTERS: dict[str, Framework] = {"paddle": "paddle", "torch": "torch", "tensorflow": "tensorflow"}
 _THREAD_VARIABLES = (

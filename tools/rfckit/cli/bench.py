@@ -23,13 +23,13 @@ from rfckit.documents.read import read_document
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
-from rfckit.examples.workers.devices import choose_devices
 from rfckit.gate.change import BaseTree, read_change
 from rfckit.gate.renames import find_renames
 from rfckit.gate.settings import rooted, settings_changed
 from rfckit.project import Project, load_project
 from rfckit.reports.bench import render_exceptions, render_records, render_summary, render_table
 from rfckit.reports.terminal import harmless
+from rfckit.workers.devices import choose_devices
 
 _KINDS: tuple[Kind, ...] = ("markdown",)
 

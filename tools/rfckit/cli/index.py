@@ -11,9 +11,9 @@ import sys
 from pathlib import Path
 
 from rfckit.api.store import export_bytes, installed_index, read_export
-from rfckit.documents.writing import write_atomically
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
+from rfckit.saved.writing import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

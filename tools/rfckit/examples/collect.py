@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
+from rfckit.analysis.metadata import reference_path
+from rfckit.analysis.model import Proposal
 from rfckit.documents.model import Code, Document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
@@ -11,8 +13,6 @@ from rfckit.examples.classify import PYTHON_LANGUAGES, is_session, other_framewo
 from rfckit.examples.markers import marked_blocks
 from rfckit.examples.model import Context, Example, Implementation
 from rfckit.profiles import Profile
-from rfckit.proposal.metadata import reference_path
-from rfckit.proposal.model import Proposal
 
 _OURS = frozenset({"run", "continue", "reference"})
 

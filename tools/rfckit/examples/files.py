@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from rfckit.analysis.read import read_proposal
 from rfckit.documents.model import Kind
 from rfckit.documents.read import kind_of, read_document
 from rfckit.documents.source import Source, display_path, read_source
@@ -13,7 +14,6 @@ from rfckit.examples.collect import context_of, find_examples
 from rfckit.examples.docstrings import file_examples
 from rfckit.examples.model import Context, Example
 from rfckit.project import Project
-from rfckit.proposal.read import read_proposal
 
 KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
 

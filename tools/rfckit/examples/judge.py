@@ -14,9 +14,9 @@ from rfckit.examples.model import Example
 from rfckit.examples.plan import Options, Plan, Skipped, plan_example
 from rfckit.examples.results import Result, Status
 from rfckit.examples.steps import Step
-from rfckit.examples.workers.model import Outcome
-from rfckit.examples.workers.worker import Worker
 from rfckit.project import Project
+from rfckit.workers.model import Outcome
+from rfckit.workers.worker import Worker
 
 _TEXT_KEPT = 4000
 

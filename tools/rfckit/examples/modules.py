@@ -11,8 +11,8 @@ from rfckit.documents.source import Source, read_source
 from rfckit.errors import RfckitError
 from rfckit.examples.docstrings import docstring_example, sessions_of
 from rfckit.examples.model import Context, Example
-from rfckit.examples.workers.model import Job, Limits
-from rfckit.examples.workers.worker import Worker
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.worker import Worker
 
 _GATHERING = Limits(seconds=300, memory_mib=16384, output_kib=65536)
 

@@ -9,8 +9,8 @@ from rfckit.examples.mismatch import expects_exception
 from rfckit.examples.model import Example, Implementation
 from rfckit.examples.results import Against
 from rfckit.examples.steps import Program, Step, read_program
-from rfckit.examples.workers.model import Device, Job, Limits
 from rfckit.project import Project
+from rfckit.workers.model import Device, Job, Limits
 
 
 class Options(NamedTuple):

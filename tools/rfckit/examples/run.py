@@ -11,14 +11,14 @@ from rfckit.examples.judge import Verdict, run_example
 from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, runs_alone
-from rfckit.examples.progress import Progress
 from rfckit.examples.results import DeviceInfo, Report
 from rfckit.examples.update import update_examples
-from rfckit.examples.workers.devices import choose_devices
-from rfckit.examples.workers.model import Device
-from rfckit.examples.workers.pool import Pool
-from rfckit.examples.workers.worker import Worker
 from rfckit.project import Project
+from rfckit.workers.devices import choose_devices
+from rfckit.workers.model import Device
+from rfckit.workers.pool import Pool
+from rfckit.workers.progress import Progress
+from rfckit.workers.worker import Worker
 
 
 class Runner(NamedTuple):

@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
-from rfckit.documents.writing import write_report
 from rfckit.errors import RfckitError
 from rfckit.examples.results import Report, Result
+from rfckit.saved.writing import write_report
 
 FORMAT = 1
 _KIND = "rfckit-doctest"

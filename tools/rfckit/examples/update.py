@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 
 from rfckit.documents.source import Edit, Source, Span, display_path
-from rfckit.documents.writing import replace_source
 from rfckit.errors import RfckitError
 from rfckit.examples.directives import Malformed
 from rfckit.examples.files import examples_in
@@ -19,6 +18,7 @@ from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
 from rfckit.examples.steps import read_program
 from rfckit.project import Project
+from rfckit.saved.writing import replace_source
 
 Run = Callable[[Sequence[Example]], list[list[Verdict]]]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Document
 from rfckit.documents.source import Source, read_source
@@ -15,7 +16,6 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Finding
 from rfckit.gate.change import BaseTree, Change
 from rfckit.linting.linter import Linter
-from rfckit.proposal.model import Proposal
 from rfckit.rules.pr.description import DescriptionContext
 from rfckit.rules.registry import all_rules
 
@@ -42,8 +42,8 @@ def read_description(file: Path | None) -> Source | None:
 
 
 def check_description(linter: Linter, change: Change, description: Source) -> list[Finding]:
-    document, templates = read_markdown(description), tuple(_templates(change))
-    context = DescriptionContext(document, Proposal(), linter.catalogue, linter.project, linter.tree, templates)
+    analysis = Analysis(description, linter.project, linter.tree)
+    context = DescriptionContext(analysis, linter.catalogue, tuple(_templates(change)))
     return linter.check(context, [rule for rule in all_rules().values() if rule.family == "pr"])
 
 

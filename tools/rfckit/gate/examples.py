@@ -13,11 +13,11 @@ from rfckit.documents.source import display_path
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.results import Report, Result
 from rfckit.examples.run import run_files
-from rfckit.examples.workers.devices import named_device
 from rfckit.gate import git
 from rfckit.gate.change import BaseTree, Change
 from rfckit.gate.renames import find_renames
 from rfckit.project import Project
+from rfckit.workers.devices import named_device
 
 
 def run_change(project: Project, change: Change, documents: Sequence[Path], devices: Sequence[str]) -> Report:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from rfckit.analysis.metadata import reference_path
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
 from rfckit.linting.linter import Linter
-from rfckit.proposal.metadata import reference_path
 from rfckit.rules.registry import Context
 
 FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read only where it is asked for
@@ -60,8 +60,8 @@ def linted_reference(context: Context) -> Path | None:
 
 def _fix(linter: Linter, findings: list[Finding], fixes: Fixes, save: bool, run: Run) -> list[Finding]:
     """The findings that are left: all of them, if the file cannot be changed."""
-    from rfckit.documents.writing import replace_source
     from rfckit.linting.fixing import fix_source
+    from rfckit.saved.writing import replace_source
 
     source = findings[0].source
     try:

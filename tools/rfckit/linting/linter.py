@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.api.catalogue import Catalogue
-from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.findings import Finding
 from rfckit.linting.selection import check_settings, chosen_rules
 from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
-from rfckit.proposal.read import read_proposal
 from rfckit.rules.registry import Context, Rule, all_rules
 from rfckit.rules.template.own import check_own_templates
 
@@ -27,9 +26,7 @@ class Linter:
         check_own_templates(self.project)
 
     def read(self, source: Source) -> Context:
-        document = read_document(source)
-        proposal = read_proposal(document, self.project.profile, self.tree)
-        return Context(document, proposal, self.catalogue, self.project, self.tree)
+        return Context(Analysis(source, self.project, self.tree), self.catalogue)
 
     def check(self, context: Context, rules: Iterable[Rule] | None = None) -> list[Finding]:
         """The findings that the settings ask for and no comment suppresses, in the order of the file.

@@ -14,9 +14,9 @@ from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.results import DeviceInfo, Result
 from rfckit.examples.run import Runner, describe_device
-from rfckit.examples.workers.model import Device
-from rfckit.examples.workers.worker import Worker
 from rfckit.reports.examples import failure_text
+from rfckit.workers.model import Device
+from rfckit.workers.worker import Worker
 
 RUNNER = pytest.StashKey[Runner]()
 

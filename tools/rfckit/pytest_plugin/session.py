@@ -14,10 +14,10 @@ from rfckit.examples.plan import Options
 from rfckit.examples.results import Report
 from rfckit.examples.run import Runner
 from rfckit.examples.saved import merge_reports, save_report
-from rfckit.examples.workers.devices import choose_devices
-from rfckit.examples.workers.pool import Pool
 from rfckit.project import Project
 from rfckit.pytest_plugin.nodes import RUNNER, ExampleFile, ExampleItem, ExampleModule
+from rfckit.workers.devices import choose_devices
+from rfckit.workers.pool import Pool
 
 
 class ExamplesPlugin:

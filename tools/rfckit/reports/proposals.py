@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from rfckit.analysis.model import Proposal, Signature
 from rfckit.documents.source import Source, display_path
-from rfckit.proposal.model import Proposal, Signature
 from rfckit.reports.terminal import harmless
 
 Shown = Sequence[tuple[Source, Proposal]]

@@ -9,21 +9,38 @@ from functools import cache
 from typing import NamedTuple
 
 import rfckit.rules
+from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.model import Proposal
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
 from rfckit.project import Project
-from rfckit.proposal.model import Proposal
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    document: Document
-    proposal: Proposal
+    """What a rule is given."""
+
+    analysis: Analysis
     catalogue: Catalogue
-    project: Project
-    tree: Tree  # rules reach other files only through this
+
+    @property
+    def document(self) -> Document:
+        return self.analysis.document
+
+    @property
+    def proposal(self) -> Proposal:
+        return self.analysis.proposal
+
+    @property
+    def project(self) -> Project:
+        return self.analysis.project
+
+    @property
+    def tree(self) -> Tree:
+        """The only way for a rule to reach other files."""
+        return self.analysis.tree
 
 
 Check = Callable[[Context], Iterable[Problem]]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from rfckit.analysis.metadata import read_metadata
+from rfckit.analysis.model import Metadata
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Document, Heading, Row
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.findings import Language
 from rfckit.profiles.templates import heading_key, packaged_templates
-from rfckit.proposal.metadata import read_metadata
-from rfckit.proposal.model import Metadata
 from rfckit.scaffold.blank import said
 
 _NEEDED_ROWS = ("api", "reference")  # the linter and the examples find the API through these

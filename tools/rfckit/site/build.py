@@ -20,9 +20,9 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
-from rfckit.documents.writing import write_atomically
 from rfckit.errors import RfckitError
 from rfckit.project import Project, load_project
+from rfckit.saved.writing import write_atomically
 from rfckit.settings import find_settings_file
 from rfckit.site.output import check_output
 from rfckit.site.state import records_of

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from rfckit.analysis.metadata import parse_date
+from rfckit.analysis.model import Field, Metadata
 from rfckit.documents.source import Source, Span
-from rfckit.proposal.metadata import parse_date
-from rfckit.proposal.model import Field, Metadata
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
 

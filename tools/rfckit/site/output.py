@@ -7,8 +7,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from rfckit.documents.source import display_path
-from rfckit.documents.writing import write_atomically
 from rfckit.errors import RfckitError
+from rfckit.saved.writing import write_atomically
 
 _MANIFEST = ".rfckit-site.json"
 

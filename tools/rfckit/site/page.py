@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.analysis.metadata import reference_path
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
-from rfckit.proposal.metadata import reference_path
 from rfckit.rules.shipped.status import shipping_of
 from rfckit.rules.template.fit import is_template
 from rfckit.site.entry import Entry, ProposedApi

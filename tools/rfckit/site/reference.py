@@ -16,11 +16,11 @@ from sphinx.ext.autodoc.mock import mock  # type: ignore[attr-defined]  # public
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
+from rfckit.analysis.metadata import reference_path
+from rfckit.analysis.read import read_proposal
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
-from rfckit.proposal.metadata import reference_path
-from rfckit.proposal.read import read_proposal
 from rfckit.reports.terminal import harmless
 from rfckit.site.folder import FolderTree
 from rfckit.site.state import Site

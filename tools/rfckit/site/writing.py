@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
 from rfckit.documents.source import display_path, read_source
-from rfckit.documents.writing import write_atomically
+from rfckit.saved.writing import write_atomically
 from rfckit.site import search
 from rfckit.site.addresses import page_title
 from rfckit.site.entry import Status

@@ -14,8 +14,8 @@ import numpy as np
 from rfckit.bench.remote.backends import BACKENDS, Backend
 from rfckit.bench.remote.compare import compare_all
 from rfckit.bench.remote.inputs import make_input, make_weight
-from rfckit.examples.remote.adapters import Adapter
-from rfckit.examples.remote.mount import missing_parts, mount
+from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.mount import missing_parts, mount
 
 
 def measure(payload: dict[str, Any], adapter: Adapter) -> Iterator[dict[str, Any]]:

@@ -1,1 +1,1 @@
-"""Code that runs inside a worker. Its interpreter may lack rfckit, so it uses only the standard library."""
+"""The jobs of examples. They run inside a worker, so they use only the standard library."""

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from rfckit.examples.remote.adapters import Adapter
+from rfckit.workers.remote.adapters import Adapter
 
 # Importing these runs a program or a test suite.
 _NEVER_IMPORTED = frozenset({"__main__", "conftest", "setup", "test", "tests"})

@@ -12,12 +12,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rfckit.examples.remote.adapters import Adapter
-from rfckit.examples.remote.job import fail
-from rfckit.examples.remote.mount import NothingToMount, missing_parts, mount
 from rfckit.examples.remote.plots import Plots
+from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.job import fail
+from rfckit.workers.remote.mount import NothingToMount, missing_parts, mount
 
-_HERE = str(Path(__file__).parent)
+_OUR_CODE = tuple(str(Path(__file__).parents[2] / package / "remote") for package in ("examples", "workers"))
 
 
 class _Capture(io.BytesIO):
@@ -129,7 +129,7 @@ def _execute(step: dict[str, Any], file: str, namespace: dict[str, Any]) -> str 
 
 def _describe(error: BaseException, files: dict[str, str], proposed: Sequence[str]) -> dict[str, Any]:
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_HERE)]
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_CODE)]
     text, summary = "".join(report.format()), list(report.format_exception_only())
     for file, shown_as in files.items():
         text = text.replace(file, shown_as)

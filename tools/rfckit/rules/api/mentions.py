@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Word
+from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import Word
-from rfckit.proposal.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.rules.api.near_misses import NearMisses
 from rfckit.rules.param.spelling import misspelt
 from rfckit.rules.param.verdicts import verdicts_of

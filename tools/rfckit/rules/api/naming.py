@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.rfc.naming import is_foreign
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.rfc.naming import is_foreign
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, last_part, slips, words_of
 

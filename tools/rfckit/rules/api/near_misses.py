@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from rfckit.analysis.model import Mention
+from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.api.catalogue import Missing
-from rfckit.proposal.model import Mention
-from rfckit.proposal.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.rules.registry import Context
 from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.python import PYTHON_LANGUAGES, ParsedCode, parse_block
 from rfckit.documents.model import Code
-from rfckit.proposal.python import PYTHON_LANGUAGES, ParsedCode, parse_block
 from rfckit.rules.markup.fences import holds_opening_fence
 from rfckit.rules.registry import Context
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rfckit.analysis.python import leading_word
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.python import leading_word
 from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips

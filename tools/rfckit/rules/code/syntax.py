@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rfckit.analysis.python import parse_python
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Text
-from rfckit.proposal.python import parse_python
 from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 

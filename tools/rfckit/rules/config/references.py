@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Config
 from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, mappings_in, scalars_in, walk
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import Config
 from rfckit.rules.config import CONFIG_KINDS, wrong_value
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest

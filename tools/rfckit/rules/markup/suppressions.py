@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from rfckit.analysis.model import Word
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source, Span
-from rfckit.proposal.model import Word
 
 _MARKER = r"rfckit\s*[:：]"
 _OPENING = rf"{_MARKER}(?=\s*(?:ignor|disable|noqa))"  # other words are markers for examples

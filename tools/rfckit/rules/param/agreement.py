@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from rfckit.analysis.model import Param, Signature
+from rfckit.analysis.values import same_value
 from rfckit.findings import Problem, Text
-from rfckit.proposal.model import Param, Signature
-from rfckit.proposal.values import same_value
 from rfckit.rules.param.alignment import align
 from rfckit.rules.param.pairs import pairs_of
 from rfckit.rules.param.verdicts import verdicts_of

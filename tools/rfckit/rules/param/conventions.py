@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Param, Signature
+from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.findings import Problem, Text
-from rfckit.proposal.model import Param, Signature
-from rfckit.proposal.rfc.naming import is_method
 from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
 from rfckit.rules.param.renaming import rename
 from rfckit.rules.param.verdicts import verdicts_of

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from rfckit.analysis.model import ParameterList, Signature
+from rfckit.analysis.values import same_value
 from rfckit.documents.model import Kind
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import ParameterList, Signature
-from rfckit.proposal.values import same_value
 from rfckit.rules.param.alignment import Alignment, align
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.reference.comparison import lists_to_check

@@ -1,7 +1,7 @@
 """A method or an in-place form, and the function that it mirrors."""
 
-from rfckit.proposal.model import Signature
-from rfckit.proposal.rfc.naming import is_method
+from rfckit.analysis.model import Signature
+from rfckit.analysis.rfc.naming import is_method
 from rfckit.rules.registry import Context
 from rfckit.spelling import is_class_name, last_part
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rfckit.analysis.model import Param, Signature
+from rfckit.analysis.rfc.naming import is_method
 from rfckit.findings import Text
-from rfckit.proposal.model import Param, Signature
-from rfckit.proposal.rfc.naming import is_method
 from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
 from rfckit.rules.registry import Context
 from rfckit.spelling import is_class_name, key_of

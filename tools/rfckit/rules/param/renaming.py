@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rfckit.analysis.model import Term
+from rfckit.analysis.rfc.uses import read_bodies
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix
-from rfckit.proposal.model import Term
-from rfckit.proposal.rfc.uses import read_bodies
 from rfckit.rules.param.verdicts import declarations
 from rfckit.rules.registry import Context
 

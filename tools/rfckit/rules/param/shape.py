@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Signature
+from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Span
 from rfckit.findings import Fix, Problem, Text, replace_with
-from rfckit.proposal.model import Signature
-from rfckit.proposal.rfc.naming import is_method
 from rfckit.rules.param.mirrors import repeats_receiver
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Term
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import Term
 from rfckit.rules.param.renaming import rename
 from rfckit.rules.param.verdicts import Verdicts, declarations, declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule

@@ -4,9 +4,9 @@ import builtins
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
+from rfckit.analysis.model import Call, Term
+from rfckit.analysis.rfc.uses import read_bodies
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import Call, Term
-from rfckit.proposal.rfc.uses import read_bodies
 from rfckit.rules.param.verdicts import declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from rfckit.analysis.model import Proposal, Word
 from rfckit.api.precedent import Precedent
-from rfckit.proposal.model import Proposal, Word
 from rfckit.rules.registry import Context
 from rfckit.spelling import closest, drops_letter, is_typing_slip, key_of, slips
 

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from rfckit.analysis.model import Entry, Param, ParameterList, Signature, Word
+from rfckit.analysis.values import same_value
 from rfckit.api.model import Api, Parameter
-from rfckit.proposal.model import Entry, Param, ParameterList, Signature, Word
-from rfckit.proposal.values import same_value
 from rfckit.rules.registry import Context
 from rfckit.spelling import closest
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Word
 from rfckit.documents.source import Edit
 from rfckit.findings import Fix, Problem, Text
-from rfckit.proposal.model import Word
 from rfckit.rules.reference.comparison import Comparison, comparisons_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips

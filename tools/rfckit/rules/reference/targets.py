@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import CopiedExample, Word
 from rfckit.api.catalogue import Missing
 from rfckit.api.model import Api
 from rfckit.documents.model import Heading
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.model import CopiedExample, Word
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, last_part
 

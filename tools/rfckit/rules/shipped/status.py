@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rfckit.analysis.model import Proposal, Signature
+from rfckit.analysis.values import same_value
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
 from rfckit.findings import Problem, Text
-from rfckit.proposal.model import Proposal, Signature
-from rfckit.proposal.values import same_value
 
 
 class Shipping(NamedTuple):

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from rfckit.analysis.metadata import parse_date
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.proposal.metadata import parse_date
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.template.fit import template_fit
 from rfckit.rules.template.leftovers import is_unwritten

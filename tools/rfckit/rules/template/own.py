@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from rfckit.analysis.metadata import read_metadata
+from rfckit.analysis.model import Metadata
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Document, Heading, Paragraph
 from rfckit.documents.source import Source, display_path, read_source
@@ -11,8 +13,6 @@ from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.profiles.templates import Label, Leftovers, Part, Template, Templates, heading_key
 from rfckit.project import Project
-from rfckit.proposal.metadata import read_metadata
-from rfckit.proposal.model import Metadata
 
 _OPTIONAL = re.compile(r"\s*[(\[（【]\s*(?:optional|可选)\s*[)\]）】]", re.IGNORECASE)
 _SHORTEST_INSTRUCTION = 16  # in bytes, so about three words in either language; an author may well repeat less

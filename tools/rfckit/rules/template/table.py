@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from rfckit.analysis.metadata import parse_date, reference_path
+from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
-from rfckit.proposal.metadata import parse_date, reference_path
-from rfckit.proposal.model import MetadataRow
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.template.fit import Fit, template_fit
 from rfckit.rules.template.leftovers import is_unwritten

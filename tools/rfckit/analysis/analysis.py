@@ -1,0 +1,29 @@
+"""The one analysis of a document."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rfckit.analysis.model import Proposal
+from rfckit.analysis.read import read_proposal
+from rfckit.documents.model import Document
+from rfckit.documents.read import read_document
+from rfckit.documents.source import Source
+from rfckit.documents.tree import Tree
+from rfckit.project import Project
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """All that rfckit understands of one document. Each part is worked out when it is first asked for, and kept."""
+
+    source: Source
+    project: Project
+    tree: Tree  # the only way to other files
+
+    @cached_property
+    def document(self) -> Document:
+        return read_document(self.source)
+
+    @cached_property
+    def proposal(self) -> Proposal:
+        return read_proposal(self.document, self.project.profile, self.tree)

@@ -1,0 +1,79 @@
+"""The title and the table at the head of an RFC."""
+
+import datetime
+import re
+from pathlib import Path
+
+from rfckit.analysis.model import Field, Metadata, MetadataRow
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Document, Heading, Row, Table
+
+_FIELDS: dict[Field, str] = {
+    "api": r"api名称?|api(?:names?)?",
+    "task": r"(?:任务|方案)名称?|task(?:name)?",
+    "author": r"(?:提交)?作者|提交人|authors?|submittedby",
+    "date": r"提交(?:时间|日期)|日期|(?:submission|submitted)?(?:date|time)|submitted|created",
+    "version": r"(?:rfc)?版本号?|(?:rfc)?version(?:number)?",
+    "base": r"依赖.*版本|(?:\w*paddle\w*|base|dependent\w*)version|dependson|basedon",
+    "filename": r"文件名称?|file(?:name)?",
+    "reference": r"参考实现|reference(?:implementation)?",
+}
+_LABEL = re.compile("|".join(f"(?P<{field}>{pattern})" for field, pattern in _FIELDS.items()))
+_TAG = re.compile(r"<[^<>]*>")
+_VALUE = re.compile(r"(?:[\s`]|\*\*|<(?:br|input)[^<>]*>)*")
+_TRAILING_TAG = re.compile(r"<(?:/?br|input)[^<>]*>$")
+_DATE = re.compile(r"(?<!\d)(\d{4})(?:\s*[-/.年－／．]\s*(\d\d?)\s*[-/.月－／．]\s*(\d\d?)|(\d\d)(\d\d))(?!\d)")
+
+
+def read_metadata(document: Document) -> Metadata:
+    table = next((block for block in document.blocks if isinstance(block, Table)), None)
+    rows = _rows(table) if table else ()
+    if sum(row.field is not None for row in rows) < 2 and not any(row.field in ("api", "reference") for row in rows):
+        table, rows = None, ()
+    title = next((block for block in document.blocks if isinstance(block, Heading)), None)
+    if title and table and title.span.start > table.span.start:
+        title = None  # the first heading after the table opens a section
+    date = next((parse_date(row.value.text) for row in rows if row.field == "date"), None)
+    return Metadata(title, table, rows, date)
+
+
+def parse_date(text: str) -> datetime.date | None:
+    """The first date in `text`: 2023-09-25, 2023/9/25, 2023.9.25, 2023年9月25日 or 20230925."""
+    match = _DATE.search(text)
+    try:
+        return datetime.date(*(int(part) for part in match.groups() if part)) if match else None
+    except ValueError:
+        return None
+
+
+def reference_path(document: Document, metadata: Metadata) -> Path | None:
+    """The Python file that the `Reference` row names, as a link or as plain text. It may not exist."""
+    from urllib.parse import unquote
+
+    row = next((row for row in metadata.rows if row.field == "reference"), None)
+    if row is None:
+        return None
+    links = row.row.cells[1].links
+    target = unquote(links[0].target) if links else row.value.text
+    if "://" in target or not target.lower().endswith(".py"):
+        return None
+    return document.source.path.parent / target.replace("\\", "/")
+
+
+def _rows(table: Table) -> tuple[MetadataRow, ...]:
+    return tuple(_row(row) for row in table.rows if len(row.cells) >= 2 and row.cells[0].text.text)
+
+
+def _row(row: Row) -> MetadataRow:
+    label = _TAG.sub("", row.cells[0].text.text).strip(" *`:：\u3000")
+    match = _LABEL.fullmatch(re.sub(r"[\s_-]", "", label).lower())
+    field = next((field for field in _FIELDS if match and match[field]), None)
+    return MetadataRow(field, label, _bare(row.cells[1].text), row)
+
+
+def _bare(cell: Excerpt) -> Excerpt:
+    lead = _VALUE.match(cell.text)
+    value = cell.cut(lead.end() if lead else 0).stripped(" \t\u3000`*")
+    while tag := _TRAILING_TAG.search(value.text):
+        value = value.cut(0, tag.start()).stripped(" \t\u3000`*")
+    return value

@@ -1,0 +1,116 @@
+"""Python in a document: its syntax tree, and spans for the tree's nodes."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+from typing import NamedTuple
+
+from rfckit.analysis.model import Param, Signature, Word
+from rfckit.documents.excerpt import Excerpt, joined
+from rfckit.documents.model import Code
+from rfckit.documents.source import Span
+
+PYTHON_LANGUAGES = frozenset({"python", "python3", "py", "py3", "pycon", "ipython"})
+_PROMPT = re.compile(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
+_FIRST_PROMPT = re.compile(r"^[ \t]*>>>", re.MULTILINE)
+
+
+class ParsedCode(NamedTuple):
+    tree: ast.Module | None
+    error: SyntaxError | None  # its line and offset count in `text`
+    text: Excerpt  # what was parsed: without common indentation, prompts and expected output
+
+
+@lru_cache(maxsize=512)  # the readers and the rules of one document ask for the same blocks
+def parse_block(code: Code) -> ParsedCode:
+    return parse_python(_dedented(_typed_lines(code.body)))
+
+
+def parse_python(text: Excerpt) -> ParsedCode:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ParsedCode(ast.parse(text.text), None, text)
+    except SyntaxError as error:
+        return ParsedCode(None, error, text)
+    except (ValueError, RecursionError, MemoryError):  # the last two are how the parser refuses deep nesting
+        return ParsedCode(None, SyntaxError("too deeply nested", ("", 1, 1, "")), text)
+
+
+def _typed_lines(body: Excerpt) -> Excerpt:
+    """In a `>>>` session, only what is typed; any other line becomes empty, so that lines keep their numbers."""
+    prompt = _FIRST_PROMPT.search(body.text)
+    if prompt is None or '"""' in (before := body.text[: prompt.start()]) or "'''" in before:
+        return body
+    pieces, typing = [], False
+    for line in body.lines():
+        match = _PROMPT.match(line.text)
+        typing = bool(match) and (typing or line.text.lstrip().startswith(">"))
+        typed = line.cut(match.end()) if match and typing else line.cut(0, 0)
+        pieces.append((typed.text, typed.offset(0)))
+    return joined(pieces)
+
+
+def _dedented(text: Excerpt) -> Excerpt:
+    if text.text[:1] not in " \t\n":
+        return text
+    indents = [line[: len(line) - len(line.lstrip())] for line in text.text.split("\n") if line.strip()]
+    if not (width := min(map(len, indents), default=0)):
+        return text
+    return joined((line.text[width:], line.offset(min(width, len(line.text)))) for line in text.lines())
+
+
+@lru_cache(maxsize=16)
+def _line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]
+
+
+def _index(text: str, line: int, byte_column: int) -> int:
+    """`ast` counts columns in bytes."""
+    start = _line_starts(text)[line - 1]
+    if text.isascii():
+        return start + byte_column
+    return start + len(text[start : start + byte_column].encode()[:byte_column].decode(errors="ignore"))
+
+
+def excerpt_of_node(node: ast.expr | ast.stmt | ast.arg | ast.keyword, text: Excerpt) -> Excerpt:
+    """The part of `text`, which was parsed, that `node` stands for."""
+    start = _index(text.text, node.lineno, node.col_offset)
+    return text.cut(start, _index(text.text, node.end_lineno or node.lineno, node.end_col_offset or 0))
+
+
+def leading_word(name: str, node: ast.expr | ast.arg | ast.keyword, text: Excerpt) -> Word:
+    """The name that `node` starts with, such as a parameter without its annotation."""
+    start = _index(text.text, node.lineno, node.col_offset)
+    return Word(name, text.span_of(start, start + len(name)))
+
+
+def defined_name(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, text: Excerpt) -> Word:
+    start = _index(text.text, node.lineno, node.col_offset)
+    keyword = re.compile(r"(?:async\s+)?(?:def|class)[\s\\]+").match(text.text, start)
+    start = keyword.end() if keyword else start
+    return Word(node.name, text.span_of(start, start + len(node.name)))
+
+
+def signature_of(node: ast.FunctionDef | ast.AsyncFunctionDef, text: Excerpt) -> Signature:
+    """A `def` as a claim, without `self` or `cls`. Its span runs from its name to its last parameter."""
+    arguments = node.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
+
+    def param(argument: ast.arg, default: ast.expr | None = None, stars: str = "") -> Param:
+        value = excerpt_of_node(default, text) if default else None
+        return Param(leading_word(argument.arg, argument, text), Word(value.text, value.span) if value else None, stars)
+
+    params = [
+        *map(param, positional, defaults),
+        *([param(arguments.vararg, stars="*")] if arguments.vararg else []),
+        *map(param, arguments.kwonlyargs, arguments.kw_defaults),
+        *([param(arguments.kwarg, stars="**")] if arguments.kwarg else []),
+    ]
+    if positional and positional[0].arg in ("self", "cls"):
+        del params[0]
+    name = defined_name(node, text)
+    end = (params[-1].default or params[-1].name).span.end if params else name.span.end
+    return Signature(name, tuple(params), Span(name.span.start, end), "definition")

@@ -1,0 +1,23 @@
+"""Chooses how to read a document's claims."""
+
+from dataclasses import replace
+
+from rfckit.analysis.configs import read_configs
+from rfckit.analysis.model import Proposal
+from rfckit.analysis.reference import read_reference_page
+from rfckit.analysis.rfc.read import read_rfc
+from rfckit.documents.model import Document
+from rfckit.documents.tree import Tree
+from rfckit.profiles import Profile
+
+
+def read_proposal(document: Document, profile: Profile, tree: Tree) -> Proposal:
+    if document.kind == "python":
+        from rfckit.analysis.docstrings import read_docstrings  # griffe is slow to import
+
+        return read_docstrings(document)
+    if document.kind == "markdown":
+        proposal = read_rfc(document, profile, tree)
+    else:
+        proposal = read_reference_page(document) if document.kind == "rest" else Proposal()
+    return replace(proposal, configs=tuple(read_configs(document)))

@@ -1,0 +1,123 @@
+"""Finds what look like parameter lists in an RFC: bullets, quotes, tables and docstrings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from rfckit.analysis.entries import read_entry, stated_default
+from rfckit.analysis.model import Entry, Word
+from rfckit.analysis.rfc.passages import Passage
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Code, Heading, Paragraph, Table
+
+_ENDS_PARAMS = re.compile(
+    r"[\s*]*+(?:返回|输出参数|输出[:：]|Returns?\b|Outputs?[:：]|Raises\b|Examples?\b|属性|方法[:：])"
+)
+_ANNOUNCES = re.compile(r"参数|其中|\b(?:Args|Arguments|Parameters)\b", re.IGNORECASE)
+_NAME_COLUMN = re.compile(r"参数|名称|param|arg|name", re.IGNORECASE)
+_DEFAULT_COLUMN = re.compile(r"默认|default", re.IGNORECASE)
+_VALUE = re.compile(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
+_ARGS_HEADER = re.compile(r"(?:Args|Arguments|Parameters|参数)[:：]")
+
+
+class Draft(NamedTuple):
+    entries: list[Entry]
+    introduction: str  # the text just before it
+    depth: int = 0
+    docstring_of: Literal["def", "class"] | None = None
+
+
+def find_lists(passages: Sequence[Passage]) -> list[Draft]:
+    finder = _Finder()
+    for block, role, quoted, _ in passages:
+        if quoted or role in ("status", "tests"):
+            finder.interrupt()
+        elif isinstance(block, Paragraph):
+            finder.read_paragraph(block)
+        elif isinstance(block, Heading):
+            finder.interrupt()
+            finder.introduction = block.inline.text.text
+            finder.in_results = bool(_ENDS_PARAMS.match(finder.introduction))
+        elif isinstance(block, Table):
+            finder.interrupt(Draft(list(_table_entries(block)), finder.introduction))
+        elif isinstance(block, Code):
+            finder.interrupt(*_docstring_lists(block.body))
+    return [draft for draft in finder.drafts if draft.entries]
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.drafts: list[Draft] = []
+        self.current: Draft | None = None
+        self.introduction = ""
+        self.in_results = False  # after "返回" or "Returns", where items look just like parameters
+
+    def interrupt(self, *whole_lists: Draft) -> None:
+        self.drafts += whole_lists
+        self.current, self.in_results = None, False
+
+    def read_paragraph(self, paragraph: Paragraph) -> None:
+        """A list item is one item; in a quote or a plain paragraph each line may be one."""
+        text, depth = paragraph.inline.text, 2 * paragraph.list_depth
+        if paragraph.opens_item:
+            self._read_item(text, depth, paragraph)
+        else:
+            for line in text.lines():
+                self._read_item(line, depth + bool(depth), paragraph)
+
+    def _read_item(self, item: Excerpt, depth: int, paragraph: Paragraph) -> None:
+        if self.current and depth > self.current.depth:
+            return  # the values that a parameter takes
+        has_signature = "(" in item.text[:60]
+        is_within_list = self.current and depth == self.current.depth and paragraph.list_depth
+        if _ENDS_PARAMS.match(item.text):
+            self.current, self.in_results = None, True
+        elif not self.in_results and (entries := _entries(item, listed=paragraph.opens_item or paragraph.quoted)):
+            if self.current is None or depth != self.current.depth:
+                self.current = Draft([], self.introduction, depth)
+                self.drafts.append(self.current)
+            self.current.entries.extend(entries)
+        elif has_signature or not is_within_list:
+            self.current, self.introduction = None, item.text
+            if has_signature or _ANNOUNCES.search(item.text[:40]):
+                self.in_results = False
+
+
+def _entries(item: Excerpt, listed: bool) -> list[Entry]:
+    """Outside a list, a name that starts a sentence is no entry unless a colon, a dash or a bracket follows it."""
+    entries = read_entry(item)
+    if not entries or (_ANNOUNCES.fullmatch(entries[0].name.text) and not entries[0].description.text.strip(":： ")):
+        return []
+    return entries if listed or entries[0].description.text.startswith(tuple("(（:：–—-")) else []
+
+
+def _table_entries(table: Table) -> Iterator[Entry]:
+    header = [cell.text.text for cell in table.rows[0].cells]
+    if len(header) < 2 or not _NAME_COLUMN.search(header[0]) or "API" in header[0]:
+        return
+    column = next((index for index, label in enumerate(header) if _DEFAULT_COLUMN.search(label)), None)
+    for row in table.rows[1:]:
+        description = row.cells[-1].text
+        value = None if column is None else row.cells[column].text.stripped("`* ")
+        default = Word(value.text, value.span) if value and _VALUE.match(value.text) else stated_default(description)
+        yield from (Entry(each.name, description, default) for each in read_entry(row.cells[0].text))
+
+
+def _docstring_lists(code: Excerpt) -> list[Draft]:
+    """Read line by line, since a fence is often not valid Python and its docstring cannot be lifted out."""
+    drafts: list[Draft] = []
+    owner: Literal["def", "class"] | None = None
+    is_open, indent = False, None
+    for line in code.lines() if _ARGS_HEADER.search(code.text) else ():
+        text = line.text.strip()
+        depth = len(line.text) - len(line.text.lstrip())
+        if text.startswith(("def ", "class ")):
+            owner, is_open = "def" if text.startswith("def ") else "class", False
+        elif _ARGS_HEADER.fullmatch(text):
+            drafts.append(Draft([], "", docstring_of=owner))
+            is_open, indent = True, None
+        elif is_open and text:
+            indent = depth if indent is None else indent
+            is_open = depth >= indent and not _ENDS_PARAMS.match(text) and '"""' not in text
+            drafts[-1].entries.extend(_entries(line.stripped(), listed=False) if is_open and depth == indent else ())
+    return drafts

@@ -1,0 +1,99 @@
+"""Matches each parameter list in an RFC with the signatures that it describes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from rfckit.analysis.model import Entry, ParameterList, Signature
+from rfckit.analysis.rfc.list_items import Draft, find_lists
+from rfckit.analysis.rfc.passages import Passage, voices_of
+from rfckit.documents.source import Source, Span
+from rfckit.profiles import Profile
+from rfckit.spelling import closest, key_of, last_part
+
+_HEADS_A_LIST = re.compile(r"(?:参数.{0,6}|Args|Arguments|Parameters)[*:： ]*$")
+_RESULTS = frozenset({"out", "output", "outputs", "result", "return", "returns", "tensor", "note"})
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_OF_KERNEL = re.compile(r"(?:kernel|算子|\bop|C\+\+)[ 的层端]*(?:参数|输入|属性)", re.ASCII | re.IGNORECASE)
+_DESCRIBES_RESULT = re.compile(r"(?:[(（][^()（）]*[)）])?\W*(?:返回值|输出结果)\b")
+_ADDS_TO_ANOTHER = re.compile(r"同上|另有|额外|新增的?参数|(?:[Nn]ew|[Aa]dditional) (?:parameter|argument)")
+_STRING = re.compile(r"""['"‘“](\w+)['"’”]""", re.ASCII)
+_NEARBY = 250  # characters
+_MOST_SHARING = 12  # signatures to one list
+
+
+def read_parameter_lists(
+    source: Source, passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile
+) -> Iterator[ParameterList]:
+    described = [each for each in signatures if each.form in ("stated", "definition")]
+    starts = [each.span.start for each in described]
+    run: Sequence[Signature] = []  # the signatures since the last list that had any before it
+    taken = 0
+    for draft in find_lists(passages) if described else ():
+        span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
+        upto = bisect_left(starts, span.start)
+        is_in_signature = upto > 0 and described[upto - 1].span.end > span.start
+        if is_in_signature or _OF_KERNEL.search(draft.introduction[-30:]):
+            continue
+        fresh, taken = described[taken:upto], upto
+        run = fresh[-_MOST_SHARING:] or run
+        adjacent = bool(fresh) and span.start - fresh[-1].span.end < _NEARBY
+        owners = _owners(draft, run, described[upto : upto + 1], adjacent)
+        entries = _parameter_entries(draft, owners, profile)
+        if owners and entries:
+            around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
+            implied = owners[0].param_names if _ADDS_TO_ANOTHER.search(draft.introduction[-30:]) else []
+            yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]))
+
+
+def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:
+    """Authors list the result, the values of a parameter and notes on other frameworks as further items."""
+    known = {name for owner in owners for name in owner.param_names}
+    defaults = (param.default.text for owner in owners for param in owner.params if param.default)
+    texts = (*defaults, *(each.description.text for each in draft.entries))
+    others = _RESULTS.union(value.lower() for text in texts for value in _STRING.findall(text))
+
+    def is_other(entry: Entry) -> bool:
+        name, is_result = entry.name.text, bool(_DESCRIBES_RESULT.match(entry.description.text))
+        return is_result or name.lower() in others or bool(voices_of(profile).other_prose.fullmatch(name))
+
+    return tuple(each for each in draft.entries if each.name.text in known or not is_other(each))
+
+
+def _owners(
+    draft: Draft, before: Sequence[Signature], after: Sequence[Signature], adjacent: bool
+) -> tuple[Signature, ...]:
+    """The signatures just before the list, the closest match first; failing those, the one after it."""
+    names = [entry.name.text for entry in draft.entries]
+    shared = {signature: _shared(names, signature.param_names) for signature in (*before, *after)}
+    if draft.docstring_of:  # a function's docstring comes after its `def`, a class's before its `__init__`
+        owner = before[-1:] if draft.docstring_of == "def" else after
+        return tuple(each for each in owner if each.form == "definition" and 2 * shared[each] >= len(names))
+    before = [each for each in before if each.form == "stated"] or before
+    for candidates in (_named_in(draft.introduction, before) or before, after):
+        ranked = _closest_first(candidates, shared)
+        most = shared[ranked[0]] if ranked else 0
+        if 2 * most >= len(names) and (most > 1 or adjacent):
+            return tuple(each for each in ranked if shared[each] or key_of(each.api) == key_of(ranked[0].api))
+    # Nothing in common, but it is announced as the parameters of the signature above, and is as long.
+    if adjacent and _HEADS_A_LIST.search(draft.introduction[-20:]) and len(names) == len(before[-1].params):
+        return (before[-1],)
+    return ()
+
+
+def _named_in(introduction: str, signatures: Sequence[Signature]) -> list[Signature]:
+    """Only a short introduction says whose list this is; a long one mentions many names."""
+    words = _IDENTIFIER.findall(introduction) if len(introduction) < 60 else []
+    return [each for each in signatures if last_part(each.api) in words]
+
+
+def _closest_first(signatures: Sequence[Signature], shared: dict[Signature, int]) -> list[Signature]:
+    """Of equal matches the shorter, then the one that is not in place, then the later."""
+    return sorted(
+        signatures, key=lambda each: (-shared[each], len(each.params), each.api.endswith("_"), -each.span.start)
+    )
+
+
+def _shared(names: Sequence[str], params: Sequence[str]) -> int:
+    exact = set(params)
+    return sum(name in exact or closest(name, params[:30]) is not None for name in names)

@@ -1,0 +1,84 @@
+"""Gathers an RFC's claims."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rfckit.analysis.metadata import read_metadata
+from rfckit.analysis.model import Naming, Proposal, Signature
+from rfckit.analysis.rfc.attribution import attributed
+from rfckit.analysis.rfc.calls import read_calls
+from rfckit.analysis.rfc.candidates import Subject, read_candidates, unreadable_signatures
+from rfckit.analysis.rfc.consensus import Ballot
+from rfckit.analysis.rfc.head import head_namings
+from rfckit.analysis.rfc.implementation import read_implementation
+from rfckit.analysis.rfc.lists import read_parameter_lists
+from rfckit.analysis.rfc.mentions import read_mentions
+from rfckit.analysis.rfc.naming import file_subject
+from rfckit.analysis.rfc.operators import read_operators
+from rfckit.analysis.rfc.passages import Passage, read_passages
+from rfckit.analysis.rfc.sections import read_sections
+from rfckit.analysis.rfc.statements import choose_statements
+from rfckit.analysis.rfc.terms import foreign_params, read_terms
+from rfckit.documents.model import Document
+from rfckit.documents.tree import Tree
+from rfckit.profiles import Profile
+from rfckit.spelling import key_of
+
+
+def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
+    metadata = read_metadata(document)
+    sections = tuple(read_sections(document, metadata.title))
+    passages = list(read_passages(document, sections, profile))
+    proposal = Proposal(
+        metadata,
+        sections,
+        mentions=tuple(read_mentions(passages, profile)),
+        calls=tuple(read_calls(passages, profile)),
+        quotations=tuple(each.block.span for each in passages if each.quoted),
+    )
+    head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
+    if not head and metadata.value("api") is None and all(each.role != "naming" for each in sections):
+        return proposal  # an article, or a design that is not about an API
+    keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
+    goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
+    subject = Subject(head, file, keys, goals)
+    return _with_apis(proposal, document, passages, subject, profile, tree)
+
+
+def _with_apis(
+    proposal: Proposal, document: Document, passages: Sequence[Passage], subject: Subject, profile: Profile, tree: Tree
+) -> Proposal:
+    written = choose_statements(list(read_candidates(passages, subject, profile)), subject, profile)
+    keys = subject.keys.union(key_of(each.api) for each in written)
+    written = sorted([*written, *read_operators(passages, keys)], key=lambda each: each.span)
+    stated = [Naming(each.name, "signature", each.api) for each in written if each.form == "stated"]
+    ballot = Ballot([*subject.namings, *stated], subject.file, written, proposal.mentions, profile)
+    namings = ballot.settled()
+    names = ballot.proposed_names(namings)
+    signatures = attributed(written, namings, names, profile)
+    implementation = tuple(read_implementation(document, proposal.metadata, names, tree))
+    stated_at = {each.name.span.start for each in stated}
+    return replace(
+        proposal,
+        # In a code block a signature parses as a call.
+        calls=tuple(each for each in proposal.calls if each.span.start not in stated_at),
+        names=tuple(names),
+        proposes=_best_statements([*signatures, *implementation], names),
+        signatures=tuple(signatures),
+        parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
+        namings=tuple(namings),
+        implementation=implementation,
+        unreadable=tuple(unreadable_signatures(passages, subject, signatures, profile)),
+        terms=tuple(read_terms(passages, signatures, profile)),
+        foreign_params=foreign_params(passages, keys) if signatures else frozenset(),
+    )
+
+
+def _best_statements(signatures: Sequence[Signature], names: Sequence[str]) -> tuple[Signature, ...]:
+    best: dict[str, Signature] = {}
+    named = set(names)
+    for form in ("stated", "definition", "sketch"):
+        for signature in (each for each in signatures if each.form == form):
+            if form != "sketch" or (signature.api in named and "." in signature.name.text):
+                best.setdefault(signature.api, signature)
+    return tuple(best.values())

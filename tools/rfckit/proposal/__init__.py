@@ -1,1 +1,0 @@
-"""Documents to claims: each statement about an API, read once, with its span."""

@@ -1,0 +1,80 @@
+"""Turns the names that a user gives into devices."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+from rfckit.settings.doctest import DeviceSettings, Framework
+from rfckit.workers.model import Device
+from rfckit.workers.sim import sim_environment
+from rfckit.workers.worker import Worker
+
+_PLACE = re.compile(r"([a-z_]\w*)(?::(\d{1,4}))?", re.ASCII | re.IGNORECASE)
+
+
+def choose_devices(names: Sequence[str], project: Project) -> list[Device]:
+    """By default, those of the settings. Whether one is present is known only once a `Worker` has started on it."""
+    devices: dict[Device, Device] = {}
+    for name in names or project.settings.doctest.devices:
+        for device in _all_devices(project) if name == "all" else [named_device(name, project)]:
+            devices.setdefault(device._replace(name=""), device)  # `gpu` and `gpu:0` are one
+    return list(devices.values())
+
+
+def named_device(name: str, project: Project, own: DeviceSettings | None = None) -> Device:
+    """`own` stands in for the table `[doctest.device.NAME]`."""
+    settings, package = project.settings.doctest, project.profile.package
+    own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
+    usual: Framework = next((each for each in get_args(Framework) if each == package), "python")
+    framework = own.framework or settings.framework or usual
+    device = Device(
+        name,
+        _place(own.place or name),
+        framework,
+        project.root,
+        package if usual == "python" else "",
+        _interpreter(own.python, project.root),
+        tuple(own.environment.items()),
+        settings.fork,
+        settings.allow_network,
+        project.profile.install if framework == package and not own.python else "",
+    )
+    if device.kind == "sim":
+        return device._replace(environment=(*sim_environment(device), *device.environment))
+    return device
+
+
+def _place(name: str) -> str:
+    match = _PLACE.fullmatch(name)
+    if match is None:
+        raise RfckitError(
+            f"`{name}` is not a device; write cpu, gpu:0, xpu:0, a custom device such as npu:0, sim or all"
+        )
+    kind = {"cpu": "cpu", "gpu": "gpu", "cuda": "gpu", "xpu": "xpu"}.get(match[1].lower(), match[1])
+    return "cpu" if kind == "cpu" else f"{kind}:{int(match[2] or 0)}"
+
+
+def _interpreter(python: str | None, root: Path) -> str | None:
+    """A bare command is left to PATH. A link is not resolved, since a virtual environment's interpreter is one."""
+    return str(root / Path(python).expanduser()) if python and Path(python).name != python else python
+
+
+def _all_devices(project: Project) -> list[Device]:
+    """Every device at hand: the framework's own, `sim` if it can be built, and those of the settings that work."""
+    cpu = named_device("cpu", project)
+    with Worker(cpu) as worker:
+        found = [named_device(name, project) for name in worker.greeting().devices]
+    for name in dict.fromkeys([*(["sim"] if cpu.framework == "paddle" else []), *project.settings.doctest.device]):
+        try:
+            device = named_device(name, project)
+            if name in project.settings.doctest.device and device not in found:
+                with Worker(device) as worker:
+                    worker.greeting()
+            found.append(device)
+        except RfckitError as error:
+            print(f"rfckit: `all` leaves out {name}: {error}", file=sys.stderr)
+    return found

@@ -1,0 +1,101 @@
+"""The life of a job's process. All that it has to say goes to files in its folder, which outlast a crash."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import faulthandler
+import importlib
+import io
+import json
+import os
+import signal
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+from typing import Any, NoReturn
+
+from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.network import guard_network
+
+PAYLOAD, EVENTS, OUTPUT, SCRATCH = "payload", "events", "output", "scratch"
+
+
+class _Journal:
+    """A process that the job forks inherits this, and must not speak for the job."""
+
+    def __init__(self) -> None:
+        self.owner = self.file = -1
+
+    def open(self, path: Path) -> None:
+        self.owner, self.file = os.getpid(), os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+
+    def write(self, kind: str, value: object) -> None:
+        if os.getpid() != self.owner:
+            os._exit(0)
+        os.write(self.file, json.dumps([kind, value], ensure_ascii=False).encode(errors="replace") + b"\n")
+
+
+_journal = _Journal()
+
+
+def fail(cause: str) -> NoReturn:
+    """End the job at once, in a way that no `except` can catch."""
+    _journal.write("fault", cause)
+    os._exit(1)
+
+
+class _NoInput(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: object) -> NoReturn:
+        fail("read from standard input")
+
+
+def run_job(request: dict[str, Any], adapter: Adapter) -> NoReturn:
+    try:
+        folder = Path(request["folder"])
+        _journal.open(folder / EVENTS)
+        _isolate(folder)
+        if not request["allow_network"]:
+            guard_network(lambda host: _journal.write("refused", host))
+        module, _, name = request["function"].partition(":")
+        function = getattr(importlib.import_module(module), name)
+        adapter.select_device()
+        for value in function(json.loads((folder / PAYLOAD).read_bytes()), adapter):
+            _journal.write("value", value)
+        _end_daemons()
+        _journal.write("done", None)
+    except BaseException as error:
+        traceback.print_exc(file=sys.__stderr__)
+        _journal.write("fault", f"raised {type(error).__name__}: {error}")
+    finally:
+        for stream in (sys.__stdout__, sys.__stderr__):
+            with contextlib.suppress(Exception):
+                stream.flush()  # type: ignore[union-attr]
+        os._exit(0)  # a normal exit takes a framework half a second
+
+
+def _isolate(folder: Path) -> None:
+    output = os.open(folder / OUTPUT, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    faulthandler.enable(2, all_threads=False)
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()), "utf-8")
+    os.chdir(folder / SCRATCH)
+    tempfile.tempdir = os.environ["TMPDIR"] = str(folder)
+
+
+def _end_daemons() -> None:
+    """As a normal exit would: a DataLoader's workers are no fault of the example's."""
+    multiprocessing = sys.modules.get("multiprocessing")
+    children = multiprocessing.active_children() if multiprocessing else []
+    if children and all(child.daemon for child in children):
+        if hasattr(signal, "SIGCHLD"):  # Paddle's handler would take their end for a crash
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        atexit._run_exitfuncs()  # these end them, and free the memory that they share

@@ -1,0 +1,158 @@
+"""Runs jobs one after another on one device, each in a process and a scratch folder of its own, within limits."""
+
+import contextlib
+import json
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any, Self
+
+from rfckit.errors import RfckitError
+from rfckit.workers.connection import Connection, ServerGone
+from rfckit.workers.model import Device, Greeting, Job, Limits, Outcome, Unavailable
+from rfckit.workers.processes import JobProcesses, still_running
+from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
+
+_IMPORT_SECONDS = 300
+_POLL_SECONDS = 0.1
+_REAPING_SECONDS = 10
+_GRACE_SECONDS = 1.0  # for helpers that end when their parent does, such as multiprocessing's resource tracker
+_OUTPUT_KEPT = 4000
+
+
+class Worker:
+    """Starts importing the framework at once. Use it in a `with`, which leaves no process behind."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        can_fork = hasattr(os, "fork") and sys.platform != "darwin"  # macOS's own libraries crash after a fork
+        self._connection = Connection(device, forks=can_fork and device.fork and device.kind in ("cpu", "sim"))
+        self._greeting: Greeting | None = None
+        self._lock = threading.Lock()
+        self._killed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def kill(self) -> None:
+        """Interrupt the job from another thread."""
+        with self._lock:
+            self._killed = True
+            self._connection.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._connection.close()
+
+    def greeting(self) -> Greeting:
+        """Waits for the import. Raises `RfckitError` if it fails, or if the device is absent."""
+        if self._killed:
+            raise RfckitError(f"device {self.device.name}: its worker was stopped")
+        greeting = self._greeting = self._greeting or Greeting(**self._await_import())
+        if self.device.place not in greeting.devices:
+            raise Unavailable(
+                f"device {self.device.name} is absent: {self.device.framework} in "
+                f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
+            )
+        if self._connection.forks and not greeting.survives_fork:
+            self._restart(forks=False)
+            return self.greeting()
+        return greeting
+
+    def run(self, job: Job) -> Outcome:
+        """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work."""
+        self.greeting()
+        with tempfile.TemporaryDirectory(prefix="", dir=self._connection.folder, ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            (folder / SCRATCH).mkdir()
+            (folder / PAYLOAD).write_text(json.dumps(job.payload), "ascii")
+            with contextlib.suppress(ServerGone):  # the wait for a reply reports it
+                allowed = self.device.allow_network
+                self._connection.send({"function": job.function, "folder": name, "allow_network": allowed})
+            processes = JobProcesses(**self._await_import())
+            started = time.monotonic()
+            try:
+                fault, status = self._supervise(processes, folder, job.limits)
+            except ServerGone:
+                processes.kill()
+                outcome = _outcome(folder, "killed the process that started it", 0, time.monotonic() - started)
+                self._restart(forks=self._connection.forks)
+                return outcome
+            return _outcome(folder, fault, status, time.monotonic() - started)
+
+    def _await_import(self) -> dict[str, Any]:
+        try:
+            if (reply := self._connection.receive(_IMPORT_SECONDS)) is not None:
+                return reply
+            cause = f"it did not start within {_IMPORT_SECONDS} s"
+        except ServerGone:
+            cause = self._connection.last_words()
+        device, where = self.device, self.device.python or "this environment"
+        message = f"device {device.name}: cannot load {device.framework} in {where}: {cause}"
+        if cause.endswith(f"No module named '{device.framework}'"):
+            raise Unavailable(f"{message}; run `{device.install}`" if device.install else message)
+        raise RfckitError(message)
+
+    def _restart(self, *, forks: bool) -> None:
+        with self._lock:
+            if not self._killed:
+                self._connection.close()
+                self._connection, self._greeting = Connection(self.device, forks=forks), None
+
+    def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[str | None, int]:
+        deadline = time.monotonic() + limits.seconds
+        while (ended := self._connection.receive(_POLL_SECONDS)) is None:
+            if fault := _broken_limit(processes, folder, limits, deadline):
+                processes.kill()
+                if self._connection.receive(_REAPING_SECONDS) is None:  # stuck in a driver, where no signal reaches
+                    self._restart(forks=self._connection.forks)
+                return fault, 0
+        if not ended["alone"] and (left := still_running(processes.alive(), _GRACE_SECONDS)):
+            processes.kill()
+            if ended["status"] == 0:
+                return f"left {len(left)} child process{'es' * (len(left) > 1)} running", 0
+        return _too_much_output(folder, limits), ended["status"]
+
+
+def _broken_limit(processes: JobProcesses, folder: Path, limits: Limits, deadline: float) -> str | None:
+    if time.monotonic() > deadline:
+        return f"timed out after {limits.seconds:g} s"
+    if processes.uses_more_than(limits.memory_mib):
+        return f"used more than {limits.memory_mib} MiB of memory"
+    return _too_much_output(folder, limits)
+
+
+def _too_much_output(folder: Path, limits: Limits) -> str | None:
+    with contextlib.suppress(OSError):
+        if (folder / OUTPUT).stat().st_size > limits.output_kib * 1024:
+            return f"printed more than {limits.output_kib} KiB"
+    return None
+
+
+def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Outcome:
+    events: dict[str, list[Any]] = {"value": [], "fault": [], "refused": [], "done": []}
+    output = b""
+    with contextlib.suppress(OSError, ValueError):  # a process that was killed leaves half a line
+        for line in (folder / EVENTS).read_bytes().splitlines():
+            kind, value = json.loads(line)
+            events[kind].append(value)
+    with contextlib.suppress(OSError), (folder / OUTPUT).open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _OUTPUT_KEPT))
+        output = file.read()
+    if fault is None and not events["done"]:
+        fault = events["fault"][0] if events["fault"] else _early_end(status)
+    return Outcome(events["value"], fault, output.decode(errors="replace"), seconds, tuple(events["refused"]))
+
+
+def _early_end(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    names = {number.value: number.name for number in signal.Signals}
+    return f"crashed with {names.get(-status, f'signal {-status}')}"
