@@ -20,7 +20,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=30, suppress_hea
 # Dies before the n-th line that the writing module runs.
 KILLED = """
 import os, pathlib, signal, sys
-from rfckit.documents import source, writing
+from rfckit.documents import source
+from rfckit.saved import writing
 
 path, left = pathlib.Path(sys.argv[1]), int(sys.argv[2])
 
