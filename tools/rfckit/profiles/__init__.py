@@ -1,16 +1,18 @@
 """What is particular to one package: its naming guide, its rivals, its corners that set no precedent."""
 
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from rfckit.profiles.vocabulary import Vocabulary, check_entries
 from rfckit.settings.base import Table
 from rfckit.settings.profile import Convention, ProfileSettings
 
 
-class Profile(Table, frozen=True):
+class Profile(Table, frozen=True, dict=True):
     package: str
     names: tuple[str, ...] = ()  # what prose calls the package
     import_names: tuple[str, ...] = ()  # what code calls it, besides its own name
@@ -23,6 +25,12 @@ class Profile(Table, frozen=True):
     conventions: tuple[Convention, ...] = ()
     # Other frameworks: the name that their code starts with, and what prose calls them.
     frameworks: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    # Words that the package and the project add to the vocabulary, by topic and entry.
+    added_words: dict[str, dict[str, tuple[str, ...]]] = msgspec.field(default_factory=dict, name="vocabulary")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.added_words)
 
     def __hash__(self) -> int:
         return hash(self.package)
@@ -31,13 +39,19 @@ class Profile(Table, frozen=True):
 _FOLDER = Path(__file__).parent
 
 
-@cache
 def load_profile(package: str, overrides: ProfileSettings | None = None) -> Profile:
-    """The packaged profile of `package`, if there is one, under the project's `overrides`."""
-    file = _FOLDER / f"{package}.toml"
-    own = tomllib.loads(file.read_text("utf-8")) if package.isidentifier() and file.is_file() else {}
-    own |= {key: value for key, value in msgspec.to_builtins(overrides or {}).items() if value is not None}
-    known = tomllib.loads((_FOLDER / "known-frameworks.toml").read_text("utf-8"))
+    """The packaged profile of `package`, if there is one, under the project's `overrides`.
+
+    An override replaces the packaged value, except that a project's vocabulary adds to the package's.
+    """
+    own = _packaged(package) if package.isidentifier() else {}
+    given = {key: value for key, value in msgspec.to_builtins(overrides or {}).items() if value is not None}
+    words: dict[str, dict[str, list[str]]] = {}
+    for topic, entries in (*own.get("vocabulary", {}).items(), *given.get("vocabulary", {}).items()):
+        for entry, added in entries.items():
+            words.setdefault(topic, {}).setdefault(entry, []).extend(added)
+    own = own | given | {"vocabulary": words}
+    known = _packaged("known-frameworks")
     import_names = (package, *own.get("import-names", ()))
     defaults = {
         "package": package,
@@ -45,4 +59,11 @@ def load_profile(package: str, overrides: ProfileSettings | None = None) -> Prof
         "install": f"pip install {package}",
         "frameworks": {root: names for root, names in known.items() if root not in import_names},
     }
+    check_entries(given.get("vocabulary", {}))
     return msgspec.convert(defaults | own, Profile)
+
+
+@cache
+def _packaged(name: str) -> dict[str, Any]:
+    file = _FOLDER / f"{name}.toml"
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}

@@ -1,4 +1,4 @@
-"""The `profile` table: what a project says of its own package. Each key replaces the packaged profile's."""
+"""The `profile` table: what a project says of its own package. Each key overrides the packaged profile's."""
 
 from typing import Annotated
 
@@ -23,3 +23,5 @@ class ProfileSettings(Table, frozen=True):
     no_precedent: tuple[str, ...] | None = None
     retired: tuple[str, ...] | None = None
     conventions: tuple[Convention, ...] | None = None
+    # Words to add to the vocabulary, by topic and entry. A blank word would match everywhere.
+    vocabulary: dict[str, dict[str, tuple[Annotated[str, Meta(pattern=r"\S")], ...]]] | None = None
