@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Literal
 
+from rfckit.analysis.code.languages import PYTHON_LANGUAGES
+from rfckit.analysis.code.traits import is_session, other_framework, uses_package, why_sketch
 from rfckit.analysis.metadata import reference_path
 from rfckit.analysis.model import Proposal
 from rfckit.documents.model import Code, Document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
-from rfckit.examples.classify import PYTHON_LANGUAGES, is_session, other_framework, uses_package, why_sketch
 from rfckit.examples.markers import marked_blocks
 from rfckit.examples.model import Context, Example, Implementation
 from rfckit.profiles import Profile

@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rfckit.analysis.code.languages import PYTHON_LANGUAGES
+from rfckit.analysis.code.traits import PROMPT
 from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
-from rfckit.examples.classify import PROMPT, PYTHON_LANGUAGES
 from rfckit.examples.model import Example
 
 # Paddle runs each `code-block` of a docstring by itself, and a docstring without one is a single session.

@@ -1,4 +1,4 @@
-"""Tells a session from a script, and code that can run from a quotation or a sketch."""
+"""What the text of some code shows: whether it is a session, which framework it uses, and whether it can run."""
 
 import ast
 import builtins
@@ -11,9 +11,6 @@ from collections.abc import Iterator
 
 from rfckit.profiles import Profile
 
-PYTHON_LANGUAGES = frozenset(
-    {"python", "python3", "py", "py3", "pycon", "pycon3", "python-console", "python-repl", "doctest"}
-)
 PROMPT = re.compile(r"^[ \t]*>>>(?: |$)", re.MULTILINE)
 _DOCSTRING_OPENING = re.compile(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")
@@ -23,7 +20,7 @@ _ALWAYS_DEFINED = frozenset(dir(builtins)) | {"__file__", "exit", "quit"}
 
 
 def is_session(text: str) -> bool:
-    """Code whose docstring holds prompts is no session."""
+    """Whether `text` is typed at `>>>` prompts. Prompts in the docstring of a function do not make it so."""
     prompt = PROMPT.search(text)
     return prompt is not None and not _DOCSTRING_OPENING.search(text, 0, prompt.start())
 
@@ -39,8 +36,10 @@ def uses_package(text: str, profile: Profile) -> bool:
 
 
 def other_framework(text: str, profile: Profile) -> str | None:
+    """The name of another framework that the code uses, such as "torch", or None."""
+
     def is_ours(name: str) -> bool:
-        """A variable, or the package under another name."""
+        """Whether the code binds `name` itself: as a variable, or as the package under another name."""
         word, package = re.escape(name), re.escape(profile.package)
         return bool(re.search(rf"(?<![\w.]){word} *=[^=]|import {package}[\w.]* as {word}\b", text))
 
