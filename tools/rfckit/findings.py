@@ -26,6 +26,14 @@ class Fix(NamedTuple):
     safe: bool = True
 
 
+class Related(NamedTuple):
+    """Another place that a finding concerns."""
+
+    span: Span
+    note: Text  # what stands there, such as "the signature has `axis`"
+    source: Source | None = None  # the file, if it is not the finding's own
+
+
 class Problem(NamedTuple):
     """What a rule yields. The linter adds the file, the rule's name and the severity."""
 
@@ -35,6 +43,7 @@ class Problem(NamedTuple):
     suggestion: str | None = None
     evidence: Text | None = None
     fix: Fix | None = None
+    related: tuple[Related, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,7 @@ class Finding:
     suggestion: str | None = None
     evidence: Text | None = None
     fix: Fix | None = None
+    related: tuple[Related, ...] = ()
 
 
 def replace_with(span: Span, text: str, *, safe: bool = True) -> Fix:

@@ -57,11 +57,17 @@ def _opens_like_an_rfc(path: Path) -> bool:
         return False
 
 
-def walk_files(folder: Path) -> Iterator[Path]:
-    """Links to folders are not followed, so a loop of them ends."""
+def walk_files(folder: Path, errors: list[str] | None = None) -> Iterator[Path]:
+    """Every file below `folder` that is neither hidden nor generated. Links to folders are not followed.
+
+    A folder that cannot be listed is named in `errors`, and the walk goes on. Without that list, it raises.
+    """
 
     def refuse(error: OSError) -> None:
-        raise RfckitError(f"{display_path(Path(error.filename))}: {error.strerror}")
+        message = f"{display_path(Path(error.filename))}: {error.strerror}"
+        if errors is None:
+            raise RfckitError(message)
+        errors.append(message)
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _GENERATED)

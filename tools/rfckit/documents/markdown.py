@@ -1,4 +1,4 @@
-"""The one Markdown parse: CommonMark with GitHub's tables and front matter."""
+"""Reads Markdown into blocks, each with its place in the file."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -6,30 +6,25 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
 
+from rfckit.documents.dialect import MAX_NESTING as MAX_NESTING
+from rfckit.documents.dialect import github_parser
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
 from rfckit.documents.model import Block, Code, Document, Heading, Html, Inline, Paragraph, Row, Table
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
-MAX_NESTING = 40  # a quote is one level, a list two
-_LITERALS = ("fence", "code_block", "html_block")
-_CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close")
+_LITERALS = ("fence", "code_block", "html_block", "math_block")
+_CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close", "alert_open", "alert_close")
 _READ = frozenset(("paragraph_open", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
-
-
-class _Parser(MarkdownIt):
-    def normalizeLink(self, url: str) -> str:
-        """Encoding is slow, and only local links are ever followed."""
-        return url if "://" in url else super().normalizeLink(url)
 
 
 @cache
 def _parser() -> MarkdownIt:
-    # Past maxNesting markdown-it drops text in silence, so it lies beyond the limit at which we refuse.
-    parser = _Parser("commonmark", {"maxNesting": MAX_NESTING + 4}).enable("table").use(front_matter_plugin)
+    parser = github_parser()
+    encode = parser.normalizeLink  # slow, and only local links are ever followed
+    parser.normalizeLink = lambda url: url if "://" in url else encode(url)  # type: ignore[method-assign]
     parser.core.ruler.enableOnly(["block"])  # Source.text is normalised; inline text is parsed once it is located
     parser.block.ruler.before("table", "one_line_paragraph", _one_line_paragraph)
     record_positions(parser)
@@ -47,11 +42,13 @@ def _one_line_paragraph(state: StateBlock, line: int, end: int, silent: bool) ->
 def read_markdown(source: Source) -> Document:
     environment: dict[str, object] = {}
     tokens = _parser().parse(source.text, environment)
-    reader = _BlockReader(source, environment.get("references", {}))
-    return Document(source, "markdown", tuple(reader.blocks(tokens)))
+    reader = _MarkdownReader(source, environment.get("references", {}))
+    opens_with_yaml = tokens and tokens[0].type == "front_matter"
+    front_matter = Excerpt(tokens[0].content, (0,), (source.line_starts[1],)) if opens_with_yaml else None
+    return Document(source, "markdown", tuple(reader.blocks(tokens)), front_matter=front_matter)
 
 
-class _BlockReader:
+class _MarkdownReader:
     def __init__(self, source: Source, references: object) -> None:
         self.source = source
         self.references = references
@@ -63,7 +60,7 @@ class _BlockReader:
                 continue
             if token.type.startswith("list_item"):
                 lists += token.nesting
-            elif token.type.startswith("blockquote"):
+            elif token.type.startswith(("blockquote", "alert")):
                 quotes += token.nesting
             elif token.type == "paragraph_open":
                 text = locate_lines(self.source, tokens[index + 1].content, _first_line(token))
@@ -98,6 +95,9 @@ class _BlockReader:
 
     def _literal(self, token: Token) -> Code | Html:
         span, content = self._span(token), token.content.removesuffix("\n")
+        if token.type == "math_block":
+            start, end = self.source.text.index("$$", *span) + 2, self.source.text.rindex("$$", *span)
+            return Code(span, excerpt_of(self.source, Span(start, end)), "math")
         if token.type != "fence":
             body = locate_lines(self.source, content, _first_line(token))
             return Html(span, body) if token.type == "html_block" else Code(span, body, "")

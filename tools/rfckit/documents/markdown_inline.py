@@ -6,6 +6,7 @@ from collections.abc import Callable
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 
+from rfckit.documents.dialect import inline_math
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Inline, Link
 
@@ -16,13 +17,14 @@ _Match = tuple[_Rule, int, int, str]  # the rule, where it began and ended, and 
 _RULES: dict[str, tuple[_Rule, ...]] = {
     "\\": (rules_inline.escape,),
     "`": (rules_inline.backtick,),
+    "$": (inline_math,),
     "[": (rules_inline.link,),
     "!": (rules_inline.image,),
     "<": (rules_inline.autolink, rules_inline.html_inline),
 }
 _LINKS = (rules_inline.link, rules_inline.image)
-_NOTABLE = re.compile(r"[\\`\[\]!<]")
-_MARKUP = re.compile(r"`|\]\(|<[A-Za-z/!?]")
+_NOTABLE = re.compile(r"[\\`$\[\]!<]")
+_MARKUP = re.compile(r"[`$]|\]\(|<[A-Za-z/!?]")
 
 
 def record_positions(parser: MarkdownIt) -> None:
@@ -56,7 +58,7 @@ def read_inline(parser: MarkdownIt, text: Excerpt, references: object) -> Inline
         return Inline(text)
     matches: list[_Match] = []
     parser.inline.parse(text.text, parser, {"references": references, "text": text.text, "matches": matches}, [])
-    code_spans, links, html, strays = [], [], [], []
+    code_spans, links, html, strays, formulas = [], [], [], [], []
     for rule, start, end, target in matches:
         if rule is rules_inline.backtick:
             written = text.text[start:end]
@@ -67,6 +69,8 @@ def read_inline(parser: MarkdownIt, text: Excerpt, references: object) -> Inline
                 strays.append(text.span_of(start, end))
         elif rule is rules_inline.html_inline:
             html.append(text.cut(start, end))
+        elif rule is inline_math:
+            formulas.append(text.cut(start, end))
         elif rule in _LINKS:
             links.append(Link(text.span_of(start, end), target, rule is rules_inline.image))
-    return Inline(text, tuple(code_spans), tuple(links), tuple(html), tuple(strays))
+    return Inline(text, tuple(code_spans), tuple(links), tuple(html), tuple(strays), tuple(formulas))

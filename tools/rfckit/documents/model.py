@@ -24,6 +24,7 @@ class Inline(NamedTuple):
     links: tuple[Link, ...] = ()
     html: tuple[Excerpt, ...] = ()  # tags and comments
     stray_backticks: tuple[Span, ...] = ()  # runs that open a code span that nothing closes
+    formulas: tuple[Excerpt, ...] = ()  # with their dollars
 
 
 class Heading(NamedTuple):
@@ -43,7 +44,7 @@ class Paragraph(NamedTuple):
 class Code(NamedTuple):
     span: Span
     body: Excerpt  # without fences, container prefixes and the last line end
-    language: str  # the first word of the info string in lower case, or ""
+    language: str  # the first word of the info string in lower case, or ""; "math" for a formula in `$$`
     fence: str = ""  # the opening run of backticks or tildes; "" for an indented block
     closed: bool = True
 
@@ -90,6 +91,7 @@ class Document:
     kind: Kind
     blocks: tuple[Block, ...]
     faults: tuple[Fault, ...] = ()
+    front_matter: Excerpt | None = None  # the YAML between the dashes that open a Markdown file
 
     @cached_property
     def inlines(self) -> tuple[Inline, ...]:

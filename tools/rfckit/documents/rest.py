@@ -25,7 +25,7 @@ class _Place(NamedTuple):
 def read_rest(source: Source) -> Document:
     try:
         parse = RestParse(source.text)
-        blocks = tuple(_BlockReader(source, parse.lines).children(parse.tree, _Place()))
+        blocks = tuple(_RestReader(source, parse.lines).children(parse.tree, _Place()))
         return Document(source, "rest", blocks, tuple(parse.faults()))
     except PastLimitError as error:
         cause = f":{error.line}: past the limit of {error}"
@@ -36,7 +36,7 @@ def read_rest(source: Source) -> Document:
     raise RfckitError(display_path(source.path) + cause)
 
 
-class _BlockReader:
+class _RestReader:
     def __init__(self, source: Source, lines: list[str]) -> None:
         self.source = source
         self.lines = lines
