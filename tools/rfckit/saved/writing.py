@@ -1,8 +1,10 @@
 """Writes files so that a reader, a crash or a full disk sees the old content or the new, never a part."""
 
+import contextlib
 import os
 import shutil
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 from rfckit.documents.source import Source, display_path
@@ -10,12 +12,13 @@ from rfckit.errors import RfckitError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Create or replace `path`, keeping its permissions and any link to it. Raises `OSError`."""
+    """Create or replace `path`, keeping its mode, its owner and any link to it. Raises `OSError`."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".rfckit-{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
+                _copy_owner(target, draft)
                 shutil.copymode(target, draft)
             file.write(content)
             file.flush()
@@ -45,3 +48,27 @@ def replace_source(old: Source, new: Source) -> None:
         write_atomically(old.path, new.saved.encode())
     except OSError as error:
         raise RfckitError(f"{name}: cannot be written, so it was left as it is: {error.strerror}") from None
+
+
+def create_files(files: Mapping[Path, str]) -> None:
+    """Create all of `files` with their folders, or none of them if one is there already or cannot be written."""
+    created = []
+    try:
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                created.append(path)
+                file.write(text.encode(errors="replace"))
+    except OSError as error:
+        for done in created:
+            done.unlink()
+        name = display_path(Path(error.filename or path))
+        raise RfckitError(f"{name}: {error.strerror}; nothing was written") from None
+
+
+def _copy_owner(original: Path, copy: Path) -> None:
+    """The group and then the user, each if we may: any member can keep the group, but only root the user."""
+    status = original.stat()
+    for user, group in ((-1, status.st_gid), (status.st_uid, -1)) if hasattr(os, "chown") else ():
+        with contextlib.suppress(OSError):
+            os.chown(copy, user, group)

@@ -1,0 +1,106 @@
+"""The one record of what a result depended on, and a `Tree` that makes it.
+
+A result is current while its record holds. The gate, the site and bench all ask this, and none of them guesses.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+
+from rfckit.documents.source import Source
+from rfckit.documents.tree import Tree
+
+_ABSENT, _PRESENT = "absent", "present"
+_DIGEST, _STAMP = "sha256:", "stat:"
+
+
+class Dependencies(msgspec.Struct, frozen=True, omit_defaults=True):
+    """It is saved in reports, so its fields never change. An empty record, as older reports have, always holds."""
+
+    # By path from the project's root, with `/`. A file that was read or imported has a digest or a stamp, and one
+    # that was only looked for has "present" or "absent".
+    files: dict[str, str] = {}
+    settings: dict[str, str] = {}  # as JSON, by name
+    versions: dict[str, str] = {}  # by package
+
+    def changes(
+        self, root: Path, settings: Mapping[str, object] | None = None, versions: Mapping[str, str] | None = None
+    ) -> list[str]:
+        """The names of the files, settings and versions that differ now: none if the result is current.
+
+        Only the settings and versions that both sides know are compared.
+        """
+        changed = [name for name, state in self.files.items() if _state_like(state, root / name) != state]
+        for then, now in ((self.settings, _as_json(settings or {})), (self.versions, versions or {})):
+            changed += [name for name, value in then.items() if now.get(name, value) != value]
+        return changed
+
+    def read(self, root: Path) -> list[Path]:
+        """The files whose content mattered."""
+        return [root / name for name, state in self.files.items() if state not in (_ABSENT, _PRESENT)]
+
+    def probed(self, root: Path) -> list[Path]:
+        """The paths of which it only mattered whether they exist."""
+        return [root / name for name, state in self.files.items() if state in (_ABSENT, _PRESENT)]
+
+
+class RecordingTree:
+    """Answers as `tree` does, and notes each path that it is asked about.
+
+    Digests hold in any checkout. With `stamps`, it notes times and sizes, which are quicker and hold on one machine.
+    """
+
+    def __init__(self, tree: Tree, root: Path, *, stamps: bool = False) -> None:
+        self._tree, self._root, self._mode = tree, root, _STAMP if stamps else _DIGEST
+        self._states: dict[Path, str] = {}
+
+    def exists(self, path: Path) -> bool:
+        self._states.setdefault(path, _state_like(_PRESENT, path))
+        return self._tree.exists(path)
+
+    def read(self, path: Path) -> Source:
+        self.note([path])
+        return self._tree.read(path)
+
+    def note(self, paths: Iterable[Path]) -> None:
+        """Record files that were read by other means: an image, or the modules that a worker imported."""
+        for path in paths:
+            if self._states.get(path, _PRESENT) == _PRESENT:
+                self._states[path] = _state_like(self._mode, path)
+
+    def record(
+        self, settings: Mapping[str, object] | None = None, versions: Mapping[str, str] | None = None
+    ) -> Dependencies:
+        """All that was noted so far, with the `settings` and `versions` that decide the result."""
+        # Of two spellings of one path, that which was read must win over that which was looked for.
+        states = sorted(self._states.items(), key=lambda item: item[1] not in (_ABSENT, _PRESENT))
+        files = {_name(path, self._root): state for path, state in states}
+        return Dependencies(dict(sorted(files.items())), _as_json(settings or {}), dict(versions or {}))
+
+
+def _state_like(like: str, path: Path) -> str:
+    """The state of `path` on the disk, in the form that `like` has."""
+    try:
+        status = path.stat()
+        if like.startswith(_STAMP):
+            return f"{_STAMP}{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
+        if like.startswith(_DIGEST) and path.is_file():
+            content = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")  # as git may check out
+            return _DIGEST + hashlib.sha256(content).hexdigest()[:16]
+    except (OSError, ValueError):
+        return _ABSENT
+    return _PRESENT
+
+
+def _name(path: Path, root: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, root)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
+def _as_json(settings: Mapping[str, object]) -> dict[str, str]:
+    return {name: msgspec.json.encode(value, order="deterministic").decode() for name, value in settings.items()}

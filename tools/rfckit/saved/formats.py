@@ -1,0 +1,101 @@
+"""The versioned JSON files that users keep: one way to read each kind, and to save it over nothing else."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.saved.writing import write_atomically
+
+Model = TypeVar("Model", bound=msgspec.Struct)
+_NOT_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class _Envelope(msgspec.Struct):
+    format: int
+    kind: str | None = None
+
+
+@dataclass(frozen=True)
+class SavedFormat(Generic[Model]):
+    """One kind of file: a JSON object with `kind`, `format` and the fields of `model`.
+
+    A model may gain fields that have defaults. Any other change needs a new `version`.
+    """
+
+    model: type[Model]
+    kind: str | None  # None for the index, whose files have no such field
+    noun: str  # for messages: "a bench report"
+    command: str  # that writes one: "rfckit bench --save"
+    version: int = 1
+    indent: int = 2
+
+    def encode(self, value: Model) -> bytes:
+        content = {"kind": self.kind, "format": self.version} | msgspec.to_builtins(value)
+        text = json.dumps(content, ensure_ascii=False, indent=self.indent)
+        return f"{text}\n".encode(errors="replace")  # a file's name may not be valid Unicode
+
+    def load(self, path: Path) -> Model:
+        name, cure = display_path(path), f"`{self.command}` writes one"
+        try:
+            text = path.read_text("utf-8-sig")
+            envelope = msgspec.json.decode(text, type=_Envelope)
+            if envelope.kind != self.kind:
+                raise RfckitError(f"{name}: not {self.noun}; {cure}")
+            if envelope.format != self.version:
+                raise RfckitError(
+                    f"{name}: has format {envelope.format}, and this rfckit reads format {self.version}; upgrade rfckit"
+                )
+            return msgspec.json.decode(text, type=self.model)
+        except OSError as error:
+            raise RfckitError(f"{name}: {error.strerror}; `{self.command}` writes {self.noun}") from None
+        except UnicodeDecodeError:
+            raise RfckitError(f"{name}: not UTF-8, so not {self.noun}; {cure}") from None
+        except _NOT_JSON as error:
+            raise RfckitError(f"{name}: not {self.noun} ({error}); {cure}") from None
+
+    def check_target(self, path: Path) -> None:
+        """Raise `RfckitError` unless `path` is free, empty or of this kind. Call it before a long run starts.
+
+        In `--save a.md b.md` the report's name was forgotten, and a.md must survive that.
+        """
+        name = display_path(path)
+        try:
+            if not path.exists():
+                folder = next(folder for folder in path.absolute().parents if folder.exists())
+                if not folder.is_dir() or not os.access(folder, os.W_OK):
+                    raise RfckitError(f"{name}: cannot be written: {display_path(folder)} is not a writable folder")
+            elif not path.is_file() or not self._may_replace(path.read_bytes()):
+                raise RfckitError(f"{name}: is not {self.noun}, so it was left as it is; name another file")
+            elif not os.access(path, os.W_OK):
+                raise RfckitError(f"{name}: is read-only, so it was left as it is")
+        except OSError as error:
+            raise RfckitError(f"{name}: cannot be written: {error.strerror}") from None
+
+    def save(self, value: Model | bytes, path: Path) -> None:
+        """Write `value`, making the folder if need be. Bytes are a value that the caller has laid out itself."""
+        self.check_target(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, value if isinstance(value, bytes) else self.encode(value))
+        except OSError as error:
+            raise RfckitError(f"{display_path(path)}: cannot be written: {error.strerror}") from None
+
+    def _may_replace(self, content: bytes) -> bool:
+        """Whether `content` is empty or ours. A report that a merge has damaged is still known by its first field."""
+        content = content.removeprefix(b"\xef\xbb\xbf")
+        if not content or (self.kind and re.match(rb'\{\s*"kind":\s*"%b",' % self.kind.encode(), content)):
+            return True
+        try:
+            kind = msgspec.json.decode(content, type=_Envelope).kind
+            if kind is None:
+                msgspec.json.decode(content, type=self.model)  # with no `kind`, only its shape tells
+        except _NOT_JSON:
+            return False
+        return kind == self.kind
