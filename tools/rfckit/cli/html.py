@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 from rfckit.documents.source import display_path
-from rfckit.site.build import Job, build_site, project_for
+from rfckit.site.build import BuildRequest, build_site, project_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,25 +36,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     reports = tuple(options.doctest_report), tuple(options.bench_report)
-    job = Job(
+    request = BuildRequest(
         options.source, options.output, project_for(options.source, options.config), options.sphinx_conf, *reports
     )
-    built = build_site(job)
+    built = build_site(request)
     for warning in built.warnings:
         print(f"rfckit: {warning}", file=sys.stderr)
     noun = "document" if built.rfcs == 1 else "documents"
-    print(f"Published {built.rfcs} {noun} from {display_path(job.source)} in {display_path(job.output)}.", flush=True)
+    print(
+        f"Published {built.rfcs} {noun} from {display_path(request.source)} in {display_path(request.output)}.",
+        flush=True,
+    )
     if options.serve:
         from rfckit.site.serve import serve
 
-        serve(job.output, options.port, job.inputs(), lambda: subprocess.run(_command(job)))
+        serve(request.output, options.port, request.inputs(), lambda: subprocess.run(_command(request)))
     return 2 if not built.complete else int(options.strict and bool(built.warnings))
 
 
-def _command(job: Job) -> list[str]:
+def _command(request: BuildRequest) -> list[str]:
     """Each rebuild is a new process, which sees changed settings and code, and whose failure ends nothing."""
-    named = [("config", job.project.settings_file), ("sphinx-conf", job.sphinx_conf)]
-    named += [("doctest-report", file) for file in job.doctest_reports]
-    named += [("bench-report", file) for file in job.bench_reports]
+    named = [("config", request.project.settings_file), ("sphinx-conf", request.sphinx_conf)]
+    named += [("doctest-report", file) for file in request.doctest_reports]
+    named += [("bench-report", file) for file in request.bench_reports]
     flags = [f"--{flag}={file}" for flag, file in named if file]
-    return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(job.source), str(job.output)]
+    return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]

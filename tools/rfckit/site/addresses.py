@@ -9,12 +9,12 @@ from sphinx.util.osutil import relative_uri
 
 
 def page_name(path: str) -> str:
-    """Themes write a page's name into attributes and scripts without escaping it."""
+    """`path` with quotes and angle brackets spelt in hex, since themes put a page's name in HTML unescaped."""
     return re.sub(r"""[<>"'`\\\0-\x1f]""", lambda unsafe: f"_{ord(unsafe[0]):02x}", path)
 
 
 def page_title(title: str, theme: str) -> str:
-    """Some themes undo the escapes in a title, so theirs get look-alikes."""
+    """The title to give a theme. Other themes may unescape it, so for them `<`, `>` and quotes become look-alikes."""
     return title if theme == "rfckit" else title.translate(str.maketrans("<>\"'", "‹›”’"))
 
 
@@ -26,7 +26,7 @@ class Addresses:
     source_url: str | None  # ends with `/`
 
     def page(self, name: str) -> str:
-        """Never read as a URL with a scheme: Sphinx quotes a colon in a name."""
+        """The address of the page `name`. Sphinx quotes colons, so no name turns into a `javascript:` URL."""
         own = self.builder.get_target_uri(name).rpartition("/")[2] or "./"
         return own if name == self.here else self.builder.get_relative_uri(self.here, name)
 

@@ -28,7 +28,7 @@ from rfckit.site.output import check_output
 from rfckit.site.state import records_of
 
 
-class Job(NamedTuple):
+class BuildRequest(NamedTuple):
     source: Path
     output: Path
     project: Project
@@ -37,7 +37,7 @@ class Job(NamedTuple):
     bench_reports: tuple[Path, ...] = ()
 
     def inputs(self) -> list[Path]:
-        """What to watch. Hidden folders beside a conf.py, such as .venv, are many and hold no page."""
+        """The files and folders that `--serve` watches. Hidden ones beside a conf.py, such as .venv, are left out."""
         manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()
         named = (self.source, self.project.settings_file, *manual, *self.doctest_reports, *self.bench_reports)
         return [path for path in named if path and path.exists()]
@@ -50,7 +50,7 @@ class Built(NamedTuple):
 
 
 def project_for(source: Path, config: Path | None) -> Project:
-    """Settings that lie among the RFCs came with them, so they count only if the user names them."""
+    """The project to build with. A settings file inside `source` may be a stranger's, so it needs `--config`."""
     found, inside = None if config else find_settings_file(Path.cwd()), Path(os.path.realpath(source))
     if found is None or not found.is_relative_to(inside):
         return load_project(config)
@@ -60,42 +60,42 @@ def project_for(source: Path, config: Path | None) -> Project:
     return above if above.settings_file else replace(above, root=Path.cwd())
 
 
-def build_site(job: Job) -> Built:
-    if not job.source.is_dir():
-        raise RfckitError(f"{display_path(job.source)}: {'not a' if job.source.exists() else 'no such'} folder")
-    if job.sphinx_conf and not (job.sphinx_conf.name == "conf.py" and job.sphinx_conf.is_file()):
-        raise RfckitError(f"{display_path(job.sphinx_conf)}: not a Sphinx conf.py")
-    check_output(job.source, job.output)
-    with _workshop(job) as workshop:
+def build_site(request: BuildRequest) -> Built:
+    if not request.source.is_dir():
+        raise RfckitError(f"{display_path(request.source)}: {'not a' if request.source.exists() else 'no such'} folder")
+    if request.sphinx_conf and not (request.sphinx_conf.name == "conf.py" and request.sphinx_conf.is_file()):
+        raise RfckitError(f"{display_path(request.sphinx_conf)}: not a Sphinx conf.py")
+    check_output(request.source, request.output)
+    with _workshop(request) as workshop:
         try:
-            built = _run_sphinx(job, workshop)
+            built = _run_sphinx(request, workshop)
         except SphinxError as error:
             cause = getattr(error, "orig_exc", None) or error.__cause__
             if isinstance(cause, RfckitError | OSError):
                 raise cause from None
             raise RfckitError(f"Sphinx cannot build the site: {error}") from None
-        if built.warnings and job.sphinx_conf:
+        if built.warnings and request.sphinx_conf:
             shutil.rmtree(workshop)  # Sphinx would not repeat the manual's warnings on a rebuild
     return built
 
 
-def _run_sphinx(job: Job, workshop: Path) -> Built:
-    """Without a conf.py, Sphinx's own source folder is empty: it must not look for settings among the RFCs."""
-    home = job.sphinx_conf.absolute().parent if job.sphinx_conf else workshop / "empty"
+def _run_sphinx(request: BuildRequest, workshop: Path) -> Built:
+    """Builds once. Without a conf.py, Sphinx gets an empty source folder, so it reads nothing among the RFCs."""
+    home = request.sphinx_conf.absolute().parent if request.sphinx_conf else workshop / "empty"
     home.mkdir(exist_ok=True)
     overrides: dict[str, object] = {
-        "rfckit_source": str(job.source.absolute()),
-        "rfckit_settings": job.project,
-        "rfckit_doctest_reports": [str(file.absolute()) for file in job.doctest_reports],
-        "rfckit_bench_reports": [str(file.absolute()) for file in job.bench_reports],
-        "show_warning_types": bool(job.sphinx_conf),
+        "rfckit_source": str(request.source.absolute()),
+        "rfckit_settings": request.project,
+        "rfckit_doctest_reports": [str(file.absolute()) for file in request.doctest_reports],
+        "rfckit_bench_reports": [str(file.absolute()) for file in request.bench_reports],
+        "show_warning_types": bool(request.sphinx_conf),
     }
-    if not job.sphinx_conf:
+    if not request.sphinx_conf:
         overrides["extensions"] = ["rfckit.site"]
-    log, confdir = io.StringIO(), home if job.sphinx_conf else None
+    log, confdir = io.StringIO(), home if request.sphinx_conf else None
     # What Sphinx has deprecated is a matter for the authors of its extensions, and not for our users.
     with patch_docutils(home), docutils_namespace(), catch_warnings(action="ignore", category=DeprecationWarning):
-        app = Sphinx(home, confdir, job.output, workshop / "doctrees", "html", overrides, status=None, warning=log)
+        app = Sphinx(home, confdir, request.output, workshop / "doctrees", "html", overrides, status=None, warning=log)
         if "rfckit.site" not in app.extensions:
             raise RfckitError(f'{display_path(home / "conf.py")}: its `extensions` must include "rfckit.site"')
         app.build()
@@ -105,15 +105,17 @@ def _run_sphinx(job: Job, workshop: Path) -> Built:
 
 
 @contextlib.contextmanager
-def _workshop(job: Job) -> Iterator[Path]:
-    """Sphinx keeps pickles between builds, so they lie where no pull request can put one."""
-    places = [os.path.realpath(path) for path in (job.source, job.output, job.sphinx_conf or job.source)]
+def _workshop(request: BuildRequest) -> Iterator[Path]:
+    """The folder for Sphinx's pickles. It is in the user's cache, where no pull request can plant one."""
+    places = [
+        os.path.realpath(path) for path in (request.source, request.output, request.sphinx_conf or request.source)
+    ]
     kept = cache_dir().absolute() / "sites" / hashlib.sha256(ascii(places).encode()).hexdigest()[:16]
     with contextlib.suppress(OSError):
         _sweep(kept.parent)
         kept.mkdir(parents=True, exist_ok=True)
-        job.output.mkdir(parents=True, exist_ok=True)
-        write_atomically(kept / "output", os.fsencode(os.path.realpath(job.output)))
+        request.output.mkdir(parents=True, exist_ok=True)
+        write_atomically(kept / "output", os.fsencode(os.path.realpath(request.output)))
     if os.access(kept, os.W_OK):
         yield kept
     else:
@@ -123,7 +125,7 @@ def _workshop(job: Job) -> Iterator[Path]:
 
 
 def _sweep(workshops: Path) -> None:
-    """What was kept for a site that has been deleted is of no more use."""
+    """Removes the cached files of every site whose output folder has been deleted."""
     for note in workshops.glob("*/output"):
         if not Path(os.fsdecode(note.read_bytes())).is_dir():
             shutil.rmtree(note.parent, ignore_errors=True)

@@ -9,12 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sphinx.project import Project
-from sphinx.util._pathlib import _StrPath
 
 from rfckit.site.addresses import page_name
 from rfckit.site.indexes import INDEXES
 
-_BLANK = _StrPath(Path(__file__).with_name("blank.md"))
+_BLANK = Path(__file__).with_name("blank.md")
 _RESERVED = frozenset({"index", "search", "genindex", "py-modindex", *INDEXES})
 
 
@@ -22,7 +21,7 @@ class Documents(Project):
     def __init__(self, stock: Project, off_limits: list[str]) -> None:
         super().__init__(stock.srcdir, stock.source_suffix)
         self.rfcs: dict[str, Path] = {}
-        self.references: dict[str, str] = {}  # the docname of each API page, and of its RFC
+        self.api_pages: dict[str, str] = {}  # the docname of each API page, and of its RFC
         self.blanks: set[str] = set()
         self._by_path: dict[Path, str] = {}
         self._off_limits = off_limits
@@ -32,7 +31,7 @@ class Documents(Project):
         return self.docnames
 
     def add_rfcs(self, paths: Iterable[Path], top: Path) -> None:
-        """Each is named by its path from `top`, and keeps its suffix only if the name is taken without it."""
+        """Names each RFC by its path from `top`: `a/b.md` is `a/b`. It keeps its suffix if that name is taken."""
         for path in sorted(paths, key=lambda path: path.suffix != ".md"):
             whole = page_name(path.relative_to(top).as_posix())
             short = whole.removesuffix(path.suffix)
@@ -46,14 +45,14 @@ class Documents(Project):
         return wanted
 
     def docname_of(self, path: Path) -> str | None:
-        """Of an RFC, or of a page of the manual."""
+        """The name of the page that `path` becomes, if it is an RFC or a page of the manual."""
         docname = self.path2doc(path)
         return docname if docname in self.docnames and (path in self._by_path or docname not in self.blanks) else None
 
     def path2doc(self, filename: str | os.PathLike[str]) -> str | None:
         return self._by_path.get(Path(os.path.normpath(self.srcdir / filename))) or super().path2doc(filename)
 
-    def doc2path(self, docname: str, absolute: bool) -> _StrPath:
+    def doc2path(self, docname: str, absolute: bool) -> Path:  # type: ignore[override]  # Sphinx names a private Path
         return _BLANK if docname in self.blanks else super().doc2path(docname, absolute)
 
     def _is_free(self, docname: str) -> bool:

@@ -13,7 +13,7 @@ class ProposedApi(NamedTuple):
     status: Status
 
 
-class Entry(NamedTuple):
+class SiteEntry(NamedTuple):
     docname: str
     path: str  # from the folder of RFCs, with `/`
     title: str
@@ -37,10 +37,10 @@ class Entry(NamedTuple):
         return "shipped with differences" if len(statuses) > 1 else next(iter(statuses), None)
 
 
-class Record(NamedTuple):
+class PageRecord(NamedTuple):
     """An entry, with what a later build needs to know of how its page was made."""
 
-    entry: Entry
+    entry: SiteEntry
     inputs: str  # a digest of the settings, the index, the reports and rfckit itself
     stamps: dict[str, Stamp]
     attachments: dict[str, bool]  # files that it shows or links to, by their path in the folder: whether each is text
@@ -48,5 +48,5 @@ class Record(NamedTuple):
     error: str = ""
 
 
-def newest_first(entry: Entry) -> tuple[bool, int, str]:
+def newest_first(entry: SiteEntry) -> tuple[bool, int, str]:
     return (entry.guide, -entry.date.toordinal() if entry.date else 0, entry.path)

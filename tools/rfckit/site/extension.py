@@ -45,9 +45,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-collect-pages", partial(writing.generated_pages, site))
     app.connect("build-finished", partial(writing.finish_writing, site))
     if site.settings.autodoc:
-        from rfckit.site.reference import add_reference_pages
+        from rfckit.site.api_page import add_api_pages
 
-        add_reference_pages(site, app)
+        add_api_pages(site, app)
     return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
 
 
@@ -75,7 +75,7 @@ def _configure(site: Site, app: Sphinx, config: Config) -> None:
 
 
 def _replace_search(app: Sphinx) -> None:
-    """Sphinx's own search cannot find Chinese."""
+    """Turns Sphinx's own search off, since it cannot find Chinese."""
     if isinstance(app.builder, StandaloneHTMLBuilder):
         app.builder.search = False
 

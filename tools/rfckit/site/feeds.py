@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from rfckit.site.entry import Entry
+from rfckit.site.entry import SiteEntry
 
 JSON_FORMAT = 1
 FEED_LENGTH = 50
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def rfcs_json(entries: Sequence[Entry], url_of: Callable[[str], str]) -> bytes:
+def rfcs_json(entries: Sequence[SiteEntry], url_of: Callable[[str], str]) -> bytes:
     rfcs = [
         {
             "path": entry.path,
@@ -34,7 +34,7 @@ def rfcs_json(entries: Sequence[Entry], url_of: Callable[[str], str]) -> bytes:
     return json.dumps({"format": JSON_FORMAT, "rfcs": rfcs}, ensure_ascii=False).encode() + b"\n"
 
 
-def atom_feed(entries: Sequence[Entry], url_of: Callable[[str], str], title: str, index: str) -> bytes:
+def atom_feed(entries: Sequence[SiteEntry], url_of: Callable[[str], str], title: str, index: str) -> bytes:
     """`entries` are newest first. An entry's id comes from its path, so it survives a move of the site."""
     dated = [(entry, entry.date) for entry in entries if entry.date][:FEED_LENGTH]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")

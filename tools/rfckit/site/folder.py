@@ -52,7 +52,7 @@ class Folder:
         return path.relative_to(self.root).as_posix()
 
     def listing(self, project: Project, others: Iterable[Path]) -> Listing:
-        """`others` are folders that hold no RFC even if they lie within, such as the site itself."""
+        """The RFCs to publish. The folders in `others`, such as the site itself, are not searched."""
         if not self.root.is_dir():
             raise RfckitError(f"{display_path(self.root)}: {'not a' if self.root.exists() else 'no such'} folder")
         found = Listing([], [], [])
@@ -93,7 +93,7 @@ class FolderTree:
     stamps: dict[str, Stamp] = field(default_factory=dict)
 
     def exists(self, path: Path) -> bool:
-        """What lies outside is taken to exist, so no finding tells of the machine's files."""
+        """True also for any path outside the folder, so that no finding reveals which files the machine has."""
         return self.finds(path) or not self.folder.holds(path)
 
     def finds(self, path: Path) -> bool:
@@ -101,6 +101,6 @@ class FolderTree:
         return self.stamps[str(path)] is not None and self.folder.holds(path)
 
     def read(self, path: Path) -> Source:
-        """What lies outside reads as empty."""
+        """The file's text, or an empty text for a file outside the folder."""
         self.stamps[str(path)] = stamp_of(path)
         return read_source(path) if self.folder.holds(path) or path in self.templates else Source(path, "")

@@ -5,34 +5,34 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rfckit.site.entry import Entry, Status
+from rfckit.site.entry import SiteEntry, Status
 from rfckit.spelling import module_of
 
 _HANDLE = re.compile(r"[(（]\s*([\w-]+)\s*[)）]|^([\w-]+)\s*[(（]", re.ASCII)
 
 
-class Row(NamedTuple):
-    entry: Entry
+class IndexRow(NamedTuple):
+    entry: SiteEntry
     apis: tuple[str, ...]
     status: Status | None
 
 
-Groups = list[tuple[str, list[Row]]]
+Groups = list[tuple[str, list[IndexRow]]]
 
 
-def by_date(entries: Sequence[Entry]) -> Groups:
-    def year(entry: Entry) -> list[str]:
+def by_date(entries: Sequence[SiteEntry]) -> Groups:
+    def year(entry: SiteEntry) -> list[str]:
         return ["Templates and guides" if entry.guide else str(entry.date.year) if entry.date else "Undated"]
 
     return _grouped(entries, year)
 
 
-def by_area(entries: Sequence[Entry]) -> Groups:
+def by_area(entries: Sequence[SiteEntry]) -> Groups:
     return _alphabetical(_grouped(entries, lambda entry: [entry.area]))
 
 
-def by_author(entries: Sequence[Entry]) -> Groups:
-    """One person signs as `megemini`, `megemini (柳顺)` and `柳顺(megemini)`, and is listed under the commonest."""
+def by_author(entries: Sequence[SiteEntry]) -> Groups:
+    """A group for each author. One who signs as `ann`, `ann (安)` and `安(ann)` is listed under the commonest."""
     spellings: dict[str, str] = {}
     for author, _ in Counter(author for entry in entries for author in entry.authors).most_common():
         spellings.setdefault(_person(author), author)
@@ -41,15 +41,15 @@ def by_author(entries: Sequence[Entry]) -> Groups:
     return _alphabetical(signed) + ([("No author named", unsigned)] if unsigned else [])
 
 
-def by_api(entries: Sequence[Entry]) -> Groups:
+def by_api(entries: Sequence[SiteEntry]) -> Groups:
     modules = defaultdict(list)
     for entry in entries:
         for name, status in entry.apis:
-            modules[module_of(name)].append(Row(entry, (name,), status))
+            modules[module_of(name)].append(IndexRow(entry, (name,), status))
     return _alphabetical([(name, sorted(rows, key=lambda row: row.apis[0].lower())) for name, rows in modules.items()])
 
 
-INDEXES: dict[str, tuple[str, Callable[[Sequence[Entry]], Groups]]] = {
+INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], Groups]]] = {
     "by-date": ("date", by_date),
     "by-area": ("area", by_area),
     "by-author": ("author", by_author),
@@ -57,11 +57,11 @@ INDEXES: dict[str, tuple[str, Callable[[Sequence[Entry]], Groups]]] = {
 }
 
 
-def _row(entry: Entry) -> Row:
-    return Row(entry, tuple(api.name for api in entry.apis), entry.status)
+def _row(entry: SiteEntry) -> IndexRow:
+    return IndexRow(entry, tuple(api.name for api in entry.apis), entry.status)
 
 
-def _grouped(entries: Sequence[Entry], keys: Callable[[Entry], Iterable[str]]) -> Groups:
+def _grouped(entries: Sequence[SiteEntry], keys: Callable[[SiteEntry], Iterable[str]]) -> Groups:
     groups = defaultdict(list)
     for entry in entries:
         for key in keys(entry):

@@ -21,7 +21,7 @@ _INERT = _IMAGES | {".pdf", ".mp4", ".webm", ".mp3", ".wav", ".zip", ".gz", ".do
 
 
 def attachment_name(name: str, is_text: bool) -> str:
-    """Text gets a page that shows it, and other files keep their suffix only if no browser runs it."""
+    """Where a linked file is published. One that is not text gains `.bin` if a browser might run it."""
     return f"_files/{page_name(name)}" + ("" if is_text or Path(name).suffix.lower() in _INERT else ".bin")
 
 
@@ -88,7 +88,7 @@ class Links:
         return (self._addresses.page if is_text else self._addresses.file)(attachment_name(name, is_text))
 
     def _inline_svg(self, file: Path) -> str | None:
-        """As a file of the site, an SVG could be opened alone, and its scripts would run."""
+        """The image as a `data:` address. Published as a file, it could be opened alone and run its scripts."""
         try:
             content = self._tree.read(file).text.encode()
         except RfckitError as error:
@@ -101,7 +101,7 @@ class Links:
         return f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
 
     def _elsewhere(self, target: Path, written: str, anchor: str) -> str | None:
-        """A link that is dead on GitHub too is left to lint."""
+        """The repository's address for a file outside the folder. None for a dead link, which lint reports."""
         root, source_url = self._tree.folder.root, self._addresses.source_url
         if self._tree.folder.holds(target):
             return None

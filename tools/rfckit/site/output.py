@@ -26,7 +26,7 @@ def check_output(source: Path, output: Path) -> None:
 
 
 def claim_output(output: Path) -> None:
-    """Before anything is written, so that a build may be interrupted and run again."""
+    """Marks the folder as a site before anything is written, so that an interrupted build can be run again."""
     if not (output / _MANIFEST).exists():
         keep_only(output, ())
 

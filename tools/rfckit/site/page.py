@@ -9,14 +9,14 @@ from rfckit.findings import Language
 from rfckit.linting.linter import Linter
 from rfckit.rules.shipped.status import shipping_of
 from rfckit.rules.template.fit import is_template
-from rfckit.site.entry import Entry, ProposedApi
+from rfckit.site.entry import ProposedApi, SiteEntry
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.evidence.runs import Runs, runs_of
-from rfckit.site.evidence.shipping import Comparison, compare
+from rfckit.site.evidence.shipping import SideBySide, compare
 from rfckit.site.front import CardRow, read_front
 from rfckit.site.links import Links
-from rfckit.site.markup.headings import Heading, Outline
+from rfckit.site.markup.headings import ContentsItem, Outline
 from rfckit.site.markup.render import Rendering
 from rfckit.site.markup.slots import text_of
 
@@ -29,20 +29,20 @@ class Page(NamedTuple):
     title_html: str | None
     anchor: str
     card: tuple[CardRow, ...]
-    headings: tuple[Heading, ...]
+    headings: tuple[ContentsItem, ...]
     body: str
     text: str  # for search
     release: str  # the package and version that it was compared with
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[SideBySide, ...]
     notes: tuple[Note, ...]
     runs: Runs
-    reference_source: str | None  # an address
+    implementation_url: str | None  # an address
 
 
 def read_page(
     path: Path, docname: str, name: str, linter: Linter, links: Links, reports: Reports
-) -> tuple[Entry, Page]:
-    """`name` is the path in the folder of RFCs. Raises `RfckitError` for a file that cannot be read."""
+) -> tuple[SiteEntry, Page]:
+    """An RFC's entry and page. `name` is its path in the folder. Raises `RfckitError` if it cannot be read."""
     context = linter.read(source := linter.tree.read(path))
     proposal, guide = context.proposal, is_template(context) or path.stem.lower() == "readme"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
@@ -56,7 +56,7 @@ def read_page(
     comparisons = tuple(compare(each, language) for each in shipping)
     notes = notes_of(linter.check(context), shipping, language)
     reference = reference_path(context.document, proposal.metadata)
-    entry = Entry(
+    entry = SiteEntry(
         docname,
         name,
         front.title,

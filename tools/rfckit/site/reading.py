@@ -13,7 +13,7 @@ from rfckit.errors import RfckitError
 from rfckit.linting.linter import Linter
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
-from rfckit.site.entry import Entry, Record
+from rfckit.site.entry import PageRecord, SiteEntry
 from rfckit.site.folder import FolderTree, stamp_of
 from rfckit.site.links import Links
 from rfckit.site.page import Page, read_page
@@ -49,11 +49,11 @@ def outdated(site: Site, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> li
         return any(stamp_of(file) != stamp for file, stamp in record.stamps.items())
 
     rfcs = {docname for docname, path in site.documents.rfcs.items() if changed(docname, path)}
-    return [*rfcs, *(page for page, rfc in site.documents.references.items() if rfc in rfcs)]
+    return [*rfcs, *(page for page, rfc in site.documents.api_pages.items() if rfc in rfcs)]
 
 
 def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
-    """Sphinx sees the title alone. The page rides on the doctree until it is written."""
+    """Reads an RFC. Its doctree gets only the title as a node, and carries the finished page as an attribute."""
     docname = app.env.docname
     if docname in site.documents.blanks:
         app.env.metadata[docname]["orphan"] = ""
@@ -67,7 +67,7 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
     app.env.metadata[docname]["myst_slugs"] = anchors  # so the manual can link to a heading
 
 
-def _read(site: Site, docname: str) -> tuple[Record, Page | None]:
+def _read(site: Site, docname: str) -> tuple[PageRecord, Page | None]:
     path = site.documents.rfcs[docname]
     tree = FolderTree(site.folder, [site.project.root / name for name in site.project.settings.templates])
     name, inputs = site.folder.name_of(path), site.inputs(path)
@@ -76,8 +76,8 @@ def _read(site: Site, docname: str) -> tuple[Record, Page | None]:
     try:
         entry, page = read_page(path, docname, name, linter, links, site.reports_for(path))
     except RfckitError as error:
-        return Record(Entry(docname, name, path.name), inputs, tree.stamps, {}, error=str(error)), None
-    return Record(entry, inputs, tree.stamps, links.attachments, tuple(links.warnings)), page
+        return PageRecord(SiteEntry(docname, name, path.name), inputs, tree.stamps, {}, error=str(error)), None
+    return PageRecord(entry, inputs, tree.stamps, links.attachments, tuple(links.warnings)), page
 
 
 def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:

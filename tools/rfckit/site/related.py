@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rfckit.site.entry import Entry
+from rfckit.site.entry import SiteEntry
 
 MAX_LINKS = 12  # of each kind: nearly every RFC names the most basic APIs
 
@@ -20,13 +20,13 @@ class Related(NamedTuple):
     named_by: tuple[Neighbour, ...]
 
 
-def relate(entries: Sequence[Entry]) -> dict[str, Related]:
-    """By docname. Where there are too many, the earlier of `entries` are kept."""
+def relate(entries: Sequence[SiteEntry]) -> dict[str, Related]:
+    """Each RFC's neighbours, by its docname. Where there are too many, those earlier in `entries` are kept."""
 
-    def proposed(entry: Entry) -> list[str]:
+    def proposed(entry: SiteEntry) -> list[str]:
         return [api.name for api in entry.apis]
 
-    def named(entry: Entry) -> list[str]:
+    def named(entry: SiteEntry) -> list[str]:
         return [*proposed(entry), *entry.mentions]
 
     proposers, namers = _by_api(entries, proposed), _by_api(entries, named)
@@ -38,7 +38,7 @@ def relate(entries: Sequence[Entry]) -> dict[str, Related]:
     return related
 
 
-def _by_api(entries: Sequence[Entry], apis: Callable[[Entry], list[str]]) -> dict[str, list[Entry]]:
+def _by_api(entries: Sequence[SiteEntry], apis: Callable[[SiteEntry], list[str]]) -> dict[str, list[SiteEntry]]:
     found = defaultdict(list)
     for entry in entries:
         for api in dict.fromkeys(apis(entry)):
@@ -46,7 +46,7 @@ def _by_api(entries: Sequence[Entry], apis: Callable[[Entry], list[str]]) -> dic
     return found
 
 
-def _neighbours(apis: Iterable[str], by_api: dict[str, list[Entry]], without: set[str]) -> tuple[Neighbour, ...]:
+def _neighbours(apis: Iterable[str], by_api: dict[str, list[SiteEntry]], without: set[str]) -> tuple[Neighbour, ...]:
     found: dict[str, Neighbour] = {}
     for api in apis:
         for other in by_api.get(api, ()):

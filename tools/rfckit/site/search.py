@@ -28,7 +28,7 @@ def shard_of(docname: str) -> int:
 
 
 def note_page(workshop: Path, docname: str, url: str, title: str, byline: str, text: str) -> None:
-    """`url` is from the site's root."""
+    """Saves the plain copy of a page that Pagefind will index. `url` is from the site's root."""
     facts = {"url": url, "heading": title, "byline": byline}
     head = "".join(f'<meta data-pagefind-meta="{k}[content]" content="{html.escape(v)}">' for k, v in facts.items())
     copy = f'<html><head>{head}</head><body><h1 data-pagefind-weight="10">{_cut(title)}</h1><p>{_cut(text)}</p></body>'

@@ -15,15 +15,15 @@ from rfckit.documents.source import display_path
 from rfckit.project import Project
 from rfckit.site.addresses import Addresses
 from rfckit.site.documents import Documents
-from rfckit.site.entry import Entry, Record, newest_first
+from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
 from rfckit.site.folder import Folder, stamp_of
 from rfckit.site.related import Related
 
 
-def records_of(env: BuildEnvironment) -> dict[str, Record]:
-    """By docname. Sphinx keeps them between builds."""
-    records: dict[str, Record] = vars(env).setdefault("rfckit_records", {})
+def records_of(env: BuildEnvironment) -> dict[str, PageRecord]:
+    """The record of each RFC, by its docname. They live in Sphinx's environment, which lasts between builds."""
+    records: dict[str, PageRecord] = vars(env).setdefault("rfckit_records", {})
     return records
 
 
@@ -72,7 +72,7 @@ class Site:
     def reports_for(self, path: Path) -> Reports:
         return (self.reports and self.reports.get(display_path(path))) or Reports([], [])
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SiteEntry]:
         return sorted((record.entry for record in records_of(self.app.env).values()), key=newest_first)
 
     def addresses(self, page: str) -> Addresses:

@@ -42,7 +42,7 @@ def write_page(
     if name in documents.rfcs:
         byline, text = _write_rfc(site, name, doctree, context)
     else:
-        context["rfckit_in_manual"] = name not in documents.references
+        context["rfckit_in_manual"] = name not in documents.api_pages
         byline = "Manual" if context["rfckit_in_manual"] else "Reference implementation"
         text = text_of(context["body"].partition("</h1>")[2]).replace("¶", "")
     title, url = app.env.titles[name].astext(), app.builder.get_target_uri(name)
@@ -50,14 +50,14 @@ def write_page(
 
 
 def _write_rfc(site: Site, name: str, doctree: nodes.document, context: dict[str, Any]) -> tuple[str, str]:
-    """Returns what search shows and finds of it."""
+    """Puts an RFC's body in `context`. Returns the line that search shows under its title, and the text to index."""
     record, page = records_of(site.app.env)[name], doctree["rfckit_page"]
     entry, addresses = record.entry, site.addresses(name)
     if page is None:
         cause = record.error.removeprefix(display_path(site.documents.rfcs[name]))
         context.update(body=render("unreadable.html", entry=entry, cause=cause), rfckit_language="en")
         return entry.area, ""
-    api_page = next((page for page, rfc in site.documents.references.items() if rfc == name), None)
+    api_page = next((page for page, rfc in site.documents.api_pages.items() if rfc == name), None)
     related = relations_of(site.app.env)[name]
     body = render("rfc.html", entry=entry, page=page, related=related, to=addresses, api_page=api_page)
     context.update(body=body, rfckit_language=page.language, rfckit_summary=entry.summary)
@@ -126,7 +126,7 @@ def _attachments(app: Sphinx) -> dict[str, bool]:
 
 
 def _copy(file: Path, copy: Path) -> None:
-    """Without its permissions, so the copy of a read-only file can be replaced."""
+    """Copies a file that has changed. Its permissions are not copied, so that the copy can always be replaced."""
     status = file.stat()
     if not copy.is_file() or (copy.stat().st_mtime_ns, copy.stat().st_size) != (status.st_mtime_ns, status.st_size):
         copy.parent.mkdir(parents=True, exist_ok=True)

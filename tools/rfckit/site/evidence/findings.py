@@ -20,7 +20,7 @@ class Note(NamedTuple):
 
 
 def notes_of(findings: Sequence[Finding], shipping: Sequence[Shipping], language: Language) -> tuple[Note, ...]:
-    """Without the differences from a release, which stand beside the signatures."""
+    """The findings to list. Differences from the release are left out, since they stand beside the signatures."""
     shown = {problem.message for each in shipping for problem in each.differences}
     return tuple(_note(finding, language) for finding in findings if finding.message not in shown)
 

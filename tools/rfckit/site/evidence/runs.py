@@ -16,7 +16,7 @@ from rfckit.site.evidence.reports import Reports
 from rfckit.site.templating import render
 
 
-class Outcome(NamedTuple):
+class ShownResult(NamedTuple):
     result: Result
     stale: bool
     shipped: bool  # run on the released package, not on the reference implementation
@@ -46,7 +46,7 @@ class Runs(NamedTuple):
 
 
 def runs_of(context: Context, reports: Reports) -> tuple[Runs, dict[int, str]]:
-    """Also the HTML to show under each code block, by the block's first line."""
+    """The totals of the saved results, and the HTML to show under each code block, by the block's first line."""
     runs, source = Runs(defaultdict(Counter), Counter()), context.document.source
     beside: dict[int, str] = {}
     for example in _examples(context, reports):
@@ -71,16 +71,16 @@ def _examples(context: Context, reports: Reports) -> list[Example]:
     return [example for example in found if not example.skip]
 
 
-def _outcomes(example: Example, reports: Reports) -> Iterator[Outcome]:
+def _outcomes(example: Example, reports: Reports) -> Iterator[ShownResult]:
     for report in reports.examples:
         devices = {device.name: device for device in report.devices}
         for result in report.results_for(example):
             stale = result.digest != example.digest
-            yield Outcome(result, stale, report.against == "shipped", devices.get(result.device))
+            yield ShownResult(result, stale, report.against == "shipped", devices.get(result.device))
 
 
-def _plots(outcomes: list[Outcome]) -> list[tuple[str, Outcome]]:
-    """Those of one run, and a fresh one if there is one: every device draws the same."""
+def _plots(outcomes: list[ShownResult]) -> list[tuple[str, ShownResult]]:
+    """The plots of one run, in base64. Every device draws the same, so a current run is preferred to a stale one."""
     drawn = sorted((each for each in outcomes if each.result.plots), key=lambda each: (each.stale, each.shipped))
     return [(base64.b64encode(plot).decode(), each) for each in drawn[:1] for plot in each.result.plots]
 

@@ -12,7 +12,7 @@ class Argument(NamedTuple):
     differs: bool
 
 
-class Comparison(NamedTuple):
+class SideBySide(NamedTuple):
     name: str
     status: Status
     proposed: tuple[Argument, ...] | None  # None where there is no signature to show
@@ -20,7 +20,7 @@ class Comparison(NamedTuple):
     differences: tuple[str, ...]
 
 
-def compare(shipping: Shipping, language: Language) -> Comparison:
+def compare(shipping: Shipping, language: Language) -> SideBySide:
     signature, api, differences = shipping.signature, shipping.api, shipping.differences
     proposed = released = None
     changed = {
@@ -45,7 +45,7 @@ def compare(shipping: Shipping, language: Language) -> Comparison:
             released = released[: keywords[0]] + marker + released[keywords[0] :]
     status: Status = "proposed" if api is None else "shipped with differences" if differences else "shipped"
     messages = tuple(problem.message.in_language(language) for problem in differences)
-    return Comparison(shipping.name, status, proposed, released, messages)
+    return SideBySide(shipping.name, status, proposed, released, messages)
 
 
 def _argument(stars: str, name: str, default: str | None, changed: set[str]) -> Argument:

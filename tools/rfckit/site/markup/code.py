@@ -20,7 +20,7 @@ def render_code(code: str, language: str) -> str:
 
 
 def highlighted(code: str, language: str) -> str:
-    """Each line of the result closes its own elements."""
+    """The code as HTML. Each line closes its own elements, so the result may be split at line ends."""
     if language in ("python", "python3", "py") and code.lstrip().startswith(">>>"):
         language = "pycon"
     lexer = _lexer(_ALIASES.get(language, language)) if language and len(code) <= MAX_HIGHLIGHTED else None

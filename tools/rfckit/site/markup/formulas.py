@@ -37,7 +37,7 @@ def render_formula(tex: str, *, display: bool) -> str:
 
 
 def _spellings(tex: str) -> list[str]:
-    """GitHub undoes Markdown's escapes before it reads a formula, and some authors write for that."""
+    """The readings of a formula to try, in order. GitHub undoes Markdown's escapes, and some authors count on that."""
     mended = _STRAY_ESCAPE.sub(r"\1", tex)
     unescaped = _MARKDOWN_ESCAPE.sub(r"\1", tex)
     spellings = [unescaped, mended] if _WRITTEN_FOR_MARKDOWN.search(tex) else [mended, unescaped]

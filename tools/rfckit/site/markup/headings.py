@@ -11,7 +11,7 @@ _HEADING = re.compile(r'<h([1-6])((?: [a-z]+="[^"]*")*)>((?:(?!<h[1-6]).)*?)</h\
 _ID = re.compile(r' id="([^"]*)"')
 
 
-class Heading(NamedTuple):
+class ContentsItem(NamedTuple):
     depth: int  # 1 for those straight below the title
     anchor: str
     text: str
@@ -19,7 +19,7 @@ class Heading(NamedTuple):
 
 class Outline:
     def __init__(self, slots: Slots) -> None:
-        self.headings: list[Heading] = []
+        self.headings: list[ContentsItem] = []
         self._slots = slots
         self._open_levels: list[int] = []
         self._anchors: set[str] = set()
@@ -31,7 +31,7 @@ class Outline:
         return anchor
 
     def apply(self, clean: str) -> str:
-        """Works on sanitised HTML, as GitHub does, so headings that were written as HTML count too."""
+        """Sanitised HTML with an anchor on each heading. As on GitHub, headings written as HTML get one too."""
         return _HEADING.sub(self._heading, clean)
 
     def _heading(self, match: re.Match[str]) -> str:
@@ -44,6 +44,6 @@ class Outline:
         own = "".join(f'<span id="{name}"></span>' for name in _ID.findall(attributes) if name != anchor)
         if not anchor:
             return f"<{tag}>{own}{content}</{tag}>"
-        self.headings.append(Heading(depth, anchor, text))
+        self.headings.append(ContentsItem(depth, anchor, text))
         permalink = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading">#</a>'
         return f'<{tag} id="{anchor}"{_ID.sub("", attributes)}>{own}{content}{permalink}</{tag}>'

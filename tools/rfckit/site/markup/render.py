@@ -43,7 +43,7 @@ class Rendering:
 
 
 def _check_depth(source: Source, tokens: Sequence[Token]) -> None:
-    """An HTML parser is quadratic in the number of elements that stand open."""
+    """Refuses a document with too many open HTML tags, since the sanitiser's time grows with their square."""
     open_tags, depth = Counter[str](), 0
     for token in (each for block in tokens for each in block.children or [block] if each.type.startswith("html_")):
         for slash, name in _TAG_START.findall(token.content.lower()):
@@ -77,7 +77,7 @@ class _Renderer(RendererHTML):
         return _hold(env, render_formula(token.content, display=token.info == "display"), f"${token.content}$")
 
     def list_item_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        """The sanitiser drops every `<input>`, such as the stray ones in metadata tables."""
+        """Opens an item. A task's checkbox goes in a slot, since the sanitiser drops every `<input>`."""
         opening, meta = self.renderToken(tokens, idx, options, env), tokens[idx].meta
         if "checked" not in meta:
             return opening

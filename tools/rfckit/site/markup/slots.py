@@ -24,7 +24,7 @@ class Slots:
         self._held: list[tuple[str, str]] = []
 
     def hold(self, markup: str, text: str = "") -> str:
-        """`text` stands for the markup in anchors, the contents list and search."""
+        """A slot to write in place of `markup`. `text` stands for it in anchors, the contents list and search."""
         self._held.append((markup, html.escape(text)))
         return f'<span data-slot="{self._secret}-{len(self._held) - 1}"></span>'
 

@@ -31,38 +31,38 @@ _ROW_WITH_PYTHON = re.compile(r"\|.*\.py", re.IGNORECASE)  # spares most RFCs a 
 _logger = logging.getLogger("rfckit.site")
 
 
-class Reference(NamedTuple):
+class ApiPage(NamedTuple):
     rfc: str  # a docname
     source: Source
     names: tuple[str, ...]
 
 
-def add_reference_pages(site: Site, app: Sphinx) -> None:
+def add_api_pages(site: Site, app: Sphinx) -> None:
     for extension in ("sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_autodoc_typehints"):
         app.setup_extension(extension)
-    references: dict[str, Reference] = {}
+    pages: dict[str, ApiPage] = {}
 
     def find(app: Sphinx) -> None:
-        for reference in filter(None, map(partial(_reference_of, site), site.documents.rfcs)):
-            page = site.documents.add_blank(f"{reference.rfc}-reference")
-            references[page], site.documents.references[page] = reference, reference.rfc
+        for found in filter(None, map(partial(_api_page_of, site), site.documents.rfcs)):
+            page = site.documents.add_blank(f"{found.rfc}-reference")
+            pages[page], site.documents.api_pages[page] = found, found.rfc
 
     def supply(app: Sphinx, docname: str, content: list[str]) -> None:
-        if docname in references:
-            name = references[docname].source.path.name
+        if docname in pages:
+            name = pages[docname].source.path.name
             content[0] = f"# The API of `{name}`\n\n```{{eval-rst}}\n.. rfckit-reference::\n```\n"
 
     class Directive(SphinxDirective):
         def run(self) -> list[nodes.Node]:
-            return _document(self, references[self.env.docname], site.project.profile.package)
+            return _document(self, pages[self.env.docname], site.project.profile.package)
 
     app.add_directive("rfckit-reference", Directive)
     app.connect("builder-inited", find, priority=600)
     app.connect("source-read", supply)
 
 
-def _reference_of(site: Site, docname: str) -> Reference | None:
-    """Only a file under the settings that turned autodoc on: they do not vouch for any other folder."""
+def _api_page_of(site: Site, docname: str) -> ApiPage | None:
+    """The page for an RFC's implementation. None unless both lie under the settings file that turned autodoc on."""
     tree, trusted = FolderTree(site.folder), os.path.realpath(site.project.root)
     if not Path(os.path.realpath(site.documents.rfcs[docname])).is_relative_to(trusted):
         return None
@@ -75,23 +75,23 @@ def _reference_of(site: Site, docname: str) -> Reference | None:
         path = reference_path(document, proposal.metadata)
         if path is None or not tree.finds(path) or not Path(os.path.realpath(path)).is_relative_to(trusted):
             return None
-        return Reference(docname, tree.read(path), proposal.names)
+        return ApiPage(docname, tree.read(path), proposal.names)
     except RfckitError:
         return None  # the RFC's own page reports it
 
 
-def _document(directive: SphinxDirective, reference: Reference, package: str) -> list[nodes.Node]:
-    introduction = f"The reference implementation for :doc:`/{reference.rfc}`.\n\n"
+def _document(directive: SphinxDirective, page: ApiPage, package: str) -> list[nodes.Node]:
+    introduction = f"The reference implementation for :doc:`/{page.rfc}`.\n\n"
     module = ModuleType(_MODULE)
-    module.__file__ = str(reference.source.path)
-    with mock([package]), _standing_as(module, [_MODULE]), _importing_from(reference.source.path.parent):
+    module.__file__ = str(page.source.path)
+    with mock([package]), _standing_as(module, [_MODULE]), _importing_from(page.source.path.parent):
         try:
-            exec(compile(reference.source.text, module.__file__, "exec", dont_inherit=True), vars(module))
+            exec(compile(page.source.text, module.__file__, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
-            cause = f"{display_path(reference.source.path)}: autodoc cannot import it: {error!r}"
+            cause = f"{display_path(page.source.path)}: autodoc cannot import it: {error!r}"
             _logger.warning("%s", harmless(cause), type="rfckit")
             return directive.parse_text_to_nodes(f"{introduction}It could not be imported.")
-        names = _documented_names(module, reference.names)
+        names = _documented_names(module, page.names)
         # Each object is shown at the path that the RFC proposes.
         with _standing_as(module, {module_of(name) for name in names}):
             return directive.parse_text_to_nodes(introduction + "".join(_autodoc(name, module) for name in names))
@@ -125,7 +125,7 @@ def _standing_as(module: ModuleType, names: Collection[str]) -> Iterator[None]:
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Modules beside a reference are its own, so they leave no bytecode and do not linger for the next RFC."""
+    """Lets an implementation import the modules in `folder`, then forgets them: the next RFC has its own."""
     known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True
