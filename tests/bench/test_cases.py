@@ -66,7 +66,7 @@ def test_the_digest_follows_what_the_reference_imports(write_rfc, tmp_path):
         ('"small"', '"a b"', "`a b` cannot name"),
         ('name = "small"', 'name = "small"\n[[cases]]\nname = "small"', "two cases are named `small`"),
         ("reference =", "shipped =", "needs one named `reference`"),
-        ("numpy =", "pytorch =", "`pytorch` needs a `framework`, one of paddle, numpy, torch"),
+        ("numpy =", "pytorch =", "`pytorch` needs a `framework`, one of numpy, paddle, torch"),
         ('"x + x"', '{ call = "x", stup = "" }', "stup"),
         ("x + x", "x +", "`numpy` is not valid Python"),
         ("x + x", "y = x", "must end with an expression"),

@@ -2,6 +2,8 @@
 
 import pytest
 
+from rfckit.workers import sim
+
 PADDLE = """
     import os
     from types import SimpleNamespace
@@ -34,6 +36,7 @@ TORCH = """
     ids=["paddle", "torch"],
 )
 def test_each_device_is_the_default_in_a_fresh_interpreter(write, results_of, monkeypatch, package, code, defaults):
+    sim._plugin_folder.cache_clear()  # an earlier test may have built it for the real Paddle
     monkeypatch.setenv("PYTHONPATH", str(write(f"stand-in/{package}/__init__.py", code).parents[1]))
     write("rfckit.toml", f'package = "{package}"\n')
     script = f"import os, {package} as framework\nassert framework.imported_by == os.getpid()\nprint(framework.chosen)"

@@ -10,16 +10,16 @@ from pathlib import Path
 import msgspec
 
 from rfckit.analysis.metadata import read_metadata, reference_path
-from rfckit.bench.declaration import Declaration, Implementation, Workload, parse_declaration
+from rfckit.bench.declaration import BenchBlock, Contender, Workload, parse_declaration
 from rfckit.bench.results import REFERENCE
 from rfckit.documents.model import Code, Document
 from rfckit.documents.source import Span, display_path
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.examples.markers import marked_blocks
+from rfckit.workers.remote.frameworks import FRAMEWORKS
 
 SHIPPED = "shipped"
-FRAMEWORKS = ("paddle", "numpy", "torch", "tensorflow")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Case:
     document: Document
     span: Span  # of the block that declares it
     workload: Workload
-    implementations: dict[str, Implementation]  # the reference first
+    implementations: dict[str, Contender]  # the reference first
     digest: str  # of all that decides its result: workload, calls and the reference implementation's source
 
     @property
@@ -69,21 +69,21 @@ def _read_toml(block: Code, document: Document) -> dict[str, object]:
         raise ValueError(f"not valid TOML: {error}") from None
 
 
-def _implementations(declaration: Declaration) -> dict[str, Implementation]:
+def _implementations(declaration: BenchBlock) -> dict[str, Contender]:
     if REFERENCE not in declaration.implementations:
         raise ValueError(f"`implementations` needs one named `{REFERENCE}`, which the others are compared with")
     found = {}
     for name in sorted(declaration.implementations, key=lambda name: name != REFERENCE):
         written = declaration.implementations[name]
-        found[name] = Implementation(written) if isinstance(written, str) else written
+        found[name] = Contender(written) if isinstance(written, str) else written
         _check(name, found[name])
     return found
 
 
-def _check(name: str, implementation: Implementation) -> None:
-    framework = implementation.framework
-    if (framework or name) not in FRAMEWORKS and (framework or name not in (REFERENCE, SHIPPED)):
-        raise ValueError(f"implementation `{name}` needs a `framework`, one of {', '.join(FRAMEWORKS)}")
+def _check(name: str, implementation: Contender) -> None:
+    framework, known = implementation.framework, ["numpy" if each == "python" else each for each in FRAMEWORKS]
+    if (framework or name) not in known and (framework or name not in (REFERENCE, SHIPPED)):
+        raise ValueError(f"implementation `{name}` needs a `framework`, one of {', '.join(known)}")
     try:
         ast.parse(implementation.setup, "setup")
         statements = ast.parse(implementation.call, "call").body

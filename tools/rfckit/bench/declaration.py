@@ -66,14 +66,16 @@ class Workload(Table, frozen=True):
         return ", ".join([*inputs, *(f"{name}={value!r}" for name, value in self.arguments.items())])
 
 
-class Implementation(Table, frozen=True):
+class Contender(Table, frozen=True):
+    """One of the `implementations` that a case is run on."""
+
     call: str  # Python; its last line is an expression, which gives the output
     setup: str = ""  # Python that runs once, and is not timed
     framework: str | None = None  # None where the implementation's name tells
 
 
-class Declaration(Table, frozen=True):
-    implementations: dict[str, str | Implementation]  # a string is the `call`
+class BenchBlock(Table, frozen=True):
+    implementations: dict[str, str | Contender]  # a string is the `call`
     cases: Annotated[tuple[Workload, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
@@ -86,11 +88,11 @@ def _check_label(name: str, what: str) -> None:
         raise ValueError(f"`{name}` cannot name {what}; use letters, digits, `_`, `-` and `.`")
 
 
-def parse_declaration(table: dict[str, Any]) -> Declaration:
+def parse_declaration(table: dict[str, Any]) -> BenchBlock:
     """Raises `ValueError` with a message for the author."""
     try:
-        return msgspec.convert(table, Declaration)
+        return msgspec.convert(table, BenchBlock)
     except msgspec.ValidationError as error:
         from rfckit.settings.unknown import explain_unknown_key
 
-        raise ValueError(explain_unknown_key(table, Declaration) or str(error)) from None
+        raise ValueError(explain_unknown_key(table, BenchBlock) or str(error)) from None

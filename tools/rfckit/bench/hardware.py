@@ -1,18 +1,17 @@
 """Describes this machine, without naming it."""
 
 import contextlib
-import os
 import platform
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from rfckit.bench.results import Hardware
+from rfckit.workers.pool import cores
 
 
 def describe_hardware(threads: int, accelerators: Iterable[str]) -> Hardware:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return Hardware(_processor(), cores, f"{platform.system()} {platform.machine()}", threads, tuple(accelerators))
+    return Hardware(_processor(), cores(), f"{platform.system()} {platform.machine()}", threads, tuple(accelerators))
 
 
 def _processor() -> str:

@@ -11,8 +11,6 @@ from rfckit.examples.model import Context
 from rfckit.examples.plan import implementation_payload
 from rfckit.project import Project
 
-_SHORT_NAMES = {"tensorflow": {"tf": "tensorflow"}}
-
 
 def reference_context(case: Case, project: Project) -> Context:
     """Raises `RfckitError` if there is nothing to mount: the shipped API would then pass for the reference."""
@@ -33,7 +31,6 @@ def make_payload(
     mounts = name == REFERENCE and framework == project.profile.package
     return {
         "framework": framework,
-        "imports": {framework: framework} | _SHORT_NAMES.get(framework, {}),
         "mount": [implementation_payload(each) for each in context.implementations] if mounts else [],
         "proposed": context.proposed,
         "is_reference": name == REFERENCE,

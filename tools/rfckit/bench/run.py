@@ -1,5 +1,6 @@
 """Runs cases, one implementation at a time, the reference first."""
 
+import contextlib
 import datetime
 import os
 import tempfile
@@ -11,14 +12,16 @@ from typing import Any
 import msgspec
 
 from rfckit.bench.cases import SHIPPED, Case
+from rfckit.bench.devices import device_for
 from rfckit.bench.hardware import describe_hardware
 from rfckit.bench.payload import make_payload, reference_context
 from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
-from rfckit.bench.workers import NotInstalled, Workers, device_for
 from rfckit.errors import RfckitError
 from rfckit.examples.model import Context
 from rfckit.project import Project
-from rfckit.workers.model import Device, Job, Limits, Outcome, Unavailable
+from rfckit.workers.model import Device, Job, Limits, NotInstalled, Outcome, Unavailable
+from rfckit.workers.pool import Pool
+from rfckit.workers.worker import Worker
 
 _JOB = "rfckit.bench.remote.job:measure"
 
@@ -28,8 +31,8 @@ def run_cases(
 ) -> tuple[BenchReport, list[str]]:
     """The report, and an error for each case that could not run at all."""
     results, errors = [], []
-    with Workers() as workers:
-        run = _Run(project, workers)
+    with Pool() as pool:
+        run = _Run(project, pool)
         for case in cases:
             for device in devices:
                 try:
@@ -45,7 +48,7 @@ def run_cases(
 @dataclass
 class _Run:
     project: Project
-    workers: Workers
+    pool: Pool
     accelerators: set[str] = field(default_factory=set)
 
     def case(self, case: Case, device: Device) -> CaseResult:
@@ -66,7 +69,7 @@ class _Run:
         payload = make_payload(case, name, framework, context, self.project, arrays)
         device = device_for(name, framework, chosen, self.project)
         try:
-            worker = self.workers.ready(device)
+            worker = _ready(self.pool, device)
         except RfckitError as error:
             if name == REFERENCE and isinstance(error, NotInstalled) and framework == self.project.profile.package:
                 raise RfckitError(f"{error}, or run `{self.project.profile.install}`") from None
@@ -84,6 +87,15 @@ class _Run:
             self.accelerators.add(found["accelerator"])
         blank = Measurement(name, framework, "passed", worker.greeting().version, place=device.place)
         return _measurement(blank, found, outcome, case, chosen)
+
+
+def _ready(pool: Pool, device: Device) -> Worker:
+    with contextlib.suppress(NotInstalled):
+        worker = pool.ready(device)
+        if worker.greeting().version or device.package != "numpy":  # plain Python starts without it
+            return worker
+    missing, where = device.package or device.framework, device.python or "this environment"
+    raise NotInstalled(f"{missing} is not installed in {where}; name another in `bench.interpreters`")
 
 
 def _measurement(blank: Measurement, found: dict[str, Any], outcome: Outcome, case: Case, on: Device) -> Measurement:

@@ -16,6 +16,7 @@ import psutil
 from rfckit.workers.model import Device, Unavailable
 from rfckit.workers.processes import kill_all, still_running
 from rfckit.workers.remote import start
+from rfckit.workers.remote.frameworks import FRAMEWORKS
 from rfckit.workers.remote.network import without_proxies
 
 
@@ -31,7 +32,7 @@ class Connection:
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         setup = {
             "mode": "fork" if forks else "fresh",
-            "framework": device.framework,
+            "framework": FRAMEWORKS[device.framework],
             "package": device.package,
             "place": device.place,
             "ahead": device.ahead,

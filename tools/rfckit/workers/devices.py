@@ -4,12 +4,12 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
 
 from rfckit.errors import RfckitError
 from rfckit.project import Project
-from rfckit.settings.doctest import DeviceSettings, Framework
+from rfckit.settings.doctest import DeviceSettings
 from rfckit.workers.model import Device
+from rfckit.workers.remote.frameworks import FRAMEWORKS
 from rfckit.workers.sim import sim_environment
 from rfckit.workers.worker import Worker
 
@@ -29,8 +29,10 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     """`own` stands in for the table `[doctest.device.NAME]`."""
     settings, package = project.settings.doctest, project.profile.package
     own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
-    usual: Framework = next((each for each in get_args(Framework) if each == package), "python")
+    usual = framework_of(package)
     framework = own.framework or settings.framework or usual
+    if framework not in FRAMEWORKS:
+        raise RfckitError(f"{project.settings_file}: `{framework}` is no framework; there are {', '.join(FRAMEWORKS)}")
     device = Device(
         name,
         _place(own.place or name),
@@ -46,6 +48,10 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     if device.kind == "sim":
         return device._replace(environment=(*sim_environment(device), *device.environment))
     return device
+
+
+def framework_of(package: str) -> str:
+    return package if package in FRAMEWORKS else "python"
 
 
 def _place(name: str) -> str:

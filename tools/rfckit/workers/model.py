@@ -4,17 +4,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rfckit.errors import RfckitError
-from rfckit.settings.doctest import Framework
 
 
 class Unavailable(RfckitError):
     """The interpreter, the framework or the device is not there, as opposed to being there and broken."""
 
 
+class NotInstalled(Unavailable):
+    """The interpreter runs, and lacks the framework."""
+
+
 class Device(NamedTuple):
     name: str  # as reports give it
     place: str  # "cpu", or a kind and a number, as in "gpu:0"
-    framework: Framework
+    framework: str  # a key of `FRAMEWORKS`
     root: Path  # the project's, which jobs can import from
     package: str = ""  # for plain Python: imported once, if it is installed
     python: str | None = None  # by default, our own interpreter
@@ -36,7 +39,7 @@ class Limits(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`function` is "module:name" of a generator `(payload, adapter)` in rfckit that needs only the standard library.
+    """`function` is "module:name" of a generator `(payload, framework)` in a `remote` package of rfckit.
 
     The payload, and each value that the function yields, must be fit for JSON.
     """
@@ -52,6 +55,7 @@ class Outcome(NamedTuple):
     output: str  # the end of standard output and error
     seconds: float
     refused: tuple[str, ...] = ()  # hosts that it tried to reach
+    files: tuple[str, ...] = ()  # the project's modules and files that it imported or read: absolute, sorted
 
 
 class Greeting(NamedTuple):

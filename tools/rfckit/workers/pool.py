@@ -1,10 +1,12 @@
 """Several workers for each of several devices."""
 
+import os
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Self, TypeVar
 
+from rfckit.errors import RfckitError
 from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
 
@@ -17,6 +19,7 @@ class Pool:
 
     def __init__(self) -> None:
         self._workers: dict[Device, list[Worker]] = {}
+        self._broken: dict[Device, RfckitError] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -33,6 +36,18 @@ class Pool:
         while len(started) < count:
             started.append(Worker(device))
         return started[:count]
+
+    def ready(self, device: Device) -> Worker:
+        """A worker that has imported its framework. A device that failed raises the same error again, at once."""
+        if device not in self._broken:
+            worker = self.workers(device, 1)[0]
+            try:
+                worker.greeting()
+                return worker
+            except RfckitError as error:
+                self._broken[device] = error
+                self.release(device)
+        raise self._broken[device]
 
     def release(self, device: Device, keep: int = 0) -> None:
         """Each worker holds a framework's worth of memory."""
@@ -62,6 +77,11 @@ class Pool:
             if isinstance(answer := _next(answers), BaseException):
                 raise answer
             yield answer
+
+
+def cores() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _next(answers: "queue.SimpleQueue[Answer]") -> Answer:

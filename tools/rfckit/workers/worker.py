@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from rfckit.errors import RfckitError
 from rfckit.workers.connection import Connection, ServerGone
-from rfckit.workers.model import Device, Greeting, Job, Limits, Outcome, Unavailable
+from rfckit.workers.model import Device, Greeting, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.processes import JobProcesses, still_running
 from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
 
@@ -97,7 +97,7 @@ class Worker:
         device, where = self.device, self.device.python or "this environment"
         message = f"device {device.name}: cannot load {device.framework} in {where}: {cause}"
         if cause.endswith(f"No module named '{device.framework}'"):
-            raise Unavailable(f"{message}; run `{device.install}`" if device.install else message)
+            raise NotInstalled(f"{message}; run `{device.install}`" if device.install else message)
         raise RfckitError(message)
 
     def _restart(self, *, forks: bool) -> None:
@@ -137,7 +137,7 @@ def _too_much_output(folder: Path, limits: Limits) -> str | None:
 
 
 def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Outcome:
-    events: dict[str, list[Any]] = {"value": [], "fault": [], "refused": [], "done": []}
+    events: dict[str, list[Any]] = {"value": [], "fault": [], "refused": [], "file": [], "done": []}
     output = b""
     with contextlib.suppress(OSError, ValueError):  # a process that was killed leaves half a line
         for line in (folder / EVENTS).read_bytes().splitlines():
@@ -148,7 +148,8 @@ def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Ou
         output = file.read()
     if fault is None and not events["done"]:
         fault = events["fault"][0] if events["fault"] else _early_end(status)
-    return Outcome(events["value"], fault, output.decode(errors="replace"), seconds, tuple(events["refused"]))
+    refused, files = tuple(events["refused"]), tuple(sorted(events["file"]))
+    return Outcome(events["value"], fault, output.decode(errors="replace"), seconds, refused, files)
 
 
 def _early_end(status: int) -> str:

@@ -10,30 +10,30 @@ import numpy as np
 Arrays = Mapping[str, np.ndarray]
 
 
-class Verdict(NamedTuple):
+class Agreement(NamedTuple):
     diff: float | None  # the largest absolute difference, where a finite number states it
     problem: str = ""
 
 
-def compare_all(found: Arrays, wanted: Arrays, rtol: float, atol: float, *, random: bool) -> Verdict:
+def compare_all(found: Arrays, wanted: Arrays, rtol: float, atol: float, *, random: bool) -> Agreement:
     """`wanted` may have gradients that `found` lacks. The first problem is told: later ones tend to follow from it."""
     counts = [sum(name.startswith("output") for name in arrays) for arrays in (found, wanted)]
     if counts[0] != counts[1]:
-        return Verdict(None, f"gives {counts[0]} output{'s' * (counts[0] != 1)}, and the reference {counts[1]}")
+        return Agreement(None, f"gives {counts[0]} output{'s' * (counts[0] != 1)}, and the reference {counts[1]}")
     verdicts = [_compare(name, found[name], wanted[name], rtol, atol, random) for name in found if name in wanted]
     diffs = [verdict.diff for verdict in verdicts if verdict.diff is not None]
     problem = next((verdict.problem for verdict in verdicts if verdict.problem), "")
-    return Verdict(max(diffs, default=0.0) if len(diffs) == len(verdicts) else None, problem)
+    return Agreement(max(diffs, default=0.0) if len(diffs) == len(verdicts) else None, problem)
 
 
-def _compare(name: str, found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float, random: bool) -> Verdict:
+def _compare(name: str, found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float, random: bool) -> Agreement:
     if found.shape != wanted.shape:
-        return Verdict(None, f"{name} has shape {list(found.shape)}, and the reference's {list(wanted.shape)}")
+        return Agreement(None, f"{name} has shape {list(found.shape)}, and the reference's {list(wanted.shape)}")
     verdict = _compare_values(name, found, wanted, rtol, atol)
-    return Verdict(verdict.diff) if random else verdict
+    return Agreement(verdict.diff) if random else verdict
 
 
-def _compare_values(name: str, found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float) -> Verdict:
+def _compare_values(name: str, found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float) -> Agreement:
     def element(badness: np.ndarray) -> str:
         index = np.unravel_index(np.argmax(badness), found.shape)
         where = f"[{', '.join(map(str, index))}]" if index else ""
@@ -45,17 +45,17 @@ def _compare_values(name: str, found: np.ndarray, wanted: np.ndarray, rtol: floa
     wide = np.result_type(found, wanted, np.float64)  # no overflow, and no wrapping of unsigned integers
     ours, theirs = found.astype(wide), wanted.astype(wide)
     if (misplaced := np.isnan(ours) != np.isnan(theirs)).any():
-        return Verdict(None, f"{element(misplaced)}; the nan pattern differs in {share(misplaced)}")
+        return Agreement(None, f"{element(misplaced)}; the nan pattern differs in {share(misplaced)}")
     same = (found == wanted) | np.isnan(theirs)
     with np.errstate(all="ignore"):
         distance = np.where(same, 0, np.abs(ours - theirs))
         if (infinite := ~np.isfinite(distance)).any():
-            return Verdict(None, f"{element(infinite)}; {share(infinite)} differ without bound")
+            return Agreement(None, f"{element(infinite)}; {share(infinite)} differ without bound")
         diff = float(distance.max(initial=0))
         if found.dtype.kind in "biu" and wanted.dtype.kind in "biu":  # an index that is nearly right is wrong
-            return Verdict(diff, "" if same.all() else f"{element(distance + ~same)}; {share(~same)} differ")
+            return Agreement(diff, "" if same.all() else f"{element(distance + ~same)}; {share(~same)} differ")
         excess = np.where(same, 0, distance / (atol + rtol * np.abs(theirs)))
     if (beyond := excess > 1).any():
         worst = np.where(np.isinf(excess), distance, 0) if np.isinf(excess).any() else excess
-        return Verdict(diff, f"{element(worst)}; {share(beyond)} are beyond rtol {rtol:g} and atol {atol:g}")
-    return Verdict(diff)
+        return Agreement(diff, f"{element(worst)}; {share(beyond)} are beyond rtol {rtol:g} and atol {atol:g}")
+    return Agreement(diff)

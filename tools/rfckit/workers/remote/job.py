@@ -16,8 +16,9 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
-from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.network import guard_network
+from rfckit.workers.remote.reading import ProjectFiles
 
 PAYLOAD, EVENTS, OUTPUT, SCRATCH = "payload", "events", "output", "scratch"
 
@@ -57,17 +58,18 @@ class _NoInput(io.RawIOBase):
         fail("read from standard input")
 
 
-def run_job(request: dict[str, Any], adapter: Adapter) -> NoReturn:
+def run_job(request: dict[str, Any], framework: Framework, files: ProjectFiles) -> NoReturn:
     try:
         folder = Path(request["folder"])
         _journal.open(folder / EVENTS)
         _isolate(folder)
         if not request["allow_network"]:
             guard_network(lambda host: _journal.write("refused", host))
+        files.watch(lambda file: _journal.write("file", file))
         module, _, name = request["function"].partition(":")
         function = getattr(importlib.import_module(module), name)
-        adapter.select_device()
-        for value in function(json.loads((folder / PAYLOAD).read_bytes()), adapter):
+        framework.select_device()
+        for value in function(json.loads((folder / PAYLOAD).read_bytes()), framework):
             _journal.write("value", value)
         _end_daemons()
         _journal.write("done", None)

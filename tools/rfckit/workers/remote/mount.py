@@ -17,13 +17,15 @@ class NothingToMount(Exception):
     pass
 
 
-def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) -> None:
-    """Each implementation has a `path` and a `text`; one from an RFC's own text also `block`, and perhaps `names`.
+def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) -> dict[str, Any]:
+    """Returns, for each name that was mounted, the shipped API that stood there, or None.
+
+    Each implementation has a `path` and a `text`; one from an RFC's own text also `block`, and perhaps `names`.
 
     An API is found by its last name, so one function serves `paddle.f` and `paddle.Tensor.f`, and one file several.
     """
     earlier_blocks: dict[str, Any] = {}
-    mounted = False
+    shipped: dict[str, Any] = {}
     for implementation in implementations:
         names = implementation.get("names") or proposed
         given = _proposed_globals(names) | earlier_blocks if implementation.get("block") else {}
@@ -32,18 +34,19 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
             earlier_blocks |= defined
         for name in sorted(names, key=lambda name: name.count(".")):  # a class before its methods
             if (value := _definition(name, defined)) is not None:
+                shipped.setdefault(name, resolve(name))
                 _place(name, value)
-                mounted = True
-    if implementations and not mounted:
+    if implementations and not shipped:
         wanted = ", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed))
         raise NothingToMount(f"it defines none of {wanted}" if proposed else "the RFC names no API to mount it at")
+    return shipped
 
 
 def missing_parts(proposed: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each proposed name that does not exist, with the first part of it that does not."""
     for name in proposed:
         parts = name.split(".")
-        absent = (part for index, part in enumerate(parts) if _resolve(".".join(parts[: index + 1])) is None)
+        absent = (part for index, part in enumerate(parts) if resolve(".".join(parts[: index + 1])) is None)
         if part := next(absent, None):
             yield name, part
 
@@ -66,10 +69,10 @@ def _proposed_globals(names: Sequence[str]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name in reversed(names):
         parts = name.split(".")
-        above = [_resolve(".".join(parts[:end])) for end in range(1, len(parts))]
+        above = [resolve(".".join(parts[:end])) for end in range(1, len(parts))]
         modules = [each for each in above if inspect.ismodule(each)]
         # If it has shipped, the module that defines it is known as well.
-        shipped_in = sys.modules.get(getattr(_resolve(name), "__module__", None) or "")
+        shipped_in = sys.modules.get(getattr(resolve(name), "__module__", None) or "")
         for module in filter(None, [*modules[-1:], shipped_in]):
             # A package only gathers names. Its `range` or `bool` hides no built-in from the modules inside it.
             hidden = vars(builtins) if hasattr(module, "__path__") else ()
@@ -83,14 +86,14 @@ def _definition(name: str, defined: dict[str, Any]) -> Any:
     """`Tensor.f` or `sparse.f` in a class of that name comes before a plain `f`."""
     owner, _, last = name.rpartition(".")
     holder = defined.get(owner.rpartition(".")[2])
-    if inspect.isclass(holder) and holder is not _resolve(owner) and last in vars(holder):
+    if inspect.isclass(holder) and holder is not resolve(owner) and last in vars(holder):
         return vars(holder)[last]
     return defined.get(last)
 
 
 def _place(name: str, value: Any) -> None:
     owner, _, last = name.rpartition(".")
-    holder = _resolve(owner)
+    holder = resolve(owner)
     if holder is None:  # the RFC proposes a module too
         holder = sys.modules[owner] = ModuleType(owner)
         holder.__path__ = []
@@ -101,7 +104,8 @@ def _place(name: str, value: Any) -> None:
         setattr(sys.modules[owner], last, value)
 
 
-def _resolve(name: str) -> Any:
+def resolve(name: str) -> Any:
+    """The object at a dotted path, or None."""
     try:
         found = importlib.import_module(name.partition(".")[0])
         for part in name.split(".")[1:]:

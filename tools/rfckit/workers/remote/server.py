@@ -13,6 +13,7 @@ import gc
 import importlib
 import json
 import os
+import pkgutil
 import platform
 import queue
 import shutil
@@ -23,8 +24,9 @@ import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
-from rfckit.workers.remote.adapters import ADAPTERS, Adapter
+from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.job import run_job
+from rfckit.workers.remote.reading import ProjectFiles
 
 _PR_SET_CHILD_SUBREAPER, _MADV_COLLAPSE = 36, 25
 
@@ -78,34 +80,34 @@ def serve(encoded_setup: str) -> None:
     channel = _Channel(setup["folder"])
     sys.path.append(setup["root"])
     if setup["mode"] == "once":
-        adapter = _load(setup, channel)
+        framework, files = _load(setup, channel)
         request = json.loads(channel.requests.readline())
         channel.close()
-        run_job(request, adapter)
+        run_job(request, framework, files)
     if sys.platform == "linux":  # what a job leaves running becomes our child, even if it has left the job's session
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     (_serve_forks if setup["mode"] == "fork" else _serve_fresh)(setup, channel)
 
 
-def _load(setup: dict[str, Any], channel: _Channel) -> Adapter:
+def _load(setup: dict[str, Any], channel: _Channel) -> tuple[Framework, ProjectFiles]:
     gc.disable()  # an import makes many objects and no garbage
-    adapter = ADAPTERS[setup["framework"]](setup["package"], setup["place"])
+    framework: Framework = pkgutil.resolve_name(setup["framework"])(setup["package"], setup["place"])
     gc.freeze()  # a collection in a child would touch, and so copy, every page
     gc.enable()
     channel.reply(
-        version=adapter.version(),
-        devices=adapter.devices(),
-        survives_fork=adapter.survives_fork(),
+        version=framework.version(),
+        devices=framework.devices(),
+        survives_fork=framework.survives_fork(),
         python=platform.python_version(),
         platform=f"{platform.system()} {platform.machine()}",
     )
-    return adapter
+    return framework, ProjectFiles(setup["root"], setup["folder"])
 
 
 def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     requests = channel.listen()
-    adapter = _load(setup, channel)
-    if adapter.module:
+    framework, files = _load(setup, channel)
+    if framework.module:
         _use_huge_pages()
     while True:
         request = requests.get()
@@ -114,7 +116,7 @@ def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         if pid == 0:
             os.setsid()
             channel.close()
-            run_job(request, adapter)
+            run_job(request, framework, files)
         channel.running = [pid]
         channel.reply(pid=pid, server=os.getpid())
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -1,0 +1,58 @@
+"""PyTorch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rfckit.workers.remote.frameworks.base import Forward, Framework, weighted
+
+if TYPE_CHECKING:
+    from numpy import ndarray
+
+
+class Torch(Framework):
+    name = "torch"
+    differentiates = True
+
+    def devices(self) -> list[str]:
+        return ["cpu", *(f"gpu:{number}" for number in range(self.module.cuda.device_count()))]
+
+    def survives_fork(self) -> bool:
+        return not self.module.backends.cuda.is_built()
+
+    def select_device(self) -> None:
+        if self.place != "cpu":  # already the default, and naming one slows every call down
+            cuda = self.place.replace("gpu", "cuda")
+            self.module.cuda.set_device(cuda)
+            self.module.set_default_device(cuda)
+
+    def usual_names(self) -> dict[str, Any]:
+        return {"torch": self.module, "nn": self.module.nn, "F": self.module.nn.functional}
+
+    def seed(self, value: int) -> None:
+        super().seed(value)
+        self.module.manual_seed(value)
+
+    def synchronize(self) -> None:
+        if self.place != "cpu":
+            self.module.cuda.synchronize()
+
+    def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
+        return self.module.tensor(array, requires_grad=watched)
+
+    def array(self, value: Any) -> ndarray:
+        if self.is_tensor(value) and value.dtype == self.module.bfloat16:
+            value = value.float()
+        return super().array(value.numpy(force=True) if self.is_tensor(value) else value)
+
+    def is_tensor(self, value: object) -> bool:
+        return isinstance(value, self.module.Tensor)
+
+    def gradients(self, forward: Forward, inputs: Sequence[Any], weights: Sequence[Any]) -> Sequence[Any]:
+        outputs, weights = weighted(forward(), weights, lambda y: self.is_tensor(y) and y.requires_grad)
+        grad = self.module.autograd.grad
+        return grad(outputs, inputs, weights, allow_unused=True) if outputs else [None] * len(inputs)
+
+    def accelerator(self) -> str:
+        return str(self.module.cuda.get_device_name()) if self.place.startswith("gpu") else self.place
