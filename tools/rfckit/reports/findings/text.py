@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language
 from rfckit.reports.findings.report import SEVERITIES, Report, advice, failure_message, failures, summary
-from rfckit.reports.terminal import cells, harmless, harmless_characters
+from rfckit.reports.terminal import harmless, harmless_characters
+from rfckit.width import cells
 
 _CONTEXT = 60  # characters shown on each side: a paragraph is often one very long line
 _COLOURS = {"error": "1;31", "warning": "1;33", "hint": "1;36"}
