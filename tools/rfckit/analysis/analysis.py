@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rfckit.analysis.code.blocks import CodeBlock, read_code_blocks
+from rfckit.analysis.genre import Genre, genre_of
+from rfckit.analysis.implementation import Implementation, read_implementation
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.read import read_proposal
 from rfckit.documents.model import Document
@@ -25,5 +28,17 @@ class Analysis:
         return read_document(self.source)
 
     @cached_property
+    def genre(self) -> Genre:
+        return genre_of(self.document, self.project)
+
+    @cached_property
     def proposal(self) -> Proposal:
         return read_proposal(self.document, self.project.profile, self.tree)
+
+    @cached_property
+    def code_blocks(self) -> tuple[CodeBlock, ...]:
+        return read_code_blocks(self.document, self.proposal, self.project.profile)
+
+    @cached_property
+    def implementation(self) -> Implementation:
+        return read_implementation(self.document, self.proposal, self.tree)

@@ -3,43 +3,38 @@
 import datetime
 import re
 from pathlib import Path
+from typing import get_args
 
 from rfckit.analysis.model import Field, Metadata, MetadataRow
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Document, Heading, Row, Table
+from rfckit.profiles.vocabulary import Vocabulary
 
-_FIELDS: dict[Field, str] = {
-    "api": r"api名称?|api(?:names?)?",
-    "task": r"(?:任务|方案)名称?|task(?:name)?",
-    "author": r"(?:提交)?作者|提交人|authors?|submittedby",
-    "date": r"提交(?:时间|日期)|日期|(?:submission|submitted)?(?:date|time)|submitted|created",
-    "version": r"(?:rfc)?版本号?|(?:rfc)?version(?:number)?",
-    "base": r"依赖.*版本|(?:\w*paddle\w*|base|dependent\w*)version|dependson|basedon",
-    "filename": r"文件名称?|file(?:name)?",
-    "reference": r"参考实现|reference(?:implementation)?",
-}
-_LABEL = re.compile("|".join(f"(?P<{field}>{pattern})" for field, pattern in _FIELDS.items()))
+_FIELDS: tuple[Field, ...] = get_args(Field)
+_LABEL = "|".join(f"(?P<{field}><metadata.{field}>)" for field in _FIELDS)
 _TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"(?:[\s`]|\*\*|<(?:br|input)[^<>]*>)*")
 _TRAILING_TAG = re.compile(r"<(?:/?br|input)[^<>]*>$")
-_DATE = re.compile(r"(?<!\d)(\d{4})(?:\s*[-/.年－／．]\s*(\d\d?)\s*[-/.月－／．]\s*(\d\d?)|(\d\d)(\d\d))(?!\d)")
+_DATE_BREAK = r"\s*(?:[-/.－／．]|<metadata.date-unit>)\s*"
+_DATE = rf"(?<!\d)(\d{{4}})(?:{_DATE_BREAK}(\d\d?){_DATE_BREAK}(\d\d?)|(\d\d)(\d\d))(?!\d)"
+_PACKAGED = Vocabulary()
 
 
-def read_metadata(document: Document) -> Metadata:
+def read_metadata(document: Document, vocabulary: Vocabulary = _PACKAGED) -> Metadata:
     table = next((block for block in document.blocks if isinstance(block, Table)), None)
-    rows = _rows(table) if table else ()
+    rows = _rows(table, vocabulary) if table else ()
     if sum(row.field is not None for row in rows) < 2 and not any(row.field in ("api", "reference") for row in rows):
         table, rows = None, ()
     title = next((block for block in document.blocks if isinstance(block, Heading)), None)
     if title and table and title.span.start > table.span.start:
         title = None  # the first heading after the table opens a section
-    date = next((parse_date(row.value.text) for row in rows if row.field == "date"), None)
+    date = next((parse_date(row.value.text, vocabulary) for row in rows if row.field == "date"), None)
     return Metadata(title, table, rows, date)
 
 
-def parse_date(text: str) -> datetime.date | None:
+def parse_date(text: str, vocabulary: Vocabulary = _PACKAGED) -> datetime.date | None:
     """The first date in `text`: 2023-09-25, 2023/9/25, 2023.9.25, 2023年9月25日 or 20230925."""
-    match = _DATE.search(text)
+    match = vocabulary.regex(_DATE).search(text)
     try:
         return datetime.date(*(int(part) for part in match.groups() if part)) if match else None
     except ValueError:
@@ -60,13 +55,13 @@ def reference_path(document: Document, metadata: Metadata) -> Path | None:
     return document.source.path.parent / target.replace("\\", "/")
 
 
-def _rows(table: Table) -> tuple[MetadataRow, ...]:
-    return tuple(_row(row) for row in table.rows if len(row.cells) >= 2 and row.cells[0].text.text)
+def _rows(table: Table, vocabulary: Vocabulary) -> tuple[MetadataRow, ...]:
+    return tuple(_row(row, vocabulary) for row in table.rows if len(row.cells) >= 2 and row.cells[0].text.text)
 
 
-def _row(row: Row) -> MetadataRow:
+def _row(row: Row, vocabulary: Vocabulary) -> MetadataRow:
     label = _TAG.sub("", row.cells[0].text.text).strip(" *`:：\u3000")
-    match = _LABEL.fullmatch(re.sub(r"[\s_-]", "", label).lower())
+    match = vocabulary.regex(_LABEL).fullmatch(re.sub(r"[\s_-]", "", label).lower())
     field = next((field for field in _FIELDS if match and match[field]), None)
     return MetadataRow(field, label, _bare(row.cells[1].text), row)
 

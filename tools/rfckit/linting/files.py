@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from rfckit.analysis.metadata import reference_path
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
 from rfckit.documents.source import Source
@@ -36,9 +35,9 @@ def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, 
     while waiting:
         try:
             context = linter.read(linter.tree.read(waiting.popleft()))
-            if (reference := linted_reference(context)) and str(reference) not in seen:
-                seen.add(str(reference))
-                waiting.appendleft(reference)
+            if (implementation := linted_implementation(context)) and str(implementation) not in seen:
+                seen.add(str(implementation))
+                waiting.appendleft(implementation)
             findings = linter.check(context)
         except RfckitError as error:
             run.errors.append(str(error))
@@ -48,9 +47,13 @@ def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, 
     return run
 
 
-def linted_reference(context: Context) -> Path | None:
-    """A document's word is not enough to report on a file outside the project, and still less to fix one."""
-    path, project = reference_path(context.document, context.proposal.metadata), context.project
+def linted_implementation(context: Context) -> Path | None:
+    """The file of the document's reference implementation, if it is to be linted too.
+
+    It must lie in the project or beside the document: naming a file elsewhere must not get it read out or changed.
+    """
+    file, project = context.analysis.implementation.file, context.project
+    path = file.source.path if file else None
     if path is None or not context.tree.exists(path) or matches_any(path, project.root, project.settings.exclude):
         return None
     homes = (project.root, context.document.source.path.parent)

@@ -31,11 +31,11 @@ class Linter:
     def check(self, context: Context, rules: Iterable[Rule] | None = None) -> list[Finding]:
         """The findings that the settings ask for and no comment suppresses, in the order of the file.
 
-        `rules` stand in for the rules on this kind of document.
+        `rules` stand in for the rules on this document.
         """
         document = context.document
         if rules is None:
-            rules = (rule for rule in all_rules().values() if document.kind in rule.kinds)
+            rules = (rule for rule in all_rules().values() if rule.reads(context.analysis))
         enabled = chosen_rules(self.project, document.source.path, rules)
         findings = [
             Finding(document.source, rule.name, rule.severity, *problem)
@@ -43,7 +43,7 @@ class Linter:
             for problem in rule.check(context)
         ]
         findings.sort(key=lambda finding: (finding.span, finding.rule))
-        return unsuppressed(findings, document, enabled)
+        return unsuppressed(findings, context.analysis, enabled)
 
     def lint(self, source: Source) -> list[Finding]:
         return self.check(self.read(source))

@@ -4,12 +4,13 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import rfckit.rules
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.genre import WRITTEN_IN, Genre
 from rfckit.analysis.model import Proposal
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.model import Document, Kind
@@ -17,13 +18,23 @@ from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
 from rfckit.project import Project
 
+_Result = TypeVar("_Result")
+
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """What a rule is given."""
+    """What a rule is given: the analysis of one document, and the index of the package."""
 
     analysis: Analysis
     catalogue: Catalogue
+    _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def once(self, work: Callable[["Context"], _Result]) -> _Result:
+        """`work(self)`, computed on the first call for this document. It lets several rules share one result."""
+        if work not in self._results:
+            self._results[work] = work(self)
+        result: _Result = self._results[work]
+        return result
 
     @property
     def document(self) -> Document:
@@ -49,8 +60,17 @@ Check = Callable[[Context], Iterable[Problem]]
 class Rule(NamedTuple):
     name: str
     severity: Severity
-    kinds: tuple[Kind, ...]
+    syntaxes: tuple[Kind, ...]  # it reads every document in one of these,
+    genres: tuple[Genre, ...]  # and every document of one of these
     check: Check
+
+    def reads(self, analysis: Analysis) -> bool:
+        return analysis.document.kind in self.syntaxes or analysis.genre in self.genres
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """Every syntax in which it may report something."""
+        return tuple(dict.fromkeys([*self.syntaxes, *(kind for genre in self.genres for kind in WRITTEN_IN[genre])]))
 
     @property
     def family(self) -> str:
@@ -65,14 +85,21 @@ class Rule(NamedTuple):
         return self.documentation.partition("\n")[0]
 
 
-def rule(severity: Severity, kinds: tuple[Kind, ...] = ("markdown",)) -> Callable[[Check], Rule]:
+def rule(
+    severity: Severity, kinds: tuple[Kind, ...] | None = None, genres: tuple[Genre, ...] = ()
+) -> Callable[[Check], Rule]:
     """Make a generator a rule. `param_misspelt` becomes `param-misspelt`, and its docstring the manual's page.
+
+    It reads each document whose syntax is in `kinds` or whose genre is in `genres`. Given neither, it reads every RFC
+    and every other Markdown file.
 
     The docstring is Markdown: a summary line, why it matters, then the rule's fixture, which the tests lint. That is
     a fence `~~~markdown bad` that must be reported and a fence `~~~markdown good` that must not. The language may
     also be `rst`, `python` or `yaml`, and a third word names the file.
     """
-    return lambda check: Rule(check.__name__.replace("_", "-"), severity, kinds, check)
+    if kinds is None and not genres:
+        kinds, genres = ("markdown",), ("rfc",)
+    return lambda check: Rule(check.__name__.replace("_", "-"), severity, kinds or (), genres, check)
 
 
 @cache

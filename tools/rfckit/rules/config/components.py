@@ -48,6 +48,14 @@ def _component(path: tuple[str, ...], node: Node, root: Mapping) -> Component | 
 
 def classes_in(context: Context, module: str) -> dict[str, list[str]]:
     """Each public class of `module` with its parameters. In an RFC, what it proposes there counts too."""
+    return context.once(_classes_by_module)[module]
+
+
+def _classes_by_module(context: Context) -> dict[str, dict[str, list[str]]]:
+    return {module: _classes(context, module) for module in (OPTIMIZERS, SCHEDULERS)}
+
+
+def _classes(context: Context, module: str) -> dict[str, list[str]]:
     apis = {name: context.catalogue.find(f"{module}.{name}") for name in context.catalogue.members(module)}
     classes = {
         name: api.param_names

@@ -1,7 +1,6 @@
 """Optimizers and schedulers, held to the classes that they name."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Scalar
@@ -49,7 +48,7 @@ def config_unknown_class(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for module, name, _, _ in components_of(context):
-        classes = _classes(context, module)
+        classes = classes_in(context, module)
         if name and not class_named(name.text, module, classes) and not _is_from_elsewhere(name.text, module):
             message = Text(f"`{module}` has no class `{name.text}`", f"`{module}` 中没有类 `{name.text}`")
             yield wrong_value(name, message, closest(name.text, classes), classes)
@@ -102,9 +101,6 @@ def config_model_parameter(context: Context) -> Iterator[Problem]:
     yield from (stray.problem for stray in _strays(context) if stray.plausible)
 
 
-_classes = lru_cache(maxsize=2)(classes_in)
-
-
 def _is_from_elsewhere(name: str, module: str) -> bool:
     return "." in name.removeprefix(f"{module}.")
 
@@ -122,7 +118,7 @@ def _strays(context: Context) -> Iterator[_Stray]:
 
 def _strays_of(context: Context, component: Component, seen: set[Scalar]) -> Iterator[_Stray]:
     module, name, pairs, _ = component
-    classes, schedulers = _classes(context, module), _classes(context, SCHEDULERS)
+    classes, schedulers = classes_in(context, module), classes_in(context, SCHEDULERS)
     owner = class_named(name.text, module, classes) if name else None
     parameters = classes[owner] if owner else list(dict.fromkeys(each for names in classes.values() for each in names))
     accepted = [*parameters, *_LAYOUT_KEYS]

@@ -7,7 +7,6 @@ from rfckit.findings import Problem, Text
 from rfckit.rules.markup.suppressions import read_suppressions
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.selectors import nearest_rule_name, rules_named
-from rfckit.rules.template.fit import is_template
 
 _EVERY_KIND: tuple[Kind, ...] = ("markdown", "rest", "python", "yaml")
 
@@ -59,7 +58,7 @@ def markup_suppression_unused(context: Context) -> Iterator[Problem]:
     The timings are below.
     ~~~
     """
-    if is_template(context):  # its suppressions are there for the RFCs that are copied from it
+    if context.analysis.genre == "template":  # its suppressions are there for the RFCs that are copied from it
         return
     # Every name is yielded. The linter, which alone knows what was silenced, withdraws those that did their work.
     for suppression in read_suppressions(context.document):

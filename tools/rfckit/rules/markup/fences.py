@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from rfckit.analysis.code.blocks import holds_opening_fence as holds_opening_fence
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
 
-_OPENING = re.compile(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
 _NOT_BLANK = re.compile(r"\S")
 _FENCE_FIRST = re.compile(r"[ \t]*(`{3,}|~{3,}) ?[\w+#-]*[ \t]*(?:\n|$)")
 
 
-@rule("error")
+@rule("error", ("markdown",))
 def markup_fence_unclosed(context: Context) -> Iterator[Problem]:
     """A code fence is not closed.
 
@@ -56,19 +56,13 @@ def markup_fence_unclosed(context: Context) -> Iterator[Problem]:
             yield Problem(_opening(block, context), message)
 
 
-def holds_opening_fence(block: Code) -> bool:
-    """A shorter fence, or one of the other kind, is being quoted."""
-    fence, text = block.fence, block.body.text
-    return bool(fence) and fence in text and any(inner[1].startswith(fence) for inner in _OPENING.finditer(text))
-
-
 def _opening(block: Code, context: Context) -> Span:
     source = context.document.source
     line = source.line_span(source.position(block.span.start).line)
     return Span(source.text.index(block.fence, line.start), line.end)
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_fence_indented(context: Context) -> Iterator[Problem]:
     """A fence is indented so far that it is no fence.
 
@@ -97,7 +91,7 @@ def markup_fence_indented(context: Context) -> Iterator[Problem]:
             yield Problem(block.body.span_of(*fence.span(1)), message)
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_code_span_unclosed(context: Context) -> Iterator[Problem]:
     """A backtick opens a code span that nothing closes.
 

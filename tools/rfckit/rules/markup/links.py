@@ -18,7 +18,7 @@ _ANCHOR = re.compile(r"\b(?:id|name)\s*=\s*[\"']?([^\"'<>\s]+)|^\((\S+)\)=|\{#([
 _DECORATION = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_link_dead(context: Context) -> Iterator[Problem]:
     """A link or an image points to a local file or a heading that is not there.
 

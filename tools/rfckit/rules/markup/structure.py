@@ -19,7 +19,7 @@ _DASHES = re.compile(r"^(?=[^\n]*[|｜])(?=[^\n]*--)[-|｜:： \t]+$", re.MULTIL
 _BORDER = re.compile(r"(?<!\\)\|")
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_heading_broken(context: Context) -> Iterator[Problem]:
     """A heading lacks the space after `#`, or a sentence has become a heading by accident.
 
@@ -58,7 +58,7 @@ def _tight_headings(paragraph: Paragraph) -> Iterator[Problem]:
             yield Problem(span, message, fix=fix)
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_table_broken(context: Context) -> Iterator[Problem]:
     """A table is shown as plain text, or loses cells.
 

@@ -1,7 +1,6 @@
 """doc8's complaints about reST, as findings."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rfckit.documents.source import Span
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 _SHORT_UNDERLINE = "Title underline too short."
 
 
-@lru_cache(maxsize=1)
 def _complaints(context: Context) -> list["Complaint"]:
     from rfckit.documents.rest_doc8 import run_doc8  # doc8 is slow to import
 
@@ -23,7 +21,7 @@ def _complaints(context: Context) -> list["Complaint"]:
 
 def _lines(context: Context, code: str) -> Iterator[tuple[Span, "Complaint"]]:
     source = context.document.source
-    return ((source.line_span(each.line), each) for each in _complaints(context) if each.code == code)
+    return ((source.line_span(each.line), each) for each in context.once(_complaints) if each.code == code)
 
 
 def _by_doc8(code: str) -> Text:

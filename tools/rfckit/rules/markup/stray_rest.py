@@ -16,7 +16,7 @@ _REST = re.compile(
 )
 
 
-@rule("warning")
+@rule("warning", ("markdown",))
 def markup_rest_stray(context: Context) -> Iterator[Problem]:
     """reST stands in a Markdown file.
 
