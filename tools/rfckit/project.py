@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from rfckit.errors import RfckitError
 from rfckit.profiles import Profile, load_profile
 from rfckit.settings import Settings, find_settings_file, read_settings
 
@@ -20,4 +21,8 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     start = (start or Path.cwd()).absolute()
     file = settings_file.absolute() if settings_file else find_settings_file(start)
     settings = read_settings(file) if file else Settings()
-    return Project(file.parent if file else start, file, settings, load_profile(settings.package, settings.profile))
+    try:
+        profile = load_profile(settings.package, settings.profile)
+    except RfckitError as error:
+        raise RfckitError(f"{file}: {error}") from None
+    return Project(file.parent if file else start, file, settings, profile)
