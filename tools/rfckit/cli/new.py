@@ -14,7 +14,8 @@ from pathlib import Path
 
 from rfckit.documents.source import display_path
 from rfckit.project import load_project
-from rfckit.scaffold.start import Request, create_files, plan_rfc
+from rfckit.saved.writing import create_files
+from rfckit.scaffold.start import Request, plan_rfc
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from rfckit.profiles.templates import TemplateSet, read_packaged_templates
 from rfckit.profiles.vocabulary import Vocabulary, check_entries
 from rfckit.settings.base import Table
 from rfckit.settings.profile import Convention, ProfileSettings
@@ -31,6 +32,10 @@ class Profile(Table, frozen=True, dict=True):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.added_words)
+
+    @cached_property
+    def templates(self) -> TemplateSet:
+        return read_packaged_templates(self.vocabulary)
 
     def __hash__(self) -> int:
         return hash(self.package)

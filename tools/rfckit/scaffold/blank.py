@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from rfckit.findings import Language
-from rfckit.profiles.templates import Label, Template, packaged_templates
+from rfckit.findings import Language, Text
+from rfckit.profiles import Profile
+from rfckit.profiles.templates import Label, Template
 
-_NUMERALS = "一二三四五六七八九十"
 _DEFAULTS = {"version": "V1.0", "base": "develop"}
 
 
@@ -15,31 +15,32 @@ def said(label: Label, language: Language) -> str:
     return label.zh if language == "zh" else label.en
 
 
-def todo(text: str, language: Language) -> str:
-    return f"TODO：{text}" if language == "zh" else f"TODO: {text}"
+def todo(text: Text, language: Language) -> str:
+    return f"TODO：{text.zh}" if language == "zh" else f"TODO: {text.en}"
 
 
-def blank_template(name: str, language: Language) -> str:
-    kit = packaged_templates()
+def blank_template(name: str, language: Language, profile: Profile) -> str:
+    kit = profile.templates
     template = kit.templates[name]
     header, *rows = (
         f"| {said(kit.rows[field], language)} | {_DEFAULTS.get(field, 'TODO')} |" for field in template.rows
     )
-    title = todo(
-        f"{template.name.zh}文档的标题" if language == "zh" else f"the title of this {template.name.en} RFC", language
+    title = todo(Text(f"the title of this {template.name.en} RFC", f"{template.name.zh}文档的标题"), language)
+    return (
+        "\n\n".join([f"# {title}", "\n".join([header, "|---|---|", *rows]), *_sections(template, language, profile)])
+        + "\n"
     )
-    return "\n\n".join([f"# {title}", "\n".join([header, "|---|---|", *rows]), *_sections(template, language)]) + "\n"
 
 
-def _sections(template: Template, language: Language) -> Iterator[str]:
+def _sections(template: Template, language: Language, profile: Profile) -> Iterator[str]:
     guidance = tomllib.loads(Path(__file__).with_name("guidance.toml").read_text("utf-8"))
-    parts = {key: packaged_templates().parts[key] for key in template.parts}
-    number = 0
+    parts = {key: profile.templates.parts[key] for key in template.parts}
+    numerals, number = profile.vocabulary.words("numbering.numeral", "zh"), 0
     for key, part in parts.items():
         title = said(part, language)
         if part.parent is None and not part.optional:
             number += 1
-            title = f"{_NUMERALS[number - 1]}、{title}" if language == "zh" else f"{number}. {title}"
+            title = f"{numerals[number - 1]}、{title}" if language == "zh" else f"{number}. {title}"
         yield f"### {title}" if part.parent else f"## {title}"
         if key in guidance and not any(other.parent == key for other in parts.values()):
-            yield todo(guidance[key][language], language)
+            yield todo(Text(**guidance[key]), language)

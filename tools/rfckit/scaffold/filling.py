@@ -8,14 +8,20 @@ from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Document, Heading, Row
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.findings import Language
-from rfckit.profiles.templates import heading_key, packaged_templates
+from rfckit.profiles import Profile
+from rfckit.profiles.templates import heading_key
 from rfckit.scaffold.blank import said
 
 _NEEDED_ROWS = ("api", "reference")  # the linter and the examples find the API through these
 
 
 def filled(
-    template: Source, title: str, rows: Mapping[str, str], additions: Mapping[str, str], language: Language
+    template: Source,
+    title: str,
+    rows: Mapping[str, str],
+    additions: Mapping[str, str],
+    language: Language,
+    profile: Profile,
 ) -> str:
     """`rows` are values by field. `additions` go at the end of a section, given as a part of the built-in templates."""
     if not template.text.endswith("\n"):
@@ -23,7 +29,10 @@ def filled(
     document = read_markdown(template)
     metadata = read_metadata(document)
     insertions: dict[int, str] = {}
-    for offset, text in (*_new_rows(metadata, rows, language), *_placed(document, metadata, additions)):
+    for offset, text in (
+        *_new_rows(metadata, rows, language, profile),
+        *_placed(document, metadata, additions, profile),
+    ):
         insertions[offset] = insertions.get(offset, "") + text
     edits = [_value_edit(row.row, rows[row.field]) for row in metadata.rows if row.field and row.field in rows]
     edits += [Edit(metadata.title.inline.text.span, title)] if metadata.title else []
@@ -37,11 +46,13 @@ def _value_edit(row: Row, value: str) -> Edit:
     return Edit(cell.span, value) if cell.text else Edit(Span(label.span.end, row.span.end), f" | {value} |")
 
 
-def _new_rows(metadata: Metadata, rows: Mapping[str, str], language: Language) -> Iterator[tuple[int, str]]:
+def _new_rows(
+    metadata: Metadata, rows: Mapping[str, str], language: Language, profile: Profile
+) -> Iterator[tuple[int, str]]:
     missing = [
         field for field in _NEEDED_ROWS if field in rows and not any(row.field == field for row in metadata.rows)
     ]
-    lines = [f"\n| {said(packaged_templates().rows[field], language)} | {rows[field]} |" for field in missing]
+    lines = [f"\n| {said(profile.templates.rows[field], language)} | {rows[field]} |" for field in missing]
     if metadata.table:
         yield metadata.table.span.end, "".join(lines)
     elif lines:
@@ -49,11 +60,13 @@ def _new_rows(metadata: Metadata, rows: Mapping[str, str], language: Language) -
         yield (metadata.title.span.end, f"\n{table}\n") if metadata.title else (0, f"{table.lstrip()}\n\n")
 
 
-def _placed(document: Document, metadata: Metadata, additions: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+def _placed(
+    document: Document, metadata: Metadata, additions: Mapping[str, str], profile: Profile
+) -> Iterator[tuple[int, str]]:
     headings = [block for block in document.blocks if isinstance(block, Heading) and block is not metadata.title]
-    keys = [heading_key(heading.inline.text.text) for heading in headings]
+    keys = [heading_key(heading.inline.text.text, profile.vocabulary) for heading in headings]
     for name, text in additions.items():
-        parts = packaged_templates().parts
+        parts = profile.templates.parts
         words = [word for part in (name, parts[name].parent) if part for word in parts[part].words]
         index = next((index for word in words for index, key in enumerate(keys) if word in key), len(keys))
         if index + 1 < len(headings):

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.api.store import load_catalogue
-from rfckit.documents.source import Source, display_path, read_source
+from rfckit.documents.source import Source, read_source
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
-from rfckit.profiles.templates import packaged_templates
 from rfckit.project import Project
 from rfckit.scaffold.blank import blank_template
 from rfckit.scaffold.filling import filled
@@ -52,24 +51,7 @@ def plan_rfc(request: Request, project: Project) -> dict[Path, str]:
     file_name = f"{request.date:%Y%m%d}_{stem}.md"
     title = Text(f"{subject} design document", f"{subject} 设计文档").in_language(language)
     rows |= {"task": subject, "filename": file_name}
-    return {folder / file_name: filled(template, title, rows, additions, language), **others}
-
-
-def create_files(files: dict[Path, str]) -> None:
-    """All of them or none, and never over a file that is there."""
-    created = []
-    try:
-        for path, text in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                created.append(path)
-                file.write(text.encode(errors="replace"))
-    except OSError as error:
-        for done in created:
-            done.unlink()
-        raise RfckitError(
-            f"{display_path(Path(error.filename or path))}: {error.strerror}; nothing was written"
-        ) from None
+    return {folder / file_name: filled(template, title, rows, additions, language, project.profile), **others}
 
 
 def _template(request: Request, project: Project) -> tuple[str | None, Source]:
@@ -78,11 +60,11 @@ def _template(request: Request, project: Project) -> tuple[str | None, Source]:
     name = request.template or next(iter(own), "api")
     if name in own:
         return None, read_source(own[name])
-    if name not in packaged_templates().templates:
+    if name not in project.profile.templates.templates:
         raise RfckitError(
-            f"unknown template `{name}`; choose from {', '.join([*own, *packaged_templates().templates])}"
+            f"unknown template `{name}`; choose from {', '.join([*own, *project.profile.templates.templates])}"
         )
-    return name, Source(Path(name), blank_template(name, request.language))
+    return name, Source(Path(name), blank_template(name, request.language, project.profile))
 
 
 def _usual_folder(project: Project, about_api: bool) -> Path:

@@ -81,11 +81,7 @@ def _usual_params(name: str, is_method: bool, profile: Profile, catalogue: Catal
 def signature_section(stub: Stub, profile: Profile, language: Language) -> str:
     items = [
         f"- `{name}`{'：' if language == 'zh' else ': '}"
-        + (
-            _TRAILING_NAME.in_language(language)
-            if name == profile.trailing_name
-            else todo(_DESCRIBE.in_language(language), language)
-        )
+        + (_TRAILING_NAME.in_language(language) if name == profile.trailing_name else todo(_DESCRIBE, language))
         for name in stub.param_names
     ]
     return "\n\n".join(filter(None, [f"```python\n{stub.name}({ast.unparse(stub.arguments)})\n```", "\n".join(items)]))
@@ -109,7 +105,7 @@ def example_section(stub: Stub, language: Language) -> str:
     )
     # A statement with no output under it is not compared, so the example would pass whatever it printed.
     session = "\n".join([*(f">>> {line}" for line in lines), *([] if stub.is_class else ["TODO"])])
-    return f"{todo(advice.in_language(language), language)}\n\n```python\n{session}\n```"
+    return f"{todo(advice, language)}\n\n```python\n{session}\n```"
 
 
 def reference_module(stub: Stub) -> str:

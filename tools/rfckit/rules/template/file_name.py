@@ -47,7 +47,7 @@ def template_file_name_row(context: Context) -> Iterator[Problem]:
     written = _FILE_LINK.sub(r"\1", value.text).replace("\\_", "_").replace("&amp;", "&").replace("\\|", "|")
     if _normal(written).rpartition("/")[2] == _normal(real):
         return
-    unwritten = is_unwritten(value, fit.kit.leftovers)
+    unwritten = is_unwritten(value, context)
     message = Text(
         f"the row says `{written}`, but the file is `{real}`", f"表格中写的是 `{written}`，实际文件名是 `{real}`"
     )

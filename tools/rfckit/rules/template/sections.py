@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from rfckit.documents.model import Block, Document, Heading, Html, Paragraph
+from rfckit.analysis.templates.fit import TemplateFit
+from rfckit.documents.model import Block, Heading, Html, Paragraph
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
-from rfckit.profiles.templates import packaged_templates
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import Fit, template_fit
-
-_NUMERALS = {
-    numeral: value for numerals in ("123456789", "一二三四五六七八九") for value, numeral in enumerate(numerals, 1)
-}
+from rfckit.rules.template.fit import template_fit
 
 
 @rule("warning")
@@ -60,7 +56,7 @@ def template_section_missing(context: Context) -> Iterator[Problem]:
     fit = template_fit(context)
     if fit is None or not fit.holds:
         return
-    if fit.kit is packaged_templates() and not context.proposal.names and _is_adapted(fit, context.document):
+    if not fit.is_own and not context.proposal.names and _is_adapted(fit, context):
         return
     for key, part in fit.parts():
         if fit.found[key] or part.optional:
@@ -68,21 +64,31 @@ def template_section_missing(context: Context) -> Iterator[Problem]:
         siblings = [bool(fit.found[other]) for other, sibling in fit.parts() if sibling.parent == part.parent]
         if part.parent is None or 2 * sum(siblings) >= len(siblings):
             message = Text(f"the section “{part.en}” is missing", f"缺少章节“{part.zh}”")
-            evidence = Text(f"this document follows {fit.name.en}", f"本文档采用{fit.name.zh}")
-            yield Problem(_place_for(key, fit, context), message, evidence=evidence)
+            yield Problem(_place_for(key, fit, context), message, evidence=follows(fit))
 
 
-def _is_adapted(fit: Fit, document: Document) -> bool:
+def follows(fit: TemplateFit) -> Text:
+    """The evidence for asking what a template asks."""
+    name = fit.template.name
+    return Text(f"this document follows the {name.en} template", f"本文档采用{name.zh}模板")
+
+
+def _is_adapted(fit: TemplateFit, context: Context) -> bool:
+    """Whether the author left sections out on purpose: several of them, or with no gap in the numbers."""
+    written = context.project.profile.vocabulary.words("numbering.numeral")[:9]
+    numerals = {numeral: value for each in ("123456789", written) for value, numeral in enumerate(each, 1)}
     present = [fit.found[key][0] for key in fit.main_parts() if fit.found[key]]
     headings = [
-        block for block in document.blocks if isinstance(block, Heading) and present and block.level == present[0].level
+        block
+        for block in context.document.blocks
+        if isinstance(block, Heading) and present and block.level == present[0].level
     ]
-    numbers = [_NUMERALS[first] for heading in headings if (first := heading.inline.text.text[:1]) in _NUMERALS]
+    numbers = [numerals[first] for heading in headings if (first := heading.inline.text.text[:1]) in numerals]
     renumbered = len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1))
     return renumbered or len(fit.main_parts()) - len(present) > 1
 
 
-def _place_for(key: str, fit: Fit, context: Context) -> Span:
+def _place_for(key: str, fit: TemplateFit, context: Context) -> Span:
     """The heading that the missing section would come before, else the last heading."""
     later = fit.template.parts[fit.template.parts.index(key) + 1 :]
     if following := next((fit.found[other][0] for other in later if fit.is_verbatim(other)), None):
@@ -147,8 +153,8 @@ def template_section_empty(context: Context) -> Iterator[Problem]:
             yield Problem(titles[0].span, Text(f"the section “{part.en}” is empty", f"章节“{part.zh}”没有内容"))
 
 
-def _is_empty(blocks: Sequence[Block], index: int, starts: set[int], fit: Fit) -> bool:
-    """Authors mix heading levels freely, so only another section of the template, or the end, closes a section."""
+def _is_empty(blocks: Sequence[Block], index: int, starts: set[int], fit: TemplateFit) -> bool:
+    """Whether the heading at `index` has no text before the template's next section, whatever the heading levels."""
     heading = blocks[index]
     if not isinstance(heading, Heading):
         return False
@@ -161,7 +167,7 @@ def _is_empty(blocks: Sequence[Block], index: int, starts: set[int], fit: Fit) -
     return True
 
 
-def _is_filler(block: Block, fit: Fit) -> bool:
+def _is_filler(block: Block, fit: TemplateFit) -> bool:
     if isinstance(block, Html):
         return block.body.text.lstrip().startswith("<!--") and block.body.text.rstrip().endswith("-->")
     if not isinstance(block, Paragraph) or len(block.inline.links) != 1:

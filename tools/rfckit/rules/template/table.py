@@ -8,11 +8,11 @@ from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import Fit, template_fit
+from rfckit.rules.template.fit import template_fit
 from rfckit.rules.template.leftovers import is_unwritten
+from rfckit.rules.template.sections import follows
 
 _NOT_ALWAYS_NEEDED = ("api", "task", "base", "reference")  # the title names the subject too
-_HEAD_IN_ANOTHER_FORM = re.compile(r"\||作者|author", re.IGNORECASE)
 
 
 @rule("warning")
@@ -39,21 +39,21 @@ def template_row_missing(context: Context) -> Iterator[Problem]:
     fit, metadata = template_fit(context), context.proposal.metadata
     if fit is None or not fit.template.rows:
         return
-    evidence = Text(f"this document follows {fit.name.en}", f"本文档采用{fit.name.zh}")
     if metadata.table is None:
         first_section = min(
             titles[0].span.start for key in fit.main_parts() if (titles := fit.found[key]) and fit.is_verbatim(key)
         )
-        if not _HEAD_IN_ANOTHER_FORM.search(context.document.source.text, 0, first_section):
+        head_in_another_form = context.project.profile.vocabulary.regex(r"\||<template.author>", re.IGNORECASE)
+        if not head_in_another_form.search(context.document.source.text, 0, first_section):
             message = Text("the table of author, date and version is missing", "缺少记录作者、时间和版本的表格")
-            yield Problem(metadata.title.span if metadata.title else Span(0, 0), message, evidence=evidence)
+            yield Problem(metadata.title.span if metadata.title else Span(0, 0), message, evidence=follows(fit))
         return
     fields = {row.field for row in metadata.rows}
     for field in fit.template.rows:
         if field not in fields and field not in _NOT_ALWAYS_NEEDED:
             label = fit.kit.rows[field]
             message = Text(f"the row “{label.en}” is missing", f"表格缺少“{label.zh}”一行")
-            yield Problem(metadata.table.rows[0].span, message, evidence=evidence)
+            yield Problem(metadata.table.rows[0].span, message, evidence=follows(fit))
 
 
 @rule("warning")
@@ -79,9 +79,8 @@ def template_row_malformed(context: Context) -> Iterator[Problem]:
     | Version | V1.0 |
     ~~~
     """
-    fit = template_fit(context)
-    for row in _written_rows(context, fit) if fit else ():
-        if fault := _fault(row, context):
+    for row in context.proposal.metadata.rows if template_fit(context) else ():
+        if row.field and not is_unwritten(row.value, context) and (fault := _fault(row, context)):
             message = Text(f"the row “{row.label}” {fault.en}", f"“{row.label}”一行{fault.zh}")
             yield Problem(row.value.span if row.value.text else row.row.span, message, row.value.text or None)
     path = reference_path(context.document, context.proposal.metadata)
@@ -103,8 +102,3 @@ def _fault(row: MetadataRow, context: Context) -> Text | None:
     if row.field == "author" and value.lower().startswith(f"{context.project.profile.package}."):
         return Text("holds the name of an API", "填的是 API 名称")
     return None
-
-
-def _written_rows(context: Context, fit: Fit) -> Iterator[MetadataRow]:
-    rows = context.proposal.metadata.rows
-    return (row for row in rows if row.field and not is_unwritten(row.value, fit.kit.leftovers))

@@ -1,0 +1,1 @@
+"""Which template a document follows: a packaged one, or one of the project's own."""
