@@ -2,7 +2,7 @@ import pytest
 
 from rfckit.analysis.entries import read_entry
 from rfckit.analysis.signatures import read_signatures
-from rfckit.analysis.values import same_value
+from rfckit.signatures.values import same_value
 from rfckit.documents.excerpt import Excerpt
 
 
@@ -12,7 +12,7 @@ def excerpt(text):
 
 def written(signature):
     return " ".join(
-        each.stars + each.name.text + (f"={each.default.text}" if each.default else "") for each in signature.params
+        each.stars + each.name + (f"={each.default}" if each.default else "") for each in signature.params
     )
 
 

@@ -94,7 +94,7 @@ def document(rng: random.Random, target: str) -> str:
 def check(linter: Linter, text: str) -> None:
     source = Source(Path("20240101_api_design_for_spread.md"), text)
     context = linter.read(source)
-    words = [param.name for each in context.proposal.signatures for param in each.params]
+    words = [(param.name, param.span) for each in context.proposal.signatures for param in each.params]
     words += [entry.name for each in context.proposal.parameter_lists for entry in each.entries]
     for name, span in words:
         assert source[span].replace("\\", "") == name, f"{name!r} is not at {span}"

@@ -76,7 +76,7 @@ def _is_parameter(entry: Entry, signature: Signature) -> bool:
     if name in ("self", "cls"):
         return False
     typed = entry.description.text.startswith(("(", "（"))
-    return not prose or typed or any(name.lower() == param.name.text.lower() for param in signature.params)
+    return not prose or typed or any(name.lower() == param.name.lower() for param in signature.params)
 
 
 class _ItemReader:

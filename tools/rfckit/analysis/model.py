@@ -9,6 +9,7 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Heading, Row, Table
 from rfckit.documents.source import Span
 from rfckit.documents.yaml_model import Mapping, YamlFault
+from rfckit.signatures.parameter import Parameter
 
 Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
 # `naming` is the part of the design that presents the API.
@@ -22,17 +23,11 @@ class Word(NamedTuple):
     span: Span
 
 
-class Param(NamedTuple):
-    name: Word
-    default: Word | None = None
-    stars: str = ""  # "*" or "**" before the name
-
-
 class Signature(NamedTuple):
     """One statement of an API's parameters, without `self`."""
 
     name: Word  # as written, so dotted or bare
-    params: tuple[Param, ...]
+    params: tuple[Parameter, ...]
     span: Span
     # stated: written to present the API; sketch: named in passing, perhaps with only its main parameters;
     # definition: a Python `def` or `class`; operator: an entry in an operator YAML file.
@@ -42,7 +37,7 @@ class Signature(NamedTuple):
 
     @property
     def param_names(self) -> list[str]:
-        return [param.name.text for param in self.params]
+        return [param.name for param in self.params]
 
     @property
     def is_open(self) -> bool:

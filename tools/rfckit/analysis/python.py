@@ -6,10 +6,11 @@ import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
-from rfckit.analysis.model import Param, Signature, Word
+from rfckit.analysis.model import Signature, Word
 from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
+from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind
 
 PYTHON_LANGUAGES = frozenset({"python", "python3", "py", "py3", "pycon", "ipython"})
 _PROMPT = re.compile(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
@@ -94,23 +95,31 @@ def defined_name(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, te
 
 
 def signature_of(node: ast.FunctionDef | ast.AsyncFunctionDef, text: Excerpt) -> Signature:
-    """A `def` as a claim, without `self` or `cls`. Its span runs from its name to its last parameter."""
-    arguments = node.args
-    positional = [*arguments.posonlyargs, *arguments.args]
-    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
-
-    def param(argument: ast.arg, default: ast.expr | None = None, stars: str = "") -> Param:
-        value = excerpt_of_node(default, text) if default else None
-        return Param(leading_word(argument.arg, argument, text), Word(value.text, value.span) if value else None, stars)
-
-    params = [
-        *map(param, positional, defaults),
-        *([param(arguments.vararg, stars="*")] if arguments.vararg else []),
-        *map(param, arguments.kwonlyargs, arguments.kw_defaults),
-        *([param(arguments.kwarg, stars="**")] if arguments.kwarg else []),
-    ]
-    if positional and positional[0].arg in ("self", "cls"):
+    """The signature of a `def`, without `self` or `cls`. Its span runs from its name to its last parameter."""
+    params = parameters_of(node.args, text)
+    if params and params[0].by_position and params[0].name in ("self", "cls"):
         del params[0]
     name = defined_name(node, text)
-    end = (params[-1].default or params[-1].name).span.end if params else name.span.end
+    end = max(params[-1].span, params[-1].default_span).end if params else name.span.end
     return Signature(name, tuple(params), Span(name.span.start, end), "definition")
+
+
+def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
+    """All the parameters of a `def` in `text`, which was parsed."""
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = dict(zip(reversed(positional), reversed(arguments.defaults), strict=False))
+    given = defaults | dict(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
+
+    def parameter(argument: ast.arg, kind: ParameterKind) -> Parameter:
+        default, annotation = (node and excerpt_of_node(node, text) for node in (given.get(argument), argument.annotation))
+        return Parameter(
+            argument.arg,
+            default.text if default else None,
+            kind,
+            annotation.text if annotation else None,
+            leading_word(argument.arg, argument, text).span,
+            default.span if default else NOWHERE,
+        )
+
+    groups = arguments.posonlyargs, arguments.args, [arguments.vararg], arguments.kwonlyargs, [arguments.kwarg]
+    return [parameter(each, kind) for kind, group in zip(ParameterKind, groups, strict=True) for each in group if each]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from rfckit.analysis.model import Param, Signature, Word
+from rfckit.analysis.model import Signature, Word
 from rfckit.documents.excerpt import Excerpt
+from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind, with_kind
 
 # A name, perhaps closing its own code span or emphasis, and an opening bracket.
 _OPENING = re.compile(r"(?:(?<![\w.])|(?<=API))(?!API[a-z]+\.)([A-Za-z_][\w.]*+)(?:`|\*\*)? ?[(（]", re.ASCII)
@@ -14,7 +15,7 @@ _TOKEN = re.compile(rf"{_STRING}|(?<=\s)#[^\n]*|[(\[{{（)\]}}），,=\n]")
 _NAME = re.compile(r"[\s`]*+((?:\\?\*){0,2})([A-Za-z_](?:\w|\\_)*+)([*`]*+)[ \t]*+", re.ASCII)
 _C_DECLARATION = re.compile(r"\s*(?:[\w:<>\[\]&*]++ ++)++()([A-Za-z_]\w*+)()[ \t]*+", re.ASCII)
 _NEXT_KEYWORD = re.compile(r"(?<=[^\s=<>!]) ++(?=[A-Za-z_]\w*+ ?$)", re.ASCII)
-_FILLER = re.compile(r"[\s`\\]*+(?:[*/]|(\.\.\.|…+))?[\s`]*+")
+_FILLER = re.compile(r"[\s`\\]*+(?:([*/])|(\.\.\.|…+))?[\s`]*+")
 _DESCRIPTION = re.compile(r"\s*+(?:[^\x00-\x7f]|#|optional\b)")
 
 
@@ -97,31 +98,42 @@ def _pieces(text: str, start: int, end: int, closers: dict[int, int]) -> Iterato
 
 def _params(
     text: Excerpt, start: int, end: int, closers: dict[int, int], typed_first: bool
-) -> tuple[tuple[Param, ...], bool] | None:
-    params, partial = [], False
+) -> tuple[tuple[Parameter, ...], bool] | None:
+    """The parameters, and whether `...` stands for more of them. None if the text is no list of parameters."""
+    params: list[Parameter] = []
+    partial, kind = False, ParameterKind.ORDINARY
     for first, equals, last in _pieces(text.text, start, end, closers):
         if filler := _FILLER.fullmatch(text.text, first, last):
-            partial = partial or bool(filler[1])
-        elif param := _param(text, first, equals, last, typed_first):
+            partial = partial or bool(filler[2])
+            kind = ParameterKind.KEYWORD_ONLY if filler[1] == "*" else kind
+            params = with_kind(params, ParameterKind.POSITIONAL_ONLY) if filler[1] == "/" else params
+        elif param := _param(text, first, equals, last, typed_first, kind):
             params.append(param)
+            kind = ParameterKind.KEYWORD_ONLY if param.stars == "*" else kind
         elif not (params and _DESCRIPTION.match(text.text, first, last)):
             return None
-    if params and params[0].name.text in ("self", "cls"):
+    if params and params[0].name in ("self", "cls"):
         del params[0]
     return tuple(params), partial
 
 
-def _param(text: Excerpt, start: int, equals: int | None, end: int, typed_first: bool) -> Param | None:
+def _param(
+    text: Excerpt, start: int, equals: int | None, end: int, typed_first: bool, kind: ParameterKind
+) -> Parameter | None:
     before_default = end if equals is None else equals
     match = (_C_DECLARATION if typed_first else _NAME).match(text.text, start, before_default)
     if match is None or match[2] in ("None", "True", "False"):
         return None
-    if match.end() < before_default and text.text[match.end()] not in ":：(（":
+    rest = text.text[match.end() : before_default]
+    if rest and rest[0] not in ":：(（":
         return None
-    emphasised = "*" in match[3] or text.text[start:end].rstrip().endswith("*") if match[1] else False
-    default = None
-    if equals is not None:
-        value = text.cut(equals + 1, end).stripped(" \t`*")
-        default = Word(value.text, value.span) if value.text else None
-    name = Word(match[2].replace("\\", ""), text.span_of(*match.span(2)))
-    return Param(name, default, "" if emphasised else match[1].replace("\\", ""))
+    emphasised = "*" in match[3] or text.text[start:end].rstrip().endswith("*")
+    default = text.cut(end if equals is None else equals + 1, end).stripped(" \t`*")
+    return Parameter(
+        match[2].replace("\\", ""),
+        default.text or None,
+        ParameterKind(match[1].replace("\\", "")) if match[1] and not emphasised else kind,
+        rest[1:].strip(" \t`*") or None if rest.startswith((":", "：")) else None,
+        text.span_of(*match.span(2)),
+        default.span if default.text else NOWHERE,
+    )

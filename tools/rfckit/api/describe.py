@@ -7,15 +7,10 @@ import textwrap
 from collections.abc import Iterator
 from functools import cache
 from types import CodeType
-from typing import Literal
 
-from rfckit.api.model import Api, Parameter
+from rfckit.api.model import Api
+from rfckit.signatures.parameter import Parameter, ParameterKind, kind_of, with_kind
 
-_KINDS: dict[object, Literal["keyword", "*", "**"]] = {
-    inspect.Parameter.KEYWORD_ONLY: "keyword",
-    inspect.Parameter.VAR_POSITIONAL: "*",
-    inspect.Parameter.VAR_KEYWORD: "**",
-}
 _CODE_BLOCK = re.compile(r"\.\. +code-block:: *\w*[ \t]*(?:(?:\n\s*:[\w-]+:.*)*?\n\s*:name: *(\S+))?")
 _DEPRECATION = re.compile(
     r"\A\s*(?:Warning:\s*)?([^\n]*\bis deprecated\b[^\n]*)|^ {0,4}\.\. (deprecated::.*)", re.MULTILINE
@@ -26,21 +21,23 @@ def describe(name: str, value: object, public: bool, owner: object = None) -> Ap
     """`owner` is the class that `value` is a method of."""
     function = getattr(value, "__func__", value)
     params = _parameters(function)
-    if params and owner is not None and not isinstance(value, staticmethod) and params[0].kind == "":
+    if params and owner is not None and not isinstance(value, staticmethod) and params[0].by_position:
         params = params[1:]
     wrappers = list(_wrappers(getattr(function, "__init__", None) if inspect.isclass(function) else function))
     names = {param.name for param in _parameters(function) or ()}
     aliases = {alias: meant for wrapper in wrappers for alias, meant in _aliases(wrapper, names)}
     documentation = function.__doc__ if isinstance(function.__doc__, str) else ""
+    only = [param for param in params or () if param.kind == ParameterKind.POSITIONAL_ONLY]
     return Api(
         name,
         "class" if inspect.isclass(value) else "function" if owner is None else "method",
-        params,
+        params and (*with_kind(only, ParameterKind.ORDINARY), *params[len(only) :]),
         aliases={alias: meant for alias, meant in sorted(aliases.items()) if alias not in names},
         wrapped=any(map(_handles_keywords, wrappers)) or _has_attached_signature(function),
         deprecated=_deprecation(function, documentation),
         public=public,
         examples=tuple(_CODE_BLOCK.findall(documentation)),
+        positional_only=len(only),
     )
 
 
@@ -58,7 +55,7 @@ def _parameters(value: object) -> tuple[Parameter, ...] | None:
     except (TypeError, ValueError):
         return None
     return tuple(
-        Parameter(name, None if param.default is param.empty else _source_of(param.default), _KINDS.get(param.kind, ""))
+        Parameter(name, None if param.default is param.empty else _source_of(param.default), kind_of(param))
         for name, param in signature.parameters.items()
     )
 

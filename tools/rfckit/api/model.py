@@ -4,28 +4,31 @@ from typing import Literal
 
 import msgspec
 
+from rfckit.signatures.parameter import Parameter, ParameterKind, with_kind
+
 FORMAT = 1
-
-
-class Parameter(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    name: str
-    default: str | None = None  # as Python source; None if it has no default
-    kind: Literal["", "keyword", "*", "**"] = ""  # "keyword" is keyword-only
 
 
 class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     name: str  # its best public dotted name
     kind: Literal["function", "class", "method"]
-    params: tuple[Parameter, ...] | None  # without `self`; None if the signature cannot be read
+    stored_params: tuple[Parameter, ...] | None = msgspec.field(name="params")  # read them as `params`
     aliases: dict[str, str] = {}  # keywords that a decorator accepts, and the parameter that each stands for
     wrapped: bool = False  # a decorator stands before it and may accept keywords that we cannot see
     deprecated: str | None = None
     public: bool = True  # listed in an `__all__`, or a method of a class that is
     examples: tuple[str, ...] = ()  # the `:name:` of each code block in its docstring, "" for one without
+    positional_only: int = 0  # how many parameters stand before `/`. Format 1 has no kind for them
+
+    @property
+    def params(self) -> tuple[Parameter, ...] | None:
+        """Without `self`; None if the signature cannot be read."""
+        stored, count = self.stored_params, self.positional_only
+        return (*with_kind(stored[:count], ParameterKind.POSITIONAL_ONLY), *stored[count:]) if stored and count else stored
 
     @property
     def param_names(self) -> list[str]:
-        return [param.name for param in self.params or () if param.kind not in ("*", "**")]
+        return [param.name for param in self.params or () if not param.stars]
 
     def accepts(self, keyword: str) -> bool:
         """False only where a call with this keyword is sure to fail."""
@@ -46,4 +49,5 @@ class ApiIndex(msgspec.Struct, frozen=True):
 
     def public_part(self) -> tuple[str, list[Api]]:
         """What two indexes of one release agree on. Which internal modules import depends on what else is installed."""
-        return self.version, [api for api in self.apis.values() if api.public]
+        # Older exports do not say which parameters are positional-only, and are still current.
+        return self.version, [msgspec.structs.replace(api, positional_only=0) for api in self.apis.values() if api.public]

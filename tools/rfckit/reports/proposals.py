@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rfckit.analysis.model import Proposal, Signature
 from rfckit.documents.source import Source, display_path
 from rfckit.reports.terminal import harmless
+from rfckit.signatures.printing import printed
 
 Shown = Sequence[tuple[Source, Proposal]]
 
@@ -37,7 +38,7 @@ def _lines(source: Source, proposal: Proposal) -> Iterator[str]:
     yield display_path(source.path)
     for signature in proposal.proposes:
         line = source.position(signature.name.span.start).line
-        yield f"  {_name(signature, proposal)}({_params(signature)})  (line {line})"
+        yield f"  {_name(signature, proposal)}({printed(signature.params)})  (line {line})"
     with_signature = {signature.api for signature in proposal.proposes}
     yield from (f"  {name}  (no signature found)" for name in proposal.names if name not in with_signature)
     if not proposal.names and not proposal.proposes:
@@ -48,10 +49,3 @@ def _name(signature: Signature, proposal: Proposal) -> str:
     """As the signature itself has it, even where the rest of the RFC overrules that."""
     written = (each.dotted for each in proposal.namings if each.name == signature.name and "." in each.dotted)
     return next(written, signature.api)
-
-
-def _params(signature: Signature) -> str:
-    params = (
-        f"{each.stars}{each.name.text}{f'={each.default.text}' if each.default else ''}" for each in signature.params
-    )
-    return ", ".join(params)

@@ -49,7 +49,7 @@ def read_parameter_lists(
 def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:
     """Authors list the result, the values of a parameter and notes on other frameworks as further items."""
     known = {name for owner in owners for name in owner.param_names}
-    defaults = (param.default.text for owner in owners for param in owner.params if param.default)
+    defaults = (param.default for owner in owners for param in owner.params if param.default)
     texts = (*defaults, *(each.description.text for each in draft.entries))
     others = _RESULTS.union(value.lower() for text in texts for value in _STRING.findall(text))
 

@@ -31,7 +31,7 @@ _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
 
 
 def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile) -> Iterator[Term]:
-    in_signatures = {param.name.span.start for each in signatures for param in each.params}
+    in_signatures = {param.span.start for each in signatures for param in each.params}
     own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
     code = [each.block.body.text for each in own if isinstance(each.block, Code) and each.role != "tests"]
     variables = {name for text in code for name in _ASSIGNED.findall(text)}

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from rfckit.analysis.model import Param, Signature
-from rfckit.analysis.values import same_value
+from rfckit.analysis.model import Signature
+from rfckit.signatures.values import same_value
 from rfckit.findings import Problem, Text
 from rfckit.rules.param.alignment import align
 from rfckit.rules.param.pairs import pairs_of
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
+from rfckit.signatures.parameter import Parameter
 
 
-def _names(signature: Signature, context: Context) -> dict[str, Param]:
+def _names(signature: Signature, context: Context) -> dict[str, Parameter]:
     meant = verdicts_of(context).meant
-    return {meant(param.name.text): param for param in signature.params}
+    return {meant(param.name): param for param in signature.params}
 
 
-def _required(params: dict[str, Param]) -> set[str]:
+def _required(params: dict[str, Parameter]) -> set[str]:
     return set(takewhile(lambda name: not params[name].default, params))
 
 
@@ -56,14 +57,14 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
         renamed, extra, missing, _ = align(*([name for name in names if name != trailing] for names in (ours, theirs)))
         for name, right in renamed.items():
             message = Text(f"`{name}` is `{right}` in {source.en}", f"`{name}` 在{source.zh}中是 `{right}`")
-            yield Problem(ours[name].name.span, message, name, right)
+            yield Problem(ours[name].span, message, name, right)
         for name in (name for name in ours if complete and name in theirs and ours[name].stars != theirs[name].stars):
             written, right = ours[name].stars + name, theirs[name].stars + name
             message = Text(f"`{written}` is `{right}` in {source.en}", f"`{written}` 在{source.zh}中是 `{right}`")
-            yield Problem(ours[name].name.span, message, written, right)
+            yield Problem(ours[name].span, message, written, right)
         for name in extra:
             yield Problem(
-                ours[name].name.span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name
+                ours[name].span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name
             )
         required = _required(theirs)
         for name in (name for name in missing if complete or name in required):
@@ -105,24 +106,24 @@ def param_default(context: Context) -> Iterator[Problem]:
             if name not in theirs:
                 continue
             ours, other = param.default, theirs[name].default
-            if ours and other and not same_value(ours.text, other.text):
+            if ours and other and not same_value(ours, other):
                 message = Text(
-                    f"`{name}` defaults to {ours.text} here, but to {other.text} in {source.en}",
-                    f"`{name}` 在这里默认为 {ours.text}，在{source.zh}中却是 {other.text}",
+                    f"`{name}` defaults to {ours} here, but to {other} in {source.en}",
+                    f"`{name}` 在这里默认为 {ours}，在{source.zh}中却是 {other}",
                 )
-                yield Problem(ours.span, message, ours.text, other.text)
+                yield Problem(param.default_span, message, ours, other)
             elif shows_defaults and ours and not other:
                 message = Text(
                     f"`{name}` has a default here, but none in {source.en}",
                     f"`{name}` 在这里有默认值，在{source.zh}中却没有",
                 )
-                yield Problem(param.name.span, message, f"{name}={ours.text}", name)
+                yield Problem(param.span, message, f"{name}={ours}", name)
             elif shows_defaults and other and not ours:
                 message = Text(
                     f"`{name}` has no default here, but one in {source.en}",
                     f"`{name}` 在这里没有默认值，在{source.zh}中却有",
                 )
-                yield Problem(param.name.span, message, name, f"{name}={other.text}")
+                yield Problem(param.span, message, name, f"{name}={other}")
 
 
 @rule("error")
@@ -159,4 +160,4 @@ def param_order(context: Context) -> Iterator[Problem]:
                 f"`{name}` comes before `{right}` here, but after it in {source.en}",
                 f"这里 `{name}` 在 `{right}` 之前，与{source.zh}的顺序相反",
             )
-            yield Problem(ours[name].name.span, message, name, right)
+            yield Problem(ours[name].span, message, name, right)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rfckit.analysis.model import Param, Signature
+from rfckit.analysis.model import Signature
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.findings import Problem, Text
@@ -10,10 +10,11 @@ from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
 from rfckit.rules.param.renaming import rename
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
+from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import is_class_name
 
 
-def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Param]]:
+def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Parameter]]:
     """Each with its API, its siblings and its position in the function. Misspelt ones are another rule's."""
     proposal, corrections = context.proposal, verdicts_of(context).corrections
     operators = [each for each in proposal.signatures if each.form == "operator"]
@@ -22,7 +23,7 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Param]]
         if is_ours and signature.form != "sketch" and signature not in proposal.implementation:
             siblings = signature.param_names
             for position, param in enumerate(signature.params, _first_position(signature, context)):
-                if param.name.text not in corrections and not param.stars:
+                if param.name not in corrections and not param.stars:
                     yield signature.api, siblings, position, param
 
 
@@ -56,7 +57,7 @@ def param_convention(context: Context) -> Iterator[Problem]:
     """
     precedent = verdicts_of(context).precedent
     for api, siblings, position, param in _new_params(context):
-        name, span = param.name
+        name, span = param.name, param.span
         if better := precedent.preferred(name, position, api, siblings):
             message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
             yield Problem(span, message, name, better, precedent.evidence(better, api), rename(context, name, better))
@@ -82,7 +83,7 @@ def param_case(context: Context) -> Iterator[Problem]:
     """
     precedent = verdicts_of(context).precedent
     for api, siblings, position, param in _new_params(context):
-        name, span = param.name
+        name, span = param.name, param.span
         if name == name.lower() or _has_like(name, near := precedent.neighbourhood(api)):
             continue
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)

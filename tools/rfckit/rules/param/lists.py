@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rfckit.analysis.model import ParameterList, Signature
-from rfckit.analysis.values import same_value
+from rfckit.signatures.values import same_value
 from rfckit.documents.model import Kind
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.param.alignment import Alignment, align
@@ -64,7 +64,7 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for listed, signature, alignment in _compared(context):
-        variadic = {param.name.text for param in signature.params if param.stars}
+        variadic = {param.name for param in signature.params if param.stars}
         extra, api = set(alignment.extra), last_part(signature.api)
         for name, span in (entry.name for entry in listed.entries):
             right = alignment.renamed.get(name)
@@ -111,7 +111,7 @@ def param_undocumented(context: Context) -> Iterator[Problem]:
         if 2 * len(missing) > len(signature.params):
             continue
         for param in signature.params:
-            name, span = param.name
+            name, span = param.name, param.span
             if name in missing and name not in listed.mentioned and not param.stars and name[0] != "_":
                 yield Problem(span, Text(f"the parameter list leaves out `{name}`", f"参数列表中缺少 `{name}`"), name)
 
@@ -158,7 +158,7 @@ def param_list_default(context: Context) -> Iterator[Problem]:
 
 
 def _defaults(signature: Signature) -> dict[str, str]:
-    return {param.name.text: param.default.text for param in signature.params if param.default}
+    return {param.name: param.default for param in signature.params if param.default}
 
 
 def _defaults_in_code(signature: Signature, context: Context) -> dict[str, str]:

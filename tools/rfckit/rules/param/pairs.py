@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rfckit.analysis.model import Param, Signature
+from rfckit.analysis.model import Signature
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.findings import Text
 from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
 from rfckit.rules.registry import Context
+from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import is_class_name, key_of
 
 _SIGNATURE = Text("the signature", "签名")
@@ -55,7 +56,7 @@ def _operator_pairs(context: Context, best: dict[str, Signature]) -> Iterator[Pa
             yield Pair(operator, first, _OPERATOR, complete=False)
         elif standard and {*standard.param_names} - {trailing} == {*operator.param_names}:
             # An operator may rightly differ from its API, so only the order of the very same names is compared.
-            plain = operator._replace(params=tuple(Param(param.name) for param in operator.params))
+            plain = operator._replace(params=tuple(Parameter(param.name, span=param.span) for param in operator.params))
             yield Pair(plain, standard, _SIGNATURE, complete=False)
 
 
@@ -82,9 +83,9 @@ def _layer_pairs(context: Context) -> Iterator[Pair]:
         yield Pair(statement, standard, _as_source(function), complete=False)
 
 
-def _with_values(signature: Signature) -> dict[str, Param]:
+def _with_values(signature: Signature) -> dict[str, Parameter]:
     """Not `None`: a function takes the tensor that its layer is told whether to make."""
-    return {each.name.text: each for each in signature.params if each.default and each.default.text != "None"}
+    return {each.name: each for each in signature.params if each.default and each.default != "None"}
 
 
 def _as_source(function: Signature) -> Text:

@@ -52,9 +52,9 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
             message = Text(f"`{api}` has no `{name}=None`", f"`{api}` 缺少 `{name}=None`")
             fix = _appending(f", {name}=None", signature, context)
             yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
-        elif last.name.text == name and last.default is None and signature.shows_defaults:
+        elif last.name == name and last.default is None and signature.shows_defaults:
             message = Text(f"`{name}` should default to None", f"`{name}` 的默认值应为 None")
-            yield Problem(last.name.span, message, name, f"{name}=None", near.usage(name))
+            yield Problem(last.span, message, name, f"{name}=None", near.usage(name))
 
 
 def _states_whole_function_or_class(signature: Signature, context: Context) -> bool:
@@ -65,7 +65,7 @@ def _states_whole_function_or_class(signature: Signature, context: Context) -> b
 def _appending(text: str, signature: Signature, context: Context) -> Fix | None:
     """None where a type or a remark follows the last parameter."""
     last = signature.params[-1]
-    end = (last.default or last.name).span.end
+    end = max(last.span, last.default_span).end
     ends_there = not context.document.source[Span(end, signature.span.end - 1)].strip(" \n,")
     return replace_with(Span(end, end), text, safe=False) if ends_there else None
 
@@ -99,7 +99,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
         function = functions.get(key_of(signature.api))
         if function is None or not repeats_receiver(signature, function):
             continue
-        name, span = signature.params[0].name
+        name, span = signature.params[0].name, signature.params[0].span
         api = last_part(signature.api)
         if is_method(signature.api, profile):
             message = Text(
@@ -133,7 +133,7 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
     """
     for signature in (each for each in context.proposal.signatures if each.form != "sketch"):
         seen = set()
-        for name, span in (param.name for param in signature.params):
+        for name, span in ((param.name, param.span) for param in signature.params):
             if name in seen:
                 yield Problem(
                     span, Text(f"`{name}` stands twice in the signature", f"`{name}` 在签名中出现了两次"), name

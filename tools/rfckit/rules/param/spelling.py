@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rfckit.analysis.model import Term
+from rfckit.analysis.model import Term, Word
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.param.renaming import rename
 from rfckit.rules.param.verdicts import Verdicts, declarations, declared_names, verdicts_of
@@ -90,7 +90,7 @@ def param_misspelt_value(context: Context) -> Iterator[Problem]:
     ~~~
     """
     proposal = context.proposal
-    defaults = {param.default for each in proposal.signatures for param in each.params if param.default}
+    defaults = {Word(param.default, param.default_span) for each in proposal.signatures for param in each.params if param.default}
     for word in sorted(defaults | {term.name for term in proposal.terms if term.name.text.istitle()}):
         name, span = word
         right = closest(name, _CONSTANTS) if name.isalpha() and name.istitle() else None

@@ -37,7 +37,7 @@ class Verdicts(NamedTuple):
 
 def declarations(proposal: Proposal) -> Iterator[Declaration]:
     for signature in proposal.signatures:
-        yield Declaration(tuple(param.name for param in signature.params), signature.api, signature.form)
+        yield Declaration(tuple(Word(param.name, param.span) for param in signature.params), signature.api, signature.form)
     for listed in proposal.parameter_lists:
         api = listed.signatures[0].api if listed.signatures else ""
         yield Declaration(tuple(entry.name for entry in listed.entries), api, "list")
@@ -56,7 +56,7 @@ def verdicts_of(context: Context) -> Verdicts:
     if context.document.kind != "markdown":
         return Verdicts(precedent, {})  # there the code or the installed API is the truth, and nothing is weighed
     implemented = (
-        Declaration(tuple(param.name for param in each.params), each.api, "implementation")
+        Declaration(tuple(Word(param.name, param.span) for param in each.params), each.api, "implementation")
         for each in proposal.implementation
     )
     judge = _Judge([*declarations(proposal), *implemented], context, precedent)

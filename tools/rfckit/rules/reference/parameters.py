@@ -8,6 +8,7 @@ from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.reference.comparison import Comparison, comparisons_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips
+from rfckit.signatures.printing import printed
 
 
 @rule("error", ("rest",))
@@ -57,8 +58,8 @@ def param_api_order(context: Context) -> Iterator[Problem]:
     for comparison in comparisons_of(context).values():
         if expected := comparison.expected_order:
             api, real = comparison.signature.api, comparison.real
-            stated = (each.name for each in comparison.stated if each.name.text in real)
-            positional = (name for name in stated if not real[name.text].kind)
+            stated = (Word(each.name, each.span) for each in comparison.stated if each.name in real)
+            positional = (name for name in stated if real[name.text].by_position)
             pairs = zip(positional, expected, strict=False)
             (name, span), meant = next((word, meant) for word, meant in pairs if real[word.text].name != meant)
             message = Text(f"`{api}` takes `{meant}` before `{name}`", f"`{api}` 的参数 `{meant}` 在 `{name}` 之前")
@@ -80,10 +81,10 @@ def param_api_default(context: Context) -> Iterator[Problem]:
     for comparison in comparisons_of(context).values():
         api = comparison.signature.api
         for param in comparison.stated:
-            name, real = param.name.text, comparison.real.get(param.name.text)
-            if param.default is None or real is None or param.name in comparison.rejected:
+            name, real = param.name, comparison.real.get(param.name)
+            if param.default is None or real is None or (name, param.span) in comparison.rejected:
                 continue
-            stated, span = param.default
+            stated, span = param.default, param.default_span
             if default := comparison.real_default(param):
                 message = Text(
                     f"`{name}` of `{api}` defaults to `{default}`, not `{stated}`",
@@ -91,7 +92,7 @@ def param_api_default(context: Context) -> Iterator[Problem]:
                 )
                 fix = Fix((Edit(span, default),), safe=False)
                 yield Problem(span, message, stated, default, _evidence(context, comparison), fix)
-            elif real.default is None and real.kind in ("", "keyword") and not comparison.api.wrapped:
+            elif real.is_required and not comparison.api.wrapped:
                 message = Text(f"`{name}` of `{api}` has no default", f"`{api}` 的 `{name}` 没有默认值")
                 yield Problem(span, message, stated, None, _evidence(context, comparison))
 
@@ -122,11 +123,6 @@ def shipped_new_parameter(context: Context) -> Iterator[Problem]:
 
 
 def _evidence(context: Context, comparison: Comparison) -> Text:
-    index, shown = context.catalogue.index, list[str]()
-    for param in comparison.api.params or ():
-        if param.kind == "keyword" and not any(each.startswith("*") for each in shown):
-            shown.append("*")
-        stars = param.kind if param.kind in ("*", "**") else ""
-        shown.append(stars + param.name + (f"={param.default}" if param.default else ""))
-    call = f"{comparison.signature.api.rpartition('.')[2]}({', '.join(shown)})"
+    index = context.catalogue.index
+    call = f"{comparison.signature.api.rpartition('.')[2]}({printed(comparison.api.params or ())})"
     return Text(f"{index.package} {index.version} has {call}", f"{index.package} {index.version} 中为 {call}")

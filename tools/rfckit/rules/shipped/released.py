@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.shipped.status import shipping_of
+from rfckit.analysis.shipping import shipping_of
 
 
 @rule("hint")

@@ -1,0 +1,1 @@
+"""Parameters, wherever they come from: one model, one diff and one printer."""
