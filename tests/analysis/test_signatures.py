@@ -2,8 +2,8 @@ import pytest
 
 from rfckit.analysis.entries import read_entry
 from rfckit.analysis.signatures import read_signatures
-from rfckit.signatures.values import same_value
 from rfckit.documents.excerpt import Excerpt
+from rfckit.signatures.values import same_value
 
 
 def excerpt(text):
@@ -11,9 +11,7 @@ def excerpt(text):
 
 
 def written(signature):
-    return " ".join(
-        each.stars + each.name + (f"={each.default}" if each.default else "") for each in signature.params
-    )
+    return " ".join(each.stars + each.name + (f"={each.default}" if each.default else "") for each in signature.params)
 
 
 @pytest.mark.parametrize(

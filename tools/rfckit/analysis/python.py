@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -111,7 +112,9 @@ def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
     given = defaults | dict(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
 
     def parameter(argument: ast.arg, kind: ParameterKind) -> Parameter:
-        default, annotation = (node and excerpt_of_node(node, text) for node in (given.get(argument), argument.annotation))
+        default, annotation = (
+            node and excerpt_of_node(node, text) for node in (given.get(argument), argument.annotation)
+        )
         return Parameter(
             argument.arg,
             default.text if default else None,
@@ -121,5 +124,6 @@ def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
             default.span if default else NOWHERE,
         )
 
-    groups = arguments.posonlyargs, arguments.args, [arguments.vararg], arguments.kwonlyargs, [arguments.kwarg]
+    groups: list[Sequence[ast.arg | None]] = [arguments.posonlyargs, arguments.args, [arguments.vararg]]
+    groups += [arguments.kwonlyargs, [arguments.kwarg]]
     return [parameter(each, kind) for kind, group in zip(ParameterKind, groups, strict=True) for each in group if each]

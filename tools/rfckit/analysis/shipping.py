@@ -30,9 +30,11 @@ def shipping_of(proposal: Proposal, catalogue: Catalogue) -> tuple[Shipping, ...
 
     def shipping(name: str) -> Shipping:
         signature, api = signatures.get(name), catalogue.find(name)
-        if not (signature and api) or api.params is None or signature.partial or "**" in (p.kind for p in api.params):
+        if not (signature and api) or api.params is None or signature.partial or api.is_open:
             return Shipping(name, signature, api, ())
-        changes = diff(signature.params, api.params, aliases=api.aliases, synonyms=synonyms, method=api.kind == "method")
+        changes = diff(
+            signature.params, api.params, aliases=api.aliases, synonyms=synonyms, method=api.kind == "method"
+        )
         return Shipping(name, signature, api, tuple(each for each in changes if _is_news(each, signature)))
 
     return tuple(map(shipping, proposal.names))
@@ -59,7 +61,9 @@ def _differences(signature: Signature, api: Api, changes: tuple[Change, ...]) ->
             yield Problem(old.span, message, old.name, new.name)
         elif kind == ChangeKind.KIND:
             was, now = (printed([each], annotations=False) for each in (old, new))
-            yield Problem(old.span, released(f"with `{now}` in place of `{was}`", f"用 `{now}` 代替了 `{was}`"), was, now)
+            yield Problem(
+                old.span, released(f"with `{now}` in place of `{was}`", f"用 `{now}` 代替了 `{was}`"), was, now
+            )
         elif kind == ChangeKind.DEFAULT_LOST:
             message = released(f"with no default for `{new.name}`", f" `{new.name}` 没有默认值")
             yield Problem(old.default_span, message, old.default)
@@ -67,7 +71,9 @@ def _differences(signature: Signature, api: Api, changes: tuple[Change, ...]) ->
             message = released(f"with `{new.name}={new.default}`", f"为 `{new.name}={new.default}`")
             yield Problem(max(old.span, old.default_span), message, old.default, new.default)
     if names := ", ".join(each.parameter.name for each in changes if each.kind == ChangeKind.ADDED):
-        yield Problem(signature.name.span, released(f"with more parameters: {names}", f"增加了参数：{names}"), None, names)
+        yield Problem(
+            signature.name.span, released(f"with more parameters: {names}", f"增加了参数：{names}"), None, names
+        )
     if any(each.kind == ChangeKind.MOVED for each in changes):
         names = ", ".join(name for name in api.param_names if name in signature.param_names)
         message = released(f"in another order: {names}", f"的参数顺序不同：{names}")

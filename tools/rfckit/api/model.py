@@ -24,17 +24,24 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     def params(self) -> tuple[Parameter, ...] | None:
         """Without `self`; None if the signature cannot be read."""
         stored, count = self.stored_params, self.positional_only
-        return (*with_kind(stored[:count], ParameterKind.POSITIONAL_ONLY), *stored[count:]) if stored and count else stored
+        return (
+            (*with_kind(stored[:count], ParameterKind.POSITIONAL_ONLY), *stored[count:]) if stored and count else stored
+        )
 
     @property
     def param_names(self) -> list[str]:
         return [param.name for param in self.params or () if not param.stars]
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it has `**kwargs`."""
+        return any(param.stars == "**" for param in self.params or ())
+
     def accepts(self, keyword: str) -> bool:
         """False only where a call with this keyword is sure to fail."""
         if self.params is None or self.wrapped or keyword in self.aliases:
             return True
-        return any(param.kind == "**" or (param.name == keyword and param.kind != "*") for param in self.params)
+        return self.is_open or keyword in self.param_names
 
 
 class ApiIndex(msgspec.Struct, frozen=True):
@@ -50,4 +57,6 @@ class ApiIndex(msgspec.Struct, frozen=True):
     def public_part(self) -> tuple[str, list[Api]]:
         """What two indexes of one release agree on. Which internal modules import depends on what else is installed."""
         # Older exports do not say which parameters are positional-only, and are still current.
-        return self.version, [msgspec.structs.replace(api, positional_only=0) for api in self.apis.values() if api.public]
+        return self.version, [
+            msgspec.structs.replace(api, positional_only=0) for api in self.apis.values() if api.public
+        ]

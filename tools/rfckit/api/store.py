@@ -16,13 +16,12 @@ from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.profiles import Profile, load_profile
 from rfckit.project import Project
+from rfckit.saved.formats import SavedFormat
+from rfckit.saved.writing import write_atomically
 
 _HERE = Path(__file__).parent
 _BUILD_SECONDS = 600
-
-
-class _Header(msgspec.Struct):
-    format: int
+INDEX_FILE = SavedFormat(ApiIndex, None, "an API index", "rfckit index", FORMAT)
 
 
 def load_catalogue(project: Project) -> Catalogue:
@@ -40,16 +39,7 @@ def packaged_export(package: str) -> Path:
 
 
 def read_export(file: Path, package: str) -> ApiIndex:
-    name = display_path(file)
-    try:
-        content = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        if (written := msgspec.json.decode(content, type=_Header).format) != FORMAT:
-            raise RfckitError(f"{name}: has index format {written}, and this rfckit reads {FORMAT}; upgrade rfckit")
-        index = msgspec.json.decode(content, type=ApiIndex)
-    except OSError as error:
-        raise RfckitError(f"{name}: {error.strerror}; `rfckit index` writes an index") from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise RfckitError(f"{name}: not an API index ({error}); `rfckit index` writes one") from None
+    name, index = display_path(file), INDEX_FILE.load(file)
     if index.package != package:
         raise RfckitError(f"{name}: is an index of `{index.package}`, but the setting `package` is `{package}`")
     return index
@@ -72,8 +62,6 @@ def installed_index(profile: Profile) -> ApiIndex:
     file = _cache_file(profile)
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
         return msgspec.json.decode(file.read_bytes(), type=ApiIndex)
-    from rfckit.saved.writing import write_atomically
-
     content = _build(profile.package)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -10,10 +10,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from rfckit.api.store import export_bytes, installed_index, read_export
+from rfckit.api.store import INDEX_FILE, export_bytes, installed_index, read_export
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
-from rfckit.saved.writing import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.check and options.file is None:
         raise RfckitError("--check needs the FILE to check")
+    if options.file and not options.check:
+        INDEX_FILE.check_target(options.file)
     index = installed_index(load_project(options.config).profile)
     release = f"{index.package} {index.version}"
     if options.check:
@@ -35,9 +36,6 @@ def run(options: argparse.Namespace) -> int:
     if options.file is None:
         print(export_bytes(index).decode(), end="")
         return 0
-    try:
-        write_atomically(options.file, export_bytes(index))
-    except OSError as error:
-        raise RfckitError(f"{options.file}: cannot be written: {error.strerror}") from None
+    INDEX_FILE.save(export_bytes(index), options.file)
     print(f"Wrote {len(index.apis)} APIs of {release} to {options.file}", file=sys.stderr)
     return 0

@@ -61,7 +61,7 @@ def diff(
     former = {pairs[each.name].name: each for each in old if each.name in pairs}
     for place, added in enumerate(new):
         if added.name not in former:
-            later = (former.get(each.name) for each in new[place:] if added.by_position and not each.kind == "keyword")
+            later = (former.get(each.name) for each in new[place:] if added.by_position and each.kind != "keyword")
             displaced = next((each for each in later if each and (each.by_position or each.kind == "*")), None)
             changes.append(Change(ChangeKind.ADDED, None, added, added.is_required or bool(displaced), displaced))
     return changes + list(_moves(old, new, former))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Section
-from rfckit.analysis.python import PYTHON_LANGUAGES
 from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table
 from rfckit.profiles import Profile
 

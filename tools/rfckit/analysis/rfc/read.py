@@ -10,7 +10,7 @@ from rfckit.analysis.rfc.calls import read_calls
 from rfckit.analysis.rfc.candidates import Subject, read_candidates, unreadable_signatures
 from rfckit.analysis.rfc.consensus import Ballot
 from rfckit.analysis.rfc.head import head_namings
-from rfckit.analysis.rfc.implementation import read_implementation
+from rfckit.analysis.rfc.implementation import implementation_signatures
 from rfckit.analysis.rfc.lists import read_parameter_lists
 from rfckit.analysis.rfc.mentions import read_mentions
 from rfckit.analysis.rfc.naming import file_subject
@@ -56,7 +56,7 @@ def _with_apis(
     namings = ballot.settled()
     names = ballot.proposed_names(namings)
     signatures = attributed(written, namings, names, profile)
-    implementation = tuple(read_implementation(document, proposal.metadata, names, tree))
+    implementation = tuple(implementation_signatures(document, proposal.metadata, names, tree))
     stated_at = {each.name.span.start for each in stated}
     return replace(
         proposal,

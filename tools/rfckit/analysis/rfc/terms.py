@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Signature, Term, Word
-from rfckit.analysis.python import PYTHON_LANGUAGES
 from rfckit.analysis.rfc.passages import Passage, Voices, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from rfckit.analysis.model import Signature
-from rfckit.signatures.values import same_value
 from rfckit.findings import Problem, Text
 from rfckit.rules.param.alignment import align
 from rfckit.rules.param.pairs import pairs_of
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.values import same_value
 
 
 def _names(signature: Signature, context: Context) -> dict[str, Parameter]:
@@ -63,9 +63,7 @@ def param_mismatch(context: Context) -> Iterator[Problem]:
             message = Text(f"`{written}` is `{right}` in {source.en}", f"`{written}` 在{source.zh}中是 `{right}`")
             yield Problem(ours[name].span, message, written, right)
         for name in extra:
-            yield Problem(
-                ours[name].span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name
-            )
+            yield Problem(ours[name].span, Text(f"`{name}` is not in {source.en}", f"{source.zh}中没有 `{name}`"), name)
         required = _required(theirs)
         for name in (name for name in missing if complete or name in required):
             message = Text(f"`{name}` is in {source.en}, but missing here", f"{source.zh}中有 `{name}`，这里却没有")

@@ -6,13 +6,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rfckit.analysis.model import ParameterList, Signature
-from rfckit.signatures.values import same_value
 from rfckit.documents.model import Kind
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.param.alignment import Alignment, align
 from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.reference.comparison import lists_to_check
 from rfckit.rules.registry import Context, rule
+from rfckit.signatures.values import same_value
 from rfckit.spelling import is_class_name, key_of, last_part, slips
 
 _KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")

@@ -90,7 +90,12 @@ def param_misspelt_value(context: Context) -> Iterator[Problem]:
     ~~~
     """
     proposal = context.proposal
-    defaults = {Word(param.default, param.default_span) for each in proposal.signatures for param in each.params if param.default}
+    defaults = {
+        Word(param.default, param.default_span)
+        for each in proposal.signatures
+        for param in each.params
+        if param.default
+    }
     for word in sorted(defaults | {term.name for term in proposal.terms if term.name.text.istitle()}):
         name, span = word
         right = closest(name, _CONSTANTS) if name.isalpha() and name.istitle() else None

@@ -37,7 +37,9 @@ class Verdicts(NamedTuple):
 
 def declarations(proposal: Proposal) -> Iterator[Declaration]:
     for signature in proposal.signatures:
-        yield Declaration(tuple(Word(param.name, param.span) for param in signature.params), signature.api, signature.form)
+        yield Declaration(
+            tuple(Word(param.name, param.span) for param in signature.params), signature.api, signature.form
+        )
     for listed in proposal.parameter_lists:
         api = listed.signatures[0].api if listed.signatures else ""
         yield Declaration(tuple(entry.name for entry in listed.entries), api, "list")

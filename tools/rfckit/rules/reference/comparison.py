@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rfckit.analysis.model import Entry, ParameterList, Signature, Word
-from rfckit.signatures.values import same_value
 from rfckit.api.model import Api
-from rfckit.signatures.parameter import NOWHERE, Parameter
 from rfckit.rules.registry import Context
+from rfckit.signatures.parameter import NOWHERE, Parameter
+from rfckit.signatures.values import same_value
 from rfckit.spelling import closest
 
 _CONSTANT = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+|[A-Z][A-Z_\d]+")

@@ -7,8 +7,8 @@ from rfckit.documents.source import Edit
 from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.reference.comparison import Comparison, comparisons_of
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import slips
 from rfckit.signatures.printing import printed
+from rfckit.spelling import slips
 
 
 @rule("error", ("rest",))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.analysis.shipping import shipping_of
 
 
 @rule("hint")

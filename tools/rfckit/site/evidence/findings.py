@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rfckit.analysis.shipping import Shipping
 from rfckit.findings import Finding, Language, Severity
 from rfckit.reports.findings.report import advice
-from rfckit.rules.shipped.status import Shipping
 
 _CONTEXT = 50  # characters on each side
 
