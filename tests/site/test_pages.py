@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.site.front import split_authors
 
 TABLE = """
@@ -89,7 +90,7 @@ def test_the_metadata_table_becomes_a_card(site, name):
     ],
 )
 def test_authors(written, authors):
-    assert split_authors(written) == authors
+    assert split_authors(written, Vocabulary()) == authors
 
 
 def test_links_lead_where_they_do_on_github(site):

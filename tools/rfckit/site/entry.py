@@ -3,7 +3,7 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from rfckit.site.folder import Stamp
+from rfckit.dependencies import Dependencies
 
 Status = Literal["proposed", "shipped", "shipped with differences"]
 
@@ -41,8 +41,7 @@ class PageRecord(NamedTuple):
     """An entry, with what a later build needs to know of how its page was made."""
 
     entry: SiteEntry
-    inputs: str  # a digest of the settings, the index, the reports and rfckit itself
-    stamps: dict[str, Stamp]
+    dependencies: Dependencies
     attachments: dict[str, bool]  # files that it shows or links to, by their path in the folder: whether each is text
     warnings: tuple[str, ...] = ()
     error: str = ""

@@ -1,30 +1,30 @@
 """The folder of RFCs. It comes from strangers, so nothing outside it is read or published on its word."""
 
+import hashlib
 import mimetypes
 import os
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind, matches_any, walk_files
-from rfckit.documents.source import Source, display_path, read_source
+from rfckit.documents.source import Source, display_path
+from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
-Stamp = tuple[int, int, int] | None
 _LONGEST_NAME = 230  # leaves room for the suffixes of the files made from it
 _PLAINLY_NO_RFC = re.compile(r"[A-Z_-]+|[A-Z][a-z]+file")  # LICENSE, Makefile
 
 
-def stamp_of(path: str | Path) -> Stamp:
-    """Changes when the file does, even to an older one."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 - every rebuild stamps every file, and a Path costs more than the call
-    except (OSError, ValueError):
-        return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino)
+def stamps_of(files: Iterable[Path]) -> str:
+    """A digest that changes when any of `files` does, even to an older one."""
+    noted = RecordingTree(DiskTree(), Path("/"), stamps=True)
+    noted.note(files)
+    return hashlib.sha256(ascii(noted.record()).encode()).hexdigest()
 
 
 class Listing(NamedTuple):
@@ -89,18 +89,19 @@ class FolderTree:
     """The files as one page sees them. It notes each that is asked for, so that a change to it rebuilds the page."""
 
     folder: Folder
+    files: RecordingTree
     templates: Collection[Path] = ()  # the settings name them, so they may lie outside
-    stamps: dict[str, Stamp] = field(default_factory=dict)
 
     def exists(self, path: Path) -> bool:
         """True also for any path outside the folder, so that no finding reveals which files the machine has."""
         return self.finds(path) or not self.folder.holds(path)
 
     def finds(self, path: Path) -> bool:
-        self.stamps[str(path)] = stamp_of(path)
-        return self.stamps[str(path)] is not None and self.folder.holds(path)
+        """Whether `path` exists in the folder. Its content counts as read, since a page may publish it."""
+        self.files.note([path])
+        return self.folder.holds(path) and self.files.exists(path)
 
     def read(self, path: Path) -> Source:
         """The file's text, or an empty text for a file outside the folder."""
-        self.stamps[str(path)] = stamp_of(path)
-        return read_source(path) if self.folder.holds(path) or path in self.templates else Source(path, "")
+        self.files.note([path])
+        return self.files.read(path) if self.folder.holds(path) or path in self.templates else Source(path, "")

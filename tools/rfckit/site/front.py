@@ -8,23 +8,18 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata import parse_date
-from rfckit.analysis.model import Field, Metadata
+from rfckit.analysis.model import Field
 from rfckit.documents.source import Source, Span
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
 
-_PLACEHOLDER = re.compile(
-    r"标题|题目|(?:任务|方案|项目)名称?|新增\s*API\s*名称|x+|title|(?:task|api) name|todo\b.*|", re.IGNORECASE
-)
-_SECTION = re.compile(
-    r"(?:[一二三四五六七八九十]+\s*[、.．]|\d+(?:\.\d+)*[、.．\s]).*"
-    r"|前言|总结|概述|概要|摘要|背景|简介|目录|overview|summary|abstract|background|introduction|motivation",
-    re.IGNORECASE,
-)
-_TITLE_LINE = re.compile(r"(?:#+|(?:标题(?P<sample>如)?|功能名称|title)\s*[:：])\s*(?P<title>.{2,100})", re.IGNORECASE)
-_COLUMN_NAMES = re.compile(r"内容|描述|信息|值|value|content|description", re.IGNORECASE)
-_BETWEEN_AUTHORS = re.compile(r"[、，,;；/&]|\s(?:and|和|与)\s|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|\s(?=@)")
+_PLACEHOLDER = "(?i)(?:<site.placeholder>)?"
+_SECTION = r"(?i)(?:<numbering.numeral>+\s*[、.．]|\d+(?:\.\d+)*[、.．\s]).*|<site.opening-section>"
+_TITLE_LINE = r"(?i)(?:#+|(?:(?P<sample><site.sample-label>)|<site.title-label>)\s*[:：])\s*(?P<title>.{2,100})"
+_BETWEEN_AUTHORS = r"[、，,;；/&]|\s<site.between-authors>\s|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|\s(?=@)"
 
 
 class CardRow(NamedTuple):
@@ -42,29 +37,32 @@ class Front(NamedTuple):
     body: list[Token]  # what is left
 
 
-def read_front(source: Source, metadata: Metadata, rendering: Rendering, outline: Outline) -> Front:
+def read_front(analysis: Analysis, rendering: Rendering, outline: Outline) -> Front:
+    source, metadata, words = analysis.source, analysis.proposal.metadata, analysis.project.profile.vocabulary
     body, slots = list(rendering.tokens), rendering.slots
     heading = _block_at(body, "heading", source, metadata.title.span if metadata.title else None)
     table = _block_at(body, "table", source, metadata.table.span if metadata.table else None)
-    card, values = _card(body[table], source, metadata, rendering)
+    card, values = _card(body[table], analysis, rendering)
     markup = rendering.clean(body[heading][1:-1])
     written = slots.text(markup)
-    if _SECTION.fullmatch(written) and not table.stop:
+    if words.regex(_SECTION).fullmatch(written) and not table.stop:
         heading, written = slice(0, 0), ""  # it opens a section, and stays
-    anchor = outline.anchor(written) if heading.stop else ""
+    anchor = outline.slugger.slug(written) if heading.stop else ""
     del body[table], body[heading]  # in this order, since the table comes later
-    own = not _PLACEHOLDER.fullmatch(written)
+    own = not words.regex(_PLACEHOLDER).fullmatch(written)
     named = (slots.text(values.get(field, "")) for field in ("task", "api"))
-    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering, source.path)
-    title = title or next((name for name in named if not _PLACEHOLDER.fullmatch(name)), _title_in_name(source.path))
-    authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))))
+    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering, analysis)
+    title = title or next(
+        (name for name in named if not words.regex(_PLACEHOLDER).fullmatch(name)), _title_in_name(source.path)
+    )
+    authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))), words)
     date = metadata.date or parse_date(source.path.name[:10])
     return Front(title, slots.filled(markup) if own else None, anchor, card, authors, date, body)
 
 
-def split_authors(text: str) -> tuple[str, ...]:
-    names = (name.strip() for name in _BETWEEN_AUTHORS.split(re.sub(r"([(（])\s*@", r"\1", text)))
-    return tuple(dict.fromkeys(name.lstrip("@") for name in names if not _PLACEHOLDER.fullmatch(name)))
+def split_authors(text: str, words: Vocabulary) -> tuple[str, ...]:
+    names = (name.strip() for name in words.regex(_BETWEEN_AUTHORS).split(re.sub(r"([(（])\s*@", r"\1", text)))
+    return tuple(dict.fromkeys(name.lstrip("@") for name in names if not words.regex(_PLACEHOLDER).fullmatch(name)))
 
 
 def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | None) -> slice:
@@ -77,16 +75,20 @@ def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | N
 
 
 def _card(
-    table: Sequence[Token], source: Source, metadata: Metadata, rendering: Rendering
+    table: Sequence[Token], analysis: Analysis, rendering: Rendering
 ) -> tuple[tuple[CardRow, ...], dict[Field | None, str]]:
-    fields = {source.position(row.row.span.start).line: row.field for row in metadata.rows}
+    fields = {analysis.source.position(row.row.span.start).line: row.field for row in analysis.proposal.metadata.rows}
     rows: list[CardRow] = []
     values: dict[Field | None, str] = {}
     for number, (line, cells) in enumerate(_rows(table)):
         label, *others = (re.sub(r"(?:\s|<br>){1,20}$", "", rendering.clean([cell])) for cell in cells)
         value, field = " ".join(filter(None, others)), fields.get(line)
         values.setdefault(field, value)
-        names_columns = number == 0 and field is None and _COLUMN_NAMES.fullmatch(value)
+        names_columns = (
+            number == 0
+            and field is None
+            and analysis.project.profile.vocabulary.regex("(?i)<site.value-column>").fullmatch(value)
+        )
         if (label or value) and not names_columns:
             rows.append(CardRow(rendering.slots.text(label), rendering.slots.filled(value)))
     return tuple(rows), values
@@ -103,16 +105,16 @@ def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
             yield line, cells
 
 
-def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering, path: Path) -> str:
-    """Authors leave 标题 and write the title below it, or forget the space after `#`. Such a paragraph is removed."""
-    start = after_heading or 0
+def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering, analysis: Analysis) -> str:
+    """A title written below a placeholder heading, or without the space after `#`. It is taken out of `body`."""
+    start, path, words = after_heading or 0, analysis.source.path, analysis.project.profile.vocabulary
     if [token.type for token in body[start : start + 2]] != ["paragraph_open", "inline"]:
         return ""
     markup = rendering.clean([body[start + 1]])
     title = rendering.slots.text(markup)
-    if labelled := _TITLE_LINE.fullmatch(title):
+    if labelled := words.regex(_TITLE_LINE).fullmatch(title):
         title = labelled["title"]
-        # 标题如 brings in the template's sample, unless the author has changed it to match the file's name.
+        # The template's own sample is no title, unless the author has changed it to match the file's name.
         if labelled["sample"] and not any(word in path.name.lower() for word in re.findall("[a-z]{3,}", title.lower())):
             return ""
     elif after_heading is None or len(title) > 100 or title.endswith(("。", ".", "：", ":")):

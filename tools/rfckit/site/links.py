@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
 
+from rfckit.documents.anchors import anchor_id
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.site.addresses import Addresses, page_name
 from rfckit.site.folder import FolderTree
-from rfckit.site.markup.sanitise import anchor_id
 
 MAX_INLINED = 16 * 2**20  # bytes of SVG on one page
 _REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)

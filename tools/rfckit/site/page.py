@@ -49,7 +49,7 @@ def read_page(
     runs, beside = runs_of(context, reports)
     rendering = Rendering(source, links.link, links.image, beside)
     outline, slots = Outline(rendering.slots), rendering.slots
-    front = read_front(source, proposal.metadata, rendering, outline)
+    front = read_front(context.analysis, rendering, outline)
     clean = rendering.clean(front.body)
     body = slots.filled(outline.apply(clean))
     shipping = () if guide else shipping_of(proposal, linter.catalogue)

@@ -14,7 +14,6 @@ from rfckit.linting.linter import Linter
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
 from rfckit.site.entry import PageRecord, SiteEntry
-from rfckit.site.folder import FolderTree, stamp_of
 from rfckit.site.links import Links
 from rfckit.site.page import Page, read_page
 from rfckit.site.related import relate
@@ -44,9 +43,7 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
 def outdated(site: Site, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     def changed(docname: str, path: Path) -> bool:
         record = records_of(env).get(docname)
-        if record is None or str(path) not in record.stamps or record.inputs != site.inputs(path):
-            return True
-        return any(stamp_of(file) != stamp for file, stamp in record.stamps.items())
+        return record is None or bool(record.dependencies.changes(site.project.root, site.inputs(path)))
 
     rfcs = {docname for docname, path in site.documents.rfcs.items() if changed(docname, path)}
     return [*rfcs, *(page for page, rfc in site.documents.api_pages.items() if rfc in rfcs)]
@@ -69,15 +66,16 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
 
 def _read(site: Site, docname: str) -> tuple[PageRecord, Page | None]:
     path = site.documents.rfcs[docname]
-    tree = FolderTree(site.folder, [site.project.root / name for name in site.project.settings.templates])
-    name, inputs = site.folder.name_of(path), site.inputs(path)
+    name, tree = site.folder.name_of(path), site.new_tree()
     links = Links(path, tree, site.addresses(docname), site.documents.docname_of)
     linter = Linter(site.project, site.catalogue, tree)
     try:
         entry, page = read_page(path, docname, name, linter, links, site.reports_for(path))
     except RfckitError as error:
-        return PageRecord(SiteEntry(docname, name, path.name), inputs, tree.stamps, {}, error=str(error)), None
-    return PageRecord(entry, inputs, tree.stamps, links.attachments, tuple(links.warnings)), page
+        return PageRecord(
+            SiteEntry(docname, name, path.name), tree.files.record(site.inputs(path)), {}, error=str(error)
+        ), None
+    return PageRecord(entry, tree.files.record(site.inputs(path)), links.attachments, tuple(links.warnings)), page
 
 
 def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:

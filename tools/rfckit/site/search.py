@@ -12,7 +12,7 @@ from pathlib import Path
 from pagefind_bin import get_executable
 
 from rfckit.errors import RfckitError
-from rfckit.site.folder import stamp_of
+from rfckit.site.folder import stamps_of
 
 SHARDS = 8
 # Chinese has no spaces, so each character is indexed as a word and a query is a phrase; so is each part of a name such
@@ -49,12 +49,12 @@ def build_index(workshop: Path, output: Path, docnames: Collection[str]) -> None
 
 def _build_shard(copies: Path, output: Path) -> None:
     executable = get_executable()
-    stamps = [stamp_of(file) for file in sorted(copies.glob("*.html"))]
-    state, marker = _key(repr((stamps, stamp_of(executable)))), output / "state.txt"
+    pages = list(copies.glob("*.html"))
+    state, marker = stamps_of([*pages, executable]), output / "state.txt"
     if marker.is_file() and marker.read_text("ascii") == state:
         return
     shutil.rmtree(output, ignore_errors=True)
-    if not stamps:
+    if not pages:
         return
     # Run from the copies: Pagefind obeys a pagefind.toml in its working directory. `und` has no stemmer.
     command = [executable, "--site", ".", "--output-path", output, "--force-language", "und", "--silent"]

@@ -11,13 +11,15 @@ from sphinx.environment import BuildEnvironment
 import rfckit
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
+from rfckit.dependencies import RecordingTree
 from rfckit.documents.source import display_path
+from rfckit.documents.tree import DiskTree
 from rfckit.project import Project
 from rfckit.site.addresses import Addresses
 from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
-from rfckit.site.folder import Folder, stamp_of
+from rfckit.site.folder import Folder, FolderTree, stamps_of
 from rfckit.site.related import Related
 
 
@@ -79,16 +81,23 @@ class Site:
         source_url = self.settings.source_url
         return Addresses(self.app.builder, page, self.index, source_url and f"{source_url.rstrip('/')}/")
 
-    def inputs(self, path: Path) -> str:
-        """A digest of all that a page depends on, other than files in the folder of RFCs."""
-        return hashlib.sha256(f"{self._shared_inputs}{self.reports_for(path)}".encode()).hexdigest()[:16]
+    def new_tree(self) -> FolderTree:
+        """The folder as one page sees it, with nothing noted yet."""
+        root = self.project.root
+        templates = [root / name for name in self.project.settings.templates]
+        return FolderTree(self.folder, RecordingTree(DiskTree(), root, stamps=True), templates)
+
+    def inputs(self, path: Path) -> dict[str, str]:
+        """All that the page of the RFC at `path` depends on, other than files in the folder of RFCs."""
+        reports = hashlib.sha256(repr(self.reports_for(path)).encode()).hexdigest()
+        return {"path": str(path), "site": self._shared_inputs, "reports": reports}
 
     @cached_property
     def _shared_inputs(self) -> str:
         settings, index, root = self.project.settings, self.catalogue.index, self.project.root
         named = [root / settings.index] if settings.index else []
         own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
-        stamps = [stamp_of(file) for file in (*own, *named)]
+        stamps = stamps_of([*own, *named])
         builder = (self.app.builder.name, self.app.config.html_theme)
         facts = (settings, index.version, len(index.apis), builder, self.index, self.folder.root, stamps)
         return hashlib.sha256(repr(facts).encode()).hexdigest()

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from myst_parser.slugs import github_slugify, unique_slug
-
+from rfckit.documents.anchors import Slugger
 from rfckit.site.markup.slots import Slots
 
 _HEADING = re.compile(r'<h([1-6])((?: [a-z]+="[^"]*")*)>((?:(?!<h[1-6]).)*?)</h\1>|<(/?)h1\b', re.DOTALL)
@@ -22,13 +21,7 @@ class Outline:
         self.headings: list[ContentsItem] = []
         self._slots = slots
         self._open_levels: list[int] = []
-        self._anchors: set[str] = set()
-        self._suffixes: dict[str, int] = {}
-
-    def anchor(self, text: str) -> str:
-        anchor = unique_slug(github_slugify(text), self._anchors, next_suffix=self._suffixes)
-        self._anchors.add(anchor)
-        return anchor
+        self.slugger = Slugger()
 
     def apply(self, clean: str) -> str:
         """Sanitised HTML with an anchor on each heading. As on GitHub, headings written as HTML get one too."""
@@ -40,7 +33,7 @@ class Outline:
         level, attributes, content = int(match[1]), match[2], match[3]
         self._open_levels = [*(above for above in self._open_levels if above < level), level]
         depth, text = len(self._open_levels), self._slots.text(content)
-        tag, anchor = f"h{min(depth + 1, 6)}", self.anchor(text)
+        tag, anchor = f"h{min(depth + 1, 6)}", self.slugger.slug(text)
         own = "".join(f'<span id="{name}"></span>' for name in _ID.findall(attributes) if name != anchor)
         if not anchor:
             return f"<{tag}>{own}{content}</{tag}>"

@@ -1,4 +1,4 @@
-"""Renders with MyST's GitHub-only parser. It knows no directive, role or substitution, and reads no front matter."""
+"""Renders GitHub's Markdown, which has no directive, role or substitution, so an RFC can ask nothing of Sphinx."""
 
 import re
 from collections import Counter
@@ -9,18 +9,14 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
-from myst_parser.config.main import MdParserConfig
-from myst_parser.parsers.mdit import create_md_parser
 
-from rfckit.documents.markdown import MAX_NESTING
+from rfckit.documents.dialect import github_parser
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.sanitise import Resolve, make_sanitiser
 from rfckit.site.markup.slots import Slots
-from rfckit.site.markup.syntax import github_syntax
 
 MAX_OPEN_TAGS = 2000
 _TAG_START = re.compile(r"<(/?)([a-z][^\s/<>]*)")
@@ -91,7 +87,4 @@ def _hold(environment: Mapping[str, Any], markup: str, text: str) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = create_md_parser(MdParserConfig(gfm_only=True), _Renderer).use(front_matter_plugin).use(github_syntax)
-    parser.options["maxNesting"] = MAX_NESTING + 4
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # the sanitiser judges; the text stays
-    return parser.enable("footnote_tail").disable("wordcount")
+    return github_parser(_Renderer)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import nh3
 
+from rfckit.documents.anchors import anchor_id
+
 OUR_IDS = "rfckit:"  # no heading's anchor holds a colon
 _TAGS = (
     "a abbr b bdo blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 "
@@ -32,11 +34,6 @@ _CLASSES = {
 _FILTERED = re.compile(r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>])", re.I)
 
 Resolve = Callable[[str], str | None]
-
-
-def anchor_id(name: str) -> str:
-    """GitHub finds an anchor whatever its case, so anchors and the links to them are all in lower case."""
-    return name.lower().removeprefix("user-content-")
 
 
 def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
