@@ -16,13 +16,10 @@ from sphinx.ext.autodoc.mock import mock  # type: ignore[attr-defined]  # public
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from rfckit.analysis.metadata import reference_path
-from rfckit.analysis.read import read_proposal
-from rfckit.documents.read import read_document
+from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.reports.terminal import harmless
-from rfckit.site.folder import FolderTree
 from rfckit.site.state import Site
 from rfckit.spelling import last_part, module_of
 
@@ -63,21 +60,17 @@ def add_api_pages(site: Site, app: Sphinx) -> None:
 
 def _api_page_of(site: Site, docname: str) -> ApiPage | None:
     """The page for an RFC's implementation. None unless both lie under the settings file that turned autodoc on."""
-    tree, trusted = FolderTree(site.folder), os.path.realpath(site.project.root)
+    tree, trusted = site.new_tree(), os.path.realpath(site.project.root)
     if not Path(os.path.realpath(site.documents.rfcs[docname])).is_relative_to(trusted):
         return None
     try:
-        source = tree.read(site.documents.rfcs[docname])
-        if not _ROW_WITH_PYTHON.search(source.text[:5000]):
-            return None
-        document = read_document(source)
-        proposal = read_proposal(document, site.project.profile, tree)
-        path = reference_path(document, proposal.metadata)
-        if path is None or not tree.finds(path) or not Path(os.path.realpath(path)).is_relative_to(trusted):
-            return None
-        return ApiPage(docname, tree.read(path), proposal.names)
+        analysis = Analysis(tree.read(site.documents.rfcs[docname]), site.project, tree)
+        file = analysis.implementation.file if _ROW_WITH_PYTHON.search(analysis.source.text[:5000]) else None
     except RfckitError:
         return None  # the RFC's own page reports it
+    if file is None or file.problem or not tree.finds(path := file.source.path):
+        return None
+    return ApiPage(docname, file.source, analysis.proposal.names) if path.resolve().is_relative_to(trusted) else None
 
 
 def _document(directive: SphinxDirective, page: ApiPage, package: str) -> list[nodes.Node]:

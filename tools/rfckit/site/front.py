@@ -47,7 +47,7 @@ def read_front(analysis: Analysis, rendering: Rendering, outline: Outline) -> Fr
     written = slots.text(markup)
     if words.regex(_SECTION).fullmatch(written) and not table.stop:
         heading, written = slice(0, 0), ""  # it opens a section, and stays
-    anchor = outline.slugger.slug(written) if heading.stop else ""
+    anchor = outline.slugger.slug(slots.content(markup)) if heading.stop else ""
     del body[table], body[heading]  # in this order, since the table comes later
     own = not words.regex(_PLACEHOLDER).fullmatch(written)
     named = (slots.text(values.get(field, "")) for field in ("task", "api"))
@@ -56,7 +56,7 @@ def read_front(analysis: Analysis, rendering: Rendering, outline: Outline) -> Fr
         (name for name in named if not words.regex(_PLACEHOLDER).fullmatch(name)), _title_in_name(source.path)
     )
     authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))), words)
-    date = metadata.date or parse_date(source.path.name[:10])
+    date = metadata.date or parse_date(source.path.name[:10], words)
     return Front(title, slots.filled(markup) if own else None, anchor, card, authors, date, body)
 
 

@@ -4,11 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.analysis.metadata import reference_path
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
 from rfckit.rules.shipped.status import shipping_of
-from rfckit.rules.template.fit import is_template
 from rfckit.site.entry import ProposedApi, SiteEntry
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.evidence.reports import Reports
@@ -44,7 +42,7 @@ def read_page(
 ) -> tuple[SiteEntry, Page]:
     """An RFC's entry and page. `name` is its path in the folder. Raises `RfckitError` if it cannot be read."""
     context = linter.read(source := linter.tree.read(path))
-    proposal, guide = context.proposal, is_template(context) or path.stem.lower() == "readme"
+    proposal, guide = context.proposal, context.analysis.genre != "rfc"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
     runs, beside = runs_of(context, reports)
     rendering = Rendering(source, links.link, links.image, beside)
@@ -55,7 +53,7 @@ def read_page(
     shipping = () if guide else shipping_of(proposal, linter.catalogue)
     comparisons = tuple(compare(each, language) for each in shipping)
     notes = notes_of(linter.check(context), shipping, language)
-    reference = reference_path(context.document, proposal.metadata)
+    implementation = context.analysis.implementation.file
     entry = SiteEntry(
         docname,
         name,
@@ -80,7 +78,7 @@ def read_page(
         comparisons,
         notes,
         runs,
-        links.page_for(reference) if reference else None,
+        links.page_for(implementation.source.path) if implementation else None,
     )
     return entry, page
 

@@ -33,7 +33,7 @@ class Outline:
         level, attributes, content = int(match[1]), match[2], match[3]
         self._open_levels = [*(above for above in self._open_levels if above < level), level]
         depth, text = len(self._open_levels), self._slots.text(content)
-        tag, anchor = f"h{min(depth + 1, 6)}", self.slugger.slug(text)
+        tag, anchor = f"h{min(depth + 1, 6)}", self.slugger.slug(self._slots.content(content))
         own = "".join(f'<span id="{name}"></span>' for name in _ID.findall(attributes) if name != anchor)
         if not anchor:
             return f"<{tag}>{own}{content}</{tag}>"

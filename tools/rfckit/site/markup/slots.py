@@ -32,4 +32,12 @@ class Slots:
         return self._slot.sub(lambda slot: self._held[int(slot[1])][0], clean)
 
     def text(self, clean: str) -> str:
-        return text_of(self._slot.sub(lambda slot: self._held[int(slot[1])][1], clean))
+        """The words of sanitised HTML, with one space wherever a reader sees a gap."""
+        return text_of(self._as_text(clean))
+
+    def content(self, clean: str) -> str:
+        """The text of sanitised HTML with every space kept, which is what GitHub makes an anchor from."""
+        return html.unescape(TAG.sub("", self._as_text(clean)))
+
+    def _as_text(self, clean: str) -> str:
+        return self._slot.sub(lambda slot: self._held[int(slot[1])][1], clean)
