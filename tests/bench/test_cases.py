@@ -2,12 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from rfckit.bench.cases import read_cases
-from rfckit.bench.saved import load_report
-from rfckit.documents.read import read_document
+from rfckit.analysis.analysis import Analysis
+from rfckit.bench.cases import find_cases
+from rfckit.bench.results import BENCH_REPORT
 from rfckit.documents.source import read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
+from rfckit.project import load_project
 
 ROOT = Path(__file__).parents[2]
 GOOD = """
@@ -22,7 +23,7 @@ arguments = { axis = 1 }
 
 
 def cases_of(path):
-    return read_cases(read_document(read_source(path)), DiskTree())
+    return find_cases(Analysis(read_source(path), load_project(start=path.parent), DiskTree()))
 
 
 def test_reads_a_case(write_rfc):
@@ -78,9 +79,21 @@ def test_a_wrong_declaration_is_named(write_rfc, old, new, message):
 
 
 def test_our_saved_report_shows_each_of_our_rfcs_on_the_other_frameworks():
-    report = load_report(ROOT / "rfcs" / "bench.json")
+    report = BENCH_REPORT.load(ROOT / "rfcs" / "bench.json")
     assert report.count("failed") == report.count("skipped") == 0
     for case in report.cases:
         assert case.name in [declared.name for declared in cases_of(ROOT / case.path)]
         assert {"torch", "tensorflow"} < {one.framework for one in case.measurements}
     assert len({case.path for case in report.cases}) >= 2
+
+
+def test_a_result_is_stale_once_a_helper_in_another_folder_changes(write_rfc, bench, tmp_path):
+    path = write_rfc(GOOD)
+    (tmp_path / "twice.py").write_text("from lib.helper import twice")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "helper.py").write_text("twice = lambda x: x * 2")
+    assert bench()[0] == 0
+    (result,) = BENCH_REPORT.load(tmp_path / "report.json").cases
+    assert not cases_of(path)[0].outdates(result)
+    (tmp_path / "lib" / "helper.py").write_text("twice = lambda x: x * 3")
+    assert cases_of(path)[0].outdates(result)

@@ -5,8 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from rfckit.bench.remote import job
-from rfckit.bench.results import Accuracy, BenchReport, CaseResult, Hardware, Measurement, Speed
-from rfckit.bench.saved import load_report, save_report
+from rfckit.bench.results import BENCH_REPORT, Accuracy, BenchReport, CaseResult, Hardware, Measurement, Speed
 from rfckit.errors import RfckitError
 
 
@@ -41,16 +40,16 @@ def test_a_report_survives_saving(tmp_path):
     )
     case = CaseResult("a.md", 1, "c", "0f", "cpu", "", measurements)
     report = BenchReport(datetime.date(2026, 1, 2), Hardware("chip", 2, "Linux"), (case,))
-    save_report(report, tmp_path / "new" / "report.json")
-    assert load_report(tmp_path / "new" / "report.json") == report
+    BENCH_REPORT.save(report, tmp_path / "new" / "report.json")
+    assert BENCH_REPORT.load(tmp_path / "new" / "report.json") == report
     assert (case.ratio(measurements[1], "forward"), case.ratio(measurements[1], "backward")) == (0.5, None)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "not a report"),
-        ('{"kind": "other", "format": 1}', "not a report"),
+        ("", "not a bench report"),
+        ('{"kind": "other", "format": 1}', "not a bench report"),
         ('{"kind": "rfckit-bench", "format": 1}', "missing required field"),
         ('{"kind": "rfckit-bench", "format": 2}', "has format 2"),
     ],
@@ -58,4 +57,4 @@ def test_a_report_survives_saving(tmp_path):
 def test_a_bad_report_is_named(tmp_path, content, message):
     (tmp_path / "report.json").write_text(content)
     with pytest.raises(RfckitError, match=rf"report\.json: .*{message}"):
-        load_report(tmp_path / "report.json")
+        BENCH_REPORT.load(tmp_path / "report.json")

@@ -2,21 +2,21 @@
 
 import ast
 import hashlib
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from rfckit.analysis.metadata import read_metadata, reference_path
-from rfckit.bench.declaration import BenchBlock, Contender, Workload, parse_declaration
-from rfckit.bench.results import REFERENCE
-from rfckit.documents.model import Code, Document
-from rfckit.documents.source import Span, display_path
+from rfckit.analysis.analysis import Analysis
+from rfckit.bench.declaration import BenchBlock, Contender, Workload
+from rfckit.bench.results import REFERENCE, CaseResult
+from rfckit.documents.model import Document
+from rfckit.documents.source import Source, Span, display_path
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
-from rfckit.examples.markers import marked_blocks
+from rfckit.project import load_project
+from rfckit.workers.blocks import read_block
 from rfckit.workers.remote.frameworks import FRAMEWORKS
 
 SHIPPED = "shipped"
@@ -24,7 +24,7 @@ SHIPPED = "shipped"
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    document: Document
+    analysis: Analysis  # of its RFC
     span: Span  # of the block that declares it
     workload: Workload
     implementations: dict[str, Contender]  # the reference first
@@ -36,37 +36,34 @@ class Case:
 
     @property
     def line(self) -> int:
-        return self.document.source.position(self.span.start).line
+        return self.analysis.source.position(self.span.start).line
+
+    def outdates(self, result: CaseResult) -> bool:
+        """Whether `result` is stale: the case, or a file that it used, has changed since it ran."""
+        return result.digest != self.digest or bool(result.dependencies.changes(self.analysis.project.root))
 
 
 def read_cases(document: Document, tree: Tree) -> list[Case]:
+    return find_cases(Analysis(document.source, load_project(), tree))
+
+
+def find_cases(analysis: Analysis) -> list[Case]:
     """Raises `RfckitError` if a declaration is wrong."""
-    marked = list(marked_blocks(document))
-    blocks = [block for block, markers in marked if "bench" in markers]
-    reference = [block.body.text for block, markers in marked if "reference" in markers]
-    reference += _reference_sources(document, tree) if blocks else []
+    blocks = [block.code for block in analysis.code_blocks if "bench" in block.markers]
+    sources = _implementation_sources(analysis) if blocks else []
     cases: dict[str, Case] = {}
     for block in blocks:
         try:
-            declaration = parse_declaration(_read_toml(block, document))
+            declaration = read_block(block, analysis.source, BenchBlock)
             implementations = _implementations(declaration)
         except ValueError as error:
-            raise case_error(document, block.span, str(error)) from None
+            raise case_error(analysis.source, block.span, str(error)) from None
         for workload in declaration.cases:
             if workload.name in cases:
-                raise case_error(document, block.span, f"two cases are named `{workload.name}`")
-            digest = hashlib.sha256(msgspec.json.encode([workload, implementations, reference])).hexdigest()[:16]
-            cases[workload.name] = Case(document, block.span, workload, implementations, digest)
+                raise case_error(analysis.source, block.span, f"two cases are named `{workload.name}`")
+            digest = hashlib.sha256(msgspec.json.encode([workload, implementations, sources])).hexdigest()[:16]
+            cases[workload.name] = Case(analysis, block.span, workload, implementations, digest)
     return list(cases.values())
-
-
-def _read_toml(block: Code, document: Document) -> dict[str, object]:
-    # Blank lines in front make the parser count lines as the RFC does.
-    padding = "\n" * (document.source.position(block.body.offset(0)).line - 1)
-    try:
-        return tomllib.loads(padding + block.body.text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValueError(f"not valid TOML: {error}") from None
 
 
 def _implementations(declaration: BenchBlock) -> dict[str, Contender]:
@@ -93,16 +90,20 @@ def _check(name: str, implementation: Contender) -> None:
         raise ValueError(f"the call of implementation `{name}` must end with an expression, which is its output")
 
 
-def _reference_sources(document: Document, tree: Tree) -> list[str]:
-    """The reference implementation, and the modules beside it that it imports, directly or not."""
-    first = reference_path(document, read_metadata(document))
+def _implementation_sources(analysis: Analysis) -> list[str]:
+    """The reference implementation's blocks and file, and the modules beside it that it imports, directly or not.
+
+    Saved reports hold a digest of this list, so it must stay as it is. What else a case imports is in its record.
+    """
+    blocks = [block.code.body.text for block in analysis.code_blocks if "reference" in block.markers]
+    file, tree = analysis.implementation.file, analysis.tree
     sources: dict[Path, str] = {}
-    waiting = [first] if first else []
+    waiting = [file.source.path] if file else []
     while waiting:
         if (path := waiting.pop()) not in sources and tree.exists(path):
             sources[path] = tree.read(path).text
             waiting += [path.parent / f"{name}.py" for name in _imported_names(sources[path])]
-    return list(sources.values())
+    return [*blocks, *sources.values()]
 
 
 def _imported_names(code: str) -> Iterator[str]:
@@ -117,6 +118,5 @@ def _imported_names(code: str) -> Iterator[str]:
             yield node.module
 
 
-def case_error(document: Document, span: Span, message: str) -> RfckitError:
-    source = document.source
+def case_error(source: Source, span: Span, message: str) -> RfckitError:
     return RfckitError(f"{display_path(source.path)}:{source.position(span.start).line}: bench cases: {message}")

@@ -5,7 +5,6 @@ import keyword
 import re
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta
 
 from rfckit.settings.base import Table
@@ -86,13 +85,3 @@ class BenchBlock(Table, frozen=True):
 def _check_label(name: str, what: str) -> None:
     if not _LABEL.fullmatch(name):
         raise ValueError(f"`{name}` cannot name {what}; use letters, digits, `_`, `-` and `.`")
-
-
-def parse_declaration(table: dict[str, Any]) -> BenchBlock:
-    """Raises `ValueError` with a message for the author."""
-    try:
-        return msgspec.convert(table, BenchBlock)
-    except msgspec.ValidationError as error:
-        from rfckit.settings.unknown import explain_unknown_key
-
-        raise ValueError(explain_unknown_key(table, BenchBlock) or str(error)) from None

@@ -2,42 +2,34 @@
 
 from pathlib import Path
 
-from rfckit.analysis.read import read_proposal
 from rfckit.bench.cases import SHIPPED, Case, case_error
 from rfckit.bench.results import REFERENCE
-from rfckit.documents.tree import DiskTree
-from rfckit.examples.collect import context_of
-from rfckit.examples.model import Context
-from rfckit.examples.plan import implementation_payload
-from rfckit.project import Project
+from rfckit.workers.mounting import implementation_payload
 
 
-def reference_context(case: Case, project: Project) -> Context:
+def check_implementation(case: Case) -> None:
     """Raises `RfckitError` if there is nothing to mount: the shipped API would then pass for the reference."""
-    document, tree = case.document, DiskTree()
-    context = context_of(document, read_proposal(document, project.profile, tree), tree)
-    if problem := next((each.problem for each in context.implementations if each.problem), None):
-        raise case_error(document, case.span, f"cannot read the reference implementation: {problem}")
-    if not context.implementations and not case.implementations[REFERENCE].framework:
+    source, implementation = case.analysis.source, case.analysis.implementation
+    if implementation.problem:
+        raise case_error(source, case.span, f"cannot read the reference implementation: {implementation.problem}")
+    if not implementation.parts and not case.implementations[REFERENCE].framework:
         message = "the RFC names no reference implementation; add a `Reference` row, or give `reference` a `framework`"
-        raise case_error(document, case.span, message)
-    return context
+        raise case_error(source, case.span, message)
 
 
-def make_payload(
-    case: Case, name: str, framework: str, context: Context, project: Project, reference_arrays: Path
-) -> dict[str, object]:
-    workload, implementation, settings = case.workload, case.implementations[name], project.settings.bench
+def make_payload(case: Case, name: str, framework: str, reference_arrays: Path) -> dict[str, object]:
+    project, implementation = case.analysis.project, case.analysis.implementation
+    workload, contender, settings = case.workload, case.implementations[name], project.settings.bench
     mounts = name == REFERENCE and framework == project.profile.package
     return {
         "framework": framework,
-        "mount": [implementation_payload(each) for each in context.implementations] if mounts else [],
-        "proposed": context.proposed,
+        "mount": [implementation_payload(each) for each in implementation.parts] if mounts else [],
+        "proposed": implementation.names,
         "is_reference": name == REFERENCE,
         "is_shipped": name == SHIPPED,
         "reference_arrays": str(reference_arrays),
-        "setup": implementation.setup,
-        "call": implementation.call,
+        "setup": contender.setup,
+        "call": contender.call,
         "inputs": {
             key: {"shape": spec.shape, "dtype": spec.dtype, "low": spec.low, "high": spec.upper, "nan": spec.nan}
             for key, spec in workload.inputs.items()

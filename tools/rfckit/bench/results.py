@@ -7,6 +7,9 @@ from typing import Literal
 
 import msgspec
 
+from rfckit.dependencies import Dependencies
+from rfckit.saved.formats import SavedFormat
+
 REFERENCE = "reference"
 
 Status = Literal["passed", "failed", "skipped"]
@@ -52,10 +55,11 @@ class CaseResult(msgspec.Struct, frozen=True):
     path: str  # of the RFC, from the project's root, with `/`
     line: int
     name: str
-    digest: str  # `Case.digest` when it ran; if that has changed, this result is stale
+    digest: str  # `Case.digest` when it ran
     device: str
     description: str  # its inputs and arguments
     measurements: tuple[Measurement, ...]  # the reference first
+    dependencies: Dependencies = Dependencies()  # the project's files that its calls imported or read
 
     def ratio(self, measurement: Measurement, direction: Literal["forward", "backward"]) -> float | None:
         """Its time over the reference's: below 1 is faster."""
@@ -83,3 +87,6 @@ class BenchReport(msgspec.Struct, frozen=True):
 
     def count(self, status: Status) -> int:
         return sum(measurement.status == status for case in self.cases for measurement in case.measurements)
+
+
+BENCH_REPORT = SavedFormat(BenchReport, "rfckit-bench", "a bench report", "rfckit bench --save", indent=1)

@@ -14,10 +14,10 @@ import msgspec
 from rfckit.bench.cases import SHIPPED, Case
 from rfckit.bench.devices import device_for
 from rfckit.bench.hardware import describe_hardware
-from rfckit.bench.payload import make_payload, reference_context
+from rfckit.bench.payload import check_implementation, make_payload
 from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
+from rfckit.dependencies import RecordingTree
 from rfckit.errors import RfckitError
-from rfckit.examples.model import Context
 from rfckit.project import Project
 from rfckit.workers.model import Device, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.pool import Pool
@@ -52,21 +52,23 @@ class _Run:
     accelerators: set[str] = field(default_factory=set)
 
     def case(self, case: Case, device: Device) -> CaseResult:
-        context = reference_context(case, self.project)
+        check_implementation(case)
+        tree = RecordingTree(case.analysis.tree, self.project.root)
         with tempfile.TemporaryDirectory(prefix="rfckit-") as folder:
             arrays = Path(folder, "reference.npz")
             measurements = tuple(
-                self._implementation(case, name, context, device, arrays) for name in case.implementations
+                self._implementation(case, name, tree, device, arrays) for name in case.implementations
             )
-        path = Path(os.path.relpath(case.document.source.path, self.project.root)).as_posix()
-        return CaseResult(path, case.line, case.name, case.digest, device.name, case.workload.describe(), measurements)
+        path = Path(os.path.relpath(case.analysis.source.path, self.project.root)).as_posix()
+        about = case.workload.describe()
+        return CaseResult(path, case.line, case.name, case.digest, device.name, about, measurements, tree.record())
 
-    def _implementation(self, case: Case, name: str, context: Context, chosen: Device, arrays: Path) -> Measurement:
+    def _implementation(self, case: Case, name: str, tree: RecordingTree, chosen: Device, arrays: Path) -> Measurement:
         own = self.project.profile.package if name in (REFERENCE, SHIPPED) else name
         framework = case.implementations[name].framework or own
         if name != REFERENCE and not arrays.exists():
             return Measurement(name, framework, "skipped", reason="the reference gave nothing to compare with")
-        payload = make_payload(case, name, framework, context, self.project, arrays)
+        payload = make_payload(case, name, framework, arrays)
         device = device_for(name, framework, chosen, self.project)
         try:
             worker = _ready(self.pool, device)
@@ -82,6 +84,7 @@ class _Run:
         outcome = worker.run(
             Job(_JOB, payload, Limits(self.project.settings.bench.timeout, limits.memory_limit, limits.output_limit))
         )
+        tree.note(map(Path, outcome.files))
         found = {key: value for part in outcome.values for key, value in part.items()}
         if "accelerator" in found:
             self.accelerators.add(found["accelerator"])

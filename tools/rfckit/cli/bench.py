@@ -12,14 +12,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from rfckit.bench.cases import Case, read_cases
-from rfckit.bench.results import CaseResult
+from rfckit.analysis.analysis import Analysis
+from rfckit.bench.cases import Case, find_cases
+from rfckit.bench.results import BENCH_REPORT, CaseResult
 from rfckit.bench.run import run_cases
-from rfckit.bench.saved import check_target, save_report
 from rfckit.bench.selection import changed_cases
 from rfckit.cli.paths import add_paths, chosen_documents
 from rfckit.documents.model import Kind
-from rfckit.documents.read import read_document
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
@@ -47,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
     if options.save:
-        check_target(options.save)
+        BENCH_REPORT.check_target(options.save)
     cases, errors = _chosen_cases(options, project)
     status = 0
     if cases:
@@ -57,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         if report.cases:
             print(render_summary(report), file=sys.stdout if options.format == "text" else sys.stderr)
         if report.cases and options.save:
-            save_report(report, options.save)
+            BENCH_REPORT.save(report, options.save)
         if options.no_skips and report.count("skipped"):
             errors.append("an implementation was skipped, which --no-skips forbids")
         status = int(report.count("failed") > 0)
@@ -73,7 +72,7 @@ def _chosen_cases(options: argparse.Namespace, project: Project) -> tuple[list[C
     errors = []
     for path in chosen_documents(options.paths, project, _KINDS):
         try:
-            cases = read_cases(read_document(read_source(path)), DiskTree())
+            cases = find_cases(Analysis(read_source(path), project, DiskTree()))
         except RfckitError as error:
             errors.append(str(error))
             continue
