@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
-from rfckit.rules.shipped.status import shipping_of
 from rfckit.site.entry import ProposedApi, SiteEntry
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.evidence.reports import Reports
