@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from rfckit.errors import RfckitError
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 from rfckit.settings.bench import BenchSettings
 from rfckit.settings.doctest import DoctestSettings
 from rfckit.settings.lint import LintSettings
@@ -15,7 +15,7 @@ from rfckit.settings.profile import ProfileSettings
 from rfckit.settings.site import SiteSettings
 
 
-class Settings(Table, frozen=True):
+class Settings(TomlTable, frozen=True):
     package: str = "paddle"
     paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
     exclude: tuple[str, ...] = ()

@@ -3,5 +3,8 @@
 import msgspec
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+class TomlTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """Fields are written with hyphens in TOML, and a key that is no field is an error."""
+
+
+Table = TomlTable
