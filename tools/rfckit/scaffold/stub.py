@@ -5,11 +5,15 @@ import keyword
 import re
 from typing import NamedTuple
 
+from rfckit.analysis.python import parameters_of
 from rfckit.api.catalogue import Catalogue
+from rfckit.documents.excerpt import Excerpt
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
 from rfckit.profiles import Profile
 from rfckit.scaffold.blank import todo
+from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.printing import printed
 from rfckit.spelling import last_part, module_of
 
 _CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
@@ -19,7 +23,7 @@ _TRAILING_NAME = Text("a name for the operation. Rarely needed.", "操作的名�
 
 class Stub(NamedTuple):
     name: str  # dotted
-    arguments: ast.arguments
+    params: list[Parameter]
     is_method: bool
     sample: str  # code for an input
 
@@ -36,12 +40,6 @@ class Stub(NamedTuple):
         """The suffix keeps a file for `paddle.random` from hiding Python's own module."""
         return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.last).lower().strip("_") + "_reference"
 
-    @property
-    def param_names(self) -> list[str]:
-        given = self.arguments
-        params = (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg)
-        return [param.arg for param in params if param]
-
 
 def read_stub(text: str, profile: Profile, catalogue: Catalogue) -> Stub:
     """`text` is a dotted name, with or without parameters in brackets."""
@@ -51,15 +49,21 @@ def read_stub(text: str, profile: Profile, catalogue: Catalogue) -> Stub:
         raise RfckitError(f"`{name}` is no API name; write it in full, such as {profile.package}.foo")
     is_method = module_of(name) == profile.receiver
     written = bracket + rest if bracket else f"({', '.join(_usual_params(name, is_method, profile, catalogue))})"
+    params = _read_params(written)
+    constructor = next((each for each in _CONSTRUCTORS if catalogue.exists(f"{package}.{each}")), None)
+    return Stub(name, params, is_method, f"{package}.{constructor}([1.0, 2.0])" if constructor else "[1.0, 2.0]")
+
+
+def _read_params(written: str) -> list[Parameter]:
+    code = f"def function{written}: ..."
     try:
-        (function,) = ast.parse(f"def function{written}: ...").body
-        compile(ast.Module([function], []), name, "exec")  # finds a repeated name
+        compile(code, "", "exec")  # finds a repeated name, which parsing does not
+        (function,) = ast.parse(code).body
     except (SyntaxError, ValueError):
         function = ast.Pass()
     if not isinstance(function, ast.FunctionDef):
         raise RfckitError(f"`{written}` is no Python parameter list; write it like (x, axis=None)")
-    constructor = next((each for each in _CONSTRUCTORS if catalogue.exists(f"{package}.{each}")), None)
-    return Stub(name, function.args, is_method, f"{package}.{constructor}([1.0, 2.0])" if constructor else "[1.0, 2.0]")
+    return parameters_of(function.args, Excerpt(code, (0,), (0,)))
 
 
 def _is_name(word: str) -> bool:
@@ -82,16 +86,14 @@ def signature_section(stub: Stub, profile: Profile, language: Language) -> str:
     items = [
         f"- `{name}`{'：' if language == 'zh' else ': '}"
         + (_TRAILING_NAME.in_language(language) if name == profile.trailing_name else todo(_DESCRIBE, language))
-        for name in stub.param_names
+        for name in (param.name for param in stub.params)
     ]
-    return "\n\n".join(filter(None, [f"```python\n{stub.name}({ast.unparse(stub.arguments)})\n```", "\n".join(items)]))
+    return "\n\n".join(filter(None, [f"```python\n{stub.name}({printed(stub.params)})\n```", "\n".join(items)]))
 
 
 def example_section(stub: Stub, language: Language) -> str:
-    given = stub.arguments
-    positional = [param.arg for param in (*given.posonlyargs, *given.args)]
-    required = positional[: len(positional) - len(given.defaults)]
-    keywords = [param.arg for param, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if not default]
+    required = [param.name for param in stub.params if param.is_required and param.by_position]
+    keywords = [param.name for param in stub.params if param.is_required and not param.by_position]
     inputs = dict.fromkeys([*(["x"] if stub.is_method else []), *required, *keywords])
     call = f"x.{stub.last}" if stub.is_method else f"instance = {stub.name}" if stub.is_class else stub.name
     lines = [
@@ -109,7 +111,7 @@ def example_section(stub: Stub, language: Language) -> str:
 
 
 def reference_module(stub: Stub) -> str:
-    params = ast.unparse(stub.arguments)
+    params = printed(stub.params)
     with_self = f"self, {params}" if params else "self"
     summary = f'"""TODO: say in one line what `{stub.last}` does."""'
     failure = f'raise NotImplementedError("{stub.name} is still to be written")'

@@ -1,11 +1,10 @@
 """Decides which template, if any, a document follows, and where that template's sections stand in it."""
 
-import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.analysis.genre import genre_of
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.templates.own import own_templates
 from rfckit.documents.model import Document, Heading, Paragraph
@@ -49,7 +48,7 @@ class TemplateFit(NamedTuple):
 
 def fit_template(document: Document, proposal: Proposal, project: Project, tree: Tree) -> TemplateFit | None:
     """The template that `document` is most like; None if it follows none, or is itself a template."""
-    if is_template(document.source.path, project):
+    if genre_of(document, project) == "template":
         return None
     metadata, packaged = proposal.metadata, project.profile.templates
     # Without the table, the first heading may be a section and not the document's title.
@@ -74,14 +73,6 @@ def _followed(fit: TemplateFit, fields: set[str], names_api: bool) -> TemplateFi
     # Any long design has headings on tests and schedules. Without the table, only the template's own words count.
     verbatim = sum(fit.is_verbatim(key) for key in fit.main_parts())
     return fit._replace(holds=True) if verbatim >= max(_ENOUGH * len(main), 1) else None
-
-
-def is_template(path: Path, project: Project) -> bool:
-    """Whether the file is a template to be copied, by its name, its folder or the settings."""
-    template_name = project.profile.vocabulary.regex("<template.file-name>", re.IGNORECASE)
-    if template_name.fullmatch(path.stem) or path.parent.name.lower() == "templates":
-        return True
-    return any(not os.path.relpath(path, project.root / own).strip(".") for own in project.settings.templates)
 
 
 def _titles(document: Document, vocabulary: Vocabulary) -> Iterator[SectionTitle]:

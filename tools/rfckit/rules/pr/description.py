@@ -74,12 +74,12 @@ def pr_description_unfilled(context: Context) -> Iterator[Problem]:
 
 
 def _visible_lines(document: Document) -> set[str]:
-    """By their words alone: an editor may change white space and markers."""
+    """The words of each line outside comments. White space and markers are left out, as an editor may change them."""
     return {_NOT_A_WORD.sub("", line) for line in _COMMENT.sub("", document.source.text).split("\n")} - {""}
 
 
 def _is_skeleton(document: Document) -> bool:
-    """One heading with no comment beside it may well be the whole description."""
+    """Whether there are only headings and comments, and more than one: a lone heading may be a real description."""
     return len(document.blocks) > 1 and all(
         isinstance(block, Heading) or (isinstance(block, Html) and not _COMMENT.sub("", block.body.text).strip())
         for block in document.blocks

@@ -59,14 +59,14 @@ def template_file_name_row(context: Context) -> Iterator[Problem]:
 
 
 def _normal(name: str) -> str:
-    """macOS stores accents apart from their letters, and sources are read without non-breaking spaces."""
+    """`name` in one Unicode form, since macOS stores accents apart from their letters."""
     return unicodedata.normalize("NFKC", name)
 
 
 def _row_is_better(written: str, real: str, context: Context) -> bool:
     if written == f"{real}.md" and "." not in real:
         return True
-    if _date_of_name(written) and not _date_of_name(real) and written.endswith(real):
+    if _date_of_name(written, context) and not _date_of_name(real, context) and written.endswith(real):
         return True
     words = [last_part(name).lower() for name in context.proposal.names[:1]]
     return any(word in written.lower() and word not in real.lower() for word in words)
@@ -101,7 +101,7 @@ def template_file_name(context: Context) -> Iterator[Problem]:
     row = metadata.value("filename")
     span = row.span if row else metadata.title.span if metadata.title else Span(0, 0)
     attempt = re.match(r"20\d{4,7}[_-]", path.name)
-    if not _date_of_name(path.name) and (attempt or (fit.template.dated and fit.holds)):
+    if not _date_of_name(path.name, context) and (attempt or (fit.template.dated and fit.holds)):
         rest = path.name[attempt.end() if attempt else 0 :]
         message = Text("the file's name does not start with a date, YYYYMMDD", "文件名应以日期 YYYYMMDD 开头")
         yield Problem(span, message, path.name, f"{metadata.date:%Y%m%d}_{rest}" if metadata.date else None)
@@ -131,7 +131,7 @@ def template_date(context: Context) -> Iterator[Problem]:
     | Version | V1.1 |
     ~~~
     """
-    metadata, named = context.proposal.metadata, _date_of_name(context.document.source.path.name)
+    metadata, named = context.proposal.metadata, _date_of_name(context.document.source.path.name, context)
     stated, value, version = metadata.date, metadata.value("date"), metadata.value("version")
     if not (named and stated and value) or named == stated or template_fit(context) is None:
         return
@@ -144,5 +144,5 @@ def template_date(context: Context) -> Iterator[Problem]:
         yield Problem(value.span, message, value.text, str(named))
 
 
-def _date_of_name(name: str) -> datetime.date | None:
-    return parse_date(name[:11]) if name[:4].isdigit() else None
+def _date_of_name(name: str, context: Context) -> datetime.date | None:
+    return parse_date(name[:11], context.project.profile.vocabulary) if name[:4].isdigit() else None

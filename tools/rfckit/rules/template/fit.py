@@ -9,7 +9,3 @@ from rfckit.rules.registry import Context
 @lru_cache(maxsize=1)
 def template_fit(context: Context) -> fit.TemplateFit | None:
     return fit.fit_template(context.document, context.proposal, context.project, context.tree)
-
-
-def is_template(context: Context) -> bool:
-    return fit.is_template(context.document.source.path, context.project)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.metadata import parse_date, reference_path
+from rfckit.analysis.metadata import parse_date
 from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
@@ -83,10 +83,15 @@ def template_row_malformed(context: Context) -> Iterator[Problem]:
         if row.field and not is_unwritten(row.value, context) and (fault := _fault(row, context)):
             message = Text(f"the row “{row.label}” {fault.en}", f"“{row.label}”一行{fault.zh}")
             yield Problem(row.value.span if row.value.text else row.row.span, message, row.value.text or None)
-    path = reference_path(context.document, context.proposal.metadata)
+    file = context.analysis.implementation.file
     for row in context.proposal.metadata.rows:
         # A link is left to markup-link-dead.
-        if row.field == "reference" and path and not row.row.cells[1].links and not context.tree.exists(path):
+        if (
+            row.field == "reference"
+            and file
+            and not row.row.cells[1].links
+            and not context.tree.exists(file.source.path)
+        ):
             message = Text(f"there is no file `{row.value.text}`", f"文件 `{row.value.text}` 不存在")
             yield Problem(row.value.span, message, row.value.text)
 
@@ -95,7 +100,7 @@ def _fault(row: MetadataRow, context: Context) -> Text | None:
     value = row.value.text
     if not value:
         return None if row.field == "reference" else Text("is empty", "没有填写")
-    if row.field == "date" and parse_date(value) is None:
+    if row.field == "date" and parse_date(value, context.project.profile.vocabulary) is None:
         return Text("holds no date such as 2026-03-01", "不是有效日期，应形如 2026-03-01")
     if row.field == "version" and not any(character.isdigit() for character in value):
         return Text("holds no version such as V1.0", "不是版本号，应形如 V1.0")
