@@ -100,3 +100,8 @@ def test_every_character_of_every_excerpt_stands_where_it_says(text):
         for excerpt in excerpts:
             for index, character in enumerate(excerpt.text):
                 assert character.isspace() or document.source.text[excerpt.offset(index)] == character
+
+
+def test_front_matter_is_kept_with_its_place():
+    document = read("---\ntitle: a\n---\n# Title\n")
+    assert document.source[document.front_matter.span] == document.front_matter.text == "title: a"

@@ -1,4 +1,12 @@
-"""Every rule's docstring is its test: the bad example is reported, the good one is not, and a fix mends it."""
+"""Every rule's docstring is its test: the bad example is reported, the good one is not, and a fix mends it.
+
+expected/FAMILY/RULE.txt holds the place, the suggestion and the fix for each bad example. To write it, run this file
+with RFCKIT_WRITE_EXPECTED=1 and `-k RULE`, and read the result.
+"""
+
+import difflib
+import os
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +17,7 @@ from rfckit.rules.registry import all_rules
 
 FAMILIES = {"param", "api", "template", "code", "markup", "config", "pr", "shipped"}
 FILE_NAMES = {"markdown": "rfc.md", "rst": "page.rst", "python": "module.py", "yaml": "config.yaml"}
+EXPECTED = Path(__file__).with_name("expected")
 RULES = all_rules().values()
 
 
@@ -27,14 +36,58 @@ def examples(role):
 
 
 @pytest.fixture
-def lint(rule, fixture, lint_text, tmp_path):
-    """The findings of `rule` alone, for a text in the fixture's place."""
+def lint_as(rule, lint_text, tmp_path):
+    """The findings of `rule` alone, for a text in the place of one of its fixtures."""
     for beside in fixtures(rule):
         if beside.role == "file":
             (tmp_path / beside.file_name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / beside.file_name).write_text(beside.text, "utf-8")
-    name = fixture.file_name or FILE_NAMES[fixture.language]
-    return lambda text: [finding for finding in lint_text(text, name) if finding.rule == rule.name]
+
+    def lint(fixture, text):
+        name = fixture.file_name or FILE_NAMES[fixture.language]
+        return [finding for finding in lint_text(text, name) if finding.rule == rule.name]
+
+    return lint
+
+
+@pytest.fixture
+def lint(fixture, lint_as):
+    return lambda text: lint_as(fixture, text)
+
+
+def marked(source, span):
+    """The lines of `span`, with «» around it."""
+    first, last = (source.position(offset).line for offset in span)
+    before, after = (
+        source.text[source.line_span(first).start : span.start],
+        source.text[span.end : source.line_span(last).end],
+    )
+    return f"line {first}: {before}«{source[span]}»{after}"
+
+
+def described(finding):
+    yield marked(finding.source, finding.span)
+    for place in finding.related:
+        yield f"  also {marked(place.source or finding.source, place.span)}"
+    if finding.suggestion is not None:
+        yield f"  suggests {finding.suggestion!r}"
+    if finding.fix:
+        yield f"  {'safe' if finding.fix.safe else 'unsafe'} fix"
+        before, after = (
+            source.text.split("\n") for source in (finding.source, finding.source.edited(finding.fix.edits))
+        )
+        yield from (f"    {line[2:]!r}" for line in difflib.ndiff(before, after) if line.startswith("+"))
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule.kinds], ids=lambda rule: rule.name)
+def test_the_bad_examples_give_the_expected_place_suggestion_and_fix(rule, lint_as):
+    bad = [fixture for fixture in fixtures(rule) if fixture.role == "bad"]
+    lines = (line for fixture in bad for finding in lint_as(fixture, fixture.text) for line in described(finding))
+    shown, file = "".join(f"{line}\n" for line in lines), EXPECTED / rule.family / f"{rule.name}.txt"
+    if os.environ.get("RFCKIT_WRITE_EXPECTED"):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(shown, "utf-8")
+    assert shown == file.read_text("utf-8")
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)

@@ -33,6 +33,8 @@ def marked(lint_text):
         ("[a]()\n", "link-dead", "[a]()"),
         ("# One\n\n[a](#two)\n", "link-dead", "[a](#two)"),
         ("[a][b]\n\n[b]: gone.md\n", "link-dead", "[a][b]"),
+        ("# One\n\n[a](#one-1)\n", "link-dead", "[a](#one-1)"),
+        ("[a](#pii)\n\n## Personal data {#pii}\n", "link-dead", "[a](#pii)"),
         ("[a](x%00y)\n", "link-dead", "[a](x%00y)"),
     ],
 )
@@ -53,7 +55,10 @@ def test_reported(marked, text, rule, shown):
         "`:math:` and `.. note::` are reST.\n\n> :attr:`x` is quoted\n\n:::{note}\nMyST\n:::\n",
         "$a[i](x)$ and [web](https://example.org/a) and [mail](mailto:a@example.org)\n",
         '<!-- <img src="gone.png"> -->\n',
-        '## 1. 概述\n\n<a id="Here"></a> [a](#1-概述) [b](#here) [c](#) [d](#1-概述-1)\n',
+        '## 1. 概述\n\n<a id="Here"></a> [a](#1-概述) [b](#here) [c](#)\n',
+        "Stable[^1]，也很快[^2]。\n\n[^1]: Kahan\n\n[^2]: 详见第三节。\n",
+        "[below](#the-targettriple-table)\n\n## The `target.<triple>` table\n",
+        "$$\n- a[i](x)\n$$\n",
     ],
 )
 def test_not_reported(marked, text):

@@ -43,23 +43,23 @@ def _settings(root: Path) -> dict[str, Any]:
 
 
 def run_doc8(document: Document, root: Path) -> list[Complaint]:
-    """All of its checks but the one for carriage returns."""
+    """What doc8 would report on the page, apart from carriage returns."""
     settings, text = _settings(root), document.source.text
     lines = text.split("\n")
     wrappable = _wrappable_lines(document, lines)
     page = SimpleNamespace(
         errors=document.faults,
-        lines=(saved := text.encode().splitlines(keepends=True)),
-        _lines=saved,
         extension=".txt",  # doc8's own search for prose takes quadratic time, so it is shown only the prose
         lines_iter=lambda: (line if number in wrappable else "" for number, line in enumerate(lines, 1)),
     )
-    whole = (checks.CheckValidity, checks.CheckMaxLineLength, checks.CheckNewlineEndOfFile)
+    whole = (checks.CheckValidity, checks.CheckMaxLineLength)
     complaints = [Complaint(*report) for check in whole for report in check(settings).report_iter(page)]
     for check in (checks.CheckTrailingWhitespace(settings), checks.CheckIndentationNoTab(settings)):
         complaints += (
             Complaint(number, *report) for number, line in enumerate(lines, 1) for report in check.report_iter(line)
         )
+    if lines[-1]:  # doc8's own check reads a private attribute of its page
+        complaints.append(Complaint(len(lines), "D005", "No newline at end of file"))
     return [complaint for complaint in dict.fromkeys(complaints) if complaint.code not in settings["ignore"]]
 
 

@@ -5,17 +5,15 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from rfckit.documents.model import Document, Heading, Html, Link, inlines_of
+from rfckit.documents.anchors import anchor_id, anchors_of
+from rfckit.documents.model import Document, Html, Link, inlines_of
 from rfckit.findings import Problem, Text
-from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z\d+.-]+:|//")  # one letter is a Windows drive
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+)", re.S | re.I
 )
-_ANCHOR = re.compile(r"\b(?:id|name)\s*=\s*[\"']?([^\"'<>\s]+)|^\((\S+)\)=|\{#([^\s{}]+)\}", re.MULTILINE)
-_DECORATION = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
 
 @rule("warning", ("markdown",))
@@ -44,8 +42,8 @@ def markup_link_dead(context: Context) -> Iterator[Problem]:
             kind = Text("image", "图片") if link.image else Text("file", "文件")
             yield Problem(link.span, Text(f"there is no {kind.en} `{path}`", f"{kind.zh} `{path}` 不存在"), path)
         elif fragment and not path:
-            anchors = anchors or _anchors(context.document)
-            if anchors.isdisjoint((_letters(fragment), _letters(re.sub(r"-\d+$", "", fragment)))):
+            anchors = anchors or {"top", *anchors_of(context.document.source)}
+            if anchor_id(fragment) not in anchors:
                 yield Problem(link.span, Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`"), target)
 
 
@@ -54,10 +52,7 @@ def _local_links(document: Document) -> Iterator[Link]:
         markup = [block.body] if isinstance(block, Html) else []
         for inline in inlines_of(block):
             markup += inline.html
-            if local := [link for link in inline.links if not _ELSEWHERE.match(link.target)]:
-                prose = without_code(inline)  # `a[i](x)` in a formula is no link
-                opens = {prose.offset(bracket.start()) for bracket in re.finditer(r"[!\[]", prose.text)}
-                yield from (link for link in local if link.span.start in opens)
+            yield from (link for link in inline.links if not _ELSEWHERE.match(link.target))
         for piece in markup:
             for tag in _TAG.finditer(piece.text):
                 if tag[1] and not _ELSEWHERE.match(target := html.unescape(tag[2].strip("\"' "))):
@@ -72,14 +67,3 @@ def _exists(path: str, context: Context) -> bool:
     if not path.startswith("/"):
         return context.tree.exists(folder / path)
     return any(context.tree.exists(above / path.lstrip("/")) for above in (folder / "_").absolute().parents[:-1])
-
-
-def _anchors(document: Document) -> set[str]:
-    """Sites spell a heading's anchor in different ways, so only its letters and digits are compared."""
-    titles = [_DECORATION.sub("", block.inline.text.text) for block in document.blocks if isinstance(block, Heading)]
-    named = ["".join(groups) for groups in _ANCHOR.findall(document.source.text)]
-    return {_letters(name) for name in (*titles, *named, "top")}
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
