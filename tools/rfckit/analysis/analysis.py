@@ -8,6 +8,7 @@ from rfckit.analysis.genre import Genre, genre_of
 from rfckit.analysis.implementation import Implementation, read_implementation
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.read import read_proposal
+from rfckit.analysis.templates.fit import TemplateFit, fit_template
 from rfckit.documents.model import Document
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
@@ -34,6 +35,11 @@ class Analysis:
     @cached_property
     def proposal(self) -> Proposal:
         return read_proposal(self.document, self.project.profile, self.tree)
+
+    @cached_property
+    def template(self) -> TemplateFit | None:
+        """The template that the document follows, if any."""
+        return fit_template(self.document, self.proposal, self.project, self.tree)
 
     @cached_property
     def code_blocks(self) -> tuple[CodeBlock, ...]:

@@ -33,6 +33,17 @@ def find_documents(
     return list(found.values())
 
 
+def would_find(path: Path, folder: Path, kinds: Collection[Kind]) -> bool:
+    """Whether a search of `folder` for `kinds` would give `path`, which need not exist."""
+    if not path.is_relative_to(folder) or path.name.startswith("."):
+        return False
+    return all(map(_is_entered, path.relative_to(folder).parts[:-1])) and document_kind(path) in kinds
+
+
+def _is_entered(folder_name: str) -> bool:
+    return not folder_name.startswith(".") and folder_name not in _GENERATED
+
+
 def matches_any(path: Path, root: Path, patterns: Collection[str]) -> bool:
     """Whether a glob matches the file's name, its path from `root` or a folder above it. `*` crosses `/`."""
     if not patterns:
@@ -70,7 +81,7 @@ def walk_files(folder: Path, errors: list[str] | None = None) -> Iterator[Path]:
         errors.append(message)
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _GENERATED)
+        folders[:] = sorted(filter(_is_entered, folders))
         for name in sorted(files):
             path = Path(parent, name)
             if not name.startswith(".") and (path.is_file() or not path.exists()):  # a pipe would never end

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.templates.own import check_own_templates
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
@@ -12,7 +13,6 @@ from rfckit.linting.selection import check_settings, chosen_rules
 from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
 from rfckit.rules.registry import Context, Rule, all_rules
-from rfckit.rules.template.own import check_own_templates
 
 
 @dataclass(frozen=True, slots=True)

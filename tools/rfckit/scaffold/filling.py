@@ -27,7 +27,7 @@ def filled(
     if not template.text.endswith("\n"):
         template = template.edited([Edit(Span(len(template.text), len(template.text)), "\n")])
     document = read_markdown(template)
-    metadata = read_metadata(document)
+    metadata = read_metadata(document, profile.vocabulary)
     insertions: dict[int, str] = {}
     for offset, text in (
         *_new_rows(metadata, rows, language, profile),

@@ -38,7 +38,7 @@ def check_own_templates(project: Project) -> None:
 @lru_cache(maxsize=32)  # by content, so that a template is parsed once for all documents
 def _own_template(path: Path, saved: str, profile: Profile) -> TemplateSet:
     document = read_markdown(Source(path, saved))
-    metadata = read_metadata(document)
+    metadata = read_metadata(document, profile.vocabulary)
     parts = _parts(document, metadata, profile.vocabulary)
     if not parts:
         raise RfckitError(f"{display_path(path)}: has no section headings")
