@@ -2,8 +2,11 @@ import contextlib
 
 import pytest
 
+from rfckit.api.store import load_catalogue
+from rfckit.documents.tree import DiskTree
 from rfckit.gate.change import read_change
-from rfckit.gate.selection import touched_documents
+from rfckit.gate.selection import candidates, touched_documents
+from rfckit.linting.linter import Linter
 from rfckit.project import load_project
 
 PNG = b"\x89PNG"
@@ -12,7 +15,9 @@ PNG = b"\x89PNG"
 def touched(repo):
     with contextlib.chdir(repo.root):
         documents = sorted(path for pattern in ("*.md", "*.yaml") for path in repo.root.rglob(pattern))
-        found = touched_documents(read_change("main"), load_project(), documents)
+        change, project = read_change("main"), load_project()
+        linter = Linter(project, load_catalogue(project), DiskTree())
+        found = touched_documents(linter, change, candidates(change, project, documents))
     return [path.relative_to(repo.root).as_posix() for path in found]
 
 
@@ -61,28 +66,23 @@ def test_an_edited_document_or_image_does_not_select_those_that_link_to_it(repo)
 
 
 @pytest.mark.parametrize(
-    ("changed", "selected"),
+    ("edit", "selected"),
     [
-        ("rfcs/impl.py", ["rfcs/a.md"]),
-        ("rfcs/helper.py", ["rfcs/a.md"]),
-        ("rfcs/unused.py", []),
-        ("rfcs/dssm/config.yaml", ["rfcs/b.md", "rfcs/dssm/config.yaml"]),
-        ("rfcs/dssm/model.py", ["rfcs/c.md", "rfcs/dssm/config.yaml"]),
+        ({"rfcs/impl.py": "# edited\n"}, ["rfcs/a.md"]),
+        ({"rfcs/unused.py": "# edited\n"}, []),
+        ({"rfcs/dssm/model.py": None}, ["rfcs/dssm/config.yaml"]),
     ],
 )
-def test_changed_code_or_config_selects_its_rfc(repo, changed, selected):
-    files = {
-        "rfcs/a.md": "| Reference | impl.py |\n|---|---|\n",
-        "rfcs/b.md": "It trains from `dssm/config.yaml`.\n",
-        "rfcs/c.md": "```python\n>>> from dssm import train\n```\n",
-        "rfcs/impl.py": "import helper\n",
-        "rfcs/helper.py": "",
-        "rfcs/unused.py": "",
-        "rfcs/dssm/config.yaml": "",
-        "rfcs/dssm/model.py": "",
-    }
-    repo.start(files)
-    repo.commit({changed: files[changed] + "# edited\n"})
+def test_changed_code_selects_the_documents_that_read_it(repo, edit, selected):
+    repo.start(
+        {
+            "rfcs/a.md": "| Reference | impl.py |\n|---|---|\n",
+            "rfcs/b.md": "It is not like `impl.py` or `unused.py`.\n",
+            "rfcs/dssm/config.yaml": 'workspace: .\nphase:\n- model: "{workspace}/model.py"\n',
+            **dict.fromkeys(["rfcs/impl.py", "rfcs/unused.py", "rfcs/dssm/model.py"], ""),
+        }
+    )
+    repo.commit(edit)
     assert touched(repo) == selected
 
 

@@ -7,7 +7,7 @@ from rfckit.api.model import FORMAT, ApiIndex
 from rfckit.documents.source import Source, Span
 from rfckit.examples import results
 from rfckit.findings import Finding, Text, replace_with
-from rfckit.reports.findings.report import Report
+from rfckit.reports.findings.report import FindingsReport
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +35,7 @@ def finding():
 @pytest.fixture(scope="session")
 def report():
     catalogue = Catalogue(ApiIndex(FORMAT, "paddle", "3.3.1", {}, {}), "packaged")
-    return lambda *findings, **fields: Report(findings, 2, catalogue, **fields)
+    return lambda *findings, **fields: FindingsReport(findings, 2, catalogue, **fields)
 
 
 @pytest.fixture(scope="session")

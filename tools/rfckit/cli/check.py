@@ -1,7 +1,7 @@
 """Gate a pull request: report only what it brings.
 
 The documents that changed since the merge base, committed or not, are linted as they are and as
-they were. So are those that name a changed reference implementation or config, or a deleted file.
+they were. So are those that depend on a file that changed.
 
 Example:
   rfckit check --base origin/main --doctest
@@ -18,7 +18,7 @@ from rfckit.errors import RfckitError
 from rfckit.gate.change import read_change
 from rfckit.gate.description import check_description, read_description
 from rfckit.gate.findings import lint_change, new_errors
-from rfckit.gate.selection import documents_in_scope, touched_documents
+from rfckit.gate.selection import candidates, documents_in_scope, touched_documents
 from rfckit.gate.settings import rooted
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
@@ -42,15 +42,16 @@ def run(options: argparse.Namespace) -> int:
     change = read_change(options.base, untracked=not options.no_untracked)
     project = rooted(load_project(options.config), change)
     description = read_description(options.description_file)
-    documents = touched_documents(change, project, documents_in_scope(change, project, options.paths))
+    possible = candidates(change, project, documents_in_scope(change, project, options.paths))
     linter = Linter(project, load_catalogue(project), DiskTree())
+    documents = touched_documents(linter, change, possible)
     report = lint_change(linter, change, documents)
     if description:
         report = report._replace(findings=[*check_description(linter, change, description), *report.findings])
     if options.doctest:
         from rfckit.gate.examples import run_change
 
-        examples = run_change(project, change, documents, options.device)
-        errors = new_errors([*report.errors, *examples.errors], change, documents)
+        examples = run_change(project, change, possible, documents, options.device)
+        errors = new_errors([*report.errors, *examples.errors], change, possible)
         report = report._replace(examples=examples, errors=errors)
     return print_report(report, options)

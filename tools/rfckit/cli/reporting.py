@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rfckit.findings import Language
 from rfckit.reports.findings import text
-from rfckit.reports.findings.report import Report, summary
+from rfckit.reports.findings.report import FindingsReport, summary
 from rfckit.reports.terminal import harmless
 
 FORMATS = ("text", "json", "github", "markdown", "sarif", "rdjson")
@@ -21,7 +21,7 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the findings (default: en)")
 
 
-def print_report(report: Report, options: argparse.Namespace) -> int:
+def print_report(report: FindingsReport, options: argparse.Namespace) -> int:
     """Print the report as the options ask, and return the exit status."""
     for error in report.errors:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
@@ -43,7 +43,7 @@ def add_to_job_summary(markdown: str) -> None:
             print(markdown, end="\n\n", file=file)
 
 
-def _render(report: Report, name: str, language: Language) -> str:
+def _render(report: FindingsReport, name: str, language: Language) -> str:
     rendered: str = importlib.import_module(f"rfckit.reports.findings.{name}").render(report, language)
     return rendered
 

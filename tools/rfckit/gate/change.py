@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from rfckit.dependencies import Dependencies
 from rfckit.documents.source import Source, decode_source, display_path
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
@@ -26,11 +27,23 @@ class Change:
         return self.added | self.modified | self.deleted
 
     @cached_property
+    def base_paths(self) -> frozenset[Path]:
+        """Every file and folder that git has in the base."""
+        names = _fields(git.ask(self.root, "ls-tree", "-rtz", "--name-only", self.base))
+        return frozenset(self.root / name for name in names)
+
+    @cached_property
     def folders(self) -> frozenset[Path]:
-        """Those that the change may have made or removed."""
-        parents = {path.parent for path in self.added | self.deleted}
-        above = {folder for parent in parents for folder in (parent, *parent.parents)}
-        return frozenset(above - {self.root, *self.root.parents})
+        """The folders that the change makes or removes."""
+        above = {folder for path in self.added | self.deleted for folder in path.parents} - {*self.root.parents}
+        return frozenset(folder for folder in above - {self.root} if (folder in self.base_paths) != folder.exists())
+
+    def touches(self, record: Dependencies, root: Path) -> bool:
+        """Whether a result with this record, whose paths start from `root`, could be different in the base."""
+        come_or_gone = self.added | self.deleted | self.folders
+        return any(self.locate(path) in self.files for path in record.read(root)) or any(
+            self.locate(path) in come_or_gone for path in record.probed(root)
+        )
 
     def locate(self, path: Path) -> Path:
         """`path` as this change would spell it: absolute, and not by way of a symbolic link."""
@@ -38,13 +51,7 @@ class Change:
         return absolute if absolute in self.files or "\0" in str(path) else Path(os.path.realpath(path))
 
     def base_content(self, path: Path) -> bytes | None:
-        return git.try_asking(self.root, "cat-file", "blob", self._object(path))
-
-    def base_has(self, path: Path) -> bool:
-        return git.try_asking(self.root, "cat-file", "-e", self._object(path)) is not None
-
-    def _object(self, path: Path) -> str:
-        return f"{self.base}:{path.relative_to(self.root).as_posix()}"
+        return git.try_asking(self.root, "cat-file", "blob", f"{self.base}:{path.relative_to(self.root).as_posix()}")
 
 
 def read_change(ref: str, *, untracked: bool = True) -> Change:
@@ -57,10 +64,6 @@ def read_change(ref: str, *, untracked: bool = True) -> Change:
         statuses[root / name] = "M" if root / name in statuses else "A"  # `git rm --cached` leaves a file in both lists
     added, deleted = (frozenset(path for path in statuses if statuses[path] == status) for status in "AD")
     return Change(root, base, added, frozenset(statuses) - added - deleted, deleted)
-
-
-def base_files(change: Change) -> set[Path]:
-    return {change.root / name for name in _fields(git.ask(change.root, "ls-tree", "-rz", "--name-only", change.base))}
 
 
 def _fields(output: bytes) -> list[str]:
@@ -79,9 +82,8 @@ class BaseTree(DiskTree):
 
     def exists(self, path: Path) -> bool:
         located = self._change.locate(path)
-        if located in self._change.folders:
-            return self._change.base_has(located)
-        return located not in self._change.added if located in self._change.files else super().exists(path)
+        changed = located in self._change.files or located in self._change.folders
+        return located in self._change.base_paths if changed else super().exists(path)
 
     def read(self, path: Path) -> Source:
         located = self._change.locate(path)

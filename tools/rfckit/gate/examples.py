@@ -20,10 +20,15 @@ from rfckit.project import Project
 from rfckit.workers.devices import named_device
 
 
-def run_change(project: Project, change: Change, documents: Sequence[Path], devices: Sequence[str]) -> Report:
-    """An old failure counts as a skip, with that as its reason."""
+def run_change(
+    project: Project, change: Change, documents: Sequence[Path], touched: Sequence[Path], devices: Sequence[str]
+) -> Report:
+    """The results in the `touched` documents, and the failures in all. An old failure counts as a skip."""
     paths = [path for path in documents if kind_of(path) in KINDS]
     report = run_files(paths, project, devices) if paths else Report()
+    quiet = {*map(display_path, documents)} - {*map(display_path, touched)}
+    shown = (result for result in report.results if result.status == "failed" or result.path not in quiet)
+    report = replace(report, results=tuple(shown))
     if not report.failed or _changes_the_package(change, project):
         return report
     renames = find_renames(change, BaseTree(change))

@@ -12,15 +12,15 @@ from rfckit.gate.renames import find_renames
 from rfckit.gate.settings import base_linter
 from rfckit.linting.files import lint_files
 from rfckit.linting.linter import Linter
-from rfckit.reports.findings.report import Report
+from rfckit.reports.findings.report import FindingsReport
 
 
-def lint_change(linter: Linter, change: Change, documents: Sequence[Path]) -> Report:
+def lint_change(linter: Linter, change: Change, documents: Sequence[Path]) -> FindingsReport:
     """The findings in `documents` that the base does not have."""
     head = lint_files(linter, documents)
     findings = _not_in_base(head.findings, base_linter(linter, change), change) if head.findings else []
     errors = new_errors(head.errors, change, documents)
-    return Report(findings, head.checked, linter.catalogue, errors, old=len(head.findings) - len(findings))
+    return FindingsReport(findings, head.checked, linter.catalogue, errors, old=len(head.findings) - len(findings))
 
 
 def new_errors(errors: Iterable[str], change: Change, documents: Sequence[Path]) -> list[str]:

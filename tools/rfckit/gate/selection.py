@@ -1,23 +1,25 @@
-"""The documents that a change touches: its own, and those that name a file whose change could break them."""
+"""Chooses the documents to check: those that a change edits, and those whose record of dependencies it touches."""
 
+import dataclasses
 import html
 import re
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import find_documents
-from rfckit.documents.read import kind_of
 from rfckit.documents.source import MAX_BYTES
 from rfckit.errors import RfckitError
-from rfckit.gate.change import Change, base_files
+from rfckit.gate.change import Change
 from rfckit.gate.settings import settings_changed
-from rfckit.linting.files import FOLDER_KINDS
+from rfckit.linting.files import FOLDER_KINDS, lint_files
+from rfckit.linting.linter import Linter
 from rfckit.project import Project
 
-_NAME_CHARACTER = r"[A-Za-z0-9_-]"
-_ESCAPE = re.compile(r"\\([_()*& ])|&#?\w{1,12};")  # with its `;`, or `and&not.png` would hold one
+# A document reaches a file of these kinds only by writing its name. Code and data are also reached through other code.
+_REACHED_BY_NAME = frozenset({".md", ".markdown", ".rst", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"})
+_ESCAPE = re.compile(r"\\([^\w\n]|_)|&#?\w{1,32};")  # with its `;`, or `and&not.png` would hold one
 
 
 def documents_in_scope(change: Change, project: Project, paths: Sequence[Path]) -> list[Path]:
@@ -32,21 +34,43 @@ def documents_in_scope(change: Change, project: Project, paths: Sequence[Path]) 
     return list(found)
 
 
-def touched_documents(change: Change, project: Project, documents: Sequence[Path]) -> list[Path]:
-    """Those of `documents` that have to be checked again.
+def candidates(change: Change, project: Project, documents: Sequence[Path]) -> list[Path]:
+    """Those of `documents` that could depend on the change, found without parsing any: usually all of them.
 
-    One too many costs only time, so a search of the text is enough, and no unchanged document has to be parsed.
+    A change to prose and pictures alone keeps only the documents that hold the name of a changed file. That is what
+    makes the check of one RFC among hundreds quick.
     """
     located = _locate_all(change, documents)
-    if settings_changed(change, project):
-        followed = base_files(change) | change.files
-        return [document for document in documents if located[document] in followed]
-    inputs = _inputs(change)
-    return [
-        document
-        for document in documents
-        if located[document] in change.files or (inputs and _depends_on(located[document], inputs))
-    ]
+    changed = {document for document in documents if located[document] in change.files}
+    by_name = not change.folders and all(file.suffix.lower() in _REACHED_BY_NAME for file in change.files)
+    if by_name and not settings_changed(change, project):
+        names = {file.name.casefold() for file in (*change.files, *changed)}  # a document may be a link to the file
+        documents = [each for each in documents if each in changed or holds_any(each, names)]
+    return [each for each in documents if each in changed or located[each] in change.base_paths]
+
+
+def touched_documents(linter: Linter, change: Change, documents: Sequence[Path]) -> list[Path]:
+    """Those of the candidate `documents` whose findings may differ from the base's."""
+
+    def depends_on_change(document: Path) -> bool:
+        tree = RecordingTree(linter.tree, linter.project.root, stamps=True)
+        lint_files(dataclasses.replace(linter, tree=tree), [document])
+        return change.touches(tree.record(), linter.project.root)
+
+    if settings_changed(change, linter.project):
+        return list(documents)
+    return [each for each in documents if change.locate(each) in change.files or depends_on_change(each)]
+
+
+def holds_any(document: Path, names: set[str]) -> bool:
+    """Whether the text holds one of the case-folded `names`, however a link escapes it."""
+    try:
+        with document.open("rb") as stream:
+            written = stream.read(MAX_BYTES).decode(errors="replace")
+    except OSError:
+        return False
+    plain = unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written))
+    return any(name in text for text in (written.casefold(), plain.casefold()) for name in names)
 
 
 def _locate_all(change: Change, documents: Sequence[Path]) -> dict[Path, Path]:
@@ -56,51 +80,3 @@ def _locate_all(change: Change, documents: Sequence[Path]) -> dict[Path, Path]:
         document: change.locate(document) if document.is_symlink() else folders[document.parent] / document.name
         for document in documents
     }
-
-
-def _inputs(change: Change) -> set[Path]:
-    """What is gone, and the code and configs that have changed or that import changed code."""
-    inputs = {path for path in change.files if kind_of(path) in ("python", "yaml")} | change.deleted
-    inputs |= {folder for folder in change.folders if not folder.exists()}
-    waiting = [path for path in inputs if kind_of(path) == "python"]
-    text_of = cache(_unescaped_text)
-    while waiting:
-        module = waiting.pop()
-        neighbours = {*module.parent.glob("*.py"), *module.parent.parent.glob("*.py")} - inputs
-        importers = [file for file in neighbours if _imports(text_of(file), file.parent, module)]
-        inputs.update(importers)
-        waiting += importers
-    return inputs
-
-
-def _depends_on(document: Path, inputs: set[Path]) -> bool:
-    """A config finds its model and its data without naming them in full."""
-    if kind_of(document) == "yaml" and any(path.is_relative_to(document.parent) for path in inputs):
-        return True
-    text, folder = _unescaped_text(document), document.parent
-    return any(_names(text, folder, path) or _imports(text, folder, path) for path in inputs)
-
-
-def _unescaped_text(file: Path) -> str:
-    """However a link escapes a name, and whichever way its slashes lean."""
-    try:
-        with file.open("rb") as stream:
-            written = stream.read(MAX_BYTES).decode(errors="replace")
-    except OSError:
-        return ""
-    return unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written)).replace("\\", "/")
-
-
-def _names(text: str, folder: Path, target: Path) -> bool:
-    if target.name not in text:
-        return False
-    beside = rf"|(?<!{_NAME_CHARACTER}|/)" if target.parent == folder else ""
-    leads = rf"{re.escape(target.parent.name)}/+|\./|(?<![\w.])/{beside}"
-    return re.search(rf"(?:{leads}){re.escape(target.name)}(?!{_NAME_CHARACTER})", text) is not None
-
-
-def _imports(text: str, folder: Path, target: Path) -> bool:
-    if target.suffix != ".py" or not target.is_relative_to(folder):
-        return False
-    module = target.with_suffix("").parts[len(folder.parts)]
-    return module in text and bool(re.search(rf"(?m)^[\s>]{{0,40}}(?:from|import) .*\b{re.escape(module)}\b", text))

@@ -1,7 +1,6 @@
-"""Makes a document's text safe to print, and measures it as a terminal would."""
+"""Makes a document's text safe to print."""
 
 import re
-import unicodedata
 
 # Controls, line separators, the marks that reorder text, and `##[`, which a GitHub runner obeys anywhere in its log.
 _HARMFUL = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
@@ -19,15 +18,6 @@ def harmless_characters(text: str) -> list[str]:
     for match in _HARMFUL.finditer(text):
         shown[match.start()] = _escape(match.group())
     return shown
-
-
-def cells(text: str) -> int:
-    """How many columns of a terminal `text` fills: a Chinese character two, an accent none."""
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
-    )
 
 
 def _escape(character: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rfckit.findings import Finding, Language, Text
 from rfckit.reports.findings.places import repository_path
-from rfckit.reports.findings.report import Report, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
 from rfckit.reports.terminal import harmless
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class _Annotation(NamedTuple):
     lines: list[str]
 
 
-def render(report: Report, language: Language) -> str:
+def render(report: FindingsReport, language: Language) -> str:
     return _commands(report.errors, report.findings, report.examples, language)
 
 

@@ -4,12 +4,12 @@ import json
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language
-from rfckit.reports.findings.report import Report
+from rfckit.reports.findings.report import FindingsReport
 
 FORMAT = 1
 
 
-def render(report: Report, language: Language) -> str:
+def render(report: FindingsReport, language: Language) -> str:
     index = report.catalogue.index
     fields = ("path", "line", "device", "status", "reason", "detail")
     results = report.examples.results if report.examples else ()

@@ -8,7 +8,7 @@ from rfckit.documents.source import display_path
 from rfckit.findings import Language, Text
 from rfckit.reports.findings.report import (
     SEVERITIES,
-    Report,
+    FindingsReport,
     advice,
     examples_summary,
     failure_message,
@@ -24,7 +24,7 @@ MAX_BYTES = 1024 * 1024 - 1024  # GitHub drops the whole of a step's summary if 
 _STATUSES = {"passed": Text("✅ passed", "✅ 通过"), "failed": Text("❌ failed", "❌ 失败")}
 
 
-def render(report: Report, language: Language) -> str:
+def render(report: FindingsReport, language: Language) -> str:
     body = [*_findings(report, language), *(_matrix(report.examples, language) if report.examples else ())]
     return _page(summary(report, language), report.errors, body, language)
 
@@ -40,7 +40,7 @@ def _page(headline: str, errors: Sequence[str], body: Iterable[str], language: L
     return "\n".join(_within_limit(pieces, f"\n{cut.in_language(language)}")).rstrip()
 
 
-def _findings(report: Report, language: Language) -> Iterator[str]:
+def _findings(report: FindingsReport, language: Language) -> Iterator[str]:
     for path, findings in groupby(report.findings, lambda finding: finding.source.path):
         yield f"\n### {plain(display_path(path))}\n"
         for finding in findings:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.findings import Finding, Language
 from rfckit.reports.findings.json import dumps
-from rfckit.reports.findings.report import Report, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
 from rfckit.reports.markup import fenced, plain, prose
 
 MAX_SUGGESTED_LINES = 40  # a suggestion replaces whole lines, and must lie within one part of the diff
@@ -15,7 +15,7 @@ _SEVERITIES = {"error": "ERROR", "warning": "WARNING", "hint": "INFO"}
 _Object = dict[str, object]
 
 
-def render(report: Report, language: Language) -> str:
+def render(report: FindingsReport, language: Language) -> str:
     diagnostics = [_diagnostic(finding, language) for finding in report.findings]
     diagnostics += [
         {

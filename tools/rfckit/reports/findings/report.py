@@ -18,7 +18,7 @@ SEVERITIES: dict[Severity, Text] = {
 _ORIGINS = {"installed": Text("installed", "已安装"), "packaged": Text("packaged with rfckit", "rfckit 自带")}
 
 
-class Report(NamedTuple):
+class FindingsReport(NamedTuple):
     findings: Sequence[Finding]
     checked: int  # files
     catalogue: Catalogue
@@ -33,6 +33,9 @@ class Report(NamedTuple):
         return 2 if self.errors else int(bool(faulty))
 
 
+Report = FindingsReport
+
+
 def failures(examples: "results.Report | None") -> list["results.Result"]:
     return [result for result in examples.results if result.status == "failed"] if examples else []
 
@@ -43,7 +46,7 @@ def failure_message(result: "results.Result", language: Language) -> str:
     ).in_language(language)
 
 
-def summary(report: Report, language: Language) -> str:
+def summary(report: FindingsReport, language: Language) -> str:
     sentences = [_checked(report), _found(report), *_remarks(report)]
     sentences += [examples_summary(report.examples)] if report.examples else []
     return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
@@ -87,7 +90,7 @@ def _remedy(finding: Finding) -> Text | None:
     return Text(f"unsafe fix: {edit.en}", f"修复（需确认）：{edit.zh}")
 
 
-def _checked(report: Report) -> Text:
+def _checked(report: FindingsReport) -> Text:
     index, files = report.catalogue.index, _files(report.checked)
     origin = _ORIGINS.get(report.catalogue.origin) or Text(report.catalogue.origin, report.catalogue.origin)
     return Text(
@@ -96,7 +99,7 @@ def _checked(report: Report) -> Text:
     )
 
 
-def _found(report: Report) -> Text:
+def _found(report: FindingsReport) -> Text:
     if not report.findings:
         return Text("No findings.", "未发现问题。") if report.old is None else Text("No new findings.", "没有新问题。")
     counts = Counter(finding.severity for finding in report.findings)
@@ -107,7 +110,7 @@ def _found(report: Report) -> Text:
     return Text(f"This change brings {found.en}.", f"本次修改引入 {found.zh}。")
 
 
-def _remarks(report: Report) -> list[Text]:
+def _remarks(report: FindingsReport) -> list[Text]:
     fixable = sum(finding.fix is not None and finding.fix.safe for finding in report.findings)
     old, unread = _counted(report.old or 0, Text("older finding", "原有问题")), _files(len(report.errors))
     remarks = [

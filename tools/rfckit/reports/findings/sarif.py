@@ -10,7 +10,7 @@ from rfckit.documents.source import Source, Span
 from rfckit.findings import Finding, Fix, Language
 from rfckit.reports.findings.json import dumps
 from rfckit.reports.findings.places import repository_path, with_line_ends_of
-from rfckit.reports.findings.report import Report, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
 from rfckit.reports.terminal import harmless
 from rfckit.rules.registry import all_rules
 
@@ -22,7 +22,7 @@ _EXAMPLE_RULE = "doctest"
 _Object = dict[str, object]
 
 
-def render(report: Report, language: Language) -> str:
+def render(report: FindingsReport, language: Language) -> str:
     results = [*_failed_examples(report, language), *(_result(finding, language) for finding in report.findings)]
     notes = [{"level": "error", "message": _message(error)} for error in report.errors]
     if (excess := len(results) - MAX_RESULTS) > 0:
@@ -61,7 +61,7 @@ def _result(finding: Finding, language: Language) -> _Object:
     return result | {"fixes": [_fix(finding.source, finding.fix)]} if finding.fix else result
 
 
-def _failed_examples(report: Report, language: Language) -> list[_Object]:
+def _failed_examples(report: FindingsReport, language: Language) -> list[_Object]:
     return [
         {
             "ruleId": _EXAMPLE_RULE,
