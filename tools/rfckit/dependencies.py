@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from rfckit.documents.source import Source
-from rfckit.documents.tree import Tree
+from rfckit.documents.tree import DiskTree, Tree
 
 _ABSENT, _PRESENT = "absent", "present"
 _DIGEST, _STAMP = "sha256:", "stat:"
@@ -20,8 +20,8 @@ _DIGEST, _STAMP = "sha256:", "stat:"
 class Dependencies(msgspec.Struct, frozen=True, omit_defaults=True):
     """It is saved in reports, so its fields never change. An empty record, as older reports have, always holds."""
 
-    # By path from the project's root, with `/`. A file that was read or imported has a digest or a stamp, and one
-    # that was only looked for has "present" or "absent".
+    # By path from the project's root, with `/`. What was read, imported or listed has a digest or a stamp, and what
+    # was only looked for has "present" or "absent".
     files: dict[str, str] = {}
     settings: dict[str, str] = {}  # as JSON, by name
     versions: dict[str, str] = {}  # by package
@@ -39,7 +39,7 @@ class Dependencies(msgspec.Struct, frozen=True, omit_defaults=True):
         return changed
 
     def read(self, root: Path) -> list[Path]:
-        """The files whose content mattered."""
+        """The files whose content mattered, and the folders that were listed."""
         return [root / name for name, state in self.files.items() if state not in (_ABSENT, _PRESENT)]
 
     def probed(self, root: Path) -> list[Path]:
@@ -65,6 +65,10 @@ class RecordingTree:
         self.note([path])
         return self._tree.read(path)
 
+    def names_in(self, folder: Path) -> list[str]:
+        self.note([folder])
+        return DiskTree().names_in(folder)
+
     def note(self, paths: Iterable[Path]) -> None:
         """Record files that were read by other means: an image, or the modules that a worker imported."""
         for path in paths:
@@ -87,8 +91,9 @@ def _state_like(like: str, path: Path) -> str:
         status = path.stat()
         if like.startswith(_STAMP):
             return f"{_STAMP}{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
-        if like.startswith(_DIGEST) and path.is_file():
-            content = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")  # as git may check out
+        if like.startswith(_DIGEST):
+            content = path.read_bytes() if path.is_file() else os.fsencode("\0".join(DiskTree().names_in(path)))
+            content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")  # as git may check it out
             return _DIGEST + hashlib.sha256(content).hexdigest()[:16]
     except (OSError, ValueError):
         return _ABSENT

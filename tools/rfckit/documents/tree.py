@@ -21,3 +21,10 @@ class DiskTree:
 
     def read(self, path: Path) -> Source:
         return read_source(path)
+
+    def names_in(self, folder: Path) -> list[str]:
+        try:
+            with os.scandir(folder) as entries:
+                return sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
+        except (OSError, ValueError):
+            return []

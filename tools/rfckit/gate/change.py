@@ -41,9 +41,9 @@ class Change:
     def touches(self, record: Dependencies, root: Path) -> bool:
         """Whether a result with this record, whose paths start from `root`, could be different in the base."""
         come_or_gone = self.added | self.deleted | self.folders
-        return any(self.locate(path) in self.files for path in record.read(root)) or any(
-            self.locate(path) in come_or_gone for path in record.probed(root)
-        )
+        rewritten = self.files | {path.parent for path in come_or_gone} | self.folders
+        read, probed = map(self.locate, record.read(root)), map(self.locate, record.probed(root))
+        return not (rewritten.isdisjoint(read) and come_or_gone.isdisjoint(probed))
 
     def locate(self, path: Path) -> Path:
         """`path` as this change would spell it: absolute, and not by way of a symbolic link."""
@@ -94,3 +94,10 @@ class BaseTree(DiskTree):
         if (content := self._contents[located]) is None:
             raise RfckitError(f"{display_path(path)}: no such file in the base")
         return decode_source(path, content)
+
+    def names_in(self, folder: Path) -> list[str]:
+        change, located = self._change, self._change.locate(folder)
+        changed = [path for path in change.files | change.folders if path.parent == located]
+        then = {path.name + "/" * (path in change.folders) for path in changed if path in change.base_paths}
+        now = {path.name + slash for path in changed for slash in ("", "/")}
+        return sorted(set(super().names_in(folder)) - now | then)
