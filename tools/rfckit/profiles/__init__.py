@@ -9,11 +9,11 @@ import msgspec
 
 from rfckit.profiles.templates import TemplateSet, read_packaged_templates
 from rfckit.profiles.vocabulary import Vocabulary, check_entries
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 from rfckit.settings.profile import Convention, ProfileSettings
 
 
-class Profile(Table, frozen=True, dict=True):
+class Profile(TomlTable, frozen=True, dict=True):
     package: str
     names: tuple[str, ...] = ()  # what prose calls the package
     import_names: tuple[str, ...] = ()  # what code calls it, besides its own name

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 
-class Convention(Table, frozen=True):
+class Convention(TomlTable, frozen=True):
     """An entry of a naming guide. It is enforced only where the index bears it out."""
 
     avoid: str
@@ -16,7 +16,7 @@ class Convention(Table, frozen=True):
     position: Annotated[int, Meta(ge=0)] | None = None  # only as the n-th parameter, counted from 0
 
 
-class ProfileSettings(Table, frozen=True):
+class ProfileSettings(TomlTable, frozen=True):
     import_names: tuple[str, ...] | None = None
     receiver: str | None = None
     trailing_name: str | None = None
