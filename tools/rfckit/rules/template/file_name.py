@@ -9,7 +9,6 @@ from rfckit.analysis.metadata import parse_date
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import template_fit
 from rfckit.rules.template.leftovers import is_unwritten
 from rfckit.spelling import last_part
 
@@ -40,7 +39,7 @@ def template_file_name_row(context: Context) -> Iterator[Problem]:
     | File name | 20260301_lazy_imports.md |
     ~~~
     """
-    fit, value = template_fit(context), context.proposal.metadata.value("filename")
+    fit, value = context.analysis.template, context.proposal.metadata.value("filename")
     if fit is None or value is None or not value.text:
         return
     real = context.document.source.path.name
@@ -95,7 +94,7 @@ def template_file_name(context: Context) -> Iterator[Problem]:
     | Version | V1.0 |
     ~~~
     """
-    fit, metadata, path = template_fit(context), context.proposal.metadata, context.document.source.path
+    fit, metadata, path = context.analysis.template, context.proposal.metadata, context.document.source.path
     if fit is None:
         return
     row = metadata.value("filename")
@@ -133,7 +132,7 @@ def template_date(context: Context) -> Iterator[Problem]:
     """
     metadata, named = context.proposal.metadata, _date_of_name(context.document.source.path.name, context)
     stated, value, version = metadata.date, metadata.value("date"), metadata.value("version")
-    if not (named and stated and value) or named == stated or template_fit(context) is None:
+    if not (named and stated and value) or named == stated or context.analysis.template is None:
         return
     revised = version is not None and [int(part) for part in re.findall(r"\d{1,9}", version.text)] > [1, 0, 0]
     wrong_year = (stated.month, stated.day) == (named.month, named.day)

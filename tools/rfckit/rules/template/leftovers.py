@@ -8,7 +8,6 @@ from rfckit.findings import Problem, Text
 from rfckit.profiles.templates import without_spaces
 from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import template_fit
 
 # A mark that opens a line, a cell or a value. In mid-sentence it is being talked about.
 _TODO = (
@@ -43,7 +42,7 @@ def template_text_left(context: Context) -> Iterator[Problem]:
     | Version | V1.0 |
     ~~~
     """
-    fit = template_fit(context)
+    fit = context.analysis.template
     if fit is None:
         return
     metadata, leftovers = context.proposal.metadata, fit.kit.leftovers
@@ -90,7 +89,7 @@ def template_todo(context: Context) -> Iterator[Problem]:
     """
     vocabulary = context.project.profile.vocabulary
     any_mark = vocabulary.regex("<template.todo>|<template.todo-alone>")
-    if not any_mark.search(context.document.source.text) or template_fit(context) is None:
+    if not any_mark.search(context.document.source.text) or context.analysis.template is None:
         return
     for inline in context.document.inlines:
         if any_mark.search(inline.text.text):
@@ -101,7 +100,7 @@ def template_todo(context: Context) -> Iterator[Problem]:
 
 def is_unwritten(value: Excerpt, context: Context) -> bool:
     """Whether one of these two rules reports a cell, so that no other has to."""
-    text, fit = value.text, template_fit(context)
+    text, fit = value.text, context.analysis.template
     if fit and (fit.kit.leftovers.is_placeholder(text) or fit.kit.leftovers.instructions_in(text)):
         return True
     return bool(context.project.profile.vocabulary.regex(_TODO, re.MULTILINE).search(text))

@@ -7,7 +7,6 @@ from rfckit.documents.model import Block, Heading, Html, Paragraph
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import template_fit
 
 
 @rule("warning")
@@ -53,7 +52,7 @@ def template_section_missing(context: Context) -> Iterator[Problem]:
     None on users.
     ~~~
     """
-    fit = template_fit(context)
+    fit = context.analysis.template
     if fit is None or not fit.holds:
         return
     if not fit.is_own and not context.proposal.names and _is_adapted(fit, context):
@@ -138,7 +137,7 @@ def template_section_empty(context: Context) -> Iterator[Problem]:
     None on users.
     ~~~
     """
-    fit = template_fit(context)
+    fit = context.analysis.template
     if fit is None or not fit.holds:
         return
     blocks, reported = context.document.blocks, set()

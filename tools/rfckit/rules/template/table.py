@@ -8,7 +8,6 @@ from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.rules.template.fit import template_fit
 from rfckit.rules.template.leftovers import is_unwritten
 from rfckit.rules.template.sections import follows
 
@@ -36,7 +35,7 @@ def template_row_missing(context: Context) -> Iterator[Problem]:
     | File name | 20260301_lazy_imports.md |
     ~~~
     """
-    fit, metadata = template_fit(context), context.proposal.metadata
+    fit, metadata = context.analysis.template, context.proposal.metadata
     if fit is None or not fit.template.rows:
         return
     if metadata.table is None:
@@ -79,7 +78,7 @@ def template_row_malformed(context: Context) -> Iterator[Problem]:
     | Version | V1.0 |
     ~~~
     """
-    for row in context.proposal.metadata.rows if template_fit(context) else ():
+    for row in context.proposal.metadata.rows if context.analysis.template else ():
         if row.field and not is_unwritten(row.value, context) and (fault := _fault(row, context)):
             message = Text(f"the row “{row.label}” {fault.en}", f"“{row.label}”一行{fault.zh}")
             yield Problem(row.value.span if row.value.text else row.row.span, message, row.value.text or None)
