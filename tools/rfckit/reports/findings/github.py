@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rfckit.findings import Finding, Language, Text
 from rfckit.reports.findings.places import repository_path
-from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, Notice, advice, failures
 from rfckit.reports.terminal import harmless
 
 if TYPE_CHECKING:
@@ -25,22 +25,21 @@ class _Annotation(NamedTuple):
 
 
 def render(report: FindingsReport, language: Language) -> str:
-    return _commands(report.errors, report.findings, report.examples, language)
+    return _commands(report.errors, report.findings, report.notices, language)
 
 
 def render_examples(examples: "results.Report", language: Language = "en") -> str:
-    return _commands(examples.errors, (), examples, language)
+    return _commands(examples.errors, (), failures(examples), language)
 
 
-def _commands(
-    errors: Sequence[str], findings: Sequence[Finding], examples: "results.Report | None", language: Language
-) -> str:
+def _commands(errors: Sequence[str], findings: Sequence[Finding], notices: Sequence[Notice], language: Language) -> str:
     annotations = [_Annotation("error", {"title": "rfckit"}, [error]) for error in errors]
     annotations += [_annotate(finding, language) for finding in findings]
-    for result in failures(examples):
-        file, line = repository_path(Path(result.path)), result.failure_line or result.line
-        lines = [f"{file}:{line}: {failure_message(result, language)}", *result.detail.splitlines()]
-        annotations.append(_Annotation("error", {"file": file, "line": line, "title": "rfckit doctest"}, lines))
+    for notice in notices:
+        file, line = repository_path(Path(notice.path)), notice.line
+        lines = [f"{file}:{line}: {notice.message.in_language(language)}", *notice.detail.splitlines()]
+        place: dict[str, str | int] = {"file": file, "line": line, "title": f"rfckit {notice.rule}"}
+        annotations.append(_Annotation(_LEVELS[notice.severity], place, lines))
     if max(Counter(annotation.level for annotation in annotations).values(), default=0) > SHOWN_PER_LEVEL:
         note = Text(
             f"GitHub shows {SHOWN_PER_LEVEL} annotations of each level. The log and the job summary have the rest.",

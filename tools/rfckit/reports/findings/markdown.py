@@ -9,9 +9,9 @@ from rfckit.findings import Language, Text
 from rfckit.reports.findings.report import (
     SEVERITIES,
     FindingsReport,
+    Notice,
     advice,
     examples_summary,
-    failure_message,
     failures,
     summary,
 )
@@ -26,12 +26,14 @@ _STATUSES = {"passed": Text("✅ passed", "✅ 通过"), "failed": Text("❌ fai
 
 def render(report: FindingsReport, language: Language) -> str:
     body = [*_findings(report, language), *(_matrix(report.examples, language) if report.examples else ())]
-    return _page(summary(report, language), report.errors, body, language)
+    return _page(summary(report, language), report.errors, [*body, *_notices(report.notices, language)], language)
 
 
 def render_examples(examples: "results.Report", language: Language = "en") -> str:
     headline = examples_summary(examples).in_language(language)
-    return _page(headline, examples.errors, _matrix(examples, language), language)
+    return _page(
+        headline, examples.errors, [*_matrix(examples, language), *_notices(failures(examples), language)], language
+    )
 
 
 def _page(headline: str, errors: Sequence[str], body: Iterable[str], language: Language) -> str:
@@ -61,10 +63,13 @@ def _matrix(examples: "results.Report", language: Language) -> Iterator[str]:
     for row in examples.rows():
         first = next(iter(row.values()))
         yield _row([f"{plain(first.path)}:{first.line}", *(_cell(row.get(device), language) for device in devices)])
-    for result in failures(examples):
-        yield f"\n{plain(result.path)}:{result.failure_line or result.line}: {plain(failure_message(result, language))}"
-        if result.detail:
-            yield f"\n{fenced(result.detail.rstrip())}"
+
+
+def _notices(notices: Iterable[Notice], language: Language) -> Iterator[str]:
+    for notice in notices:
+        yield f"\n{plain(notice.path)}:{notice.line}: {plain(notice.message.in_language(language))}"
+        if notice.detail:
+            yield f"\n{fenced(notice.detail.rstrip())}"
 
 
 def _cell(result: "results.Result | None", language: Language) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.findings import Finding, Language
 from rfckit.reports.findings.json import dumps
-from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, Notice, advice
 from rfckit.reports.markup import fenced, plain, prose
 
 MAX_SUGGESTED_LINES = 40  # a suggestion replaces whole lines, and must lie within one part of the diff
@@ -17,16 +17,18 @@ _Object = dict[str, object]
 
 def render(report: FindingsReport, language: Language) -> str:
     diagnostics = [_diagnostic(finding, language) for finding in report.findings]
-    diagnostics += [
-        {
-            "message": f"{plain(failure_message(result, language))}\n\n{fenced(result.detail.rstrip())}",
-            "location": {"path": result.path, "range": {"start": {"line": result.failure_line or result.line}}},
-            "severity": "ERROR",
-            "code": {"value": "doctest"},
-        }
-        for result in failures(report.examples)
-    ]
+    diagnostics += [_notice(notice, language) for notice in report.notices]
     return dumps({"source": {"name": "rfckit"}, "diagnostics": diagnostics})
+
+
+def _notice(notice: Notice, language: Language) -> _Object:
+    detail = f"\n\n{fenced(notice.detail.rstrip())}" if notice.detail else ""
+    return {
+        "message": plain(notice.message.in_language(language)) + detail,
+        "location": {"path": notice.path, "range": {"start": {"line": notice.line}}},
+        "severity": _SEVERITIES[notice.severity],
+        "code": {"value": notice.rule},
+    }
 
 
 def _diagnostic(finding: Finding, language: Language) -> _Object:

@@ -18,6 +18,17 @@ SEVERITIES: dict[Severity, Text] = {
 _ORIGINS = {"installed": Text("installed", "已安装"), "packaged": Text("packaged with rfckit", "rfckit 自带")}
 
 
+class Notice(NamedTuple):
+    """Something to report at a line that no lint rule found, such as an example's failure."""
+
+    path: str  # from the working directory
+    line: int
+    rule: str
+    severity: Severity
+    message: Text
+    detail: str = ""  # plain text of several lines
+
+
 class FindingsReport(NamedTuple):
     findings: Sequence[Finding]
     checked: int  # files
@@ -28,22 +39,25 @@ class FindingsReport(NamedTuple):
     examples: "results.Report | None" = None  # None unless they were run
 
     @property
+    def notices(self) -> list[Notice]:
+        return failures(self.examples) if self.examples else []
+
+    @property
     def status(self) -> int:
-        faulty = failures(self.examples) or any(finding.severity != "hint" for finding in self.findings)
-        return 2 if self.errors else int(bool(faulty))
+        faulty = any(each.severity != "hint" for found in (self.findings, self.notices) for each in found)
+        return 2 if self.errors else int(faulty)
 
 
 Report = FindingsReport
 
 
-def failures(examples: "results.Report | None") -> list["results.Result"]:
-    return [result for result in examples.results if result.status == "failed"] if examples else []
+def failures(examples: "results.Report") -> list[Notice]:
+    def notice(result: "results.Result") -> Notice:
+        device, reason = result.device, result.reason
+        message = Text(f"the example fails on {device}: {reason}", f"示例在 {device} 上运行失败：{reason}")
+        return Notice(result.path, result.failure_line or result.line, "doctest", "error", message, result.detail)
 
-
-def failure_message(result: "results.Result", language: Language) -> str:
-    return Text(
-        f"the example fails on {result.device}: {result.reason}", f"示例在 {result.device} 上运行失败：{result.reason}"
-    ).in_language(language)
+    return [notice(result) for result in examples.results if result.status == "failed"]
 
 
 def summary(report: FindingsReport, language: Language) -> str:

@@ -10,20 +10,20 @@ from rfckit.documents.source import Source, Span
 from rfckit.findings import Finding, Fix, Language
 from rfckit.reports.findings.json import dumps
 from rfckit.reports.findings.places import repository_path, with_line_ends_of
-from rfckit.reports.findings.report import FindingsReport, advice, failure_message, failures
+from rfckit.reports.findings.report import FindingsReport, Notice, advice
 from rfckit.reports.terminal import harmless
 from rfckit.rules.registry import all_rules
 
 MAX_RESULTS = 25_000  # GitHub refuses a run with more
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
-_EXAMPLE_RULE = "doctest"
 
 _Object = dict[str, object]
 
 
 def render(report: FindingsReport, language: Language) -> str:
-    results = [*_failed_examples(report, language), *(_result(finding, language) for finding in report.findings)]
+    results = [_notice(notice, language) for notice in report.notices]
+    results += [_result(finding, language) for finding in report.findings]
     notes = [{"level": "error", "message": _message(error)} for error in report.errors]
     if (excess := len(results) - MAX_RESULTS) > 0:
         results = sorted(results, key=lambda result: list(_LEVELS.values()).index(str(result["level"])))[:MAX_RESULTS]
@@ -61,16 +61,13 @@ def _result(finding: Finding, language: Language) -> _Object:
     return result | {"fixes": [_fix(finding.source, finding.fix)]} if finding.fix else result
 
 
-def _failed_examples(report: FindingsReport, language: Language) -> list[_Object]:
-    return [
-        {
-            "ruleId": _EXAMPLE_RULE,
-            "level": "error",
-            "message": _message(failure_message(result, language), *result.detail.splitlines()),
-            "locations": [_location(Path(result.path), {"startLine": result.failure_line or result.line})],
-        }
-        for result in failures(report.examples)
-    ]
+def _notice(notice: Notice, language: Language) -> _Object:
+    return {
+        "ruleId": notice.rule,
+        "level": _LEVELS[notice.severity],
+        "message": _message(notice.message.in_language(language), *notice.detail.splitlines()),
+        "locations": [_location(Path(notice.path), {"startLine": notice.line})],
+    }
 
 
 def _fix(source: Source, fix: Fix) -> _Object:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language
-from rfckit.reports.findings.report import SEVERITIES, FindingsReport, advice, failure_message, failures, summary
+from rfckit.reports.findings.report import SEVERITIES, FindingsReport, advice, summary
 from rfckit.reports.terminal import harmless, harmless_characters
 from rfckit.width import cells
 
@@ -14,9 +14,9 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "hint": "1;36"}
 
 def render(report: FindingsReport, language: Language, colour: bool = False) -> str:
     blocks = ["\n".join(_finding(finding, language, colour)) for finding in report.findings]
-    for result in failures(report.examples):
-        head = f"{result.path}:{result.failure_line or result.line}: {failure_message(result, language)}"
-        blocks.append("\n".join(map(harmless, [head, *(f"    {line}" for line in result.detail.splitlines())])))
+    for notice in report.notices:
+        head = f"{notice.path}:{notice.line}: {notice.message.in_language(language)}"
+        blocks.append("\n".join(map(harmless, [head, *(f"    {line}" for line in notice.detail.splitlines())])))
     return "\n\n".join([*blocks, harmless(summary(report, language))])
 
 
