@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 Dtype = Literal[
     "float16", "float32", "float64", "complex64", "complex128", "int8", "int16", "int32", "int64", "uint8", "bool"
@@ -15,7 +15,7 @@ Dtype = Literal[
 _LABEL = re.compile(r"\w[\w.+-]*")
 
 
-class Input(Table, frozen=True):
+class Input(TomlTable, frozen=True):
     """An array of uniform random values from `low` up to, but without, `high`."""
 
     shape: tuple[Annotated[int, Meta(ge=0)], ...]
@@ -35,7 +35,7 @@ class Input(Table, frozen=True):
         return self.high if self.high is not None else 10 if "int" in self.dtype else 1
 
 
-class Workload(Table, frozen=True):
+class Workload(TomlTable, frozen=True):
     name: str
     inputs: dict[str, Input] = {}  # noqa: RUF012 - msgspec copies it
     arguments: dict[str, Any] = {}  # noqa: RUF012
@@ -65,7 +65,7 @@ class Workload(Table, frozen=True):
         return ", ".join([*inputs, *(f"{name}={value!r}" for name, value in self.arguments.items())])
 
 
-class Contender(Table, frozen=True):
+class Contender(TomlTable, frozen=True):
     """One of the `implementations` that a case is run on."""
 
     call: str  # Python; its last line is an expression, which gives the output
@@ -73,7 +73,7 @@ class Contender(Table, frozen=True):
     framework: str | None = None  # None where the implementation's name tells
 
 
-class BenchBlock(Table, frozen=True):
+class BenchBlock(TomlTable, frozen=True):
     implementations: dict[str, str | Contender]  # a string is the `call`
     cases: Annotated[tuple[Workload, ...], Meta(min_length=1)]
 

@@ -7,7 +7,8 @@ from typing import Literal
 import msgspec
 
 from rfckit.bench.results import REFERENCE, BenchReport, CaseResult, Measurement
-from rfckit.reports.terminal import cells, harmless
+from rfckit.reports.terminal import harmless
+from rfckit.width import cells
 
 _PADDLES_NAMES = {"torch": "pytorch"}
 

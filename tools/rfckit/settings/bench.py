@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 
-class BenchSettings(Table, frozen=True):
+class BenchSettings(TomlTable, frozen=True):
     # By an implementation's name or its framework: a path from the project's root, or a command.
     interpreters: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
     repeat: Annotated[int, Meta(ge=1)] = 100
