@@ -3,6 +3,7 @@ import pytest
 from rfckit.analysis.entries import read_entry
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.signatures.values import same_value
 
 
@@ -59,7 +60,7 @@ def test_a_call_with_values_is_no_signature(text):
     ],
 )
 def test_list_items(text, names, default):
-    entries = read_entry(excerpt(text))
+    entries = read_entry(excerpt(text), Vocabulary())
     assert [each.name.text for each in entries] == names
     assert all((each.default and each.default.text) == default for each in entries)
 

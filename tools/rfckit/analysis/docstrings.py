@@ -1,4 +1,4 @@
-"""Gathers a Python file's claims: each `def` or `class` whose docstring lists parameters, and that list."""
+"""Reads a Python file: each `def` or `class` whose docstring lists parameters, and that list."""
 
 import ast
 import re
@@ -15,31 +15,33 @@ from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Document
 from rfckit.documents.source import Span, display_path
 from rfckit.errors import RfckitError
+from rfckit.profiles.vocabulary import Vocabulary
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_TITLE = r"(?:(?:Keyword|Other) )?(?:Args|Arguments|Params|Parameters)"
-_GOOGLE = re.compile(rf"^([ \t]*+)(?:{_TITLE}|参数) ?:[ \t]*+\n(?:[ \t]*+\n)*+", re.MULTILINE | re.IGNORECASE)
-_NUMPY = re.compile(rf"^[ \t]*+{_TITLE}[ \t]*+\n[ \t]*+---", re.MULTILINE)
+_GOOGLE = r"(?im)^([ \t]*+)<parameters.heading> ?:[ \t]*+\n(?:[ \t]*+\n)*+"
+_NUMPY = r"(?m)^[ \t]*+<parameters.heading>[ \t]*+\n[ \t]*+---"
 _SPHINX = re.compile(r"^[ \t]*+:param ", re.MULTILINE)
 _ITEM = re.compile(r"[ \t]*+(?:- |(:param )(?:[^:\n]* )?)?[\\*`]*+([A-Za-z_]\w*+)[*`]*+[ \t]*+(?:[(:,/]|$)", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _HALF_WIDTH = str.maketrans("：（），", ":(),")
 
 
-def read_docstrings(document: Document) -> Proposal:
+def read_docstrings(document: Document, vocabulary: Vocabulary) -> Proposal:
     source = document.source
     tree, error, text = parse_python(excerpt_of(source, Span(0, len(source.text))))
     if tree is None:
         where = f"{display_path(source.path)}:{error.lineno if error and error.lineno else 1}"
         raise RfckitError(f"{where}: not valid Python: {error.msg if error else ''}")
     nodes = (node for node in ast.walk(tree) if isinstance(node, _Function | ast.ClassDef) and ast.get_docstring(node))
-    lists = sorted(filter(None, (_parameter_list(node, text) for node in nodes)), key=lambda each: each.span)
+    lists = sorted(
+        filter(None, (_parameter_list(node, text, vocabulary) for node in nodes)), key=lambda each: each.span
+    )
     signatures = dict.fromkeys(signature for each in lists for signature in each.signatures)
     return Proposal(signatures=tuple(signatures), parameter_lists=tuple(lists))
 
 
-def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt) -> ParameterList | None:
+def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt, vocabulary: Vocabulary) -> ParameterList | None:
     function = _constructor(node) if isinstance(node, ast.ClassDef) else node
     if function is None:
         return None
@@ -47,7 +49,7 @@ def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt) -> ParameterL
     aliases = _decorator_words(function).difference(signature.param_names)
     # As it is written, escapes and all, so that every character has its place.
     docstring = excerpt_of_node(node.body[0], text).stripped("rRuU").stripped("\"'")
-    reader = _ItemReader(docstring)
+    reader = _ItemReader(docstring, vocabulary)
     entries = tuple(
         entry for entry in reader.entries() if _is_parameter(entry, signature) and entry.name.text not in aliases
     )
@@ -82,8 +84,9 @@ def _is_parameter(entry: Entry, signature: Signature) -> bool:
 class _ItemReader:
     """griffe says which parameters a docstring lists, but not where; each is then found among the lines."""
 
-    def __init__(self, docstring: Excerpt) -> None:
-        self.docstring = docstring
+    def __init__(self, docstring: Excerpt, vocabulary: Vocabulary) -> None:
+        self.docstring, self.vocabulary = docstring, vocabulary
+        self.google, self.numpy = vocabulary.regex(_GOOGLE), vocabulary.regex(_NUMPY)
         self.text = docstring.text.translate(_HALF_WIDTH)
         self.lines = self.text.split("\n")
         self.starts = [0, *(match.end() for match in re.finditer("\n", self.text)), len(self.text) + 1]
@@ -93,7 +96,7 @@ class _ItemReader:
                 self.leading[item[2]].append(number)
 
     def entries(self) -> Iterator[Entry]:
-        title = _NUMPY.search(self.text) or _GOOGLE.search(self.text) or _SPHINX.search(self.text)
+        title = self.numpy.search(self.text) or self.google.search(self.text) or _SPHINX.search(self.text)
         if title is None:
             return
         cursor = self.text.count("\n", 0, title.start())
@@ -105,10 +108,10 @@ class _ItemReader:
 
     def _listed(self, title: re.Match[str]) -> Iterator[str]:
         # griffe skips a section unless a blank line stands above its title and none below, and wants it at the margin.
-        text = "Summary.\n\n" + _GOOGLE.sub(r"\n\1Args:\n", self.text[title.start() :])
+        text = "Summary.\n\n" + self.google.sub(r"\n\1Args:\n", self.text[title.start() :])
         margin = len(title[0]) - len(title[0].lstrip())
         text = re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", text) + "\nEnd."
-        style = griffe.Parser.numpy if title.re is _NUMPY else griffe.Parser.google
+        style = griffe.Parser.numpy if title.re is self.numpy else griffe.Parser.google
         for section in griffe.parse(
             griffe.Docstring(text), griffe.Parser.sphinx if title.re is _SPHINX else style, warnings=False
         ):
@@ -126,8 +129,14 @@ class _ItemReader:
         field = _ITEM.match(self.lines[first])
         if field and field[1]:
             description = item.cut(field.end()).stripped()
-            return [Entry(Word(field[2], item.span_of(*field.span(2))), description, stated_default(description))]
-        return read_entry(item.stripped(" \t\n-"))
+            return [
+                Entry(
+                    Word(field[2], item.span_of(*field.span(2))),
+                    description,
+                    stated_default(description, self.vocabulary),
+                )
+            ]
+        return read_entry(item.stripped(" \t\n-"), self.vocabulary)
 
 
 def _indentation(line: str) -> int:

@@ -4,14 +4,10 @@ import re
 
 from rfckit.analysis.model import Entry, Word
 from rfckit.documents.excerpt import Excerpt
+from rfckit.profiles.vocabulary import Vocabulary
 
 _NAME = re.compile(r"[ \t]*+(?:[*`]|\\\*)*+([A-Za-z_](?:\w|\\_)*+)(?:\*|`)*+[ \t]*+", re.ASCII)
-_LEAD = re.compile(r"(?:参数\s*(?=[`*]))?")
-_AND = re.compile(r"[、,，/和与及]|and\b")
 _SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$")
-_DEFAULT = re.compile(
-    r"(?:默认|缺省)(?:值|参数)?\s*+(?:为|是|[:：=])*+\s*+|\b[Dd]efaults?(?: value)?(?: is| to|\s*+[:：=])?[:：]?\s*+"
-)
 _LITERAL = re.compile(
     r"""[`*]*+(['"‘“][\w.-]*+['"’”]|[-+]?(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d++)?|[A-Za-z_]\w*+(?:\.\w++)*+)[`*]*+"""
     r"""[ \t]*+(?:$|[,，。;；)）\n]|\.(?!\w))""",
@@ -19,14 +15,14 @@ _LITERAL = re.compile(
 )
 
 
-def read_entry(item: Excerpt) -> list[Entry]:
+def read_entry(item: Excerpt, vocabulary: Vocabulary) -> list[Entry]:
     """An entry for each name that `item` describes (`x、y：…` has two); none if it is not such an item."""
-    lead = _LEAD.match(item.text)
+    lead = vocabulary.regex(r"<parameters.parameter>\s*(?=[`*])").match(item.text)
     position, names = lead.end() if lead else 0, []
     while name := _NAME.match(item.text, position):
         names.append(name)
         position = name.end()
-        if not (conjunction := _AND.match(item.text, position)):
+        if not (conjunction := vocabulary.regex("[、,，/]|<parameters.and>").match(item.text, position)):
             break
         position = conjunction.end()
     if not names:
@@ -35,12 +31,12 @@ def read_entry(item: Excerpt) -> list[Entry]:
     if not (marked or _SEPARATOR.match(item.text, names[-1].end())):
         return []
     description = item.cut(names[-1].end())
-    default = stated_default(description) if len(names) == 1 else None
+    default = stated_default(description, vocabulary) if len(names) == 1 else None
     return [Entry(Word(name[1].replace("\\", ""), item.span_of(*name.span(1))), description, default) for name in names]
 
 
-def stated_default(description: Excerpt) -> Word | None:
+def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:
     """The default, where the description speaks of one just once and gives a single value."""
-    markers = list(_DEFAULT.finditer(description.text))
+    markers = list(vocabulary.regex(r"<parameters.default>\s*+").finditer(description.text))
     value = _LITERAL.match(description.text, markers[0].end()) if len(markers) == 1 else None
     return Word(value[1], description.span_of(*value.span(1))) if value else None

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from rfckit.analysis.api_page import read_api_page
 from rfckit.analysis.configs import read_configs
 from rfckit.analysis.model import Proposal
-from rfckit.analysis.reference import read_reference_page
 from rfckit.analysis.rfc.read import read_rfc
 from rfckit.documents.model import Document
 from rfckit.documents.tree import Tree
@@ -15,9 +15,9 @@ def read_proposal(document: Document, profile: Profile, tree: Tree) -> Proposal:
     if document.kind == "python":
         from rfckit.analysis.docstrings import read_docstrings  # griffe is slow to import
 
-        return read_docstrings(document)
+        return read_docstrings(document, profile.vocabulary)
     if document.kind == "markdown":
         proposal = read_rfc(document, profile, tree)
     else:
-        proposal = read_reference_page(document) if document.kind == "rest" else Proposal()
+        proposal = read_api_page(document, profile.vocabulary) if document.kind == "rest" else Proposal()
     return replace(proposal, configs=tuple(read_configs(document)))

@@ -5,13 +5,14 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import rfckit.rules
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.genre import WRITTEN_IN, Genre
 from rfckit.analysis.model import Proposal
+from rfckit.analysis.names.table import NameTable
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
@@ -35,6 +36,10 @@ class Context:
             self._results[work] = work(self)
         result: _Result = self._results[work]
         return result
+
+    @cached_property
+    def names(self) -> NameTable:
+        return NameTable(self.analysis, self.catalogue)
 
     @property
     def document(self) -> Document:

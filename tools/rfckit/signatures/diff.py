@@ -23,7 +23,7 @@ class ChangeKind(StrEnum):
     DEFAULT_CHANGED = "default changed"
 
 
-class Change(NamedTuple):
+class ParameterChange(NamedTuple):
     kind: ChangeKind
     old: Parameter | None  # None if it was added
     new: Parameter | None  # None if it was removed
@@ -46,7 +46,7 @@ def diff(
     synonyms: Mapping[str, str] | None = None,
     method: bool = False,
     by_place: bool = False,
-) -> list[Change]:
+) -> list[ParameterChange]:
     """The changes from `old` to `new`: those of the old parameters in their order, then additions, then moves.
 
     `aliases` are the other keywords that the new API accepts, each with the parameter that it stands for; a rename that
@@ -57,13 +57,12 @@ def diff(
         old, new = _without_receiver(old, new), _without_receiver(new, old)
     aliases = aliases or {}
     pairs = counterparts(old, new, synonyms={**(synonyms or {}), **aliases}, by_place=by_place)
-    changes = [change for each in old for change in _changes_of(each, pairs.get(each.name), aliases)]
     former = {pairs[each.name].name: each for each in old if each.name in pairs}
-    for place, added in enumerate(new):
-        if added.name not in former:
-            later = (former.get(each.name) for each in new[place:] if added.by_position and each.kind != "keyword")
-            displaced = next((each for each in later if each and (each.by_position or each.kind == "*")), None)
-            changes.append(Change(ChangeKind.ADDED, None, added, added.is_required or bool(displaced), displaced))
+    pushed = _pushed_back(new, former)
+    changes = [change for each in old for change in _changes_of(each, pairs.get(each.name), aliases, pushed)]
+    for added in (each for each in new if each.name not in former):
+        breaks = added.is_required or added.name in pushed
+        changes.append(ParameterChange(ChangeKind.ADDED, None, added, breaks, pushed.get(added.name)))
     return changes + list(_moves(old, new, former))
 
 
@@ -78,8 +77,8 @@ def counterparts(
 
     Another name counts only on evidence: it is one of `synonyms` (`dim` for `axis`, in either direction), a slip of the
     keys, or made of the same word (`parameter_list`, `parameters`). A name that merely stands in the same place counts
-    if both are required, since callers pass those by position, or with `by_place`, which is for two statements that
-    are meant to say the same.
+    if both are required, since callers pass those by position, if both have the same default other than `None`, or
+    with `by_place`, which is for two statements that are meant to say the same.
     """
     unpaired = {each.name: each for each in new}
     pairs = {each.name: unpaired.pop(each.name) for each in old if each.name in unpaired}
@@ -89,9 +88,8 @@ def counterparts(
     for each in gone:
         if name := _synonym(each.name, unpaired, synonyms or {}) or closest(each.name, unpaired):
             pairs[each.name] = unpaired.pop(name)
-    for before, after in _in_the_same_place(old, new, pairs):
-        is_evident = by_place or (before.is_required and after.is_required) or (before.stars == after.stars != "")
-        if is_evident and after.name in unpaired:
+    for before, after in _in_the_same_place(old, new, pairs, by_place):
+        if before.name not in pairs and after.name in unpaired:
             pairs[before.name] = unpaired.pop(after.name)
     for each in (each for each in gone if each.name not in pairs):
         alike = [name for name in unpaired if _stem(name) == _stem(each.name)]
@@ -110,18 +108,38 @@ def _stem(name: str) -> frozenset[str]:
 
 
 def _in_the_same_place(
-    old: Sequence[Parameter], new: Sequence[Parameter], pairs: Mapping[str, Parameter]
-) -> list[tuple[Parameter, Parameter]]:
-    """The unpaired parameters that stand between the same neighbours, where each side has equally many there."""
+    old: Sequence[Parameter], new: Sequence[Parameter], pairs: Mapping[str, Parameter], by_place: bool
+) -> Iterator[tuple[Parameter, Parameter]]:
+    """The parameters that stand between the same neighbours, and that something more shows to be one."""
     names = [pairs.get(each.name, each).name for each in old]
     steps = SequenceMatcher(None, names, [each.name for each in new], autojunk=False).get_opcodes()
-    return [
-        (before, after)
-        for step, start, end, new_start, new_end in steps
-        if step == "replace" and end - start == new_end - new_start
-        for before, after in zip(old[start:end], new[new_start:new_end], strict=True)
-        if before.name not in pairs
-    ]
+    for start, end, new_start, new_end in (step[1:] for step in steps if step[0] == "replace"):
+        ours, theirs = old[start:end], new[new_start:new_end]
+        as_many_required = sum(each.is_required for each in ours) == sum(each.is_required for each in theirs)
+        for before, after in zip(ours, theirs, strict=False):
+            if (
+                (by_place and (len(ours) == len(theirs) or start == new_start))
+                or (as_many_required and before.is_required and after.is_required)
+                or (before.stars and before.stars == after.stars)
+                or (
+                    len(ours) == len(theirs)
+                    and before.default == after.default
+                    and before.default not in (None, "None")
+                )
+            ):
+                yield before, after
+
+
+def _pushed_back(new: Sequence[Parameter], former: Mapping[str, Parameter]) -> dict[str, Parameter]:
+    """For each new positional parameter, the next one after it that callers could already pass by position."""
+    pushed, following = {}, None
+    for each in reversed(new):
+        before = former.get(each.name)
+        if before and (before.by_position or before.stars == "*") and (each.by_position or each.stars == "*"):
+            following = before
+        elif following:
+            pushed[each.name] = following
+    return pushed
 
 
 def _without_receiver(parameters: Sequence[Parameter], other: Sequence[Parameter]) -> Sequence[Parameter]:
@@ -131,25 +149,31 @@ def _without_receiver(parameters: Sequence[Parameter], other: Sequence[Parameter
     return parameters[1:] if spells_it_out and all(each.name != ours[0] for each in other) else parameters
 
 
-def _changes_of(old: Parameter, new: Parameter | None, aliases: Mapping[str, str]) -> Iterator[Change]:
+def _changes_of(
+    old: Parameter, new: Parameter | None, aliases: Mapping[str, str], pushed: Mapping[str, Parameter]
+) -> Iterator[ParameterChange]:
     if new is None:
-        yield Change(ChangeKind.REMOVED, old, None, breaks=True)
+        yield ParameterChange(ChangeKind.REMOVED, old, None, breaks=True)
         return
     if old.name != new.name:
-        yield Change(ChangeKind.RENAMED, old, new, old.by_keyword and aliases.get(old.name) != new.name)
+        yield ParameterChange(ChangeKind.RENAMED, old, new, old.by_keyword and aliases.get(old.name) != new.name)
     if old.kind != new.kind:
         narrows = old.by_position > new.by_position or old.by_keyword > new.by_keyword
-        yield Change(ChangeKind.KIND, old, new, narrows or old.stars != new.stars)
+        yield ParameterChange(
+            ChangeKind.KIND, old, new, narrows or old.stars != new.stars or new.name in pushed, pushed.get(new.name)
+        )
     if old.default is not None and new.default is not None:
         if not same_value(old.default, new.default):
-            yield Change(ChangeKind.DEFAULT_CHANGED, old, new, breaks=True)
+            yield ParameterChange(ChangeKind.DEFAULT_CHANGED, old, new, breaks=True)
     elif old.default is not None and new.is_required:
-        yield Change(ChangeKind.DEFAULT_LOST, old, new, breaks=True)
+        yield ParameterChange(ChangeKind.DEFAULT_LOST, old, new, breaks=True)
     elif new.default is not None and old.is_required:
-        yield Change(ChangeKind.DEFAULT_GAINED, old, new, breaks=False)
+        yield ParameterChange(ChangeKind.DEFAULT_GAINED, old, new, breaks=False)
 
 
-def _moves(old: Sequence[Parameter], new: Sequence[Parameter], former: Mapping[str, Parameter]) -> Iterator[Change]:
+def _moves(
+    old: Sequence[Parameter], new: Sequence[Parameter], former: Mapping[str, Parameter]
+) -> Iterator[ParameterChange]:
     """One change for each parameter that has overtaken others. The order of keyword-only parameters means nothing."""
     kept = [(former[each.name], each) for each in new if each.by_position and each.name in former]
     names = {before.name for before, _ in kept if before.by_position}
@@ -158,5 +182,8 @@ def _moves(old: Sequence[Parameter], new: Sequence[Parameter], former: Mapping[s
         if before.name in waiting:
             first = next(iter(waiting.values()))
             if first.name != before.name:
-                yield Change(ChangeKind.MOVED, before, after, breaks=True, displaced=first)
+                yield ParameterChange(ChangeKind.MOVED, before, after, breaks=True, displaced=first)
             del waiting[before.name]
+
+
+Change = ParameterChange  # until analysis/shipping.py uses the new name

@@ -14,12 +14,8 @@ from rfckit.documents.model import Code, inlines_of
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part, words_of
 
-_PRESENTS = re.compile(
-    r"(?:^|API|接口|名称|签名|设计|定义|形式|方案[一二三1-3]|signature|proposed?|adds?)"
-    r"(?: is)?[为是如下:：\s`*]*(?:class |def )?$",
-    re.I,
-)
-_CONTINUES = re.compile(r"[\s`*,，、/;；]*+(?:和|及|以及|与|或|and|or)?[\s`*]*+")
+_PRESENTS = r"(?i)(?:^|<statements.presents>)(?:<statements.is>|[:：\s`*])*(?:class |def )?$"
+_CONTINUES = r"[\s`*,，、/;；]*+<statements.and>?[\s`*]*+"
 _EXAMPLE = re.compile(
     r"^[ \t]*+(?:>>>|import |from \S+ import |print\(|(?:for|with|if|return) )|^\w++ = ", re.MULTILINE
 )
@@ -71,7 +67,7 @@ def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Prof
             read = _in_code if isinstance(passage.block, Code) else _in_prose
             for signature, presented in read(text, _signatures(text, passage, subject, profile), profile):
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
-                existing = passage.existing or announces_existing(before)
+                existing = passage.existing or announces_existing(before, profile)
                 yield Candidate(signature, passage.role, presented, passage.quoted, existing)
 
 
@@ -121,9 +117,11 @@ def _in_prose(text: Excerpt, signatures: Iterator[Signature], profile: Profile) 
     for signature in (each for each in signatures if each.name.text != "__init__"):
         start = text.index_at(signature.span.start)
         before = _line_before(text, start)
-        follows = previous_end is not None and _CONTINUES.fullmatch(text.text, previous_end, start)
+        follows = previous_end is not None and profile.vocabulary.regex(_CONTINUES).fullmatch(
+            text.text, previous_end, start
+        )
         is_anothers = voices_of(profile).other_prose.search(before[-30:])
-        presented = bool(follows or _PRESENTS.search(before)) and not is_anothers
+        presented = bool(follows or profile.vocabulary.regex(_PRESENTS).search(before)) and not is_anothers
         previous_end = text.index_at(signature.span.end - 1) + 1 if presented else None
         yield signature, presented
 
@@ -140,7 +138,7 @@ def _in_code(code: Excerpt, signatures: Iterator[Signature], profile: Profile) -
             if api := _defined_api(signature.name.text, owner, bool(_TAKES_SELF.match(code.text, start)), profile):
                 yield signature._replace(form="definition", api=api), not definition[1]
         elif not (is_example or signature.name.text == "__init__" or _is_class_header(before, signature)):
-            yield signature, bool(_PRESENTS.search(before))
+            yield signature, bool(profile.vocabulary.regex(_PRESENTS).search(before))
 
 
 def _enclosing_class(classes: Sequence[re.Match[str]], start: int, indent: int) -> str | None:

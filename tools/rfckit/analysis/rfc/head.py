@@ -9,9 +9,6 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.profiles import Profile
 from rfckit.spelling import module_of
 
-_NOT_NAMES = frozenset({"api", "apis", "rfc", "op", "design", "document", "doc", "and", "for", "tensor", "python"})
-_TITLE_WORDS = re.compile(r"设计文档|设计方案|\b(?:API|RFC|design(?: doc(?:ument)?)?)\b|[\W_]", re.IGNORECASE)
-
 
 def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
     row = metadata.value("api")
@@ -25,10 +22,12 @@ def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
 
 def _api_names(text: Excerpt, profile: Profile, *, bare: bool) -> Iterator[Naming]:
     """A word without dots is a name only where nothing but names and `设计文档` stands."""
-    ignored = _NOT_NAMES.union(profile.names)
+    ignored = {*profile.vocabulary.words("statements.not-names"), *profile.names}
     found = [Naming(word, "table", dotted) for word, dotted in names_in(text, profile) if dotted.lower() not in ignored]
     rest = re.sub(r"<[^<>]*>", "", text.text)
     for name in sorted({each.name.text for each in found[:100]}, key=len, reverse=True):
         rest = rest.replace(name, "\0")
-    only_names = not _TITLE_WORDS.sub("", rest) and not re.search("\0 +\0", rest)
+    only_names = not profile.vocabulary.regex(r"(?i)<statements.title-words>|[\W_]").sub("", rest) and not re.search(
+        "\0 +\0", rest
+    )
     yield from (each for each in found if "." in each.dotted or (bare and only_names))

@@ -9,15 +9,12 @@ from rfckit.analysis.model import Entry, Word
 from rfckit.analysis.rfc.passages import Passage
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, Heading, Paragraph, Table
+from rfckit.profiles.vocabulary import Vocabulary
 
-_ENDS_PARAMS = re.compile(
-    r"[\s*]*+(?:返回|输出参数|输出[:：]|Returns?\b|Outputs?[:：]|Raises\b|Examples?\b|属性|方法[:：])"
-)
-_ANNOUNCES = re.compile(r"参数|其中|\b(?:Args|Arguments|Parameters)\b", re.IGNORECASE)
-_NAME_COLUMN = re.compile(r"参数|名称|param|arg|name", re.IGNORECASE)
-_DEFAULT_COLUMN = re.compile(r"默认|default", re.IGNORECASE)
+_ENDS_PARAMS = r"[\s*]*+<parameters.results>"
+_ANNOUNCES = r"(?i)<parameters.heading>|<parameters.where>"
 _VALUE = re.compile(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
-_ARGS_HEADER = re.compile(r"(?:Args|Arguments|Parameters|参数)[:：]")
+_ARGS_HEADER = "<parameters.heading>[:：]"
 
 
 class Draft(NamedTuple):
@@ -27,8 +24,8 @@ class Draft(NamedTuple):
     docstring_of: Literal["def", "class"] | None = None
 
 
-def find_lists(passages: Sequence[Passage]) -> list[Draft]:
-    finder = _Finder()
+def find_lists(passages: Sequence[Passage], vocabulary: Vocabulary) -> list[Draft]:
+    finder = _Finder(vocabulary)
     for block, role, quoted, _ in passages:
         if quoted or role in ("status", "tests"):
             finder.interrupt()
@@ -37,16 +34,17 @@ def find_lists(passages: Sequence[Passage]) -> list[Draft]:
         elif isinstance(block, Heading):
             finder.interrupt()
             finder.introduction = block.inline.text.text
-            finder.in_results = bool(_ENDS_PARAMS.match(finder.introduction))
+            finder.in_results = bool(vocabulary.regex(_ENDS_PARAMS).match(finder.introduction))
         elif isinstance(block, Table):
-            finder.interrupt(Draft(list(_table_entries(block)), finder.introduction))
+            finder.interrupt(Draft(list(_table_entries(block, vocabulary)), finder.introduction))
         elif isinstance(block, Code):
-            finder.interrupt(*_docstring_lists(block.body))
+            finder.interrupt(*_docstring_lists(block.body, vocabulary))
     return [draft for draft in finder.drafts if draft.entries]
 
 
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.drafts: list[Draft] = []
         self.current: Draft | None = None
         self.introduction = ""
@@ -70,54 +68,71 @@ class _Finder:
             return  # the values that a parameter takes
         has_signature = "(" in item.text[:60]
         is_within_list = self.current and depth == self.current.depth and paragraph.list_depth
-        if _ENDS_PARAMS.match(item.text):
+        if self.vocabulary.regex(_ENDS_PARAMS).match(item.text):
             self.current, self.in_results = None, True
-        elif not self.in_results and (entries := _entries(item, listed=paragraph.opens_item or paragraph.quoted)):
+        elif not self.in_results and (
+            entries := _entries(item, self.vocabulary, listed=paragraph.opens_item or paragraph.quoted)
+        ):
             if self.current is None or depth != self.current.depth:
                 self.current = Draft([], self.introduction, depth)
                 self.drafts.append(self.current)
             self.current.entries.extend(entries)
         elif has_signature or not is_within_list:
             self.current, self.introduction = None, item.text
-            if has_signature or _ANNOUNCES.search(item.text[:40]):
+            if has_signature or self.vocabulary.regex(_ANNOUNCES).search(item.text[:40]):
                 self.in_results = False
 
 
-def _entries(item: Excerpt, listed: bool) -> list[Entry]:
+def _entries(item: Excerpt, vocabulary: Vocabulary, listed: bool) -> list[Entry]:
     """Outside a list, a name that starts a sentence is no entry unless a colon, a dash or a bracket follows it."""
-    entries = read_entry(item)
-    if not entries or (_ANNOUNCES.fullmatch(entries[0].name.text) and not entries[0].description.text.strip(":： ")):
+    entries = read_entry(item, vocabulary)
+    if not entries or (
+        vocabulary.regex(_ANNOUNCES).fullmatch(entries[0].name.text) and not entries[0].description.text.strip(":： ")
+    ):
         return []
     return entries if listed or entries[0].description.text.startswith(tuple("(（:：–—-")) else []
 
 
-def _table_entries(table: Table) -> Iterator[Entry]:
+def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
     header = [cell.text.text for cell in table.rows[0].cells]
-    if len(header) < 2 or not _NAME_COLUMN.search(header[0]) or "API" in header[0]:
+    if len(header) < 2 or not vocabulary.regex("(?i)<parameters.name-column>").search(header[0]) or "API" in header[0]:
         return
-    column = next((index for index, label in enumerate(header) if _DEFAULT_COLUMN.search(label)), None)
+    column = next(
+        (
+            index
+            for index, label in enumerate(header)
+            if vocabulary.regex("(?i)<parameters.default-column>").search(label)
+        ),
+        None,
+    )
     for row in table.rows[1:]:
         description = row.cells[-1].text
         value = None if column is None else row.cells[column].text.stripped("`* ")
-        default = Word(value.text, value.span) if value and _VALUE.match(value.text) else stated_default(description)
-        yield from (Entry(each.name, description, default) for each in read_entry(row.cells[0].text))
+        default = (
+            Word(value.text, value.span)
+            if value and _VALUE.match(value.text)
+            else stated_default(description, vocabulary)
+        )
+        yield from (Entry(each.name, description, default) for each in read_entry(row.cells[0].text, vocabulary))
 
 
-def _docstring_lists(code: Excerpt) -> list[Draft]:
+def _docstring_lists(code: Excerpt, vocabulary: Vocabulary) -> list[Draft]:
     """Read line by line, since a fence is often not valid Python and its docstring cannot be lifted out."""
     drafts: list[Draft] = []
     owner: Literal["def", "class"] | None = None
     is_open, indent = False, None
-    for line in code.lines() if _ARGS_HEADER.search(code.text) else ():
+    for line in code.lines() if vocabulary.regex(_ARGS_HEADER).search(code.text) else ():
         text = line.text.strip()
         depth = len(line.text) - len(line.text.lstrip())
         if text.startswith(("def ", "class ")):
             owner, is_open = "def" if text.startswith("def ") else "class", False
-        elif _ARGS_HEADER.fullmatch(text):
+        elif vocabulary.regex(_ARGS_HEADER).fullmatch(text):
             drafts.append(Draft([], "", docstring_of=owner))
             is_open, indent = True, None
         elif is_open and text:
             indent = depth if indent is None else indent
-            is_open = depth >= indent and not _ENDS_PARAMS.match(text) and '"""' not in text
-            drafts[-1].entries.extend(_entries(line.stripped(), listed=False) if is_open and depth == indent else ())
+            is_open = depth >= indent and not vocabulary.regex(_ENDS_PARAMS).match(text) and '"""' not in text
+            drafts[-1].entries.extend(
+                _entries(line.stripped(), vocabulary, listed=False) if is_open and depth == indent else ()
+            )
     return drafts

@@ -11,12 +11,9 @@ from rfckit.documents.source import Source, Span
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part
 
-_HEADS_A_LIST = re.compile(r"(?:参数.{0,6}|Args|Arguments|Parameters)[*:： ]*$")
-_RESULTS = frozenset({"out", "output", "outputs", "result", "return", "returns", "tensor", "note"})
+_HEADS_A_LIST = r"(?:<parameters.parameter>.{0,6}|<parameters.heading>)[*:： ]*$"
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_OF_KERNEL = re.compile(r"(?:kernel|算子|\bop|C\+\+)[ 的层端]*(?:参数|输入|属性)", re.ASCII | re.IGNORECASE)
-_DESCRIBES_RESULT = re.compile(r"(?:[(（][^()（）]*[)）])?\W*(?:返回值|输出结果)\b")
-_ADDS_TO_ANOTHER = re.compile(r"同上|另有|额外|新增的?参数|(?:[Nn]ew|[Aa]dditional) (?:parameter|argument)")
+_DESCRIBES_RESULT = r"(?:[(（][^()（）]*[)）])?\W*<parameters.describes-result>\b"
 _STRING = re.compile(r"""['"‘“](\w+)['"’”]""", re.ASCII)
 _NEARBY = 250  # characters
 _MOST_SHARING = 12  # signatures to one list
@@ -29,20 +26,24 @@ def read_parameter_lists(
     starts = [each.span.start for each in described]
     run: Sequence[Signature] = []  # the signatures since the last list that had any before it
     taken = 0
-    for draft in find_lists(passages) if described else ():
+    for draft in find_lists(passages, profile.vocabulary) if described else ():
         span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
         upto = bisect_left(starts, span.start)
         is_in_signature = upto > 0 and described[upto - 1].span.end > span.start
-        if is_in_signature or _OF_KERNEL.search(draft.introduction[-30:]):
+        if is_in_signature or profile.vocabulary.regex("(?ai)<parameters.of-kernel>").search(draft.introduction[-30:]):
             continue
         fresh, taken = described[taken:upto], upto
         run = fresh[-_MOST_SHARING:] or run
         adjacent = bool(fresh) and span.start - fresh[-1].span.end < _NEARBY
-        owners = _owners(draft, run, described[upto : upto + 1], adjacent)
+        owners = _owners(draft, run, described[upto : upto + 1], adjacent, profile)
         entries = _parameter_entries(draft, owners, profile)
         if owners and entries:
             around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
-            implied = owners[0].param_names if _ADDS_TO_ANOTHER.search(draft.introduction[-30:]) else []
+            implied = (
+                owners[0].param_names
+                if profile.vocabulary.regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
+                else []
+            )
             yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]))
 
 
@@ -51,17 +52,22 @@ def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profi
     known = {name for owner in owners for name in owner.param_names}
     defaults = (param.default for owner in owners for param in owner.params if param.default)
     texts = (*defaults, *(each.description.text for each in draft.entries))
-    others = _RESULTS.union(value.lower() for text in texts for value in _STRING.findall(text))
+    others = set(profile.vocabulary.words("parameters.result-names")).union(
+        value.lower() for text in texts for value in _STRING.findall(text)
+    )
 
     def is_other(entry: Entry) -> bool:
-        name, is_result = entry.name.text, bool(_DESCRIBES_RESULT.match(entry.description.text))
+        name, is_result = (
+            entry.name.text,
+            bool(profile.vocabulary.regex(_DESCRIBES_RESULT).match(entry.description.text)),
+        )
         return is_result or name.lower() in others or bool(voices_of(profile).other_prose.fullmatch(name))
 
     return tuple(each for each in draft.entries if each.name.text in known or not is_other(each))
 
 
 def _owners(
-    draft: Draft, before: Sequence[Signature], after: Sequence[Signature], adjacent: bool
+    draft: Draft, before: Sequence[Signature], after: Sequence[Signature], adjacent: bool, profile: Profile
 ) -> tuple[Signature, ...]:
     """The signatures just before the list, the closest match first; failing those, the one after it."""
     names = [entry.name.text for entry in draft.entries]
@@ -76,7 +82,11 @@ def _owners(
         if 2 * most >= len(names) and (most > 1 or adjacent):
             return tuple(each for each in ranked if shared[each] or key_of(each.api) == key_of(ranked[0].api))
     # Nothing in common, but it is announced as the parameters of the signature above, and is as long.
-    if adjacent and _HEADS_A_LIST.search(draft.introduction[-20:]) and len(names) == len(before[-1].params):
+    if (
+        adjacent
+        and profile.vocabulary.regex(_HEADS_A_LIST).search(draft.introduction[-20:])
+        and len(names) == len(before[-1].params)
+    ):
         return (before[-1],)
     return ()
 

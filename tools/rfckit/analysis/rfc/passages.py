@@ -10,19 +10,6 @@ from rfckit.analysis.model import Role, Section
 from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table
 from rfckit.profiles import Profile
 
-# "After PyTorch, the code is:" introduces the author's own code; "PyTorch's code is:" does not.
-_MODELLED_ON = re.compile(
-    r"参[考照]|仿照|借鉴|对齐|对标|一致|类似|相比|相同|\b(?:after|like|follow\w*|based|against|as in|unlike)\b", re.I
-)
-_ANNOUNCES_SOURCE = re.compile(r" ?[中的]*(?:实现|源码|代码)(?:如下)?[:：]\s*$")  # right after a framework's name
-# What stands after "the existing API:" is not what the RFC proposes.
-_ANNOUNCES_EXISTING = re.compile(
-    r"(?:[原现已]有|原来|当前|目前|existing|current|old)的? ?(?:API|接口|签名|实现|定义|signature)s?"
-    r"(?: ?如下| ?为| is)?[:：*\s]*$|(?:修改|改动|升级)前[:：*\s]*$|^[*\s]*before[:*\s]*$",
-    re.I,
-)
-_TOOLS = frozenset({"numpy", "np", "scipy", "pandas", "sklearn"})  # authors' own code and tests use these too
-
 
 class Passage(NamedTuple):
     block: Block
@@ -46,7 +33,7 @@ def may_be_python(code: Code) -> bool:
 
 @cache
 def voices_of(profile: Profile) -> Voices:
-    rivals = tuple(root for root in profile.frameworks if root not in _TOOLS)
+    rivals = tuple(root for root in profile.frameworks if root not in profile.vocabulary.words("statements.tools"))
     others = tuple(name for names in profile.frameworks.values() for name in names)
     return Voices(_prose(profile.names), _code((profile.package, *profile.import_names)), _prose(others), _code(rivals))
 
@@ -68,7 +55,6 @@ def _any_word(words: tuple[str, ...], not_after: str, *, any_case: bool = False)
 
 
 def read_passages(document: Document, sections: Sequence[Section], profile: Profile) -> Iterator[Passage]:
-    voices = voices_of(profile)
     later = iter(sections)
     section = next(later)
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under
@@ -80,26 +66,27 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
         if isinstance(block, Heading):
             introduced = existing = False
             if not foreign_level or block.level <= foreign_level:
-                foreign = block is section.heading and _speaks_of_other(block.inline.text.text, voices)
+                foreign = block is section.heading and _speaks_of_other(block.inline.text.text, profile)
                 foreign_level = block.level if foreign else 0
         surveyed = section.role == "survey" or foreign_level > 0
         if isinstance(block, Paragraph) and not block.list_depth:
             yield Passage(block, section.role, surveyed, existing=False)
             last_line = block.inline.text.text.rpartition("\n")[2]
-            introduced = not surveyed and _speaks_of_other(last_line, voices)
-            existing = not surveyed and announces_existing(last_line)
+            introduced = not surveyed and _speaks_of_other(last_line, profile)
+            existing = not surveyed and announces_existing(last_line, profile)
         else:
-            yield Passage(block, section.role, _is_quoted(block, surveyed, introduced, voices), existing)
+            yield Passage(block, section.role, _is_quoted(block, surveyed, introduced, profile), existing)
             existing = existing and not isinstance(block, Code)
 
 
-def announces_existing(text: str) -> bool:
-    return bool(_ANNOUNCES_EXISTING.search(text[-30:]))
+def announces_existing(text: str, profile: Profile) -> bool:
+    return bool(profile.vocabulary.regex(r"(?i)<statements.existing-api>[:：*\s]*$").search(text[-30:]))
 
 
-def _is_quoted(block: Block, surveyed: bool, introduced: bool, voices: Voices) -> bool:
+def _is_quoted(block: Block, surveyed: bool, introduced: bool, profile: Profile) -> bool:
+    voices = voices_of(profile)
     if isinstance(block, Table):  # in a table of equivalents, the first column has the names
-        return surveyed or introduced or _speaks_of_other(block.rows[0].cells[0].text.text, voices)
+        return surveyed or introduced or _speaks_of_other(block.rows[0].cells[0].text.text, profile)
     if not isinstance(block, Code):
         return surveyed or (introduced and isinstance(block, Paragraph))
     if voices.own_code.search(block.body.text):
@@ -112,8 +99,11 @@ def _uses(code: str, pattern: re.Pattern[str]) -> bool:
     return any("#" not in code[code.rfind("\n", 0, use.start()) + 1 : use.start()] for use in pattern.finditer(code))
 
 
-def _speaks_of_other(text: str, voices: Voices) -> bool:
+def _speaks_of_other(text: str, profile: Profile) -> bool:
+    voices, regex = voices_of(profile), profile.vocabulary.regex
     other = voices.other_prose.search(text)
     if other is None or voices.own_prose.search(text):
         return False
-    return not _MODELLED_ON.search(text) or bool(_ANNOUNCES_SOURCE.match(text, other.end()))
+    return not regex("(?i)<statements.modelled-on>").search(text) or bool(
+        regex(r" ?<statements.its-source>[:：]\s*$").match(text, other.end())
+    )

@@ -26,8 +26,8 @@ from rfckit.spelling import key_of
 
 
 def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
-    metadata = read_metadata(document)
-    sections = tuple(read_sections(document, metadata.title))
+    metadata = read_metadata(document, profile.vocabulary)
+    sections = tuple(read_sections(document, metadata.title, profile.vocabulary))
     passages = list(read_passages(document, sections, profile))
     proposal = Proposal(
         metadata,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Signature, Term, Word
-from rfckit.analysis.rfc.passages import Passage, Voices, may_be_python, voices_of
+from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, Inline, Paragraph, inlines_of
@@ -17,13 +17,8 @@ _WORD = re.compile(
     r"://\S+|\$[^$\n]{1,200}\$|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
     re.ASCII,
 )
-# A sentence that sets the proposal against another design names that design's parameters rightly.
-_CONTRASTS = re.compile(
-    r"->|→|=>|改[为成名]|修改|替[换代]|代替|对应|去[除掉]|省略|而[不非]|[删移]除|不支持|不需|不再|不用|没有|弃用"
-    r"|instead|renam|replac|drop(?:s|ped|\b)|unlike|rather"
-)
 _MID_SENTENCE = tuple("abcdefghijklmnopqrstuvwxyz,，、")
-_FIRST_IDEOGRAPH = "\u4e00"
+_FIRST_IDEOGRAPH = 0x4E00
 _LETTER = re.compile("[A-Za-z]")
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")  # the parameter may be that API's
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
@@ -38,30 +33,32 @@ def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], pro
     variables -= {name for each in signatures for name in each.param_names}
     return (
         term
-        for term in _terms(own, voices_of(profile))
+        for term in _terms(own, profile)
         if term.name.span.start not in in_signatures and term.name.text not in variables
     )
 
 
-def _terms(passages: Sequence[Passage], voices: Voices) -> Iterator[Term]:
+def _terms(passages: Sequence[Passage], profile: Profile) -> Iterator[Term]:
     for block, role, _, _ in passages:
         if isinstance(block, Paragraph):
-            yield from _prose_terms(block.inline, role, voices)
+            yield from _prose_terms(block.inline, role, profile)
         elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
             for match in _ATTRIBUTE.finditer(block.body.text):
                 yield Term(Word(match[1], block.body.span_of(*match.span(1))), role, "code")
 
 
-def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
+def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]:
     code_starts = {span.offset(0) for span in inline.code_spans}
-    for line in _lines_on_own_design(inline, voices) if _LETTER.search(inline.text.text) else ():
+    for line in _lines_on_own_design(inline, profile) if _LETTER.search(inline.text.text) else ():
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
-        chinese = max(line.text, default="") >= _FIRST_IDEOGRAPH
-        may_call = "参" in line.text and not _DOTTED.search(line.text)
+        chinese = ord(max(line.text, default=" ")) >= _FIRST_IDEOGRAPH
+        may_call = profile.vocabulary.regex("<parameters.parameter>").search(line.text) and not _DOTTED.search(
+            line.text
+        )
         for match in _WORD.finditer(line.text):
             if match[1]:
                 span = line.span_of(*match.span(1))
-                if may_call and _is_called_parameter(line, match):
+                if may_call and _is_called_parameter(line, match, profile):
                     yield Term(Word(match[1], span), role, "called")
                 elif span.start in code_starts:
                     yield Term(Word(match[1], span), role, "marked")
@@ -69,19 +66,23 @@ def _prose_terms(inline: Inline, role: Role, voices: Voices) -> Iterator[Term]:
                     yield Term(Word(match[1], span), role, "plain")
 
 
-def _lines_on_own_design(inline: Inline, voices: Voices) -> Iterator[Excerpt]:
+def _lines_on_own_design(inline: Inline, profile: Profile) -> Iterator[Excerpt]:
     """Not those that contrast it with another, nor the rest of such a sentence where it is wrapped."""
     runs_on = False
     for line in inline.text.lines():
-        contrasts = runs_on or bool(_CONTRASTS.search(line.text.lower()) or voices.other_prose.search(line.text))
+        contrasts = runs_on or bool(
+            profile.vocabulary.regex("->|→|=>|<statements.contrasts>").search(line.text.lower())
+            or voices_of(profile).other_prose.search(line.text)
+        )
         runs_on = contrasts and line.text.rstrip().endswith(_MID_SENTENCE)
         if not contrasts:
             yield line
 
 
-def _is_called_parameter(line: Excerpt, word: re.Match[str]) -> bool:
+def _is_called_parameter(line: Excerpt, word: re.Match[str], profile: Profile) -> bool:
     before = line.text[max(word.start() - 4, 0) : word.start()].rstrip(" `*")
-    return before.endswith(("参数", "形参")) or line.text[word.end() : word.end() + 5].lstrip(" `*").startswith("参数")
+    words = profile.vocabulary.words("parameters.parameter")
+    return before.endswith(words) or line.text[word.end() : word.end() + 5].lstrip(" `*").startswith(words)
 
 
 def foreign_params(passages: Sequence[Passage], keys: frozenset[str]) -> frozenset[str]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
+from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.api.near_misses import NearMisses
 from rfckit.rules.param.spelling import misspelt
-from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, is_typing_slip, key_of, last_part
 
@@ -33,7 +32,7 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
 
 
 def _dotted_slips(context: Context) -> Iterator[tuple[Word, str]]:
-    proposal, near_misses = context.proposal, NearMisses(context)
+    proposal, near_misses = context.proposal, NearMisses(context.proposal, context.catalogue, context.project.profile)
     judged = {each.name.span.start for each in proposal.namings if each.overruled_by}
     meant: dict[tuple[str, str], str | None] = {}
     for mention in (each for each in proposal.mentions if each.name.span.start not in judged):
@@ -53,7 +52,7 @@ def _bare_slips(context: Context) -> Iterator[tuple[Word, str]]:
     for word in (term.name for term in proposal.terms if own and len(term.name.text) >= 7):
         name = word.text
         right = closest(name, own) if key_of(name) not in real else None
-        if right and is_typing_slip(name, right) and not verdicts_of(context).precedent.is_known(name):
+        if right and is_typing_slip(name, right) and not context.names.precedent.is_known(name):
             yield word, right
 
 

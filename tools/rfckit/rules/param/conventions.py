@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Signature
+from rfckit.analysis.names.pairs import mirrored_function, repeats_receiver
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.findings import Problem, Text
-from rfckit.rules.param.mirrors import mirrored_function, repeats_receiver
-from rfckit.rules.param.renaming import rename
-from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import is_class_name
@@ -16,7 +14,7 @@ from rfckit.spelling import is_class_name
 
 def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Parameter]]:
     """Each with its API, its siblings and its position in the function. Misspelt ones are another rule's."""
-    proposal, corrections = context.proposal, verdicts_of(context).corrections
+    proposal, corrections = context.proposal, context.names.corrections
     operators = [each for each in proposal.signatures if each.form == "operator"]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
         is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
@@ -31,7 +29,7 @@ def _first_position(signature: Signature, context: Context) -> int:
     """A method's first parameter is its function's second."""
     if not is_method(signature.api, context.project.profile):
         return 0
-    function = mirrored_function(signature, context)
+    function = mirrored_function(signature, context.proposal, context.project.profile)
     return 0 if function and repeats_receiver(signature, function) else 1
 
 
@@ -55,12 +53,14 @@ def param_convention(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    precedent = verdicts_of(context).precedent
+    precedent = context.names.precedent
     for api, siblings, position, param in _new_params(context):
         name, span = param.name, param.span
         if better := precedent.preferred(name, position, api, siblings):
             message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
-            yield Problem(span, message, name, better, precedent.evidence(better, api), rename(context, name, better))
+            yield Problem(
+                span, message, name, better, precedent.evidence(better, api), context.names.rename(name, better)
+            )
 
 
 @rule("warning")
@@ -81,14 +81,14 @@ def param_case(context: Context) -> Iterator[Problem]:
     `paddle.linalg.shrink(x, name=None)`
     ~~~
     """
-    precedent = verdicts_of(context).precedent
+    precedent = context.names.precedent
     for api, siblings, position, param in _new_params(context):
         name, span = param.name, param.span
         if name == name.lower() or _has_like(name, near := precedent.neighbourhood(api)):
             continue
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
         better = _usual_operand(near) if is_operand else name.lower()
-        fix = None if better in siblings else rename(context, name, better)
+        fix = None if better in siblings else context.names.rename(name, better)
         message = Text(
             f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
         )

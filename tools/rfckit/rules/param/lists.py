@@ -1,40 +1,17 @@
 """Each parameter list against the signatures that it describes, in every kind of document."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
-from rfckit.analysis.model import ParameterList, Signature
+from rfckit.analysis.model import Signature
 from rfckit.documents.model import Kind
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.param.alignment import Alignment, align
-from rfckit.rules.param.verdicts import verdicts_of
-from rfckit.rules.reference.comparison import lists_to_check
 from rfckit.rules.registry import Context, rule
+from rfckit.signatures.diff import ChangeKind
 from rfckit.signatures.values import same_value
 from rfckit.spelling import is_class_name, key_of, last_part, slips
 
 _KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
-
-
-class _Compared(NamedTuple):
-    listed: ParameterList
-    signature: Signature  # the closest of those that it describes
-    alignment: Alignment
-
-
-@lru_cache(maxsize=1)
-def _compared(context: Context) -> list[_Compared]:
-    meant = verdicts_of(context).meant
-    compared = []
-    for listed in (each for each in lists_to_check(context) if each.signatures):
-        signature, *others = listed.signatures
-        params = [meant(name) for name in signature.param_names]
-        elsewhere = {meant(name) for other in others for name in other.param_names}.difference(params)
-        names = [meant(entry.name.text) for entry in listed.entries]
-        compared.append(_Compared(listed, signature, align([name for name in names if name not in elsewhere], params)))
-    return compared
 
 
 @rule("error", _KINDS)
@@ -63,11 +40,13 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     - name (str) - the operation's name.
     ~~~
     """
-    for listed, signature, alignment in _compared(context):
+    for listed, signature, changes in context.names.list_comparisons:
         variadic = {param.name for param in signature.params if param.stars}
-        extra, api = set(alignment.extra), last_part(signature.api)
+        extra = {each.parameter.name for each in changes if each.kind == ChangeKind.REMOVED}
+        renamed = {old.name: new.name for kind, old, new, *_ in changes if old and new and kind == ChangeKind.RENAMED}
+        api = last_part(signature.api)
         for name, span in (entry.name for entry in listed.entries):
-            right = alignment.renamed.get(name)
+            right = renamed.get(name)
             if right and right not in variadic:
                 message = Text(
                     f"the list says `{name}` where the signature says `{right}`",
@@ -106,8 +85,8 @@ def param_undocumented(context: Context) -> Iterator[Problem]:
     - name (str) - what to call the operation.
     ~~~
     """
-    for listed, signature, alignment in _compared(context):
-        missing = set(alignment.missing)
+    for listed, signature, changes in context.names.list_comparisons:
+        missing = {each.parameter.name for each in changes if each.kind == ChangeKind.ADDED}
         if 2 * len(missing) > len(signature.params):
             continue
         for param in signature.params:
@@ -142,7 +121,7 @@ def param_list_default(context: Context) -> Iterator[Problem]:
     - name (str) - the operation's name.
     ~~~
     """
-    for listed, signature, _ in _compared(context):
+    for listed, signature, _ in context.names.list_comparisons:
         defaults = _defaults(signature) or _defaults_in_code(signature, context)
         # A list that serves `pool1d` and `pool3d` may give the default of either.
         siblings = [_defaults(each) for each in listed.signatures if key_of(each.api) != key_of(signature.api)]
@@ -196,8 +175,8 @@ def param_list_order(context: Context) -> Iterator[Problem]:
     ~~~
     """
     trailing = context.project.profile.trailing_name
-    for listed, signature, alignment in _compared(context):
-        if alignment.in_order or len({is_class_name(each.api) for each in listed.signatures}) > 1:
+    for listed, signature, _ in context.names.list_comparisons:
+        if len({is_class_name(each.api) for each in listed.signatures}) > 1:
             continue
         # Nobody passes `name` or `out` by position, and lists put them on either side of each other.
         positional = takewhile(lambda name: name != trailing, signature.param_names)

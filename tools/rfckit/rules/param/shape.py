@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Signature
+from rfckit.analysis.names.pairs import repeats_receiver
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Span
 from rfckit.findings import Fix, Problem, Text, replace_with
-from rfckit.rules.param.mirrors import repeats_receiver
-from rfckit.rules.param.verdicts import verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, key_of, last_part
 
@@ -39,12 +38,12 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    name, verdicts = context.project.profile.trailing_name, verdicts_of(context)
+    name = context.project.profile.trailing_name
     if not name:
         return
     for signature in (each for each in context.proposal.proposes if _states_whole_function_or_class(each, context)):
-        near = verdicts.precedent.neighbourhood(signature.api)
-        names = [verdicts.meant(each) for each in signature.param_names]
+        near = context.names.precedent.neighbourhood(signature.api)
+        names = [context.names.meant(each) for each in signature.param_names]
         if not _is_customary(name, near, names[0]):
             continue
         api, last = last_part(signature.api), signature.params[-1]
@@ -88,7 +87,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
     `paddle.blend(x, y, name=None)` and `Tensor.blend(y, name=None)`
     ~~~
     """
-    profile, precedent = context.project.profile, verdicts_of(context).precedent
+    profile, precedent = context.project.profile, context.names.precedent
     proposes = [each for each in context.proposal.proposes if each.form == "stated"]
     functions = {
         key_of(each.api): each
@@ -115,7 +114,7 @@ def param_receiver(context: Context) -> Iterator[Problem]:
             yield Problem(span, message, name)
 
 
-@rule("error", ("markdown", "rest"))
+@rule("error", ("markdown",), ("rfc", "api_page"))
 def param_duplicate(context: Context) -> Iterator[Problem]:
     """A signature has the same parameter twice.
 
@@ -141,7 +140,7 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
             seen.add(name)
 
 
-@rule("warning", ("markdown", "rest"))
+@rule("warning", ("markdown",), ("rfc", "api_page"))
 def param_unreadable(context: Context) -> Iterator[Problem]:
     """A signature lacks a bracket or a comma, so its parameters could not be checked.
 

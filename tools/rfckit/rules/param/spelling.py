@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Term, Word
+from rfckit.analysis.names.corrections import declarations, declared_names
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.param.renaming import rename
-from rfckit.rules.param.verdicts import Verdicts, declarations, declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
 
@@ -38,36 +37,37 @@ def param_misspelt(context: Context) -> Iterator[Problem]:
     `paddle.optimizer.lr.WaveDecay(learning_rate, period)`
     ~~~
     """
-    verdicts = verdicts_of(context)
-    precedent, corrections = verdicts
+    precedent, corrections = context.names.precedent, context.names.corrections
     reported = set()
     for declaration in declarations(context.proposal):
         for name, span in (word for word in declaration.names if word.text in corrections):
             right = corrections[name]
             safe = not precedent.is_known(name) or name.lower() == right.lower()
             evidence = precedent.evidence(right, declaration.api)
-            yield Problem(span, misspelt(name, right), name, right, evidence, rename(context, name, right, safe=safe))
+            yield Problem(
+                span, misspelt(name, right), name, right, evidence, context.names.rename(name, right, safe=safe)
+            )
             reported.add(span)
     params = list(
-        dict.fromkeys(verdicts.meant(name) for each in context.proposal.proposes for name in each.param_names)
+        dict.fromkeys(context.names.meant(name) for each in context.proposal.proposes for name in each.param_names)
     )
     declared = declared_names(context.proposal) - corrections.keys()
     for term in context.proposal.terms:
         name, span = term.name
-        if span not in reported and name not in declared and (meant := _meant(term, params, verdicts, context)):
+        if span not in reported and name not in declared and (meant := _meant(term, params, context)):
             fix = replace_with(span, meant, safe=not precedent.is_known(name))
             yield Problem(span, misspelt(name, meant), name, meant, fix=fix)
 
 
-def _meant(term: Term, params: list[str], verdicts: Verdicts, context: Context) -> str | None:
+def _meant(term: Term, params: list[str], context: Context) -> str | None:
     name = term.name.text
-    if name in verdicts.corrections:
-        return verdicts.corrections[name] if term.style != "plain" and name.islower() else None
+    if name in context.names.corrections:
+        return context.names.corrections[name] if term.style != "plain" and name.islower() else None
     if len(name) < 5 or name in context.proposal.foreign_params:
         return None
     # An ordinary word near a parameter, such as `value` near `values`, is seldom meant as that parameter.
     is_meant_as_name = term.style == "called" or (term.style == "marked" and "_" in name)
-    if not is_meant_as_name and verdicts.precedent.is_known(name):
+    if not is_meant_as_name and context.names.precedent.is_known(name):
         return None
     right = closest(name, params[:100])
     return right if right and slips(name, right) == 1 and name[0] == right[0] else None

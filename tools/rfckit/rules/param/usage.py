@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
 from rfckit.analysis.model import Call, Term
+from rfckit.analysis.names.corrections import declared_names
 from rfckit.analysis.rfc.uses import read_bodies
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.param.verdicts import declared_names, verdicts_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, slips
 
@@ -70,7 +70,7 @@ def _conventional_names(params: Collection[str], context: Context) -> dict[str, 
 def _undeclared_terms(context: Context) -> Iterator[tuple[Term, bool]]:
     """Each with whether it stands in a parameter list."""
     proposal = context.proposal
-    declared = declared_names(proposal).union(verdicts_of(context).corrections.values())
+    declared = declared_names(proposal).union(context.names.corrections.values())
     lists = [each.span for each in proposal.parameter_lists]
     for term in proposal.terms:
         if term.name.text not in declared and term.style != "code":
@@ -105,9 +105,9 @@ def param_undefined(context: Context) -> Iterator[Problem]:
     """
     proposal, trailing = context.proposal, context.project.profile.trailing_name
     for signature, variables, bound in read_bodies(context.document, proposal.signatures):
-        params = [verdicts_of(context).meant(name) for name in signature.param_names]
+        params = [context.names.meant(name) for name in signature.param_names]
         ours, known = _conventional_names(params, context), bound.union(params)
-        read = {verdicts_of(context).meant(variable.text) for variable in variables}
+        read = {context.names.meant(variable.text) for variable in variables}
         unread = [name for name in params if name not in read and name != trailing]
         for name, span in (variable for variable in variables if variable.text not in known):
             right = ours.get(name) or _unread_meant(name, unread)
@@ -162,7 +162,7 @@ def _accepted(call: Call, context: Context) -> list[str] | None:
         signature = next((each for each in context.proposal.proposes if each.api == call.api), None)
         if signature is None or signature.is_open:
             return None
-        return [*signature.param_names, *map(verdicts_of(context).meant, signature.param_names)]
+        return [*signature.param_names, *map(context.names.meant, signature.param_names)]
     api = context.catalogue.find(call.api)
     if api is None:
         return None

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from rfckit.analysis.model import Proposal, Word
 from rfckit.api.precedent import Precedent
-from rfckit.rules.registry import Context
+from rfckit.documents.source import Source
 from rfckit.spelling import closest, drops_letter, is_typing_slip, key_of, slips
 
 # Code is run and so is likelier to be right than prose; a signature is read more closely than a list.
@@ -19,7 +19,7 @@ _WIDELY_USED = 10  # APIs
 _MOST_NAMES = 300  # beyond this, comparing each name with every other would be slow, and no API is so wide
 
 
-class Declaration(NamedTuple):
+class NameList(NamedTuple):
     """A signature or a list, reduced to its names."""
 
     names: tuple[Word, ...]
@@ -27,48 +27,32 @@ class Declaration(NamedTuple):
     form: str  # a key of `_WEIGHTS`
 
 
-class Verdicts(NamedTuple):
-    precedent: Precedent
-    corrections: dict[str, str]
-
-    def meant(self, name: str) -> str:
-        return self.corrections.get(name, name)
-
-
-def declarations(proposal: Proposal) -> Iterator[Declaration]:
+def declarations(proposal: Proposal) -> Iterator[NameList]:
     for signature in proposal.signatures:
-        yield Declaration(
-            tuple(Word(param.name, param.span) for param in signature.params), signature.api, signature.form
-        )
+        yield NameList(tuple(Word(param.name, param.span) for param in signature.params), signature.api, signature.form)
     for listed in proposal.parameter_lists:
         api = listed.signatures[0].api if listed.signatures else ""
-        yield Declaration(tuple(entry.name for entry in listed.entries), api, "list")
+        yield NameList(tuple(entry.name for entry in listed.entries), api, "list")
 
 
 def declared_names(proposal: Proposal) -> set[str]:
     return {word.text for each in declarations(proposal) for word in each.names}
 
 
-@lru_cache(maxsize=1)  # the rules of one document run one after another
-def verdicts_of(context: Context) -> Verdicts:
-    proposal = context.proposal
-    precedent = Precedent(
-        context.catalogue, context.project.profile, (*proposal.names, *(each.api for each in proposal.proposes))
-    )
-    if context.document.kind != "markdown":
-        return Verdicts(precedent, {})  # there the code or the installed API is the truth, and nothing is weighed
+def corrections_of(source: Source, proposal: Proposal, precedent: Precedent) -> dict[str, str]:
+    """Each misspelt name that the RFC declares, with its right spelling."""
     implemented = (
-        Declaration(tuple(Word(param.name, param.span) for param in each.params), each.api, "implementation")
+        NameList(tuple(Word(param.name, param.span) for param in each.params), each.api, "implementation")
         for each in proposal.implementation
     )
-    judge = _Judge([*declarations(proposal), *implemented], context, precedent)
-    return Verdicts(precedent, {name: right for name in judge.names if (right := judge.correction(name))})
+    judge = _Judge([*declarations(proposal), *implemented], source, proposal, precedent)
+    return {name: right for name in judge.names if (right := judge.correction(name))}
 
 
 class _Judge:
-    def __init__(self, declared: Sequence[Declaration], context: Context, precedent: Precedent) -> None:
+    def __init__(self, declared: Sequence[NameList], source: Source, proposal: Proposal, precedent: Precedent) -> None:
         self.declared, self.precedent = declared, precedent
-        self.source, self.proposal = context.document.source, context.proposal
+        self.source, self.proposal = source, proposal
         self.places: dict[str, set[int]] = {}  # the declarations that have each name
         for index, declaration in enumerate(declared):
             for word in declaration.names:

@@ -10,22 +10,20 @@ from rfckit.analysis.signatures import read_signatures, unclosed_signatures
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Directive, Document, Heading, Paragraph
 from rfckit.documents.source import Span
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import last_part
 
 _DOTTED = re.compile(r"[A-Za-z_][\w.]*+", re.ASCII)
 _METHOD_PREFIX = re.compile(r"(?:\**(?:static|classmethod)\** +)?")
-_PARAMETERS = re.compile(r"\**(?:(?:关键字)?参数|(?:Keyword )?(?:Parameters|Arg(?:ument)?s))[*:： ]*", re.IGNORECASE)
-_OTHER_LABEL = re.compile(
-    r"\*\*[^*\x00-\x7f][^*]{0,12}\*\*[:：]?|(?:返回|形状|示例|代码示例|\**(?:Returns?|Examples?)\b).*"
-)
-_MEMBERS = re.compile(r"方法|属性|(?:Methods|Attributes)$")
+_PARAMETERS = r"(?i)\**<parameters.heading>[*:： ]*"
+_OTHER_LABEL = r"\*\*[^*\x00-\x7f][^*]{0,12}\*\*[:：]?|<parameters.page-label>.*"
 _BOLD_NAME = re.compile(r"[-*] +\*\*(\w+)\*\*", re.ASCII)
 _FIELD = re.compile(r"\s*:param +(?:[^:]* )?[\\*]*(\w+):\s*", re.ASCII)
 _COPY_FROM = re.compile(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:：][ \t]*(\S+))?", re.MULTILINE | re.I)
 
 
 @dataclass
-class _Subject:
+class _Described:
     """What a stretch of the page describes."""
 
     start: int
@@ -33,8 +31,8 @@ class _Subject:
     entries: list[Entry] = field(default_factory=list)
 
 
-def read_reference_page(document: Document) -> Proposal:
-    reader = _PageReader(document)
+def read_api_page(document: Document, vocabulary: Vocabulary) -> Proposal:
+    reader = _PageReader(document, vocabulary)
     for block in document.blocks:
         if isinstance(block, Directive):
             reader.directive(block)
@@ -51,11 +49,11 @@ def read_reference_page(document: Document) -> Proposal:
 
 
 class _PageReader:
-    def __init__(self, document: Document) -> None:
-        self.source = document.source
-        self.subjects: list[_Subject] = []
+    def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
+        self.source, self.vocabulary = document.source, vocabulary
+        self.subjects: list[_Described] = []
         self.unreadable: list[Word] = []
-        self.subject: _Subject | None = None
+        self.subject: _Described | None = None
         self.module = self.owner = ""  # what a bare name belongs to
         self.owner_end = 0  # of the class's directive, which may hold its methods
         self.listing = False  # below a label that announces parameters
@@ -77,7 +75,7 @@ class _PageReader:
     def heading(self, block: Heading) -> None:
         """Paddle's pages give a method as a heading, `step(epoch=None)`, below its class."""
         text = block.inline.text
-        if _PARAMETERS.fullmatch(text.text):
+        if self.vocabulary.regex(_PARAMETERS).fullmatch(text.text):
             self.listing, self.depth = True, None
             return
         self._end_list()
@@ -86,7 +84,7 @@ class _PageReader:
         name = _DOTTED.match(text.text)
         if name and self.owner and block.level > 1 and text.text[name.end() :].startswith(("(", "（")):
             self._begin(block, self._declared(text, self.owner))
-        elif _MEMBERS.match(text.text) or (name and block.level > 2):
+        elif self.vocabulary.regex("<parameters.members>").match(text.text) or (name and block.level > 2):
             self.subject = None
 
     def paragraph(self, block: Paragraph) -> None:
@@ -96,19 +94,19 @@ class _PageReader:
             return
         if field_name := _FIELD.fullmatch(self.source.text, block.span.start, text.span.start):
             self.subject.entries.append(
-                Entry(Word(field_name[1], Span(*field_name.span(1))), text, stated_default(text))
+                Entry(Word(field_name[1], Span(*field_name.span(1))), text, stated_default(text, self.vocabulary))
             )
-        elif not block.list_depth and _PARAMETERS.fullmatch(first_line):
+        elif not block.list_depth and self.vocabulary.regex(_PARAMETERS).fullmatch(first_line):
             self.listing, self.depth = True, None
-        elif not block.list_depth and _OTHER_LABEL.fullmatch(first_line):
+        elif not block.list_depth and self.vocabulary.regex(_OTHER_LABEL).fullmatch(first_line):
             self._end_list()
         elif self.listing:
             self._item(block, self.subject)
 
-    def _item(self, block: Paragraph, subject: _Subject) -> None:
+    def _item(self, block: Paragraph, subject: _Described) -> None:
         if block.list_depth and not block.opens_item:
             return
-        entries = read_entry(block.inline.text)
+        entries = read_entry(block.inline.text, self.vocabulary)
         # Without a bullet, only a name with its type is surely a parameter.
         if not block.list_depth:
             subject.entries += [entry for entry in entries if entry.description.text.startswith(("(", "（"))]
@@ -117,7 +115,7 @@ class _PageReader:
             subject.entries += entries
 
     def _begin(self, block: Directive | Heading, signatures: list[Signature]) -> None:
-        self.subject, self.listing = _Subject(block.span.start, signatures), False
+        self.subject, self.listing = _Described(block.span.start, signatures), False
         self.subjects.append(self.subject)
 
     def _end_list(self) -> None:
@@ -145,7 +143,7 @@ def _qualified(name: str, parent: str, module: str) -> str:
     return f"{prefix}.{name}" if prefix and not ("." in name and first == prefix.partition(".")[0]) else name
 
 
-def _list_of(subject: _Subject, document: Document) -> ParameterList:
+def _list_of(subject: _Described, document: Document) -> ParameterList:
     entries = tuple(entry for entry in subject.entries if entry.name.text not in ("self", "cls"))
     span = Span(subject.entries[0].name.span.start, subject.entries[-1].description.span.end)
     # Broken markup may swallow an item. doc8 reports that, and the parameter is not also called undocumented.

@@ -1,16 +1,14 @@
-"""Lines a reference page's signatures and parameter lists up with the installed API."""
+"""Lines an API page's signatures and parameter lists up with the installed API."""
 
 import re
-from collections.abc import Iterator
-from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rfckit.analysis.model import Entry, ParameterList, Signature, Word
+from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature, Word
+from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
-from rfckit.rules.registry import Context
+from rfckit.signatures.diff import counterparts
 from rfckit.signatures.parameter import NOWHERE, Parameter
 from rfckit.signatures.values import same_value
 from rfckit.spelling import closest
@@ -18,7 +16,7 @@ from rfckit.spelling import closest
 _CONSTANT = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+|[A-Z][A-Z_\d]+")
 
 
-class Comparison(NamedTuple):
+class PageComparison(NamedTuple):
     signature: Signature
     api: Api
     entries: dict[str, Entry]  # of its parameter list
@@ -44,10 +42,9 @@ class Comparison(NamedTuple):
         return None if _CONSTANT.fullmatch(param.default) and real.default != "None" else real.default
 
 
-@lru_cache(maxsize=1)  # every rule of one page asks
-def comparisons_of(context: Context) -> dict[Signature, Comparison]:
-    lists = {signature: each for each in context.proposal.parameter_lists for signature in each.signatures}
-    found = ((signature, context.catalogue.find(signature.api)) for signature in context.proposal.signatures)
+def comparisons_of(proposal: Proposal, catalogue: Catalogue) -> dict[Signature, PageComparison]:
+    lists = {signature: each for each in proposal.parameter_lists for signature in each.signatures}
+    found = ((signature, catalogue.find(signature.api)) for signature in proposal.signatures)
     return {
         signature: _compare(signature, api, lists[signature].entries if signature in lists else ())
         for signature, api in found
@@ -55,16 +52,16 @@ def comparisons_of(context: Context) -> dict[Signature, Comparison]:
     }
 
 
-def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> Comparison:
+def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> PageComparison:
     bare = signature.partial and not signature.params
-    params = tuple(map(_as_parameter, entries)) if bare else signature.params
+    params = tuple(map(as_parameter, entries)) if bare else signature.params
     stated = tuple(param for param in params if not param.stars)
     names = [param.name for param in stated]
     declared = {param.name: param for param in api.params or ()}
     real = {name: declared[meant] for name in names if (meant := api.aliases.get(name, name)) in declared}
     taken = {param.name for param in real.values()}
     left = [name for name in api.param_names if name not in taken]
-    replaced = dict(_replacements(names, api.param_names))
+    replaced = {name: each.name for name, each in counterparts(stated, api.params or (), by_place=True).items()}
     rejected = []
     for name in (Word(param.name, param.span) for param in stated if param.name not in real):
         # Where a decorator or `**kwargs` may take any keyword, only a slip for a parameter is surely wrong.
@@ -74,36 +71,26 @@ def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> Comp
             if (meant := slip or replaced.get(name.text, "")) in left:
                 real[name.text] = declared[meant]
                 left.remove(meant)
-    return Comparison(signature, api, {entry.name.text: entry for entry in entries}, stated, real, tuple(rejected))
+    return PageComparison(signature, api, {entry.name.text: entry for entry in entries}, stated, real, tuple(rejected))
 
 
-def _as_parameter(entry: Entry) -> Parameter:
+def as_parameter(entry: Entry) -> Parameter:
     default, span = entry.default or (None, NOWHERE)
     return Parameter(entry.name.text, default, span=entry.name.span, default_span=span)
 
 
-def _replacements(stated: list[str], real: list[str]) -> Iterator[tuple[str, str]]:
-    """Names that stand, between the same neighbours, just where the API has others."""
-    for change, start, end, real_start, real_end in SequenceMatcher(None, stated, real, False).get_opcodes():
-        if change == "replace" and end - start == real_end - real_start:
-            yield from zip(stated[start:end], real[real_start:real_end], strict=True)
+def mended_lists(proposal: Proposal, compared: dict[Signature, PageComparison]) -> tuple[ParameterList, ...]:
+    """The page's parameter lists, each with its signatures as the installed API says that they should be.
 
-
-def lists_to_check(context: Context) -> tuple[ParameterList, ...]:
-    """The document's parameter lists. On a reference page the installed API settles who is right.
-
-    Where a list agrees with the API and its signature does not, it is held to the signature as that should be.
+    A list that agrees with the API is then not blamed for a fault of its signature.
     """
-    if context.document.kind != "rest":
-        return context.proposal.parameter_lists
-    compared = comparisons_of(context)
     return tuple(
         each._replace(signatures=tuple(_mended(compared[one]) if one in compared else one for one in each.signatures))
-        for each in context.proposal.parameter_lists
+        for each in proposal.parameter_lists
     )
 
 
-def _mended(comparison: Comparison) -> Signature:
+def _mended(comparison: PageComparison) -> Signature:
     rejected, params = set(comparison.rejected), []
     for param in comparison.signature.params:
         name, real = param.name, comparison.real.get(param.name)

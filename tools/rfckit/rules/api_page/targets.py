@@ -1,4 +1,4 @@
-"""What a reference page points at: its API, and the examples that it copies from docstrings."""
+"""What an API page points at: its API, and the examples that it copies from docstrings."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,9 @@ from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, last_part
 
 
-@rule("hint", ("rest",))
+@rule("hint", genres=("api_page",))
 def shipped_gone(context: Context) -> Iterator[Problem]:
-    """A reference page describes an API that the installed package does not have.
+    """An API page describes an API that the installed package does not have.
 
     ~~~rst bad
     .. py:function:: paddle.static.npu_places(device_ids=None)
@@ -45,7 +45,7 @@ def _described(context: Context) -> list[Word]:
     ]
 
 
-@rule("error", ("rest",))
+@rule("error", genres=("api_page",))
 def code_copy_from(context: Context) -> Iterator[Problem]:
     """A `COPY-FROM: api:label` line names an example that does not exist.
 

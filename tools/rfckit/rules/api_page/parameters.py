@@ -1,19 +1,19 @@
-"""A reference page's parameters, held to the installed API."""
+"""An API page's parameters, held to the installed API."""
 
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
+from rfckit.analysis.names.api_page import PageComparison
 from rfckit.documents.source import Edit
 from rfckit.findings import Fix, Problem, Text
-from rfckit.rules.reference.comparison import Comparison, comparisons_of
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.printing import printed
 from rfckit.spelling import slips
 
 
-@rule("error", ("rest",))
+@rule("error", genres=("api_page",))
 def param_not_accepted(context: Context) -> Iterator[Problem]:
-    """A reference page gives a parameter that the installed API does not accept.
+    """An API page gives a parameter that the installed API does not accept.
 
     A reader who passes it by name gets a `TypeError`.
 
@@ -25,7 +25,7 @@ def param_not_accepted(context: Context) -> Iterator[Problem]:
     .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
     ~~~
     """
-    for comparison in comparisons_of(context).values():
+    for comparison in context.names.page_comparisons.values():
         api = comparison.signature.api
         for word in comparison.rejected:
             name, real = word.text, comparison.real.get(word.text)
@@ -34,16 +34,16 @@ def param_not_accepted(context: Context) -> Iterator[Problem]:
             yield Problem(word.span, message, name, real.name if real else None, _evidence(context, comparison), fix)
 
 
-def _renaming(comparison: Comparison, word: Word, meant: str) -> Fix:
+def _renaming(comparison: PageComparison, word: Word, meant: str) -> Fix:
     """In the signature and in its list. A name that only stands in the same place may mean something else."""
     entry = comparison.entries.get(word.text)
     spans = {word.span, entry.name.span} if entry else {word.span}
     return Fix(tuple(Edit(span, meant) for span in sorted(spans)), safe=slips(word.text, meant) is not None)
 
 
-@rule("warning", ("rest",))
+@rule("warning", genres=("api_page",))
 def param_api_order(context: Context) -> Iterator[Problem]:
-    """A reference page gives positional parameters in another order than the installed API.
+    """An API page gives positional parameters in another order than the installed API.
 
     A reader who passes them by position swaps them, often without any error.
 
@@ -55,7 +55,7 @@ def param_api_order(context: Context) -> Iterator[Problem]:
     .. py:function:: paddle.addmm(input, x, y, beta=1.0, alpha=1.0, name=None)
     ~~~
     """
-    for comparison in comparisons_of(context).values():
+    for comparison in context.names.page_comparisons.values():
         if expected := comparison.expected_order:
             api, real = comparison.signature.api, comparison.real
             stated = (Word(each.name, each.span) for each in comparison.stated if each.name in real)
@@ -66,9 +66,9 @@ def param_api_order(context: Context) -> Iterator[Problem]:
             yield Problem(span, message, name, None, _evidence(context, comparison))
 
 
-@rule("warning", ("rest",))
+@rule("warning", genres=("api_page",))
 def param_api_default(context: Context) -> Iterator[Problem]:
-    """A reference page gives a default that the installed API does not have.
+    """An API page gives a default that the installed API does not have.
 
     ~~~rst bad
     .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=True)
@@ -78,7 +78,7 @@ def param_api_default(context: Context) -> Iterator[Problem]:
     .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
     ~~~
     """
-    for comparison in comparisons_of(context).values():
+    for comparison in context.names.page_comparisons.values():
         api = comparison.signature.api
         for param in comparison.stated:
             name, real = param.name, comparison.real.get(param.name)
@@ -97,9 +97,9 @@ def param_api_default(context: Context) -> Iterator[Problem]:
                 yield Problem(span, message, stated, None, _evidence(context, comparison))
 
 
-@rule("hint", ("rest",))
+@rule("hint", genres=("api_page",))
 def shipped_new_parameter(context: Context) -> Iterator[Problem]:
-    """The installed API has a parameter that its reference page lacks.
+    """The installed API has a parameter that its API page lacks.
 
     Most often a newer release added it, and the page was right when it was written.
 
@@ -111,7 +111,7 @@ def shipped_new_parameter(context: Context) -> Iterator[Problem]:
     .. py:function:: paddle.audio.functional.hz_to_mel(freq, htk=False)
     ~~~
     """
-    for comparison in comparisons_of(context).values():
+    for comparison in context.names.page_comparisons.values():
         signature = comparison.signature
         if signature.partial or any(param.stars for param in signature.params):
             continue
@@ -122,7 +122,7 @@ def shipped_new_parameter(context: Context) -> Iterator[Problem]:
                 yield Problem(signature.name.span, message, None, name, _evidence(context, comparison))
 
 
-def _evidence(context: Context, comparison: Comparison) -> Text:
+def _evidence(context: Context, comparison: PageComparison) -> Text:
     index = context.catalogue.index
     call = f"{comparison.signature.api.rpartition('.')[2]}({printed(comparison.api.params or ())})"
     return Text(f"{index.package} {index.version} has {call}", f"{index.package} {index.version} 中为 {call}")

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from rfckit.analysis.model import Mention
+from rfckit.analysis.model import Mention, Proposal
 from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
-from rfckit.api.catalogue import Missing
-from rfckit.rules.registry import Context
+from rfckit.api.catalogue import Catalogue, Missing
+from rfckit.profiles import Profile
 from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
 
 _FAMILY = re.compile(r"(?:[NnXx]|\*)[dD]$")  # `poolNd` stands for `pool1d`, `pool2d` and so on
@@ -14,13 +14,13 @@ _DELIBERATE = 4  # a name written this often is no slip
 
 
 class NearMisses:
-    def __init__(self, context: Context) -> None:
-        self.catalogue, self.profile = context.catalogue, context.project.profile
-        self.names = context.proposal.names[:100]
+    def __init__(self, proposal: Proposal, catalogue: Catalogue, profile: Profile) -> None:
+        self.catalogue, self.profile = catalogue, profile
+        self.names = proposal.names[:100]
         self.functions = [each for each in self.names if not is_method(each, self.profile)]  # and classes
-        self.counts = Counter(each.name.text for each in context.proposal.mentions)
-        self.roots = Counter(each.name.text.partition(".")[0] for each in context.proposal.mentions)
-        self.proposed = set(context.proposal.names)
+        self.counts = Counter(each.name.text for each in proposal.mentions)
+        self.roots = Counter(each.name.text.partition(".")[0] for each in proposal.mentions)
+        self.proposed = set(proposal.names)
         self.recased = {_but_for_case(name): name for name in self.names}
         # A name that another framework has is a real one, even if this package lacks it.
         self.foreign = {last_part(name) for name in self.counts if is_foreign(name, self.profile)}

@@ -1,1 +1,0 @@
-"""Rules about reference pages in reST: the installed API, copied examples and doc8."""
