@@ -21,7 +21,7 @@ import msgspec
 from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, plan_example
-from rfckit.examples.results import Report, Result
+from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import Runner
 from rfckit.project import load_project
 from rfckit.workers.devices import named_device
@@ -47,14 +47,14 @@ def now() -> Cost:
     return Cost(time.perf_counter(), os.times().children_user + os.times().children_system)
 
 
-def timed_command(scratch: str, *arguments: str) -> tuple[Cost, Report]:
+def timed_command(scratch: str, *arguments: str) -> tuple[Cost, ExampleReport]:
     """The whole command, from its own start-up to the last line of its report."""
     command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", *(f"--module={name}" for name in MODULES)]
     started = now()
     done = subprocess.run([*command, *arguments], cwd=scratch, capture_output=True)
     if done.returncode > 1:
         sys.exit(done.stderr.decode(errors="replace"))
-    return now().since(started), msgspec.json.decode(done.stdout, type=Report)
+    return now().since(started), msgspec.json.decode(done.stdout, type=ExampleReport)
 
 
 def cost_with_an_interpreter_each(examples: list[Example], runner: Runner, scratch: str) -> Cost:
@@ -89,12 +89,12 @@ def show(what: str, figure: float, target: float, unit: str) -> bool:
     return figure >= target
 
 
-def show_pass_rate(report: Report, target: float) -> bool:
+def show_pass_rate(report: ExampleReport, target: float) -> bool:
     ran = [result.status == "passed" for result in report.results if result.status != "skipped"]
     return show(f"pass on {report.devices[0].name}, {sum(ran)} of {len(ran)}", 100 * sum(ran) / len(ran), target, "%")
 
 
-def check_verdicts(examples: list[Example], report: Report, runner: Runner, scratch: str) -> list[bool]:
+def check_verdicts(examples: list[Example], report: ExampleReport, runner: Runner, scratch: str) -> list[bool]:
     chance, expected = random.Random(SEED), statuses(report.results)
     shuffled = chance.sample(examples, len(examples))
     again = statuses([row[0].result for row in runner._replace(jobs=3).run(shuffled)])

@@ -13,7 +13,7 @@ from rfckit.cli.reporting import add_to_job_summary
 from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
 from rfckit.examples.plan import Options
-from rfckit.examples.results import Report
+from rfckit.examples.results import ExampleReport
 from rfckit.examples.run import run_files
 from rfckit.examples.saved import load_report, merge_reports, report_json, save_report
 from rfckit.project import Project, load_project
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
     return 2 if report.errors else int(report.failed)
 
 
-def _ran(options: argparse.Namespace, project: Project) -> Report:
+def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.update and options.module:
         raise RfckitError("--update does not rewrite an installed module; give the path of its source file instead")
     paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS)
@@ -59,13 +59,13 @@ def _ran(options: argparse.Namespace, project: Project) -> Report:
     )
 
 
-def _merged(options: argparse.Namespace, project: Project) -> Report:
+def _merged(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.paths or options.module or options.device or options.update or options.against:
         raise RfckitError("--merge runs nothing, so it takes no PATH, --module, --device, --against or --update")
     return merge_reports([load_report(file, project.root) for file in options.merge])
 
 
-def _print(report: Report, options: argparse.Namespace) -> None:
+def _print(report: ExampleReport, options: argparse.Namespace) -> None:
     if options.format == "json":
         print(report_json(report).decode(), end="")
     elif options.format == "markdown":

@@ -29,7 +29,7 @@ class Malformed(Exception):
         self.line = line
 
 
-class Directive(NamedTuple):
+class DoctestDirective(NamedTuple):
     name: str
     on: bool
     argument: str
@@ -42,7 +42,7 @@ class State(NamedTuple):
     requirements: tuple[str, ...] = ()
     flags: frozenset[str] = frozenset({"ELLIPSIS"})
 
-    def after(self, directives: Iterable[Directive]) -> "State":
+    def after(self, directives: Iterable[DoctestDirective]) -> "State":
         skip, requirements, flags = self
         for name, on, argument in directives:
             if name == "SKIP":
@@ -60,7 +60,7 @@ class State(NamedTuple):
         return self.skip or (f"requires {', '.join(unmet)}" if unmet else "")
 
 
-def read_directives(code: str, line: int) -> list[Directive]:
+def read_directives(code: str, line: int) -> list[DoctestDirective]:
     """Those in the comments of `code`, which stands at `line`."""
     found = []
     for comment in _comments(code) if OPENING.search(code) else ():
@@ -68,7 +68,7 @@ def read_directives(code: str, line: int) -> list[Directive]:
         position = len(comment) - len(comment[opening.end() :].lstrip()) if opening else len(comment)
         first = position
         while (match := _DIRECTIVE.match(comment, position)) and (match[1] or position == first):
-            directive = Directive(match[2].upper(), match[1] != "-", (match[3] or match[4] or "").strip(" '\""))
+            directive = DoctestDirective(match[2].upper(), match[1] != "-", (match[3] or match[4] or "").strip(" '\""))
             if match[1] or directive.name in _KNOWN:  # without a sign, it may be only prose
                 found.append(_checked(directive, line))
             position = match.end()
@@ -84,7 +84,7 @@ def _comments(code: str) -> Iterator[str]:
         return  # running the code reports it
 
 
-def _checked(directive: Directive, line: int) -> Directive:
+def _checked(directive: DoctestDirective, line: int) -> DoctestDirective:
     if directive.name not in _KNOWN:
         close = difflib.get_close_matches(directive.name, _KNOWN, n=1)
         raise Malformed(f"unknown directive {directive.name}" + (f"; did you mean {close[0]}?" if close else ""), line)

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rfckit.analysis.read import read_proposal
+from rfckit.analysis.analysis import Analysis
 from rfckit.documents.model import Kind
-from rfckit.documents.read import kind_of, read_document
+from rfckit.documents.read import kind_of
 from rfckit.documents.source import Source, display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
-from rfckit.examples.collect import context_of, find_examples
+from rfckit.examples.collect import examples_of
 from rfckit.examples.docstrings import file_examples
-from rfckit.examples.model import Context, Example
+from rfckit.examples.model import Example, ExampleContext
 from rfckit.project import Project
 
 KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
@@ -38,21 +38,16 @@ def examples_in(source: Source, project: Project) -> list[Example]:
         raise RfckitError(f"{display_path(source.path)}: examples are read from Markdown, reST and Python files")
     if kind == "python":
         return _in_python(source, project)
-    examples, context = _in_document(source, project)
-    for implementation in context.implementations:
-        if implementation.block is None and ">>>" in implementation.text:
-            try:
-                examples += [replace(example, context=context) for example in file_examples(implementation.source)]
-            except RfckitError:
-                if not examples:  # otherwise each of them fails with the cause
-                    raise
+    analysis = Analysis(source, project, DiskTree())
+    examples = examples_of(analysis)
+    if file := analysis.implementation.file:
+        context = ExampleContext(analysis.implementation)
+        try:
+            examples += [replace(example, context=context) for example in file_examples(file.source)]
+        except RfckitError:
+            if not examples:  # otherwise each of them fails with the cause
+                raise
     return examples
-
-
-def _in_document(source: Source, project: Project) -> tuple[list[Example], Context]:
-    document, tree = read_document(source), DiskTree()
-    proposal = read_proposal(document, project.profile, tree)
-    return find_examples(document, proposal, project.profile, tree), context_of(document, proposal, tree)
 
 
 def _in_python(source: Source, project: Project) -> list[Example]:
@@ -61,22 +56,24 @@ def _in_python(source: Source, project: Project) -> list[Example]:
     return [replace(example, context=context or _as_module(source.path)) for example in examples]
 
 
-def _rfcs_implemented_by(path: Path, project: Project) -> Iterator[Context]:
-    """An RFC lies beside its reference implementation, or one folder above."""
+def _rfcs_implemented_by(path: Path, project: Project) -> Iterator[ExampleContext]:
+    """The context of each RFC that names `path` as its implementation, in that folder or the one above."""
     path = path.resolve()
     for rfc in (rfc for folder in path.parents[:2] for rfc in sorted(folder.glob("*.[mM][dD]"))):
         try:
             source = read_source(rfc)
-            context = _in_document(source, project)[1] if path.name in source.text else Context()
+            if path.name not in source.text:
+                continue
+            implementation = Analysis(source, project, DiskTree()).implementation
         except RfckitError:
             continue  # nobody asked about this file
-        if any(each.source.path.resolve() == path for each in context.implementations):
-            yield context
+        if implementation.file and implementation.file.source.path.resolve() == path:
+            yield ExampleContext(implementation)
 
 
-def _as_module(path: Path) -> Context:
+def _as_module(path: Path) -> ExampleContext:
     path = path.absolute()
     parts, folder = [] if path.stem == "__init__" else [path.stem], path.parent
     while (folder / "__init__.py").is_file() and folder.name:
         parts, folder = [folder.name, *parts], folder.parent
-    return Context(module=".".join(parts), import_from=(folder,))
+    return ExampleContext(module=".".join(parts), module_root=folder)

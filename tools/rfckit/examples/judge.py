@@ -21,7 +21,7 @@ from rfckit.workers.worker import Worker
 _TEXT_KEPT = 4000
 
 
-class Verdict(NamedTuple):
+class ExampleVerdict(NamedTuple):
     result: Result
     mismatches: tuple[Mismatch, ...] = ()
 
@@ -35,15 +35,15 @@ class _Stop(NamedTuple):
     detail: str = ""
 
 
-def run_example(example: Example, worker: Worker, project: Project, options: Options) -> Verdict:
+def run_example(example: Example, worker: Worker, project: Project, options: Options) -> ExampleVerdict:
     path, device = display_path(example.source.path), worker.device
     result = Result(path, example.line, device.name, "passed", None, example.name, example.index, example.digest)
     try:
         plan = plan_example(example, device, project, options)
     except Skipped as skipped:
-        return Verdict(replace(result, status="skipped", reason=str(skipped)))
+        return ExampleVerdict(replace(result, status="skipped", reason=str(skipped)))
     except Malformed as malformed:
-        return Verdict(replace(result, status="failed", reason=str(malformed), failure_line=malformed.line))
+        return ExampleVerdict(replace(result, status="failed", reason=str(malformed), failure_line=malformed.line))
     outcome = worker.run(plan.job)
     settings = project.settings.doctest
     mismatches, stop = _review(plan, outcome, Tolerance(settings.relative_tolerance, settings.absolute_tolerance))
@@ -59,7 +59,9 @@ def run_example(example: Example, worker: Worker, project: Project, options: Opt
     printed = [event.get("printed", "") for event in outcome.values[1 + len(plan.earlier) :]]
     plots = [base64.b64decode(plot) for event in outcome.values[-1:] for plot in event.get("plots", ())]
     output = _tail("".join(printed)) if example.kind == "script" else ""
-    return Verdict(replace(result, output=output, seconds=round(outcome.seconds, 3), plots=tuple(plots)), mismatches)
+    return ExampleVerdict(
+        replace(result, output=output, seconds=round(outcome.seconds, 3), plots=tuple(plots)), mismatches
+    )
 
 
 def _review(plan: Plan, outcome: Outcome, tolerance: Tolerance) -> tuple[tuple[Mismatch, ...], _Stop | None]:

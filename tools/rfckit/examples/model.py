@@ -5,30 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from rfckit.analysis.implementation import Implementation, ImplementationPart
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
 
-
-class Implementation(NamedTuple):
-    """Code that stands in for the proposed APIs while examples run: a file, or a marked block of the RFC."""
-
-    source: Source
-    block: Excerpt | None = None
-    names: tuple[str, ...] = ()  # what a block's marker says that it implements
-    problem: str = ""  # why the file could not be read
-
-    @property
-    def text(self) -> str:
-        return self.block.text if self.block else self.source.text
+ExampleKind = Literal["session", "script", "implementation"]
 
 
-class Context(NamedTuple):
+class ExampleContext(NamedTuple):
     """What is set up before an example runs."""
 
-    proposed: tuple[str, ...] = ()
-    implementations: tuple[Implementation, ...] = ()
-    import_from: tuple[Path, ...] = ()  # folders
+    implementation: Implementation = Implementation()  # mounted at the proposed names
     module: str = ""  # whose globals it sees, for an example in a docstring
+    module_root: Path | None = None  # the folder from which `module` is imported, unless it is installed
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,22 +25,22 @@ class Example:
     source: Source
     span: Span  # of its `Code` block
     code: Excerpt
-    kind: Literal["session", "script", "reference"]
+    kind: ExampleKind
     index: int = 0  # among the examples of its document or docstring, from 0
     skip: str = ""  # why it is not run
     name: str = ""  # of the object, for an example in a docstring
-    context: Context = Context()  # noqa: RUF009 - immutable
+    context: ExampleContext = ExampleContext()  # noqa: RUF009 - immutable
     continues: "Example | None" = None
     editable: bool = True  # whether `code` is, to the letter, what the file holds
 
     @property
     def line(self) -> int:
-        """That of its first character."""
+        """The line of its first character that is not white space."""
         return self.source.position(self.code.offset(len(self.code.text) - len(self.code.text.lstrip()))).line
 
     @property
     def top_line(self) -> int:
-        """That of the first row of `code`, which may be blank."""
+        """The line on which `code` starts, blank or not."""
         return self.line - self.code.text.count("\n", 0, len(self.code.text) - len(self.code.text.lstrip()))
 
     @property
@@ -66,5 +55,10 @@ class Example:
     def digest(self) -> str:
         """Changes with whatever in the project decides the verdict, and not when the example only moves."""
         texts = [self.skip, *(each.code.text for each in self.chain)]
-        texts += [each.text for each in self.context.implementations]
+        texts += [each.text for each in self.context.implementation.parts]
         return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+class Context(NamedTuple):
+    proposed: tuple[str, ...]
+    implementations: tuple[ImplementationPart, ...]

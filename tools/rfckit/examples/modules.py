@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rfckit.documents.source import Source, read_source
 from rfckit.errors import RfckitError
 from rfckit.examples.docstrings import docstring_example, sessions_of
-from rfckit.examples.model import Context, Example
+from rfckit.examples.model import Example, ExampleContext
 from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
 
@@ -66,7 +66,11 @@ class ModuleReader:
                 self._seen.add(key)
                 example = docstring_example(source, session, line)
                 yield replace(
-                    example, index=index, name=found["name"], context=Context(module=found["module"]), editable=False
+                    example,
+                    index=index,
+                    name=found["name"],
+                    context=ExampleContext(module=found["module"]),
+                    editable=False,
                 )
 
     def _locate(self, found: dict[str, Any], row: int, session: str, folders: list[Path]) -> tuple[Source, int]:

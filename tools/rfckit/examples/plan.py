@@ -3,10 +3,11 @@
 import textwrap
 from typing import NamedTuple
 
+from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import display_path
 from rfckit.examples.directives import Malformed, State, read_directives
 from rfckit.examples.mismatch import expects_exception
-from rfckit.examples.model import Example, Implementation
+from rfckit.examples.model import Example
 from rfckit.examples.results import Against
 from rfckit.examples.steps import Program, Step, read_program
 from rfckit.project import Project
@@ -33,22 +34,22 @@ def plan_example(example: Example, device: Device, project: Project, options: Op
     """Raises `Skipped` or `Malformed`."""
     if example.skip:
         raise Skipped(example.skip)
-    if example.kind == "reference" and options.against == "shipped":
+    if example.kind == "implementation" and options.against == "shipped":
         raise Skipped("the reference implementation is left out")
     settings = project.settings.doctest
     capabilities = _capabilities(device) | {name.upper() for name in settings.capabilities}
     programs = [_runnable(each, capabilities) for each in example.chain]
     earlier, own = [step for program in programs[:-1] for step in program.steps], programs[-1].steps
-    implementations = example.context.implementations if options.against == "reference" else ()
-    if problem := next((each.problem for each in implementations if each.problem), None):
-        raise Malformed(f"cannot read the reference implementation: {problem}", example.line)
-    module = example.context.module
+    implementation, module, module_root = example.context
+    parts = implementation.parts if options.against == "reference" else ()
+    if parts and implementation.problem:
+        raise Malformed(f"cannot read the reference implementation: {implementation.problem}", example.line)
     payload = {
         "path": display_path(example.source.path),
         "steps": [_step(step, earlier=True) for step in earlier] + [_step(step, earlier=False) for step in own],
-        "proposed": example.context.proposed,
-        "implementations": [implementation_payload(each) for each in implementations],
-        "import_from": [str(folder.absolute()) for folder in example.context.import_from],
+        "proposed": implementation.names,
+        "implementations": [implementation_payload(each) for each in parts],
+        "import_from": [str(folder.absolute()) for folder in (implementation.folder, module_root) if folder],
         "import_names": project.profile.import_names,
         # A framework's examples are written for its users, and its modules redefine `sum`, `max` and `slice`.
         "module": "" if module.partition(".")[0] == device.framework else module,
@@ -58,7 +59,7 @@ def plan_example(example: Example, device: Device, project: Project, options: Op
     }
     seconds = sum(program.timeout or settings.timeout for program in programs)
     limits = Limits(seconds, settings.memory_limit, settings.output_limit)
-    return Plan(Job("rfckit.examples.remote.execute:run", payload, limits), earlier, own, bool(implementations))
+    return Plan(Job("rfckit.examples.remote.execute:run", payload, limits), earlier, own, bool(parts))
 
 
 def runs_alone(example: Example) -> bool:
@@ -89,7 +90,7 @@ def _runnable(example: Example, capabilities: set[str]) -> Program:
     steps = [step for step, reason in zip(program.steps, reasons, strict=True) if not reason]
     if any(reasons) and all(step.code.startswith(("import ", "from ")) and not step.want for step in steps):
         raise Skipped(next(filter(None, reasons)))
-    if not steps and example.kind != "reference":
+    if not steps and example.kind != "implementation":
         raise Skipped("a sketch: it holds only comments")
     return program._replace(steps=steps)
 
@@ -104,7 +105,7 @@ def _step(step: Step, *, earlier: bool) -> dict[str, object]:
     }
 
 
-def implementation_payload(implementation: Implementation) -> dict[str, object]:
+def implementation_payload(implementation: ImplementationPart) -> dict[str, object]:
     source, block = implementation.source, implementation.block
     lines_above = source.position(block.span.start).line - 1 if block else 0
     return {

@@ -41,7 +41,7 @@ class DeviceInfo(msgspec.Struct, frozen=True):
     platform: str
 
 
-class Report(msgspec.Struct, frozen=True):
+class ExampleReport(msgspec.Struct, frozen=True):
     results: tuple[Result, ...] = ()
     devices: tuple[DeviceInfo, ...] = ()
     against: Against = "reference"
@@ -72,3 +72,6 @@ class Report(msgspec.Struct, frozen=True):
 def depends_on_device(row: Iterable[Result]) -> bool:
     """Whether an example passes on one device and fails on another."""
     return {"passed", "failed"} <= {result.status for result in row}
+
+
+Report = ExampleReport

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in_files
-from rfckit.examples.judge import Verdict, run_example
+from rfckit.examples.judge import ExampleVerdict, run_example
 from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, runs_alone
-from rfckit.examples.results import DeviceInfo, Report
+from rfckit.examples.results import DeviceInfo, ExampleReport
 from rfckit.examples.update import update_examples
 from rfckit.project import Project
 from rfckit.workers.devices import choose_devices
@@ -28,14 +28,14 @@ class Runner(NamedTuple):
     options: Options
     jobs: int
 
-    def run(self, examples: Sequence[Example]) -> list[list[Verdict]]:
+    def run(self, examples: Sequence[Example]) -> list[list[ExampleVerdict]]:
         """For each example, its verdict on each device."""
-        verdicts: list[list[Verdict]] = [[] for _ in examples]
+        verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
         alone = {index for index, example in enumerate(examples) if runs_alone(example)}
         together = [index for index in range(len(examples)) if index not in alone]
         progress = Progress(len(examples) * len(self.devices))
 
-        def run_one(index: int, worker: Worker) -> tuple[int, Verdict]:
+        def run_one(index: int, worker: Worker) -> tuple[int, ExampleVerdict]:
             return index, run_example(examples[index], worker, self.project, self.options)
 
         try:
@@ -59,7 +59,7 @@ def run_files(
     options: Options = Options(),  # noqa: B008 - immutable
     jobs: int | None = None,
     update: bool = False,
-) -> Report:
+) -> ExampleReport:
     """A file or a module that cannot be read goes to the report's `errors`. An absent device raises `RfckitError`."""
     chosen = choose_devices(devices, project)
     with Pool() as pool:
@@ -79,7 +79,9 @@ def run_files(
         verdicts = runner.run(examples)
         if update:
             verdicts = update_examples(examples, verdicts, runner.run, project, errors)
-    return Report(tuple(verdict.result for row in verdicts for verdict in row), infos, options.against, tuple(errors))
+    return ExampleReport(
+        tuple(verdict.result for row in verdicts for verdict in row), infos, options.against, tuple(errors)
+    )
 
 
 def describe_device(worker: Worker) -> DeviceInfo:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.examples.results import Report, Result
+from rfckit.examples.results import ExampleReport, Result
 from rfckit.saved.writing import write_report
 
 FORMAT = 1
@@ -23,18 +23,18 @@ class _Header(msgspec.Struct):
     format: int
 
 
-def report_json(report: Report) -> bytes:
+def report_json(report: ExampleReport) -> bytes:
     content = {"kind": _KIND, "format": FORMAT} | msgspec.to_builtins(report)
     return f"{json.dumps(content, ensure_ascii=False, indent=2)}\n".encode(errors="replace")  # a path may be no text
 
 
-def save_report(report: Report, file: Path, root: Path) -> None:
+def save_report(report: ExampleReport, file: Path, root: Path) -> None:
     """Paths are saved from the project's `root`, so that the file holds wherever the project is checked out."""
     portable = _with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix())
     write_report(file, report_json(portable))
 
 
-def load_report(file: Path, root: Path) -> Report:
+def load_report(file: Path, root: Path) -> ExampleReport:
     name = display_path(file)
     try:
         content = file.read_text("utf-8-sig")
@@ -43,7 +43,7 @@ def load_report(file: Path, root: Path) -> Report:
             raise RfckitError(f"{name}: not a report of examples; `rfckit doctest --save` writes one")
         if header.format != FORMAT:
             raise RfckitError(f"{name}: has report format {header.format}, and this rfckit reads {FORMAT}")
-        report = msgspec.json.decode(content, type=Report)
+        report = msgspec.json.decode(content, type=ExampleReport)
     except OSError as error:
         raise RfckitError(f"{name}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -53,7 +53,7 @@ def load_report(file: Path, root: Path) -> Report:
     return _with_paths(report, lambda path: display_path(root / path))
 
 
-def merge_reports(reports: Sequence[Report]) -> Report:
+def merge_reports(reports: Sequence[ExampleReport]) -> ExampleReport:
     """One matrix. Where two reports ran an example on the same device, a failure is never hidden by a pass."""
     if len({report.against for report in reports}) > 1:
         raise RfckitError("cannot merge reports of `--against reference` with reports of `--against shipped`")
@@ -67,8 +67,8 @@ def merge_reports(reports: Sequence[Report]) -> Report:
     devices = {device.name: device for report in reports for device in report.devices}
     errors = dict.fromkeys(error for report in reports for error in report.errors)
     against = reports[0].against if reports else "reference"
-    return Report(tuple(results.values()), tuple(devices.values()), against, tuple(errors))
+    return ExampleReport(tuple(results.values()), tuple(devices.values()), against, tuple(errors))
 
 
-def _with_paths(report: Report, convert: Callable[[str], str]) -> Report:
+def _with_paths(report: ExampleReport, convert: Callable[[str], str]) -> ExampleReport:
     return replace(report, results=tuple(replace(result, path=convert(result.path)) for result in report.results))

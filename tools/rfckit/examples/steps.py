@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rfckit.examples.directives import OPENING, Directive, Malformed, State, read_directives
+from rfckit.examples.directives import OPENING, DoctestDirective, Malformed, State, read_directives
 from rfckit.examples.model import Example
 
 # xdoctest would end a line at each of these, and no editor does.
@@ -33,7 +33,7 @@ class Program(NamedTuple):
 
 def read_program(example: Example) -> Program:
     """Raises `Malformed`."""
-    if example.kind == "reference":
+    if example.kind == "implementation":
         return Program([], None)
     if example.kind == "script":
         code, line = textwrap.dedent(example.code.text), example.top_line
@@ -56,7 +56,7 @@ def has_code(code: str) -> bool:
     return any(line.strip() and not line.lstrip().startswith("#") for line in code.split("\n"))
 
 
-def _timeout(directives: list[Directive]) -> float | None:
+def _timeout(directives: list[DoctestDirective]) -> float | None:
     return max((float(each.argument) for each in directives if each.name == "TIMEOUT" and each.on), default=None)
 
 

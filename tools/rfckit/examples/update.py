@@ -13,22 +13,22 @@ from rfckit.documents.source import Edit, Source, Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.examples.directives import Malformed
 from rfckit.examples.files import examples_in
-from rfckit.examples.judge import Verdict
+from rfckit.examples.judge import ExampleVerdict
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
 from rfckit.examples.steps import read_program
 from rfckit.project import Project
 from rfckit.saved.writing import replace_source
 
-Run = Callable[[Sequence[Example]], list[list[Verdict]]]
+Run = Callable[[Sequence[Example]], list[list[ExampleVerdict]]]
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _HEADER = re.compile(r"^Traceback \(most recent call last\):$", re.MULTILINE)
 
 
 def update_examples(
-    examples: Sequence[Example], verdicts: list[list[Verdict]], run: Run, project: Project, errors: list[str]
-) -> list[list[Verdict]]:
+    examples: Sequence[Example], verdicts: list[list[ExampleVerdict]], run: Run, project: Project, errors: list[str]
+) -> list[list[ExampleVerdict]]:
     """The verdicts after the update. A file that cannot be written is added to `errors`."""
     edits, refusals = _verified_edits(examples, verdicts, run, project)
     by_file: dict[Path, list[int]] = defaultdict(list)
@@ -57,7 +57,7 @@ def update_examples(
 
 
 def _verified_edits(
-    examples: Sequence[Example], verdicts: list[list[Verdict]], run: Run, project: Project
+    examples: Sequence[Example], verdicts: list[list[ExampleVerdict]], run: Run, project: Project
 ) -> tuple[dict[int, list[Edit]], dict[int, str]]:
     """Nothing is written until it has been tried. New text means a new random seed, so luck shows here."""
     edits, refusals, trials = {}, {}, {}
@@ -116,7 +116,7 @@ def _own_examples(source: Source, project: Project) -> list[Example]:
     return [example for example in examples_in(source, project) if example.source.path == source.path]
 
 
-def _with_refusal(verdict: Verdict, refusal: str) -> Verdict:
+def _with_refusal(verdict: ExampleVerdict, refusal: str) -> ExampleVerdict:
     if not verdict.mismatches:
         return verdict
     detail = f"{verdict.result.detail}\nNot updated: {refusal}."

@@ -11,7 +11,7 @@ from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options
-from rfckit.examples.results import Report
+from rfckit.examples.results import ExampleReport
 from rfckit.examples.run import Runner
 from rfckit.examples.saved import merge_reports, save_report
 from rfckit.project import Project
@@ -24,7 +24,7 @@ class ExamplesPlugin:
     def __init__(self, config: pytest.Config, project: Project) -> None:
         self.config, self.project = config, project
         self.save_to: str | None = config.getoption("rfckit_save")
-        self.reports: list[Report] = []
+        self.reports: list[ExampleReport] = []
         pool, options = Pool(), Options(config.getoption("rfckit_against"), plots=self.save_to is not None)
         config.add_cleanup(pool.close)
         devices = choose_devices(config.getoption("rfckit_device"), project)
@@ -66,12 +66,14 @@ class ExamplesPlugin:
             if report.skipped:  # at the example, and not in this plug-in
                 report.longrepr = (str(item.reportinfo()[0]), result.line, f"Skipped: {result.reason}")
             if self.save_to:  # xdist carries a report's attributes home from its workers
-                vars(report)["rfckit"] = msgspec.json.encode(Report((result,), (device,), self.runner.options.against))
+                vars(report)["rfckit"] = msgspec.json.encode(
+                    ExampleReport((result,), (device,), self.runner.options.against)
+                )
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if encoded := getattr(report, "rfckit", None):
-            self.reports.append(msgspec.json.decode(encoded, type=Report))
+            self.reports.append(msgspec.json.decode(encoded, type=ExampleReport))
 
     def pytest_sessionfinish(self) -> None:
         if self.save_to and not hasattr(self.config, "workerinput"):

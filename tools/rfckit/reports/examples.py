@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rfckit.examples.results import Report, Result, depends_on_device
+from rfckit.examples.results import ExampleReport, Result, depends_on_device
 from rfckit.reports.terminal import cells, harmless
 
 MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail nowhere
@@ -11,7 +11,7 @@ MAX_REASONS = 8
 _Row = dict[str, Result]
 
 
-def examples_text(report: Report, *, every_row: bool = False) -> str:
+def examples_text(report: ExampleReport, *, every_row: bool = False) -> str:
     rows = report.rows()
     devices = list(dict.fromkeys([*(each.name for each in report.devices), *(each.device for each in report.results)]))
     listed = rows if every_row or len(rows) <= MAX_ROWS else [row for row in rows if _failures(row)]
@@ -64,7 +64,7 @@ def _matrix(rows: list[_Row], devices: list[str], left_out: int) -> Iterator[str
         yield f"{left_out} examples that fail nowhere are not listed; --verbose lists them."
 
 
-def _totals(report: Report, rows: list[_Row], devices: list[str]) -> Iterator[str]:
+def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iterator[str]:
     skips = Counter(
         _kind_of_skip(next(iter(row.values())).reason or "")
         for row in rows

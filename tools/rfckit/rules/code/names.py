@@ -4,7 +4,6 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from rfckit.analysis.python import leading_word
 from rfckit.documents.source import Span
@@ -141,7 +140,6 @@ def code_dtype_misspelt(context: Context) -> Iterator[Problem]:
             yield Problem(span, message, found, right, fix=replace_with(span, right))
 
 
-@lru_cache(maxsize=256)
 def _meant_type(stem: str, width: str) -> str | None:
     """A letter added in front makes another real type, such as `cfloat64`; a short name has many real neighbours."""
     if stem.endswith(tuple(_TYPES)) or stem.startswith(tuple(_TYPES)):
