@@ -15,7 +15,7 @@ from rfckit.examples.files import KINDS
 from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport
 from rfckit.examples.run import run_files
-from rfckit.examples.saved import load_report, merge_reports, report_json, save_report
+from rfckit.examples.saved import REPORT, load_report, merge_reports, save_report
 from rfckit.project import Project, load_project
 from rfckit.reports.examples import examples_text
 from rfckit.reports.findings import github, markdown
@@ -38,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
+    if options.save:
+        REPORT.check_target(options.save)
     report = _merged(options, project) if options.merge else _ran(options, project)
     for error in report.errors:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
@@ -67,7 +69,7 @@ def _merged(options: argparse.Namespace, project: Project) -> ExampleReport:
 
 def _print(report: ExampleReport, options: argparse.Namespace) -> None:
     if options.format == "json":
-        print(report_json(report).decode(), end="")
+        print(REPORT.encode(report).decode(), end="")
     elif options.format == "markdown":
         print(markdown.render_examples(report))
     else:

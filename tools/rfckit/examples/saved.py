@@ -1,56 +1,27 @@
 """Reports as files: saved on one machine, merged and published on another."""
 
-import json
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.examples.results import ExampleReport, Result
-from rfckit.saved.writing import write_report
+from rfckit.saved.formats import SavedFormat
 
-FORMAT = 1
-_KIND = "rfckit-doctest"
+REPORT = SavedFormat(ExampleReport, "rfckit-doctest", "a report of examples", "rfckit doctest --save")
 _SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
-
-
-class _Header(msgspec.Struct):
-    kind: str
-    format: int
-
-
-def report_json(report: ExampleReport) -> bytes:
-    content = {"kind": _KIND, "format": FORMAT} | msgspec.to_builtins(report)
-    return f"{json.dumps(content, ensure_ascii=False, indent=2)}\n".encode(errors="replace")  # a path may be no text
 
 
 def save_report(report: ExampleReport, file: Path, root: Path) -> None:
     """Paths are saved from the project's `root`, so that the file holds wherever the project is checked out."""
-    portable = _with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix())
-    write_report(file, report_json(portable))
+    REPORT.save(_with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix()), file)
 
 
 def load_report(file: Path, root: Path) -> ExampleReport:
-    name = display_path(file)
-    try:
-        content = file.read_text("utf-8-sig")
-        header = msgspec.json.decode(content, type=_Header)
-        if header.kind != _KIND:
-            raise RfckitError(f"{name}: not a report of examples; `rfckit doctest --save` writes one")
-        if header.format != FORMAT:
-            raise RfckitError(f"{name}: has report format {header.format}, and this rfckit reads {FORMAT}")
-        report = msgspec.json.decode(content, type=ExampleReport)
-    except OSError as error:
-        raise RfckitError(f"{name}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise RfckitError(f"{name}: not UTF-8; `rfckit doctest --save` writes a report") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise RfckitError(f"{name}: not a report of examples ({error}); `rfckit doctest --save` writes one") from None
-    return _with_paths(report, lambda path: display_path(root / path))
+    return _with_paths(REPORT.load(file), lambda path: display_path(root / path))
 
 
 def merge_reports(reports: Sequence[ExampleReport]) -> ExampleReport:

@@ -13,7 +13,7 @@ from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport
 from rfckit.examples.run import Runner
-from rfckit.examples.saved import merge_reports, save_report
+from rfckit.examples.saved import REPORT, merge_reports, save_report
 from rfckit.project import Project
 from rfckit.pytest_plugin.nodes import RUNNER, ExampleFile, ExampleItem, ExampleModule
 from rfckit.workers.devices import choose_devices
@@ -24,6 +24,8 @@ class ExamplesPlugin:
     def __init__(self, config: pytest.Config, project: Project) -> None:
         self.config, self.project = config, project
         self.save_to: str | None = config.getoption("rfckit_save")
+        if self.save_to:
+            REPORT.check_target(Path(self.save_to))
         self.reports: list[ExampleReport] = []
         pool, options = Pool(), Options(config.getoption("rfckit_against"), plots=self.save_to is not None)
         config.add_cleanup(pool.close)
