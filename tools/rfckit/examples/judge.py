@@ -2,11 +2,14 @@
 
 import base64
 import textwrap
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.source import display_path
+from rfckit.documents.tree import DiskTree
 from rfckit.examples.compare import Tolerance
 from rfckit.examples.directives import Malformed
 from rfckit.examples.mismatch import Mismatch, Observed, check_step, expects_exception
@@ -59,9 +62,16 @@ def run_example(example: Example, worker: Worker, project: Project, options: Opt
     printed = [event.get("printed", "") for event in outcome.values[1 + len(plan.earlier) :]]
     plots = [base64.b64decode(plot) for event in outcome.values[-1:] for plot in event.get("plots", ())]
     output = _tail("".join(printed)) if example.kind == "script" else ""
-    return ExampleVerdict(
-        replace(result, output=output, seconds=round(outcome.seconds, 3), plots=tuple(plots)), mismatches
-    )
+    result = replace(result, output=output, seconds=round(outcome.seconds, 3), plots=tuple(plots))
+    return ExampleVerdict(replace(result, dependencies=_dependencies(example, outcome, worker, project)), mismatches)
+
+
+def _dependencies(example: Example, outcome: Outcome, worker: Worker, project: Project) -> Dependencies:
+    """The example's own document is left out, since the result's digest covers the part of it that matters."""
+    tree, file = RecordingTree(DiskTree(), project.root), example.context.implementation.file
+    tree.note([*map(Path, outcome.files), *([file.source.path] if file else [])])
+    package, version = worker.device.package or worker.device.framework, worker.greeting().version
+    return tree.record(project.settings.doctest.deciding(), {package: version} if version else {})
 
 
 def _review(plan: Plan, outcome: Outcome, tolerance: Tolerance) -> tuple[tuple[Mismatch, ...], _Stop | None]:

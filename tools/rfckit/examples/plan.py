@@ -1,9 +1,7 @@
 """Decides what of an example runs on a device, and makes a job of it."""
 
-import textwrap
 from typing import NamedTuple
 
-from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import display_path
 from rfckit.examples.directives import Malformed, State, read_directives
 from rfckit.examples.mismatch import expects_exception
@@ -12,6 +10,7 @@ from rfckit.examples.results import Against
 from rfckit.examples.steps import Program, Step, read_program
 from rfckit.project import Project
 from rfckit.workers.model import Device, Job, Limits
+from rfckit.workers.mounting import implementation_payload
 
 
 class Options(NamedTuple):
@@ -102,16 +101,4 @@ def _step(step: Step, *, earlier: bool) -> dict[str, object]:
         "shows_value": bool(step.want),
         "may_raise": expects_exception(step),
         "earlier": earlier,
-    }
-
-
-def implementation_payload(implementation: ImplementationPart) -> dict[str, object]:
-    source, block = implementation.source, implementation.block
-    lines_above = source.position(block.span.start).line - 1 if block else 0
-    return {
-        "path": str(source.path.absolute()),
-        "shown_as": display_path(source.path),
-        "text": "\n" * lines_above + textwrap.dedent(block.text) if block else source.text,
-        "block": block is not None,
-        "names": implementation.names,
     }

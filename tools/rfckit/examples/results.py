@@ -5,8 +5,10 @@ from typing import Literal
 
 import msgspec
 
+from rfckit.dependencies import Dependencies
 from rfckit.documents.source import display_path
 from rfckit.examples.model import Example
+from rfckit.project import Project
 
 Status = Literal["passed", "failed", "skipped"]
 Against = Literal["reference", "shipped"]
@@ -26,6 +28,12 @@ class Result(msgspec.Struct, frozen=True):
     output: str = ""  # the end of what a script printed; a session shows its own
     seconds: float = 0.0
     plots: tuple[bytes, ...] = ()  # PNG; drawn only for a report that is saved
+    dependencies: Dependencies = Dependencies()  # the project's files that it read or imported, and the settings
+
+    def is_stale(self, example: Example, project: Project) -> bool:
+        """Whether the example, a file that it read or a setting that decides its verdict has changed since."""
+        settings = project.settings.doctest.deciding()
+        return self.digest != example.digest or bool(self.dependencies.changes(project.root, settings))
 
     @property
     def key(self) -> tuple[str, int]:
@@ -59,7 +67,7 @@ class ExampleReport(msgspec.Struct, frozen=True):
         return list(rows.values())
 
     def results_for(self, example: Example) -> list[Result]:
-        """One for each device. A result whose `digest` is not the example's is stale."""
+        """One for each device, stale or not."""
         path, digest = display_path(example.source.path), example.digest
         near = [result for result in self.results if result.path == path and result.name == example.name]
         found = {result.device: result for result in near if result.index == example.index}

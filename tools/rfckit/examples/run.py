@@ -1,6 +1,5 @@
 """Runs examples on devices."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from rfckit.examples.update import update_examples
 from rfckit.project import Project
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.model import Device
-from rfckit.workers.pool import Pool
+from rfckit.workers.pool import Pool, cores
 from rfckit.workers.progress import Progress
 from rfckit.workers.worker import Worker
 
@@ -65,7 +64,7 @@ def run_files(
     with Pool() as pool:
         first_workers = [pool.workers(device, 1)[0] for device in chosen]
         examples, errors = examples_in_files(paths, project)
-        jobs = jobs or _cores()
+        jobs = jobs or cores()
         jobs = jobs if modules else max(1, min(jobs, sum(not example.skip for example in examples)))
         pool.workers(chosen[0], jobs)
         infos = tuple(map(describe_device, first_workers))
@@ -89,7 +88,3 @@ def describe_device(worker: Worker) -> DeviceInfo:
     return DeviceInfo(
         device.name, device.package or device.framework, greeting.version, greeting.python, greeting.platform
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,12 +1,10 @@
 """The `doctest` table."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from rfckit.settings.base import Table
-
-Framework = Literal["paddle", "torch", "tensorflow", "python"]
 
 
 class DeviceSettings(Table, frozen=True):
@@ -14,14 +12,14 @@ class DeviceSettings(Table, frozen=True):
 
     place: str | None = None  # what the framework calls the device, if not NAME
     python: str | None = None  # another interpreter: a path from the project's root, or a command
-    framework: Framework | None = None
+    framework: str | None = None
     environment: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
 
 
 class DoctestSettings(Table, frozen=True):
     devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
-    framework: Framework | None = None  # by default, the one that `package` names, else plain Python
+    framework: str | None = None  # by default, the one that `package` names, else plain Python
     relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5
     absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-9  # below the usual `epsilon`, and the last digit printed
     timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
@@ -30,3 +28,10 @@ class DoctestSettings(Table, frozen=True):
     allow_network: bool = False
     fork: bool = True
     capabilities: tuple[str, ...] = ()  # met besides the device's own, for `+REQUIRES(env:NAME)`
+
+    def deciding(self) -> dict[str, object]:
+        """The settings on which a saved verdict depends. Limits and capabilities may differ between machines."""
+        return {
+            "doctest.relative-tolerance": self.relative_tolerance,
+            "doctest.absolute-tolerance": self.absolute_tolerance,
+        }

@@ -10,13 +10,13 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.frameworks.base import Framework
 
 # Importing these runs a program or a test suite.
 _NEVER_IMPORTED = frozenset({"__main__", "conftest", "setup", "test", "tests"})
 
 
-def gather(name: str, adapter: Adapter) -> Iterator[dict[str, Any]]:
+def gather(name: str, framework: Framework) -> Iterator[dict[str, Any]]:
     """Each docstring that holds a prompt, and each submodule that cannot be imported."""
     sys.dont_write_bytecode = True
     try:

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from rfckit.examples.remote.plots import Plots
-from rfckit.workers.remote.adapters import Adapter
+from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.job import fail
 from rfckit.workers.remote.mount import NothingToMount, missing_parts, mount
 
@@ -46,7 +46,7 @@ class _Capture(io.BytesIO):
         return new.decode(errors="backslashreplace")
 
 
-def run(payload: dict[str, Any], adapter: Adapter) -> Iterator[dict[str, Any]]:
+def run(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
     """Yields once when it is ready or cannot be, once for each statement, and once with the plots."""
     sys.dont_write_bytecode = True  # nothing is written beside a user's files
     # A module under test comes before an installed copy of it; an RFC's neighbours hide nothing.
@@ -58,7 +58,7 @@ def run(payload: dict[str, Any], adapter: Adapter) -> Iterator[dict[str, Any]]:
     file = _write("example", [(step["line"], step["code"]) for step in payload["steps"]])
     files = {file: payload["path"]}
     try:
-        namespace = _prepare(payload, adapter, file, files)
+        namespace = _prepare(payload, framework, file, files)
         if any("matplotlib" in step["code"] for step in payload["steps"]):
             plots.take_over_show()
     except BaseException as error:
@@ -92,20 +92,20 @@ def _write(name: str, pieces: list[tuple[int, str]]) -> str:
     return str(path)
 
 
-def _prepare(payload: dict[str, Any], adapter: Adapter, file: str, files: dict[str, str]) -> dict[str, Any]:
+def _prepare(payload: dict[str, Any], framework: Framework, file: str, files: dict[str, str]) -> dict[str, Any]:
     for number, implementation in enumerate(payload["implementations"]):
         if implementation["block"]:
             implementation["path"] = _write(f"reference_{number}", [(1, implementation["text"])])
         files[implementation["path"]] = implementation["shown_as"]
     mount(payload["implementations"], payload["proposed"])
     main = sys.modules["__main__"] = ModuleType("__main__")
-    if adapter.module:
-        vars(main).update(adapter.usual_names(), **dict.fromkeys(payload["import_names"], adapter.module))
+    if framework.module:
+        vars(main).update(framework.usual_names(), **dict.fromkeys(payload["import_names"], framework.module))
     if payload["module"]:
         module = importlib.import_module(payload["module"])
         vars(main).update({key: value for key, value in vars(module).items() if not key.startswith("__")})
     main.__file__, sys.argv = file, [file]
-    adapter.seed(payload["seed"])
+    framework.seed(payload["seed"])
     return vars(main)
 
 
