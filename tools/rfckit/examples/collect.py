@@ -4,11 +4,10 @@ from types import SimpleNamespace
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.code.blocks import CodeBlock
-from rfckit.analysis.implementation import read_implementation
 from rfckit.analysis.model import Proposal
 from rfckit.documents.model import Document
 from rfckit.documents.tree import Tree
-from rfckit.examples.model import Context, Example, ExampleContext, ExampleKind
+from rfckit.examples.model import Example, ExampleContext, ExampleKind
 from rfckit.profiles import Profile
 
 
@@ -40,11 +39,6 @@ def _why_skipped(block: CodeBlock) -> str:
 
 
 # The forms that bench and the site still call.
-def context_of(document: Document, proposal: Proposal, tree: Tree) -> Context:
-    found = read_implementation(document, proposal, tree)
-    return Context(found.names, found.parts)
-
-
 def find_examples(document: Document, proposal: Proposal, profile: Profile, tree: Tree) -> list[Example]:
     found = Analysis(document.source, SimpleNamespace(profile=profile), tree)  # type: ignore[arg-type]
     return examples_of(found)

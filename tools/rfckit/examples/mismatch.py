@@ -2,13 +2,13 @@
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rfckit.examples.compare import Difference, Tolerance, first_difference
 from rfckit.examples.steps import Step
 from rfckit.examples.tokens import Token, read_tokens
+from rfckit.width import cells
 
 _HEADER = "Traceback (most recent call last):"
 # The header, and the stack below it: lines that are indented, or that are an ellipsis.
@@ -123,10 +123,6 @@ def _pointed(text: str, token: Token) -> list[str]:
         return "…" * bool(left) + line[left:end].replace("\t", " ") + "…" * (len(line) > end)
 
     lead = cut(lines[row][:column])
-    carets = " " * _width(lead) + "^" * max(_width(token.text[:_CONTEXT_COLUMNS]), 1)
+    carets = " " * cells(lead) + "^" * max(cells(token.text[:_CONTEXT_COLUMNS]), 1)
     above, below = map(cut, lines[first : row + 1]), map(cut, lines[row + 1 : last])
     return [*["…"] * bool(first), *above, carets, *below, *["…"] * (last < len(lines))]
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)

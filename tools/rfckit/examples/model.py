@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from rfckit.analysis.implementation import Implementation, ImplementationPart
+from rfckit.analysis.implementation import Implementation
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
 
@@ -57,8 +57,3 @@ class Example:
         texts = [self.skip, *(each.code.text for each in self.chain)]
         texts += [each.text for each in self.context.implementation.parts]
         return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]
-
-
-class Context(NamedTuple):
-    proposed: tuple[str, ...]
-    implementations: tuple[ImplementationPart, ...]

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rfckit.examples.results import ExampleReport, Result, depends_on_device
-from rfckit.reports.terminal import cells, harmless
+from rfckit.reports.terminal import harmless
+from rfckit.width import cells
 
 MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail nowhere
 MAX_REASONS = 8

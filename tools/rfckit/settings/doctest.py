@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 
-class DeviceSettings(Table, frozen=True):
+class DeviceSettings(TomlTable, frozen=True):
     """`[doctest.device.NAME]`: what `--device NAME` stands for."""
 
     place: str | None = None  # what the framework calls the device, if not NAME
@@ -16,7 +16,7 @@ class DeviceSettings(Table, frozen=True):
     environment: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
 
 
-class DoctestSettings(Table, frozen=True):
+class DoctestSettings(TomlTable, frozen=True):
     devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
     framework: str | None = None  # by default, the one that `package` names, else plain Python

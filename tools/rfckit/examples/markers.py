@@ -1,1 +1,0 @@
-from rfckit.analysis.code.markers import marked_blocks as marked_blocks
