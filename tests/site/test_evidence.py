@@ -4,14 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from rfckit.bench import saved as saved_bench
-from rfckit.bench.cases import read_cases
-from rfckit.bench.results import Accuracy, BenchReport, CaseResult, Hardware, Measurement, Speed
+from rfckit.bench.cases import find_cases
+from rfckit.bench.results import BENCH_REPORT, Accuracy, BenchReport, CaseResult, Hardware, Measurement, Speed
 from rfckit.documents.source import read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.examples import saved as saved_examples
-from rfckit.examples.collect import find_examples
-from rfckit.examples.results import DeviceInfo, Report, Result
+from rfckit.examples.collect import examples_of
+from rfckit.examples.results import DeviceInfo, ExampleReport, Result
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
 
@@ -109,7 +108,7 @@ def reported(publish, tmp_path, catalogue, monkeypatch):
     monkeypatch.chdir(tmp_path)
     project = load_project()
     context = Linter(project, catalogue, DiskTree()).read(read_source(Path("rfcs/rfc.md")))
-    first, second = find_examples(context.document, context.proposal, project.profile, DiskTree())
+    first, second = examples_of(context.analysis)
 
     def result(example, device, status, **more):
         return Result("rfcs/rfc.md", example.line, device, status, index=example.index, digest=example.digest, **more)
@@ -120,16 +119,16 @@ def reported(publish, tmp_path, catalogue, monkeypatch):
         result(second, "cpu", "passed"),
     )
     devices = (DeviceInfo("cpu", "paddle", "3.3.1", "3.11", "Linux"),)
-    saved_examples.save_report(Report(results, devices), Path("doctest.json"), tmp_path)
+    saved_examples.save_report(ExampleReport(results, devices), Path("doctest.json"), tmp_path)
     measurements = (
         Measurement("reference", "paddle", "passed", "3.3.1", forward=Speed(1, 0, 1, 2.0)),
         Measurement("numpy", "numpy", "passed", "2.4", forward=Speed(1, 0, 1, 0.5), accuracy=Accuracy(True, 1, 1e-7)),
         Measurement("torch", "torch", "skipped", reason="torch is not <b>installed</b>"),
     )
-    case = read_cases(context.document, DiskTree())[0]
+    case = find_cases(context.analysis)[0]
     measured = CaseResult("rfcs/rfc.md", case.line, case.name, case.digest, "cpu", "x: 4", measurements)
     bench = BenchReport(datetime.date(2026, 1, 2), Hardware("A processor", 2, "Linux"), (measured,))
-    saved_bench.save_report(bench, Path("bench.json"))
+    BENCH_REPORT.save(bench, Path("bench.json"))
 
 
 def badges(element):

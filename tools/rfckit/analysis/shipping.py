@@ -8,7 +8,7 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
 from rfckit.findings import Problem, Text
 from rfckit.profiles import load_profile
-from rfckit.signatures.diff import Change, ChangeKind, diff
+from rfckit.signatures.diff import ChangeKind, ParameterChange, diff
 from rfckit.signatures.printing import printed
 
 
@@ -16,7 +16,7 @@ class Shipping(NamedTuple):
     name: str
     signature: Signature | None  # as proposed
     api: Api | None  # as released
-    changes: tuple[Change, ...]  # from the proposed parameters to the released ones
+    changes: tuple[ParameterChange, ...]  # from the proposed parameters to the released ones
 
     @property
     def differences(self) -> tuple[Problem, ...]:
@@ -40,14 +40,14 @@ def shipping_of(proposal: Proposal, catalogue: Catalogue) -> tuple[Shipping, ...
     return tuple(map(shipping, proposal.names))
 
 
-def _is_news(change: Change, signature: Signature) -> bool:
+def _is_news(change: ParameterChange, signature: Signature) -> bool:
     """False where the release only allows more ways to pass a parameter, or the RFC shows no defaults at all."""
     if change.kind == ChangeKind.DEFAULT_GAINED:
         return signature.shows_defaults
     return change.breaks or change.kind != ChangeKind.KIND
 
 
-def _differences(signature: Signature, api: Api, changes: tuple[Change, ...]) -> Iterator[Problem]:
+def _differences(signature: Signature, api: Api, changes: tuple[ParameterChange, ...]) -> Iterator[Problem]:
     def released(english: str, chinese: str) -> Text:
         return Text(f"`{api.name}` was released {english}", f"`{api.name}` 发布时{chinese}")
 

@@ -1,9 +1,9 @@
 """The `site` table."""
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 
-class SiteSettings(Table, frozen=True):
+class SiteSettings(TomlTable, frozen=True):
     title: str | None = None
     url: str | None = None  # where the site is published
     source_url: str | None = None  # where the folder of RFCs is browsed, such as on GitHub

@@ -101,6 +101,9 @@ class FolderTree:
         self.files.note([path])
         return self.folder.holds(path) and self.files.exists(path)
 
+    def names_in(self, folder: Path) -> list[str]:
+        return self.files.names_in(folder) if self.folder.holds(folder) else []
+
     def read(self, path: Path) -> Source:
         """The file's text, or an empty text for a file outside the folder."""
         self.files.note([path])

@@ -44,7 +44,7 @@ def read_page(
     context = linter.read(source := linter.tree.read(path))
     proposal, guide = context.proposal, context.analysis.genre != "rfc"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
-    runs, beside = runs_of(context, reports)
+    runs, beside = runs_of(context.analysis, reports)
     rendering = Rendering(source, links.link, links.image, beside)
     outline, slots = Outline(rendering.slots), rendering.slots
     front = read_front(context.analysis, rendering, outline)

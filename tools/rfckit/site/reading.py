@@ -68,6 +68,7 @@ def _read(site: Site, docname: str) -> tuple[PageRecord, Page | None]:
     path = site.documents.rfcs[docname]
     name, tree = site.folder.name_of(path), site.new_tree()
     links = Links(path, tree, site.addresses(docname), site.documents.docname_of)
+    tree.files.note(site.reports_for(path).files(site.project.root))
     linter = Linter(site.project, site.catalogue, tree)
     try:
         entry, page = read_page(path, docname, name, linter, links, site.reports_for(path))

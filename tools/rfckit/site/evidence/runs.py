@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rfckit.bench.cases import Case, read_cases
+from rfckit.analysis.analysis import Analysis
+from rfckit.bench.cases import Case, find_cases
 from rfckit.bench.results import BenchReport, CaseResult
 from rfckit.errors import RfckitError
-from rfckit.examples.collect import find_examples
+from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
-from rfckit.rules.registry import Context
+from rfckit.project import Project
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.templating import render
 
@@ -45,18 +46,18 @@ class Runs(NamedTuple):
     cases: Counter[str]
 
 
-def runs_of(context: Context, reports: Reports) -> tuple[Runs, dict[int, str]]:
+def runs_of(analysis: Analysis, reports: Reports) -> tuple[Runs, dict[int, str]]:
     """The totals of the saved results, and the HTML to show under each code block, by the block's first line."""
-    runs, source = Runs(defaultdict(Counter), Counter()), context.document.source
+    runs, source = Runs(defaultdict(Counter), Counter()), analysis.source
     beside: dict[int, str] = {}
-    for example in _examples(context, reports):
-        if outcomes := list(_outcomes(example, reports)):
+    for example in examples_of(analysis) if reports.examples else ():
+        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis.project))):
             for outcome in outcomes:
                 device = outcome.result.device + (", as released" if outcome.shipped else "")
                 runs.examples[device][outcome.status] += 1
             markup = render("example.html", outcomes=outcomes, plots=_plots(outcomes), first=not beside)
             beside[source.position(example.span.start).line] = markup
-    for line, cases in _cases_by_line(context, reports).items():
+    for line, cases in _cases_by_line(analysis, reports).items():
         measured = [each for case in cases for each in _measured(case, reports)]
         missing = [case.name for case in cases if all(each.result.name != case.name for each in measured)]
         beside[line] = render("bench.html", measured=measured, missing=missing, first=not runs.cases)
@@ -64,18 +65,11 @@ def runs_of(context: Context, reports: Reports) -> tuple[Runs, dict[int, str]]:
     return runs, beside
 
 
-def _examples(context: Context, reports: Reports) -> list[Example]:
-    if not reports.examples:
-        return []
-    found = find_examples(context.document, context.proposal, context.project.profile, context.tree)
-    return [example for example in found if not example.skip]
-
-
-def _outcomes(example: Example, reports: Reports) -> Iterator[ShownResult]:
+def _outcomes(example: Example, reports: Reports, project: Project) -> Iterator[ShownResult]:
     for report in reports.examples:
         devices = {device.name: device for device in report.devices}
         for result in report.results_for(example):
-            stale = result.digest != example.digest
+            stale = result.is_stale(example, project)
             yield ShownResult(result, stale, report.against == "shipped", devices.get(result.device))
 
 
@@ -85,10 +79,10 @@ def _plots(outcomes: list[ShownResult]) -> list[tuple[str, ShownResult]]:
     return [(base64.b64encode(plot).decode(), each) for each in drawn[:1] for plot in each.result.plots]
 
 
-def _cases_by_line(context: Context, reports: Reports) -> dict[int, list[Case]]:
+def _cases_by_line(analysis: Analysis, reports: Reports) -> dict[int, list[Case]]:
     by_line: dict[int, list[Case]] = defaultdict(list)
     try:
-        for case in read_cases(context.document, context.tree) if reports.benches else ():
+        for case in find_cases(analysis) if reports.benches else ():
             by_line[case.line].append(case)
     except RfckitError:
         return {}  # no result is for a declaration that cannot run; `rfckit bench` says what is wrong with it
@@ -97,9 +91,7 @@ def _cases_by_line(context: Context, reports: Reports) -> dict[int, list[Case]]:
 
 def _measured(case: Case, reports: Reports) -> Iterator[Measured]:
     for report in reports.benches:
-        yield from (
-            Measured(each, each.digest != case.digest, report) for each in report.cases if each.name == case.name
-        )
+        yield from (Measured(each, case.outdates(each), report) for each in report.cases if each.name == case.name)
 
 
 def _verdict(measured: Measured) -> str:
