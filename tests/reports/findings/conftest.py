@@ -42,7 +42,7 @@ def report():
 def examples():
     """Two examples on two devices, with one failure whose text tries to be markup."""
     detail = "```\n::error::boom\n<b>x</b>"
-    return results.Report(
+    return results.ExampleReport(
         (
             results.Result("a|b.md", 3, "cpu", "passed"),
             results.Result("a|b.md", 3, "sim", "failed", "wrong <output>", failure_line=5, detail=detail),

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
 from rfckit.examples.files import KINDS, examples_in_files
-from rfckit.examples.results import Report, Result
+from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import run_files
 from rfckit.gate import git
 from rfckit.gate.change import BaseTree, Change
@@ -22,10 +22,10 @@ from rfckit.workers.devices import named_device
 
 def run_change(
     project: Project, change: Change, documents: Sequence[Path], touched: Sequence[Path], devices: Sequence[str]
-) -> Report:
+) -> ExampleReport:
     """The results in the `touched` documents, and the failures in all. An old failure counts as a skip."""
     paths = [path for path in documents if kind_of(path) in KINDS]
-    report = run_files(paths, project, devices) if paths else Report()
+    report = run_files(paths, project, devices) if paths else ExampleReport()
     quiet = {*map(display_path, documents)} - {*map(display_path, touched)}
     shown = (result for result in report.results if result.status == "failed" or result.path not in quiet)
     report = replace(report, results=tuple(shown))

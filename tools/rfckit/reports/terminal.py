@@ -2,8 +2,6 @@
 
 import re
 
-from rfckit.width import cells as cells
-
 # Controls, line separators, the marks that reorder text, and `##[`, which a GitHub runner obeys anywhere in its log.
 _HARMFUL = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
 _WORKFLOW_COMMAND = re.compile(r"\A(\s*:):")

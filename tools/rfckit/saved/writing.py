@@ -28,15 +28,6 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_report(path: Path, content: bytes) -> None:
-    """What `--save` does with a report, making its folder if need be."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
-    except OSError as error:
-        raise RfckitError(f"{display_path(path)}: cannot save the report: {error.strerror}") from None
-
-
 def replace_source(old: Source, new: Source) -> None:
     """Save `new` over the file that `old` was read from, unless that file has changed since."""
     name = display_path(old.path)

@@ -28,7 +28,7 @@ def render(report: FindingsReport, language: Language) -> str:
     return _commands(report.errors, report.findings, report.notices, language)
 
 
-def render_examples(examples: "results.Report", language: Language = "en") -> str:
+def render_examples(examples: "results.ExampleReport", language: Language = "en") -> str:
     return _commands(examples.errors, (), failures(examples), language)
 
 

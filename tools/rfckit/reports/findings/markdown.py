@@ -29,7 +29,7 @@ def render(report: FindingsReport, language: Language) -> str:
     return _page(summary(report, language), report.errors, [*body, *_notices(report.notices, language)], language)
 
 
-def render_examples(examples: "results.Report", language: Language = "en") -> str:
+def render_examples(examples: "results.ExampleReport", language: Language = "en") -> str:
     headline = examples_summary(examples).in_language(language)
     return _page(
         headline, examples.errors, [*_matrix(examples, language), *_notices(failures(examples), language)], language
@@ -53,7 +53,7 @@ def _findings(report: FindingsReport, language: Language) -> Iterator[str]:
             yield from (f"  - {prose(text)}" for text in advice(finding, language))
 
 
-def _matrix(examples: "results.Report", language: Language) -> Iterator[str]:
+def _matrix(examples: "results.ExampleReport", language: Language) -> Iterator[str]:
     if not examples.results:
         return
     devices = list(dict.fromkeys(result.device for result in examples.results))

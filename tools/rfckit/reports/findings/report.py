@@ -36,7 +36,7 @@ class FindingsReport(NamedTuple):
     errors: Sequence[str] = ()  # one message for each file that could not be checked
     fixed: int = 0  # findings that `--fix` mended
     old: int | None = None  # findings that the gate left out because the base has them too; None outside the gate
-    examples: "results.Report | None" = None  # None unless they were run
+    examples: "results.ExampleReport | None" = None  # None unless they were run
 
     @property
     def notices(self) -> list[Notice]:
@@ -51,7 +51,7 @@ class FindingsReport(NamedTuple):
 Report = FindingsReport
 
 
-def failures(examples: "results.Report") -> list[Notice]:
+def failures(examples: "results.ExampleReport") -> list[Notice]:
     def notice(result: "results.Result") -> Notice:
         device, reason = result.device, result.reason
         message = Text(f"the example fails on {device}: {reason}", f"示例在 {device} 上运行失败：{reason}")
@@ -66,7 +66,7 @@ def summary(report: FindingsReport, language: Language) -> str:
     return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
 
 
-def examples_summary(examples: "results.Report") -> Text:
+def examples_summary(examples: "results.ExampleReport") -> Text:
     counts = Counter(result.status for result in examples.results)
     passed, failed, skipped = counts["passed"], counts["failed"], counts["skipped"]
     return Text(
