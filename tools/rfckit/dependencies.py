@@ -67,7 +67,7 @@ class RecordingTree:
 
     def names_in(self, folder: Path) -> list[str]:
         self.note([folder])
-        return DiskTree().names_in(folder)
+        return self._tree.names_in(folder)
 
     def note(self, paths: Iterable[Path]) -> None:
         """Record files that were read by other means: an image, or the modules that a worker imported."""

@@ -14,6 +14,9 @@ class Tree(Protocol):
     def read(self, path: Path) -> Source:
         """Raises `RfckitError` if it cannot."""
 
+    def names_in(self, folder: Path) -> list[str]:
+        """The sorted names of all that is in `folder`, a folder's with `/` at its end. Empty if it is unreadable."""
+
 
 class DiskTree:
     def exists(self, path: Path) -> bool:
