@@ -184,6 +184,3 @@ def _moves(
             if first.name != before.name:
                 yield ParameterChange(ChangeKind.MOVED, before, after, breaks=True, displaced=first)
             del waiting[before.name]
-
-
-Change = ParameterChange  # until analysis/shipping.py uses the new name
