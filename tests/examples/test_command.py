@@ -5,7 +5,7 @@ import venv
 
 import pytest
 
-from rfckit.examples import progress
+from rfckit.workers import progress
 from rfckit.examples.files import examples_in_files
 from rfckit.examples.saved import load_report
 from rfckit.project import load_project

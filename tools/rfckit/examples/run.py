@@ -48,6 +48,18 @@ class Runner(NamedTuple):
             progress.clear()
         return verdicts
 
+    def report(self, verdicts: Sequence[Sequence[ExampleVerdict]], errors: Sequence[str] = ()) -> ExampleReport:
+        results = tuple(verdict.result for row in verdicts for verdict in row)
+        infos = tuple(describe_device(self.pool.ready(device)) for device in self.devices)
+        return ExampleReport(results, infos, self.options.against, tuple(errors))
+
+
+def run_examples(examples: Sequence[Example], project: Project, devices: Sequence[str] = ()) -> ExampleReport:
+    """An absent device raises `RfckitError`."""
+    with Pool() as pool:
+        runner = Runner(pool, choose_devices(devices, project), project, Options(), cores())
+        return runner.report(runner.run(examples))
+
 
 def run_files(
     paths: Sequence[Path],
@@ -62,13 +74,14 @@ def run_files(
     """A file or a module that cannot be read goes to the report's `errors`. An absent device raises `RfckitError`."""
     chosen = choose_devices(devices, project)
     with Pool() as pool:
-        first_workers = [pool.workers(device, 1)[0] for device in chosen]
+        for device in chosen:
+            pool.workers(device, 1)  # each imports its framework while the files are read
         examples, errors = examples_in_files(paths, project)
         jobs = jobs or cores()
         jobs = jobs if modules else max(1, min(jobs, sum(not example.skip for example in examples)))
         pool.workers(chosen[0], jobs)
-        infos = tuple(map(describe_device, first_workers))
-        reader = ModuleReader(first_workers[0])
+        ready = [pool.ready(device) for device in chosen]
+        reader = ModuleReader(ready[0])
         for module in modules:
             try:
                 examples += reader.examples(module)
@@ -78,9 +91,7 @@ def run_files(
         verdicts = runner.run(examples)
         if update:
             verdicts = update_examples(examples, verdicts, runner.run, project, errors)
-    return ExampleReport(
-        tuple(verdict.result for row in verdicts for verdict in row), infos, options.against, tuple(errors)
-    )
+        return runner.report(verdicts, errors)
 
 
 def describe_device(worker: Worker) -> DeviceInfo:
