@@ -5,10 +5,10 @@ import venv
 
 import pytest
 
-from rfckit.workers import progress
 from rfckit.examples.files import examples_in_files
 from rfckit.examples.saved import load_report
 from rfckit.project import load_project
+from rfckit.workers import progress
 
 pytestmark = pytest.mark.usefixtures("configure")
 OTHER = '[doctest.device.other]\nplace = "cpu"\nenvironment = { ANSWER = "2" }'

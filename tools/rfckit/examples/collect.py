@@ -1,14 +1,8 @@
 """Finds a document's examples, without running or importing anything."""
 
-from types import SimpleNamespace
-
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.code.blocks import CodeBlock
-from rfckit.analysis.model import Proposal
-from rfckit.documents.model import Document
-from rfckit.documents.tree import Tree
 from rfckit.examples.model import Example, ExampleContext, ExampleKind
-from rfckit.profiles import Profile
 
 
 def examples_of(analysis: Analysis) -> list[Example]:
@@ -36,9 +30,3 @@ def _why_skipped(block: CodeBlock) -> str:
     if "skip" in block.markers:
         return f"marked skip: {block.markers['skip']}" if block.markers["skip"] else "marked skip"
     return block.why_quotation or (block.why_sketch if block.role == "sketch" else "")
-
-
-# The forms that bench and the site still call.
-def find_examples(document: Document, proposal: Proposal, profile: Profile, tree: Tree) -> list[Example]:
-    found = Analysis(document.source, SimpleNamespace(profile=profile), tree)  # type: ignore[arg-type]
-    return examples_of(found)

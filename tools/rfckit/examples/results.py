@@ -80,6 +80,3 @@ class ExampleReport(msgspec.Struct, frozen=True):
 def depends_on_device(row: Iterable[Result]) -> bool:
     """Whether an example passes on one device and fails on another."""
     return {"passed", "failed"} <= {result.status for result in row}
-
-
-Report = ExampleReport
