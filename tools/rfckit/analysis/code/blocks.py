@@ -67,6 +67,15 @@ class CodeBlock:
         """Why it cannot run by itself as a script, or "" if it can or a marker says that it must."""
         return "" if self._marked_as_own else why_sketch(self.code.body.text, self.profile)
 
+    @property
+    def is_own_python(self) -> bool:
+        """Whether the author says that it is Python, and answers for it.
+
+        Code that merely imports another library, outside a passage about that library, is the author's.
+        """
+        declared = self.code.language in PYTHON_LANGUAGES or self._marked_as_own
+        return declared and not (self.in_quotation and self.why_quotation)
+
     @cached_property
     def parsed(self) -> ParsedCode:
         return parse_block(self.code)
