@@ -11,11 +11,8 @@ import msgspec
 from rfckit.analysis.analysis import Analysis
 from rfckit.bench.declaration import BenchBlock, Contender, Workload
 from rfckit.bench.results import REFERENCE, CaseResult
-from rfckit.documents.model import Document
 from rfckit.documents.source import Source, Span, display_path
-from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
-from rfckit.project import load_project
 from rfckit.workers.blocks import read_block
 from rfckit.workers.remote.frameworks import FRAMEWORKS
 
@@ -41,10 +38,6 @@ class Case:
     def outdates(self, result: CaseResult) -> bool:
         """Whether `result` is stale: the case, or a file that it used, has changed since it ran."""
         return result.digest != self.digest or bool(result.dependencies.changes(self.analysis.project.root))
-
-
-def read_cases(document: Document, tree: Tree) -> list[Case]:
-    return find_cases(Analysis(document.source, load_project(), tree))
 
 
 def find_cases(analysis: Analysis) -> list[Case]:

@@ -1,7 +1,5 @@
 """Chooses the device and the interpreter for each contender."""
 
-from typing import Any, cast
-
 from rfckit.project import Project
 from rfckit.settings.doctest import DeviceSettings
 from rfckit.workers.devices import framework_of, named_device
@@ -20,7 +18,7 @@ def device_for(name: str, framework: str, chosen: Device, project: Project) -> D
     """Where the contender `name` runs when the user has `chosen` a device. NumPy has only the cpu."""
     settings, runs_in = project.settings.bench, framework_of(framework)
     python = settings.interpreters.get(name) or settings.interpreters.get(framework)
-    device = named_device("cpu", project, DeviceSettings(python=python, framework=cast("Any", runs_in)))
+    device = named_device("cpu", project, DeviceSettings(python=python, framework=runs_in))
     if runs_in == chosen.framework:
         # A device's own interpreter has the build for that device, so only the contender's own comes before it.
         own = name != framework and name in settings.interpreters

@@ -39,7 +39,7 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
         framework,
         project.root,
         package if usual == "python" else "",
-        _interpreter(own.python, project.root),
+        interpreter_path(own.python, project.root),
         tuple(own.environment.items()),
         settings.fork,
         settings.allow_network,
@@ -64,7 +64,7 @@ def _place(name: str) -> str:
     return "cpu" if kind == "cpu" else f"{kind}:{int(match[2] or 0)}"
 
 
-def _interpreter(python: str | None, root: Path) -> str | None:
+def interpreter_path(python: str | None, root: Path) -> str | None:
     """A bare command is left to PATH. A link is not resolved, since a virtual environment's interpreter is one."""
     return str(root / Path(python).expanduser()) if python and Path(python).name != python else python
 

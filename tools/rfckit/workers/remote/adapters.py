@@ -1,3 +1,0 @@
-from rfckit.workers.remote.frameworks.base import Framework
-
-Adapter = Framework
