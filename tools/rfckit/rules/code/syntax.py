@@ -129,7 +129,7 @@ def _half_width_fix(code: Excerpt, error: SyntaxError | None) -> Fix | None:
         index = _index(code.text, error)
         plain = _HALF_WIDTH.get(code.text[index : index + 1])
         line = code.text.split("\n")[(error.lineno or 1) - 1]
-        if plain is None or re.search(r"[一-鿿]", _STRING_OR_COMMENT.sub("", line)):
+        if plain is None or re.search(r"[\u4e00-\u9fff]", _STRING_OR_COMMENT.sub("", line)):
             return None
         edits.append(Edit(code.span_of(index, index + 1), plain))
         code = code._replace(text=f"{code.text[:index]}{plain or ' '}{code.text[index + 1 :]}")
