@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from rfckit.documents.anchors import Slugger, anchors_of
+from rfckit.documents.anchors import Slugger
+from rfckit.documents.markdown_anchors import anchors_of
 from rfckit.documents.source import Source
 
 

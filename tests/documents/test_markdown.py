@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rfckit.documents.markdown import MAX_NESTING, read_markdown
+from rfckit.documents.dialect import MAX_NESTING
+from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Code, Heading, Html, Table, inlines_of
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError

@@ -34,7 +34,7 @@ class Analysis:
 
     @cached_property
     def proposal(self) -> Proposal:
-        return read_proposal(self.document, self.project.profile, self.tree)
+        return read_proposal(self.document, self.project.profile, self.tree, self.genre)
 
     @cached_property
     def template(self) -> TemplateFit | None:

@@ -17,10 +17,9 @@ _VALUE = re.compile(r"(?:[\s`]|\*\*|<(?:br|input)[^<>]*>)*")
 _TRAILING_TAG = re.compile(r"<(?:/?br|input)[^<>]*>$")
 _DATE_BREAK = r"\s*(?:[-/.－／．]|<metadata.date-unit>)\s*"
 _DATE = rf"(?<!\d)(\d{{4}})(?:{_DATE_BREAK}(\d\d?){_DATE_BREAK}(\d\d?)|(\d\d)(\d\d))(?!\d)"
-_PACKAGED = Vocabulary()
 
 
-def read_metadata(document: Document, vocabulary: Vocabulary = _PACKAGED) -> Metadata:
+def read_metadata(document: Document, vocabulary: Vocabulary) -> Metadata:
     table = next((block for block in document.blocks if isinstance(block, Table)), None)
     rows = _rows(table, vocabulary) if table else ()
     if sum(row.field is not None for row in rows) < 2 and not any(row.field in ("api", "reference") for row in rows):
@@ -32,7 +31,7 @@ def read_metadata(document: Document, vocabulary: Vocabulary = _PACKAGED) -> Met
     return Metadata(title, table, rows, date)
 
 
-def parse_date(text: str, vocabulary: Vocabulary = _PACKAGED) -> datetime.date | None:
+def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:
     """The first date in `text`: 2023-09-25, 2023/9/25, 2023.9.25, 2023年9月25日 or 20230925."""
     match = vocabulary.regex(_DATE).search(text)
     try:

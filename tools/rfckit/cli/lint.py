@@ -20,7 +20,7 @@ from rfckit.linting.files import FOLDER_KINDS, Fixes, Run, lint_files
 from rfckit.linting.linter import Linter
 from rfckit.linting.selection import narrowed
 from rfckit.project import Project, load_project
-from rfckit.reports.findings.report import Report
+from rfckit.reports.findings.report import FindingsReport
 from rfckit.reports.terminal import harmless
 
 
@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
     paths = _files(options, project)
     linter = Linter(project, load_catalogue(project), DiskTree())
     done = lint_files(linter, paths, fixes, save=not options.diff)
-    report = Report(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
+    report = FindingsReport(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
     return _print_diff(done, report.status) if options.diff else print_report(report, options)
 
 

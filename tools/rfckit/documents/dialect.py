@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import escapeHtml
 from markdown_it.renderer import RendererHTML, RendererProtocol
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
@@ -36,15 +34,6 @@ def github_parser(renderer_cls: Callable[[MarkdownIt], RendererProtocol] = Rende
     parser.block.ruler.before("fence", "math_block", _math_block)
     parser.inline.ruler.before("escape", "math", inline_math)
     parser.inline.ruler.at("gfm_autolink_protocol", _bare_url)
-    return parser
-
-
-@cache
-def github_renderer() -> MarkdownIt:
-    """A shared parser whose HTML shows formulas as they were written. The HTML is not sanitised."""
-    parser = github_parser()
-    for token_type in ("math", "math_block"):
-        parser.add_render_rule(token_type, lambda _, tokens, index, *__: escapeHtml(f"${tokens[index].content}$"))
     return parser
 
 

@@ -7,8 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.token import Token
 
-from rfckit.documents.dialect import MAX_NESTING as MAX_NESTING
-from rfckit.documents.dialect import github_parser
+from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
 from rfckit.documents.model import Block, Code, Document, Heading, Html, Inline, Paragraph, Row, Table

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from rfckit.settings.base import Table
+from rfckit.settings.base import TomlTable
 
 
-class Choice(Table, frozen=True, kw_only=True):
+class Choice(TomlTable, frozen=True, kw_only=True):
     select: tuple[str, ...] | None = None  # only these rules
     ignore: tuple[str, ...] = ()
     severity: dict[str, Literal["error", "warning", "hint"]] = {}  # noqa: RUF012 - msgspec copies it

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.code.blocks import holds_opening_fence as holds_opening_fence
+from rfckit.analysis.code.blocks import holds_opening_fence
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from rfckit.documents.anchors import anchor_id, anchors_of
+from rfckit.documents.anchors import anchor_id
 from rfckit.documents.model import Document, Html, Link, inlines_of
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
@@ -42,6 +42,8 @@ def markup_link_dead(context: Context) -> Iterator[Problem]:
             kind = Text("image", "图片") if link.image else Text("file", "文件")
             yield Problem(link.span, Text(f"there is no {kind.en} `{path}`", f"{kind.zh} `{path}` 不存在"), path)
         elif fragment and not path:
+            from rfckit.documents.markdown_anchors import anchors_of  # few documents need it
+
             anchors = anchors or {"top", *anchors_of(context.document.source)}
             if anchor_id(fragment) not in anchors:
                 yield Problem(link.span, Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`"), target)
