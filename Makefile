@@ -21,7 +21,7 @@ install: $(INSTALLED) ## create .venv, with rfckit, Paddle and the development t
 # Without bytecode, importing Paddle takes several times as long.
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --disable-pip-version-check --compile -c constraints.txt -e '.[paddle,dev]'
+	$(BIN)/python -m pip install --disable-pip-version-check --compile -c constraints.txt -e '.[paddle,lsp,scipy,dev]'
 	$(BIN)/python -m compileall -q tools/rfckit
 	touch $@
 
