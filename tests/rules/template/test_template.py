@@ -66,6 +66,7 @@ def rules_of(findings):
         ("# 八、影响面", "**八、对其他模块的影响**", []),
         (f"{NAME}<br>", f"`{NAME}`", []),
         (f"{NAME}<br>", f"[{NAME}](https://example.org)", []),
+        (f"{NAME}<br>", NAME.removesuffix(".md"), []),
         (f"{NAME}<br>", NAME.replace("_", "\\_"), []),
         ("癸", "`TODO` 和 `主要milestone` 只是例子", []),
         ("# 四、对比分析\n己\n", "", ["section-missing"]),
@@ -109,6 +110,30 @@ def test_the_file_name_row_is_fixed_unless_the_file_is_at_fault(findings):
     assert wrong_file.fix is None
     undated = findings(RFC, "api_design_for_foo.md")
     assert [(found.suggestion, found.fix) for found in undated] == [(NAME, None), (None, None)]
+
+
+@pytest.mark.parametrize(
+    ("row", "name", "safe"),
+    [
+        ("xxx.md", NAME, True),
+        ("TODO", NAME, True),
+        (f"{NAME}.md", NAME, True),
+        (f"提交的markdown设计文档文件名称，如：{NAME}", NAME, True),
+        (NAME.replace("2026", "2020"), NAME, True),  # the date row agrees with the file
+        (NAME, NAME.replace("2026", "2020"), False),  # it agrees with the row
+        (f"提交的markdown设计文档文件名称，如：{NAME}", NAME.replace("design", "desing"), False),
+        (NAME, NAME.replace("foo", "Foo"), False),
+    ],
+)
+def test_the_file_name_fix_is_safe_only_where_the_row_loses_nothing(findings, row, name, safe):
+    (finding,) = (found for found in findings(RFC.replace(NAME, row), name) if found.rule.endswith("name-row"))
+    assert finding.fix.safe == safe
+
+
+def test_no_typo_in_a_file_s_name_is_safely_copied_over_a_right_row(findings):
+    for index in range(0, len(NAME), 2):
+        for typo in (NAME[:index] + NAME[index + 1 :], f"{NAME[:index]}7{NAME[index + 1 :]}"):
+            assert not any(found.fix and found.fix.safe for found in findings(RFC, typo)), typo
 
 
 @pytest.mark.parametrize("name", ["api_design_template.md", "templates/api.md", "API模板.md"])

@@ -18,7 +18,7 @@ class DescriptionContext(Context):
     templates: tuple[Document, ...]  # the repository's pull request templates
 
 
-@rule("error", kinds=())
+@rule("warning", kinds=())
 def pr_description_empty(context: Context) -> Iterator[Problem]:
     """A pull request has no description.
 
@@ -42,7 +42,7 @@ def pr_description_empty(context: Context) -> Iterator[Problem]:
         )
 
 
-@rule("error", kinds=())
+@rule("warning", kinds=())
 def pr_description_unfilled(context: Context) -> Iterator[Problem]:
     """A pull request's description is only the unfilled template.
 

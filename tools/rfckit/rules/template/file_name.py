@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from rfckit.analysis.metadata import parse_date
+from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.registry import Context, rule
@@ -21,7 +22,8 @@ def template_file_name_row(context: Context) -> Iterator[Problem]:
     """The file-name row differs from the file's real name.
 
     It was usually copied from another RFC, or the file was renamed. The fix corrects the row, unless the row looks
-    like the better name; then rename the file.
+    like the better name; then rename the file. Either name may hold the typo, so the fix is safe only where the row is
+    unwritten, or has the same words and the date row bears the file's date out. A row may leave out `.md`.
 
     ~~~markdown bad 20260301_lazy_imports.md
     | Author | Mei Lin |
@@ -44,16 +46,19 @@ def template_file_name_row(context: Context) -> Iterator[Problem]:
         return
     real = context.document.source.path.name
     written = _FILE_LINK.sub(r"\1", value.text).replace("\\_", "_").replace("&amp;", "&").replace("\\|", "|")
-    if _normal(written).rpartition("/")[2] == _normal(real):
+    if _normal(written).rpartition("/")[2] in (_normal(real), _normal(real).removesuffix(".md")):
         return
-    unwritten = is_unwritten(value, context)
     message = Text(
         f"the row says `{written}`, but the file is `{real}`", f"表格中写的是 `{written}`，实际文件名是 `{real}`"
     )
-    if not unwritten and _row_is_better(written, real, context):
+    if not is_unwritten(value, context) and _row_is_better(written, real, context):
         yield Problem(value.span, message, written, evidence=Text("rename the file", "应修改文件名"))
     else:
-        fix = replace_with(value.span, real) if _PLAIN_NAME.fullmatch(real) else None
+        fix = (
+            replace_with(value.span, real, safe=_loses_nothing(value, written, context))
+            if _PLAIN_NAME.fullmatch(real)
+            else None
+        )
         yield Problem(value.span, message, written, real, fix=fix)
 
 
@@ -62,10 +67,28 @@ def _normal(name: str) -> str:
     return unicodedata.normalize("NFKC", name)
 
 
+def _undated(name: str) -> str:
+    """`name` without its leading digits, its extension and spaces: "20260301_a b.md" gives "ab"."""
+    return re.sub(r"^\d+[_-]|(?:\.md)+$", "", _normal(name).replace(" ", ""))
+
+
+def _loses_nothing(value: Excerpt, written: str, context: Context) -> bool:
+    """Whether the row holds no spelling of the author's own, so that the file's name cannot be a typo of it."""
+    real, fit = context.document.source.path.name, context.analysis.template
+    if is_unwritten(value, context):
+        sample = re.search(r"[\w-]+\.md$", written, re.ASCII)  # an author may have edited the instruction's example
+        is_placeholder = fit is not None and fit.kit.leftovers.is_placeholder(value.text)
+        return sample is None or sample[0] == real or is_placeholder
+    date = _date_of_name(real, context)
+    confirmed = date is not None and date in (context.proposal.metadata.date, _date_of_name(written, context))
+    return confirmed and real.endswith(".md") and _undated(written) == _undated(real)
+
+
 def _row_is_better(written: str, real: str, context: Context) -> bool:
+    """Whether the row has an extension, a valid date or the API's name that the file's name lacks."""
     if written == f"{real}.md" and "." not in real:
         return True
-    if _date_of_name(written, context) and not _date_of_name(real, context) and written.endswith(real):
+    if _date_of_name(written, context) and not _date_of_name(real, context) and _undated(written) == _undated(real):
         return True
     words = [last_part(name).lower() for name in context.proposal.names[:1]]
     return any(word in written.lower() and word not in real.lower() for word in words)
