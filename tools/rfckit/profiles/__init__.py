@@ -1,5 +1,6 @@
 """What is particular to one package: its naming guide, its rivals, its corners that set no precedent."""
 
+import datetime
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
@@ -26,6 +27,8 @@ class Profile(TomlTable, frozen=True, dict=True):
     conventions: tuple[Convention, ...] = ()
     # Other frameworks: the name that their code starts with, and what prose calls them.
     frameworks: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    releases: dict[str, datetime.date] = msgspec.field(default_factory=dict)  # the month of each minor release
+    acceptance: tuple[str, ...] = ()  # what a test plan must cover: entries of the vocabulary's topic `acceptance`
     # Words that the package and the project add to the vocabulary, by topic and entry.
     added_words: dict[str, dict[str, tuple[str, ...]]] = msgspec.field(default_factory=dict, name="vocabulary")
 
