@@ -1,0 +1,26 @@
+import pytest
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_code_runs_only_when_its_lens_is_clicked(editor):
+    (editor.folder / "rfckit.toml").write_text('package = "numpy"\nindex = "index.json"')
+    (editor.folder / "index.json").write_text('{"format":1,"package":"numpy","version":"1","apis":{},"members":{}}')
+    trace = editor.folder / "ran"
+    reference = f"open({str(trace)!r}, 'a').close()\ndef foo(x):\n    return x + 1\n"
+    examples = "```python\n>>> import numpy\n>>> numpy.foo(1)\n3\n```\n\n```python\nimport torch\ntorch.foo(1)\n```\n"
+    text = f"# numpy.foo\n\n| API name | numpy.foo |\n|---|---|\n| Reference | foo.py |\n\n{examples}"
+    await editor.write(reference, "foo.py")
+    await editor.write(text)
+    (run,) = (command for command in await editor.lenses() if command.title == "Run example")
+    await editor.hover("numpy.f|oo(1)")
+    await editor.complete(">>> numpy.|")
+    assert not trace.exists()
+
+    assert "failed on cpu" in await editor.click(run)
+    assert trace.exists()
+    (failure,) = (each for each in await editor.until(bool) if each.code is None)
+    assert failure.range.start.line == editor.at("|>>> numpy.foo(1)").line
+
+    assert all(each.code for each in await editor.write(text.replace("\n3\n", "\n2\n")))
+    assert "passed on cpu" in await editor.click(run)
