@@ -10,7 +10,7 @@ INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz vscode index check-index help
 # The site shows the results of the examples, so the order counts.
 .NOTPARALLEL:
 
@@ -61,6 +61,10 @@ bench-rfcs: install install-torch install-tensorflow ## time and compare the RFC
 
 fuzz: install ## run every fuzzer in tools/fuzz, for ten minutes each (FUZZ='--seconds N')
 	for script in tools/fuzz/[!_]*.py; do $(BIN)/python $$script $(FUZZ) || exit 1; done
+
+vscode: ## package the VS Code extension into _build/rfckit.vsix; the only target that needs Node
+	mkdir -p _build
+	cd editors/vscode && npm ci --ignore-scripts && npm run package -- --out ../../_build/rfckit.vsix
 
 index: install ## export the installed Paddle's API index into the package
 	$(BIN)/rfckit index $(INDEX)

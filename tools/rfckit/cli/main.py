@@ -22,6 +22,7 @@ COMMANDS = {
     "html": "build the site for a folder of RFCs",
     "check": "gate a pull request",
     "new": "start an RFC",
+    "server": "run the language server for an editor",
     "index": "export the API index to a file",
 }
 
