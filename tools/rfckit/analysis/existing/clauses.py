@@ -1,0 +1,29 @@
+"""Finds wording in an RFC's own prose, with the clause around it."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.model import Role
+from rfckit.documents.source import Span
+
+_CLAUSE_END = re.compile(r"[。；;，！？\n|]|\.(?=\s)")
+_REACH = 200  # characters: no clause is longer, and a bound keeps a file of one huge line fast
+
+
+def found_in_prose(
+    pattern: re.Pattern[str], analysis: Analysis, roles: Collection[Role] | None = None
+) -> Iterator[re.Match[str]]:
+    """Each match in the sections with these `roles` (by default, all), but none in code or in a quotation."""
+    text, proposal = analysis.source.text, analysis.proposal
+    for section in (each for each in proposal.sections if roles is None or each.role in roles):
+        for match in pattern.finditer(text, *section.span):
+            in_code = any(block.code.span.holds(match.start()) for block in analysis.code_blocks)
+            if not in_code and not proposal.quotes(match.start()):
+                yield match
+
+
+def clause_around(span: Span, text: str) -> tuple[str, str]:
+    """What stands before and after `span` in its clause."""
+    before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
+    return _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]

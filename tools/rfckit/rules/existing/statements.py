@@ -1,0 +1,198 @@
+"""What an RFC says of the existing API, against the index."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rfckit.analysis.existing.age import age_of
+from rfckit.analysis.existing.statements import is_built_on, is_planned, quoted_signatures, said_to_be_lacking
+from rfckit.analysis.model import Mention, Signature
+from rfckit.analysis.names.near_misses import NearMisses
+from rfckit.analysis.rfc.naming import spelt_out
+from rfckit.api.catalogue import Missing
+from rfckit.api.model import Api
+from rfckit.findings import Problem, Related, Text
+from rfckit.rules.registry import Context, rule
+from rfckit.signatures.diff import ChangeKind, diff
+from rfckit.signatures.printing import printed
+from rfckit.spelling import key_of, last_part
+
+
+class Untruths(NamedTuple):
+    """An RFC's statements that do not hold for the indexed release, by the rule that reports them."""
+
+    unknown: list[Problem]
+    existing: list[Problem]
+    misquoted: list[Problem]
+    outdated: list[Problem]
+
+
+@rule("error")
+def api_unknown(context: Context) -> Iterator[Problem]:
+    """The design builds on an API that does not exist.
+
+    It cannot be implemented as written. A name that the RFC defines, or calls new or missing, is left alone.
+
+    ~~~markdown bad
+    # paddle.log_trace
+
+    ## Design
+
+    It calls `paddle.trace` and `paddle.safe_log`.
+    ~~~
+
+    ~~~markdown good
+    # paddle.log_trace
+
+    ## Design
+
+    It calls `paddle.trace` and `paddle.log`.
+    ~~~
+    """
+    yield from context.once(_untruths).unknown
+
+
+@rule("warning")
+def api_exists(context: Context) -> Iterator[Problem]:
+    """The RFC says that the package lacks an API which it has.
+
+    The proposal may then be needless, or could build on that API.
+
+    ~~~markdown bad
+    # paddle.log_ratio
+
+    Paddle has no `paddle.log1p`.
+    ~~~
+
+    ~~~markdown good
+    # paddle.log_ratio
+
+    Paddle has no `paddle.log_ratio`.
+    ~~~
+    """
+    yield from context.once(_untruths).existing
+
+
+@rule("warning")
+def api_misquoted(context: Context) -> Iterator[Problem]:
+    """The section on the current state quotes an existing API with a parameter, default or order that it does not have.
+
+    Reviewers judge the proposal against that quotation. Leaving parameters out is no fault.
+
+    ~~~markdown bad
+    # paddle.log_trace
+
+    ## Current state
+
+    The nearest API has the signature `paddle.trace(x, offset=1, axis1=0, axis2=1)`.
+    ~~~
+
+    ~~~markdown good
+    # paddle.log_trace
+
+    ## Current state
+
+    The nearest API has the signature `paddle.trace(x, offset=0, axis1=0, axis2=1)`.
+    ~~~
+    """
+    yield from context.once(_untruths).misquoted
+
+
+@rule("hint")
+def shipped_outdated(context: Context) -> Iterator[Problem]:
+    """An RFC that is older than the installed release says something of the package that does not hold today.
+
+    It stands in for `api-unknown`, `api-exists` and `api-misquoted`, since the RFC may have been right in its day.
+
+    ~~~markdown bad 20190101_api_design_for_log_ratio.md
+    # paddle.log_ratio
+
+    Paddle has no `paddle.log1p`.
+    ~~~
+
+    ~~~markdown good 20190101_api_design_for_log1p.md
+    # paddle.log1p
+
+    Paddle has no `paddle.log1p`.
+    ~~~
+    """
+    yield from context.once(_untruths).outdated
+
+
+def _untruths(context: Context) -> Untruths:
+    if not context.proposal.names:
+        return Untruths([], [], [], [])
+    unknown, existing, misquoted = (list(find(context)) for find in (_unknown, _existing, _misquoted))
+    if (unknown or existing or misquoted) and age_of(context.analysis, context.catalogue) == "older":
+        return Untruths([], [], [], [*unknown, *existing, *misquoted])
+    return Untruths(unknown, existing, misquoted, [])
+
+
+def _release(context: Context) -> str:
+    return f"{context.catalogue.index.package} {context.catalogue.index.version}"
+
+
+def _unknown(context: Context) -> Iterator[Problem]:
+    profile, release = context.project.profile, _release(context)
+    roots, own = (profile.package, *profile.import_names), {key_of(name) for name in context.proposal.names}
+    uses: dict[str, list[Mention]] = {}
+    for mention in (each for each in context.proposal.mentions if each.name.text.partition(".")[0] in roots):
+        name = spelt_out(mention.name.text, profile)
+        missing = context.catalogue.resolve(name)
+        is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
+        if is_unknown and own.isdisjoint(map(key_of, name.split("."))) and is_built_on(mention, context.analysis):
+            uses.setdefault(name, []).append(mention)
+    for name, (first, *others) in list(uses.items())[:100]:
+        is_slip = NearMisses(context.proposal, context.catalogue, profile).meant(first)  # api-misspelt reports those
+        if not is_slip and not is_planned(name, context.analysis):
+            message = Text(
+                f"{release} has no `{name}`; build on an API that exists, or propose this one too",
+                f"{release} 中没有 `{name}`；请改用已有的 API，或在本文中一并提出",
+            )
+            related = tuple(Related(each.name.span, Text("also used here", "此处也用到")) for each in others)
+            yield Problem(first.name.span, message, first.name.text, related=related)
+
+
+def _existing(context: Context) -> Iterator[Problem]:
+    profile, release = context.project.profile, _release(context)
+    own = {last_part(name): name for name in reversed(context.proposal.names)}
+    for word, span in said_to_be_lacking(context.analysis):
+        name = spelt_out(word, profile) if "." in word else own.get(word, f"{profile.package}.{word}")
+        api = context.catalogue.find(name)
+        if not api or not api.public:
+            continue
+        # The RFC's own API may have shipped since, unless the RFC is younger than the release.
+        if last_part(name) not in own or age_of(context.analysis, context.catalogue) == "current":
+            message = Text(
+                f"{release} does have `{name}`; build on it, or say what it lacks",
+                f"{release} 已有 `{name}`；请基于它设计，或说明它的不足",
+            )
+            yield Problem(span, message, word)
+
+
+def _misquoted(context: Context) -> Iterator[Problem]:
+    for quoted, is_announced in quoted_signatures(context.analysis):
+        api = context.catalogue.find(quoted.api)
+        if not (api and api.params and quoted.params) or api.is_open:
+            continue
+        if wrong := _first_misquotation(quoted, api, is_announced):
+            real = f"{quoted.api}({printed(api.params, annotations=False)})"
+            message = Text(
+                f"`{wrong}` is misquoted; in {_release(context)} it is `{real}`",
+                f"`{wrong}` 引用有误；{_release(context)} 中为 `{real}`",
+            )
+            yield Problem(next(each.span for each in quoted.params if each.name == wrong), message, wrong, real)
+
+
+def _first_misquotation(quoted: Signature, api: Api, is_announced: bool) -> str | None:
+    """The first parameter that is wrong. Unless `quoted` is surely a signature, it may be a call with other values."""
+    trailing = api.param_names[-1:] == quoted.param_names[-1:] and quoted.params[-1].default == "None"
+    is_signature = is_announced or trailing
+    for change in diff(quoted.params, api.params or (), aliases=api.aliases, method=api.kind == "method"):
+        if (written := change.old) is None or written.name in api.aliases or written.stars:
+            continue
+        is_other_name = change.kind in (ChangeKind.REMOVED, ChangeKind.RENAMED)
+        if is_other_name and (is_signature or (written.default and not api.accepts(written.name))):
+            return written.name
+        if is_signature and change.kind in (ChangeKind.DEFAULT_CHANGED, ChangeKind.MOVED):
+            return written.name
+    return None
