@@ -14,6 +14,9 @@ inputs:
   devices:
     description: The devices to run examples on, separated by spaces, such as "cpu sim".
     default: ""
+  fail-on:
+    description: The least severity that fails the step, "error" or "warning". By default the setting lint.fail-on.
+    default: ""
   lang:
     description: The language of the findings, "en" or "zh".
     default: en
@@ -68,6 +71,7 @@ runs:
         BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DOCTEST: ${{ inputs.doctest }}
         DEVICES: ${{ inputs.devices }}
+        FAIL_ON: ${{ inputs.fail-on }}
         LANGUAGE_OF_FINDINGS: ${{ inputs.lang }}
       run: |
         base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
@@ -77,5 +81,6 @@ runs:
         fi
         arguments=(--base="${base:-$BEFORE}" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
         if [[ "$DOCTEST" == true ]]; then arguments+=(--doctest); fi
+        if [[ -n "$FAIL_ON" ]]; then arguments+=(--fail-on="$FAIL_ON"); fi
         read -ra devices <<< "$DEVICES"
         "$RUNNER_TEMP/rfckit/bin/rfckit" check "${arguments[@]}" "${devices[@]/#/--device=}"

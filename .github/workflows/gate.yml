@@ -25,6 +25,7 @@ jobs:
           persist-credentials: false
       - uses: ./ # zizmor: ignore[self-repository] actionlint 1.7.12 rejects the `$/` syntax
         with:
+          fail-on: error
           doctest: true
           devices: cpu sim
           install: matplotlib

@@ -2,11 +2,9 @@ import contextlib
 
 import pytest
 
-from rfckit.api.store import load_catalogue
-from rfckit.documents.tree import DiskTree
 from rfckit.gate.change import read_change
-from rfckit.gate.selection import candidates, touched_documents
-from rfckit.linting.linter import Linter
+from rfckit.gate.selection import select
+from rfckit.gate.sides import Sides
 from rfckit.project import load_project
 
 PNG = b"\x89PNG"
@@ -14,10 +12,7 @@ PNG = b"\x89PNG"
 
 def touched(repo):
     with contextlib.chdir(repo.root):
-        documents = sorted(path for pattern in ("*.md", "*.yaml") for path in repo.root.rglob(pattern))
-        change, project = read_change("main"), load_project()
-        linter = Linter(project, load_catalogue(project), DiskTree())
-        found = touched_documents(linter, change, candidates(change, project, documents))
+        found = select(Sides(read_change("main"), load_project())).touched
     return [path.relative_to(repo.root).as_posix() for path in found]
 
 

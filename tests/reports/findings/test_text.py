@@ -58,9 +58,10 @@ def test_no_line_is_a_workflow_command(finding, report, examples):
 
 
 def test_exit_status(finding, report, examples):
-    assert report().status == report(finding(severity="hint")).status == 0
-    assert report(finding(severity="warning")).status == report(examples=examples).status == 1
-    assert report(finding(), errors=["b.md: not UTF-8"]).status == 2
+    reports = [report(finding(severity=severity)) for severity in ("hint", "warning", "error")]
+    reports += [report(), report(examples=examples), report(errors=["b.md: not UTF-8"])]
+    assert [each.status("warning") for each in reports] == [0, 1, 1, 0, 1, 2]
+    assert [each.status("error") for each in reports] == [0, 0, 1, 0, 1, 2]
 
 
 def test_json(finding, report, examples):
@@ -70,6 +71,7 @@ def test_json(finding, report, examples):
     assert read["findings"] == [
         {"path": "a.md", "line": 2, "column": 4, "end_line": 2, "end_column": 11, "rule": "markup-link-dead"}
         | {"severity": "error", "message": "##[a]", "found": "leaning", "suggestion": "learning", "evidence": None}
+        | {"related": []}
     ]
     assert (read["checked"], read["errors"], read["index"]["origin"]) == (2, ["b.md: bad"], "packaged")
     assert [(each["line"], each["device"], each["status"]) for each in read["results"]][1] == (3, "sim", "failed")

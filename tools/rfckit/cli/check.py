@@ -10,17 +10,15 @@ Example:
 import argparse
 from pathlib import Path
 
-from rfckit.api.store import load_catalogue
 from rfckit.cli.paths import add_paths
 from rfckit.cli.reporting import add_report_arguments, print_report
-from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import read_change
 from rfckit.gate.description import check_description, read_description
-from rfckit.gate.findings import lint_change, new_errors
-from rfckit.gate.selection import candidates, documents_in_scope, touched_documents
+from rfckit.gate.findings import lint_change
+from rfckit.gate.selection import select
 from rfckit.gate.settings import rooted
-from rfckit.linting.linter import Linter
+from rfckit.gate.sides import Sides
 from rfckit.project import load_project
 
 
@@ -40,18 +38,16 @@ def run(options: argparse.Namespace) -> int:
     if options.device and not options.doctest:
         raise RfckitError("--device needs --doctest")
     change = read_change(options.base, untracked=not options.no_untracked)
-    project = rooted(load_project(options.config), change)
+    sides = Sides(change, rooted(load_project(options.config), change), options.paths)
     description = read_description(options.description_file)
-    possible = candidates(change, project, documents_in_scope(change, project, options.paths))
-    linter = Linter(project, load_catalogue(project), DiskTree())
-    documents = touched_documents(linter, change, possible)
-    report = lint_change(linter, change, documents)
+    selection = select(sides)
+    report = lint_change(sides, selection.touched)
     if description:
-        report = report._replace(findings=[*check_description(linter, change, description), *report.findings])
+        report = report._replace(findings=[*check_description(sides.head, change, description), *report.findings])
     if options.doctest:
         from rfckit.gate.examples import run_change
 
-        examples = run_change(project, change, possible, documents, options.device)
-        errors = new_errors([*report.errors, *examples.errors], change, possible)
-        report = report._replace(examples=examples, errors=errors)
-    return print_report(report, options)
+        examples, lost = run_change(sides, selection, options.device)
+        errors = list(dict.fromkeys([*report.errors, *examples.errors]))
+        report = report._replace(examples=examples, errors=errors, remarks=[*lost, *report.remarks])
+    return print_report(report, options, sides.project)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from rfckit.api.store import load_catalogue
 from rfckit.cli.paths import add_paths, chosen_documents
-from rfckit.cli.reporting import add_report_arguments, print_report
+from rfckit.cli.reporting import add_report_arguments, exit_status, print_report
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.linting.files import FOLDER_KINDS, Fixes, Run, lint_files
@@ -44,7 +44,9 @@ def run(options: argparse.Namespace) -> int:
     linter = Linter(project, load_catalogue(project), DiskTree())
     done = lint_files(linter, paths, fixes, save=not options.diff)
     report = FindingsReport(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
-    return _print_diff(done, report.status) if options.diff else print_report(report, options)
+    if options.diff:
+        return _print_diff(done, exit_status(report, options, project))
+    return print_report(report, options, project)
 
 
 def _names(text: str) -> list[str]:

@@ -5,11 +5,14 @@ import importlib
 import os
 import sys
 from pathlib import Path
+from typing import get_args
 
 from rfckit.findings import Language
+from rfckit.project import Project
 from rfckit.reports.findings import text
 from rfckit.reports.findings.report import FindingsReport, summary
 from rfckit.reports.terminal import harmless
+from rfckit.settings.lint import FailOn
 
 FORMATS = ("text", "json", "github", "markdown", "sarif", "rdjson")
 
@@ -19,21 +22,30 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=FORMATS, default="text", help="`github` also writes the job summary (default: text)"
     )
     parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the findings (default: en)")
+    parser.add_argument(
+        "--fail-on",
+        choices=get_args(FailOn),
+        help="the least severity that gives exit status 1 (default: the setting `lint.fail-on`, else warning)",
+    )
 
 
-def print_report(report: FindingsReport, options: argparse.Namespace) -> int:
+def exit_status(report: FindingsReport, options: argparse.Namespace, project: Project) -> int:
+    return report.status(options.fail_on or project.settings.lint.fail_on)
+
+
+def print_report(report: FindingsReport, options: argparse.Namespace, project: Project) -> int:
     """Print the report as the options ask, and return the exit status."""
     for error in report.errors:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
     if options.format == "text":
         print(text.render(report, options.lang, _wants_colour()))
-        return report.status
+        return exit_status(report, options, project)
     if rendered := _render(report, options.format, options.lang):
         print(rendered)
     print(harmless(summary(report, options.lang)), file=sys.stderr)
     if options.format == "github":
         add_to_job_summary(_render(report, "markdown", options.lang))
-    return report.status
+    return exit_status(report, options, project)
 
 
 def add_to_job_summary(markdown: str) -> None:

@@ -50,6 +50,10 @@ class Change:
         absolute = Path(os.path.abspath(path))  # noqa: PTH100 - also folds `..`
         return absolute if absolute in self.files or "\0" in str(path) else Path(os.path.realpath(path))
 
+    def place(self, path: Path) -> Path:
+        """As `locate`, but a file that is itself a link keeps its own name, which its relative links start from."""
+        return self.locate(path.parent) / path.name
+
     def base_content(self, path: Path) -> bytes | None:
         return git.try_asking(self.root, "cat-file", "blob", f"{self.base}:{path.relative_to(self.root).as_posix()}")
 

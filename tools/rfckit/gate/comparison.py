@@ -1,11 +1,15 @@
 """Tells the findings that a change brings from those that the base has too."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rfckit.findings import Finding
+from rfckit.gate.sides import Sides
+
+T = TypeVar("T")
 
 
 class _Mark(NamedTuple):
@@ -28,27 +32,31 @@ _PASSES: tuple[Callable[[_Mark], Hashable], ...] = (
 )
 
 
-def new_findings(
-    head: Sequence[Finding], base: Iterable[Finding], origins: Mapping[Path, Path], renames: Mapping[Path, Path]
-) -> list[Finding]:
-    """`origins` gives, for each finding's path, the file in the base; `renames` the old path of each new one."""
-    new_paths = {old: new for new, old in renames.items()}
+def new_findings(head: Sequence[Finding], base: Sequence[Finding], sides: Sides) -> list[Finding]:
+    """Those of `head` that no finding in `base` answers for."""
+    new_paths = {old: new for new, old in sides.renames.items()}
+    origin, place = cache(sides.origin), cache(sides.change.place)
 
-    def mark(finding: Finding) -> _Mark:
-        file = origins[finding.source.path]
+    def mark(finding: Finding, file: Path) -> _Mark:
         return _mark(finding, file, (new_paths[file], file) if file in new_paths else ())
 
-    new, old = {index: mark(finding) for index, finding in enumerate(head)}, [mark(finding) for finding in base]
-    for key in _PASSES:
-        waiting = defaultdict(list)
-        for old_mark in old:
-            waiting[key(old_mark)].append(old_mark)
-        for index, new_mark in list(new.items()):
-            if twins := waiting.get(key(new_mark)):
-                twins.pop()
-                del new[index]
-        old = [old_mark for marks in waiting.values() for old_mark in marks]
-    return [head[index] for index in new]
+    old = [mark(finding, place(finding.source.path)) for finding in base]
+    answered = set(pair_up(old, [mark(finding, origin(finding.source.path)) for finding in head], _PASSES).values())
+    return [finding for index, finding in enumerate(head) if index not in answered]
+
+
+def pair_up(old: Sequence[T], new: Sequence[T], passes: Iterable[Callable[[T], Hashable]]) -> dict[int, int]:
+    """An index in `new` for each index in `old` that has a partner. Each pass pairs what is left by an equal key."""
+    pairs: dict[int, int] = {}
+    for key in passes:
+        taken, waiting = set(pairs.values()), defaultdict[Hashable, deque[int]](deque)
+        for index, each in enumerate(old):
+            if index not in pairs:
+                waiting[key(each)].append(index)
+        for index, each in enumerate(new):
+            if index not in taken and (twins := waiting.get(key(each))):
+                pairs[twins.popleft()] = index
+    return pairs
 
 
 def _mark(finding: Finding, file: Path, paths: Sequence[Path]) -> _Mark:

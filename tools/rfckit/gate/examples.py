@@ -1,96 +1,135 @@
-"""Runs the touched documents' examples, and excuses those that fail in the base too."""
+"""Runs examples on both sides of a change, to tell which failures it brings and which examples no longer run."""
 
-import dataclasses
-import importlib.util
-import tempfile
-from collections.abc import Hashable, Mapping, Sequence
+import sys
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rfckit.dependencies import Dependencies
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS, examples_in_files
+from rfckit.examples.model import Example
 from rfckit.examples.results import ExampleReport, Result
-from rfckit.examples.run import run_files
-from rfckit.gate import git
-from rfckit.gate.change import BaseTree, Change
-from rfckit.gate.renames import find_renames
+from rfckit.examples.run import run_examples
+from rfckit.findings import Text
+from rfckit.gate.checkout import base_checkout
+from rfckit.gate.findings import new_errors
+from rfckit.gate.selection import Selection
+from rfckit.gate.sides import Sides
+from rfckit.gate.successors import PlacedExample, successors
 from rfckit.project import Project
-from rfckit.workers.devices import named_device
+from rfckit.reports.findings.report import Notice
+
+_Results = dict[str, Result]  # of one example, by device
 
 
-def run_change(
-    project: Project, change: Change, documents: Sequence[Path], touched: Sequence[Path], devices: Sequence[str]
-) -> ExampleReport:
-    """The results in the `touched` documents, and the failures in all. An old failure counts as a skip."""
-    paths = [path for path in documents if kind_of(path) in KINDS]
-    report = run_files(paths, project, devices) if paths else ExampleReport()
-    quiet = {*map(display_path, documents)} - {*map(display_path, touched)}
-    shown = (result for result in report.results if result.status == "failed" or result.path not in quiet)
-    report = replace(report, results=tuple(shown))
-    if not report.failed or _changes_the_package(change, project):
-        return report
-    renames = find_renames(change, BaseTree(change))
-    origins = [renames.get(path, path) for path in map(change.locate, paths)]
-    old = _base_failures(project, change, [path for path in origins if path not in change.added], devices)
-    code = _code_of(paths, project)
-
-    def judged(result: Result) -> Result:
-        file = change.locate(Path(result.path))
-        if result.status != "failed" or (renames.get(file, file), _failure(result, code)) not in old:
-            return result
-        return replace(result, status="skipped", reason=f"fails in the base too: {result.reason}")
-
-    return replace(report, results=tuple(map(judged, report.results)))
+class _Predecessor(NamedTuple):
+    placed: PlacedExample
+    results: _Results  # in the base
+    successor: int | None  # its index among the head's examples
 
 
-def _changes_the_package(change: Change, project: Project) -> bool:
-    """Installed from this checkout, it would break the base's examples just as it breaks ours."""
-    spec = importlib.util.find_spec(project.profile.package) if project.profile.package.isidentifier() else None
-    homes = [*(spec.submodule_search_locations or filter(None, [spec.origin]))] if spec else []
-    return any(file.is_relative_to(Path(home).resolve()) for home in homes for file in change.files)
+def run_change(sides: Sides, selection: Selection, devices: Sequence[str]) -> tuple[ExampleReport, list[Notice]]:
+    """The results that the change touches, with an old failure as a skip, and a notice for each lost example."""
+    examples, errors = examples_in_files(_with_examples(selection.candidates), sides.project)
+    head = [PlacedExample(sides.origin(each.source.path), each) for each in examples]
+    rows = _run(examples, sides.project, devices)
+    past = _run_base(sides, selection, head, rows, devices)
+    notices = [notice for old in past for notice in _lost(old, None if old.successor is None else rows[old.successor])]
+    for placed, results, index in past:
+        if index is not None and placed.code == head[index].code:
+            rows[index] = {device: _excused(sides, each, results.get(device)) for device, each in rows[index].items()}
+    touched = {*map(sides.change.place, selection.touched), *selection.implementations}
+    shown = (
+        result
+        for row in rows
+        if any(_is_touched(sides, touched, result) for result in row.values())
+        for result in row.values()
+    )
+    return ExampleReport(tuple(shown), errors=tuple(new_errors(sides, errors, errors))), notices
 
 
-def _base_failures(
-    project: Project, change: Change, paths: Sequence[Path], devices: Sequence[str]
-) -> set[tuple[Path, Hashable]]:
-    """From a copy of the whole base, since an example may import or open any file in it."""
-    names = [path.relative_to(change.root) for path in paths if path.is_relative_to(change.root)]
-    if not names:
-        return set()
-    with tempfile.TemporaryDirectory() as scratch:
-        root = git.export(change.root, change.base, Path(scratch).resolve())
-        copies = [root / name for name in names]
-        project = _moved(project, change, root)
-        code, report = _code_of(copies, project), run_files(copies, project, devices)
-        failed = [(Path(result.path).resolve(), result) for result in report.results if result.status == "failed"]
-    return {
-        (change.root / file.relative_to(root), _failure(result, code))
-        for file, result in failed
-        if file.is_relative_to(root)
-    }
+def imports_the_head(sides: Sides, record: Dependencies) -> bool:
+    """Whether a result used changed code that is installed from this checkout, as a run in the base would too."""
+    change, root = sides.change, sides.project.root
+    homes = {change.locate(Path(entry)) for entry in sys.path} - {change.locate(root), change.locate(Path.cwd())}
+    used = change.files.intersection(map(change.locate, record.read(root)))
+    return any(file.is_relative_to(home) for file in used for home in homes if home.is_relative_to(change.root))
 
 
-def _moved(project: Project, change: Change, copy: Path) -> Project:
-    """Examples import from the project's root, which has to be the copy's. Interpreters stay where they are."""
-    root, doctest = change.locate(project.root), project.settings.doctest
-    if not root.is_relative_to(change.root):
-        return project
-    devices = {
-        name: replace(own, python=named_device(name, project).python) if own.python else own
-        for name, own in doctest.device.items()
-    }
-    settings = replace(project.settings, doctest=replace(doctest, device=devices))
-    return dataclasses.replace(project, root=copy / root.relative_to(change.root), settings=settings)
+def _run_base(
+    sides: Sides, selection: Selection, head: Sequence[PlacedExample], rows: Sequence[_Results], devices: Sequence[str]
+) -> list[_Predecessor]:
+    """Run, with the base's settings, those of its examples that do not simply pass in the head."""
+    documents = _with_examples(sides.base_documents(selection.candidates))
+    if not documents:
+        return []
+    with base_checkout(sides) as checkout:
+        examples, _ = examples_in_files(map(checkout.inside, documents), checkout.project)
+        base = [PlacedExample(checkout.outside(sides.change.place(each.source.path)), each) for each in examples]
+        pairs = successors(base, head, [any(each.status != "skipped" for each in row.values()) for row in rows])
+        doubtful = [
+            index
+            for index, example in enumerate(examples)
+            if not example.skip
+            and (index not in pairs or any(each.status != "passed" for each in rows[pairs[index]].values()))
+        ]
+        try:
+            results = _run([examples[index] for index in doubtful], checkout.project, devices)
+        except RfckitError:
+            if not sides.settings_changed:
+                raise
+            return []  # nothing ran on the base's devices, and this may be the change that mends them
+    return [_Predecessor(base[index], row, pairs.get(index)) for index, row in zip(doubtful, results, strict=True)]
 
 
-def _code_of(paths: Sequence[Path], project: Project) -> dict[tuple[str, int], str]:
-    examples, _ = examples_in_files(paths, project)
-    return {(display_path(example.source.path), example.line): example.code.text for example in examples}
+def _run(examples: Sequence[Example], project: Project, devices: Sequence[str]) -> list[_Results]:
+    rows: dict[Hashable, _Results] = {(display_path(each.source.path), each.name, each.index): {} for each in examples}
+    for result in run_examples(examples, project, devices).results if examples else ():
+        rows[result.path, result.name, result.index][result.device] = result
+    return list(rows.values())
 
 
-def _failure(result: Result, code: Mapping[tuple[str, int], str]) -> Hashable:
-    """The same code, failing at the same statement in the same way. A reason's details may hold paths and addresses."""
-    statement = result.failure_line and result.failure_line - result.line
-    return code.get((result.path, result.line)), result.device, statement, (result.reason or "").partition(":")[0]
+def _excused(sides: Sides, result: Result, old: Result | None) -> Result:
+    """`result`, or a skip if the base fails at the same statement in the same way."""
+    if result.status != "failed" or old is None or _failure(old) != _failure(result):
+        return result
+    if imports_the_head(sides, result.dependencies):
+        return result
+    return replace(result, status="skipped", reason=f"fails in the base too: {result.reason}")
+
+
+def _failure(result: Result) -> Hashable:
+    """Leaves out the details of the reason, which may hold paths and addresses."""
+    return result.status, result.failure_line and result.failure_line - result.line, (result.reason or "").split(":")[0]
+
+
+def _lost(old: _Predecessor, row: _Results | None) -> Iterator[Notice]:
+    ran = [device for device, result in old.results.items() if result.status != "skipped"]
+    if row is None and ran:
+        message = Text("an example that ran in the base is gone", "基线中运行过的示例已不存在")
+        path, line = display_path(old.placed.file), old.placed.example.line
+        yield Notice(path, line, "check-example-gone", "warning", message, old.placed.code)
+    elif row and (skipped := [row[device] for device in ran if device in row and row[device].status == "skipped"]):
+        where, reason = ", ".join(result.device for result in skipped), skipped[0].reason
+        message = Text(
+            f"the example ran on {where} in the base, and is now skipped: {reason}",
+            f"该示例在基线中曾在 {where} 上运行，现在被跳过：{reason}",
+        )
+        yield Notice(skipped[0].path, skipped[0].line, "check-example-skipped", "error", message)
+
+
+def _is_touched(sides: Sides, documents: set[Path], result: Result) -> bool:
+    return (
+        result.status == "failed"
+        or sides.change.place(Path(result.path)) in documents
+        or sides.change.touches(result.dependencies, sides.project.root)
+    )
+
+
+def _with_examples(paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if kind_of(path) in KINDS]

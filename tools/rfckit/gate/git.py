@@ -40,9 +40,18 @@ def merge_base(root: Path, ref: str) -> str:
 
 def export(root: Path, commit: str, scratch: Path) -> Path:
     """A folder in `scratch` with the commit's files. It has an index of its own, so the repository's is left alone."""
+    (scratch / "files").mkdir()
     ask(root, "read-tree", commit, index=scratch / "index")
     ask(root, "checkout-index", "--all", f"--prefix={scratch.as_posix()}/files/", index=scratch / "index")
     return scratch / "files"
+
+
+def unfollowed(root: Path) -> list[Path]:
+    """The ignored and untracked files and folders, and the submodules, from `root`."""
+    others = ask(root, "ls-files", "--others", "--directory", "-z").split(b"\0")[:-1]
+    staged = ask(root, "ls-files", "--stage", "-z").split(b"\0")
+    submodules = [entry.partition(b"\t")[2] for entry in staged if entry.startswith(b"160000 ")]
+    return [Path(os.fsdecode(name)) for name in others + submodules]
 
 
 def _why_no_base(root: Path, ref: str) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rfckit.documents.read import KINDS
+from rfckit.documents.discovery import document_kind
 from rfckit.documents.tree import DiskTree, Tree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import Change
@@ -36,7 +36,7 @@ def _likeness(old: set[str], new: set[str]) -> float:
 def _lines_of(paths: frozenset[Path], tree: Tree) -> dict[Path, set[str]]:
     lines = {}
     for path in paths:
-        if not path.suffix or path.suffix.lower() in KINDS:
+        if not path.suffix or document_kind(path):
             try:
                 lines[path] = {line.strip() for line in tree.read(path).text.split("\n")} - {""}
             except RfckitError:

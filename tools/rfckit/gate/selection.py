@@ -1,82 +1,98 @@
 """Chooses the documents to check: those that a change edits, and those whose record of dependencies it touches."""
 
+import contextlib
 import dataclasses
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.dependencies import RecordingTree
-from rfckit.documents.discovery import find_documents
+from rfckit.documents.discovery import document_kind
 from rfckit.documents.source import MAX_BYTES
 from rfckit.errors import RfckitError
-from rfckit.gate.change import Change
-from rfckit.gate.settings import settings_changed
-from rfckit.linting.files import FOLDER_KINDS, lint_files
-from rfckit.linting.linter import Linter
-from rfckit.project import Project
+from rfckit.gate.sides import Sides
+from rfckit.linting.files import lint_files
 
-# A document reaches a file of these kinds only by writing its name. Code and data are also reached through other code.
-_REACHED_BY_NAME = frozenset({".md", ".markdown", ".rst", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"})
+_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"})
 _ESCAPE = re.compile(r"\\([^\w\n]|_)|&#?\w{1,32};")  # with its `;`, or `and&not.png` would hold one
 
 
-def documents_in_scope(change: Change, project: Project, paths: Sequence[Path]) -> list[Path]:
-    """Those that `rfckit lint` would read. A path that yields none is an error, unless the change has emptied it."""
-    found: dict[Path, None] = {}
-    for path in paths or [project.root / path for path in project.settings.paths]:
-        try:
-            found |= dict.fromkeys(find_documents([path], FOLDER_KINDS, project.root, project.settings.exclude))
-        except RfckitError:
-            if not any(file.is_relative_to(change.locate(path)) for file in change.deleted):
-                raise
-    return list(found)
+class Selection(NamedTuple):
+    candidates: list[Path]  # the documents that could depend on the change; only running their examples tells more
+    touched: list[Path]  # those of them whose findings may differ from the base's
+    implementations: set[Path]  # the files that the changed documents name as theirs, on either side
 
 
-def candidates(change: Change, project: Project, documents: Sequence[Path]) -> list[Path]:
-    """Those of `documents` that could depend on the change, found without parsing any: usually all of them.
-
-    A change to prose and pictures alone keeps only the documents that hold the name of a changed file. That is what
-    makes the check of one RFC among hundreds quick.
-    """
-    located = _locate_all(change, documents)
+def select(sides: Sides) -> Selection:
+    change, documents = sides.change, sides.documents()
+    located = _locate_all(sides, documents)
     changed = {document for document in documents if located[document] in change.files}
-    by_name = not change.folders and all(file.suffix.lower() in _REACHED_BY_NAME for file in change.files)
-    if by_name and not settings_changed(change, project):
-        names = {file.name.casefold() for file in (*change.files, *changed)}  # a document may be a link to the file
-        documents = [each for each in documents if each in changed or holds_any(each, names)]
-    return [each for each in documents if each in changed or located[each] in change.base_paths]
+    analyses = [] if sides.settings_changed else list(_analyses(sides, changed))
+    files = {change.locate(file.source.path) for each in analyses if (file := each.implementation.file)}
+    if _is_only_prose(sides):
+        names = {path.name for path in (*change.files, *changed, *files)}  # a document may be a link to a file
+        apis = {name.rpartition(".")[2] for each in analyses for name in each.proposal.names}
+        documents = [each for each in documents if each in changed or _names_any(each, names, apis)]
+    candidates = [each for each in documents if each in changed or change.place(each) in change.base_paths]
+    touched = [each for each in candidates if each in changed or _depends_on_change(sides, each, files)]
+    return Selection(candidates, touched, files)
 
 
-def touched_documents(linter: Linter, change: Change, documents: Sequence[Path]) -> list[Path]:
-    """Those of the candidate `documents` whose findings may differ from the base's."""
+def _is_only_prose(sides: Sides) -> bool:
+    """Whether the change leaves alone the settings, the folders and every file that is neither prose nor a picture.
 
-    def depends_on_change(document: Path) -> bool:
-        tree = RecordingTree(linter.tree, linter.project.root, stamps=True)
-        lint_files(dataclasses.replace(linter, tree=tree), [document])
-        return change.touches(tree.record(), linter.project.root)
-
-    if settings_changed(change, linter.project):
-        return list(documents)
-    return [each for each in documents if change.locate(each) in change.files or depends_on_change(each)]
+    A document can depend on such a change only by naming a changed file or the API that it proposes, so a search of
+    the text rules out the rest. That keeps the check of one RFC among hundreds quick.
+    """
+    return not (sides.settings_changed or sides.change.folders) and all(
+        document_kind(file) in ("markdown", "rest") or file.suffix.lower() in _PICTURES for file in sides.change.files
+    )
 
 
-def holds_any(document: Path, names: set[str]) -> bool:
-    """Whether the text holds one of the case-folded `names`, however a link escapes it."""
+def _depends_on_change(sides: Sides, document: Path, implementations: Collection[Path]) -> bool:
+    """Lint the document to record what it reads. Two RFCs that share an implementation are checked together."""
+    if sides.settings_changed:
+        return True
+    root = sides.project.root
+    tree = RecordingTree(sides.head.tree, root, stamps=True)
+    lint_files(dataclasses.replace(sides.head, tree=tree), [document])
+    record = tree.record()
+    shared = any(sides.change.locate(path) in implementations for path in record.read(root))
+    return shared or sides.change.touches(record, root)
+
+
+def _analyses(sides: Sides, changed: Collection[Path]) -> Iterator[Analysis]:
+    """Each changed document as it is and as it was, if it can be read."""
+    for linter, paths in ((sides.head, changed), (sides.base, sides.base_documents([]))):
+        for path in paths:
+            with contextlib.suppress(RfckitError):
+                analysis = linter.read(linter.tree.read(path)).analysis
+                if analysis.proposal:
+                    yield analysis
+
+
+def _names_any(document: Path, files: Collection[str], apis: Collection[str]) -> bool:
+    """Whether the text holds one of the names, in any case of letters and however a link escapes it."""
     try:
         with document.open("rb") as stream:
             written = stream.read(MAX_BYTES).decode(errors="replace")
     except OSError:
         return False
     plain = unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written))
-    return any(name in text for text in (written.casefold(), plain.casefold()) for name in names)
+    text = f"{document.name}\n{written}\n{plain}".lower()
+    return any(file.lower() in text for file in files) or any(
+        api.lower() in text and re.search(rf"(?<![a-z\d]){re.escape(api.lower())}(?![a-z\d])", text) for api in apis
+    )
 
 
-def _locate_all(change: Change, documents: Sequence[Path]) -> dict[Path, Path]:
-    """Each folder is resolved once, which for hundreds of files is much of the gate's own time."""
-    folders = {folder: change.locate(folder) for folder in {document.parent for document in documents}}
+def _locate_all(sides: Sides, documents: Collection[Path]) -> dict[Path, Path]:
+    """As `Change.locate` would, but resolving each folder once: for hundreds of files, that is much of the time."""
+    folders = {folder: sides.change.locate(folder) for folder in {document.parent for document in documents}}
     return {
-        document: change.locate(document) if document.is_symlink() else folders[document.parent] / document.name
+        document: sides.change.locate(document) if document.is_symlink() else folders[document.parent] / document.name
         for document in documents
     }

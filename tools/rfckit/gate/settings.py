@@ -1,19 +1,21 @@
 """The settings on both sides of a change."""
 
 import dataclasses
+import json
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
 from rfckit.errors import RfckitError
-from rfckit.gate.change import BaseTree, Change
-from rfckit.linting.linter import Linter
-from rfckit.profiles import load_profile
-from rfckit.project import Project
-from rfckit.settings import Settings, read_settings
+from rfckit.gate.change import Change
+from rfckit.project import Project, load_project
+from rfckit.settings import Settings, find_settings_file
 
 
 def rooted(project: Project, change: Change) -> Project:
@@ -21,57 +23,85 @@ def rooted(project: Project, change: Change) -> Project:
     return project if project.settings_file else dataclasses.replace(project, root=change.root)
 
 
-def settings_changed(change: Change, project: Project) -> bool:
-    """The index and the templates that the settings name count as settings. The rest of pyproject.toml does not."""
-    named = [project.root / name for name in (project.settings.index, *project.settings.templates) if name]
-    changed = change.files.intersection([*map(change.locate, named), *_settings_files(change, project)])
-    if any(file.name != "pyproject.toml" for file in changed):
-        return True
-    return bool(changed) and (_base_settings(change, project) or Settings()) != project.settings
+def base_project(change: Change, project: Project) -> Project:
+    """The project with the base's settings.
 
-
-def base_linter(linter: Linter, change: Change) -> Linter:
-    """Lints as the base did. A base whose settings are missing or broken gets ours, so that adopting them passes."""
-    tree = BaseTree(change)
-    if not settings_changed(change, linter.project):
-        return dataclasses.replace(linter, tree=tree)
-    settings = _base_settings(change, linter.project) or linter.project.settings
+    It keeps ours where the base's are broken, and where the base has none and ours name another package. No run on
+    the base would mean anything then, and mending or adopting the settings has to pass.
+    """
+    files = _settings_files(change, project)
+    if change.files.isdisjoint(files):
+        return project
     try:
-        profile = load_profile(settings.package, settings.profile)
-        project = dataclasses.replace(linter.project, settings=settings, profile=profile)
-        return Linter(project, _base_catalogue(change, project), tree)
+        if found := next(filter(None, (_project_in(change, file) for file in files)), None):
+            return found
     except RfckitError:
-        return dataclasses.replace(linter, tree=tree)
+        return project
+    defaults = Settings()
+    if defaults.package != project.settings.package:
+        return project
+    with tempfile.TemporaryDirectory() as scratch:
+        (empty := Path(scratch, "rfckit.toml")).touch()
+        return dataclasses.replace(load_project(empty), root=change.root, settings_file=None)
 
 
-def _base_catalogue(change: Change, project: Project) -> Catalogue:
-    index = project.settings.index
-    if not index or (file := change.locate(project.root / index)) not in change.files:
-        return load_catalogue(project)
+def changed_settings(change: Change, base: Project, head: Project) -> dict[str, str]:
+    """How each setting differs, by its dotted name. The index and the templates that they name count as settings."""
+    old, new = (dict(_flattened(msgspec.to_builtins(side.settings))) for side in (base, head))
+    changes = {
+        name: f"{old.get(name, 'unset')} -> {new.get(name, 'unset')}"
+        for name in sorted(old.keys() | new.keys())
+        if old.get(name) != new.get(name)
+    }
+    for setting, names in (("index", [head.settings.index]), ("templates", head.settings.templates)):
+        if edited := [name for name in names if name and change.locate(head.root / name) in change.files]:
+            changes.setdefault(setting, f"the content of {', '.join(edited)}")
+    if change.locate(base.root) != change.locate(head.root):
+        changes.setdefault("paths", "they start from another folder")
+    return changes
+
+
+def settings_changed(change: Change, project: Project) -> bool:
+    """Whether any result may depend on the change by way of the settings. The rest of pyproject.toml is no setting."""
+    base = base_project(change, project)
+    adopted = base is project and not change.files.isdisjoint(_settings_files(change, project))
+    return adopted or bool(changed_settings(change, base, project))
+
+
+def base_catalogue(change: Change, base: Project) -> Catalogue:
+    index = base.settings.index
+    if not index or (file := change.locate(base.root / index)) not in change.files:
+        return load_catalogue(base)
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, file.name)
         copy.write_bytes(change.base_content(file) or b"")
-        return load_catalogue(dataclasses.replace(project, settings=replace(project.settings, index=str(copy))))
+        return load_catalogue(dataclasses.replace(base, settings=replace(base.settings, index=str(copy))))
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield prefix + key, json.dumps(value, ensure_ascii=False)
 
 
 def _settings_files(change: Change, project: Project) -> list[Path]:
-    """Where the base may have kept its settings, the likeliest first."""
-    here = change.locate(project.root)
+    """Where the base may have kept its settings, in the order in which a run there would look."""
     own = [change.locate(project.settings_file)] if project.settings_file else []
-    others = [folder / name for folder in (here, *here.parents) for name in ("rfckit.toml", "pyproject.toml")]
-    return [file for file in dict.fromkeys(own + others) if file.is_relative_to(change.root)]
+    root, here = change.locate(project.root), change.locate(Path.cwd())
+    start = here if here.is_relative_to(root) and project.settings_file == find_settings_file(Path.cwd()) else root
+    usual = [folder / name for folder in (start, *start.parents) for name in ("rfckit.toml", "pyproject.toml")]
+    files = usual if set(own) <= set(usual) else own + usual
+    return [file for file in files if file.is_relative_to(change.root)]
 
 
-def _base_settings(change: Change, project: Project) -> Settings | None:
-    for file in _settings_files(change, project):
-        if (content := change.base_content(file)) is None:
-            continue
-        with tempfile.TemporaryDirectory() as scratch:
-            (copy := Path(scratch, file.name)).write_bytes(content)
-            try:
-                settings = read_settings(copy)
-            except RfckitError:
-                return None
-        if file.name != "pyproject.toml" or settings != Settings():
-            return settings
-    return None
+def _project_in(change: Change, file: Path) -> Project | None:
+    """The project that the base's version of `file` describes, if it has one."""
+    if (content := change.base_content(file)) is None:
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        (copy := Path(scratch, file.name)).write_bytes(content)
+        if file.name == "pyproject.toml" and find_settings_file(copy.parent) != copy:
+            return None
+        return dataclasses.replace(load_project(copy), root=file.parent, settings_file=file)

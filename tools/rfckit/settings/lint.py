@@ -4,6 +4,8 @@ from typing import Literal
 
 from rfckit.settings.base import TomlTable
 
+FailOn = Literal["error", "warning"]
+
 
 class Choice(TomlTable, frozen=True, kw_only=True):
     select: tuple[str, ...] | None = None  # only these rules
@@ -19,3 +21,4 @@ class Override(Choice, frozen=True):
 
 class LintSettings(Choice, frozen=True):
     overrides: tuple[Override, ...] = ()
+    fail_on: FailOn = "warning"  # the least severity that gives exit status 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rfckit.findings import Finding, Language, Text
 from rfckit.reports.findings.places import repository_path
-from rfckit.reports.findings.report import FindingsReport, Notice, advice, failures
+from rfckit.reports.findings.report import FindingsReport, Notice, advice, failures, related_places
 from rfckit.reports.terminal import harmless
 
 if TYPE_CHECKING:
@@ -25,14 +25,14 @@ class _Annotation(NamedTuple):
 
 
 def render(report: FindingsReport, language: Language) -> str:
-    return _commands(report.errors, report.findings, report.notices, language)
+    return commands(report.errors, report.findings, report.notices, language)
 
 
 def render_examples(examples: "results.ExampleReport", language: Language = "en") -> str:
-    return _commands(examples.errors, (), failures(examples), language)
+    return commands(examples.errors, (), failures(examples), language)
 
 
-def _commands(errors: Sequence[str], findings: Sequence[Finding], notices: Sequence[Notice], language: Language) -> str:
+def commands(errors: Sequence[str], findings: Sequence[Finding], notices: Sequence[Notice], language: Language) -> str:
     annotations = [_Annotation("error", {"title": "rfckit"}, [error]) for error in errors]
     annotations += [_annotate(finding, language) for finding in findings]
     for notice in notices:
@@ -59,7 +59,11 @@ def _annotate(finding: Finding, language: Language) -> _Annotation:
     if start.line == end.line:  # columns are refused on a range of lines
         place |= {"col": start.column, "endColumn": end.column}
     # The log shows only the message, so that has to say where.
-    lines = [f"{file}:{start.line}:{start.column}: {message}", *advice(finding, language)]
+    lines = [
+        f"{file}:{start.line}:{start.column}: {message}",
+        *advice(finding, language),
+        *related_places(finding, language),
+    ]
     return _Annotation(level, {**place, **title}, lines)
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from rfckit.documents.source import display_path
+from rfckit.documents.source import Source, Span, display_path
 from rfckit.findings import Finding, Language
 from rfckit.reports.findings.report import FindingsReport
 
@@ -21,6 +21,8 @@ def render(report: FindingsReport, language: Language) -> str:
             "errors": list(report.errors),
             "index": {"package": index.package, "version": index.version, "origin": report.catalogue.origin},
             "results": [{field: getattr(result, field) for field in fields} for result in results],
+            "notices": [each._asdict() | {"message": each.message.in_language(language)} for each in report.remarks],
+            "changed_settings": list(report.changed_settings),
         }
     )
 
@@ -31,17 +33,26 @@ def dumps(value: object) -> str:
 
 
 def _finding(finding: Finding, language: Language) -> dict[str, object]:
-    start, end = map(finding.source.position, finding.span)
-    return {
-        "path": display_path(finding.source.path),
-        "line": start.line,
-        "column": start.column,
-        "end_line": end.line,
-        "end_column": end.column,
+    return _place(finding.source, finding.span) | {
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message.in_language(language),
         "found": finding.found,
         "suggestion": finding.suggestion,
         "evidence": finding.evidence.in_language(language) if finding.evidence else None,
+        "related": [
+            _place(source or finding.source, span) | {"message": note.in_language(language)}
+            for span, note, source in finding.related
+        ],
+    }
+
+
+def _place(source: Source, span: Span) -> dict[str, object]:
+    start, end = map(source.position, span)
+    return {
+        "path": display_path(source.path),
+        "line": start.line,
+        "column": start.column,
+        "end_line": end.line,
+        "end_column": end.column,
     }

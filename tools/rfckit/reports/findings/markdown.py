@@ -13,6 +13,7 @@ from rfckit.reports.findings.report import (
     advice,
     examples_summary,
     failures,
+    related_places,
     summary,
 )
 from rfckit.reports.markup import fenced, plain, prose
@@ -26,17 +27,17 @@ _STATUSES = {"passed": Text("✅ passed", "✅ 通过"), "failed": Text("❌ fai
 
 def render(report: FindingsReport, language: Language) -> str:
     body = [*_findings(report, language), *(_matrix(report.examples, language) if report.examples else ())]
-    return _page(summary(report, language), report.errors, [*body, *_notices(report.notices, language)], language)
+    return page(summary(report, language), report.errors, [*body, *_notices(report.notices, language)], language)
 
 
 def render_examples(examples: "results.ExampleReport", language: Language = "en") -> str:
     headline = examples_summary(examples).in_language(language)
-    return _page(
+    return page(
         headline, examples.errors, [*_matrix(examples, language), *_notices(failures(examples), language)], language
     )
 
 
-def _page(headline: str, errors: Sequence[str], body: Iterable[str], language: Language) -> str:
+def page(headline: str, errors: Sequence[str], body: Iterable[str], language: Language) -> str:
     cut = Text("The rest does not fit in a job summary; the log has it.", "其余内容超出作业摘要的上限，请见日志。")
     pieces = ["## rfckit\n", f"{prose(headline)}\n", *(f"- {plain(error)}" for error in errors), *body]
     return "\n".join(_within_limit(pieces, f"\n{cut.in_language(language)}")).rstrip()
@@ -50,7 +51,9 @@ def _findings(report: FindingsReport, language: Language) -> Iterator[str]:
             place = Text(f"line {line}", f"第 {line} 行").in_language(language)
             label = f"**{SEVERITIES[finding.severity].in_language(language)}** `{finding.rule}`"
             yield f"- {label} {place}: {prose(finding.message.in_language(language))}"
-            yield from (f"  - {prose(text)}" for text in advice(finding, language))
+            yield from (
+                f"  - {prose(text)}" for text in (*advice(finding, language), *related_places(finding, language))
+            )
 
 
 def _matrix(examples: "results.ExampleReport", language: Language) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.findings import Finding, Language
 from rfckit.reports.findings.json import dumps
-from rfckit.reports.findings.report import FindingsReport, Notice, advice
+from rfckit.reports.findings.report import FindingsReport, Notice, advice, related_places
 from rfckit.reports.markup import fenced, plain, prose
 
 MAX_SUGGESTED_LINES = 40  # a suggestion replaces whole lines, and must lie within one part of the diff
@@ -18,6 +18,7 @@ _Object = dict[str, object]
 def render(report: FindingsReport, language: Language) -> str:
     diagnostics = [_diagnostic(finding, language) for finding in report.findings]
     diagnostics += [_notice(notice, language) for notice in report.notices]
+    diagnostics += [_unreadable(error) for error in report.errors]
     return dumps({"source": {"name": "rfckit"}, "diagnostics": diagnostics})
 
 
@@ -31,8 +32,15 @@ def _notice(notice: Notice, language: Language) -> _Object:
     }
 
 
+def _unreadable(error: str) -> _Object:
+    """An error starts with the path of its file, and perhaps a line."""
+    place = re.match(r"(.*?)(?::(\d+))?: ", error)
+    location = {"path": place[1], "range": {"start": {"line": int(place[2] or 1)}}} if place else {}
+    return {"message": plain(error), "location": location, "severity": "ERROR", "code": {"value": "unreadable"}}
+
+
 def _diagnostic(finding: Finding, language: Language) -> _Object:
-    lines = [finding.message.in_language(language), *advice(finding, language)]
+    lines = [finding.message.in_language(language), *advice(finding, language), *related_places(finding, language)]
     return {
         "message": "\n\n".join(map(prose, lines)),  # it becomes a comment's Markdown
         "location": {"path": display_path(finding.source.path), "range": _range(finding.source, finding.span)},

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rfckit.api.catalogue import Catalogue
+from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language, Severity, Text
+from rfckit.settings.lint import FailOn
 
 if TYPE_CHECKING:
     from rfckit.examples import results
@@ -37,18 +39,17 @@ class FindingsReport(NamedTuple):
     fixed: int = 0  # findings that `--fix` mended
     old: int | None = None  # findings that the gate left out because the base has them too; None outside the gate
     examples: "results.ExampleReport | None" = None  # None unless they were run
+    remarks: Sequence[Notice] = ()  # the gate's own: lost examples and changed settings
+    changed_settings: Sequence[str] = ()  # their dotted names
 
     @property
     def notices(self) -> list[Notice]:
-        return failures(self.examples) if self.examples else []
+        return [*(failures(self.examples) if self.examples else ()), *self.remarks]
 
-    @property
-    def status(self) -> int:
-        faulty = any(each.severity != "hint" for found in (self.findings, self.notices) for each in found)
-        return 2 if self.errors else int(faulty)
-
-
-Report = FindingsReport
+    def status(self, fail_on: FailOn) -> int:
+        """The exit status: 2 if a file could not be checked, and 1 if anything is as severe as `fail_on`."""
+        failing = any(each.severity in ("error", fail_on) for found in (self.findings, self.notices) for each in found)
+        return 2 if self.errors else int(failing)
 
 
 def failures(examples: "results.ExampleReport") -> list[Notice]:
@@ -63,6 +64,7 @@ def failures(examples: "results.ExampleReport") -> list[Notice]:
 def summary(report: FindingsReport, language: Language) -> str:
     sentences = [_checked(report), _found(report), *_remarks(report)]
     sentences += [examples_summary(report.examples)] if report.examples else []
+    sentences += _warnings(report)
     return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
 
 
@@ -81,6 +83,16 @@ def advice(finding: Finding, language: Language) -> list[str]:
     if evidence := finding.evidence:
         lines.append(Text(f"evidence: {evidence.en}", f"依据：{evidence.zh}"))
     return [line.in_language(language) for line in lines]
+
+
+def related_places(finding: Finding, language: Language) -> list[str]:
+    """A line for each of the other places that a finding concerns."""
+    lines = []
+    for span, note, other in finding.related:
+        source = other or finding.source
+        place = ":".join(map(str, (display_path(source.path), *source.position(span.start))))
+        lines.append(Text(f"see {place}: {note.en}", f"另见 {place}：{note.zh}").in_language(language))
+    return lines
 
 
 def _remedy(finding: Finding) -> Text | None:
@@ -134,6 +146,17 @@ def _remarks(report: FindingsReport) -> list[Text]:
         (report.errors, Text(f"Could not check {unread.en}.", f"有 {unread.zh}无法检查。")),
     ]
     return [remark for applies, remark in remarks if applies]
+
+
+def _warnings(report: FindingsReport) -> list[Text]:
+    """What a reviewer has to know even of a change that passes."""
+    lost = sum(notice.rule.startswith("check-example-") for notice in report.remarks)
+    examples, names = _counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
+    warnings = [
+        (lost, Text(f"No longer run: {examples.en}.", f"有 {examples.zh}不再运行。")),
+        (names, Text(f"The settings changed: {', '.join(names)}.", f"配置有改动：{'、'.join(names)}。")),
+    ]
+    return [warning for applies, warning in warnings if applies]
 
 
 def _files(count: int) -> Text:

@@ -10,13 +10,19 @@ from rfckit.documents.source import Source, Span
 from rfckit.findings import Finding, Fix, Language
 from rfckit.reports.findings.json import dumps
 from rfckit.reports.findings.places import repository_path, with_line_ends_of
-from rfckit.reports.findings.report import FindingsReport, Notice, advice
+from rfckit.reports.findings.report import FindingsReport, Notice, advice, related_places
 from rfckit.reports.terminal import harmless
 from rfckit.rules.registry import all_rules
 
-MAX_RESULTS = 25_000  # GitHub refuses a run with more
+MAX_RESULTS = 5000  # GitHub keeps no more of a run, and would drop the rest without a word
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
+_NOTICES = {
+    "doctest": ("An example fails.", "error"),
+    "check-example-skipped": ("An example that ran in the base is now skipped.", "error"),
+    "check-example-gone": ("An example that ran in the base is gone.", "warning"),
+    "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
+}
 
 _Object = dict[str, object]
 
@@ -40,14 +46,14 @@ def render(report: FindingsReport, language: Language) -> str:
 
 def _rule(name: str) -> _Object:
     rule = all_rules().get(name)
-    documentation = rule.documentation if rule else "An example fails."
+    documentation, severity = (rule.documentation, rule.severity) if rule else _NOTICES[name]
     summary = {"text": _without_placeholders(documentation.partition("\n")[0])}
     return {
         "id": name,
         "shortDescription": summary,
         "fullDescription": summary,
         "help": dict.fromkeys(("text", "markdown"), _without_placeholders(documentation)),
-        "defaultConfiguration": {"level": _LEVELS[rule.severity if rule else "error"]},
+        "defaultConfiguration": {"level": _LEVELS[severity]},
     }
 
 
@@ -55,9 +61,17 @@ def _result(finding: Finding, language: Language) -> _Object:
     result: _Object = {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
-        "message": _message(finding.message.in_language(language), *advice(finding, language)),
+        "message": _message(
+            finding.message.in_language(language), *advice(finding, language), *related_places(finding, language)
+        ),
         "locations": [_location(finding.source.path, _region(finding.source, finding.span))],
     }
+    if finding.related:
+        result["relatedLocations"] = [
+            _location((source := other or finding.source).path, _region(source, span))
+            | {"id": number, "message": _message(note.in_language(language))}
+            for number, (span, note, other) in enumerate(finding.related, 1)
+        ]
     return result | {"fixes": [_fix(finding.source, finding.fix)]} if finding.fix else result
 
 

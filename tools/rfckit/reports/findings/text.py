@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language
-from rfckit.reports.findings.report import SEVERITIES, FindingsReport, advice, summary
+from rfckit.reports.findings.report import SEVERITIES, FindingsReport, advice, related_places, summary
 from rfckit.reports.terminal import harmless, harmless_characters
 from rfckit.width import cells
 
@@ -15,7 +15,8 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "hint": "1;36"}
 def render(report: FindingsReport, language: Language, colour: bool = False) -> str:
     blocks = ["\n".join(_finding(finding, language, colour)) for finding in report.findings]
     for notice in report.notices:
-        head = f"{notice.path}:{notice.line}: {notice.message.in_language(language)}"
+        label = f"{SEVERITIES[notice.severity].in_language(language)} [{notice.rule}] " * (notice in report.remarks)
+        head = f"{notice.path}:{notice.line}: {label}{notice.message.in_language(language)}"
         blocks.append("\n".join(map(harmless, [head, *(f"    {line}" for line in notice.detail.splitlines())])))
     return "\n\n".join([*blocks, harmless(summary(report, language))])
 
@@ -33,7 +34,8 @@ def _finding(finding: Finding, language: Language, colour: bool) -> Iterator[str
     if (shown := before + marked + after).strip():
         yield f"  {line} | {shown.rstrip()}"
         yield f"  {margin} | {' ' * cells(before)}{painted('^' * max(cells(marked), 1))}"
-    yield from (f"  {margin} = {harmless(text)}" for text in advice(finding, language))
+    for text in (*advice(finding, language), *related_places(finding, language)):
+        yield f"  {margin} = {harmless(text)}"
 
 
 def _snippet(finding: Finding, line: int) -> tuple[str, str, str]:

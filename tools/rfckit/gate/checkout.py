@@ -1,0 +1,44 @@
+"""A copy of the base on the disk, for code that has to run there: it may import or open any file."""
+
+import contextlib
+import dataclasses
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.gate import git
+from rfckit.gate.sides import Sides
+from rfckit.project import Project
+
+
+class Checkout(NamedTuple):
+    root: Path  # of the copy
+    original: Path  # the repository's root
+    project: Project  # with the base's settings, rooted in the copy
+
+    def inside(self, path: Path) -> Path:
+        return _moved(path, self.original, self.root)
+
+    def outside(self, path: Path) -> Path:
+        return _moved(path, self.root, self.original)
+
+
+@contextlib.contextmanager
+def base_checkout(sides: Sides) -> Iterator[Checkout]:
+    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides."""
+    change, project = sides.change, sides.base.project
+    with tempfile.TemporaryDirectory(prefix="rfckit-base-") as scratch:
+        root = git.export(change.root, change.base, Path(scratch).resolve())
+        for name in git.unfollowed(change.root):
+            if "__pycache__" not in name.parts and change.root / name not in change.files | change.folders:
+                with contextlib.suppress(OSError):  # such as where its folder is new
+                    if (root / name).is_dir():
+                        (root / name).rmdir()  # a submodule is exported as an empty folder
+                    (root / name).symlink_to(change.root / name)
+        home = _moved(change.locate(project.root), change.root, root)
+        yield Checkout(root, change.root, dataclasses.replace(project, root=home))
+
+
+def _moved(path: Path, old: Path, new: Path) -> Path:
+    return new / path.relative_to(old) if path.is_relative_to(old) else path
