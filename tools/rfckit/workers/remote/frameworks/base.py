@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rfckit.workers.remote.frameworks.idioms import Idioms
+
 if TYPE_CHECKING:
     from numpy import ndarray
 
@@ -22,8 +24,10 @@ class Framework:
     """
 
     name = ""  # of the module that a subclass imports
+    twin_classes: tuple[tuple[str, str], ...] = ()  # a class, and one that stands for it in another mode
     short_names: tuple[str, ...] = ()  # what code calls that module besides
     differentiates = False
+    idioms: Idioms | None = Idioms()  # None where `rfckit verify` cannot write its checks
 
     def __init__(self, package: str, place: str) -> None:
         self.place = place
@@ -57,6 +61,10 @@ class Framework:
     def synchronize(self) -> None:
         """Wait until the device has done all that it was given."""
 
+    def reset(self) -> None:
+        """Return to dynamic mode on `place`, after code that may have stopped half way."""
+        self.select_device()
+
     def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
         """A copy of `array` on the default device. Gradients can be taken with respect to one that is `watched`."""
         return array.copy()
@@ -71,6 +79,21 @@ class Framework:
         import numpy as np
 
         return isinstance(value, np.ndarray)
+
+    def dtype_name(self, value: object) -> str | None:
+        """NumPy's name for one of the framework's dtypes, and None for any other value."""
+        import numpy as np
+
+        is_scalar_type = isinstance(value, type) and issubclass(value, np.generic)
+        return np.dtype(value).name if is_scalar_type or isinstance(value, np.dtype) else None  # type: ignore[call-overload]
+
+    def layout(self, tensor: Any) -> str:
+        """One of "dense", "coo" and "csr"."""
+        return "dense"
+
+    def is_tracked(self, tensor: Any) -> bool:
+        """Whether a gradient can flow back from `tensor`."""
+        return False
 
     def gradients(self, forward: Forward, inputs: Sequence[Any], weights: Sequence[Any]) -> Sequence[Any]:
         """The gradients of the sum of each output times its weight. None stands for zeros, as weight and gradient."""

@@ -6,14 +6,42 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rfckit.workers.remote.frameworks.base import Forward, Framework, weighted
+from rfckit.workers.remote.frameworks.idioms import Idioms
 
 if TYPE_CHECKING:
     from numpy import ndarray
+
+_STATIC = """\
+paddle.enable_static()
+with paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()):
+    twin_classes = (("paddle.Tensor", "paddle.pir.Value"), ("paddle.Tensor", "paddle.static.Variable"))
+{inputs}    outputs = [each for each in paddle.utils.flatten({call}) if each is not None]
+    got = paddle.static.Executor().run(feed={feed}, fetch_list=outputs)
+paddle.disable_static()"""
 
 
 class Paddle(Framework):
     name = "paddle"
     differentiates = True
+    idioms = Idioms(
+        tensor="paddle.to_tensor({array})",
+        array="{tensor}.numpy()",
+        seed="paddle.seed(0)",
+        watched="paddle.to_tensor({array}, stop_gradient=False)",
+        is_tracked="not {tensor}.stop_gradient",
+        clone="{tensor}.clone()",
+        gradients="paddle.grad({outputs}, {inputs}, {weights}, allow_unused=True)",
+        coo="{tensor}.to_sparse_coo({rank})",
+        csr="{tensor}.to_sparse_csr()",
+        cast_layer="{layer}.to(dtype={dtype!r})",
+        load_state="{layer}.set_state_dict({state})",
+        device="str({tensor}.place)",
+        use_device="paddle.set_device({place!r})",
+        static=_STATIC,
+        placeholder="    {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
+        to_static="paddle.jit.to_static({function}, full_graph=True)",
+        missing_kernel="kernel.* is not registered|not implemented for",
+    )
 
     def devices(self) -> list[str]:
         device = self.module.device
@@ -40,6 +68,11 @@ class Paddle(Framework):
         if self.place not in ("cpu", "sim:0"):
             self.module.device.synchronize()
 
+    def reset(self) -> None:
+        if not self.module.in_dynamic_mode():
+            self.module.disable_static()
+        super().reset()
+
     def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
         return self.module.to_tensor(array, stop_gradient=not watched)
 
@@ -51,8 +84,17 @@ class Paddle(Framework):
     def is_tensor(self, value: object) -> bool:
         return isinstance(value, self.module.Tensor)
 
+    def dtype_name(self, value: object) -> str | None:
+        return str(value).removeprefix("paddle.") if isinstance(value, self.module.dtype) else super().dtype_name(value)
+
+    def layout(self, tensor: Any) -> str:
+        return "coo" if tensor.is_sparse_coo() else "csr" if tensor.is_sparse_csr() else "dense"
+
+    def is_tracked(self, tensor: Any) -> bool:
+        return self.is_tensor(tensor) and not tensor.stop_gradient
+
     def gradients(self, forward: Forward, inputs: Sequence[Any], weights: Sequence[Any]) -> Sequence[Any]:
-        outputs, weights = weighted(forward(), weights, lambda y: self.is_tensor(y) and not y.stop_gradient)
+        outputs, weights = weighted(forward(), weights, self.is_tracked)
         return self.module.grad(outputs, inputs, weights, allow_unused=True) if outputs else [None] * len(inputs)
 
     def accelerator(self) -> str:

@@ -15,6 +15,7 @@ class TensorFlow(Framework):
     name = "tensorflow"
     short_names = ("tf",)
     differentiates = True
+    idioms = None
 
     def devices(self) -> list[str]:
         return ["cpu", *(f"gpu:{number}" for number in range(len(self.module.config.list_physical_devices("GPU"))))]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rfckit.workers.remote.frameworks.base import Forward, Framework, weighted
+from rfckit.workers.remote.frameworks.idioms import Idioms
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -14,6 +15,24 @@ if TYPE_CHECKING:
 class Torch(Framework):
     name = "torch"
     differentiates = True
+    idioms = Idioms(
+        tensor="torch.tensor({array})",
+        array="{tensor}.numpy(force=True)",
+        cast="{tensor}.to(torch.{dtype})",
+        transpose="{tensor}.permute({axes})",
+        seed="torch.manual_seed(0)",
+        watched="torch.tensor({array}, requires_grad=True)",
+        is_tracked="{tensor}.requires_grad",
+        clone="{tensor}.clone()",
+        gradients="torch.autograd.grad({outputs}, {inputs}, {weights}, allow_unused=True)",
+        coo="{tensor}.to_sparse()",
+        csr="{tensor}.to_sparse_csr()",
+        cast_layer="{layer}.to(torch.{dtype})",
+        load_state="{layer}.load_state_dict({state})",
+        device="str({tensor}.device)",
+        use_device="torch.set_default_device({cuda!r})",
+        missing_kernel="not implemented for",
+    )
 
     def devices(self) -> list[str]:
         return ["cpu", *(f"gpu:{number}" for number in range(self.module.cuda.device_count()))]
@@ -49,8 +68,17 @@ class Torch(Framework):
     def is_tensor(self, value: object) -> bool:
         return isinstance(value, self.module.Tensor)
 
+    def dtype_name(self, value: object) -> str | None:
+        return str(value).removeprefix("torch.") if isinstance(value, self.module.dtype) else super().dtype_name(value)
+
+    def layout(self, tensor: Any) -> str:
+        return "coo" if tensor.is_sparse else "csr" if tensor.is_sparse_csr else "dense"
+
+    def is_tracked(self, tensor: Any) -> bool:
+        return self.is_tensor(tensor) and tensor.requires_grad
+
     def gradients(self, forward: Forward, inputs: Sequence[Any], weights: Sequence[Any]) -> Sequence[Any]:
-        outputs, weights = weighted(forward(), weights, lambda y: self.is_tensor(y) and y.requires_grad)
+        outputs, weights = weighted(forward(), weights, self.is_tracked)
         grad = self.module.autograd.grad
         return grad(outputs, inputs, weights, allow_unused=True) if outputs else [None] * len(inputs)
 

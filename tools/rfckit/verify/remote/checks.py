@@ -1,0 +1,68 @@
+"""What a law is made of, and the plain call that comes before every law."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.comparison import are_close
+from rfckit.verify.remote.memory import scribbled
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Refused, Skip, Trial
+
+RANDOM, NO_TENSOR, NUMBERS = "it is random, or leaves memory uninitialised", "its result is no tensor", "numbers"
+REFUSED = "it raises "
+
+
+class Check(NamedTuple):
+    """`run` raises `Broken` or `Skip`, or returns if the law holds."""
+
+    run: Callable[[Trial, Case], str | None]
+    at_most: int = 1000  # cases that pass, for a check that is slow
+    watched: tuple[str, ...] = ()  # the tensors that need a gradient
+
+    @property
+    def stage(self) -> str:
+        """Deaths at one stage, on one kind of input, have one cause whichever law meets them."""
+        return "backward" if self.watched else self.run.__name__.strip("_")
+
+
+class Seen(NamedTuple):
+    """What the plain call of a case did: the text that `forward` has returned."""
+
+    text: str
+
+    @property
+    def is_accepted(self) -> bool:
+        return not self.text.startswith(REFUSED)
+
+    def require_result(self, case: Case, up_to: Validity = Validity.VALID) -> None:
+        """Raises `Skip` unless the case is valid, and gives tensors that can be compared with others."""
+        if case.validity > up_to or not self.is_accepted:
+            raise Skip("no valid input")
+        if self.text in (RANDOM, NO_TENSOR):
+            raise Skip(self.text)
+
+
+Law = Callable[[Subject, Case, Seen], Iterator[Check]]
+
+
+def forward(trial: Trial, case: Case) -> str:
+    """Calls the API twice, the second time on dirty memory. Returns why its result cannot be compared, if so."""
+    try:
+        trial.bind(case)
+        call = trial.expression(case)
+        first = trial.assign("got", call)
+        if case.validity is Validity.INVALID:
+            return ""
+        with scribbled(0xA5):
+            trial.bind(case)
+            second = trial.assign("got", call)  # with the same layer, since building another sets the seed
+    except Refused as refused:
+        return f"{REFUSED}{refused}"
+    if not first:
+        return NO_TENSOR
+    if not are_close(first, second):
+        return RANDOM
+    return "" if any(trial.subject.framework.is_tensor(output.value) for output in first) else NUMBERS

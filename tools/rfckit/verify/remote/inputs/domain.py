@@ -1,0 +1,94 @@
+"""What is known of an API's domain: the bounds that its RFC declares, and the structure of its examples' inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Array, Case
+from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.subject import Subject
+
+Projection = Callable[[np.ndarray], np.ndarray]
+
+
+def symmetrised(data: np.ndarray) -> np.ndarray:
+    return np.asarray(np.tril(data) + np.tril(data, -1).swapaxes(-1, -2).conj())
+
+
+def is_square(data: np.ndarray) -> bool:
+    return data.ndim >= 2 and data.shape[-1] == data.shape[-2]
+
+
+def restored(subject: Subject, model: Case, case: Case) -> Case:
+    """`case` with the structure of `model`, where its shapes allow, and within the declared bounds."""
+    arrays = dict(case.arrays)
+    for name, array in case.arrays.items():
+        for project in _structure(subject, model, name):
+            if project is _ascending or is_square(array.data):
+                arrays[name] = array.holding(project(arrays[name].data))
+        low, high = _bounds(subject, array.parameter)
+        if not _is_within(array.data, low, high):
+            arrays[name] = array.holding(_squeezed(arrays[name].data, low, high))
+    return case.with_arrays(arrays)
+
+
+def is_inside(subject: Subject, model: Case, case: Case) -> bool:
+    """Whether `case` keeps the structure of `model`, and the declared bounds and choices."""
+    for name, array in case.arrays.items():
+        for project in _structure(subject, model, name):
+            fits = project is _ascending or is_square(array.data)
+            if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
+                return False
+        if _are_distinct(model.arrays.get(name)) and name not in subject.operands(case) and not _are_distinct(array):
+            return False
+        if not _is_within(array.data, *_bounds(subject, array.parameter)):
+            return False
+    for name, value in case.arguments.items():
+        choices = subject.request.get("domains", {}).get(name, {}).get("choices")
+        if choices is not None and value not in choices:
+            return False
+        if type(value) in (int, float) and not _is_within(np.array(value), *_bounds(subject, name)):
+            return False
+    return True
+
+
+def _structure(subject: Subject, model: Case, name: str) -> Iterator[Projection]:
+    """The projections that leave the model's array as it is. A constant matrix has its structure by chance."""
+    if (array := model.arrays.get(name)) is None:
+        return
+    data = array.data
+    entry = next(slot.description for slot in model.slots if slot.name == array.parameter)
+    if says(entry, subject.conventions.ordered) and np.array_equal(_ascending(data), data):
+        yield _ascending
+    elif is_square(data) and array.layout == "dense" and data.shape[-1] > 1 and np.unique(data).size > 1:
+        projections: tuple[Projection, ...] = (symmetrised, np.tril, np.triu)
+        yield from [each for each in projections if np.array_equal(each(data), data)][:1]
+
+
+def _ascending(data: np.ndarray) -> np.ndarray:
+    return np.sort(data) if data.ndim else data
+
+
+def _are_distinct(array: Array | None) -> bool:
+    return array is not None and array.is_integer and np.unique(array.data).size == array.data.size
+
+
+def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | None]:
+    declared = subject.request.get("domains", {}).get(parameter, {})
+    return declared.get("low"), declared.get("high")
+
+
+def _is_within(data: np.ndarray, low: float | None, high: float | None) -> bool:
+    """A nan lies within no bounds."""
+    return bool((low is None or (data.real >= low).all()) and (high is None or (data.real <= high).all()))
+
+
+def _squeezed(data: np.ndarray, low: float | None, high: float | None) -> np.ndarray:
+    """Values that lie outside are mirrored inside, so that they stay different from each other."""
+    if low is not None and high is not None and high > low:
+        return np.where((data < low) | (data > high), low + np.abs(data - low) % (high - low), data)
+    if low is not None:
+        return np.asarray(low + np.abs(data - low))
+    return np.asarray(high - np.abs(data - high)) if high is not None else data

@@ -1,0 +1,116 @@
+"""Edits of the arguments that are no tensors: each axis, flag and listed choice, and some other numbers."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from rfckit.verify.remote.cases import REQUIRED, Case, Edit, Slot, Validity
+from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.docstrings import listed_words
+from rfckit.verify.remote.literals import Code, literal
+from rfckit.verify.remote.subject import Subject
+
+Choices = Iterator[tuple[Any, Validity]]
+VALID, DOUBTFUL, INVALID = Validity
+
+
+def parameter_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+    conventions = subject.conventions
+    tensors = {array.parameter for array in base.arrays.values()}
+    for slot in base.slots:
+        if slot.name in tensors or matches(slot.name, conventions.ignored_parameters):
+            continue
+        if not slot.keyword and slot.name not in base.arguments:
+            continue
+        is_axis = matches(slot.name, conventions.axis_parameters) and bool(tensors)
+        for value, validity in _choices(subject, base, slot, is_axis=is_axis):
+            apply = partial(_with_axis if is_axis and validity is VALID else _with_value, slot, value)
+            yield Edit(slot.name, f"{slot.name}={literal(value)}", apply, validity)
+
+
+def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choices:
+    value, request = base.value(slot), subject.request
+    declared = request.get("domains", {}).get(slot.name, {})
+    listed = [*declared.get("choices", ()), *request.get("choices", {}).get(slot.name, ())]
+    yield from ((each, VALID) for each in listed)
+    if slot.default is not REQUIRED and not isinstance(slot.default, Code) and slot.name in base.arguments:
+        yield slot.default, VALID
+    kinds = f"{slot.annotation} {slot.description.partition(':')[0]}"  # as in "axis (int|list, optional)"
+    if is_axis:
+        yield from _axes(value, kinds)
+    elif matches(slot.name, subject.conventions.dtype_parameters):
+        prefix = "" if isinstance(value, str) else f"{subject.framework.name or 'np'}."
+        for dtype in ("float64", "float32", "int64", "int32"):
+            yield Code(prefix + dtype) if prefix else dtype, VALID if dtype.startswith("float") else DOUBTFUL
+    elif isinstance(value, bool) or (value is None and "bool" in kinds):
+        yield from ((each, VALID) for each in (True, False))
+    elif isinstance(value, str) or (value is None and re.search(r"\bstr\b|Literal", kinds) and "int" not in kinds):
+        yield from _words(value, slot)
+    elif isinstance(value, list | tuple) and value and all(type(each) is int for each in value):
+        yield from _lists(value)
+    elif type(value) is float or ((type(value) is int or value is None) and "float" in kinds):
+        yield from _fractions(value, slot)
+    elif type(value) is int or (value is None and re.search(r"\bint\b", kinds)):
+        yield from _counts(value, base)
+    yield from ((declared[bound], VALID) for bound in ("low", "high") if bound in declared)
+
+
+def _axes(value: Any, kinds: str) -> Choices:
+    is_list = isinstance(value, list | tuple)
+    yield from (([axis] if is_list else axis, VALID) for axis in (-1, 0, 1, -2, 2, -3))
+    if is_list or re.search(r"(?i)sequence|list|tuple", kinds):
+        yield from ((axes, VALID) for axes in ((0, -1), (1, 0), (-2,)))
+        yield from (([], DOUBTFUL), ([0, 0], INVALID))
+    yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8))
+
+
+def _words(value: Any, slot: Slot) -> Choices:
+    """A word in quotes in the docstring may be anything, but then the API refuses it."""
+    words = listed_words(f"{slot.annotation} {slot.description}")
+    yield from ((word, VALID) for word in words[:8] if word not in (value, slot.name, "None", "True", "False"))
+
+
+def _lists(value: list[int] | tuple[int, ...]) -> Choices:
+    kind, (head, *rest) = type(value), value
+    yield kind([head + 1, *rest]), VALID
+    yield kind(reversed(value)), VALID
+    yield kind([1] * len(value)), VALID
+    yield kind([0, *rest]), DOUBTFUL
+    yield from ((kind(each), INVALID) for each in ([-2, *rest], [], [*value, 1], [head + 100, *rest]))
+
+
+def _fractions(value: float | None, slot: Slot) -> Choices:
+    """Zero and negative numbers are boundary values for some parameters, and nonsense for most."""
+    is_tolerance = value is not None and 0 < abs(value) < 1e-3
+    yield from ((each, VALID) for each in ((1e-3, 0.1) if is_tolerance else (0.5, 2.0, 1.0, 3.0, 0.25)))
+    yield from ((each, DOUBTFUL) for each in (0.0, -1.0))
+    yield math.inf, VALID if re.search(r"(?i)\binf\b", slot.description) else INVALID
+    yield math.nan, INVALID
+
+
+def _counts(value: int | None, base: Case) -> Choices:
+    """One more than a tensor has elements along an axis is where counts and sizes tend to go wrong."""
+    shape = base.first.data.shape if base.first else ()
+    near = [] if value is None else [value + 1, value - 1]
+    for count in dict.fromkeys([*(size + 1 for size in shape[:1] + shape[-1:]), *near, 1, 2, *shape[-1:]]):
+        if count > 0:
+            yield count, VALID
+    yield from ((each, DOUBTFUL) for each in (0, -1))
+    yield -7, INVALID
+
+
+def _with_value(slot: Slot, value: Any, case: Case) -> Case:
+    return case.with_argument(slot.name, value)
+
+
+def _with_axis(slot: Slot, value: Any, case: Case) -> Case | None:
+    """None unless the axes are in range and distinct. A 0-D tensor counts as having one."""
+    rank = max([1, *(array.data.ndim for array in case.arrays.values())])
+    axes = [each for each in (value if isinstance(value, list | tuple) else [value]) if type(each) is int]
+    if all(-rank <= axis < rank for axis in axes) and len({axis % rank for axis in axes}) == len(axes):
+        return case.with_argument(slot.name, value)
+    return None

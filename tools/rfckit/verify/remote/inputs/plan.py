@@ -1,0 +1,123 @@
+"""Chooses the cases for an API. The choice depends on the seed and on what the API accepts, never on the clock."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from rfckit.verify.remote.cases import Case, Edit, Validity
+from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.inputs.domain import is_inside
+from rfckit.verify.remote.inputs.parameters import parameter_edits
+from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edits
+from rfckit.verify.remote.inputs.values import dtype_edits, generic, value_edits, with_dtype
+from rfckit.verify.remote.subject import Subject
+
+Accepts = Callable[[Case], bool]
+
+_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 12, 60, 500
+_SMALL = 64  # elements
+
+
+def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[Case]:
+    """The recorded calls, each single edit of a few of them, and then combinations of edits.
+
+    The families of edits take turns, so that a law which can afford only the first cases still meets them all.
+    """
+    recorded = list({case.key: case for case in recorded}.values())
+    bases = [_prepared(subject, case, accepts) for case in _diverse([each for each in recorded if accepts(each)])]
+    ranked: list[tuple[float, Case | None]] = [(-2, case) for case in bases]
+    ranked += [(-1, case) for case in recorded[:_RECORDED]]
+    for number, base in enumerate(bases):
+        kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
+        edits = [edit for kind in kinds for edit in kind(subject, base)]
+        turns: Counter[str] = Counter()
+        for edit in edits:
+            if (case := edited(subject, base, [edit])) is not None:
+                ranked.append((turns[edit.family] * (1 + number), case))
+                turns[edit.family] += 1
+        combinations = [*(_axis_pairs(subject, edits) if number == 0 else ()), *_drawn(subject, edits, len(bases))]
+        ranked += [(3 + turn / 10, edited(subject, base, each)) for turn, each in enumerate(combinations)]
+    cases: dict[str, Case] = {}
+    for _, case in sorted(ranked, key=lambda pair: pair[0]):
+        if case is not None:
+            cases.setdefault(case.key, case)
+    return list(cases.values())[:_MOST_CASES]
+
+
+def edited(subject: Subject, base: Case, edits: Sequence[Edit]) -> Case | None:
+    """None if one of the edits does not apply."""
+    case = replace(base, origin=base)
+    for edit in edits:
+        if (changed := edit.apply(case)) is None:
+            return None
+        case = changed
+    validities = [edit.validity for edit in edits] + [Validity.INVALID] * (not is_inside(subject, base, case))
+    return replace(case, edits=tuple(edits), validity=max(validities, default=Validity.VALID))
+
+
+def _diverse(cases: Sequence[Case]) -> list[Case]:
+    """A few calls that differ most in what they pass. Each member of a class gets one."""
+    chosen: list[Case] = []
+    seen: set[object] = set()
+
+    def traits(case: Case) -> set[object]:
+        tensors = {(name, array.data.ndim, array.data.dtype.kind, array.layout) for name, array in case.arrays.items()}
+        words = {(name, value if isinstance(value, str) else type(value)) for name, value in case.arguments.items()}
+        return {(case.member, trait) for trait in ("", *tensors, *words)}
+
+    members = {case.member for case in cases}
+    while cases and len(chosen) < max(_BASES, min(len(members), 3 * _BASES)):
+        unseen = members - {case.member for case in chosen}
+        best = max(
+            cases,
+            key=lambda case: (case.member in unseen, bool(case.arrays), len(traits(case) - seen) if chosen else 0),
+        )
+        if not traits(best) - seen:
+            break
+        chosen.append(best)
+        seen |= traits(best)
+    return chosen
+
+
+def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
+    """The call made small, in floats and without ties, as far as the API goes along."""
+    for size in sorted({size for array in case.arrays.values() for size in array.data.shape if size > 4}, reverse=True):
+        if max(array.data.size for array in case.arrays.values()) > _SMALL:
+            axes = [axis for axis, each in enumerate(case.first.data.shape if case.first else ()) if each == size]
+            smaller = [resized(case, size, new) for new in (4, 6, 8) if new < size]
+            smaller += [each for axis in axes if (each := resized_axis(case, axis, 4))]
+            case = next(filter(accepts, smaller), case)
+    if (first := case.first) and first.is_integer and next(iter(case.arrays)) in subject.operands(case):
+        case = next(filter(accepts, [with_dtype(subject, "float32", case)]), case)
+    elif first and first.dtype in ("float16", "bfloat16"):
+        case = next(filter(accepts, [case.with_floats("float32")]), case)
+    return next(filter(accepts, [generic(subject, case)]), case)
+
+
+def _axis_pairs(subject: Subject, edits: Sequence[Edit]) -> Iterator[list[Edit]]:
+    """Each axis with the shapes and flags that give it a new meaning. Chance would leave some of these out."""
+    conventions = subject.conventions
+    valid = [edit for edit in edits if edit.validity is Validity.VALID]
+    firsts = {edit.family: edit for edit in reversed(valid)}
+    partners = [firsts[family] for family in ("0-D", "rank", "empty", "size one") if family in firsts]
+    partners += [edit for edit in valid if edit.label == "some nan"]
+    keepdims = [edit for edit in valid if matches(edit.family, conventions.keepdim_parameters)]
+    for axis in (edit for edit in valid if matches(edit.family, conventions.axis_parameters)):
+        yield from ([partner, axis] for partner in partners + keepdims)
+    yield from ([partner, keepdim] for partner in partners for keepdim in keepdims)
+
+
+def _drawn(subject: Subject, edits: Sequence[Edit], bases: int) -> Iterator[list[Edit]]:
+    """Two or three valid edits of different families. Parameters are drawn most, since they interact most."""
+    draw = random.Random(f"{subject.request.get('seed', 0)} {subject.api}")
+    families: dict[str, list[Edit]] = {}
+    for edit in edits:
+        if edit.validity is Validity.VALID:
+            families.setdefault(edit.family, []).append(edit)
+    weights = [3 if "=" in each[0].label else 1 for each in families.values()]
+    for _ in range(_COMBINATIONS // bases if len(families) > 1 else 0):
+        chosen = draw.choices(list(families), weights, k=draw.choice((2, 3, 3)))
+        yield [draw.choice(each) for family, each in families.items() if family in chosen]

@@ -1,0 +1,135 @@
+"""Edits of the shapes of a case's tensors.
+
+Nothing says which axes of different tensors belong together, so axes of equal size are taken to, and change together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Array, Case, Edit, Validity
+from rfckit.verify.remote.inputs.values import generic
+from rfckit.verify.remote.subject import Subject
+
+
+def shape_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+    if (first := base.first) is None:
+        return
+    rank, names = first.data.ndim, list(base.arrays)
+    yield Edit("0-D", "0-D", partial(with_rank, subject, 0))
+    for wanted in dict.fromkeys([rank + 1, rank - 1, 1, 2, 3]):
+        if wanted > 0 and wanted != rank:
+            yield Edit("rank", f"{wanted}-D", partial(with_rank, subject, wanted))
+    for axis in dict.fromkeys([0, rank - 1, 1] if rank > 2 else range(rank)):
+        for family, size in (("empty", 0), ("size one", 1), ("longer", first.data.shape[axis] + 1)):
+            label = f"{family} along axis {axis}"
+            yield Edit(family, label, partial(_along, subject, axis, size, jointly=False))
+            yield Edit(family, f"{label} and its like", partial(_along, subject, axis, size, jointly=True))
+    for name in names[:4] if len(names) > 1 else ():
+        # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
+        yield Edit("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), Validity.DOUBTFUL)
+        yield Edit("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), Validity.DOUBTFUL)
+        yield Edit("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), Validity.DOUBTFUL)
+        yield Edit("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
+
+
+def resized(case: Case, old: int, new: int, start: int = 0) -> Case:
+    """Every axis of size `old` gets the size `new`, and so does that number in a list such as `shape=[2, 3]`."""
+    axes = {
+        name: [axis for axis, size in enumerate(each.data.shape) if size == old] for name, each in case.arrays.items()
+    }
+    arguments = {name: _replaced(value, old, new) for name, value in case.arguments.items()}
+    return _taken(replace(case, arguments=arguments), axes, old, new, start)
+
+
+def resized_axis(case: Case, axis: int, new: int, start: int = 0) -> Case | None:
+    """One axis of the first tensor gets the size `new`, and so does the axis that matches it in each other tensor."""
+    if (first := case.first) is None or axis >= first.data.ndim:
+        return None
+    old, from_end = first.data.shape[axis], axis - first.data.ndim
+    axes = {}
+    for name, array in case.arrays.items():
+        shape = array.data.shape
+        axes[name] = [each for each in (from_end, axis) if -len(shape) <= each < len(shape) and shape[each] == old][:1]
+    return _taken(case, axes, old, new, start)
+
+
+def with_rank(subject: Subject, rank: int, case: Case) -> Case | None:
+    """The tensors of the first one's rank lose leading axes, or gain some. Axis arguments are folded into range."""
+    if (first := case.first) is None or case.is_empty:
+        return None
+    change = rank - first.data.ndim
+    arrays = {}
+    for name, array in case.arrays.items():
+        if rank == 0:
+            arrays[name] = array.holding(_scalar(array.data))
+        elif array.data.ndim == first.data.ndim:
+            grown = np.broadcast_to(array.data, (*(3, 2, 2)[-change:], *array.data.shape)) if change > 0 else None
+            arrays[name] = array.holding(array.data[(0,) * -change] if grown is None else grown)
+    case = case.with_arrays(arrays)
+    for slot in subject.slots(case, subject.conventions.axis_parameters):
+        if (folded := _folded(value := case.value(slot), max(rank, 1))) != value:
+            case = case.with_argument(slot.name, folded)
+    return generic(subject, case) if change > 0 else case
+
+
+def _along(subject: Subject, axis: int, size: int, case: Case, *, jointly: bool) -> Case | None:
+    if (first := case.first) is None or axis >= first.data.ndim or case.is_empty:
+        return None
+    old = first.data.shape[axis]
+    changed = resized(case, old, size) if jointly else resized_axis(case, axis, size)
+    return generic(subject, changed) if changed and size > old else changed
+
+
+def _taken(case: Case, axes: dict[str, list[int]], old: int, new: int, start: int) -> Case:
+    arrays: dict[str, Array] = {}
+    for name, array in case.arrays.items():
+        data = array.data
+        for axis in axes[name]:
+            data = data.take((start + np.arange(new)) % max(old, 1), axis)
+        is_index = array is not case.first and array.is_integer and data.size and 0 <= data.min() <= data.max() < old
+        arrays[name] = array.holding(data % new if is_index and new else data)
+    return case.with_arrays(arrays)
+
+
+def _replaced(value: Any, old: int, new: int) -> Any:
+    if isinstance(value, list | tuple) and old > 1:
+        return type(value)(new if type(each) is int and each == old else each for each in value)
+    return value
+
+
+def _folded(value: Any, rank: int) -> Any:
+    if isinstance(value, Sequence) and all(type(each) is int for each in value) and not isinstance(value, str):
+        folded = {each % rank: _folded(each, rank) for each in value}
+        return value if list(folded.values()) == list(value) else list(folded.values())
+    return min(max(value, -rank), rank - 1) if type(value) is int else value
+
+
+def _alone(name: str, change: Callable[[np.ndarray], np.ndarray], case: Case) -> Case | None:
+    array = case.arrays.get(name)
+    return (
+        case.with_arrays({name: array.holding(change(array.data))})
+        if array and array.data.ndim and array.data.size
+        else None
+    )
+
+
+def _scalar(data: np.ndarray) -> np.ndarray:
+    return data.ravel()[:1].reshape(())
+
+
+def _last_of_size_one(data: np.ndarray) -> np.ndarray:
+    return data[..., :1]
+
+
+def _without_first_axis(data: np.ndarray) -> np.ndarray:
+    return np.asarray(data[0])
+
+
+def _emptied(data: np.ndarray) -> np.ndarray:
+    return data[:0]

@@ -1,0 +1,139 @@
+"""Edits of the values and dtypes of a case's tensors."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Array, Case, Edit, Validity
+from rfckit.verify.remote.inputs.domain import restored
+from rfckit.verify.remote.subject import Subject
+
+Change = Callable[[np.ndarray, np.random.RandomState], np.ndarray]
+
+_FAR_INDEX = 2**30  # so far outside any tensor that an unchecked read cannot pass unnoticed
+_EVERY_DTYPE = ("float64", "float32", "float16", "int64", "int32", "bool", "complex64")
+
+
+def _first_is(value: float) -> Change:
+    return lambda data, _: np.where(np.arange(data.size).reshape(data.shape) == 0, value, data)
+
+
+def _some_are(value: float) -> Change:
+    return lambda data, random: np.where(random.permutation(data.size).reshape(data.shape) % 3 == 0, value, data)
+
+
+def _signs(data: np.ndarray) -> np.ndarray:
+    return np.where(data.real < 0, -1, 1)
+
+
+# family, label, change. Large values overflow a careless `exp` in float32, and huge ones overflow a square.
+_OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
+    ("negative", "mixed signs", lambda data, random: random.uniform(-3, 3, data.shape).round(2)),
+    ("negative", "negated", lambda data, _: -data),
+    ("small", "between 0 and 1", lambda data, random: random.uniform(0.05, 0.95, data.shape).round(3)),
+    ("tied", "all equal", lambda data, _: np.resize(data.ravel()[:1], data.shape)),
+    ("tied", "some equal", lambda data, random: random.randint(1, 4, data.shape)),
+    ("zero", "a zero", _first_is(0)),
+    ("zero", "all zero", lambda data, _: np.zeros_like(data)),
+    ("large", "large", lambda data, random: _signs(data) * (100 + random.uniform(0, 3, data.shape).round(2))),
+    (
+        "large",
+        "large and negated",
+        lambda data, random: -_signs(data) * (100 + random.uniform(0, 3, data.shape).round(2)),
+    ),
+    ("nan", "a leading nan", _first_is(np.nan)),
+    ("nan", "some nan", _some_are(np.nan)),
+    ("nan", "all nan", lambda data, _: np.full_like(data, np.nan)),
+    ("infinite", "inf", _first_is(np.inf)),
+    ("infinite", "minus inf", _some_are(-np.inf)),
+    ("huge", "huge", lambda data, _: data * 1e20),
+)
+_OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
+    ("negative", "negated", lambda data, _: -data),
+    ("zero", "a zero", _first_is(0)),
+    ("out of range", "far too large", _first_is(_FAR_INDEX)),
+    ("out of range", "far too small", _first_is(-_FAR_INDEX)),
+)
+
+
+def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+    """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
+    operands = subject.operands(base)
+    floats = [name for name in operands if base.arrays[name].data.dtype.kind in "fc"]
+    for names in dict.fromkeys([tuple(floats), *((name,) for name in floats[:3])]) if floats else ():
+        for family, label, change in _OF_FLOATS:
+            validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
+            suffix = f" in {names[0]}" * (len(names) < len(floats))
+            yield Edit(family, label + suffix, partial(_changed, subject, names, label, change), validity)
+    for name, array in base.arrays.items():
+        for family, label, change in _OF_INTEGERS if array.is_integer else ():
+            is_data = name in operands and family != "out of range"
+            validity = Validity.DOUBTFUL if is_data else Validity.INVALID
+            yield Edit(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)
+        if array.is_float and name not in operands:
+            apply = partial(_changed, subject, (name,), "nan", _first_is(np.nan))
+            yield Edit("nan", f"a nan in {name}", apply, Validity.INVALID)
+        for value in (False, True) if array.dtype == "bool" else ():
+            yield Edit("mask", f"{name} all {value}", partial(_changed, subject, (name,), "", partial(_filled, value)))
+
+
+def dtype_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+    """A dtype that nobody has promised is tried only to provoke a crash."""
+    if (first := base.first) is None:
+        return
+    promised = [*subject.promised_dtypes(base), *(("float32", "float64") if first.is_float else ())]
+    for dtype in dict.fromkeys([*promised, *_EVERY_DTYPE]):
+        if dtype != first.dtype and (dtype != "bfloat16" or subject.framework.name):
+            validity = Validity.VALID if dtype in promised else Validity.INVALID
+            yield Edit("dtype", dtype, partial(with_dtype, subject, dtype), validity)
+
+
+def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:
+    """The first tensor in `dtype`, and with it those of the same dtype, unless they are indices."""
+    first, operands = case.first, subject.operands(case)
+    assert first
+    names = [
+        name
+        for name, array in case.arrays.items()
+        if array is first or (array.dtype == first.dtype and (array.is_float or name in operands))
+    ]
+    return case.with_arrays({name: case.arrays[name].cast(dtype) for name in names})
+
+
+def generic(subject: Subject, case: Case) -> Case:
+    """The operands moved a little towards 0, each element by its own share.
+
+    Examples favour ones and small integers, which are ties and kinks. This keeps signs, ranges and structure.
+    """
+
+    def moved(data: np.ndarray, random: np.random.RandomState) -> np.ndarray:
+        shares = random.uniform(0.02, 0.25, data.shape)
+        return _rounded(np.where(data == 0, shares, data * (1 - shares)))
+
+    floats = tuple(name for name in subject.operands(case) if case.arrays[name].is_float)
+    return _changed(subject, floats, "generic", moved, case)
+
+
+def _filled(value: bool, data: np.ndarray, _: np.random.RandomState) -> np.ndarray:
+    return np.full_like(data, value)
+
+
+def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Change, case: Case) -> Case:
+    arrays: dict[str, Array] = {}
+    for name in (each for each in names if each in case.arrays and case.arrays[each].data.size):
+        array = case.arrays[name]
+        random = np.random.RandomState([subject.request.get("seed", 0) % 2**32, zlib.crc32(f"{label} {name}".encode())])
+        data = change(array.data, random)
+        arrays[name] = array.holding(data if array.layout == "dense" else np.where(array.data == 0, 0, data))
+    return restored(subject, case.origin or case, case.with_arrays(arrays))
+
+
+def _rounded(data: np.ndarray) -> np.ndarray:
+    """To four significant digits, which keeps a reproducer readable."""
+    wide = data.astype(np.float64)
+    scale = 10.0 ** (3 - np.floor(np.log10(np.abs(np.where(np.isfinite(wide) & (wide != 0), wide, 1)))))
+    return np.asarray(np.round(wide * scale) / scale)

@@ -1,0 +1,153 @@
+"""The law `gradient`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.checks import Check, Seen
+from rfckit.verify.remote.comparison import contrast, same_shape
+from rfckit.verify.remote.differentiation import Differences, backward, differentiable, random_direction, watch_lists
+from rfckit.verify.remote.inputs.domain import is_square, symmetrised
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
+
+_MOST_ELEMENTS = 64  # whose slope is taken one by one
+_KINK = "no input is one at which it is smooth"
+
+
+def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+    """Gradients exist and agree with finite differences.
+
+    They are taken in float64 where the API allows, for all real operands together and for each alone. A gradient that
+    is missing, raises, is nan or has another shape than its input is a fault. Nothing is asked of the parameters that
+    the profile exempts, such as labels, nor at a kink or a tie, nor where the result is not finite. A matrix of which
+    the API reads one triangle may have the gradient of a symmetric one.
+    """
+    if not subject.idioms.gradients:
+        raise Skip("the package has no gradients")
+    if not case.is_dense:
+        raise Skip("finite differences need dense tensors")
+    if not (lists := watch_lists(subject, case)):
+        raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
+    seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
+    if not case.families & {"dtype", "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
+        yield from (Check(_gradients, 400, names) for names in lists)
+
+
+def _gradients(trial: Trial, case: Case) -> None:
+    case = trial.shown = _in_float64(trial, case)
+    outputs = _forward(trial, case)
+    if not (positions := differentiable(trial, outputs)):
+        raise Skip("no result is a floating-point tensor")
+    if not all(np.isfinite(outputs[index].data).all() for index in positions):
+        raise Skip("no valid input: the result is not finite")
+    differences = Differences(trial, case, positions)
+    try:
+        gradients = backward(trial, case, outputs)
+    except Refused as refused:
+        slope = differences.slope(random_direction(case, case.watched, 0))
+        if case.is_empty or (slope and abs(slope.value) > slope.error):
+            raise refused.as_fault("backward") from None
+        raise Skip(_KINK) from None
+    if case.is_empty and not any(gradients.values()):
+        raise Skip("no valid input")
+    for name, found in gradients.items():
+        if found:
+            same_shape(trial, found, case.arrays[name].data.shape, f"the gradient of {name} has", f"and {name}")
+        if (
+            case.arrays[name].data.size
+            and differences.centre.size
+            and (trial.is_kept or not _agrees(differences, case, name, found))
+        ):
+            _compare_elements(trial, differences, case, name, found, outputs[positions[0]])
+
+
+def _forward(trial: Trial, case: Case) -> list[Output]:
+    trial.bind(case)
+    leaf = next(iter(case.arrays))
+    if trial.subject.is_in_place:  # a leaf cannot be changed in place
+        trial.run(f"before, {leaf} = {leaf}, {trial.idioms.clone.format(tensor=leaf)}")
+    try:
+        outputs = trial.assign("outputs", trial.expression(case))
+    except Refused as refused:
+        raise refused.as_fault("with an input that needs a gradient, it") from None
+    if trial.subject.is_in_place:
+        trial.run(f"{leaf} = before")
+    return outputs
+
+
+def _in_float64(trial: Trial, case: Case) -> Case:
+    if all(array.dtype == "float64" for array in case.arrays.values() if array.is_float):
+        return case
+    if trial.accepts(case.with_floats("float64").unwatched()):
+        return case.with_floats("float64")
+    if any(case.arrays[name].dtype != "float32" for name in case.watched):
+        raise Skip("finite differences need float32 or float64")
+    return case
+
+
+def _agrees(differences: Differences, case: Case, name: str, found: Output | None) -> bool:
+    """Whether the gradient predicts the slope in a random direction. Raises `Skip` where there is no slope."""
+    data = case.arrays[name].data
+    direction = random_direction(case, [name], 0)[name]
+    if _predicts(differences, name, found, direction):
+        return True
+    # Among three equal values a median is flat for each alone, yet has a kink. Only its neighbourhood shows that.
+    for seed in (1, 2, 3):
+        here = differences.slope(along := random_direction(case, [name], seed))
+        there = differences.nearby(random_direction(case, [name], seed + 3)).slope(along)
+        if not here or not there or abs(here.value - there.value) > 20 * (here.error + there.error):
+            raise Skip(_KINK)
+    for half in (np.tril, np.triu) if is_square(data) and data.shape[-1] > 1 else ():
+        unread = differences.slope({name: direction - half(direction)})
+        if unread and unread.value == 0:
+            return any(_predicts(differences, name, found, each) for each in (symmetrised(direction), half(direction)))
+    is_symmetric = is_square(data) and data.shape[-1] > 1 and np.array_equal(symmetrised(data), data)
+    return is_symmetric and _predicts(differences, name, found, symmetrised(direction))
+
+
+def _predicts(differences: Differences, name: str, found: Output | None, direction: np.ndarray) -> bool:
+    if (slope := differences.slope({name: direction})) is None:
+        raise Skip(_KINK)
+    terms = np.where(direction == 0, 0, found.data * direction) if found else np.zeros(1)
+    return bool(np.isfinite(terms).all() and abs(terms.sum() - slope.value) <= slope.error + 1e-6 * np.abs(terms).sum())
+
+
+def _compare_elements(
+    trial: Trial, differences: Differences, case: Case, name: str, found: Output | None, output: Output
+) -> None:
+    data = case.arrays[name].data
+    got = found.data.ravel() if found else np.zeros(data.size)
+    slopes = {}
+    for index in np.argsort(np.isfinite(got), kind="stable")[:_MOST_ELEMENTS]:
+        unit = (np.arange(data.size) == index).reshape(data.shape).astype(float)
+        if np.isfinite(data.flat[index]) and (slope := differences.slope({name: unit})):
+            slopes[int(index)] = slope
+    indices = sorted(slopes)
+    expected = np.array([float(f"{slopes[index].value:.6g}") for index in indices])
+    atol = 2 * max((slope.error for slope in slopes.values()), default=0)
+    wrong = ~(np.abs(got[indices] - expected) <= 1.1 * atol)
+    if not wrong.any() and not (trial.is_kept and found and indices):
+        raise Skip(_KINK)
+    is_whole = len(indices) == data.size
+    expected = expected.reshape(data.shape) if is_whole else expected
+    if not found:
+        position = case.watched.index(name)
+        tracked = (
+            f"gradients[{position}] is not None"
+            if "gradients" in trial.scope
+            else trial.idioms.is_tracked.format(tensor=output.name)
+        )
+        trial.write(f"assert {tracked}, 'no gradient'")
+        slopes_found = contrast(expected, expected, wrong.reshape(expected.shape))[1]
+        raise Broken("missing", f"{name} gets no gradient, and finite differences give {slopes_found}", trial)
+    source = found.source if is_whole else f"{found.source}.ravel()[{indices}]"
+    trial.write(f"expected = {trial.constant(expected)}  # by finite differences")
+    trial.write(f"np.testing.assert_allclose({source}, expected, rtol=0, atol={atol:.2g})")
+    if wrong.any():
+        ours, theirs = contrast(got[indices].reshape(expected.shape), expected, wrong.reshape(expected.shape))
+        kind = "value" if np.isfinite(got[indices]).all() else "not finite"
+        raise Broken(kind, f"the gradient of {name} is {ours}, and finite differences give {theirs}", trial)

@@ -1,0 +1,75 @@
+"""The law `oracle`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rfckit.verify.remote.cases import REQUIRED, Case, Validity
+from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
+from rfckit.verify.remote.comparison import agree, epsilon, other_algorithm
+from rfckit.verify.remote.consulting import OracleError, consult, names_in
+from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.literals import Code, literal
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Output, Refused, Skip, Trial
+
+
+def oracle(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+    """It agrees with an expression in NumPy, SciPy or PyTorch that the RFC declares.
+
+    The expression uses the parameters by name. It judges the cases that it accepts, and that leave at its default each
+    parameter that it does not name. An expression for one result is compared with the first of several. The oracle can
+    be wrong too, so a case counts only if it gives the same in the input's dtype as in float64. The API may refuse on
+    purpose what the oracle accepts, but not by accident.
+    """
+    if not (expression := subject.request.get("oracle")):
+        raise Skip("no oracle is declared")
+    if seen.text in (RANDOM, NO_TENSOR):
+        raise Skip(seen.text)
+    free = names_in(expression)
+    for slot in case.slots:
+        is_idle = slot.name in free or matches(slot.name, subject.conventions.ignored_parameters)
+        if not is_idle and slot.name in case.arguments and case.value(slot) != slot.default:
+            raise Skip(f"no valid input: the oracle does not use {slot.name}")
+    if case.validity is not Validity.INVALID and not any(each.dtype == "bfloat16" for each in case.arrays.values()):
+        yield Check(_as_the_oracle)
+
+
+def _as_the_oracle(trial: Trial, case: Case) -> None:
+    expression = trial.subject.request["oracle"]
+    answers = _answers(trial.subject, case)
+    try:
+        got = trial.call("got", case)
+    except Refused as refused:
+        if case.validity is Validity.VALID and refused.is_accident:
+            raise refused.as_fault("the oracle accepts it, and it") from None
+        raise Skip("no valid input") from None
+    eps = epsilon(*(each.dtype for each in case.arrays.values()))
+    for narrow, wide in zip(answers, _answers(trial.subject, case.with_floats("float64")), strict=False):
+        if narrow.shape != wide.shape or not np.allclose(narrow, wide, other_algorithm(eps), eps, equal_nan=True):
+            raise Skip("no valid input: the oracle disagrees with itself in float64")
+    trial.run(f"expected = [{', '.join(map(trial.constant, answers))}]  # {' '.join(expression.split())}")
+    expected: list[Output] = trial.outputs("expected")
+    agree(
+        trial,
+        case,
+        got[:1] if len(expected) == 1 else got,
+        expected,
+        ("it", "the oracle"),
+        other_algorithm,
+        dtypes=False,
+    )
+
+
+def _answers(subject: Subject, case: Case) -> list[np.ndarray]:
+    scope: dict[str, Any] = {"np": np, **{name: array.data.copy() for name, array in case.arrays.items()}}
+    scope[subject.framework.name or "np"] = np  # so that `paddle.float32` is NumPy's
+    values = {slot.name: case.value(slot) for slot in case.slots}
+    known = {name: value for name, value in values.items() if value is not REQUIRED and value != Code("<default>")}
+    try:
+        return consult(subject.request, {name: eval(literal(value), scope) for name, value in known.items()})
+    except OracleError as error:
+        raise Skip(f"no valid input: the oracle raises {error}") from None

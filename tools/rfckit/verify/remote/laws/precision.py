@@ -1,0 +1,99 @@
+"""The law `precision`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.checks import Check, Seen
+from rfckit.verify.remote.comparison import agree
+from rfckit.verify.remote.differentiation import random_direction
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Broken, Output, Skip, Trial
+
+_TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four on a well-conditioned input
+_COARSE, _FINE = 1e-4, 1e-10  # steps that float32 can and cannot resolve
+
+
+def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+    """float32 agrees with float64, and float64 is not computed in less.
+
+    On the same values, up to about 100 in size, float32 must have three digits of float64's result, and be finite
+    where that fits. An input on which rounding alone moves the result so far is passed over. A float64 result must
+    follow a change of its input that is too small for float32 to hold.
+    """
+    if not any(case.arrays[name].is_float for name in subject.operands(case)):
+        raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
+    seen.require_result(case)
+    dtypes = [case.value(slot) for slot in subject.slots(case, subject.conventions.dtype_parameters)]
+    if any("float" in str(each) for each in dtypes):
+        raise Skip("it is told which dtype to compute in")
+    if case.is_finite and not case.is_empty and "dtype" not in case.families:
+        yield Check(_single_against_double)
+        if case.is_dense and not case.families & {"tied", "zero", "large"}:
+            yield Check(_double_is_double, at_most=40)
+
+
+def _single_against_double(trial: Trial, case: Case) -> None:
+    single = trial.shown = case.with_floats("float32")
+    double = single.with_floats("float64")
+    if not trial.accepts(double) or not trial.accepts(single):
+        raise Skip("it does not take both float32 and float64")
+    trial.bind(single)
+    got = trial.assign("got", trial.expression(single))
+    for name in (name for name, array in single.arrays.items() if array.is_float):
+        trial.run(
+            f"{name} = {trial.tensor(double.arrays[name])}"
+            if trial.subject.changes_input(case)
+            else f"{name} = {trial.idioms.cast.format(tensor=name, dtype='float64')}"
+        )
+    expected = trial.assign("expected", trial.expression(double))
+    if len(got) != len(expected) or not _real(expected):
+        raise Skip("no result is a floating-point tensor")
+    for ours, theirs in zip(got, expected, strict=True):
+        if theirs.data.dtype.kind in "biu" and not np.array_equal(ours.data, theirs.data):
+            raise Skip("no valid input: rounding decides a tie")
+        if not (np.abs(theirs.data) < 1e30).all():
+            raise Skip("no valid input: the result is too large for float32")
+    agree(trial, double, got, expected, ("float32", "float64"), lambda _: _TOLERANCE, dtypes=False)
+
+
+def _double_is_double(trial: Trial, case: Case) -> None:
+    case = trial.shown = case.with_floats("float64")
+    if not trial.accepts(case):
+        raise Skip("it does not take float64")
+    names = [name for name in trial.subject.operands(case) if case.arrays[name].is_float]
+    direction = random_direction(case, names, 0)
+
+    def moved(step: float) -> Case:
+        return case.with_arrays(
+            {name: case.arrays[name].holding(case.arrays[name].data * (1 + step * direction[name])) for name in names}
+        )
+
+    results = [_real(trial.aside().call("got", moved(step))) for step in (0, _COARSE, -_COARSE)]
+    if (
+        not all(results)
+        or len({each[0].data.shape for each in results}) > 1
+        or results[0][0].dtype not in ("float64", "complex128")
+    ):
+        raise Skip("no result is of float64")
+    centre, ahead, behind = (each[0].data for each in results)
+    size = np.abs(ahead - behind).max(initial=0) / 2
+    is_smooth = np.abs(ahead + behind - 2 * centre).max(initial=0) < 0.1 * size
+    if not (is_smooth and size > 0.01 * _COARSE * np.abs(centre).max(initial=0)):
+        raise Skip("no valid input: the result is flat, or has a kink")
+    before, after = _real(trial.call("before", case))[0], _real(trial.call("got", moved(_FINE)))[0]
+    trial.write(f"assert not np.array_equal({after.source}, {before.source})")
+    if np.array_equal(after.data, before.data):
+        change = f"{size * _FINE / _COARSE:.1e}"
+        raise Broken(
+            "narrow",
+            f"in float64, inputs that are {_FINE:g} larger should move the result by {change}, and leave it as it is",
+            trial,
+        )
+
+
+def _real(outputs: list[Output]) -> list[Output]:
+    return [each for each in outputs if each.data.dtype.kind in "fc"]

@@ -1,0 +1,60 @@
+"""The law `shipped`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rfckit.verify.remote.cases import Callee, Case, Validity
+from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
+from rfckit.verify.remote.comparison import agree, other_algorithm
+from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Refused, Skip, Trial, Unavailable
+
+
+def shipped(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+    """The shipped API agrees with the reference implementation.
+
+    Where both return, the shapes, dtypes and values must be the same. The shipped API must accept the calls in the
+    examples, and other values of their flags, axes and choices, if the reference does. It may accept more, and it may
+    refuse on purpose a shape or a number that the reference fails to check.
+    """
+    if subject.api not in subject.request["references"]:
+        raise Skip("there is no reference implementation")
+    if not subject.request["is_shipped"]:
+        raise Skip("it has not shipped")
+    if seen.text in (RANDOM, NO_TENSOR):
+        raise Skip(seen.text)
+    if case.validity is not Validity.INVALID and "huge" not in case.families:
+        yield Check(_as_the_reference)
+
+
+def _as_the_reference(trial: Trial, case: Case) -> None:
+    subject = trial.subject
+    trial.load_reference()
+    reference = Callee(subject.request["references"][subject.api])
+    try:
+        expected = trial.call("expected", case, reference)
+    except Refused as refused:
+        raise Skip(f"no valid input: the reference implementation raises {refused}") from None
+    try:
+        got = trial.call("got", case, subject.shipped(subject.api))
+    except Refused as refused:
+        if case.first and case.first.dtype.endswith("float16") and says(refused.text, [trial.idioms.missing_kernel]):
+            raise Unavailable(f"{case.first.dtype} is not available on {subject.framework.place}") from None
+        if case.validity is Validity.VALID and (refused.is_accident or _is_promised(subject, case)):
+            raise refused.as_fault("the reference accepts it, and the shipped API") from None
+        raise Skip("no valid input") from None
+    agree(trial, case, got, expected, ("the shipped API", "the reference"), other_algorithm)
+
+
+def _is_promised(subject: Subject, case: Case) -> bool:
+    """Whether the case differs from an example only in flags, axes and the choices that the RFC lists."""
+    axes = {slot.name for slot in subject.slots(case, subject.conventions.axis_parameters)}
+    listed = subject.request.get("choices", {})
+    return all(
+        name in axes
+        or isinstance(case.arguments.get(name), bool)
+        or case.arguments.get(name, ...) in listed.get(name, ())
+        for name in case.families
+    )

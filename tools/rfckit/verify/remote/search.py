@@ -1,0 +1,149 @@
+"""Takes each law through the cases, shrinks what breaks it, and keeps one fault for each cause."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rfckit.verify.remote.asking import FORWARD, Asker
+from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.checks import Check, Law
+from rfckit.verify.remote.inputs.shrinking import smaller, with_fewer_edits
+from rfckit.verify.remote.journal import Verdict
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.trial import Skip
+
+_MOST_FAULTS = 3  # for one law
+_TRIES, _DEADLY_STEPS = 150, 5  # of shrinking; each step that still crashes costs a process
+_WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can cause on different inputs
+
+
+class Fault(NamedTuple):
+    law: str
+    stage: str
+    families: frozenset[str]  # of the edits without which it does not occur
+    member: str
+    verdict: Verdict
+
+    def explains(self, stage: str, case: Case, kind: str) -> bool:
+        """Whether a failure of this kind on `case` is likely to have this fault's cause."""
+        has_its_edits = stage == self.stage and case.member == self.member and self.families <= case.families
+        is_same_error = kind == self.verdict.kind and kind.startswith("raises")
+        return is_same_error or (has_its_edits and (kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG))
+
+
+@dataclass
+class Tally:
+    """What one law has come to."""
+
+    held: Counter[str] = field(default_factory=Counter)  # cases, by stage
+    faults: list[Fault] = field(default_factory=list)
+    elsewhere: list[Fault] = field(default_factory=list)  # that it met too, and that another law reports
+    skips: list[str] = field(default_factory=list)
+    unavailable: list[str] = field(default_factory=list)
+    passes: list[tuple[Check, Case]] = field(default_factory=list)
+
+
+class Search:
+    """A death is the fault of `crash` if that is among the `laws`, and else of the law that meets it."""
+
+    def __init__(self, subject: Subject, asker: Asker, laws: dict[str, Law]) -> None:
+        self.subject, self.asker, self.laws = subject, asker, laws
+        self.tallies = {name: Tally() for name in laws}
+        self.faults: list[Fault] = []
+
+    def run(self, cases: Sequence[Case]) -> None:
+        """Invalid cases come last: they can damage the process's memory without killing it."""
+        for name in self.laws:
+            for case in sorted(cases, key=lambda case: case.validity is Validity.INVALID):
+                if len(self.tallies[name].faults) >= _MOST_FAULTS:
+                    break
+                if name == "crash" or case.validity is not Validity.INVALID:
+                    self._visit(name, case)
+
+    def _visit(self, name: str, case: Case) -> None:
+        tally = self.tallies[name]
+        if self._is_known_to_die(name, FORWARD, case):
+            return
+        if (verdict := self.asker.ask(FORWARD, case, retry=True)).status == "died":
+            self._report(name, FORWARD, case, verdict)
+        for check in self._checks(name, case, tally.skips):
+            if tally.held[check.stage] >= check.at_most or self._is_known_to_die(name, check, case):
+                continue
+            verdict = self.asker.ask(check, case, retry=True)
+            if verdict.status == "held":
+                tally.held[check.stage] += 1
+                tally.passes.append((check, case))
+            elif verdict.status in ("broken", "died"):
+                self._report(name, check, case, verdict)
+            else:
+                (tally.skips if verdict.status == "skipped" else tally.unavailable).append(verdict.text)
+
+    def _checks(self, name: str, case: Case, skips: list[str]) -> list[Check]:
+        checks: list[Check] = []
+        try:
+            if seen := self.asker.see(case):
+                checks.extend(self.laws[name](self.subject, case, seen))
+        except Skip as skip:
+            skips.append(str(skip))
+        return checks
+
+    def _is_known_to_die(self, name: str, check: Check, case: Case) -> bool:
+        deaths = (fault for fault in self.faults if fault.verdict.status == "died")
+        known = next((fault for fault in deaths if fault.explains(check.stage, case, fault.verdict.kind)), None)
+        if known and check is not FORWARD and known.law != name:
+            self.tallies[name].elsewhere.append(known)
+        return known is not None
+
+    def _report(self, name: str, check: Check, case: Case, verdict: Verdict) -> None:
+        tally = self.tallies[name]
+        if any(fault.explains(check.stage, case, verdict.kind) for fault in tally.faults):
+            return
+        if verdict.status == "broken" and any(
+            self.asker.ask(check, case, run=run)[:2] != verdict[:2] for run in (1, 2)
+        ):
+            tally.skips.append("its result is not the same in every run")
+            return
+        case, verdict = self._shrunk(name, check, case, verdict)
+        owner = "crash" if verdict.status == "died" and "crash" in self.laws else name
+        fault = Fault(owner, check.stage, case.families, case.member, verdict)
+        if earlier := next((each for each in self.faults if _is_one_cause(each, fault)), None):
+            tally.elsewhere.append(earlier)
+            return
+        self.faults.append(fault)
+        self.tallies[owner].faults.append(fault)
+        if owner != name and check is not FORWARD:
+            tally.elsewhere.append(fault)
+
+    def _shrunk(self, name: str, check: Check, case: Case, verdict: Verdict) -> tuple[Case, Verdict]:
+        """First the edits that are not needed go, and then the input shrinks. A hang is too slow to repeat."""
+        tries, steps = _TRIES, _DEADLY_STEPS if verdict.status == "died" else _TRIES
+        stages: tuple[Callable[[Subject, Case], Iterator[Case]], ...] = (with_fewer_edits, smaller)
+        for propose in stages if verdict.kind != "hang" else ():
+            candidates = propose(self.subject, case)
+            while tries and (steps or propose is with_fewer_edits) and (candidate := next(candidates, None)):
+                tries -= 1
+                applies = check is FORWARD or check in self._checks(name, candidate, [])
+                if applies and (found := self.asker.ask(check, candidate)).kind == verdict.kind:
+                    case, verdict, candidates = candidate, found, propose(self.subject, candidate)
+                    steps -= propose is smaller
+        return case, verdict
+
+
+def _is_one_cause(earlier: Fault, later: Fault) -> bool:
+    """Whether two laws see one wrong result: the same kind of input breaks both, and the examples break neither."""
+    is_forward = "backward" not in (earlier.stage, later.stage) and "died" not in (
+        earlier.verdict.status,
+        later.verdict.status,
+    )
+    is_same_input = bool(later.families) and (earlier.families, earlier.member) == (later.families, later.member)
+    return is_forward and is_same_input and earlier.law != later.law and later.law in ("device", "oracle", "shipped")
+
+
+def identifier(check: Check, case: Case) -> str:
+    """Such as `static_mode_axis_minus_1`."""
+    words = " ".join([check.stage, *check.watched, case.member, *(edit.label for edit in case.edits)])
+    return re.sub(r"\W+", "_", re.sub(r"-(?=[\d.]|np\.inf)", " minus ", words)).strip("_").lower()

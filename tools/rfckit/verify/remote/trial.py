@@ -1,0 +1,211 @@
+"""A trial runs a check as lines of Python and keeps them, so a reproducer is exactly what was run."""
+
+from __future__ import annotations
+
+import contextlib
+import dis
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rfckit.verify.remote.cases import Array, Callee, Case
+from rfckit.verify.remote.literals import array_literal
+from rfckit.verify.remote.subject import Subject, compiled
+
+# The errors that Python raises by itself, unless a `raise` statement is where they come from.
+_SLIPS = (IndexError, KeyError, AttributeError, ZeroDivisionError, NameError, RecursionError, StopIteration)
+_PLACEHOLDER = re.compile(r"__array\d+__")
+
+
+class Skip(Exception):
+    """The check does not apply to the case, for the reason given."""
+
+
+class Unavailable(Skip):
+    """The device lacks something that is not required of it. The matrix says so even where the law passes."""
+
+
+class Broken(Exception):
+    """The law does not hold. Faults of one `kind` may have one cause, and shrinking keeps to the kind."""
+
+    def __init__(self, kind: str, message: str, trial: Trial) -> None:
+        super().__init__(message)
+        self.kind, self.trial = kind, trial
+
+
+class Refused(Exception):
+    """The code under test raised `error`."""
+
+    def __init__(self, error: BaseException, trial: Trial) -> None:
+        self.text = " ".join(str(error).split())
+        said = re.split(
+            r" \[Hint: | \(at [/\w]", re.sub(r".*(?:Error Message Summary: -+|<--- HERE.*?Error:) ", "", self.text)
+        )[0]
+        super().__init__(f"{type(error).__name__}: {said[:240]}".removesuffix(": "))
+        self.opening = str(error).partition("\n")[0][:40]
+        self.trial, self.is_accident = trial, _is_accident(error)
+
+    def as_fault(self, what: str) -> Broken:
+        """`what` raises, and should not. Numbers are left out of the kind, so that shrinking may change them."""
+        kind = re.sub(r"[-\d\[\](), ]+", " ", str(self))[:70]
+        return Broken(f"raises {kind}", f"{what} raises {self}", self.trial)
+
+    def as_unclear(self, what: str) -> Broken:
+        """`what` may raise, but not this."""
+        self.trial.tolerate_errors(
+            unless=f"not str(error).startswith({self.opening!r})" if self.opening else "str(error)"
+        )
+        return self.as_fault(what)
+
+
+class Output(NamedTuple):
+    """One tensor or number of a result."""
+
+    name: str  # as source, such as `got[1]`
+    source: str  # of `data`
+    data: np.ndarray
+    dtype: str
+    value: Any
+
+
+class Trial:
+    """`on_step` is called before each statement. It is how the journal knows which one has killed the process."""
+
+    def __init__(self, subject: Subject, on_step: Callable[[Trial], None], *, is_kept: bool = False) -> None:
+        self.subject, self.idioms, self._on_step = subject, subject.idioms, on_step
+        self.is_kept = is_kept  # its lines are wanted even if it passes
+        self.scope = dict(subject.scope)
+        self.uses_reference = subject.is_reference
+        self.shown: Case | None = None  # the input for a report, if the check has changed the one that it was given
+        self._lines: list[str] = []
+
+    def aside(self) -> Trial:
+        """A trial for calls that inform a verdict, and have no place in its reproducer."""
+        return Trial(self.subject, self._on_step)
+
+    def load_reference(self) -> None:
+        """Bring the reference implementation into a script that tests the shipped API."""
+        self.uses_reference = True
+        self.scope |= self.subject.reference_scope
+
+    def write(self, line: str) -> None:
+        """Add a line without running it."""
+        self._lines.append(line)
+
+    def run(self, code: str) -> None:
+        self._lines.append(code)
+        self._on_step(self)
+        try:
+            exec(compiled(code), self.scope)
+            self.subject.framework.synchronize()
+        except (Exception, SystemExit) as error:
+            raise Refused(error, self) from None
+
+    def tolerate_errors(self, *, unless: str = "") -> None:
+        """Let the script pass once the API raises an error, `unless` that is false of `error`."""
+        handler = f" as error:  # an error that names the cause would do\n    assert {unless}, error"
+        body = textwrap.indent("\n".join(self._lines), "    ")
+        self._lines = [
+            f"try:\n{body}\nexcept Exception" + (handler if unless else ":  # an error is no crash\n    pass")
+        ]
+
+    def body(self) -> str:
+        return _PLACEHOLDER.sub(lambda found: array_literal(self.scope[found[0]]), "\n".join(self._lines))
+
+    def script(self, opening: str = "") -> str:
+        return f"{self.subject.prelude(with_reference=self.uses_reference)}\n\n{opening}{self.body()}\n"
+
+    def constant(self, data: np.ndarray) -> str:
+        """Source for `data`. It is a name until the script is printed, since most scripts never are."""
+        name = f"__array{len(self.scope)}__"
+        self.scope[name] = data
+        return name
+
+    def tensor(self, array: Array, *, watched: bool = False) -> str:
+        idioms, data = self.idioms, self.constant(array.data)
+        if idioms.tensor == "{array}":
+            data += ".copy()"  # or the API could change the case
+        source = (idioms.watched if watched else idioms.tensor).format(array=data)
+        if array.dtype == "bfloat16":
+            source = idioms.cast.format(tensor=source, dtype=array.dtype)
+        if array.layout != "dense":
+            source = getattr(idioms, array.layout).format(tensor=source, rank=array.data.ndim)
+        return source
+
+    def bind(self, case: Case, instead: Mapping[str, str] = {}) -> None:
+        """Make the case's tensors. `instead` has other source for some of them."""
+        for name, array in case.arrays.items():
+            self.run(f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}")
+
+    def expression(self, case: Case, callee: Callee | None = None) -> str:
+        """Source for the call. A layer with parameters is built first: from a seed, and in the inputs' dtype."""
+        callee = callee or self.subject.callee
+        if not case.member or not hasattr(self.subject.target, "parameters"):
+            return case.source(callee)
+        self.run(f"{self.idioms.seed}\nlayer = {case.constructor(callee)}")
+        if not self.has_weights():
+            return case.source(callee, "layer")
+        if dtype := next(
+            (each.dtype for each in case.arrays.values() if each.is_float and each.dtype != "float32"), ""
+        ):
+            self.run(self.idioms.cast_layer.format(layer="layer", dtype=dtype))
+        return case.source(callee, "layer")
+
+    def has_weights(self) -> bool:
+        return "layer" in self.scope and bool(self.scope["layer"].state_dict())
+
+    def call(self, variable: str, case: Case, callee: Callee | None = None) -> list[Output]:
+        self.bind(case)
+        return self.assign(variable, self.expression(case, callee))
+
+    def accepts(self, case: Case) -> bool:
+        """Whether the API returns for `case`. The call is no part of the script."""
+        try:
+            self.aside().call("got", case)
+        except Refused:
+            return False
+        return True
+
+    def assign(self, variable: str, expression: str) -> list[Output]:
+        self.run(f"{variable} = {expression}")
+        return self.outputs(variable)
+
+    def outputs(self, variable: str) -> list[Output]:
+        return list(self._outputs(variable, self.scope[variable]))
+
+    def _outputs(self, name: str, value: Any) -> Iterator[Output]:
+        framework = self.subject.framework
+        if isinstance(value, list | tuple):
+            for index, each in enumerate(value):
+                yield from self._outputs(f"{name}[{index}]", each)
+        elif isinstance(value, np.ndarray | np.generic | int | float | complex):
+            if (data := np.array(value)).dtype.kind in "biufc":
+                yield Output(
+                    name, name if isinstance(value, np.ndarray) else f"np.array({name})", data, data.dtype.name, value
+                )
+        elif framework.is_tensor(value):
+            dtype = framework.dtype_name(value.dtype) or ""
+            dense = name if framework.layout(value) == "dense" else f"{name}.to_dense()"
+            wide = self.idioms.cast.format(tensor=dense, dtype="float32") if dtype == "bfloat16" else dense
+            source = self.idioms.array.format(tensor=wide)
+            with contextlib.suppress(Refused):  # a tensor without memory, which stands for None
+                self.run(f"__data__ = {source}")  # reading a damaged tensor can kill the process
+                yield Output(name, source, np.array(self.scope["__data__"]), dtype, value)
+            self._lines.pop()
+
+
+def _is_accident(error: BaseException) -> bool:
+    """Whether nobody meant to raise it: an IndexError from `shape[-1]`, say, or an `assert` without a message."""
+    if not str(error).strip():
+        return True
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    operation = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] if last else ""
+    if operation == "RAISE_VARARGS":
+        return False
+    # Native code reports its checks from within a call, as any of these classes.
+    return isinstance(error, _SLIPS) and not operation.startswith(("CALL", "PRECALL"))

@@ -1,0 +1,30 @@
+"""How a framework's operations are written in Python.
+
+`rfckit verify` runs the very lines that it prints as a reproducer, so it needs them as source and not as methods.
+"""
+
+from typing import NamedTuple
+
+
+class Idioms(NamedTuple):
+    """Templates for `str.format`. The defaults are NumPy's, and an empty one is something that a framework lacks."""
+
+    tensor: str = "{array}"
+    array: str = "np.asarray({tensor})"
+    cast: str = "{tensor}.astype({dtype!r})"
+    transpose: str = "{tensor}.transpose({axes})"
+    seed: str = "np.random.seed(0)"
+    watched: str = ""  # a tensor that needs a gradient
+    is_tracked: str = ""  # whether a gradient can flow back from a tensor
+    clone: str = "{tensor}.copy()"
+    gradients: str = ""  # a list, with None for an input that gets none
+    coo: str = ""
+    csr: str = ""
+    cast_layer: str = ""  # a layer with its parameters in another dtype
+    load_state: str = ""
+    device: str = ""  # where a tensor is
+    use_device: str = ""  # makes `place` the default; `cuda` is the same place with "cuda" for "gpu"
+    static: str = ""  # statements that bind `got` to a flat list of arrays
+    placeholder: str = ""  # one of the `inputs` of `static`
+    to_static: str = ""
+    missing_kernel: str = ""  # a pattern for the error that says that a device lacks a dtype
