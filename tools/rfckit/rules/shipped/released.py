@@ -25,7 +25,7 @@ def shipped_differs(context: Context) -> Iterator[Problem]:
     `paddle.nanmean(x, axis=None, keepdim=False, name=None)`
     ~~~
     """
-    for shipping in shipping_of(context.proposal, context.catalogue):
+    for shipping in shipping_of(context.analysis, context.catalogue):
         yield from shipping.differences
 
 
