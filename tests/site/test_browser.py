@@ -71,14 +71,14 @@ def test_search(site, visit):
 
 
 def titles(page):
-    return page.locator("tr[data-area]:visible a").all_inner_texts()
+    return page.locator("tr[data-area]:visible td:first-child a").all_inner_texts()
 
 
 def test_filters(site, visit):
     page = visit(site, "index.html")
     assert titles(page) == ["Flow", "Cosine", "Median", "Cyclic"]
     page.get_by_role("link", name="2 proposed").click()
-    expect(page.locator("output")).to_have_text("2 of 4")
+    expect(page.locator("output")).to_have_text("2 of 4 RFCs")
     page.get_by_label("Area").select_option("Science")
     assert titles(page) == []
     page.get_by_label("Area").select_option("APIs")

@@ -22,7 +22,6 @@ def test_a_rebuild_rewrites_what_an_edit_touches_and_no_more(publish):
     site = publish({"rfcs/nanmean.md": rfc("paddle.nanmean", "Built on `paddle.nansum`.")})
     changed = {name for name, stamp in stamps(site).items() if before.get(name) != stamp}
     assert changed & {"nanmean.html", "nansum.html", "take.html"} == {"nanmean.html", "nansum.html"}
-    assert len([name for name in changed if name.endswith("pagefind-entry.json")]) == 1
     assert site.page("nanmean").select_one(".rfc-evidence ul:last-child a")["href"] == "nansum.html"
     assert site.page("nansum").select_one(".rfc-evidence ul:last-child a")["href"] == "nanmean.html"
 
@@ -71,7 +70,7 @@ def test_a_bad_file_is_reported_on_every_build_and_stops_nothing(publish, conten
         ({}, (), "rfcs: no such folder"),
         ({"rfcs/a.png": ""}, (), "rfcs: no RFCs in this folder"),
         ("# A", ("--doctest-report", "none.json"), "none.json: No such file"),
-        ("# A", ("--bench-report", "rfcs/rfc.md"), "rfcs/rfc.md: not a report"),
+        ("# A", ("--bench-report", "rfcs/rfc.md"), "rfcs/rfc.md: not a bench report"),
         ("# A", ("--sphinx-conf", "conf.py"), "conf.py: not a Sphinx conf.py"),
         ({"rfcs/a.md": "", "conf.py": ""}, ("--sphinx-conf", "conf.py"), 'must include "rfckit.site"'),
     ],
@@ -83,14 +82,14 @@ def test_what_cannot_be_built_gets_one_clear_line(publish, files, arguments, mes
 
 
 def test_the_cache_keeps_nothing_for_a_deleted_site(publish, tmp_path, monkeypatch):
-    monkeypatch.setattr("rfckit.site.build.cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr("rfckit.site.workshop.cache_dir", lambda: tmp_path / "cache")
     shutil.rmtree(publish("# A", output="first").folder)
     publish({})
     assert len(list(tmp_path.glob("cache/sites/*"))) == 1
 
 
 def test_without_a_cache_the_site_is_still_built(publish, tmp_path, monkeypatch):
-    monkeypatch.setattr("rfckit.site.build.cache_dir", lambda: tmp_path / "rfcs/rfc.md")
+    monkeypatch.setattr("rfckit.site.workshop.cache_dir", lambda: tmp_path / "rfcs/rfc.md")
     site = publish("# A")
     assert (site.status, site.page().h1.text) == (0, "A")
     assert "every page is built" in site.errors

@@ -137,7 +137,10 @@ def badges(element):
 
 def test_each_example_has_its_results_beside_it_as_text(reported, publish):
     first, second, _ = publish({}, *REPORTS).prose().select(".highlight + .rfc-result")
-    assert (badges(first), badges(second)) == (["cpu: passed", "sim: failed"], ["cpu: passed"])
+    assert (badges(first), badges(second)) == (
+        ["reference implementation, cpu: passed", "reference implementation, sim: failed"],
+        ["reference implementation, cpu: passed"],
+    )
     assert second.parent.name == "li"
     assert [block.text for block in first.select("pre")] == ["<script>3</script>", "<b>printed</b>"]
     assert "wrong <i>output</i>" in first.text
@@ -148,14 +151,17 @@ def test_each_example_has_its_results_beside_it_as_text(reported, publish):
 def test_a_result_goes_stale_when_its_text_changes_and_not_when_it_moves(reported, publish):
     edited = TWICE.replace("1 + 1", "1 + 3").replace("The API is", "More.\n\nThe API is")
     first, second, bench = publish({"rfcs/rfc.md": edited}, *REPORTS).prose().select(".rfc-result")
-    assert (badges(first), badges(second)) == (["cpu: stale", "sim: stale"], ["cpu: passed"])
+    assert (badges(first), badges(second)) == (
+        ["reference implementation, cpu: stale", "reference implementation, sim: stale"],
+        ["reference implementation, cpu: passed"],
+    )
     assert "stale" not in badges(bench)
 
 
 def test_every_result_goes_stale_when_the_implementation_changes(reported, publish):
     publish({}, *REPORTS)
     _, second, bench = publish({"rfcs/impl.py": IMPLEMENTATION + "# new"}, *REPORTS).prose().select(".rfc-result")
-    assert (badges(second), badges(bench)[0]) == (["cpu: stale"], "stale")
+    assert (badges(second), badges(bench)[0]) == (["reference implementation, cpu: stale"], "stale")
 
 
 def test_a_bench_report_is_a_table_and_a_chart(reported, publish):

@@ -94,7 +94,7 @@ def test_authors(written, authors):
 
 
 def test_links_lead_where_they_do_on_github(site):
-    assert {link.text: link.get("href") for link in site.prose("area/links").select("p a")} == {
+    assert {link.text: link.get("href") for link in site.prose("area/links").select("p a:not(.rfc-pin)")} == {
         "up": "../own.html#%E4%B8%80%E6%A6%82%E8%BF%B0",
         "root": "../own.html",
         "case": "#setup",

@@ -13,6 +13,10 @@ def page_name(path: str) -> str:
     return re.sub(r"""[<>"'`\\\0-\x1f]""", lambda unsafe: f"_{ord(unsafe[0]):02x}", path)
 
 
+def rule_page_name(rule: str) -> str:
+    return f"_rules/{page_name(rule)}"
+
+
 def page_title(title: str, theme: str) -> str:
     """The title to give a theme. Other themes may unescape it, so for them `<`, `>` and quotes become look-alikes."""
     return title if theme == "rfckit" else title.translate(str.maketrans("<>\"'", "‹›”’"))
@@ -35,6 +39,9 @@ class Addresses:
 
     def folder(self, name: str) -> str:
         return self.page(self.index) + ("" if name == "." else f"?area={quote(name.partition('/')[0])}")
+
+    def rule(self, name: str) -> str:
+        return self.page(rule_page_name(name))
 
     def source(self, name: str) -> str | None:
         return self.source_url + quote(name) if self.source_url else None

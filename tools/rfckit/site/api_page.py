@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from rfckit.spelling import last_part, module_of
 
 _MODULE = "reference"
 _ROW_WITH_PYTHON = re.compile(r"\|.*\.py", re.IGNORECASE)  # spares most RFCs a parse on every rebuild
+_PROSE_BEFORE_COLON = re.compile(r"[^:]*(?:[\w.] \w|[\u4e00-\u9fff])[^:]*:")
 _logger = logging.getLogger("rfckit.site")
 
 
@@ -56,6 +58,16 @@ def add_api_pages(site: Site, app: Sphinx) -> None:
     app.add_directive("rfckit-reference", Directive)
     app.connect("builder-inited", find, priority=600)
     app.connect("source-read", supply)
+    app.connect("autodoc-process-docstring", _keep_returns_whole, priority=400)  # before napoleon
+
+
+def _keep_returns_whole(app: Sphinx, kind: str, name: str, value: object, options: object, lines: list[str]) -> None:
+    """Napoleon takes all before a colon under `Returns:` for a type. Where that is prose, it is given an empty type."""
+    for number, (heading, line) in enumerate(pairwise(lines), 1):
+        if re.fullmatch(r"\s*(?:Return|Yield)s?:", heading) and _PROSE_BEFORE_COLON.match(
+            re.sub(r" o[rf] ", "|", line)
+        ):
+            lines[number] = line.replace(line.strip(), f": {line.strip()}")
 
 
 def _api_page_of(site: Site, docname: str) -> ApiPage | None:

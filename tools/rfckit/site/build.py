@@ -1,14 +1,13 @@
-"""One run of Sphinx, for `rfckit html`."""
+"""One build for `rfckit html`: Sphinx makes the whole site in a workshop, and it is then published."""
 
-import contextlib
-import hashlib
+import errno
 import io
+import logging
 import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -22,10 +21,11 @@ from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project, load_project
-from rfckit.saved.writing import write_atomically
 from rfckit.settings import find_settings_file
-from rfckit.site.output import check_output
+from rfckit.site.output import check_output, taking_turns
+from rfckit.site.publishing import publish
 from rfckit.site.state import records_of
+from rfckit.site.workshop import Workshop
 
 
 class BuildRequest(NamedTuple):
@@ -55,7 +55,7 @@ def project_for(source: Path, config: Path | None) -> Project:
     if found is None or not found.is_relative_to(inside):
         return load_project(config)
     name = display_path(found)
-    print(f"rfckit: {name} is inside SOURCE, so it is not obeyed; if it is yours, add --config {name}", file=sys.stderr)
+    _tell(f"{name} is inside SOURCE, so it is not obeyed; if it is yours, add --config {name}")
     above = load_project(start=inside.parent)
     return above if above.settings_file else replace(above, root=Path.cwd())
 
@@ -66,7 +66,28 @@ def build_site(request: BuildRequest) -> Built:
     if request.sphinx_conf and not (request.sphinx_conf.name == "conf.py" and request.sphinx_conf.is_file()):
         raise RfckitError(f"{display_path(request.sphinx_conf)}: not a Sphinx conf.py")
     check_output(request.source, request.output)
-    with _workshop(request) as workshop:
+    with taking_turns(request.output), tempfile.TemporaryDirectory(prefix="rfckit-") as scratch:
+        try:
+            workshop = Workshop.cached(request.output, [request.source, request.sphinx_conf or request.source])
+            built = _build_in(workshop, request)
+        except OSError as error:
+            built = _build_in(workshop := Workshop(Path(scratch)), request)
+            _tell(f"cannot write in {cache_dir()} ({error.strerror or error}), so every page is built")
+        for notice in publish(workshop.site, request.output, workshop.spare_manifest):
+            _tell(notice)
+    return built
+
+
+def _tell(notice: str) -> None:
+    print(f"rfckit: {notice}", file=sys.stderr)
+
+
+def _build_in(workshop: Workshop, request: BuildRequest) -> Built:
+    """Raises `OSError` if the workshop cannot hold the site."""
+    with workshop.in_use([request.sphinx_conf] if request.sphinx_conf else []):
+        # Sphinx removes no file that it once copied, and a change to a manual can show on every page.
+        for stale in workshop.site.glob("*" if request.sphinx_conf else "_static"):
+            shutil.rmtree(stale) if stale.is_dir() else stale.unlink()
         try:
             built = _run_sphinx(request, workshop)
         except SphinxError as error:
@@ -75,16 +96,17 @@ def build_site(request: BuildRequest) -> Built:
                 raise cause from None
             raise RfckitError(f"Sphinx cannot build the site: {error}") from None
         if built.warnings and request.sphinx_conf:
-            shutil.rmtree(workshop)  # Sphinx would not repeat the manual's warnings on a rebuild
+            shutil.rmtree(workshop.doctrees)  # Sphinx would not repeat the manual's warnings on a rebuild
     return built
 
 
-def _run_sphinx(request: BuildRequest, workshop: Path) -> Built:
+def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
     """Builds once. Without a conf.py, Sphinx gets an empty source folder, so it reads nothing among the RFCs."""
-    home = request.sphinx_conf.absolute().parent if request.sphinx_conf else workshop / "empty"
+    home = request.sphinx_conf.absolute().parent if request.sphinx_conf else workshop.work / "empty"
     home.mkdir(exist_ok=True)
     overrides: dict[str, object] = {
         "rfckit_source": str(request.source.absolute()),
+        "rfckit_output": os.path.realpath(request.output),
         "rfckit_settings": request.project,
         "rfckit_doctest_reports": [str(file.absolute()) for file in request.doctest_reports],
         "rfckit_bench_reports": [str(file.absolute()) for file in request.bench_reports],
@@ -92,40 +114,28 @@ def _run_sphinx(request: BuildRequest, workshop: Path) -> Built:
     }
     if not request.sphinx_conf:
         overrides["extensions"] = ["rfckit.site"]
-    log, confdir = io.StringIO(), home if request.sphinx_conf else None
+    log, confdir, watch = io.StringIO(), home if request.sphinx_conf else None, _DiskWatch()
     # What Sphinx has deprecated is a matter for the authors of its extensions, and not for our users.
     with patch_docutils(home), docutils_namespace(), catch_warnings(action="ignore", category=DeprecationWarning):
-        app = Sphinx(home, confdir, request.output, workshop / "doctrees", "html", overrides, status=None, warning=log)
+        app = Sphinx(home, confdir, workshop.site, workshop.doctrees, "html", overrides, status=None, warning=log)
         if "rfckit.site" not in app.extensions:
             raise RfckitError(f'{display_path(home / "conf.py")}: its `extensions` must include "rfckit.site"')
+        logging.getLogger("sphinx").addHandler(watch)  # the next `Sphinx(...)` removes it
         app.build()
+    if watch.failures:
+        raise watch.failures[0]
     lines = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).splitlines()
     warnings = [re.sub(r"^(WARNING|ERROR): ", lambda level: level[0].lower(), line) for line in lines if line.strip()]
     return Built(len(records_of(app.env)), warnings, app.statuscode == 0)
 
 
-@contextlib.contextmanager
-def _workshop(request: BuildRequest) -> Iterator[Path]:
-    """The folder for Sphinx's pickles. It is in the user's cache, where no pull request can plant one."""
-    places = [
-        os.path.realpath(path) for path in (request.source, request.output, request.sphinx_conf or request.source)
-    ]
-    kept = cache_dir().absolute() / "sites" / hashlib.sha256(ascii(places).encode()).hexdigest()[:16]
-    with contextlib.suppress(OSError):
-        _sweep(kept.parent)
-        kept.mkdir(parents=True, exist_ok=True)
-        request.output.mkdir(parents=True, exist_ok=True)
-        write_atomically(kept / "output", os.fsencode(os.path.realpath(request.output)))
-    if os.access(kept, os.W_OK):
-        yield kept
-    else:
-        print(f"rfckit: cannot write in {cache_dir()}, so every page is built; set RFCKIT_CACHE_DIR", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as scratch:
-            yield Path(scratch)
+class _DiskWatch(logging.Handler):
+    """Collects the failures to write a file, of which Sphinx only warns. A site with pages missing is no site."""
 
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.failures: list[OSError] = []
 
-def _sweep(workshops: Path) -> None:
-    """Removes the cached files of every site whose output folder has been deleted."""
-    for note in workshops.glob("*/output"):
-        if not Path(os.fsdecode(note.read_bytes())).is_dir():
-            shutil.rmtree(note.parent, ignore_errors=True)
+    def emit(self, record: logging.LogRecord) -> None:
+        errors = (each for each in record.args or () if isinstance(each, OSError))
+        self.failures += (each for each in errors if each.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO))

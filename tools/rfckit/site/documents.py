@@ -11,10 +11,11 @@ from pathlib import Path
 from sphinx.project import Project
 
 from rfckit.site.addresses import page_name
-from rfckit.site.indexes import INDEXES
+from rfckit.site.indexes import FAILURES, INDEXES
 
 _BLANK = Path(__file__).with_name("blank.md")
-_RESERVED = frozenset({"index", "search", "genindex", "py-modindex", *INDEXES})
+_RESERVED = frozenset({"index", "search", "genindex", "py-modindex", FAILURES, *INDEXES})
+_OUR_FOLDERS = ("_files/", "_rules/", "_changes/")
 
 
 class Documents(Project):
@@ -39,6 +40,7 @@ class Documents(Project):
             self.rfcs[docname], self._by_path[path] = path, docname
 
     def add_blank(self, wanted: str) -> str:
+        wanted = f"_{wanted}" if wanted.startswith(_OUR_FOLDERS) else wanted
         while not self._is_free(wanted):
             wanted += "_"
         self.blanks.add(wanted)

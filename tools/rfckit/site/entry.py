@@ -1,16 +1,36 @@
 """What the site remembers of each RFC. Indexes, feed, JSON and links between pages are all made from this."""
 
 import datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from rfckit.analysis.shipping import Status
 from rfckit.dependencies import Dependencies
 
-Status = Literal["proposed", "shipped", "shipped with differences"]
+NOT_COMPARED = "exists, not compared"
+FAILS = "fails its RFC"
 
 
 class ProposedApi(NamedTuple):
     name: str
     status: Status
+    shipped_as: str | None = None  # only where that is another name
+    compared: bool = False  # whether its parameters were compared with the release
+
+    @property
+    def label(self) -> str:
+        """The status to show. It says "shipped" only of what was compared."""
+        return NOT_COMPARED if self.status == "shipped" and not self.compared else self.status
+
+
+class ShippedFailure(NamedTuple):
+    """A current result in which the released package fails what the RFC promised."""
+
+    api: str  # "" for an example, which may call several
+    law: str  # "" for an example
+    line: int  # an example's first; 0 for a law
+    device: str
+    reason: str
+    anchor: str  # of the evidence on the RFC's page
 
 
 class SiteEntry(NamedTuple):
@@ -24,6 +44,8 @@ class SiteEntry(NamedTuple):
     mentions: tuple[str, ...] = ()
     findings: int = 0  # errors and warnings
     guide: bool = False  # a template or a README, which proposes nothing
+    rules: tuple[str, ...] = ()  # those that its findings link to
+    failures: tuple[ShippedFailure, ...] = ()
 
     @property
     def area(self) -> str:
@@ -35,6 +57,11 @@ class SiteEntry(NamedTuple):
         """None if it proposes no API. A proposal of which only a part was released differs from its release."""
         statuses = {api.status for api in self.apis}
         return "shipped with differences" if len(statuses) > 1 else next(iter(statuses), None)
+
+    @property
+    def label(self) -> str | None:
+        """The status to show."""
+        return NOT_COMPARED if {api.label for api in self.apis} == {NOT_COMPARED} else self.status
 
 
 class PageRecord(NamedTuple):

@@ -13,6 +13,7 @@ from sphinx.writers.html5 import HTML5Translator
 from rfckit import __version__
 from rfckit.project import Project, load_project
 from rfckit.site import reading, writing
+from rfckit.site.generated import generated_pages
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.output import check_output, claim_output
 from rfckit.site.state import Site
@@ -24,9 +25,12 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this for a ``conf.py`` that has ``"rfckit.site"`` among its ``extensions``."""
     app.setup_extension("myst_parser")
     app.add_config_value("rfckit_source", "", "")
+    app.add_config_value("rfckit_output", "", "")  # where `rfckit html` copies the site to
     app.add_config_value("rfckit_settings", ".", "", types=(str, Project))
     app.add_config_value("rfckit_doctest_reports", [], "")
     app.add_config_value("rfckit_bench_reports", [], "")
+    app.add_config_value("rfckit_all_rules", False, "")
+    app.add_config_value("rfckit_base", "", "")  # from `rfckit html --base`
     site = Site(app, _project(app))
 
     app.add_html_theme("rfckit", str(_HERE / "theme"))
@@ -42,7 +46,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-merge-info", reading.merge)
     app.connect("env-updated", partial(reading.finish_reading, site))
     app.connect("html-page-context", partial(writing.write_page, site))
-    app.connect("html-collect-pages", partial(writing.generated_pages, site))
+    app.connect("html-collect-pages", partial(generated_pages, site))
     app.connect("build-finished", partial(writing.finish_writing, site))
     if site.settings.autodoc:
         from rfckit.site.api_page import add_api_pages
@@ -67,7 +71,7 @@ def _configure(site: Site, app: Sphinx, config: Config) -> None:
     app.connect("write-started", lambda *_: setattr(config, "exclude_patterns", own_patterns))
     config.html_static_path = [str(_HERE / "static"), *config.html_static_path]
     if config.project == Config.config_values["project"].default:
-        config.project = site.settings.title or f"{site.project.profile.package} RFCs"
+        config.project = site.settings.title or site.usual_title
     if config.html_theme == "alabaster":  # Sphinx's default
         config.html_theme = "rfckit"
     if config.html_theme == "rfckit":

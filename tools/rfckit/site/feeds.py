@@ -28,22 +28,32 @@ def rfcs_json(entries: Sequence[SiteEntry], url_of: Callable[[str], str]) -> byt
             "apis": [api._asdict() for api in entry.apis],
             "findings": entry.findings,
             "guide": entry.guide,
+            "shipped_failures": [
+                {
+                    "api": each.api or None,
+                    "law": each.law or None,
+                    "line": each.line or None,
+                    "device": each.device,
+                    "reason": each.reason,
+                }
+                for each in entry.failures
+            ],
         }
         for entry in entries
     ]
     return json.dumps({"format": JSON_FORMAT, "rfcs": rfcs}, ensure_ascii=False).encode() + b"\n"
 
 
-def atom_feed(entries: Sequence[SiteEntry], url_of: Callable[[str], str], title: str, index: str) -> bytes:
-    """`entries` are newest first. An entry's id comes from its path, so it survives a move of the site."""
+def atom_feed(entries: Sequence[SiteEntry], url_of: Callable[[str], str], title: str, index: str, scope: str) -> bytes:
+    """A feed of `entries`, which are newest first. Ids are made of `scope` and paths, so a new title keeps them."""
     dated = [(entry, entry.date) for entry in entries if entry.date][:FEED_LENGTH]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     newest = dated[0][1] if dated else datetime.date(1970, 1, 1)
-    _describe(feed, f"urn:rfckit:{quote(title)}", title, url_of(index), newest)
+    _describe(feed, f"urn:rfckit:{quote(scope)}", title, url_of(index), newest)
     _text(SubElement(feed, "author"), "name", title)
     for entry, date in dated:
         item = SubElement(feed, "entry")
-        _describe(item, f"urn:rfckit:{quote(title)}:{quote(entry.path)}", entry.title, url_of(entry.docname), date)
+        _describe(item, f"urn:rfckit:{quote(scope)}:{quote(entry.path)}", entry.title, url_of(entry.docname), date)
         _text(item, "summary", entry.summary)
         SubElement(item, "category", term=entry.area)
         for author in entry.authors:

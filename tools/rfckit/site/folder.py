@@ -58,7 +58,7 @@ class Folder:
         found = Listing([], [], [])
         inner = (other.relative_to(self._real) for other in others if self._real in other.parents)
         skipped = tuple(f"{self.root / folder}{os.sep}" for folder in inner)
-        for path in walk_files(self.root):
+        for path in walk_files(self.root, found.errors):
             if str(path).startswith(skipped) or matches_any(path, project.root, project.settings.exclude):
                 continue
             if (kind := document_kind(path)) == "markdown":

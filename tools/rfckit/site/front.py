@@ -25,6 +25,7 @@ _BETWEEN_AUTHORS = r"[、，,;；/&]|\s<site.between-authors>\s|(?<=[\u4e00-\u9f
 class CardRow(NamedTuple):
     label: str
     value: str  # HTML
+    line: int
 
 
 class Front(NamedTuple):
@@ -90,7 +91,7 @@ def _card(
             and analysis.project.profile.vocabulary.regex("(?i)<site.value-column>").fullmatch(value)
         )
         if (label or value) and not names_columns:
-            rows.append(CardRow(rendering.slots.text(label), rendering.slots.filled(value)))
+            rows.append(CardRow(rendering.slots.text(label), rendering.slots.filled(value), line))
     return tuple(rows), values
 
 

@@ -1,55 +1,69 @@
 """The RFCs by date, area, author and API."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rfckit.site.entry import SiteEntry, Status
+from rfckit.site.authors import author_anchor, usual_names
+from rfckit.site.entry import ProposedApi, SiteEntry
 from rfckit.spelling import module_of
 
-_HANDLE = re.compile(r"[(（]\s*([\w-]+)\s*[)）]|^([\w-]+)\s*[(（]", re.ASCII)
+FAILURES = "shipped-failures"  # the name of the page that lists them
 
 
 class IndexRow(NamedTuple):
     entry: SiteEntry
-    apis: tuple[str, ...]
-    status: Status | None
+    api: ProposedApi | None = None  # only in the index by API
+
+    @property
+    def label(self) -> str | None:
+        return (self.api or self.entry).label
+
+    @property
+    def fails(self) -> bool:
+        return any(self.api is None or each.api in ("", self.api.name) for each in self.entry.failures)
 
 
-Groups = list[tuple[str, list[IndexRow]]]
+class IndexGroup(NamedTuple):
+    name: str
+    rows: list[IndexRow]
+    anchors: tuple[str, ...] = ()
+    ours: bool = False  # its name is our wording, and so is translated
 
 
-def by_date(entries: Sequence[SiteEntry]) -> Groups:
+def by_date(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
     def year(entry: SiteEntry) -> list[str]:
         return ["Templates and guides" if entry.guide else str(entry.date.year) if entry.date else "Undated"]
 
-    return _grouped(entries, year)
+    return [group._replace(ours=True) for group in _grouped(entries, year)]
 
 
-def by_area(entries: Sequence[SiteEntry]) -> Groups:
-    return _alphabetical(_grouped(entries, lambda entry: [entry.area]))
+def by_area(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
+    groups = _grouped(entries, lambda entry: [entry.area])
+    return _alphabetical(group._replace(ours=group.name == "General") for group in groups)
 
 
-def by_author(entries: Sequence[SiteEntry]) -> Groups:
-    """A group for each author. One who signs as `ann`, `ann (安)` and `安(ann)` is listed under the commonest."""
-    spellings: dict[str, str] = {}
-    for author, _ in Counter(author for entry in entries for author in entry.authors).most_common():
-        spellings.setdefault(_person(author), author)
-    signed = _grouped(entries, lambda entry: dict.fromkeys(spellings[_person(name)] for name in entry.authors))
-    unsigned = [_row(entry) for entry in entries if not entry.authors and not entry.guide]
-    return _alphabetical(signed) + ([("No author named", unsigned)] if unsigned else [])
+def by_author(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
+    usual = usual_names(author for entry in entries for author in entry.authors)
+    anchors = defaultdict(set)
+    for signed, name in usual.items():
+        anchors[name].add(author_anchor(signed))
+    groups = _grouped(entries, lambda entry: dict.fromkeys(usual[signed] for signed in entry.authors))
+    unsigned = [IndexRow(entry) for entry in entries if not entry.authors and not entry.guide]
+    people = _alphabetical(group._replace(anchors=tuple(sorted(anchors[group.name]))) for group in groups)
+    return people + ([IndexGroup("No author named", unsigned, ours=True)] if unsigned else [])
 
 
-def by_api(entries: Sequence[SiteEntry]) -> Groups:
+def by_api(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
     modules = defaultdict(list)
-    for entry in entries:
-        for name, status in entry.apis:
-            modules[module_of(name)].append(IndexRow(entry, (name,), status))
-    return _alphabetical([(name, sorted(rows, key=lambda row: row.apis[0].lower())) for name, rows in modules.items()])
+    for api, entry in sorted(
+        ((api, each) for each in entries for api in each.apis), key=lambda pair: pair[0].name.lower()
+    ):
+        modules[module_of(api.name)].append(IndexRow(entry, api))
+    return _alphabetical(IndexGroup(name, rows) for name, rows in modules.items())
 
 
-INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], Groups]]] = {
+INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], list[IndexGroup]]]] = {
     "by-date": ("date", by_date),
     "by-area": ("area", by_area),
     "by-author": ("author", by_author),
@@ -57,22 +71,13 @@ INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], Groups]]] = {
 }
 
 
-def _row(entry: SiteEntry) -> IndexRow:
-    return IndexRow(entry, tuple(api.name for api in entry.apis), entry.status)
-
-
-def _grouped(entries: Sequence[SiteEntry], keys: Callable[[SiteEntry], Iterable[str]]) -> Groups:
+def _grouped(entries: Sequence[SiteEntry], keys: Callable[[SiteEntry], Iterable[str]]) -> list[IndexGroup]:
     groups = defaultdict(list)
     for entry in entries:
         for key in keys(entry):
-            groups[key].append(_row(entry))
-    return list(groups.items())
+            groups[key].append(IndexRow(entry))
+    return [IndexGroup(name, rows) for name, rows in groups.items()]
 
 
-def _alphabetical(groups: Groups) -> Groups:
-    return sorted(groups, key=lambda group: group[0].casefold())
-
-
-def _person(author: str) -> str:
-    handle = _HANDLE.search(author)
-    return (handle[1] or handle[2] if handle else author).casefold()
+def _alphabetical(groups: Iterable[IndexGroup]) -> list[IndexGroup]:
+    return sorted(groups, key=lambda group: group.name.casefold())

@@ -15,6 +15,7 @@ from rfckit.site.folder import FolderTree
 
 MAX_INLINED = 16 * 2**20  # bytes of SVG on one page
 _REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+_LINES = re.compile(r"(l\d+)(?:c\d+)?(-l\d+)(?:c\d+)?")
 _GITHUB_BLOB = re.compile(r"^(https://github\.com/[^/]+/[^/]+)/blob/")
 _IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico"})
 _INERT = _IMAGES | {".pdf", ".mp4", ".webm", ".mp3", ".wav", ".zip", ".gz", ".docx", ".xlsx", ".pptx", ".npy", ".npz"}
@@ -43,7 +44,9 @@ class Links:
             return anchor or "#"
         target = self._target(address)
         if page := self.page_for(target):
-            return page + anchor
+            # `#L2-L3` must name an element. The script that shades the other lines reads the end from the query.
+            lines = None if self._docname_of(target) else _LINES.fullmatch(anchor[1:])
+            return f"{page}?to={lines[2][1:]}#{lines[1]}" if lines else page + anchor
         return self._elsewhere(target, written, f"#{quote(unquote(fragment))}" if fragment else "")
 
     def image(self, written: str) -> str | None:
@@ -82,7 +85,10 @@ class Links:
         except RfckitError:
             return False
 
-    def _attach(self, file: Path, is_text: bool) -> str:
+    def _attach(self, file: Path, is_text: bool) -> str | None:
+        if not os.access(file, os.R_OK):
+            self.warnings[f"{display_path(file)}: not published, since it cannot be read"] = None
+            return None
         name = self._tree.folder.name_of(file)
         is_text = self.attachments.setdefault(name, is_text)
         return (self._addresses.page if is_text else self._addresses.file)(attachment_name(name, is_text))

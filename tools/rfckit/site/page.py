@@ -1,25 +1,38 @@
 """From an RFC's file to its page and its entry."""
 
+import html
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
-from rfckit.site.entry import ProposedApi, SiteEntry
+from rfckit.site.entry import SiteEntry
 from rfckit.site.evidence.findings import Note, notes_of
+from rfckit.site.evidence.marks import MAX_MARKED, with_marks
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.evidence.runs import Runs, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
-from rfckit.site.front import CardRow, read_front
+from rfckit.site.front import CardRow, Front, read_front
 from rfckit.site.links import Links
 from rfckit.site.markup.headings import ContentsItem, Outline
 from rfckit.site.markup.render import Rendering
-from rfckit.site.markup.slots import text_of
+from rfckit.site.markup.slots import LINE, line_comment, text_of
 
 _HAN = re.compile("[\u4e00-\u9fff]")
+_SEAM = "<!--part-->"
 _PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*?)</p>", re.DOTALL)
+
+
+class Marked(NamedTuple):
+    """The parts of a page in which findings are marked, as HTML."""
+
+    title: str
+    card: list[str]  # the values
+    body: str
+    limit: int = MAX_MARKED  # later findings are only listed
 
 
 class Page(NamedTuple):
@@ -34,7 +47,8 @@ class Page(NamedTuple):
     comparisons: tuple[SideBySide, ...]
     notes: tuple[Note, ...]
     runs: Runs
-    implementation_url: str | None  # an address
+    implementation_url: str | None
+    marked: Marked
 
 
 def read_page(
@@ -44,15 +58,16 @@ def read_page(
     context = linter.read(source := linter.tree.read(path))
     proposal, guide = context.proposal, context.analysis.genre != "rfc"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
-    runs, beside = runs_of(context.analysis, reports)
+    speech = "zh" if linter.project.settings.site.language == "zh" else language  # that of the findings
+    shipping = () if guide else shipping_of(context.analysis, linter.catalogue)
+    comparisons = tuple(compare(each, speech) for each in shipping)
+    notes = notes_of(linter.check(context), shipping, speech)
+    runs, beside = runs_of(context.analysis, reports, any(each.status != "proposed" for each in shipping))
     rendering = Rendering(source, links.link, links.image, beside)
     outline, slots = Outline(rendering.slots), rendering.slots
     front = read_front(context.analysis, rendering, outline)
-    clean = rendering.clean(front.body)
+    clean = rendering.clean(list(rendering.located(front.body)) if notes else front.body)
     body = slots.filled(outline.apply(clean))
-    shipping = () if guide else shipping_of(proposal, linter.catalogue)
-    comparisons = tuple(compare(each, language) for each in shipping)
-    notes = notes_of(linter.check(context), shipping, language)
     implementation = context.analysis.implementation.file
     entry = SiteEntry(
         docname,
@@ -61,10 +76,12 @@ def read_page(
         _summary([slots.text(paragraph) for paragraph in _PARAGRAPH.findall(clean)[:8]]),
         () if guide else front.authors,
         None if guide else front.date,
-        tuple(ProposedApi(each.name, each.status) for each in comparisons),
+        tuple(each.api for each in comparisons),
         () if guide else tuple(dict.fromkeys(mention.name.text for mention in proposal.mentions)),
         sum(note.severity != "hint" for note in notes),
         guide,
+        tuple(sorted({note.rule for note in notes})),
+        tuple(runs.failures),
     )
     page = Page(
         language,
@@ -72,15 +89,23 @@ def read_page(
         front.anchor,
         front.card,
         tuple(outline.headings),
-        body,
+        LINE.sub("", body),
         " ".join([slots.text(clean), *(text_of(row.value) for row in front.card)]),
         f"{linter.catalogue.index.package} {linter.catalogue.index.version}",
         comparisons,
         notes,
         runs,
         links.page_for(implementation.source.path) if implementation else None,
+        _marked(front, body, notes),
     )
     return entry, page
+
+
+def _marked(front: Front, body: str, notes: Sequence[Note]) -> Marked:
+    title = line_comment(1) + (front.title_html or html.escape(front.title))
+    parts = [title, *(line_comment(row.line) + row.value for row in front.card), body]
+    title, *card, body = with_marks(_SEAM.join(parts), notes).split(_SEAM)
+    return Marked(title, card, body)
 
 
 def _summary(paragraphs: list[str]) -> str:

@@ -14,17 +14,18 @@ from rfckit.linting.linter import Linter
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
 from rfckit.site.entry import PageRecord, SiteEntry
+from rfckit.site.folder import stamps_of
 from rfckit.site.links import Links
 from rfckit.site.page import Page, read_page
 from rfckit.site.related import relate
-from rfckit.site.state import Site, records_of, relations_of
+from rfckit.site.state import Site, records_of, relations_of, stamps_in
 
 _logger = logging.getLogger("rfckit.site")
 
 
 def find_rfcs(site: Site, app: Sphinx) -> None:
     documents, root = site.documents, site.folder.root
-    listing = site.folder.listing(site.project, (Path(app.outdir), Path(app.srcdir)))
+    listing = site.folder.listing(site.project, (site.output, Path(app.srcdir)))
     if not listing.rfcs and not listing.errors:
         raise RfckitError(f"{display_path(root)}: no RFCs in this folder")
     app.project = app.env.project = documents
@@ -46,7 +47,17 @@ def outdated(site: Site, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> li
         return record is None or bool(record.dependencies.changes(site.project.root, site.inputs(path)))
 
     rfcs = {docname for docname, path in site.documents.rfcs.items() if changed(docname, path)}
-    return [*rfcs, *(page for page, rfc in site.documents.api_pages.items() if rfc in rfcs)]
+    manual = [docname for docname, stamp in _manual_stamps(site).items() if stamps_in(env).get(docname) != stamp]
+    return [*rfcs, *manual, *site.documents.api_pages]  # what an implementation imports is known only by importing it
+
+
+def _manual_stamps(site: Site) -> dict[str, str]:
+    """The state of the files that each page of the manual is made from. Sphinx itself notices only newer files."""
+    env = site.app.env
+    return {
+        docname: stamps_of([env.doc2path(docname), *(env.srcdir / each for each in env.dependencies.get(docname, ()))])
+        for docname in env.found_docs - site.documents.blanks
+    }
 
 
 def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
@@ -91,6 +102,7 @@ def finish_reading(site: Site, app: Sphinx, env: BuildEnvironment) -> list[str]:
     """The pages to write again because their neighbours changed. Warnings are repeated, so a rebuild hides none."""
     for _, record in sorted(records_of(env).items()):
         _report(app, record.warnings, [record.error] if record.error else [])
+    stamps_in(env).update(_manual_stamps(site))
     before, now = relations_of(env), relate(site.entries())
     changed = [docname for docname, related in now.items() if before.get(docname) != related]
     before.clear()

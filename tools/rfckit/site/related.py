@@ -15,12 +15,12 @@ class Neighbour(NamedTuple):
     api: str
 
 
-class Related(NamedTuple):
+class Neighbourhood(NamedTuple):
     names: tuple[Neighbour, ...]  # RFCs that propose an API that this one names
     named_by: tuple[Neighbour, ...]
 
 
-def relate(entries: Sequence[SiteEntry]) -> dict[str, Related]:
+def relate(entries: Sequence[SiteEntry]) -> dict[str, Neighbourhood]:
     """Each RFC's neighbours, by its docname. Where there are too many, those earlier in `entries` are kept."""
 
     def proposed(entry: SiteEntry) -> list[str]:
@@ -34,7 +34,7 @@ def relate(entries: Sequence[SiteEntry]) -> dict[str, Related]:
     for entry in entries:
         names = _neighbours(named(entry), proposers, {entry.docname})
         listed = {entry.docname, *(each.docname for each in names)}
-        related[entry.docname] = Related(names, _neighbours(proposed(entry), namers, listed))
+        related[entry.docname] = Neighbourhood(names, _neighbours(proposed(entry), namers, listed))
     return related
 
 

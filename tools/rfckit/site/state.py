@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +21,9 @@ from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
 from rfckit.site.folder import Folder, FolderTree, stamps_of
-from rfckit.site.related import Related
+from rfckit.site.related import Neighbourhood
+from rfckit.site.search import Searchable, note_page
+from rfckit.site.templating import translated
 
 
 def records_of(env: BuildEnvironment) -> dict[str, PageRecord]:
@@ -29,15 +32,27 @@ def records_of(env: BuildEnvironment) -> dict[str, PageRecord]:
     return records
 
 
-def relations_of(env: BuildEnvironment) -> dict[str, Related]:
-    relations: dict[str, Related] = vars(env).setdefault("rfckit_relations", {})
+def relations_of(env: BuildEnvironment) -> dict[str, Neighbourhood]:
+    relations: dict[str, Neighbourhood] = vars(env).setdefault("rfckit_relations", {})
     return relations
+
+
+def stamps_in(env: BuildEnvironment) -> dict[str, str]:
+    """For each page of the manual, the state of its files when it was last read."""
+    stamps: dict[str, str] = vars(env).setdefault("rfckit_stamps", {})
+    return stamps
 
 
 class Site:
     def __init__(self, app: Sphinx, project: Project) -> None:
         self.app, self.project, self.settings = app, project, project.settings.site
         self.index = "index"  # the page that lists every RFC; `by-date` if the manual has a page of this name
+        self.generated: set[str] = set()  # the pages written in this build that stand for no document
+
+    @property
+    def output(self) -> Path:
+        """Where the site ends up."""
+        return Path(self.app.config.rfckit_output or self.app.outdir)
 
     @cached_property
     def folder(self) -> Folder:
@@ -50,9 +65,11 @@ class Site:
 
     @cached_property
     def off_limits(self) -> list[str]:
-        """Patterns that keep Sphinx from reading the folder of RFCs, by either name if it is a link."""
+        """Patterns that keep Sphinx from reading the site, or the folder of RFCs by either name if it is a link."""
         roots = (
-            root for root in {self.folder.root, self.folder.root.resolve()} if root.is_relative_to(self.app.srcdir)
+            root
+            for root in {self.folder.root, self.folder.root.resolve(), self.output}
+            if root.is_relative_to(self.app.srcdir)
         )
         names = sorted(root.relative_to(self.app.srcdir).as_posix() for root in roots)
         return ["**" if name == "." else glob.escape(name) for name in names]
@@ -77,6 +94,27 @@ class Site:
     def entries(self) -> list[SiteEntry]:
         return sorted((record.entry for record in records_of(self.app.env).values()), key=newest_first)
 
+    def attachments(self) -> dict[str, bool]:
+        """The files that pages show or link to, by their path in the folder: whether each is text."""
+        records = records_of(self.app.env).values()
+        return dict(sorted(each for record in records for each in record.attachments.items()))
+
+    def say(self, english: str, **values: object) -> str:
+        """`english` in the site's language."""
+        return translated(self.settings.language, english, **values)
+
+    @property
+    def usual_title(self) -> str:
+        return f"{self.project.profile.package} RFCs".strip()
+
+    @property
+    def kept_texts(self) -> Path:
+        return Path(self.app.doctreedir, "rfckit-texts")
+
+    def make_searchable(self, page: str, title: str, byline: str, text: str, names: Sequence[str] = ()) -> None:
+        url = self.app.builder.get_target_uri(page)
+        note_page(self.kept_texts, page, Searchable(url, title, byline, text, tuple(names)))
+
     def addresses(self, page: str) -> Addresses:
         source_url = self.settings.source_url
         return Addresses(self.app.builder, page, self.index, source_url and f"{source_url.rstrip('/')}/")
@@ -98,8 +136,12 @@ class Site:
         named = [root / settings.index] if settings.index else []
         own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
         stamps = stamps_of([*own, *named])
+        # A link to an RFC that had to give way to another file of its name changes when that file comes or goes.
+        renamed = sorted(
+            name for name, path in self.documents.rfcs.items() if path.suffix and not name.endswith(path.stem)
+        )
         builder = (self.app.builder.name, self.app.config.html_theme)
-        facts = (settings, index.version, len(index.apis), builder, self.index, self.folder.root, stamps)
+        facts = (settings, index.version, len(index.apis), builder, self.index, self.folder.root, stamps, renamed)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 

@@ -1,17 +1,33 @@
 """The bodies of our pages. Unlike a theme's templates, these escape whatever they are not told is HTML."""
 
 import re
-from functools import cache
+import tomllib
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from rfckit.findings import Language
+from rfckit.site.authors import author_anchor
 from rfckit.site.markup.slots import TAG
 
+_HERE = Path(__file__).parent
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+
+def render(template: str, language: Language, **values: object) -> str:
+    """In a template, `_("English text", name=value)` is that text in `language`, and `language` is its code."""
+    return _environment(language).get_template(template).render(values)
+
+
+def translated(language: Language, english: str, **values: object) -> str:
+    """`english` in `language`, with its `{names}` filled in. What `chinese.toml` lacks stays in English."""
+    return (_chinese().get(english, english) if language == "zh" else english).format(**values)
+
+
+@cache
+def _chinese() -> dict[str, str]:
+    return tomllib.loads((_HERE / "chinese.toml").read_text("utf-8"))
 
 
 def _with_code(message: str) -> Markup:
@@ -29,14 +45,15 @@ def _figure(number: float) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(language: Language) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=FileSystemLoader([_HERE / "templates", _HERE / "preview" / "templates"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(with_code=_with_code, breakable=_breakable, figure=_figure)
+    environment.filters.update(with_code=_with_code, breakable=_breakable, figure=_figure, author_anchor=author_anchor)
+    environment.globals.update(_=partial(translated, language), language=language)
     return environment

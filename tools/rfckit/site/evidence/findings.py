@@ -17,6 +17,7 @@ class Note(NamedTuple):
     message: str
     snippet: tuple[str, str, str]  # before, at and after the finding
     advice: list[str]
+    others: tuple[tuple[int, str], ...]  # other lines of the RFC that it concerns, each with what stands there
 
 
 def notes_of(findings: Sequence[Finding], shipping: Sequence[Shipping], language: Language) -> tuple[Note, ...]:
@@ -34,4 +35,9 @@ def _note(finding: Finding, language: Language) -> Note:
     after = source.text[end : min(whole.end, end + _CONTEXT)]
     snippet = (before.lstrip(), source.text[start:end], after.rstrip())
     message = finding.message.in_language(language)
-    return Note(line, finding.rule, finding.severity, message, snippet, advice(finding, language))
+    others = tuple(
+        (source.position(each.span.start).line, each.note.in_language(language))
+        for each in finding.related
+        if each.source is None
+    )
+    return Note(line, finding.rule, finding.severity, message, snippet, advice(finding, language), others)

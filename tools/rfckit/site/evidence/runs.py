@@ -12,7 +12,7 @@ from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
-from rfckit.project import Project
+from rfckit.site.entry import ShippedFailure
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.templating import render
 
@@ -20,7 +20,7 @@ from rfckit.site.templating import render
 class ShownResult(NamedTuple):
     result: Result
     stale: bool
-    shipped: bool  # run on the released package, not on the reference implementation
+    ran_on: str  # "reference", "shipped", or "" if the RFC has neither
     device: DeviceInfo | None
 
     @property
@@ -42,40 +42,49 @@ class Measured(NamedTuple):
 class Runs(NamedTuple):
     """The sums, for the head of the page."""
 
-    examples: dict[str, Counter[str]]  # statuses by device
+    examples: dict[tuple[str, str], Counter[str]]  # statuses by what they ran on, and on which device
     cases: Counter[str]
+    failures: list[ShippedFailure]
 
 
-def runs_of(analysis: Analysis, reports: Reports) -> tuple[Runs, dict[int, str]]:
-    """The totals of the saved results, and the HTML to show under each code block, by the block's first line."""
-    runs, source = Runs(defaultdict(Counter), Counter()), analysis.source
+def runs_of(analysis: Analysis, reports: Reports, released: bool) -> tuple[Runs, dict[int, str]]:
+    """The totals of the saved results, and the HTML to show under each code block, by the block's first line.
+
+    `released` says whether the package has anything that the RFC proposes.
+    """
+    runs, language = Runs(defaultdict(Counter), Counter(), []), analysis.project.settings.site.language
     beside: dict[int, str] = {}
     for example in examples_of(analysis) if reports.examples else ():
-        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis.project))):
+        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis, released))):
+            line = analysis.source.position(example.span.start).line
             for outcome in outcomes:
-                device = outcome.result.device + (", as released" if outcome.shipped else "")
-                runs.examples[device][outcome.status] += 1
-            markup = render("example.html", outcomes=outcomes, plots=_plots(outcomes), first=not beside)
-            beside[source.position(example.span.start).line] = markup
+                result = outcome.result
+                runs.examples[outcome.ran_on, result.device][outcome.status] += 1
+                if released and (outcome.ran_on, outcome.status) == ("shipped", "failed"):
+                    anchor = f"rfckit:example-{line}"
+                    runs.failures.append(ShippedFailure("", "", line, result.device, result.reason or "", anchor))
+            values = {"outcomes": outcomes, "plots": _plots(outcomes), "line": line, "first": not beside}
+            beside[line] = render("example.html", language, **values)
     for line, cases in _cases_by_line(analysis, reports).items():
         measured = [each for case in cases for each in _measured(case, reports)]
         missing = [case.name for case in cases if all(each.result.name != case.name for each in measured)]
-        beside[line] = render("bench.html", measured=measured, missing=missing, first=not runs.cases)
+        beside[line] = render("bench.html", language, measured=measured, missing=missing, first=not runs.cases)
         runs.cases.update([*map(_verdict, measured), *("not measured" for _ in missing)])
     return runs, beside
 
 
-def _outcomes(example: Example, reports: Reports, project: Project) -> Iterator[ShownResult]:
+def _outcomes(example: Example, reports: Reports, analysis: Analysis, released: bool) -> Iterator[ShownResult]:
     for report in reports.examples:
         devices = {device.name: device for device in report.devices}
+        on_reference = report.against == "reference" and analysis.implementation.parts
+        ran_on = "reference" if on_reference else "shipped" if released or report.against == "shipped" else ""
         for result in report.results_for(example):
-            stale = result.is_stale(example, project)
-            yield ShownResult(result, stale, report.against == "shipped", devices.get(result.device))
+            yield ShownResult(result, result.is_stale(example, analysis.project), ran_on, devices.get(result.device))
 
 
 def _plots(outcomes: list[ShownResult]) -> list[tuple[str, ShownResult]]:
     """The plots of one run, in base64. Every device draws the same, so a current run is preferred to a stale one."""
-    drawn = sorted((each for each in outcomes if each.result.plots), key=lambda each: (each.stale, each.shipped))
+    drawn = sorted((each for each in outcomes if each.result.plots), key=lambda each: (each.stale, each.ran_on))
     return [(base64.b64encode(plot).decode(), each) for each in drawn[:1] for plot in each.result.plots]
 
 

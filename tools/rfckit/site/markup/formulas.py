@@ -12,7 +12,18 @@ _MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _WRITTEN_FOR_MARKDOWN = re.compile(r"(?<!\\)\\\\[{}]|\\\\\\\\")
 # `\_` is a subscript before a brace, a command or a lone character, and an underscore in `learning\_rate`.
 _STRAY_ESCAPE = re.compile(r"(?<!\\)\\([*\[\]]|_(?=[{\\])|(?<![a-zA-Z]{2}\\)_(?=\w\b))")
-_TAG = re.compile(r"\\tag\s*\{([^{}]*)\}")
+_RESTATEMENTS = (
+    (r"\\tag\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
+    (r"\\[mh]box(?![a-zA-Z])", r"\\text"),
+    (r"\\(begin|end)\s*\{(?:split|eqnarray\*?|flalign\*?)\}", r"\\\1{aligned}"),
+    (r"\\begin\s*\{align(?:ed)?at\*?\}\s*\{\d+\}", r"\\begin{aligned}"),
+    (r"\\end\s*\{align(?:ed)?at\*?\}", r"\\end{aligned}"),
+    (r"\\(?:cr|newline)(?![a-zA-Z])|\\\\\[[\d.-]+[a-z]{2}\]", r"\\\\"),
+    (r"\\mathbbm(?![a-zA-Z])", r"\\mathbb"),
+    (r"\\mathop\s*\{(\\(?:max|min|sup|inf|lim))\}", r"\1"),
+    (r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|[Ll]arge|small|normalsize)(?![a-zA-Z])", " "),
+)
+_NEEDLESS_WRAPPER = re.compile(r"\\(?:begin|end)\s*\{(?:equation\*?|displaymath)\}")  # MathJax numbers none on GitHub
 _MATH_IN_TEXT = re.compile(r"\\text\{([^${}]*)\$([^$]+)\$")
 _ELEMENTS = (
     "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose merror "
@@ -45,11 +56,26 @@ def _spellings(tex: str) -> list[str]:
 
 
 def _within_reach(tex: str) -> str:
-    """Restates what MathJax takes and math-core does not: a tag on any formula, and math inside text."""
-    tex = _TAG.sub(r"\\qquad\\text{(\1)}", tex)
+    """The formula with what MathJax takes and math-core does not put in other words."""
+    for pattern, replacement in _RESTATEMENTS:
+        tex = re.sub(pattern, replacement, tex)
     while (split := _MATH_IN_TEXT.sub(r"\\text{\1}{\2}\\text{", tex)) != tex:
         tex = split
+    tex = _NEEDLESS_WRAPPER.sub("", tex).strip().removesuffix("\\\\")
+    outside = _outside_environments(tex)
+    if "&" in outside or "\\\\" in outside:  # rows with no environment around them, whose breaks would be dropped
+        environment = "aligned" if "&" in outside else "gathered"
+        return rf"\begin{{{environment}}}{tex}\end{{{environment}}}"
     return tex
+
+
+def _outside_environments(tex: str) -> str:
+    r"""The `&` and `\\` of a formula that lie in no environment and in no braces."""
+    depth, found = 0, []
+    for token in re.findall(r"\\(?:begin|end)(?![a-z])|\\.|[{}&]", tex, re.DOTALL):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        found += [token] if depth == 0 and token in ("&", "\\\\") else []
+    return "".join(found)
 
 
 @cache

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
@@ -16,11 +17,13 @@ from rfckit.errors import RfckitError
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.sanitise import Resolve, make_sanitiser
-from rfckit.site.markup.slots import Slots
+from rfckit.site.markup.slots import Slots, line_comment
 
 MAX_OPEN_TAGS = 2000
+_LEAVES = ("inline", "fence", "code_block", "html_block", "math_block", "front_matter")
 _TAG_START = re.compile(r"<(/?)([a-z][^\s/<>]*)")
-_SELF_ENDING = frozenset({"br", "hr", "img", "input", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"})
+_EMOJI = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]+:(?![A-Za-z0-9])")
+_SELF_ENDING = frozenset({"br", "hr", "img", "source", "input", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"})
 
 
 class Rendering:
@@ -36,6 +39,17 @@ class Rendering:
 
     def clean(self, tokens: Sequence[Token]) -> str:
         return self._sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
+
+    def located(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        """`tokens`, with a slot for a line comment at the start of each run of text and each block of code or HTML."""
+        for token in tokens:
+            if token.map and token.type in _LEAVES:
+                slot = Token("html_inline", "", 0, content=self.slots.hold(line_comment(token.map[0] + 1)))
+                yield from (
+                    [token.copy(children=[slot, *(token.children or ())])] if token.type == "inline" else [slot, token]
+                )
+            else:
+                yield token
 
 
 def _check_depth(source: Source, tokens: Sequence[Token]) -> None:
@@ -71,6 +85,17 @@ class _Renderer(RendererHTML):
     def math(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
         token = tokens[idx]
         return _hold(env, render_formula(token.content, display=token.info == "display"), f"${token.content}$")
+
+    def text(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        """An emoji goes in a slot, since a heading's anchor is made from its `:name:`."""
+
+        def shown(name: re.Match[str]) -> str:
+            from emoji import emojize  # loads a large table, which few documents need
+
+            emoji = emojize(name[0], language="alias")
+            return name[0] if emoji == name[0] else _hold(env, emoji, name[0])
+
+        return _EMOJI.sub(shown, escapeHtml(tokens[idx].content))
 
     def list_item_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         """Opens an item. A task's checkbox goes in a slot, since the sanitiser drops every `<input>`."""

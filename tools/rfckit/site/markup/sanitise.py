@@ -10,8 +10,8 @@ from rfckit.documents.anchors import anchor_id
 OUR_IDS = "rfckit:"  # no heading's anchor holds a colon
 _TAGS = (
     "a abbr b bdo blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 "
-    "hr i img ins kbd li mark ol p pre q rp rt ruby s samp section small span strike strong sub summary sup "
-    "table tbody td tfoot th thead time tr tt ul var wbr"
+    "hr i img ins kbd li mark ol p picture pre q rp rt ruby s samp section small source span strike strong sub summary "
+    "sup table tbody td tfoot th thead time tr tt ul var wbr"
 )
 _ATTRIBUTES = {
     "*": {"align", "dir", "id", "lang", "title"},
@@ -19,6 +19,7 @@ _ATTRIBUTES = {
     "details": {"open"},
     "img": {"src", "alt", "width", "height"},
     "ol": {"start", "type"},
+    "source": {"srcset", "media", "type", "width", "height"},
     "span": {"data-slot"},
     "td": {"colspan", "rowspan", "valign", "width", "style"},
     "th": {"colspan", "rowspan", "valign", "width", "style"},
@@ -32,6 +33,7 @@ _CLASSES = {
 }
 # GFM shows these tags as text. Left as tags, each would swallow what follows it.
 _FILTERED = re.compile(r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>])", re.I)
+_CHOICE = re.compile(r"([^\s,](?:\S*[^\s,])?)( +[\d.]+[wx]\b)?")
 
 Resolve = Callable[[str], str | None]
 
@@ -44,6 +46,8 @@ def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
             return None if anchor_id(value).startswith(OUR_IDS) else anchor_id(value)
         if attribute == "href":
             return link(value)
+        if attribute == "srcset":
+            return _source_set(value, image)
         return image(value) if attribute == "src" else value
 
     cleaner = nh3.Cleaner(
@@ -54,6 +58,11 @@ def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
         filter_style_properties={"text-align"},
         url_schemes={"http", "https", "mailto"},
         link_rel=None,
-        set_tag_attribute_values={"img": {"loading": "lazy"}},
     )
     return lambda markup: cleaner.clean(_FILTERED.sub("&lt;", markup))
+
+
+def _source_set(written: str, image: Resolve) -> str | None:
+    """A `srcset`, such as `a.png, b.png 2x`, with the address to publish for each image."""
+    choices = ((image(address), size) for address, size in _CHOICE.findall(written))
+    return ", ".join(f"{address.replace(' ', '%20')}{size}" for address, size in choices if address) or None

@@ -5,7 +5,13 @@ import re
 import secrets
 
 TAG = re.compile(r'<(?:[^">]|"[^"]*")*>')  # for HTML that a serialiser wrote
+LINE = re.compile(r"<!--line (\d+)-->")  # the sanitiser drops comments, so only we can write one
 _BREAK = re.compile(r"</(?:p|div|li|h\d|t[dh]|d[td]|pre|summary)>|<br\s*/?>")
+
+
+def line_comment(line: int) -> str:
+    """What stands before the HTML of the block that starts on `line`, so that a finding can be marked in it."""
+    return f"<!--line {line}-->"
 
 
 def text_of(markup: str) -> str:

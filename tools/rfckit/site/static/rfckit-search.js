@@ -1,59 +1,72 @@
-// Asks Pagefind for the pages that hold every term. What comes back is a stranger's text, and is only ever set as text.
+// Scans the text of every page for the reader's terms. That text is a stranger's, and is only ever set as text.
 (() => {
   const box = document.querySelector(".rfc-search");
   const [input, status, list, more] = ["input", "[role=status]", "ol", "button"].map((name) => box.querySelector(name));
-  const root = new URL(box.dataset.root, location.href);
+  const texts = new URL(box.dataset.texts, location.href);
   const hint = status.textContent;
   const BATCH = 20;
   const HAN = "\\u3400-\\u9fff";
-  const WORD = new RegExp(`[${HAN}]|(?:(?![${HAN}])[\\p{L}\\p{N}])+`, "gu"); // as search.py cuts the pages
-  let engine;
-  let latest;
+  // A phrase, whose quote may still be open; a run of Chinese; or a run of anything else.
+  const TERM = new RegExp(`["“][^"“”]*["”]?|[${HAN}]+|[^\\s${HAN}"“”,、。;?!()]+`, "gu");
+  let loading;
+  let search;
 
-  async function start() {
-    const [first, ...others] = box.dataset.shards.split(" ").map((shard) => new URL(`_search/${shard}/`, root));
-    const pagefind = await import(new URL("pagefind.js", first));
-    await pagefind.options({ basePath: first.pathname, noWorker: true, ranking: { pageLength: 0.4 } });
-    await pagefind.init();
-    await Promise.all(others.map((other) => pagefind.mergeIndex(other.pathname)));
-    return pagefind;
-  }
-
-  // Chinese beside Latin, as in 学习率scheduler, makes two terms.
-  function termsOf(query) {
-    const parts = query.normalize("NFKC").match(new RegExp(`["“][^"”]+["”]|[${HAN}]+|[^\\s${HAN},、。]+`, "gu")) ?? [];
-    return parts.filter((part) => part.match(WORD)).map((part) => {
-      const literal = part.replace(/^["“]\s*|\s*["”]$|\(\)$/g, "").replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-      return { words: part.match(WORD), pattern: literal.replace(/\s+/g, "\\s*") };
+  async function load() {
+    const reply = await fetch(texts, { cache: "no-cache" });
+    if (!reply.ok) throw new Error(reply.statusText);
+    const pages = await new Response(reply.body.pipeThrough(new DecompressionStream("gzip"))).json();
+    return pages.map(({ names = [], ...page }) => {
+      const [title, text] = [page.title, page.text].map((each) => each.normalize("NFKC"));
+      return { ...page, names, heading: title, whole: `${title} ${text} ${names.join(" ")}` };
     });
   }
 
-  // A plain search ranks, and takes the start of a word. Each phrase then narrows it.
-  async function candidates(terms) {
-    const pagefind = await (engine ??= start());
-    const ask = async (query) => (await pagefind.search(query)).results;
-    // As the start of a word, the T of T_0 would match most of the index.
-    const telling = terms.flatMap(({ words }) => words.filter((word) => words.length === 1 || !/^\w\w?$/.test(word)));
-    let found = telling.length ? await ask(telling.join(" ")) : null;
-    for (const { words } of terms.filter((term) => term.words.length > 1)) {
-      const whole = await ask(`"${words.join(" ")}"`);
-      const unfinished = /\w$/.test(words.at(-1)) && whole.length === 0; // as in paddle.nanmed
-      const ids = new Set(whole.map((result) => result.id));
-      found = (found ?? whole).filter((result) => unfinished || ids.has(result.id));
-    }
-    return found;
+  // A name may be pasted with its backticks and its arguments. Each typed character can only add a demand.
+  function termsOf(query) {
+    let plain = query.normalize("NFKC").replaceAll("`", " ");
+    for (let before; before !== plain; ) [before, plain] = [plain, plain.replace(/(?<=\w)\([^()]*(\)|$)/g, "")];
+    const words = (plain.match(TERM) ?? []).map((term) => term.replace(/^["“'‘\s]+|["”'’\s.:]+$/g, ""));
+    return words.filter((word) => /[\p{L}\p{N}]/u.test(word)).map((word) => {
+      const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s*");
+      const source = (/^[a-z\d]/i.test(word) ? "(?<![a-z\\d])" : "") + literal; // from the start of any part of a name
+      return { word, source, pattern: new RegExp(source, "gi") };
+    });
   }
 
-  function marked(tag, text, pattern) {
+  // How surely `word` means `name`: its whole, then its end, as `nanmedian` does, then a beginning of either.
+  function closeness(word, name) {
+    const [sought, parts] = [word.toLowerCase(), name.toLowerCase().split(".")];
+    const tails = parts.map((_, start) => parts.slice(start).join("."));
+    const sameCase = name.includes(word) ? 10 : 0;
+    if (tails.includes(sought)) return (tails[0] === sought ? 400 : 300) + sameCase - parts.length;
+    const begun = tails.findLast((tail) => tail.startsWith(sought));
+    return begun && !sought.includes(".") === !begun.includes(".") ? 100 + (50 * sought.length) / begun.length : 0;
+  }
+
+  // What a page proposes counts most, then its title, then how densely and how early it has the term.
+  function score(page, { word, pattern }) {
+    const named = Math.max(0, ...page.names.map((name, place) => closeness(word, name) - (place > 0)));
+    const count = page.whole.match(pattern)?.length ?? 0;
+    if (!count) return -Infinity;
+    const density = count / (count + 2 + page.whole.length / 2000);
+    return named + (page.heading.search(pattern) >= 0 ? 3 : 0) + 2 * density + (page.whole.search(pattern) < 400 ? 1 : 0);
+  }
+
+  function ranked(pages, terms) {
+    const scored = pages.map((page) => ({ page, total: terms.reduce((sum, term) => sum + score(page, term), 0) }));
+    return scored.filter(({ total }) => total > -Infinity).sort((a, b) => b.total - a.total).map(({ page }) => page);
+  }
+
+  function marked(tag, text, terms) {
     const element = document.createElement(tag);
-    text.split(pattern).forEach((piece, index) => {
+    text.split(new RegExp(`(${terms.map((term) => term.source).join("|")})`, "i")).forEach((piece, index) => {
       element.append(index % 2 ? Object.assign(document.createElement("mark"), { textContent: piece }) : piece);
     });
     return element;
   }
 
-  function excerpt(text, patterns) {
-    const starts = patterns.map((pattern) => text.search(pattern)).filter((start) => start >= 0);
+  function excerpt(text, terms) {
+    const starts = terms.map((term) => text.search(term.pattern)).filter((start) => start >= 0);
     const windows = [];
     for (const start of starts.length ? starts.sort((a, b) => a - b) : [0]) {
       const last = windows.at(-1);
@@ -67,60 +80,63 @@
     return pieces.join(" ") + (windows.at(-1)[1] < text.length ? "…" : "");
   }
 
-  // Null for a page that Pagefind offered only as a near miss.
-  function itemFor({ content, meta }, terms) {
-    const whole = content.replace(/\u2060 ?/g, "").replaceAll("\u2017", "_");
-    const patterns = terms.map((term) => new RegExp(term.pattern, "iu"));
-    if (!patterns.every((pattern) => pattern.test(whole))) return null;
-    const any = new RegExp(`(${terms.map((term) => term.pattern).join("|")})`, "iu");
-    const text = whole.slice(meta.heading.length).replace(/^\.? /, "");
-    const link = Object.assign(marked("a", meta.heading, any), { href: new URL(meta.url, root) });
+  function itemFor(page) {
+    const { terms } = search;
+    const link = Object.assign(marked("a", page.title, terms), { href: new URL(`../${page.url}`, texts) });
     const item = document.createElement("li");
-    item.append(link, marked("small", meta.byline, any), marked("p", excerpt(text, patterns), any));
+    item.append(link, marked("small", page.byline, terms), marked("p", excerpt(page.text, terms), terms));
     return item;
   }
 
-  async function showMore(search) {
-    const items = [];
-    while (items.length < BATCH && search.waiting.length && search === latest) {
-      const pages = await Promise.all(search.waiting.splice(0, BATCH).map((result) => result.data()));
-      items.push(...pages.map((page) => itemFor(page, search.terms)).filter(Boolean));
-    }
-    if (search !== latest) return;
-    list.replaceChildren(...(search.items = [...search.items, ...items]));
-    const count = search.items.length + search.waiting.length;
-    const pages = `${search.waiting.length ? "About " : ""}${count} ${count === 1 ? "page" : "pages"}`;
-    status.textContent = search.terms.length ? `${count ? pages : "No page"} for “${search.query}”` : hint;
-    more.hidden = search.waiting.length === 0;
+  function showUpTo(count) {
+    list.append(...search.found.slice(list.children.length, count).map(itemFor));
+    more.hidden = list.children.length === search.found.length;
   }
 
-  async function run() {
+  // `place` is where the reader was when they left this list for a result.
+  async function run(place) {
     const query = input.value.trim();
-    const search = (latest = { query, terms: termsOf(query), waiting: [], items: [] });
-    history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
-    if (search.terms.length) status.textContent = "Searching…";
-    try {
-      if (search.terms.length) search.waiting = await candidates(search.terms);
-      await showMore(search);
-    } catch (error) {
-      engine = null;
-      status.textContent = location.protocol === "file:"
-        ? "Browsers allow this search only on a site that is served. Try rfckit html --serve, or the index's filter."
-        : `Search failed: ${error.message}`;
+    const mine = (search = { terms: termsOf(query), found: [] });
+    history.replaceState(place, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
+    let message = hint;
+    if (mine.terms.length) {
+      status.textContent = box.dataset.busy;
+      try {
+        mine.found = ranked(await (loading ??= load()), mine.terms);
+        const wording = box.dataset[["none", "one"][mine.found.length] ?? "many"];
+        message = wording.replace("%1", mine.found.length).replace("%2", () => query);
+      } catch {
+        loading = null;
+        message = box.dataset[location.protocol === "file:" ? "unserved" : "failed"];
+      }
     }
+    if (mine !== search) return;
+    list.replaceChildren();
+    showUpTo(place?.shown ?? BATCH);
+    status.textContent = message;
+    if (place) scrollTo(0, place.scrolled);
   }
 
   let timer;
+  const remember = () => history.replaceState({ shown: list.children.length, scrolled: scrollY }, "");
   input.addEventListener("input", (event) => {
     clearTimeout(timer);
-    if (!event.isComposing) timer = setTimeout(run, 200);
+    if (!event.isComposing) timer = setTimeout(() => run(null), 100);
   });
-  input.addEventListener("compositionend", run);
+  input.addEventListener("compositionend", () => run(null));
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();
-    run();
+    clearTimeout(timer);
+    run(null);
   });
-  more.addEventListener("click", () => showMore(latest));
+  more.addEventListener("click", () => {
+    const shown = list.children.length;
+    showUpTo(shown + BATCH);
+    list.children[shown].querySelector("a").focus({ preventScroll: true });
+    remember();
+  });
+  list.addEventListener("click", remember);
   input.value = new URLSearchParams(location.search).get("q") ?? "";
-  if (input.value) run();
+  if (history.state) input.autofocus = false; // focusing would scroll back to the top
+  if (input.value) run(history.state);
 })();

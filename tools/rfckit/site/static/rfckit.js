@@ -1,4 +1,4 @@
-// Sorting and filtering for the indexes, and the contents list of a page. Without scripts, everything still shows.
+// Sorting and filtering for the indexes, the contents list of a page, and print. Without scripts, everything still shows.
 (() => {
   const folded = (text) => text.normalize("NFKC").toLowerCase();
 
@@ -10,41 +10,81 @@
     const rows = groups.flatMap((group) => group.rows);
     const words = new Map(rows.map((row) => [row, folded(`${row.textContent} ${row.dataset.words}`)]));
     const sorted = table.createTBody(); // a sort is over the whole table, so it sets the groups aside
-    const fields = ["filter", "area", "status"].map((name) => form.elements[name]);
+    const fields = [...form.querySelectorAll("[name]")];
+    const asked = new URLSearchParams(location.search);
+    let order = asked.get("sort") ?? ""; // a column's name, after a `-` if it descends
+
+    function fits(row, { name, value }) {
+      if (name === "filter") return folded(value).split(/\s+/).every((term) => words.get(row).includes(term));
+      return !value || row.dataset[name] === value || (value === "fails its RFC" && "fails" in row.dataset);
+    }
 
     function filter() {
-      const [text, area, status] = fields.map((field) => field.value);
-      const terms = folded(text).split(/\s+/);
-      for (const row of rows) {
-        const fits = (!area || row.dataset.area === area) && (!status || row.dataset.status === status);
-        row.hidden = !(fits && terms.every((term) => words.get(row).includes(term)));
-      }
+      for (const row of rows) row.hidden = !fields.every((field) => fits(row, field));
       for (const group of groups) group.body.hidden = sorted.rows.length > 0 || group.rows.every((row) => row.hidden);
-      form.querySelector("output").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+      const count = (some) => new Set(some.map((row) => row.dataset.counts).filter(Boolean)).size;
+      const output = form.querySelector("output");
+      output.value = output.dataset.text.replace("%1", count(rows.filter((row) => !row.hidden))).replace("%2", count(rows));
     }
 
-    function sort(header) {
-      const order = { null: "ascending", ascending: "descending", descending: null }[header.ariaSort];
-      for (const each of headers) each.ariaSort = each === header ? order : null;
+    function sort() {
+      const header = headers.find((each) => each.dataset.column === order.replace("-", ""));
+      const sign = order.startsWith("-") ? -1 : 1;
+      for (const each of headers) each.ariaSort = each !== header ? null : sign > 0 ? "ascending" : "descending";
       const { compare } = new Intl.Collator(["en", "zh"], { numeric: true });
       const key = (row) => row.cells[header.cellIndex].textContent.trim();
-      const sign = order === "descending" ? -1 : 1;
-      if (order) sorted.append(...rows.toSorted((a, b) => !key(a) - !key(b) || sign * compare(key(a), key(b))));
-      else for (const group of groups) group.body.append(...group.rows);
-      filter();
+      for (const group of groups) group.body.append(...group.rows);
+      // An RFC with two authors stands under each, but only once in a sorted table.
+      const distinct = [...new Map(rows.map((row) => [words.get(row), row])).values()];
+      if (header) sorted.append(...distinct.sort((a, b) => !key(a) - !key(b) || sign * compare(key(a), key(b))));
     }
 
-    const asked = new URLSearchParams(location.search);
-    for (const field of fields) field.value = asked.get(field.name) ?? "";
-    for (const header of headers) header.addEventListener("click", () => sort(header));
-    form.addEventListener("submit", (event) => event.preventDefault());
-    form.addEventListener("input", () => {
+    // The address holds the sort and the filters, and the links to the other indexes carry them on.
+    function show() {
       filter();
-      const chosen = new URLSearchParams(fields.filter((field) => field.value).map((field) => [field.name, field.value]));
-      history.replaceState(null, "", chosen.size ? `?${chosen}` : location.pathname);
-    });
+      const pairs = [...fields.map((field) => [field.name, field.value]), ["sort", order]];
+      const query = new URLSearchParams(pairs.filter(([, value]) => value)).toString();
+      for (const tab of index.querySelectorAll(".rfc-tabs a")) tab.search = query;
+      history.replaceState(null, "", Object.assign(new URL(location), { search: query }));
+    }
+
+    for (const field of fields) field.value = asked.get(field.name) ?? "";
+    for (const header of headers) {
+      header.addEventListener("click", () => {
+        const { column } = header.dataset;
+        order = { [column]: `-${column}`, [`-${column}`]: "" }[order] ?? column;
+        sort();
+        show();
+      });
+    }
+    form.addEventListener("submit", (event) => event.preventDefault());
+    form.addEventListener("input", show);
     form.hidden = false;
-    filter();
+    if (order) sort();
+    show();
+  }
+
+  // `x.py#L2-L3` becomes `?to=l3#l2` here.
+  function shadeLines(file) {
+    const numbers = [location.hash, new URLSearchParams(location.search).get("to") ?? ""].join(" ").match(/\d+/g) ?? [];
+    const lines = [...file.querySelectorAll("pre > span")].slice(numbers[0] - 1, numbers[1] ?? 0);
+    for (const line of lines) line.classList.add("rfc-chosen");
+    lines[0]?.scrollIntoView();
+    addEventListener("hashchange", () => lines.forEach((line) => line.classList.remove("rfc-chosen")));
+  }
+
+  // Paper cannot scroll or unfold. So a formula is told its width, by which the style sheet shrinks it to the page.
+  function readyForPrint() {
+    const shut = [...document.querySelectorAll(".rfc-prose details:not([open])")];
+    for (const each of shut) each.open = true;
+    measureFormulas();
+    addEventListener("afterprint", () => shut.forEach((each) => (each.open = false)), { once: true });
+  }
+
+  function measureFormulas() {
+    const formulas = [...document.querySelectorAll(".rfc math:not([style*='--ems'])")];
+    const widths = formulas.map((each) => each.scrollWidth / parseFloat(getComputedStyle(each).fontSize));
+    formulas.forEach((each, index) => widths[index] > 10 && each.style.setProperty("--ems", widths[index]));
   }
 
   const targetOf = (hash) => document.getElementById(decodeURIComponent(hash.slice(1)));
@@ -61,6 +101,9 @@
 
   document.querySelectorAll(".rfc-index").forEach(enliven);
   document.querySelectorAll(".rfc-contents").forEach(follow);
+  document.querySelectorAll(".rfc-file").forEach(shadeLines);
+  addEventListener("load", measureFormulas);
+  addEventListener("beforeprint", readyForPrint);
   // Anchors here are in lower case, and links written for GitHub need not be.
   if (location.hash && !targetOf(location.hash)) {
     targetOf(location.hash.toLowerCase().replace("user-content-", ""))?.scrollIntoView();

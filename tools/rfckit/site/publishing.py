@@ -1,0 +1,111 @@
+"""Copies a finished site into the user's folder, replacing only what rfckit wrote there."""
+
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.site.output import (
+    MANIFEST,
+    Manifest,
+    files_below,
+    holds_a_site,
+    plain_files,
+    read_manifest,
+    remove_files,
+    write_manifest,
+)
+
+# What every site has besides its pages. A manifest without digests does not list these.
+_FIXTURES = re.compile(
+    r"(?:_static|_search|_files|_images|_sources|_downloads)/.*"
+    r"|api/rfcs\.json|feed\.xml|objects\.inv|\.nojekyll|\.buildinfo"
+)
+_IN_EVERY_PAGE = b"_static/rfckit.css"
+
+
+def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
+    """Makes `output` hold the site in `built`, beside any files of the user's. Returns notices for the user.
+
+    If a file that we did not write is in the way, it raises `RfckitError` and changes nothing. `spare_manifest` keeps
+    a copy of the manifest, for the day that the one in `output` is lost.
+    """
+    wanted = {name: _digest(built / name) for name in files_below(built) if name not in (MANIFEST, ".buildinfo.bak")}
+    written = _written_earlier(output, wanted, spare_manifest)
+    present = {name: _digest(output / name) for name in plain_files(output, {*wanted, *written})}
+    ours = {name for name in present if name in written or present[name] == wanted[name]}
+    outdated = {name for name in ours if present[name] != wanted.get(name)}
+    missing = {name for name in wanted if present.get(name) != wanted[name]}
+    if obstacles := sorted(set(_obstacles(output, missing, outdated))):
+        others = f" (and {len(obstacles) - 1} more)" if obstacles[1:] else ""
+        raise RfckitError(
+            f"{display_path(output / obstacles[0])}{others}: is in the way of the site, and rfckit did not write it,"
+            " so nothing was changed; move it, or choose another folder"
+        )
+    notices = _rescue(output, [name for name in sorted(outdated) if written[name] not in ("", present[name])])
+    # Until every file is whole, the manifest claims the old and the new, so an interrupted build can be run again.
+    write_manifest(output / MANIFEST, {*wanted, *ours}, {name: present[name] for name in ours - outdated})
+    remove_files(output, outdated)
+    for name in missing:
+        shutil.rmtree(output / name, ignore_errors=True)  # it can only be empty folders
+        (output / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(built / name, output / name)
+    write_manifest(output / MANIFEST, wanted, wanted)
+    with contextlib.suppress(OSError):
+        shutil.copyfile(output / MANIFEST, spare_manifest)
+    return notices
+
+
+def _written_earlier(output: Path, wanted: Collection[str], spare_manifest: Path) -> dict[str, str]:
+    """The files that earlier builds wrote, each with its digest, or with "" where that is not known."""
+    if not holds_a_site(output):
+        return {}
+    manifest = read_manifest(output / MANIFEST) or read_manifest(spare_manifest) or Manifest(1, [])
+    written = {name: (manifest.digests or {}).get(name, "") for name in manifest.files}
+    if manifest.digests is None:
+        written |= {name: "" for name in plain_files(output, wanted) if _looks_like_ours(output, name)}
+        written |= {f"_search/{name}": "" for name in files_below(output / "_search")}
+    return written
+
+
+def _looks_like_ours(output: Path, name: str) -> bool:
+    return bool(_FIXTURES.fullmatch(name)) or (
+        name.endswith(".html") and _IN_EVERY_PAGE in (output / name).read_bytes()
+    )
+
+
+def _obstacles(output: Path, names: Collection[str], removable: Collection[str]) -> Iterator[str]:
+    """What stands where one of `names` or its folders must go, and is not `removable`."""
+    for name in {*names, *(str(folder) for each in names for folder in PurePosixPath(each).parents[:-1])}:
+        path = output / name
+        if path.is_dir() and not path.is_symlink():
+            inside = (f"{name}/{each}" for each in files_below(path)) if name in names else ()
+            yield from (each for each in inside if each not in removable)
+        elif os.path.lexists(path) and name not in removable:
+            yield name
+
+
+def _rescue(output: Path, edited: Collection[str]) -> list[str]:
+    """Keeps a copy of each of our files that someone has since written in, and returns a notice of where."""
+    names = [name for name in edited if (output / name).stat().st_size and os.access(output / name, os.R_OK)]
+    if not names:
+        return []
+    refuge = Path(tempfile.mkdtemp(prefix="rfckit-replaced-"))
+    for name in names:
+        (refuge / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(output / name, refuge / name)
+    others = f" (and {len(names) - 1} more)" if names[1:] else ""
+    return [f"{display_path(output / names[0])}{others}: had changed since it was built; a copy is kept in {refuge}"]
+
+
+def _digest(file: Path) -> str:
+    try:
+        return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+    except PermissionError:
+        return "unreadable"

@@ -1,0 +1,15 @@
+"""A page for each lint rule, made from its docstring."""
+
+from pathlib import Path
+
+from rfckit.documents.source import Source
+from rfckit.linting.manual import rule_page
+from rfckit.rules.registry import Rule
+from rfckit.site.markup.render import Rendering
+
+
+def rule_body(rule: Rule) -> str:
+    """The rule's page below its title, as HTML. A plug-in's docstring is sanitised like any other Markdown."""
+    source = Source(Path(rule.name), rule_page(rule).partition("\n")[2])
+    rendering = Rendering(source, lambda address: address, lambda address: None, {})
+    return rendering.slots.filled(rendering.clean(rendering.tokens))
