@@ -113,7 +113,8 @@ def test_without_the_package_itself_the_cure_is_given(write_rfc, run_cli, tmp_pa
 
 
 def test_gradients_that_nothing_checks_are_said_to_be_unchecked(write_rfc, bench):
-    write_rfc(CASE + "backward = true\n[implementations]\n" + own("reference", "x * 2") + 'shipped = "x + x"', "paddle")
+    only_float32 = own("reference", "assert x.dtype == np.float32; x * 2")  # so it has no finite differences
+    write_rfc(CASE + "backward = true\n[implementations]\n" + only_float32 + 'shipped = "x + x"', "paddle")
     status, found, _ = bench()
     assert (status, found["shipped"]["reason"]) == (0, "the reference has no gradients to compare")
 
@@ -128,7 +129,7 @@ def test_gradients_are_compared_and_only_the_reference_is_mounted(write_rfc, ben
     assert found["right"]["backward"]["repeat"] == 3
     assert found["detached"]["reason"].startswith("gradient of x[")
     assert found["constant"]["reason"].startswith("gradient of x[")
-    assert (found["numpy"]["status"], found["numpy"]["reason"]) == ("passed", "no gradients")
+    assert (found["numpy"]["status"], found["numpy"]["reason"]) == ("passed", "gradients by finite differences")
     assert found["shipped"]["status"] == "skipped"
 
 

@@ -29,7 +29,7 @@ def test_a_sample_holds_the_devices_work_and_none_of_the_warm_up(monkeypatch):
         device.clock, device.queued = device.clock + device.queued, 0
 
     monkeypatch.setattr(job, "time", SimpleNamespace(perf_counter=lambda: device.clock))
-    assert job._time(call, SimpleNamespace(synchronize=synchronize), {"warmup": 4, "repeat": 3}) == [500] * 3
+    assert job._time(lambda: call, SimpleNamespace(synchronize=synchronize), {"warmup": 4, "repeat": 3}) == [500] * 3
     assert device.calls == 7
 
 

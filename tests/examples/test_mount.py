@@ -76,3 +76,33 @@ def test_a_reference_s_docstrings_run_once_and_mounted(write, results_of, path):
     write("rfcs/f.md", head("demo.f", "f.py"))
     write("rfcs/f.py", 'def f():\n    """\n    >>> demo.f()\n    1\n    """\n    return 1\n')
     assert [(each["path"], each["line"], each["status"]) for each in results_of(path)] == [("rfcs/f.py", 3, "passed")]
+
+
+def test_inside_a_reference_the_api_that_it_extends_is_the_shipped_one(verdicts, write):
+    write(
+        "own.py",
+        """
+        import demo
+        def double(x, plus=0):
+            return demo.maths.double(x) + plus
+        def quadruple(x):
+            return demo.maths.double(x, plus=100)
+        class Tensor:
+            def __init__(self, items):
+                self.inner = demo.Tensor(items)
+        """,
+    )
+    blocks = [
+        ">>> demo.maths.double(2, plus=10), demo.maths.quadruple(2)\n(15, 105)",
+        "import demo\ntry: demo.maths.double(None)\nexcept TypeError: assert demo.maths.double(2, 1) == 6",
+        ">>> tensor = demo.Tensor([1])\n>>> tensor.inner, isinstance(tensor, demo.Tensor)\n([1], True)",
+    ]
+    table = head("demo.maths.double, demo.maths.quadruple, demo.Tensor", "own.py")
+    assert verdicts(*blocks, head=table) == ["passed"] * 3
+
+
+def test_a_proposed_method_works_in_static_mode(verdicts, write):
+    write("rfckit.toml", "")
+    write("twice.py", "def twice(x): return x * 2\n")
+    block = ">>> paddle.enable_static()\n>>> list(paddle.static.data('x', [2], 'float32').twice().shape)\n[2]"
+    assert verdicts(block, head=head("paddle.twice, paddle.Tensor.twice", "twice.py")) == ["passed"]

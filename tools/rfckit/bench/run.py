@@ -108,7 +108,8 @@ def _measurement(blank: Measurement, found: dict[str, Any], outcome: Outcome, ca
     problem = found.get("problem") or outcome.fault
     notes = {
         "random, so only shapes are compared": case.workload.random and "compared" in found,
-        "no gradients": case.workload.backward and "backward" not in found,
+        "no gradients": case.workload.backward and "backward" not in found and not found.get("by_slopes"),
+        "gradients by finite differences": found.get("by_slopes"),
         "the reference has no gradients to compare": found.get("unmatched"),
         "on the cpu": blank.place != on.place,
     }

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rfckit.bench.remote.slopes import compare_slopes
+
 Arrays = Mapping[str, np.ndarray]
+GRADIENT, SLOPES = "gradient of ", "slopes of "  # before an input's name
 
 
 class Agreement(NamedTuple):
@@ -24,6 +27,27 @@ def compare_all(found: Arrays, wanted: Arrays, rtol: float, atol: float, *, rand
     diffs = [verdict.diff for verdict in verdicts if verdict.diff is not None]
     problem = next((verdict.problem for verdict in verdicts if verdict.problem), "")
     return Agreement(max(diffs, default=0.0) if len(diffs) == len(verdicts) else None, problem)
+
+
+def compare_dtypes(found: np.ndarray, wanted: np.ndarray) -> str:
+    """The first output of another dtype, or "". Python's own numbers have the dtype "", which fits any."""
+    for index in range(min(len(found), len(wanted))):
+        if found[index] and wanted[index] and found[index] != wanted[index]:
+            name = f"output {index}" if len(found) > 1 else "output"
+            return f"{name} has dtype {found[index]}, and the reference's {wanted[index]}"
+    return ""
+
+
+def compare_with_slopes(found: Arrays, wanted: Arrays, seed: int, rtol: float) -> dict[str, str]:
+    """For each gradient that one side has and the other side's finite differences can judge: its problem, or ""."""
+    problems = {}
+    for whose, gradients, slopes in (("", found, wanted), ("the reference's ", wanted, found)):
+        for key in gradients:
+            if key.startswith(GRADIENT) and SLOPES + (name := key.removeprefix(GRADIENT)) in slopes:
+                problem = compare_slopes(name, gradients[key], slopes[SLOPES + name], seed, rtol)
+                if problem is not None:
+                    problems[key] = problem and f"{whose}{key} {problem}"
+    return problems
 
 
 def _compare(name: str, found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float, random: bool) -> Agreement:

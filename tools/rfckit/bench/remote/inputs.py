@@ -29,6 +29,11 @@ def make_weight(index: int, output: np.ndarray, seed: int) -> np.ndarray | None:
     return np.array(_random(f"output {index}", seed).uniform(0.5, 1.5, output.shape), output.dtype)
 
 
+def make_direction(name: str, shape: tuple[int, ...], number: int, seed: int) -> np.ndarray:
+    """A direction in which to move the input `name`, for a finite difference."""
+    return np.asarray(_random(f"direction {number} of {name}", seed).standard_normal(shape))
+
+
 def _random(name: str, seed: int) -> np.random.RandomState:
     """A stream for each name, so that adding or moving one input leaves the others as they were."""
     return np.random.RandomState([seed, zlib.crc32(name.encode())])

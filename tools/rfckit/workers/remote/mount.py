@@ -12,6 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rfckit.workers.remote.extending import extend_class, extending_function
+from rfckit.workers.remote.frameworks import FRAMEWORKS
+
 
 class NothingToMount(Exception):
     pass
@@ -34,8 +37,9 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
             earlier_blocks |= defined
         for name in sorted(names, key=lambda name: name.count(".")):  # a class before its methods
             if (value := _definition(name, defined)) is not None:
-                shipped.setdefault(name, resolve(name))
-                _place(name, value)
+                _replace(name, value, shipped.setdefault(name, resolve(name)))
+                for twin in _twins(name):
+                    _replace(twin, value, resolve(twin))
     if implementations and not shipped:
         wanted = ", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed))
         raise NothingToMount(f"it defines none of {wanted}" if proposed else "the RFC names no API to mount it at")
@@ -89,6 +93,24 @@ def _definition(name: str, defined: dict[str, Any]) -> Any:
     if inspect.isclass(holder) and holder is not resolve(owner) and last in vars(holder):
         return vars(holder)[last]
     return defined.get(last)
+
+
+def _twins(name: str) -> list[str]:
+    """The other names that a method needs: in static mode, a Paddle tensor is of another class."""
+    owner, _, last = name.rpartition(".")
+    framework = pkgutil.resolve_name(FRAMEWORKS.get(name.partition(".")[0], FRAMEWORKS["python"]))
+    return [f"{twin}.{last}" for own, twin in framework.twin_classes if own == owner and resolve(twin)]
+
+
+def _replace(name: str, value: Any, shipped: Any) -> None:
+    """Put `value` at `name`. Inside `value`, that name still gives the API that has shipped there."""
+    owner, _, last = name.rpartition(".")
+    if callable(shipped) and value is not shipped:
+        if inspect.isfunction(value):
+            value = extending_function(value, shipped)
+        elif inspect.isclass(value):
+            extend_class(value, shipped, resolve(owner), last)
+    _place(name, value)
 
 
 def _place(name: str, value: Any) -> None:
