@@ -195,3 +195,16 @@ def test_base_runs_only_what_a_change_touches(write_rfc, run_cli, tmp_path, file
     status, out, err = run_cli("bench", "--base", "HEAD", "--format", "json")
     assert (status, [json.loads(line)["name"] for line in out.splitlines()]) == (0, touched)
     assert f"touches {len(touched)} of 2 cases" in err
+
+
+@pytest.mark.parametrize(("edited", "count"), [("lib/helper.py", 1), ("lib/other.py", 0)])
+def test_base_follows_imports_into_other_folders(write_rfc, run_cli, tmp_path, edited, count):
+    write_rfc(CASE + REFERENCE)
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "twice.py").write_text("from lib.helper import twice")
+    (tmp_path / "lib" / "helper.py").write_text("twice = lambda x: x * 2")
+    identity = ["-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Base"]):
+        subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / edited).write_text("twice = lambda x: x + x")
+    assert f"touches {count} of 1 cases" in run_cli("bench", "--base", "HEAD")[2]

@@ -106,3 +106,10 @@ def test_a_proposed_method_works_in_static_mode(verdicts, write):
     write("twice.py", "def twice(x): return x * 2\n")
     block = ">>> paddle.enable_static()\n>>> list(paddle.static.data('x', [2], 'float32').twice().shape)\n[2]"
     assert verdicts(block, head=head("paddle.twice, paddle.Tensor.twice", "twice.py")) == ["passed"]
+
+
+def test_every_spelling_of_an_api_reaches_the_reference(verdicts, write):
+    write("demo/__init__.py", "from demo.maths import double\nclass Tensor(int):\n    double = double\n")
+    write("own.py", "import demo\ndef double(x): return demo.maths.double(x) - 1\n")
+    block = ">>> demo.double(2), demo.maths.double(2), demo.Tensor(2).double()\n(4, 4, 4)"
+    assert verdicts(block, head=head("demo.double", "own.py")) == ["passed"]

@@ -5,7 +5,7 @@ import datetime
 import os
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,10 @@ from rfckit.bench.devices import device_for
 from rfckit.bench.hardware import describe_hardware
 from rfckit.bench.payload import check_implementation, make_payload
 from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
-from rfckit.dependencies import RecordingTree
+from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.errors import RfckitError
 from rfckit.project import Project
+from rfckit.workers.devices import named_device
 from rfckit.workers.model import Device, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.pool import Pool
 from rfckit.workers.worker import Worker
@@ -43,6 +44,23 @@ def run_cases(
                     on_result(results[-1])
     hardware = describe_hardware(project.settings.bench.threads, sorted(run.accelerators))
     return BenchReport(datetime.date.today(), hardware, tuple(results)), list(dict.fromkeys(errors))
+
+
+def trace_cases(cases: Sequence[Case], project: Project) -> list[Dependencies | None]:
+    """For each case, what one call of its reference imports and reads; None if that call fails."""
+    records = []
+    with Pool() as pool:
+        run, cpu = _Run(project, pool), named_device("cpu", project)
+        for case in cases:
+            once = msgspec.structs.replace(case.workload, repeat=1)
+            try:
+                result = run.case(
+                    replace(case, workload=once, implementations={REFERENCE: case.implementations[REFERENCE]}), cpu
+                )
+                records.append(result.dependencies if result.measurements[0].status == "passed" else None)
+            except RfckitError:
+                records.append(None)
+    return records
 
 
 @dataclass

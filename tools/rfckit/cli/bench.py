@@ -15,10 +15,11 @@ from pathlib import Path
 from rfckit.analysis.analysis import Analysis
 from rfckit.bench.cases import Case, find_cases
 from rfckit.bench.results import BENCH_REPORT, CaseResult
-from rfckit.bench.run import run_cases
+from rfckit.bench.run import run_cases, trace_cases
 from rfckit.bench.selection import changed_cases
 from rfckit.cli.paths import add_paths, chosen_documents
 from rfckit.documents.model import Kind
+from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
@@ -94,7 +95,18 @@ def _change_filter(ref: str, project: Project) -> Callable[[list[Case], Path], l
         return lambda cases, _: cases
     base = BaseTree(change)
     renames = find_renames(change, base)
-    return lambda cases, path: changed_cases(cases, base, renames.get(change.locate(path), path))
+    only_prose = all(kind_of(path) in _KINDS for path in change.files)
+
+    def touched(cases: list[Case], path: Path) -> list[Case]:
+        """The cases that have changed themselves, and those whose reference uses a file that has."""
+        chosen = {case.name for case in changed_cases(cases, base, renames.get(change.locate(path), path))}
+        others = [] if only_prose else [case for case in cases if case.name not in chosen]
+        for case, record in zip(others, trace_cases(others, project), strict=True):
+            if record is None or change.touches(record, project.root):
+                chosen.add(case.name)
+        return [case for case in cases if case.name in chosen]
+
+    return touched
 
 
 def _print_case(form: str, project: Project, case: CaseResult) -> None:

@@ -15,7 +15,7 @@ from rfckit.errors import RfckitError
 from rfckit.workers.connection import Connection, ServerGone
 from rfckit.workers.model import Device, Greeting, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.processes import JobProcesses, still_running
-from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
+from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH, STDOUT
 
 _IMPORT_SECONDS = 300
 _POLL_SECONDS = 0.1
@@ -130,9 +130,10 @@ def _broken_limit(processes: JobProcesses, folder: Path, limits: Limits, deadlin
 
 
 def _too_much_output(folder: Path, limits: Limits) -> str | None:
-    with contextlib.suppress(OSError):
-        if (folder / OUTPUT).stat().st_size > limits.output_kib * 1024:
-            return f"printed more than {limits.output_kib} KiB"
+    for name in (OUTPUT, STDOUT):
+        with contextlib.suppress(OSError):
+            if (folder / name).stat().st_size > limits.output_kib * 1024:
+                return f"printed more than {limits.output_kib} KiB"
     return None
 
 

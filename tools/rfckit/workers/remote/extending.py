@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -27,8 +27,8 @@ def extending_function(own: Callable[..., Any], shipped: Callable[..., Any]) -> 
     return chooser
 
 
-def extend_class(own: type, shipped: object, holder: object, name: str) -> None:
-    """Make `holder.name` the shipped class while a method of `own` that says `.name` runs.
+def extend_class(own: type, shipped: object, holders: Sequence[object], name: str) -> None:
+    """Make `name` in each of the `holders` the shipped class while a method of `own` that says `.name` runs.
 
     The name must stay a class, for `isinstance` and subclasses, so no function can choose for it.
     """
@@ -36,12 +36,14 @@ def extend_class(own: type, shipped: object, holder: object, name: str) -> None:
     def swapping(method: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(method)
         def swapped(*args: Any, **kwargs: Any) -> Any:
-            before = getattr(holder, name)
-            setattr(holder, name, shipped)
+            before = [(holder, getattr(holder, name)) for holder in holders]
+            for holder in holders:
+                setattr(holder, name, shipped)
             try:
                 return method(*args, **kwargs)
             finally:
-                setattr(holder, name, before)
+                for holder, held in before:
+                    setattr(holder, name, held)
 
         return swapped
 

@@ -21,6 +21,7 @@ from rfckit.workers.remote.network import guard_network
 from rfckit.workers.remote.reading import ProjectFiles
 
 PAYLOAD, EVENTS, OUTPUT, SCRATCH = "payload", "events", "output", "scratch"
+STDOUT = "stdout"  # where a job may send standard output, to keep it apart; it counts against the same limit
 
 
 class _Journal:

@@ -28,6 +28,8 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
     An API is found by its last name, so one function serves `paddle.f` and `paddle.Tensor.f`, and one file several.
     """
     earlier_blocks: dict[str, Any] = {}
+    named = [*proposed, *(name for each in implementations for name in each.get("names", ()))]
+    before = {each: resolve(each) for name in named for each in (name, *_twins(name))} if implementations else {}
     shipped: dict[str, Any] = {}
     for implementation in implementations:
         names = implementation.get("names") or proposed
@@ -37,9 +39,9 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
             earlier_blocks |= defined
         for name in sorted(names, key=lambda name: name.count(".")):  # a class before its methods
             if (value := _definition(name, defined)) is not None:
-                _replace(name, value, shipped.setdefault(name, resolve(name)))
-                for twin in _twins(name):
-                    _replace(twin, value, resolve(twin))
+                shipped[name] = before[name]
+                for each in (name, *_twins(name)):
+                    _replace(each, value, before[each])
     if implementations and not shipped:
         wanted = ", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed))
         raise NothingToMount(f"it defines none of {wanted}" if proposed else "the RFC names no API to mount it at")
@@ -103,14 +105,32 @@ def _twins(name: str) -> list[str]:
 
 
 def _replace(name: str, value: Any, shipped: Any) -> None:
-    """Put `value` at `name`. Inside `value`, that name still gives the API that has shipped there."""
+    """Put `value` at `name`, and at the other spellings of the API that has shipped there.
+
+    Inside `value`, they all still give the shipped API.
+    """
     owner, _, last = name.rpartition(".")
     if callable(shipped) and value is not shipped:
+        holders = _holders(name, shipped)
         if inspect.isfunction(value):
             value = extending_function(value, shipped)
         elif inspect.isclass(value):
-            extend_class(value, shipped, resolve(owner), last)
+            extend_class(value, shipped, [resolve(owner), *holders], last)
+        for holder in holders:
+            setattr(holder, last, value)
     _place(name, value)
+
+
+def _holders(name: str, shipped: object) -> list[object]:
+    """The package's modules and top-level classes that hold `shipped` under the last part of `name`.
+
+    A class stays in the module that defines it, where its methods may say `super(Class, self)`.
+    """
+    package, last = name.partition(".")[0], name.rpartition(".")[2]
+    home = shipped.__module__ if inspect.isclass(shipped) else None
+    modules = [each for key, each in list(sys.modules.items()) if key.partition(".")[0] == package and key != home]
+    classes = filter(inspect.isclass, list(vars(sys.modules[package]).values()))
+    return [each for each in (*modules, *classes) if getattr(each, "__dict__", {}).get(last) is shipped]
 
 
 def _place(name: str, value: Any) -> None:
