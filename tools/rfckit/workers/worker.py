@@ -33,6 +33,7 @@ class Worker:
         self._connection = Connection(device, forks=can_fork and device.fork and device.kind in ("cpu", "sim"))
         self._greeting: Greeting | None = None
         self._lock = threading.Lock()
+        self._waiting = threading.RLock()  # for the greeting: a second reader would wait for a reply that has gone
         self._killed = False
 
     def __enter__(self) -> Self:
@@ -53,6 +54,10 @@ class Worker:
 
     def greeting(self) -> Greeting:
         """Waits for the import. Raises `RfckitError` if it fails, or if the device is absent."""
+        with self._waiting:
+            return self._greet()
+
+    def _greet(self) -> Greeting:
         if self._killed:
             raise RfckitError(f"device {self.device.name}: its worker was stopped")
         greeting = self._greeting = self._greeting or Greeting(**self._await_import())
@@ -63,7 +68,7 @@ class Worker:
             )
         if self._connection.forks and not greeting.survives_fork:
             self._restart(forks=False)
-            return self.greeting()
+            return self._greet()
         return greeting
 
     def run(self, job: Job) -> Outcome:
