@@ -99,7 +99,7 @@ class _TimedCall:
             return [self.framework.array(value) for value in self._split(self.forward_pass(inputs)())]
 
         with contextlib.suppress(Exception), np.errstate(all="ignore"):
-            if not any(map(np.iscomplexobj, weights)):
+            if all(weight is None or weight.dtype.kind == "f" for weight in weights):
                 return {SLOPES + x: measure_slopes(evaluate, self.inputs, x, weights, seed) for x in self.watched}
         return {}
 
