@@ -11,6 +11,7 @@ from rfckit.settings.base import TomlTable
 from rfckit.settings.bench import BenchSettings
 from rfckit.settings.doctest import DoctestSettings
 from rfckit.settings.lint import LintSettings
+from rfckit.settings.metadata import MetadataSettings
 from rfckit.settings.profile import ProfileSettings
 from rfckit.settings.site import SiteSettings
 
@@ -23,6 +24,7 @@ class Settings(TomlTable, frozen=True):
     templates: tuple[str, ...] = ()
     profile: ProfileSettings = msgspec.field(default_factory=ProfileSettings)
     lint: LintSettings = msgspec.field(default_factory=LintSettings)
+    metadata: MetadataSettings = msgspec.field(default_factory=MetadataSettings)
     doctest: DoctestSettings = msgspec.field(default_factory=DoctestSettings)
     bench: BenchSettings = msgspec.field(default_factory=BenchSettings)
     site: SiteSettings = msgspec.field(default_factory=SiteSettings)
