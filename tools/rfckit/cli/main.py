@@ -18,6 +18,7 @@ COMMANDS = {
     "names": "show the precedent for a parameter name",
     "rules": "list or explain the rules",
     "doctest": "run examples on each device",
+    "verify": "hold APIs to the laws: the acceptance matrix",
     "bench": "time and compare implementations",
     "html": "build the site for a folder of RFCs",
     "check": "gate a pull request",

@@ -14,6 +14,7 @@ from rfckit.settings.lint import LintSettings
 from rfckit.settings.metadata import MetadataSettings
 from rfckit.settings.profile import ProfileSettings
 from rfckit.settings.site import SiteSettings
+from rfckit.settings.verify import VerifySettings
 
 
 class Settings(TomlTable, frozen=True):
@@ -27,6 +28,7 @@ class Settings(TomlTable, frozen=True):
     metadata: MetadataSettings = msgspec.field(default_factory=MetadataSettings)
     doctest: DoctestSettings = msgspec.field(default_factory=DoctestSettings)
     bench: BenchSettings = msgspec.field(default_factory=BenchSettings)
+    verify: VerifySettings = msgspec.field(default_factory=VerifySettings)
     site: SiteSettings = msgspec.field(default_factory=SiteSettings)
 
 

@@ -42,6 +42,11 @@ class _Journal:
 _journal = _Journal()
 
 
+def tell(value: object) -> None:
+    """Do what yielding `value` from the job's function does, from any depth."""
+    _journal.write("value", value)
+
+
 def fail(cause: str) -> NoReturn:
     """End the job at once, in a way that no `except` can catch."""
     _journal.write("fault", cause)

@@ -1,0 +1,15 @@
+"""The `--jobs` argument of the commands that use workers."""
+
+import argparse
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", "-j", type=_positive, metavar="N", help="workers for each device (default: the cores)"
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,79 @@
+"""Hold the APIs that RFCs propose, or those of a module, to the laws: the acceptance matrix of API, law and device.
+
+Exit status 1 means that a law fails, and 2 that a document, a module or a device could not be used.
+
+Example:
+  rfckit verify rfcs --device cpu --device sim
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rfckit.cli.jobs import add_jobs
+from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.reporting import add_to_job_summary
+from rfckit.project import load_project
+from rfckit.reports.findings import github, markdown
+from rfckit.reports.terminal import harmless
+from rfckit.reports.verify import matrix_markdown, matrix_text, notices, summary
+from rfckit.verify.laws import LAWS
+from rfckit.verify.results import VERIFY_REPORT, VerifyReport
+from rfckit.verify.row import VerifyOptions
+from rfckit.verify.run import verify_targets
+from rfckit.verify.saved import save_report
+from rfckit.verify.targets import KINDS, targets_in_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    add = parser.add_argument
+    add("--module", action="append", default=[], metavar="M", help="an installed module, or one function or class")
+    add("--against", choices=("reference", "shipped"), default="reference", help="what to test (default: reference)")
+    add("--device", action="append", default=[], metavar="D", help="as for doctest; may repeat")
+    add("--law", action="append", choices=LAWS, metavar="L", help=f"only this law; may repeat: {', '.join(LAWS)}")
+    add("--seed", type=_seed, default=0, metavar="N", help="of the generated inputs (default: 0)")
+    add_jobs(parser)
+    add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
+    add("--verbose", "-v", action="store_true", help="print every reproducer, and the reason for each skip")
+    add("--save", type=Path, metavar="FILE", help="also save the report, which the site can show")
+
+
+def run(options: argparse.Namespace) -> int:
+    project = load_project(options.config)
+    if options.save:
+        VERIFY_REPORT.check_target(options.save)
+    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS)
+    targets, errors = targets_in_files(paths, project)
+    how = VerifyOptions(options.against, tuple(law for law in LAWS if law in (options.law or LAWS)), options.seed)
+    report = verify_targets(targets, project, options.device, how, modules=options.module, jobs=options.jobs)
+    report = replace(report, errors=(*errors, *report.errors))
+    for error in report.errors:
+        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    try:
+        if options.save:  # first, since a reader such as `head` may cut the printing short
+            save_report(report, options.save, project.root)
+    finally:
+        _print(report, options)
+    return 2 if report.errors else int(report.failed)
+
+
+def _print(report: VerifyReport, options: argparse.Namespace) -> None:
+    page = markdown.page(summary(report), report.errors, matrix_markdown(report), "en")
+    if options.format == "json":
+        print(VERIFY_REPORT.encode(report).decode(), end="")
+    elif options.format == "markdown":
+        print(page)
+    else:
+        print(matrix_text(report, verbose=options.verbose), end="")
+    if options.format == "github":
+        print(github.commands(report.errors, (), notices(report), "en"))
+        add_to_job_summary(page)
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError("must be a whole number from 0 to 4294967295")
+    return int(text)

@@ -1,0 +1,51 @@
+"""The `verify` table, whose entries for one API are also what an RFC's `<!-- rfckit: verify -->` block holds."""
+
+import ast
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rfckit.settings.base import TomlTable
+
+Text = Annotated[str, Meta(pattern=r"\S")]
+
+
+class InputDomain(TomlTable, frozen=True, omit_defaults=True):
+    """The values for which a parameter is meant."""
+
+    low: float | None = None
+    high: float | None = None
+    choices: Annotated[tuple[bool | int | float | str, ...], Meta(min_length=1)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.low is not None and self.high is not None and not self.low < self.high:
+            raise ValueError(f"`low` ({self.low:g}) must be below `high` ({self.high:g})")
+
+
+class KnownFailure(TomlTable, frozen=True):
+    reason: Text
+    against: Literal["reference", "shipped"] | None = None  # None stands for both
+    devices: tuple[str, ...] = ()  # none stands for all
+    matching: tuple[str, ...] = ()  # if given, a fault is known only if its description holds one of these
+
+
+class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
+    """What `verify` cannot find out about an API by itself."""
+
+    oracle: Text | None = None  # an expression in the API's parameters
+    examples: tuple[str, ...] = ()  # Python that calls the API
+    domain: dict[str, InputDomain] = {}  # noqa: RUF012 - msgspec copies it
+    known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
+
+    def __post_init__(self) -> None:
+        try:
+            for example in self.examples:
+                ast.parse(example, "examples")
+            ast.parse((self.oracle or "0").strip(), "oracle", "eval")
+        except SyntaxError as error:
+            raise ValueError(f"`{error.filename}` is not valid Python: {error.msg}") from None
+
+
+class VerifySettings(TomlTable, frozen=True):
+    api: dict[str, ApiNotes] = {}  # noqa: RUF012 - by dotted name
+    conventions: dict[str, str | list[str] | dict[str, str]] = {}  # noqa: RUF012 - each replaces the profile's

@@ -1,0 +1,55 @@
+"""The notes on an API: those of an RFC's `<!-- rfckit: verify -->` blocks, under those of the settings."""
+
+from collections.abc import Mapping
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+from rfckit.settings.verify import ApiNotes
+from rfckit.verify.laws import check_law
+from rfckit.workers.blocks import read_block
+
+
+class VerifyBlock(ApiNotes, frozen=True):
+    """Its own keys are for the RFC's first API, and `[api."NAME"]` is for any."""
+
+    api: dict[str, ApiNotes] = {}  # noqa: RUF012 - msgspec copies it
+
+
+def read_notes(analysis: Analysis, rows: Mapping[str, str]) -> dict[str, ApiNotes]:
+    """By API. `rows` gives, for each proposed name, the API in whose row of the matrix it is verified."""
+    notes = dict.fromkeys(rows.values(), ApiNotes())
+    for block in (block.code for block in analysis.code_blocks if "verify" in block.markers):
+        try:
+            declared = read_block(block, analysis.source, VerifyBlock)
+            if not rows:
+                raise ValueError("the document proposes no API; `rfckit show` prints what is read from it")
+            for name, own in [(next(iter(rows)), declared), *declared.api.items()]:
+                if name not in rows:
+                    raise ValueError(f"the RFC does not propose `{name}`, but {', '.join(rows)}")
+                notes[rows[name]] = _merged(notes[rows[name]], own)
+        except ValueError as error:
+            where = f"{display_path(analysis.source.path)}:{analysis.source.position(block.span.start).line}"
+            raise RfckitError(f"{where}: verify block: {error}") from None
+    for name, api in rows.items():
+        notes[api] = with_settings(notes[api], name, analysis.project)
+    return notes
+
+
+def with_settings(notes: ApiNotes, api: str, project: Project) -> ApiNotes:
+    try:
+        return _merged(notes, project.settings.verify.api.get(api, ApiNotes()))
+    except ValueError as error:
+        raise RfckitError(f'{project.settings_file}: verify.api."{api}": {error}') from None
+
+
+def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:
+    for law in above.known_failures:
+        check_law(law)
+    return ApiNotes(
+        above.oracle or below.oracle,
+        below.examples + above.examples,
+        below.domain | above.domain,
+        below.known_failures | above.known_failures,
+    )

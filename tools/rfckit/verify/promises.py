@@ -1,0 +1,58 @@
+"""What an RFC's text gives the laws: calls to start from, and the dtypes, choices and modes that it promises."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.model import Entry
+from rfckit.spelling import last_part
+from rfckit.verify.remote.docstrings import listed_dtypes
+
+_QUOTED = re.compile(r"""['"‘“]([A-Za-z][\w-]{0,24})['"’”]""")
+
+
+def read_promises(analysis: Analysis, api: str) -> dict[str, Any]:
+    """The keys of the engine's request that come from the RFC."""
+    entries = {entry.name.text: entry for entry in _entries(analysis, api)}
+    signature = next((each for each in analysis.proposal.proposes if each.api == api), None)
+    first = entries.get(signature.params[0].name) if signature and signature.params else None
+    choices = {name: list(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
+    return {
+        "examples": list(_examples(analysis)),
+        "dtypes": _dtypes(analysis, first.description.text) if first else [],
+        "choices": {name: words for name, words in choices.items() if len(words) > 1},
+        "dynamic_only": _is_dynamic_only(analysis),
+    }
+
+
+def _examples(analysis: Analysis) -> Iterator[str]:
+    """The author's own code that uses a proposed name, without prompts. A block brings those that it continues."""
+    names = "|".join(re.escape(last_part(name)) for name in analysis.implementation.names)
+    use, definition = re.compile(rf"\b(?:{names})\b"), re.compile(rf"\b(?:def|class) +(?:{names})\b")
+    chain: list[str] = []
+    for block in analysis.code_blocks:
+        if block.role in ("session", "script", "sketch") and "skip" not in block.markers:
+            text = block.parsed.text.text
+            chain = [*chain, text] if "continue" in block.markers else [text]
+            if block.parsed.tree and use.search(text) and not definition.search(text):
+                yield "\n".join(chain)
+
+
+def _entries(analysis: Analysis, api: str) -> Iterator[Entry]:
+    for listing in analysis.proposal.parameter_lists:
+        if any(signature.api == api for signature in listing.signatures):
+            yield from listing.entries
+
+
+def _dtypes(analysis: Analysis, description: str) -> list[str]:
+    restriction = analysis.project.profile.vocabulary.regex(r"(?i)<promises.restriction>[^。；;.]*")
+    # Chinese letters count as part of a word, which would hide a dtype that touches one.
+    return listed_dtypes(re.sub(r"[^\x00-\x7f]", " ", restriction.sub("", description)))
+
+
+def _is_dynamic_only(analysis: Analysis) -> bool:
+    phrase, proposal = analysis.project.profile.vocabulary.regex("(?i)<promises.dynamic-only>"), analysis.proposal
+    own = (section.span for section in proposal.sections if section.role in ("naming", "design", "tests"))
+    found = (match for span in own for match in phrase.finditer(analysis.source.text, *span))
+    return any(not proposal.quotes(match.start()) for match in found)

@@ -1,0 +1,1 @@
+"""The laws for objects that have a state: schedulers, optimizers and Layers."""

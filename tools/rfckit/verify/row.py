@@ -1,0 +1,144 @@
+"""Fills one row of the matrix: one API on one device."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from rfckit.dependencies import RecordingTree
+from rfckit.documents.tree import DiskTree
+from rfckit.examples.results import Against
+from rfckit.verify import engine
+from rfckit.verify.conventions import load_conventions
+from rfckit.verify.known import with_known_failures
+from rfckit.verify.laws import LAWS
+from rfckit.verify.results import LawFault, LawResult, NamedCase, Tested
+from rfckit.verify.stateful import hold_stateful_to_laws
+from rfckit.verify.targets import Target
+from rfckit.workers.devices import interpreter_path
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.mounting import implementation_payload
+from rfckit.workers.worker import Worker
+
+Found = dict[str, dict[str, Any]]  # the engine's result for each law
+
+
+class VerifyOptions(NamedTuple):
+    against: Against = "reference"
+    laws: tuple[str, ...] = tuple(LAWS)
+    seed: int = 0
+    keep: int = 0  # how many of the cases that pass to return for each law
+
+
+class _Survey(msgspec.Struct):
+    """What the job `survey.describe` has found."""
+
+    is_shipped: bool = False
+    problem: str = ""  # why the code that stands in for the API cannot be used
+    kind: str = ""  # of a stateful class, such as "scheduler"
+    loading: tuple[str, ...] = ()  # the lines with which a script loads that code
+    own_name: str = ""  # what they call the API
+
+
+def verify_api(target: Target, worker: Worker, options: VerifyOptions) -> list[LawResult]:
+    """One result for each law. `RfckitError` means that the device itself does not work."""
+    tree = RecordingTree(DiskTree(), target.project.root)
+    tree.note(part.source.path for part in target.parts if part.block is None)
+    tested, note, found = _choose_and_run(target, worker, options, tree)
+    tree.note(Path(file) for each in found.values() for file in each.get("files", ()))
+    digest, record, results = target.digest, tree.record(), []
+    for law in options.laws:
+        each = found[law]
+        result = LawResult(
+            *(target.path, target.api, law, worker.device.name),
+            *(each["status"], each.get("cases", 0), each.get("reason") or None, each.get("reproducer")),
+            *(tested, target.line, note),
+            other_faults=msgspec.convert(each.get("faults", [])[1:], tuple[LawFault, ...]),
+            kept=msgspec.convert(each.get("kept", []), tuple[NamedCase, ...]),
+            digest=digest,
+            dependencies=record,
+        )
+        results.append(result if each.get("broken") else with_known_failures(result, target.notes, worker.device))
+    return results
+
+
+def _choose_and_run(
+    target: Target, worker: Worker, options: VerifyOptions, tree: RecordingTree
+) -> tuple[Tested, str, Found]:
+    """A reference implementation is never replaced by the shipped API. A draft that does not run is, with a note."""
+    request, note = _request(target, options), ""
+    survey = _survey(request, worker, tree)
+    wants_own = options.against == "reference" and bool(target.parts)
+    if survey.problem and wants_own and not target.is_draft:
+        return "reference", "", _unusable(options, survey.problem)
+    if survey.problem:
+        whose = "the code in the design" if target.is_draft else "the reference implementation"
+        request, note = request | {"mount": []}, f"{whose} is left out: {survey.problem}"
+    elif wants_own and not target.is_draft:
+        return "reference", "", _run_laws(request, survey, worker)
+    elif wants_own:
+        found = _run_laws(request, survey, worker)
+        if not survey.is_shipped or any(each["status"] != "skipped" for each in found.values()):
+            return "design", "the RFC has no `Reference` row, so the code in its design was tried", found
+        request, note = request | {"mount": []}, "no law could run on the code in the design"
+    if not survey.is_shipped and (name := target.released_as()) not in (None, target.api):
+        request, note = request | {"api": name, "mount": []}, f"it has shipped as {name}"
+        survey = _survey(request, worker, tree)
+    if not survey.is_shipped:
+        absent = "has not shipped" if options.against == "shipped" else "has no implementation yet"
+        return "shipped", note, _skipped(options.laws, f"{target.api} {absent}")
+    return "shipped", note, _run_laws(request | {"against": "shipped"}, survey, worker)
+
+
+def _request(target: Target, options: VerifyOptions) -> dict[str, Any]:
+    """The argument of `engine.hold_to_laws`."""
+    project, notes, limits = target.project, target.notes, target.project.settings.doctest
+    interpreters = project.settings.bench.interpreters
+    needed = (name for name in re.findall(r"\b(\w+)\.", notes.oracle or "") if name != project.profile.package)
+    python = next((interpreters[name] for name in needed if name in interpreters), None)
+    return {
+        **target.promises,
+        **options._asdict(),
+        "api": target.api,
+        "examples": [*notes.examples, *target.promises.get("examples", ())],
+        "mount": [implementation_payload(part) for part in target.parts],
+        "proposed": target.proposed,
+        "draft": target.is_draft,
+        "oracle": notes.oracle and notes.oracle.strip(),
+        "oracle_python": interpreter_path(python, project.root),
+        "domains": msgspec.to_builtins(notes.domain),
+        "conventions": load_conventions(project),
+        "limits": [limits.timeout, limits.memory_limit, limits.output_limit],
+    }
+
+
+def _survey(request: dict[str, Any], worker: Worker, tree: RecordingTree) -> _Survey:
+    outcome = worker.run(Job("rfckit.verify.remote.survey:describe", request, Limits(*request["limits"])))
+    tree.note(map(Path, outcome.files))
+    found = {key: value for part in outcome.values for key, value in part.items()}
+    if outcome.fault:
+        found["problem"] = f"loading it {outcome.fault}".partition("\n")[0]
+    return msgspec.convert(found, _Survey)
+
+
+def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found:
+    """A scheduler or an optimizer has laws of its own. A Layer has both those and the laws of a function."""
+    laws = request["laws"]
+    found = _skipped(laws, f"does not apply to {survey.kind}s" if survey.kind else "applies to objects with a state")
+    kind = request["conventions"]["stateful"].get(survey.kind)
+    if (not kind or kind.get("is-called")) and (wanted := [law for law in laws if law in engine.LAWS]):
+        found |= {each["law"]: each for each in engine.hold_to_laws(worker, request | {"laws": wanted})}
+    if kind:
+        found |= hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))
+    return found
+
+
+def _skipped(laws: tuple[str, ...], reason: str) -> Found:
+    return {law: {"status": "skipped", "reason": reason} for law in laws}
+
+
+def _unusable(options: VerifyOptions, problem: str) -> Found:
+    """One cause is reported once, so only the first law fails."""
+    failure = {"status": "failed", "reason": f"cannot use the reference implementation: {problem}", "broken": True}
+    return _skipped(options.laws, "the reference implementation cannot be used") | {options.laws[0]: failure}

@@ -1,0 +1,65 @@
+"""Fills the matrix: every target on every device."""
+
+import datetime
+from collections.abc import Sequence
+
+from rfckit.errors import RfckitError
+from rfckit.examples.run import describe_device
+from rfckit.project import Project
+from rfckit.verify.results import LawResult, VerifyReport
+from rfckit.verify.row import VerifyOptions, verify_api
+from rfckit.verify.targets import Target, targets_in_module
+from rfckit.workers.devices import choose_devices
+from rfckit.workers.pool import Pool, cores
+from rfckit.workers.progress import Progress
+from rfckit.workers.worker import Worker
+
+
+def verify_targets(
+    targets: Sequence[Target],
+    project: Project,
+    devices: Sequence[str] = (),
+    options: VerifyOptions = VerifyOptions(),  # noqa: B008 - immutable
+    *,
+    modules: Sequence[str] = (),
+    jobs: int | None = None,
+) -> VerifyReport:
+    """A module that cannot be imported goes to the report's `errors`. An absent device raises `RfckitError`.
+
+    Each row is worked out by itself, from the seed alone, so neither `jobs` nor the other targets change it.
+    """
+    if not targets and not modules:
+        return VerifyReport(against=options.against, seed=options.seed)
+    chosen, targets, errors = choose_devices(devices, project), list(targets), []
+
+    def fill(index: int, worker: Worker) -> tuple[int, list[LawResult]]:
+        try:
+            return index, verify_api(targets[index], worker, options)
+        except RfckitError as error:
+            worker.greeting()  # raises if the fault is the device's, and no other row can be filled either
+            errors.append(str(error))
+            return index, []
+
+    with Pool() as pool:
+        first_workers = [pool.workers(device, 1)[0] for device in chosen]
+        infos = tuple(map(describe_device, first_workers))
+        for module in modules:
+            try:
+                listed = {each.api for each in targets if not each.line}
+                targets += [
+                    each for each in targets_in_module(module, first_workers[0], project) if each.api not in listed
+                ]
+            except RfckitError as error:
+                errors.append(str(error))
+        rows: list[list[LawResult]] = [[] for _ in targets]
+        progress = Progress(len(targets) * len(chosen))
+        try:
+            for device in chosen:
+                for index, results in pool.map(fill, range(len(targets)), device, jobs or cores()):
+                    rows[index] += results
+                    progress.count(device.name, failed=any(each.status == "failed" for each in results))
+                pool.release(device)
+        finally:
+            progress.clear()
+    cells = tuple(result for row in rows for result in row)
+    return VerifyReport(cells, infos, options.against, options.seed, datetime.date.today(), tuple(sorted(errors)))

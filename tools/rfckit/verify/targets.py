@@ -1,0 +1,119 @@
+"""The APIs to verify: those that an RFC proposes, or those of a module."""
+
+import hashlib
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.implementation import ImplementationPart
+from rfckit.analysis.released import released_name
+from rfckit.api.store import load_catalogue
+from rfckit.documents.model import Kind
+from rfckit.documents.source import display_path, read_source
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+from rfckit.settings.verify import ApiNotes
+from rfckit.spelling import last_part, module_of
+from rfckit.verify.conventions import load_conventions
+from rfckit.verify.drafts import draft_parts
+from rfckit.verify.notes import read_notes, with_settings
+from rfckit.verify.promises import read_promises
+from rfckit.verify.results import LawResult
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.worker import Worker
+
+KINDS: tuple[Kind, ...] = ("markdown", "rest")
+_INDEXING = threading.Lock()  # so that the first run builds the index once
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """One API, with all that its RFC and the settings say of it. It gets a row of the matrix on each device."""
+
+    api: str
+    path: str  # as `LawResult` has them
+    line: int
+    project: Project
+    notes: ApiNotes
+    promises: dict[str, Any] = field(default_factory=dict)
+    proposed: tuple[str, ...] = ()
+    parts: tuple[ImplementationPart, ...] = ()  # of the code that stands in for the API
+    is_draft: bool = False  # that code was only found in the design
+    analysis: Analysis | None = None  # of its RFC
+
+    @property
+    def digest(self) -> str:
+        """Changes with whatever in the RFC or the settings decides a verdict, and not with the RFC's other prose."""
+        texts, conventions = [part.text for part in self.parts], self.project.settings.verify.conventions
+        content = msgspec.json.encode([self.notes, self.promises, self.proposed, texts, conventions], order="sorted")
+        return hashlib.sha256(content).hexdigest()[:16]
+
+    def released_as(self) -> str | None:
+        """The name under which it has shipped, which may be in another module or letter case than proposed."""
+        with _INDEXING:
+            return released_name(self.api, self.analysis, load_catalogue(self.project)) if self.analysis else None
+
+    def outdates(self, result: LawResult) -> bool:
+        """Whether `result` is stale: this target, or a file that its run used, has changed."""
+        return result.digest != self.digest or bool(result.dependencies.changes(self.project.root))
+
+
+def targets_in_files(paths: Iterable[Path], project: Project) -> tuple[list[Target], list[str]]:
+    """The targets, and what was wrong with each file that could not be read."""
+    targets, errors = [], []
+    for path in paths:
+        try:
+            targets += targets_of(Analysis(read_source(path), project, DiskTree()))
+        except RfckitError as error:
+            errors.append(str(error))
+    return targets, errors
+
+
+def targets_of(analysis: Analysis) -> list[Target]:
+    """Nothing is run. Raises `RfckitError` if a verify block is wrong, or the reference implementation unreadable."""
+    if analysis.genre != "rfc":
+        return []
+    project, implementation, path = analysis.project, analysis.implementation, display_path(analysis.source.path)
+    if implementation.problem:
+        raise RfckitError(f"{path}: cannot read the reference implementation: {implementation.problem}")
+    targets = []
+    for api, notes in read_notes(analysis, _rows(implementation.names, project)).items():
+        drafts = () if implementation.parts else draft_parts(analysis, api)
+        named_at = next((each.name.span.start for each in analysis.proposal.namings if each.dotted == api), 0)
+        line, promises = analysis.source.position(named_at).line, read_promises(analysis, api)
+        proposed = tuple(name for name in implementation.names if not drafts or last_part(name) == last_part(api))
+        parts = implementation.parts or drafts
+        targets.append(Target(api, path, line, project, notes, promises, proposed, parts, bool(drafts), analysis))
+    return targets
+
+
+def targets_in_module(module: str, worker: Worker, project: Project) -> list[Target]:
+    """Its public functions and classes, without those of its submodules. `module` may also name one of them."""
+    outcome = worker.run(Job("rfckit.verify.remote.survey:list_apis", module, Limits(seconds=300)))
+    if outcome.fault:
+        raise RfckitError(f"{module}: cannot import it: {outcome.fault.removeprefix('raised ')}")
+    if not outcome.values:
+        raise RfckitError(f"{module}: holds no public function or class")
+    apis = dict.fromkeys(_rows(outcome.values, project).values())
+    return [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api in apis]
+
+
+def _rows(names: Sequence[str], project: Project) -> dict[str, str]:
+    """For each name, the API in whose row it is verified: `paddle.f` for `paddle.Tensor.f` and for `paddle.f_`.
+
+    The law `forms` holds those to the function, and rows of their own would report each fault again.
+    """
+    conventions = load_conventions(project)
+    receiver, suffix = conventions.get("receiver"), conventions.get("in-place-suffix", "")
+    functions = {last_part(name): name for name in reversed(names) if module_of(name) != receiver}
+    rows, listed = {}, set(names)
+    for name in names:
+        function = functions.get(last_part(name), name) if module_of(name) == receiver else name
+        rows[name] = plain if (plain := function.removesuffix(suffix)) in listed else function
+    return rows
