@@ -25,7 +25,11 @@ def rules_found(run_cli):
     "arguments",
     [
         ["paddle.foo"],
+        ["paddle.foo(x, alpha=1.0, name=None)", "--inplace"],
         ["paddle.nn.FooBar2D"],
+        ["paddle.nn.FooLoss(reduction='mean', name=None)"],
+        ["paddle.cumsum"],
+        ["paddle.nn.Softshrink"],
         ["paddle.nn.functional.foo_loss"],
         ["paddle.Tensor.foo"],
         ["paddle.optimizer.lr.FancyDecay"],
@@ -37,9 +41,10 @@ def rules_found(run_cli):
     ids=lambda arguments: arguments[0],
 )
 def test_the_only_findings_are_the_parts_left_to_write(new, rules_found, arguments, language):
-    rfc, *_ = new(*arguments, "--lang", language)
-    assert rules_found() == {"template-todo"}
-    rfc.write_text(re.sub("TODO[:：]", "Written.", rfc.read_text("utf-8")), "utf-8")
+    rfc, *references = new(*arguments, "--lang", language)
+    assert rules_found() == {"template-todo", *["template-gap"] * len(references)}
+    for file in (rfc, *references):
+        file.write_text(re.sub(r"TODO(\(rfckit\))?[:：]", "Written.", file.read_text("utf-8")), "utf-8")
     assert rules_found() == set()
 
 
@@ -48,7 +53,10 @@ def test_the_rfc_proposes_the_api_and_its_reference_defines_it(new, run_cli, tmp
     rfc, reference = new("paddle.foo(x, axis=None)")
     assert rfc == tmp_path / f"rfcs/APIs/{datetime.date.today():%Y%m%d}_api_design_for_foo.md"
     (document,) = json.loads(run_cli("show", rfc, "--format", "json")[1])["documents"]
-    assert [(api["name"], api["params"]) for api in document["proposes"]] == [("paddle.foo", ["x", "axis"])]
+    assert [(api["name"], api["params"]) for api in document["proposes"]] == [
+        ("paddle.foo", ["x", "axis"]),
+        ("paddle.Tensor.foo", ["axis"]),
+    ]
     exec(reference.read_text(), module := {})
     with pytest.raises(NotImplementedError):
         module["foo"](1, axis=0)
@@ -59,7 +67,7 @@ def test_the_example_fails_until_the_reference_is_written_and_its_output_filled_
     reference.write_text("def foo(x, name=None):\n    return (x * 2).tolist()\n")
     assert run_cli("doctest", rfc)[0] == 1
     run_cli("doctest", "--update", rfc)
-    assert ">>> paddle.foo(x)\n[2.0, 4.0]\n```" in rfc.read_text("utf-8")
+    assert ">>> print(paddle.foo(x))\n[2.0, 4.0]\n```" in rfc.read_text("utf-8")
 
 
 def test_name_is_added_only_where_the_neighbours_take_it(new):
@@ -83,6 +91,10 @@ def test_nothing_is_written_over(run_cli, tmp_path, catalogue):
         ["paddle.class"],
         ["paddle.foo(x, x)"],
         ["paddle.foo(x"],
+        ["paddle.nn"],
+        ["paddle.nn.Foo(x, name=None)"],
+        ["paddle.nn.Foo", "--inplace"],
+        ["topic", "--template", "design", "--inplace"],
         ["../up", "--template", "design"],
         ["paddle.foo", "--template", "apu"],
     ],
@@ -100,4 +112,4 @@ def test_a_project_s_own_template(new, rules_found, tmp_path, table):
     assert text.startswith("# paddle.foo design document\n")
     assert text.index("## Interface") < text.index("paddle.foo(x, name=None)") < text.index("## Cost")
     assert ("| Author | 林\\|梅 |" in text) == bool(table)
-    assert rules_found() == {"template-todo", "template-text-left"}
+    assert rules_found() == {"template-todo", "template-text-left", "template-gap"}

@@ -1,5 +1,8 @@
 """Start an RFC, with a reference implementation and an example to fill in.
 
+A function comes with its Tensor method, a Layer with its function, and an API
+that exists with its real signature.
+
 Prints the files that it wrote, and never writes over one. `rfckit lint` then
 lists the parts that are left to write.
 
@@ -24,16 +27,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--template", metavar="NAME", help="api, design, performance, task or your own (default: your first, or api)"
     )
+    parser.add_argument("--inplace", "--in-place", action="store_true", help="also propose the in-place form")
     parser.add_argument("--author", metavar="NAME", help="default: git's user.name")
     parser.add_argument("--folder", type=Path, help="where to write (default: beside the project's other RFCs)")
 
 
 def run(options: argparse.Namespace) -> int:
     request = Request(
-        options.api, options.template, options.lang, options.author, datetime.date.today(), options.folder
+        options.api,
+        options.template,
+        options.lang,
+        options.author,
+        datetime.date.today(),
+        options.folder,
+        options.inplace,
     )
-    files = plan_rfc(request, load_project(options.config))
+    files, notes = plan_rfc(request, load_project(options.config))
     create_files(files)
     print(*map(display_path, files), sep="\n")
-    print("rfckit: `rfckit lint` on the RFC lists the parts that are left to write", file=sys.stderr)
+    for note in (*notes, "`rfckit lint` on the RFC lists the parts that are left to write"):
+        print(f"rfckit: {note}", file=sys.stderr)
     return 0

@@ -14,6 +14,13 @@ from rfckit.settings.base import TomlTable
 from rfckit.settings.profile import Convention, ProfileSettings
 
 
+class LayerKind(TomlTable, frozen=True):
+    """Classes that hold a function's options, and apply it to the inputs of `forward`."""
+
+    base: str
+    functional: str  # the module of their functions
+
+
 class Profile(TomlTable, frozen=True, dict=True):
     package: str
     names: tuple[str, ...] = ()  # what prose calls the package
@@ -21,6 +28,10 @@ class Profile(TomlTable, frozen=True, dict=True):
     install: str = ""  # the command that installs it
     receiver: str | None = None  # the class whose methods mirror the functions
     trailing_name: str | None = None  # the optional last parameter that most APIs take
+    in_place_suffix: str | None = None  # ends the name of a function that overwrites its first argument
+    inputs: tuple[str, ...] = ()  # the usual names of parameters that are tensors
+    layer: LayerKind | None = None
+    scheduler: str | None = None  # the base class of learning-rate schedulers, which define `get_lr`
     no_precedent: tuple[str, ...] = ()  # modules that imitate another framework
     retired: tuple[str, ...] = ()  # modules that older releases had
     private_modules: tuple[str, ...] = ()  # importable, but no part of the public API

@@ -12,8 +12,10 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
 from rfckit.project import Project
 from rfckit.scaffold.blank import blank_template
+from rfckit.scaffold.family import plan_family
 from rfckit.scaffold.filling import filled
-from rfckit.scaffold.stub import example_section, read_stub, reference_module, signature_section
+from rfckit.scaffold.reference import reference_module
+from rfckit.scaffold.sections import existing_note, rfc_sections
 
 _TOPIC = re.compile(r"\w[\w .-]*")
 
@@ -25,24 +27,31 @@ class Request(NamedTuple):
     author: str | None
     date: datetime.date
     folder: Path | None
+    in_place: bool = False
 
 
-def plan_rfc(request: Request, project: Project) -> dict[Path, str]:
-    """The text of each file, the RFC first."""
+class NewRfc(NamedTuple):
+    files: dict[Path, str]  # the text of each, the RFC first
+    notes: list[str]  # for the author
+
+
+def plan_rfc(request: Request, project: Project) -> NewRfc:
     name, template = _template(request, project)
     language, subject = request.language, request.subject.strip()
     author = " ".join((request.author or _git_user()).split()).replace("|", "\\|")
     rows = {"date": request.date.isoformat(), "author": author or "TODO"}
     about_api = name == "api" or (name is None and subject.startswith(f"{project.profile.package}."))
     folder = request.folder or _usual_folder(project, about_api)
-    additions, others = {}, {}
+    additions, others, notes = {}, {}, []
     if about_api:
-        stub = read_stub(subject, project.profile, load_catalogue(project))
-        subject, stem, module = stub.name, f"api_design_for_{stub.last}", f"{stub.module_name}.py"
-        rows |= {"api": subject, "reference": f"[{module}]({module})"}
-        additions["naming"] = signature_section(stub, project.profile, language)
-        additions["tests"] = example_section(stub, language)
-        others[folder / module] = reference_module(stub)
+        family = plan_family(subject, project.profile, load_catalogue(project), in_place=request.in_place)
+        subject, stem, module = family.main.name, f"api_design_for_{family.main.last}", family.file_name
+        rows |= {"api": ", ".join(each.name for each in family.members), "reference": f"[{module}]({module})"}
+        additions = rfc_sections(family, language)
+        others[folder / module] = reference_module(family)
+        notes = [note.en] if (note := existing_note(family)) else []
+    elif request.in_place:
+        raise RfckitError("--inplace is for a function, so it needs a template for an API")
     elif _TOPIC.fullmatch(subject):
         words = re.sub(r"[ .]+", "_", subject.removeprefix(f"{project.profile.package}."))
         stem = f"{words}_op_optimization" if name == "performance" else f"design_for_{words}"
@@ -51,7 +60,8 @@ def plan_rfc(request: Request, project: Project) -> dict[Path, str]:
     file_name = f"{request.date:%Y%m%d}_{stem}.md"
     title = Text(f"{subject} design document", f"{subject} 设计文档").in_language(language)
     rows |= {"task": subject, "filename": file_name}
-    return {folder / file_name: filled(template, title, rows, additions, language, project.profile), **others}
+    text = filled(template, title, rows, additions, language, project.profile)
+    return NewRfc({folder / file_name: text, **others}, notes)
 
 
 def _template(request: Request, project: Project) -> tuple[str | None, Source]:

@@ -9,6 +9,7 @@ import msgspec
 
 from rfckit.profiles.vocabulary import Vocabulary
 
+GAP = "TODO(rfckit)"  # marks what rfckit leaves to the author in a docstring or a reference page
 _NUMBERING = r"[\W_]*(?:[\d\W_]+|<numbering.numeral>+[\W_]+|[ivx]+[.)] )?"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
-from rfckit.profiles.templates import without_spaces
+from rfckit.profiles.templates import GAP, without_spaces
 from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 
@@ -96,6 +97,29 @@ def template_todo(context: Context) -> Iterator[Problem]:
             for mark in vocabulary.regex(_TODO, re.MULTILINE).finditer(without_code(inline).text):
                 span = inline.text.span_of(*mark.span("mark"))
                 yield Problem(span, Text("this part is still to be written", "此处尚未写完"), mark["mark"])
+
+
+@rule("warning", genres=("api_page", "docstrings"))
+def template_gap(context: Context) -> Iterator[Problem]:
+    """A reference page or a Python file has a gap that rfckit left for its author.
+
+    `rfckit new` marks with `TODO(rfckit)` what a stub's docstring should say. `rfckit export` marks so each text that
+    neither the RFC nor its reference implementation has in the language that is needed.
+
+    ~~~rst bad
+    .. py:function:: paddle.device_count_of()
+
+    TODO(rfckit): 说明 device_count_of 的功能。
+    ~~~
+
+    ~~~rst good
+    .. py:function:: paddle.device_count_of()
+
+    返回设备的个数。
+    ~~~
+    """
+    for mark in re.finditer(re.escape(GAP), context.document.source.text):
+        yield Problem(Span(*mark.span()), Text("this text is still to be written", "此处的文字尚未填写"), GAP)
 
 
 def is_unwritten(value: Excerpt, context: Context) -> bool:

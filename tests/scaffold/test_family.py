@@ -1,0 +1,80 @@
+import ast
+import random
+
+import pytest
+
+from rfckit.profiles import load_profile
+from rfckit.scaffold.family import plan_family
+from rfckit.scaffold.reference import reference_module
+
+PADDLE = load_profile("paddle")
+
+
+@pytest.mark.parametrize(
+    ("subject", "others"),
+    [
+        ("paddle.foo", ["paddle.Tensor.foo"]),
+        ("paddle.linalg.foo", ["paddle.Tensor.foo"]),
+        ("paddle.foo(shape, dtype=None)", []),
+        ("paddle.nn.functional.foo", []),
+        ("paddle.sparse.foo", []),
+        ("paddle.sparse.abs", []),
+        ("paddle.abs", ["paddle.Tensor.abs"]),
+        ("paddle.nn.FooPool2D", ["paddle.nn.functional.foo_pool2d"]),
+        ("paddle.nn.RNNTFooLoss", ["paddle.nn.functional.rnnt_foo_loss"]),
+        ("paddle.nn.FReLU", ["paddle.nn.functional.frelu"]),
+        ("paddle.nn.ReLU", ["paddle.nn.functional.relu"]),
+        ("paddle.nn.Sequential", []),
+        ("paddle.distribution.Foo", []),
+    ],
+)
+def test_what_comes_with_an_api(catalogue, subject, others):
+    assert [each.name for each in plan_family(subject, PADDLE, catalogue).members[1:]] == others
+
+
+def test_the_stubs_of_a_family_work_once_its_one_formula_is_written(run_cli, tmp_path, catalogue):
+    cases = [
+        (
+            ["paddle.foo(x, alpha=2.0, name=None)", "--inplace"],
+            "x * x * alpha",
+            "x = paddle.to_tensor([1.0, 3.0], stop_gradient=False); y = x + 0; assert y.foo_(3.0) is y"
+            "; y.sum().backward()"
+            "; assert (y.tolist(), x.grad.tolist(), x.foo().tolist()) == ([3, 27], [6, 18], [2, 18])",
+        ),
+        (
+            ["paddle.nn.FooLoss(margin=1.0, name=None)"],
+            "input - label + margin",
+            "layer = paddle.nn.FooLoss(5.0); assert isinstance(layer, paddle.nn.Layer)"
+            "; assert layer(3, 1) == paddle.nn.functional.foo_loss(3, 1, 5.0) == 7",
+        ),
+        (
+            ["paddle.optimizer.lr.FooDecay(learning_rate, gamma, last_epoch=-1, verbose=False)"],
+            "self.base_lr * self.gamma**self.last_epoch",
+            "each = paddle.optimizer.lr.FooDecay(1.0, 0.5); each.step(); assert each() == 0.5",
+        ),
+        (["paddle.cumsum"], "", "assert paddle.ones([2]).cumsum(axis=0).tolist() == [1, 2]"),
+        (["paddle.nn.Softshrink"], "", "assert paddle.nn.Softshrink(0.25)(paddle.ones([1])).item() == 0.75"),
+        (["paddle.optimizer.lr.StepDecay"], "", "assert paddle.optimizer.lr.StepDecay(0.5, 2)() == 0.5"),
+    ]
+    for arguments, formula, check in cases:
+        rfc, reference = (tmp_path / name for name in run_cli("new", *arguments)[1].split())
+        reference.write_text(reference.read_text().replace("raise NotImplementedError(", f"return {formula}  # "))
+        rfc.write_text(rfc.read_text("utf-8") + f"\n```python\n>>> import paddle\n>>> {check}\n```\n", "utf-8")
+    status, out, _ = run_cli("doctest", "--update", "--jobs", "1")
+    assert (status, "12 passed" in out) == (0, True), out
+
+
+def test_an_existing_api_is_said_to_exist_and_starts_from_its_real_signature(run_cli, tmp_path, catalogue):
+    _, out, err = run_cli("new", "paddle.nanmean")
+    text = (tmp_path / out.split()[0]).read_text("utf-8")
+    assert "already has `paddle.nanmean`" in err
+    assert "already has `paddle.nanmean`" in text
+    assert "paddle.nanmean(x, axis=None, keepdim=False, name=None)" in text
+
+
+def test_the_reference_of_any_existing_api_is_python_with_docstrings(catalogue):
+    public = sorted(name for name, api in catalogue.index.apis.items() if api.public and catalogue.find(name))
+    for name in random.Random(0).sample(public, 300):
+        tree = ast.parse(code := reference_module(plan_family(name, PADDLE, catalogue)))
+        compile(code, name, "exec")
+        assert all(ast.get_docstring(node) for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef))

@@ -1,0 +1,144 @@
+"""What a new RFC already says of its APIs: their signatures, an example, and a block for `rfckit verify`."""
+
+from rfckit.findings import Language, Text
+from rfckit.scaffold.blank import todo
+from rfckit.scaffold.family import Family, Member
+from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.printing import printed
+from rfckit.spelling import is_class_name, last_part, module_of
+
+_CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
+_TRAILING_NAME = Text("a name for the operation. Rarely needed.", "操作的名称，通常不必设置。")
+_COLON = Text(": ", "：")
+
+
+def rfc_sections(family: Family, language: Language) -> dict[str, str]:
+    """The text to add to each part of the template."""
+    note = existing_note(family)
+    return {
+        **({"status": note.in_language(language)} if note else {}),
+        "naming": _signatures(family, language),
+        "tests": f"{_example(family, language)}\n\n{_verify_block(family, language)}",
+    }
+
+
+def existing_note(family: Family) -> Text | None:
+    """Says which of the APIs exist already; None if all are new."""
+    names, index = [f"`{each.name}`" for each in family.members if each.shipped], family.catalogue.index
+    release = f"{index.package} {index.version}"
+    note = Text(
+        f"{release} already has {', '.join(names)}. This RFC starts from what has shipped, which its reference calls.",
+        f"{release} 已有 {'、'.join(names)}。本文以已发布的版本为起点，参考实现会调用它。",
+    )
+    return note if names else None
+
+
+def _signatures(family: Family, language: Language) -> str:
+    """Each API with a place for its description. One list serves them all, so that nothing is written twice."""
+    pieces = []
+    for member in family.defined:
+        pieces.append(f"```python\n{member.name}({printed(member.params)})\n```")
+        if member.kind == "in-place" and family.function:
+            name, target = family.function.name, member.params[0].name
+            text = Text(
+                f"The in-place form of `{name}`, which overwrites `{target}`.",
+                f"`{name}` 的原位版本，会改写 `{target}`。",
+            )
+            pieces.append(text.in_language(language))
+        else:
+            pieces.append(
+                todo(
+                    Text("say what it computes, for its reference page.", "说明它的功能，用作 API 文档的正文。"),
+                    language,
+                )
+            )
+    listed = {each.name: each for member in reversed(family.defined) for each in member.params}
+    pieces.append("\n".join(_item(each, family, language) for each in listed.values()))
+    if family.function or not is_class_name(family.main.name):
+        result = todo(Text("its type, shape and meaning.", "类型、形状和含义。"), language)
+        pieces.append(Text("Returns: ", "返回：").in_language(language) + result)
+    if methods := [f"`{each.name}({printed(each.params)})`" for each in family.members[1:] if each.kind == "method"]:
+        text = Text(f"As a method: {', '.join(methods)}.", f"对应的方法为 {'、'.join(methods)}。")
+        pieces.append(text.in_language(language))
+    return "\n\n".join(filter(None, pieces))
+
+
+def _item(param: Parameter, family: Family, language: Language) -> str:
+    if param.name == family.profile.trailing_name:
+        description = _TRAILING_NAME.in_language(language)
+    else:
+        description = todo(Text("its meaning.", "它的含义。"), language)
+    kind = param.annotation or _evident_type(param, family)
+    return f"- `{param.name}`{f' ({kind})' if kind else ''}{_COLON.in_language(language)}{description}"
+
+
+def _evident_type(param: Parameter, family: Family) -> str:
+    """The type of an input or of a literal default; "" where the author has to say."""
+    if param.name == family.profile.trailing_name:
+        return "str|None"
+    if _is_input(param, family):
+        return last_part(family.profile.receiver or "")
+    default = (param.default or "").lstrip("-")
+    kinds = {"bool": default in ("True", "False"), "int": default.isdigit(), "str": default[:1] in ("'", '"')}
+    return next((kind for kind, holds in kinds.items() if holds), "float" if default[:1].isdigit() else "")
+
+
+def _is_input(param: Parameter, family: Family) -> bool:
+    """Whether it is a tensor, as far as its name and place tell."""
+    function = family.function or family.main
+    first = function.params[:1] if function.kind in ("function", "in-place") else ()
+    is_named_so = param.name in (family.profile.inputs or [each.name for each in first])
+    return param.is_required and (is_named_so or param in family.inputs)
+
+
+def _example(family: Family, language: Language) -> str:
+    main, package = family.main, family.profile.package
+    constructor = next((each for each in _CONSTRUCTORS if family.catalogue.exists(f"{package}.{each}")), None)
+    sample = f"{package}.{constructor}([1.0, 2.0])" if constructor else "[1.0, 2.0]"
+    is_method = module_of(main.name) == family.profile.receiver
+    inputs = [each.name for each in (*main.params, *family.inputs) if _is_input(each, family)]
+    lines = [
+        f">>> import {package}",
+        *(f">>> {name} = {sample}" for name in dict.fromkeys([*["x"] * is_method, *inputs])),
+    ]
+    call = f"{f'x.{main.last}' if is_method else main.name}({_required(main, family)})"
+    # A statement with no output under it is not compared, so each ends with `TODO`, and fails until it is replaced.
+    if main.kind == "layer":
+        passed = ", ".join(each.name for each in family.inputs if each.is_required)
+        lines += [f">>> layer = {call}", f">>> print(layer({passed}))", "TODO"]
+    elif main.kind == "scheduler":
+        lines += [f">>> scheduler = {call}", ">>> for epoch in range(3):", "...     print(scheduler())"]
+        lines += ["...     scheduler.step()", "TODO"]
+    else:
+        lines += [f">>> instance = {call}"] if main.kind == "class" else [f">>> print({call})", "TODO"]
+    advice = Text(
+        f"Write `{family.file_name}` and fit this example to it. `rfckit doctest --update` then adds the output.",
+        f"写好 `{family.file_name}` 并调整下面的示例，再用 `rfckit doctest --update` 填入输出。",
+    )
+    return "\n".join([todo(advice, language), "", "```python", *lines, "```"])
+
+
+def _required(member: Member, family: Family) -> str:
+    """Arguments for the parameters that have no default: an input by its name, and a number for any other."""
+    values = {each: each.name if _is_input(each, family) else "1" for each in member.params if each.is_required}
+    if member.kind == "scheduler" and member.params and member.params[0] in values:
+        values[member.params[0]] = "0.5"
+    is_keyword = False  # once one argument is, so must the rest be
+    passed = []
+    for each, value in values.items():
+        is_keyword = each.by_keyword and (is_keyword or value != each.name or not each.by_position)
+        passed.append(f"{each.name}={value}" if is_keyword else value)
+    return ", ".join(passed)
+
+
+def _verify_block(family: Family, language: Language) -> str:
+    subject = family.function or family.main
+    first = next((each.name for each in subject.params if _is_input(each, family)), None)
+    advice = Text(
+        "`rfckit verify` needs nothing here. To have it compare with NumPy or keep to a domain, edit these lines.",
+        "`rfckit verify` 无需任何设置。如需与 NumPy 对比或限定输入范围，请修改并启用下面几行。",
+    )
+    lines = [f"# {advice.in_language(language)}", *([] if subject is family.main else [f'[api."{subject.name}"]'])]
+    lines += [f'# oracle = "np.abs({first})"', f"# domain.{first} = {{ low = 0 }}"] if first else []
+    lines.append('# known-failures.static = "the reason"')
+    return "\n".join(["<!-- rfckit: verify -->", "```toml", *lines, "```"])
