@@ -17,7 +17,7 @@ FOLDERS = ["rfcs", "rfcs/old", "drafts"]
 OPTIONS = {
     "exclude": ["[]", '["rfcs/old"]', '["doc1*"]'],
     "paths": ['["."]', '["rfcs"]'],
-    "lint.ignore": ["[]", '["markup-link-dead"]'],
+    "lint.ignore": ["[]", '["template"]', '["code"]', '["markup-link-dead"]'],
     "doctest.relative-tolerance": ["1e-2", "1e-6"],
 }
 
@@ -27,13 +27,11 @@ class World:
 
     def __init__(self, seed, examples):
         self.rng, self.examples, self.made = random.Random(seed), examples, 0
-        self.settings = {name: values[0] for name, values in OPTIONS.items()}
+        self.settings = {name: self.rng.choice(values) for name, values in OPTIONS.items()}
         self.others = {"lib/value.py": "VALUE = 1\n", "lib/data.txt": "1", "rfcs/plot.png": "png", "rfcs/keep.md": ""}
         self.documents = {f"{self.rng.choice(FOLDERS)}/doc{number}.md": [] for number in range(4)}
         for blocks in self.documents.values():
             blocks += ["## Design", *(self._block() for _ in range(3))]
-        if self.rng.random() < 0.4:
-            self.change_a_setting()
 
     def files(self):
         settings = "".join(f"{name} = {value}\n" for name, value in self.settings.items())
@@ -110,7 +108,7 @@ class World:
     def change(self):
         edits = [name for name in vars(World) if name[0] != "_" and name not in ("files", "change")]
         self.done = []
-        for name in self.rng.choices(edits, k=self.rng.randint(1, 3)):
+        for name in self.rng.choices([*edits, "move_a_document"], k=self.rng.randint(1, 3)):
             getattr(self, name)()
             self.done.append(name)
 

@@ -58,9 +58,9 @@ class Change:
         return git.try_asking(self.root, "cat-file", "blob", f"{self.base}:{path.relative_to(self.root).as_posix()}")
 
 
-def read_change(ref: str, *, untracked: bool = True) -> Change:
-    """What has changed, committed or not, since the repository of the working directory left `ref`."""
-    root = git.repository_root(Path.cwd())
+def read_change(ref: str, *, untracked: bool = True, folder: Path | None = None) -> Change:
+    """What has changed, committed or not, since the repository of `folder` or the working directory left `ref`."""
+    root = git.repository_root(folder or Path.cwd())
     base = git.merge_base(root, ref)
     listing = _fields(git.ask(root, "diff", "--name-status", "--no-renames", "--ignore-submodules", "-z", base, "--"))
     statuses = {root / name: status for status, name in zip(listing[::2], listing[1::2], strict=True)}
