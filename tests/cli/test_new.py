@@ -44,7 +44,7 @@ def test_the_only_findings_are_the_parts_left_to_write(new, rules_found, argumen
     rfc, *references = new(*arguments, "--lang", language)
     assert rules_found() == {"template-todo", *["template-gap"] * len(references)}
     for file in (rfc, *references):
-        file.write_text(re.sub(r"TODO(\(rfckit\))?[:：]", "Written.", file.read_text("utf-8")), "utf-8")
+        file.write_text(re.sub(r"TODO(\(rfckit\))?[:： ]", "Written.", file.read_text("utf-8")), "utf-8")
     assert rules_found() == set()
 
 

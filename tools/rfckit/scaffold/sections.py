@@ -9,6 +9,8 @@ from rfckit.spelling import is_class_name, last_part, module_of
 
 _CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
 _TRAILING_NAME = Text("a name for the operation. Rarely needed.", "操作的名称，通常不必设置。")
+# Without a colon, after which it would read as an item of the parameter list.
+_DESCRIBE = Text("TODO say what it computes, for its reference page.", "TODO 说明它的功能，用作 API 文档的正文。")
 _COLON = Text(": ", "：")
 
 
@@ -46,12 +48,7 @@ def _signatures(family: Family, language: Language) -> str:
             )
             pieces.append(text.in_language(language))
         else:
-            pieces.append(
-                todo(
-                    Text("say what it computes, for its reference page.", "说明它的功能，用作 API 文档的正文。"),
-                    language,
-                )
-            )
+            pieces.append(_DESCRIBE.in_language(language))
     listed = {each.name: each for member in reversed(family.defined) for each in member.params}
     pieces.append("\n".join(_item(each, family, language) for each in listed.values()))
     if family.function or not is_class_name(family.main.name):
