@@ -51,7 +51,7 @@ def test_quotations_cited_apis_and_examples_are_not_proposed(read):
     design = f"{DESIGN}{SIGNATURE}参考 `paddle.sum(x, axis)`。\n\n```python\nimport paddle\npaddle.spread(a)\n```\n"
     proposal = read(HEAD + survey + design)
     assert proposed(proposal) == {"paddle.spread": ["x", "axis", "name"]}
-    assert proposal.foreign_params == {"input", "dim"}
+    assert [each.param_names for each in proposal.foreign_signatures] == [["input", "dim"]] * 2
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """How names are spelt: their parts, and whether one is a slip of the keys away from another."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -28,6 +28,11 @@ def module_of(name: str) -> str:
 def key_of(name: str) -> str:
     """What a layer, its function, its method and their in-place forms have in common."""
     return last_part(name).replace("_", "").lower()
+
+
+def snake_case(name: str) -> str:
+    """A class's name as its function has it: `MaxPool2D` gives max_pool2d, `CTCLoss` ctc_loss, and `PReLU` prelu."""
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", "_", name).lower()
 
 
 def is_class_name(name: str) -> bool:
@@ -58,6 +63,18 @@ def is_typing_slip(name: str, right: str) -> bool:
 def drops_letter(name: str, right: str) -> bool:
     """The commonest slip: `temerature`."""
     return len(name) < len(right) and is_typing_slip(name, right)
+
+
+def is_english(word: str) -> bool:
+    """Whether `word` is in an English dictionary, so that `trail` is not taken for a slip for `trial`."""
+    return word.isalpha() and word.lower() in _english()
+
+
+@cache
+def _english() -> Collection[str]:
+    from spellchecker import SpellChecker  # reading its list takes a moment, and most documents never need it
+
+    return SpellChecker(distance=1).word_frequency.dictionary
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:

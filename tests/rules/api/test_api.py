@@ -28,7 +28,7 @@ def test_the_statement_that_disagrees_is_the_one_reported(apis, wrong):
 
 def test_the_file_name_and_the_signature_outvote_a_copied_head(apis):
     found = apis("paddle.quantile", "paddle.quantile", "`paddle.nanquantile(x)`", "nanquantile")
-    assert found == [(1, "paddle.nanquantile"), (3, "paddle.nanquantile")]
+    assert found == [(1, "paddle.nanquantile")]  # the table is one of its related places
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_the_reference_implementation_is_held_to_the_signature(params, tmp_path)
 def test_an_operator_in_another_order(params):
     operator = "```yaml\n- op : blend\n  args : (Tensor x, float beta=1.0, float alpha=1.0)\n```"
     design = f"`paddle.blend(x, alpha=1.0, beta=1.0, name=None)`\n\n{operator}"
-    assert params(rfc("paddle.blend", design)) == [("param-order", "beta", "alpha")]
+    assert params(rfc("paddle.blend", design)) == [("param-order", "beta, alpha", "alpha, beta")]
 
 
 def test_a_rename_reaches_all_that_means_the_parameter_and_nothing_else(run_cli, tmp_path):

@@ -56,13 +56,19 @@ def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt, vocabulary: V
     if not entries:
         return None
     span = Span(entries[0].name.span.start, entries[-1].description.span.end)
-    return ParameterList(entries, span, (signature,), frozenset(reader.leading))
+    return ParameterList(entries, span, (signature,), frozenset(reader.leading), frozenset(_call_inputs(node)))
 
 
 def _constructor(node: ast.ClassDef) -> ast.FunctionDef | None:
     """None if the class inherits it. Of overloads, the last is the implementation."""
     methods = [each for each in node.body if isinstance(each, ast.FunctionDef) and each.name == "__init__"]
     return methods[-1] if methods else None
+
+
+def _call_inputs(node: _Function | ast.ClassDef) -> Iterator[str]:
+    for method in node.body:
+        if isinstance(method, ast.FunctionDef) and method.name in ("forward", "__call__"):
+            yield from (each.arg for each in ast.walk(method.args) if isinstance(each, ast.arg))
 
 
 def _decorator_words(function: _Function) -> set[str]:

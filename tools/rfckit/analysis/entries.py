@@ -7,7 +7,13 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.profiles.vocabulary import Vocabulary
 
 _NAME = re.compile(r"[ \t]*+(?:[*`]|\\\*)*+([A-Za-z_](?:\w|\\_)*+)(?:\*|`)*+[ \t]*+", re.ASCII)
-_SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$")
+# What may stand before the name: the word "parameter", a field's `:param int `, a role, or a type as in `int axis：`.
+_LEAD = (
+    r"<parameters.parameter>\s*(?=[`*])|\s*+:param +(?:[^:\n]* (?=\S+:))?|:attr:"
+    r"|[`*]*+(?:const )?<parameters.types>(?:[\[<(][^\n]{1,30}?[\]>)])?[`*&]*+ ++"
+    r"(?=[`*]*[A-Za-z_]\w*+[`*]*+ ?[:：(（=-])"
+)
+_SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$|(?<=\s)[^\x00-\x7f]")
 _LITERAL = re.compile(
     r"""[`*]*+(['"‘“][\w.-]*+['"’”]|[-+]?(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d++)?|[A-Za-z_]\w*+(?:\.\w++)*+)[`*]*+"""
     r"""[ \t]*+(?:$|[,，。;；)）\n]|\.(?!\w))""",
@@ -17,7 +23,7 @@ _LITERAL = re.compile(
 
 def read_entry(item: Excerpt, vocabulary: Vocabulary) -> list[Entry]:
     """An entry for each name that `item` describes (`x、y：…` has two); none if it is not such an item."""
-    lead = vocabulary.regex(r"<parameters.parameter>\s*(?=[`*])").match(item.text)
+    lead = vocabulary.regex(_LEAD).match(item.text)
     position, names = lead.end() if lead else 0, []
     while name := _NAME.match(item.text, position):
         names.append(name)
@@ -27,6 +33,8 @@ def read_entry(item: Excerpt, vocabulary: Vocabulary) -> list[Entry]:
         position = conjunction.end()
     if not names:
         return []
+    if vocabulary.regex("<parameters.types>").fullmatch(names[0][1]) and item.text[names[0].end() :][:1].isalpha():
+        return []  # `Tensor 返回结果` gives the type of the result
     marked = names[-1][0].rstrip().endswith(("`", "*"))
     if not (marked or _SEPARATOR.match(item.text, names[-1].end())):
         return []

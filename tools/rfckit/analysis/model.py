@@ -9,11 +9,14 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Heading, Row, Table
 from rfckit.documents.source import Span
 from rfckit.documents.yaml_model import Mapping, YamlFault
-from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.parameter import NOWHERE, Parameter
 
 Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
 # `naming` is the part of the design that presents the API.
 Role = Literal["front", "overview", "status", "survey", "naming", "design", "tests", "other"]
+# What a sentence says of a name in it: nothing special; that it is an alias, a deliberate mistake, another design's, or
+# a parameter that the RFC adds.
+Sense = Literal["own", "alias", "mistake", "contrasted", "new"]
 
 
 class Word(NamedTuple):
@@ -56,12 +59,18 @@ class Entry(NamedTuple):
     description: Excerpt
     default: Word | None = None  # only where the description states one literal value
 
+    @property
+    def parameter(self) -> Parameter:
+        default, span = self.default or (None, NOWHERE)
+        return Parameter(self.name.text, default, span=self.name.span, default_span=span)
+
 
 class ParameterList(NamedTuple):
     entries: tuple[Entry, ...]
     span: Span
     signatures: tuple[Signature, ...] = ()  # what it describes, the closest first: one list may serve several
     mentioned: frozenset[str] = frozenset()  # names that are explained in or beside it without an entry of their own
+    call_inputs: frozenset[str] = frozenset()  # what an instance of the class that it describes is called with
 
 
 class MetadataRow(NamedTuple):
@@ -111,7 +120,14 @@ class Term(NamedTuple):
 
     name: Word
     role: Role
-    style: Literal["plain", "marked", "called", "code"]  # marked: in a code span; called: said to be a parameter
+    # marked: it is a code span; expression: it starts one; called: said to be a parameter; code: in a code block
+    style: Literal["plain", "marked", "expression", "called", "code"]
+    sense: Sense = "own"
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether it is set down as an alias or as a mistake. A sentence on errors has many other plain words."""
+        return self.sense == "alias" or (self.sense == "mistake" and self.style != "plain")
 
 
 class Call(NamedTuple):
@@ -144,6 +160,7 @@ class Proposal:
     names: tuple[str, ...] = ()  # the full dotted name of each API that it proposes, the main one first
     proposes: tuple[Signature, ...] = ()  # the best statement of each of those APIs that has a signature
     signatures: tuple[Signature, ...] = ()  # every statement of them
+    overloaded: frozenset[str] = frozenset()  # the APIs whose signatures are meant to differ from each other
     parameter_lists: tuple[ParameterList, ...] = ()
     mentions: tuple[Mention, ...] = ()
     calls: tuple[Call, ...] = ()
@@ -151,7 +168,8 @@ class Proposal:
     implementation: tuple[Signature, ...] = ()  # from the reference implementation; spans point at the row naming it
     unreadable: tuple[Word, ...] = ()  # names of signatures that could not be read
     terms: tuple[Term, ...] = ()
-    foreign_params: frozenset[str] = frozenset()  # of the other frameworks' versions of the API, as it quotes them
+    variables: frozenset[str] = frozenset()  # of the design's code
+    foreign_signatures: tuple[Signature, ...] = ()  # the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
     configs: tuple[Config, ...] = ()
     copied_examples: tuple[CopiedExample, ...] = ()

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import inspect
+import os
 import pkgutil
 import sys
 import warnings
@@ -12,10 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-import msgspec
-
 from rfckit.api.describe import describe
-from rfckit.api.model import FORMAT, ApiIndex
+from rfckit.api.model import FORMAT, ApiIndex, export_bytes
 from rfckit.profiles import Profile, load_profile
 from rfckit.spelling import words_of
 
@@ -32,7 +31,7 @@ class _Export(NamedTuple):
 def build_index(package: str) -> ApiIndex:
     profile = load_profile(package)
     root = importlib.import_module(package)
-    modules = dict(_modules(root, package, profile))
+    modules = dict(_modules(root, package, profile, set()))
     exports = {name: list(_module_exports(name, module, modules)) for name, module in modules.items()}
     best = _best_exports([export for found in exports.values() for export in found], profile)
     classes = sorted(
@@ -56,15 +55,18 @@ def build_index(package: str) -> ApiIndex:
     )
 
 
-def _modules(module: ModuleType, name: str, profile: Profile) -> Iterator[tuple[str, ModuleType]]:
+def _modules(module: ModuleType, name: str, profile: Profile, walked: set[str]) -> Iterator[tuple[str, ModuleType]]:
+    """`module` and those below it. `walked` are the folders above it: TensorFlow's modules lead back to their own."""
     yield name, module
-    for child in sorted(info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))):
+    folders = [each for each in getattr(module, "__path__", []) if os.path.realpath(each) not in walked]
+    walked = walked.union(map(os.path.realpath, folders))
+    for child in sorted(info.name for info in pkgutil.iter_modules(folders)):
         dotted = f"{name}.{child}"
         if not child.startswith("_") and child not in _NEVER_IMPORTED and dotted not in profile.private_modules:
             # Importing a submodule binds its name in the parent, where a function may have that name.
             shadowed = vars(module).get(child)
             with contextlib.suppress(Exception, SystemExit):  # it needs something optional, so it offers nothing
-                yield from _modules(importlib.import_module(dotted), dotted, profile)
+                yield from _modules(importlib.import_module(dotted), dotted, profile, walked)
             if shadowed is not None:
                 setattr(module, child, shadowed)
 
@@ -160,4 +162,4 @@ def _listing(
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    Path(sys.argv[2]).write_bytes(msgspec.json.encode(build_index(sys.argv[1])))
+    Path(sys.argv[2]).write_bytes(export_bytes(build_index(sys.argv[1])))

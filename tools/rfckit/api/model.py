@@ -60,3 +60,18 @@ class ApiIndex(msgspec.Struct, frozen=True):
         return self.version, [
             msgspec.structs.replace(api, positional_only=0) for api in self.apis.values() if api.public
         ]
+
+
+def export_bytes(index: ApiIndex) -> bytes:
+    """JSON with a line for each API, so that a new release makes a readable diff."""
+
+    def lines(table: dict[str, object]) -> bytes:
+        return b",\n".join(msgspec.json.encode({key: value})[1:-1] for key, value in table.items())
+
+    apis = {name: msgspec.to_builtins(api) for name, api in index.apis.items()}
+    for api in apis.values():  # format 1 has a parameter's name, default and kind, and no more
+        api["params"] = api["params"] and [param[:3] for param in api["params"]]
+    head = msgspec.json.encode(
+        {"format": index.format, "package": index.package, "version": index.version, "words": index.words}
+    )
+    return b'%s,"apis":{\n%s\n},"members":{\n%s\n}}\n' % (head[:-1], lines(apis), lines({**index.members}))

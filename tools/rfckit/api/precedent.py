@@ -117,6 +117,12 @@ class Precedent:
                 return better
         return None
 
+    def spelt_by_guide(self, name: str) -> str | None:
+        """What the naming guide would call `name`, whether or not the package follows the guide."""
+        guided = (each for each in self.profile.conventions if each.within_names or each.avoid == name)
+        spellings = (each.prefer if each.avoid == name else _respelt(name, each) for each in guided)
+        return next((each for each in spellings if each != name), None)
+
     def _is_borne_out(self, convention: Convention, api: str, siblings: Sequence[str]) -> bool:
         avoided, preferred = len(self.users(convention.avoid)), len(self.users(convention.prefer))
         if preferred < max(2 * avoided, _FEW):
@@ -131,13 +137,16 @@ class Precedent:
 
     def _within_name(self, convention: Convention, name: str) -> str | None:
         """`dim1` becomes `axis1` because that is in use, and `max_lr` is spelt out because `lr` never is."""
-        parts = name.split("_")
-        better = "_".join(
-            convention.prefer + part[len(convention.avoid) :] if part.rstrip("0123456789") == convention.avoid else part
-            for part in parts
-        )
+        better = _respelt(name, convention)
         if better == name or name == convention.avoid:
             return None
         uses = len(self.users(name))
         never_used = not uses and not self.users(convention.avoid) and len(self.users(convention.prefer)) >= _FEW
         return better if never_used or len(self.users(better)) > uses else None
+
+
+def _respelt(name: str, convention: Convention) -> str:
+    avoid, prefer = convention.avoid, convention.prefer
+    return "_".join(
+        prefer + part[len(avoid) :] if part.rstrip("0123456789") == avoid else part for part in name.split("_")
+    )

@@ -45,18 +45,6 @@ def read_export(file: Path, package: str) -> ApiIndex:
     return index
 
 
-def export_bytes(index: ApiIndex) -> bytes:
-    """JSON with a line for each API, so that a new release makes a readable diff."""
-
-    def lines(table: dict[str, object]) -> bytes:
-        return b",\n".join(msgspec.json.encode({key: value})[1:-1] for key, value in table.items())
-
-    head = msgspec.json.encode(
-        {"format": index.format, "package": index.package, "version": index.version, "words": index.words}
-    )
-    return b'%s,"apis":{\n%s\n},"members":{\n%s\n}}\n' % (head[:-1], lines({**index.apis}), lines({**index.members}))
-
-
 def installed_index(profile: Profile) -> ApiIndex:
     """From the cache; a missing or damaged entry is built again."""
     file = _cache_file(profile)

@@ -10,7 +10,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from rfckit.api.store import INDEX_FILE, export_bytes, installed_index, read_export
+from rfckit.api.model import export_bytes
+from rfckit.api.store import INDEX_FILE, installed_index, read_export
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
 

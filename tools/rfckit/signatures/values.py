@@ -17,8 +17,16 @@ def plain_value(text: str) -> float | str | None:
     return bare.rpartition(".")[2]  # `paddle.int64` is `'int64'`
 
 
+def _items(text: str) -> list[str]:
+    """The items of a flat tuple or list, such as `(0.9, 1.2)`; none for anything else."""
+    sequence = re.fullmatch(r"[(\[]([^()\[\]]*,[^()\[\]]*)[)\]]", text.strip())
+    return [item for item in sequence[1].split(",") if item.strip()] if sequence else []
+
+
 def same_value(one: str, other: str) -> bool:
     """False only where two defaults surely differ. `1e-3` is `0.001`, `'mean'` is `mean`, and `False` is `0`."""
+    if (ours := _items(one)) and (theirs := _items(other)):
+        return len(ours) == len(theirs) and all(map(same_value, ours, theirs))
     truth = {"false": 0.0, "true": 1.0}
     first, second = (
         truth.get(value, value) if isinstance(value, str) else value for value in map(plain_value, (one, other))

@@ -9,7 +9,7 @@ from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature, Wor
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
 from rfckit.signatures.diff import counterparts
-from rfckit.signatures.parameter import NOWHERE, Parameter
+from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.values import same_value
 from rfckit.spelling import closest
 
@@ -54,7 +54,7 @@ def comparisons_of(proposal: Proposal, catalogue: Catalogue) -> dict[Signature, 
 
 def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> PageComparison:
     bare = signature.partial and not signature.params
-    params = tuple(map(as_parameter, entries)) if bare else signature.params
+    params = tuple(entry.parameter for entry in entries) if bare else signature.params
     stated = tuple(param for param in params if not param.stars)
     names = [param.name for param in stated]
     declared = {param.name: param for param in api.params or ()}
@@ -72,11 +72,6 @@ def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> Page
                 real[name.text] = declared[meant]
                 left.remove(meant)
     return PageComparison(signature, api, {entry.name.text: entry for entry in entries}, stated, real, tuple(rejected))
-
-
-def as_parameter(entry: Entry) -> Parameter:
-    default, span = entry.default or (None, NOWHERE)
-    return Parameter(entry.name.text, default, span=entry.name.span, default_span=span)
 
 
 def mended_lists(proposal: Proposal, compared: dict[Signature, PageComparison]) -> tuple[ParameterList, ...]:

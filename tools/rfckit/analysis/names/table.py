@@ -1,30 +1,23 @@
-"""What the rules on names share."""
+"""The table of names: every statement of a parameter is collected, grouped and voted on, and what loses is reported."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from functools import cached_property, partial
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.model import ParameterList, Signature
-from rfckit.analysis.names.api_page import PageComparison, as_parameter, comparisons_of, mended_lists
+from rfckit.analysis.model import Proposal, Signature, Term, Word
+from rfckit.analysis.names.api_page import PageComparison, comparisons_of, mended_lists
+from rfckit.analysis.names.collect import LIGHT, Statement, of_list, of_signature, statements_of
 from rfckit.analysis.names.corrections import corrections_of
-from rfckit.analysis.names.pairs import SignaturePair, pairs_of
-from rfckit.analysis.names.renaming import places_of
+from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first
+from rfckit.analysis.names.slots import Slots
+from rfckit.analysis.names.strays import Strays
+from rfckit.analysis.rfc.calls import read_bodies
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.precedent import Precedent
-from rfckit.documents.source import Edit, Span
-from rfckit.findings import Fix
-from rfckit.signatures.diff import ParameterChange, diff
-from rfckit.signatures.parameter import Parameter
-
-
-class ListComparison(NamedTuple):
-    listed: ParameterList
-    signature: Signature  # the closest of those that it describes
-    changes: list[ParameterChange]  # from the list to the signature
+from rfckit.documents.source import Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,49 +27,138 @@ class NameTable:
     analysis: Analysis
     catalogue: Catalogue
 
+    @property
+    def _proposal(self) -> Proposal:
+        return self.analysis.proposal
+
     @cached_property
     def precedent(self) -> Precedent:
-        proposal = self.analysis.proposal
-        proposed = (*proposal.names, *(each.api for each in proposal.proposes))
+        proposed = (*self._proposal.names, *(each.api for each in self._proposal.proposes))
         return Precedent(self.catalogue, self.analysis.project.profile, proposed)
 
     @cached_property
+    def page_comparisons(self) -> dict[Signature, PageComparison]:
+        return comparisons_of(self._proposal, self.catalogue) if self.analysis.genre == "api_page" else {}
+
+    @cached_property
     def corrections(self) -> dict[str, str]:
-        """Each misspelt parameter with its right spelling. Empty where code or the installed API is the truth."""
-        if self.analysis.genre in ("api_page", "docstrings"):
-            return {}
-        return corrections_of(self.analysis.source, self.analysis.proposal, self.precedent)
+        """Each misspelt name that an RFC declares, with its right spelling. In other genres the signature is right."""
+        is_weighed = self.analysis.genre not in ("api_page", "docstrings")
+        return corrections_of(self.analysis.source, self._proposal, self.precedent) if is_weighed else {}
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", self.analysis.source.text, re.ASCII))
 
     def meant(self, name: str) -> str:
         return self.corrections.get(name, name)
 
-    def corrected(self, params: Sequence[Parameter]) -> list[Parameter]:
-        return [replace(each, name=self.meant(each.name)) for each in params]
-
     def places(self, name: str) -> list[Span]:
-        """Every place where the document means the parameter `name`."""
-        return sorted(set(places_of(name, self.analysis.document, self.analysis.proposal)))
+        """Every place where the document means the parameter `name`, which is never inside a quotation."""
+        return sorted(place.span for place in self._places(name))
 
-    def rename(self, old: str, new: str, *, safe: bool = False) -> Fix:
-        return Fix(tuple(Edit(span, new) for span in self.places(old)), safe)
+    def is_deliberate(self, name: str) -> bool:
+        """Whether the RFC says that `name` is an alias, an old name or a mistake."""
+        return any(term.is_deliberate for term in self._terms.get(name, ()))
 
-    @cached_property
-    def pairs(self) -> list[SignaturePair]:
-        return pairs_of(self.analysis.proposal, self.analysis.project.profile)
-
-    @cached_property
-    def page_comparisons(self) -> dict[Signature, PageComparison]:
-        return comparisons_of(self.analysis.proposal, self.catalogue) if self.analysis.genre == "api_page" else {}
+    def is_introduced(self, name: str) -> bool:
+        """Whether the RFC says that it adds a parameter `name`."""
+        return any(term.sense == "new" for term in self._terms.get(name, ()))
 
     @cached_property
-    def list_comparisons(self) -> list[ListComparison]:
-        compared = []
-        for listed in (each for each in mended_lists(self.analysis.proposal, self.page_comparisons) if each.signatures):
-            signature, *others = listed.signatures
-            params = self.corrected(signature.params)
-            elsewhere = {self.meant(name) for other in others for name in other.param_names} - {p.name for p in params}
-            items = [
-                each for each in self.corrected([*map(as_parameter, listed.entries)]) if each.name not in elsewhere
-            ]
-            compared.append(ListComparison(listed, signature, diff(items, params, by_place=True)))
-        return compared
+    def dissent(self) -> list[Dissent]:
+        """One for each fault. A wrong name is one fault, in however many statements and sentences it stands."""
+        voted = [*self._misspellings(), *self._votes()]
+        strays = Strays(self._proposal, self.corrections, self.precedent)
+        unbound = [each for body in self._bodies for each in strays.in_body(*body)]
+        unknown = strays.in_prose(self._terms, self._declared)
+        merged: dict[object, Dissent] = {}
+        for each in (*voted, *unbound, *unknown):
+            key = (
+                each.found
+                if each.kind not in ("missing", "default", "order", "stars")
+                else (*each[:3], each.wrong[0].span)
+            )
+            first = merged.setdefault(key, each)
+            merged[key] = (
+                first._replace(wrong=weightiest_first(first.wrong + each.wrong)) if first is not each else each
+            )
+        return [self._with_prose(each) for each in merged.values()]
+
+    def _misspellings(self) -> Iterator[Dissent]:
+        for name, right in (each for each in self.corrections.items() if not self.is_deliberate(each[0])):
+            against = weightiest_first(self._declared.get(right, ()))
+            yield Dissent("misspelt", name, right, weightiest_first(self._places(name)), against)
+
+    def _votes(self) -> Iterator[Dissent]:
+        synonyms = {each.avoid: each.prefer for each in self.analysis.project.profile.conventions}
+        for statements in self._statements():
+            prior = partial(self._prior, statements[0].api)
+            for each in Slots(statements, self.corrections, synonyms).dissent(prior) if len(statements) > 1 else ():
+                is_use = each.kind in ("name", "extra") and each.wrong[0].form in ("list", "call", "sketch")
+                if not (is_use and self.is_deliberate(each.found or "")):
+                    yield each
+
+    def _statements(self) -> Iterator[list[Statement]]:
+        profile = self.analysis.project.profile
+        yield from statements_of(self._proposal, profile)
+        if self.analysis.genre in ("api_page", "docstrings"):
+            for listed in (each for each in mended_lists(self._proposal, self.page_comparisons) if each.signatures):
+                yield [
+                    of_signature(listed.signatures[0], "stated", profile),
+                    of_list(listed, listed.signatures[0].api),
+                ]
+
+    def _prior(self, api: str, name: str) -> float:
+        """What the prose and the package add to a name's weight. A name that the naming guide rejects loses some."""
+        if self.analysis.genre in ("api_page", "docstrings"):
+            return 0
+        return LIGHT * (name in self._terms) - bool(self.precedent.preferred(name, None, api))
+
+    def _with_prose(self, dissent: Dissent) -> Dissent:
+        """Adds the sentences and bodies that use a wrong name, unless another statement has that name rightly."""
+        spans = {place.span for place in dissent.wrong}
+        name = dissent.found if dissent.kind in ("name", "extra") else None
+        if not name or any(place.span not in spans for place in self._declared.get(name, ())):
+            return dissent
+        return dissent._replace(wrong=(*dissent.wrong, *(p for p in self._places(name) if p.span not in spans)))
+
+    def _places(self, name: str) -> tuple[Place, ...]:
+        places = list(self._declared.get(name, ()))
+        for term in self._terms.get(name, ()):
+            is_acronym = term.style == "plain" and len(name) > 1 and name.isupper()  # as in "LU 分解"
+            if term.style != "code" and term.sense in ("own", "new") and not is_acronym:
+                places.append(Place(term.name.span, "prose"))
+        calls = (call for call in self._proposal.calls if call.api in self._proposal.names)
+        places += (
+            Place(span, "call", call.api) for call in calls for keyword, span in call.keywords if keyword == name
+        )
+        bodies = (variables for signature, variables, _ in self._bodies if name in signature.param_names)
+        places += (Place(span, "body") for variables in bodies for variable, span in variables if variable == name)
+        return weightiest_first(places)
+
+    @cached_property
+    def _declared(self) -> dict[str, list[Place]]:
+        """The places of each name in a signature or a list."""
+        places: dict[str, list[Place]] = {}
+        for signature in self._proposal.signatures:
+            for param in signature.params:
+                places.setdefault(param.name, []).append(Place(param.span, signature.form, signature.api))
+        for listed in (each for each in self._proposal.parameter_lists if each.signatures):
+            for name, span in (entry.name for entry in listed.entries):
+                places.setdefault(name, []).append(Place(span, "list", listed.signatures[0].api))
+        return places
+
+    @cached_property
+    def _terms(self) -> dict[str, list[Term]]:
+        """The terms by name, without the names of a list's items."""
+        listed = {entry.name.span for each in self._proposal.parameter_lists for entry in each.entries}
+        terms: dict[str, list[Term]] = {}
+        for term in self._proposal.terms:
+            if term.name.span not in listed or term.sense == "alias":
+                terms.setdefault(term.name.text, []).append(term)
+        return terms
+
+    @cached_property
+    def _bodies(self) -> list[tuple[Signature, list[Word], set[str]]]:
+        return list(read_bodies(self.analysis.document, self._proposal.signatures))

@@ -1,49 +1,63 @@
-"""Calls of the package in an RFC's own Python."""
+"""The RFC's own Python, in code blocks and code spans: its calls of the package, and the bodies of its definitions."""
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from rfckit.analysis.model import Call
-from rfckit.analysis.python import excerpt_of_node, leading_word, parse_block
-from rfckit.analysis.rfc.naming import in_package
+from rfckit.analysis.model import Call, Signature, Word
+from rfckit.analysis.python import ParsedCode, defined_name, excerpt_of_node, leading_word, parse_block, parse_python
+from rfckit.analysis.rfc.naming import in_package, is_method
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
-from rfckit.documents.model import Code
+from rfckit.documents.model import Code, Document, inlines_of
 from rfckit.profiles import Profile
+from rfckit.spelling import last_part
 
 _KEYWORD = re.compile(r"[(,]\s*+(?:\.\.\.|>>>|#.*)?+\s*+\w++ ?=")
+_REFUSED = re.compile(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
 
 
-def read_calls(passages: Sequence[Passage], profile: Profile) -> Iterator[Call]:
-    """Only those with keywords: nothing else about a call can be checked without running it."""
-    for block, _, quoted, _ in passages:
-        if quoted or not isinstance(block, Code) or not may_be_python(block):
-            continue
-        if not voices_of(profile).own_code.search(block.body.text) or not _KEYWORD.search(block.body.text):
-            continue
-        tree, _, text = parse_block(block)
-        nodes = [node for node in ast.walk(tree) if isinstance(node, (ast.stmt, ast.Call))] if tree else []
-        bound = dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
-        meant_to_fail = {inner for node in nodes if _expects_error(node) for inner in ast.walk(node)}
-        for node in nodes:
-            if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
-                root, dot, rest = _dotted(node.func).partition(".")
-                name = bound.get(root, "") + dot + rest
-                if in_package(name, profile):
-                    keywords = tuple(leading_word(each.arg, each, text) for each in node.keywords if each.arg)
-                    yield Call(name, excerpt_of_node(node, text).span, keywords)
+def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profile) -> Iterator[Call]:
+    """Only those with keywords, since nothing else about a call can be checked without running it."""
+    own = {last_part(name): name for name in reversed(names) if not is_method(name, profile)}
+    methods = own | {last_part(name): name for name in names if is_method(name, profile)}
+    wanted = [profile.package, *profile.import_names, *methods]
+    for block, role, quoted, existing in passages:
+        if isinstance(block, Code):
+            texts = [block.body] if may_be_python(block) else []
+        else:
+            texts = [span for inline in inlines_of(block) for span in inline.code_spans if role != "status"]
+        for text in texts if not (quoted or existing) else ():
+            if _KEYWORD.search(text.text) and any(name in text.text for name in wanted):
+                parsed = parse_block(block) if isinstance(block, Code) else parse_python(text.stripped())
+                is_mixed = voices_of(profile).other_code.search(text.text)  # then `x.f(…)` may be the other's
+                yield from _calls(parsed, own, {} if is_mixed else methods, profile)
+
+
+def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str], profile: Profile) -> Iterator[Call]:
+    nodes = [node for node in ast.walk(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
+    roots = {name: name for name in (*profile.frameworks, "self")} | dict(own)
+    roots |= dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
+    meant_to_fail = {inner for node in nodes if _expects_error(node) for inner in ast.walk(node)}
+    for node in nodes:
+        if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
+            root, dot, rest = _dotted(node.func).partition(".")
+            name = roots[root] + dot + rest if root in roots else methods.get(rest, "") if root.islower() else ""
+            if in_package(name, profile) or name in own.values():
+                keywords = tuple(leading_word(each.arg, each, code.text) for each in node.keywords if each.arg)
+                yield Call(name, excerpt_of_node(node, code.text).span, keywords)
 
 
 def _expects_error(node: ast.AST) -> bool:
-    """`with pytest.raises(…):` or `with self.assertRaises(…):`."""
-    managers = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
-    return any(isinstance(each, ast.Call) and "raises" in _dotted(each.func).lower() for each in managers)
+    """`with pytest.raises(…):`, `with self.assertRaises(…):`, or a `try` that catches a `TypeError`."""
+    guards = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
+    guards += [each.type for each in node.handlers if each.type] if isinstance(node, ast.Try) else []
+    return any(_REFUSED.search(_dotted(each.func if isinstance(each, ast.Call) else each)) for each in guards)
 
 
 def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:
     for node in nodes:
         if isinstance(node, ast.Import):
-            yield from ((alias.asname, alias.name) for alias in node.names if alias.asname)
+            yield from ((alias.asname or alias.name, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from ((alias.asname or alias.name, f"{node.module}.{alias.name}") for alias in node.names)
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
@@ -56,3 +70,31 @@ def _dotted(node: ast.expr) -> str:
         parts.append(node.attr)
         node = node.value
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
+
+
+def read_bodies(
+    document: Document, signatures: Sequence[Signature]
+) -> Iterator[tuple[Signature, list[Word], set[str]]]:
+    """Each definition, with every use of a variable in its body, and every name that its code block binds."""
+    defined = {each.name.span.start: each for each in signatures if each.form == "definition"}
+    for block in document.blocks if defined else ():
+        if not isinstance(block, Code) or "def " not in block.body.text or not any(map(block.span.holds, defined)):
+            continue
+        tree, _, text = parse_block(block)
+        nodes = list(ast.walk(tree)) if tree else []
+        bound = {name for node in nodes if (name := _bound_by(node))}
+        for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+            if signature := defined.get(defined_name(function, text).span.start):
+                names = (node for each in function.body for node in ast.walk(each) if isinstance(node, ast.Name))
+                yield signature, [leading_word(node.id, node, text) for node in names], bound
+
+
+def _bound_by(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+            return name
+        case ast.alias(name=name, asname=alias):
+            return alias or name.partition(".")[0]
+        case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler() | ast.MatchAs():
+            return node.name
+    return None

@@ -1,13 +1,14 @@
-"""The APIs that an RFC's title and table name."""
+"""The APIs that an RFC's title and table name, or else its prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rfckit.analysis.model import Metadata, Naming
-from rfckit.analysis.rfc.naming import in_package, names_in
+from rfckit.analysis.model import Mention, Metadata, Naming, Signature
+from rfckit.analysis.rfc.naming import in_package, names_in, spelt_out
 from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.source import Source
 from rfckit.profiles import Profile
-from rfckit.spelling import module_of
+from rfckit.spelling import last_part, module_of
 
 
 def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
@@ -18,6 +19,19 @@ def head_namings(metadata: Metadata, profile: Profile) -> list[Naming]:
     in_table = [] if row is None else list(_api_names(row, profile, bare=True))
     modules = {module_of(each.dotted) for each in in_table}  # as in "paddle.distribution Chi2 设计文档"
     return [*(each._replace(place="title") for each in in_title if each.dotted not in modules), *in_table]
+
+
+def introduced_names(
+    source: Source, definitions: Sequence[Signature], mentions: Sequence[Mention], profile: Profile
+) -> list[Naming]:
+    """Under a prose title, the full names of what the design defines, from sentences such as "we add `numpy.f`"."""
+    defined, adds = {each.api for each in definitions}, profile.vocabulary.regex("(?i)<statements.adds>[^.。\n]*$")
+    return [
+        Naming(name, "signature", spelt_out(name.text, profile))
+        for name, in_code, _ in mentions
+        if not in_code and last_part(name.text) in defined and in_package(spelt_out(name.text, profile), profile)
+        if adds.search(source.text, max(name.span.start - 80, 0), name.span.start)
+    ]
 
 
 def _api_names(text: Excerpt, profile: Profile, *, bare: bool) -> Iterator[Naming]:

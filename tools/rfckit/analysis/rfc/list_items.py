@@ -95,17 +95,16 @@ def _entries(item: Excerpt, vocabulary: Vocabulary, listed: bool) -> list[Entry]
 
 def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
     header = [cell.text.text for cell in table.rows[0].cells]
-    if len(header) < 2 or not vocabulary.regex("(?i)<parameters.name-column>").search(header[0]) or "API" in header[0]:
+    rows = table.rows[1:]
+    # The names are in the first column that holds a different one in each row, whatever its heading.
+    columns = ([read_entry(row.cells[index].text, vocabulary) for row in rows] for index in range(min(len(header), 3)))
+    names = next((each for each in columns if 2 * len({e[0].name.text for e in each if e}) > len(rows)), None)
+    if len(header) < 2 or names is None or "API" in header[0]:
         return
     column = next(
-        (
-            index
-            for index, label in enumerate(header)
-            if vocabulary.regex("(?i)<parameters.default-column>").search(label)
-        ),
-        None,
+        (i for i, label in enumerate(header) if vocabulary.regex("(?i)<parameters.default-column>").search(label)), None
     )
-    for row in table.rows[1:]:
+    for row, entries in zip(rows, names, strict=True):
         description = row.cells[-1].text
         value = None if column is None else row.cells[column].text.stripped("`* ")
         default = (
@@ -113,7 +112,7 @@ def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
             if value and _VALUE.match(value.text)
             else stated_default(description, vocabulary)
         )
-        yield from (Entry(each.name, description, default) for each in read_entry(row.cells[0].text, vocabulary))
+        yield from (Entry(each.name, description, default) for each in entries)
 
 
 def _docstring_lists(code: Excerpt, vocabulary: Vocabulary) -> list[Draft]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from rfckit.analysis.model import Entry, ParameterList, Signature
 from rfckit.analysis.rfc.list_items import Draft, find_lists
 from rfckit.analysis.rfc.passages import Passage, voices_of
+from rfckit.analysis.signatures import read_signatures
+from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.source import Source, Span
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part
@@ -15,6 +17,7 @@ _HEADS_A_LIST = r"(?:<parameters.parameter>.{0,6}|<parameters.heading>)[*:： ]*
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _DESCRIBES_RESULT = r"(?:[(（][^()（）]*[)）])?\W*<parameters.describes-result>\b"
 _STRING = re.compile(r"""['"‘“](\w+)['"’”]""", re.ASCII)
+_CALLED = ("forward", "__call__")
 _NEARBY = 250  # characters
 _MOST_SHARING = 12  # signatures to one list
 
@@ -26,6 +29,14 @@ def read_parameter_lists(
     starts = [each.span.start for each in described]
     run: Sequence[Signature] = []  # the signatures since the last list that had any before it
     taken = 0
+    calls = (
+        read_signatures(excerpt_of(source, Span(0, len(source.text))), _CALLED.__contains__)
+        if any(f"def {each}" in source.text for each in _CALLED)
+        else ()
+    )
+    call_inputs = frozenset(name for each in calls for name in each.param_names).union(
+        profile.vocabulary.words("parameters.call-inputs")
+    )
     for draft in find_lists(passages, profile.vocabulary) if described else ():
         span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
         upto = bisect_left(starts, span.start)
@@ -44,7 +55,7 @@ def read_parameter_lists(
                 if profile.vocabulary.regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
                 else []
             )
-            yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]))
+            yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]), call_inputs)
 
 
 def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:

@@ -9,7 +9,7 @@ from rfckit.analysis.rfc.attribution import attributed
 from rfckit.analysis.rfc.calls import read_calls
 from rfckit.analysis.rfc.candidates import Subject, read_candidates, unreadable_signatures
 from rfckit.analysis.rfc.consensus import Ballot
-from rfckit.analysis.rfc.head import head_namings
+from rfckit.analysis.rfc.head import head_namings, introduced_names
 from rfckit.analysis.rfc.implementation import implementation_signatures
 from rfckit.analysis.rfc.lists import read_parameter_lists
 from rfckit.analysis.rfc.mentions import read_mentions
@@ -17,9 +17,9 @@ from rfckit.analysis.rfc.naming import file_subject
 from rfckit.analysis.rfc.operators import read_operators
 from rfckit.analysis.rfc.passages import Passage, read_passages
 from rfckit.analysis.rfc.sections import read_sections
-from rfckit.analysis.rfc.statements import choose_statements
-from rfckit.analysis.rfc.terms import foreign_params, read_terms
-from rfckit.documents.model import Document
+from rfckit.analysis.rfc.statements import choose_statements, overloaded_apis
+from rfckit.analysis.rfc.terms import foreign_signatures, read_terms, read_variables
+from rfckit.documents.model import Code, Document
 from rfckit.documents.tree import Tree
 from rfckit.profiles import Profile
 from rfckit.spelling import key_of
@@ -33,16 +33,22 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
         metadata,
         sections,
         mentions=tuple(read_mentions(passages, profile)),
-        calls=tuple(read_calls(passages, profile)),
         quotations=tuple(each.block.span for each in passages if each.quoted),
     )
     head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
-    if not head and metadata.value("api") is None and all(each.role != "naming" for each in sections):
-        return proposal  # an article, or a design that is not about an API
+    if not head and metadata.value("api") is None and not any(_may_present(each) for each in passages):
+        # An article, or a design that is not about an API.
+        return replace(proposal, calls=tuple(read_calls(passages, (), profile)))
     keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
     goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
     subject = Subject(head, file, keys, goals)
     return _with_apis(proposal, document, passages, subject, profile, tree)
+
+
+def _may_present(passage: Passage) -> bool:
+    """Whether it can present an API that the title does not name: under a heading that says so, or by defining it."""
+    defines = isinstance(passage.block, Code) and passage.role == "design" and "def " in passage.block.body.text
+    return passage.role == "naming" or defines
 
 
 def _with_apis(
@@ -52,7 +58,10 @@ def _with_apis(
     keys = subject.keys.union(key_of(each.api) for each in written)
     written = sorted([*written, *read_operators(passages, keys)], key=lambda each: each.span)
     stated = [Naming(each.name, "signature", each.api) for each in written if each.form == "stated"]
-    ballot = Ballot([*subject.namings, *stated], subject.file, written, proposal.mentions, profile)
+    introduced = (
+        [] if subject.namings or stated else introduced_names(document.source, written, proposal.mentions, profile)
+    )
+    ballot = Ballot([*subject.namings, *stated, *introduced], subject.file, written, proposal.mentions, profile)
     namings = ballot.settled()
     names = ballot.proposed_names(namings)
     signatures = attributed(written, namings, names, profile)
@@ -61,16 +70,18 @@ def _with_apis(
     return replace(
         proposal,
         # In a code block a signature parses as a call.
-        calls=tuple(each for each in proposal.calls if each.span.start not in stated_at),
+        calls=tuple(each for each in read_calls(passages, names, profile) if each.span.start not in stated_at),
         names=tuple(names),
         proposes=_best_statements([*signatures, *implementation], names),
         signatures=tuple(signatures),
+        overloaded=frozenset(overloaded_apis(document.source, signatures, profile)),
         parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
         namings=tuple(namings),
         implementation=implementation,
         unreadable=tuple(unreadable_signatures(passages, subject, signatures, profile)),
         terms=tuple(read_terms(passages, signatures, profile)),
-        foreign_params=foreign_params(passages, keys) if signatures else frozenset(),
+        variables=read_variables(passages),
+        foreign_signatures=tuple(foreign_signatures(passages, keys)) if signatures else (),
     )
 
 

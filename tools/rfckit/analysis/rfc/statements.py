@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rfckit.analysis.model import Role, Signature
 from rfckit.analysis.rfc.candidates import Candidate, Subject
 from rfckit.analysis.rfc.naming import in_file_name, in_package, is_foreign, is_method, is_slip_for_package
+from rfckit.documents.source import Source
 from rfckit.profiles import Profile
 from rfckit.spelling import key_of, last_part, module_of
 
@@ -139,3 +140,15 @@ def _public_definitions(candidates: Sequence[Candidate], subject: Subject) -> li
         if each.signature.form == "definition" and each.presented and not each.quoted
     )
     return [] if subject.namings else [each for each in definitions if not last_part(each.api).startswith("_")]
+
+
+def overloaded_apis(source: Source, signatures: Sequence[Signature], profile: Profile) -> Iterator[str]:
+    """The APIs with signatures of one form that are announced as overloads or as alternatives."""
+    seen: dict[tuple[str, str], Signature] = {}
+    for each in (each for each in signatures if each.form in ("stated", "definition")):
+        first = seen.setdefault((each.api, each.form), each)
+        starts = (first.span.start, each.span.start) if first is not each else ()
+        if any(
+            profile.vocabulary.regex("<statements.variants>").search(source.text, max(at - 120, 0), at) for at in starts
+        ):
+            yield each.api

@@ -1,10 +1,10 @@
-"""The words of an RFC's own prose and code that may be meant as parameters."""
+"""The words of an RFC's own prose and code that may be meant as parameters, each with what its sentence says of it."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
-from rfckit.analysis.model import Role, Signature, Term, Word
+from rfckit.analysis.model import Role, Sense, Signature, Term, Word
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
@@ -17,83 +17,106 @@ _WORD = re.compile(
     r"://\S+|\$[^$\n]{1,200}\$|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
     re.ASCII,
 )
-_MID_SENTENCE = tuple("abcdefghijklmnopqrstuvwxyz,，、")
-_FIRST_IDEOGRAPH = 0x4E00
-_LETTER = re.compile("[A-Za-z]")
-_DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")  # the parameter may be that API's
+_SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped
+_CLAUSE_END = re.compile(r"[，,]|$")
+_IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
+_DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
+_DECORATOR = re.compile(r"^[ \t]*+@.*", re.MULTILINE)
+_STRING = re.compile(r"""['"](\w+)['"]""", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
+_LONGEST = 400  # characters of a sentence that can bear on a word
 
 
 def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile) -> Iterator[Term]:
     in_signatures = {param.span.start for each in signatures for param in each.params}
     own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
-    code = [each.block.body.text for each in own if isinstance(each.block, Code) and each.role != "tests"]
-    variables = {name for text in code for name in _ASSIGNED.findall(text)}
-    variables -= {name for each in signatures for name in each.param_names}
-    return (
-        term
-        for term in _terms(own, profile)
-        if term.name.span.start not in in_signatures and term.name.text not in variables
-    )
+    return (term for each in own for term in _terms(each, profile) if term.name.span.start not in in_signatures)
 
 
-def _terms(passages: Sequence[Passage], profile: Profile) -> Iterator[Term]:
-    for block, role, _, _ in passages:
-        if isinstance(block, Paragraph):
-            yield from _prose_terms(block.inline, role, profile)
-        elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
-            for match in _ATTRIBUTE.finditer(block.body.text):
-                yield Term(Word(match[1], block.body.span_of(*match.span(1))), role, "code")
+def read_variables(passages: Sequence[Passage]) -> frozenset[str]:
+    """The names that the design's code assigns or passes as keywords, and that its prose may therefore mean."""
+    code = (each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests"))
+    return frozenset(name for each in code if isinstance(each, Code) for name in _ASSIGNED.findall(each.body.text))
+
+
+def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
+    block, role = passage.block, passage.role
+    if isinstance(block, Paragraph):
+        yield from _prose_terms(block.inline, role, profile)
+    elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
+        text, span_of = block.body.text, block.body.span_of
+        yield from (Term(Word(each[1], span_of(*each.span(1))), role, "code") for each in _ATTRIBUTE.finditer(text))
+        for decorator in _DECORATOR.finditer(text):  # such as `@alias("axis", "dim")`
+            strings = _STRING.finditer(text, *decorator.span())
+            yield from (Term(Word(each[1], span_of(*each.span(1))), role, "code", "alias") for each in strings)
 
 
 def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]:
-    code_starts = {span.offset(0) for span in inline.code_spans}
-    for line in _lines_on_own_design(inline, profile) if _LETTER.search(inline.text.text) else ():
+    text, parameter = inline.text, profile.vocabulary.regex("(?i)<parameters.parameter>")
+    code_spans = {span.offset(0): span.text for span in inline.code_spans}
+    for sentence in _SENTENCE.finditer(text.text):
+        if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
+            continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
-        chinese = ord(max(line.text, default=" ")) >= _FIRST_IDEOGRAPH
-        may_call = profile.vocabulary.regex("<parameters.parameter>").search(line.text) and not _DOTTED.search(
-            line.text
-        )
-        for match in _WORD.finditer(line.text):
-            if match[1]:
-                span = line.span_of(*match.span(1))
-                if may_call and _is_called_parameter(line, match, profile):
-                    yield Term(Word(match[1], span), role, "called")
-                elif span.start in code_starts:
-                    yield Term(Word(match[1], span), role, "marked")
-                elif chinese or "_" in match[1]:
-                    yield Term(Word(match[1], span), role, "plain")
+        chinese = _IDEOGRAPH.search(sentence[0])
+        may_call = parameter.search(sentence[0]) and not _DOTTED.search(sentence[0])  # it may be that API's parameter
+        senses = _Senses(sentence[0], profile)
+        for word in words:
+            name = Word(word[1], text.span_of(*word.span(1)))
+            code = code_spans.get(name.span.start)
+            if code or chinese or "_" in word[1]:
+                called = may_call and _is_called_parameter(text, word, profile)
+                sense = senses.of(word.start() - sentence.start(), word.end() - sentence.start())
+                is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
+                yield Term(
+                    name,
+                    role,
+                    "called" if called else "marked" if is_whole else "expression" if code else "plain",
+                    sense,
+                )
 
 
-def _lines_on_own_design(inline: Inline, profile: Profile) -> Iterator[Excerpt]:
-    """Not those that contrast it with another, nor the rest of such a sentence where it is wrapped."""
-    runs_on = False
-    for line in inline.text.lines():
-        contrasts = runs_on or bool(
-            profile.vocabulary.regex("->|→|=>|<statements.contrasts>").search(line.text.lower())
-            or voices_of(profile).other_prose.search(line.text)
-        )
-        runs_on = contrasts and line.text.rstrip().endswith(_MID_SENTENCE)
-        if not contrasts:
-            yield line
+class _Senses:
+    """What one sentence says of the names in it."""
+
+    def __init__(self, sentence: str, profile: Profile) -> None:
+        self.sentence, self.regex = sentence, profile.vocabulary.regex
+        cues: tuple[Sense, ...] = ("alias", "mistake", "contrasted", "new")
+        self.sense: Sense = next((cue for cue in cues if self.regex(f"(?i)<senses.{cue}>").search(sentence)), "own")
+        near = voices_of(profile).other_prose.search(sentence), self.regex("<senses.denied>").search(sentence)
+        self.other, self.denial = (cue.start() if cue else None for cue in near)
+
+    def of(self, start: int, end: int) -> Sense:
+        """The sense of the name at `sentence[start:end]`. A later clause that compares or denies is not about it."""
+        if self.sense == "contrasted" and self.regex(r"<senses.becomes>[ `*]*$").search(
+            self.sentence, max(start - 16, 0), start
+        ):
+            return "own"
+        if self.sense != "own" or self.other is self.denial is None:
+            return self.sense
+        clause = _CLAUSE_END.split(self.sentence[end : end + _LONGEST], maxsplit=1)[0]
+        is_foreign = self.other is not None and self.other < end + len(clause)
+        # "`out` 不需要" and "`dim` 对应 `axis`" are about the name; "`axis` 没有限制" is not.
+        follows = self.regex(r"<senses.denied>(?:.{0,2}$|.{0,12}[A-Za-z])").search(clause)
+        return "contrasted" if is_foreign or follows or (self.denial is not None and self.denial < start) else "own"
 
 
-def _is_called_parameter(line: Excerpt, word: re.Match[str], profile: Profile) -> bool:
-    before = line.text[max(word.start() - 4, 0) : word.start()].rstrip(" `*")
-    words = profile.vocabulary.words("parameters.parameter")
-    return before.endswith(words) or line.text[word.end() : word.end() + 5].lstrip(" `*").startswith(words)
+def _is_called_parameter(text: Excerpt, word: re.Match[str], profile: Profile) -> bool:
+    regex = profile.vocabulary.regex
+    before, after = text.text[max(word.start() - 14, 0) : word.start()], text.text[word.end() : word.end() + 14]
+    return bool(
+        regex("(?i)<parameters.parameter>[ `*]*$").search(before)
+        or regex("[ `*]*<parameters.parameter>(?![a-z])").match(after)
+    )
 
 
-def foreign_params(passages: Sequence[Passage], keys: frozenset[str]) -> frozenset[str]:
-    """The parameters of the quoted signatures that bear the proposed API's name."""
-    names: set[str] = set()
+def foreign_signatures(passages: Sequence[Passage], keys: frozenset[str]) -> Iterator[Signature]:
+    """The quoted signatures that bear the proposed API's name."""
     likely = keys if len(keys) < 20 else [""]  # looking for a few names first spares most of the parsing
     for block, _, quoted, _ in passages:
         code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
         for text in [*code, *(inline.text for inline in inlines_of(block))] if quoted else ():
             letters = text.text.replace("_", "").lower()
             if any(key in letters for key in likely):
-                for signature in read_signatures(text, lambda name: key_of(name) in keys):
-                    names.update(signature.param_names)
-    return frozenset(names)
+                yield from read_signatures(text, lambda name: key_of(name) in keys)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
 from rfckit.analysis.names.near_misses import NearMisses
+from rfckit.analysis.names.safety import is_discussed
 from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
-from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.param.spelling import misspelt
+from rfckit.documents.source import Span
+from rfckit.findings import Problem, Text
+from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest, is_typing_slip, key_of, last_part
+from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part
 
 
 @rule("warning")
@@ -16,7 +18,7 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
     """A name does not exist, and is a near miss of one that does or of the one proposed.
 
     A name that is simply unknown is left alone: it may be planned, or belong to an older release. The fix is safe
-    where only the package's name or the case of a letter is wrong.
+    for a slip of the keys that makes no word.
 
     ~~~markdown bad
     The result starts as `paddel.zeros`.
@@ -26,9 +28,11 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
     The result starts as `paddle.zeros`.
     ~~~
     """
+    wrong: dict[tuple[str, str], list[Span]] = {}
     for (name, span), right in (*_dotted_slips(context), *_bare_slips(context)):
-        safe = name.lower() == right.lower() or ("." in name and name.partition(".")[2] == right.partition(".")[2])
-        yield Problem(span, misspelt(name, right), name, right, fix=replace_with(span, right, safe=safe))
+        if not is_discussed(span, context.names, 0):
+            wrong.setdefault((name, right), []).append(span)
+    return (renaming(name, right, spans, None, context) for (name, right), spans in wrong.items())
 
 
 def _dotted_slips(context: Context) -> Iterator[tuple[Word, str]]:
@@ -49,10 +53,19 @@ def _bare_slips(context: Context) -> Iterator[tuple[Word, str]]:
     proposal = context.proposal
     own = [last_part(name) for name in proposal.names[:100] if len(last_part(name)) >= 8]
     real = {key_of(each.name.text) for each in proposal.mentions} | {key_of(name) for name in own}
-    for word in (term.name for term in proposal.terms if own and len(term.name.text) >= 7):
+    for word in (
+        term.name
+        for term in proposal.terms
+        if own and len(term.name.text) >= 7 and term.name.text not in proposal.variables
+    ):
         name = word.text
         right = closest(name, own) if key_of(name) not in real else None
-        if right and is_typing_slip(name, right) and not context.names.precedent.is_known(name):
+        if (
+            right
+            and is_typing_slip(name, right)
+            and not context.names.precedent.is_known(name)
+            and not is_english(name)
+        ):
             yield word, right
 
 

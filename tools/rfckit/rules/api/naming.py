@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from rfckit.analysis.model import Naming
 from rfckit.analysis.rfc.naming import is_foreign
+from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import is_class_name, last_part, slips, words_of
+from rfckit.spelling import is_class_name, last_part, words_of
 
 _PLACES = {"title": Text("title", "标题"), "table": Text("table", "表格"), "signature": Text("signature", "签名")}
 
@@ -35,20 +38,20 @@ def api_mismatch(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, name=None)`
     ~~~
     """
-    seen = set()
-    for naming in context.proposal.namings:
-        (name, span), right = naming.name, naming.overruled_by
-        if right is None or span in seen or is_foreign(naming.dotted, context.project.profile):
-            continue
-        seen.add(span)
-        right = right if "." in name or name.startswith(f"{context.project.profile.package}_") else last_part(right)
-        place = _PLACES[naming.place]
+    profile, losers = context.project.profile, dict[tuple[str, str], dict[Span, Naming]]()
+    for naming in {each.name.span: each for each in context.proposal.namings[::-1] if each.overruled_by}.values():
+        name, right = naming.name.text, naming.overruled_by or ""
+        if not is_foreign(naming.dotted, profile):
+            right = right if "." in name or name.startswith(f"{profile.package}_") else last_part(right)
+            losers.setdefault((name, right), {})[naming.name.span] = naming
+    for (name, right), namings in losers.items():
+        place = _PLACES[namings[min(namings)].place]
         message = Text(
             f"the {place.en} says `{name}`, but the RFC proposes `{right}`",
             f"{place.zh}写作 `{name}`，但本文提出的是 `{right}`",
         )
-        fix = replace_with(span, right, safe=slips(name, right) is not None) if "[" not in name else None
-        yield Problem(span, message, name, right, fix=fix)
+        problem = renaming(name, right, sorted(namings), message, context)
+        yield problem._replace(fix=None) if "[" in name else problem
 
 
 @rule("error")

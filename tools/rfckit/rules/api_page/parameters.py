@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
 from rfckit.analysis.names.api_page import PageComparison
+from rfckit.analysis.names.safety import is_safe_slip
 from rfckit.documents.source import Edit
 from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.printing import printed
-from rfckit.spelling import slips
 
 
 @rule("error", genres=("api_page",))
@@ -30,15 +30,15 @@ def param_not_accepted(context: Context) -> Iterator[Problem]:
         for word in comparison.rejected:
             name, real = word.text, comparison.real.get(word.text)
             message = Text(f"`{api}` has no parameter `{name}`", f"`{api}` 没有参数 `{name}`")
-            fix = _renaming(comparison, word, real.name) if real else None
+            fix = _renaming(comparison, word, real.name, context) if real else None
             yield Problem(word.span, message, name, real.name if real else None, _evidence(context, comparison), fix)
 
 
-def _renaming(comparison: PageComparison, word: Word, meant: str) -> Fix:
+def _renaming(comparison: PageComparison, word: Word, meant: str, context: Context) -> Fix:
     """In the signature and in its list. A name that only stands in the same place may mean something else."""
     entry = comparison.entries.get(word.text)
     spans = {word.span, entry.name.span} if entry else {word.span}
-    return Fix(tuple(Edit(span, meant) for span in sorted(spans)), safe=slips(word.text, meant) is not None)
+    return Fix(tuple(Edit(span, meant) for span in sorted(spans)), is_safe_slip(word.text, meant, spans, context.names))
 
 
 @rule("warning", genres=("api_page",))

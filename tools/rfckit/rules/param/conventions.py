@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Signature
-from rfckit.analysis.names.pairs import mirrored_function, repeats_receiver
+from rfckit.analysis.names.collect import mirrored_function, repeats_receiver
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
-from rfckit.findings import Problem, Text
+from rfckit.documents.source import Edit
+from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import is_class_name
@@ -14,7 +15,10 @@ from rfckit.spelling import is_class_name
 
 def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Parameter]]:
     """Each with its API, its siblings and its position in the function. Misspelt ones are another rule's."""
-    proposal, corrections = context.proposal, context.names.corrections
+    proposal, corrections = (
+        context.proposal,
+        {each.found for each in context.names.dissent if each.kind in ("misspelt", "name")},
+    )
     operators = [each for each in proposal.signatures if each.form == "operator"]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
         is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
@@ -23,6 +27,10 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Paramet
             for position, param in enumerate(signature.params, _first_position(signature, context)):
                 if param.name not in corrections and not param.stars:
                     yield signature.api, siblings, position, param
+
+
+def _renaming(name: str, better: str, context: Context) -> Fix:
+    return Fix(tuple(Edit(span, better) for span in context.names.places(name)), safe=False)
 
 
 def _first_position(signature: Signature, context: Context) -> int:
@@ -59,7 +67,7 @@ def param_convention(context: Context) -> Iterator[Problem]:
         if better := precedent.preferred(name, position, api, siblings):
             message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
             yield Problem(
-                span, message, name, better, precedent.evidence(better, api), context.names.rename(name, better)
+                span, message, name, better, precedent.evidence(better, api), _renaming(name, better, context)
             )
 
 
@@ -88,7 +96,7 @@ def param_case(context: Context) -> Iterator[Problem]:
             continue
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
         better = _usual_operand(near) if is_operand else name.lower()
-        fix = None if better in siblings else context.names.rename(name, better)
+        fix = None if better in siblings else _renaming(name, better, context)
         message = Text(
             f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
         )

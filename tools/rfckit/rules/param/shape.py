@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Signature
-from rfckit.analysis.names.pairs import repeats_receiver
+from rfckit.analysis.names.collect import repeats_receiver
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Span
@@ -47,7 +47,7 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
         if not _is_customary(name, near, names[0]):
             continue
         api, last = last_part(signature.api), signature.params[-1]
-        if name not in names:
+        if name not in names and all(each.found != name for each in context.names.dissent):
             message = Text(f"`{api}` has no `{name}=None`", f"`{api}` 缺少 `{name}=None`")
             fix = _appending(f", {name}=None", signature, context)
             yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
@@ -102,14 +102,14 @@ def param_receiver(context: Context) -> Iterator[Problem]:
         api = last_part(signature.api)
         if is_method(signature.api, profile):
             message = Text(
-                f"`{name}` is the tensor that the method `{api}` is called on",
+                f"`{name}` is the tensor that the method `{api}` is called on; remove it",
                 f"`{name}` 就是调用方法 `{api}` 的张量本身，不应再作为参数",
             )
             yield Problem(span, message, name)
         elif is_class_name(signature.api) and not precedent.neighbourhood(signature.api).using(name):
             message = Text(
-                f"`{name}` is passed when `{api}` is called, not when it is made",
-                f"`{name}` 应在调用 `{api}` 时传入，而不是在构造时",
+                f"`{name}` is passed when `{api}` is called, not when it is made; remove it",
+                f"`{name}` 应在调用 `{api}` 时传入，而不是在构造时，请删去",
             )
             yield Problem(span, message, name)
 
@@ -135,7 +135,12 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
         for name, span in ((param.name, param.span) for param in signature.params):
             if name in seen:
                 yield Problem(
-                    span, Text(f"`{name}` stands twice in the signature", f"`{name}` 在签名中出现了两次"), name
+                    span,
+                    Text(
+                        f"`{name}` stands twice in the signature; rename or remove one",
+                        f"`{name}` 在签名中出现了两次，请改名或删去一个",
+                    ),
+                    name,
                 )
             seen.add(name)
 

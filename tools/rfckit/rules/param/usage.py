@@ -1,15 +1,14 @@
 """Where prose and examples use a parameter."""
 
-import builtins
-from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from rfckit.analysis.model import Call, Term
-from rfckit.analysis.names.corrections import declared_names
-from rfckit.analysis.rfc.uses import read_bodies
-from rfckit.findings import Problem, Text, replace_with
+from rfckit.analysis.model import Call
+from rfckit.analysis.names.dissent import Dissent, Place
+from rfckit.documents.source import Span
+from rfckit.findings import Problem
+from rfckit.rules.param.wording import problem_of, problems_of
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest, slips
+from rfckit.spelling import closest
 
 
 @rule("warning")
@@ -43,39 +42,33 @@ def param_foreign(context: Context) -> Iterator[Problem]:
     - A negative `axis` counts from the end.
     ~~~
     """
-    proposal = context.proposal
-    params = {name for each in proposal.proposes for name in each.param_names}
-    ours = _conventional_names(params, context)
-    for term, in_list in _undeclared_terms(context) if params else ():
-        name, span = term.name
-        # The design explains its choices with the names that it did not take; a list or a test plan has no need to.
-        is_plain_use = in_list or term.role == "tests"
-        quoted = name in proposal.foreign_params
-        is_marked_use = term.style != "plain" and (is_plain_use or term.role != "naming")
-        if name in ours and (is_marked_use or (is_plain_use and quoted)):
-            message = Text(f"this API calls `{name}` `{ours[name]}`", f"本 API 中 `{name}` 叫作 `{ours[name]}`")
-            yield Problem(span, message, name, ours[name], fix=replace_with(span, ours[name], safe=False))
-        elif is_plain_use and quoted and (term.style == "called" or "_" in name):
-            message = Text(
-                f"`{name}` is another framework's parameter, not this API's", f"`{name}` 是其他框架的参数，本 API 没有"
-            )
-            yield Problem(span, message, name)
+    return problems_of(context, "foreign")
 
 
-def _conventional_names(params: Collection[str], context: Context) -> dict[str, str]:
-    """Other frameworks' names for these parameters."""
-    return {each.avoid: each.prefer for each in context.project.profile.conventions if each.prefer in params}
+@rule("warning")
+def param_leftover(context: Context) -> Iterator[Problem]:
+    """The text speaks of a parameter that no signature has.
 
+    It was renamed or dropped in review, or came with a passage from another RFC. A word counts if the text calls it a
+    parameter, or if it is marked as code and one of the parameters is never spoken of.
 
-def _undeclared_terms(context: Context) -> Iterator[tuple[Term, bool]]:
-    """Each with whether it stands in a parameter list."""
-    proposal = context.proposal
-    declared = declared_names(proposal).union(context.names.corrections.values())
-    lists = [each.span for each in proposal.parameter_lists]
-    for term in proposal.terms:
-        if term.name.text not in declared and term.style != "code":
-            before = bisect_right(lists, term.name.span)
-            yield term, before > 0 and lists[before - 1].holds(term.name.span.start)
+    ~~~markdown bad
+    # paddle.spread
+
+    `paddle.spread(x, trim=0.0, name=None)`
+
+    The parameter `ratio` is the share of `x` to leave out.
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    `paddle.spread(x, trim=0.0, name=None)`
+
+    The parameter `trim` is the share of `x` to leave out.
+    ~~~
+    """
+    return problems_of(context, "leftover")
 
 
 @rule("error")
@@ -103,23 +96,7 @@ def param_undefined(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    proposal, trailing = context.proposal, context.project.profile.trailing_name
-    for signature, variables, bound in read_bodies(context.document, proposal.signatures):
-        params = [context.names.meant(name) for name in signature.param_names]
-        ours, known = _conventional_names(params, context), bound.union(params)
-        read = {context.names.meant(variable.text) for variable in variables}
-        unread = [name for name in params if name not in read and name != trailing]
-        for name, span in (variable for variable in variables if variable.text not in known):
-            right = ours.get(name) or _unread_meant(name, unread)
-            if right or (name in proposal.foreign_params and not hasattr(builtins, name)):
-                message = Text(f"`{name}` is not a parameter, and nothing defines it", f"`{name}` 不是参数，也没有定义")
-                yield Problem(span, message, name, right, fix=replace_with(span, right, safe=False) if right else None)
-
-
-def _unread_meant(name: str, unread: list[str]) -> str | None:
-    if hasattr(builtins, name) or not name.islower():
-        return None
-    return unread[0] if len(name) == len(unread) == 1 else closest(name, unread)
+    return problems_of(context, "undefined")
 
 
 @rule("error")
@@ -144,26 +121,26 @@ def param_unknown_keyword(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for call in context.proposal.calls:
-        if (params := _accepted(call, context)) is None:
-            continue
-        passed = {keyword.text for keyword in call.keywords}
-        free = [each for each in params if each not in passed]
-        for name, span in (keyword for keyword in call.keywords if keyword.text not in params):
-            right = closest(name, free) or _conventional_names(free, context).get(name)
-            fix = replace_with(span, right, safe=slips(name, right) is not None) if right else None
-            message = Text(f"`{call.api}` takes no `{name}`", f"`{call.api}` 没有参数 `{name}`")
-            yield Problem(span, message, name, right, fix=fix)
+    yield from problems_of(context, "unknown-keyword")
+    refused: dict[tuple[str, str, str | None], list[Span]] = {}
+    for call in (each for each in context.proposal.calls if each.api not in context.proposal.names):
+        for name, span, right in _refused_keywords(call, context):
+            refused.setdefault((call.api, name, right), []).append(span)
+    for (api, name, right), spans in refused.items():
+        dissent = Dissent("name" if right else "extra", name, right, tuple(Place(span, "call", api) for span in spans))
+        yield problem_of(dissent, "unknown-keyword", context)
 
 
-def _accepted(call: Call, context: Context) -> list[str] | None:
-    """None if any keyword may do."""
-    if call.api in context.proposal.names:
-        signature = next((each for each in context.proposal.proposes if each.api == call.api), None)
-        if signature is None or signature.is_open:
-            return None
-        return [*signature.param_names, *map(context.names.meant, signature.param_names)]
+def _refused_keywords(call: Call, context: Context) -> Iterator[tuple[str, Span, str | None]]:
+    """The keywords that a released API does not take and the RFC does not add, each with the one that was meant."""
     api = context.catalogue.find(call.api)
-    if api is None:
-        return None
-    return [*api.param_names, *(keyword.text for keyword in call.keywords if api.accepts(keyword.text))]
+    if api is None or api.params is None or api.is_open:
+        return
+    free = [each for each in api.param_names if each not in dict(call.keywords)]
+    for name, span in (each for each in call.keywords if each.text not in (*api.param_names, *api.aliases)):
+        preferred = context.names.precedent.spelt_by_guide(name)
+        right = closest(name, free) or (preferred if preferred in free else None)
+        # A decorator may take any keyword. Where its aliases could be read, another name for a parameter is not one.
+        is_refused = not api.wrapped or (right and api.aliases)
+        if is_refused and not context.names.is_introduced(name) and not context.names.is_deliberate(name):
+            yield name, span, right

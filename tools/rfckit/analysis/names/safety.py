@@ -1,0 +1,51 @@
+"""Whether mending a name is sure not to change what a document means. In doubt it is not."""
+
+import re
+from collections.abc import Iterable
+
+from rfckit.analysis.names.table import NameTable
+from rfckit.documents.source import Span
+from rfckit.spelling import is_english, is_typing_slip
+
+_AROUND = 160  # characters on either side of a place that can say that it is deliberate
+
+
+def is_safe_slip(wrong: str, right: str, spans: Iterable[Span], names: NameTable) -> bool:
+    """Whether `wrong` can only be a slip of the keys for `right`, at each of `spans`.
+
+    One part of it must differ by its case, or by a letter dropped, added or swapped inside it, as no plural or number
+    does. That part must mean nothing in the package or in English, and the right one must be the better attested.
+    """
+    parts = [pair for pair in zip(wrong.split("."), right.split("."), strict=False) if pair[0] != pair[1]]
+    catalogue, counts = names.catalogue, names.word_counts
+    if len(parts) != 1 or wrong.count(".") != right.count(".") or names.is_deliberate(wrong):
+        return False
+    if catalogue.exists(wrong) or wrong in catalogue.users or catalogue.exists(f"{catalogue.index.package}.{wrong}"):
+        return False
+    [(one, other)] = parts
+    if one.lower() == other.lower():  # `normal` and `Normal` may be a function and its class, and `X` a matrix
+        is_slip = len(one) > 1 and (one[0] == other[0] or "." not in wrong)
+    else:
+        is_slip = is_typing_slip(one, other) and not names.precedent.is_known(one) and not is_english(one)
+    is_attested = counts[other] > counts[one] or catalogue.exists(right) or right in catalogue.users
+    return is_slip and is_attested and not any(_is_beside(right, at, names) or is_discussed(at, names) for at in spans)
+
+
+def is_discussed(span: Span, names: NameTable, around: int = _AROUND) -> bool:
+    """Whether the text near `span`, or with no `around` its line, speaks of an alias or of a mistake."""
+    text = names.analysis.source.text[max(span.start - around, 0) : span.end + around] if around else _line(span, names)
+    return bool(names.analysis.project.profile.vocabulary.regex("(?i)<senses.alias>|<senses.mistake>").search(text))
+
+
+def _is_beside(right: str, span: Span, names: NameTable) -> bool:
+    """Whether the line also has the right name or speaks of a change, as it does of an old name and its new one."""
+    line, regex = _line(span, names), names.analysis.project.profile.vocabulary.regex
+    has_right = re.search(rf"(?<![A-Za-z_]){re.escape(right)}(?![A-Za-z_])", line)
+    return bool(has_right or regex("(?i)<senses.contrasted>").search(line))
+
+
+def _line(span: Span, names: NameTable) -> str:
+    """The line around `span`, without the span itself."""
+    text = names.analysis.source.text
+    before, after = text[max(span.start - _AROUND, 0) : span.start], text[span.end : span.end + _AROUND]
+    return before.rpartition("\n")[2] + " " + after.partition("\n")[0]
