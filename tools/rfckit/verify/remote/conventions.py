@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, NamedTuple
+
+Patterns = tuple[str, ...]
 
 
 class Conventions(NamedTuple):
     # Names of parameters, in which `*` stands for anything.
-    no_gradient: Sequence[str] = ()  # labels, counts and the like: their values are kept, and no gradient is due
-    no_gradient_in_losses: Sequence[str] = ()  # the same, in a call that also has one of `labels`
-    labels: Sequence[str] = ()
-    updated: Sequence[str] = ()  # tensors that a call may write to
-    axis_parameters: Sequence[str] = ()
-    keepdim_parameters: Sequence[str] = ()
-    dtype_parameters: Sequence[str] = ()
-    in_place_parameters: Sequence[str] = ()
-    ignored_parameters: Sequence[str] = ()  # never varied
+    no_gradient: Patterns = ()  # labels, counts and the like: their values are kept, and no gradient is due
+    no_gradient_in_losses: Patterns = ()  # the same, in a call that also has one of `labels`
+    labels: Patterns = ()
+    updated: Patterns = ()  # tensors that a call may write to
+    axis_parameters: Patterns = ()
+    keepdim_parameters: Patterns = ()
+    dtype_parameters: Patterns = ()
+    in_place_parameters: Patterns = ()
+    ignored_parameters: Patterns = ()  # never varied
     # Patterns for a docstring, or for the message of an error.
-    dynamic_only: Sequence[str] = ()
-    uninitialised: Sequence[str] = ()
-    about_memory: Sequence[str] = ()  # the result is meant to depend on the layout
-    ordered: Sequence[str] = ()  # in a parameter's entry: its values must be in order
+    dynamic_only: Patterns = ()
+    uninitialised: Patterns = ()
+    about_memory: Patterns = ()  # the result is meant to depend on the layout
+    ordered: Patterns = ()  # in a parameter's entry: its values must be in order
     # The other forms of a function.
     receiver: str = ""
     in_place_suffix: str = ""
@@ -31,8 +34,11 @@ class Conventions(NamedTuple):
     @classmethod
     def read(cls, table: Mapping[str, Any]) -> Conventions:
         """Keys that are not ours belong to the laws for schedulers and optimizers."""
-        return cls(**{name: table[key] for name in cls._fields if (key := name.replace("_", "-")) in table})
+        known = {name: table[key] for name in cls._fields if (key := name.replace("_", "-")) in table}
+        values: dict[str, Any] = {name: tuple(each) if isinstance(each, list) else each for name, each in known.items()}
+        return cls(**values)
 
 
-def matches(name: str, patterns: Iterable[str]) -> bool:
+@cache
+def matches(name: str, patterns: Patterns) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)

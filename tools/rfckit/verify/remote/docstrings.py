@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from functools import cache
 
 _DTYPE = re.compile(r"\b(?:bool|u?int(?:8|16|32|64)|b?float(?:16|32|64)|complex(?:64|128))\b")
 _QUOTED = re.compile(r"""['"`]([A-Za-z][\w-]{0,24})['"`]""")
@@ -40,7 +40,8 @@ def listed_dtypes(entry: str) -> list[str]:
     return list(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 
 
-def says(text: str, patterns: Iterable[str]) -> bool:
+@cache
+def says(text: str, patterns: tuple[str, ...]) -> bool:
     """Whether any of the profile's patterns occurs, in any case and across line ends."""
     flat = " ".join(text.split())
     return any(re.search(pattern, flat, re.IGNORECASE) for pattern in patterns)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 import linecache
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache, cached_property
 from types import CodeType
 from typing import Any
 
 from rfckit.verify.remote.cases import Callee, Case, Slot
-from rfckit.verify.remote.conventions import Conventions, matches
+from rfckit.verify.remote.conventions import Conventions, Patterns, matches
 from rfckit.verify.remote.docstrings import listed_dtypes, says
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import resolve
@@ -41,7 +41,7 @@ class Subject:
         self.scope: dict[str, Any] = {"__name__": "case"}
         exec(compiled(self.prelude(with_reference=self.is_reference)), self.scope)
         self.target: Any = self.value(self.api)
-        self.docstring = inspect.getdoc(self.target) or ""
+        self.docstring = (inspect.getdoc(self.target) or "").partition(">>>")[0]  # above its examples
 
     def prelude(self, *, with_reference: bool) -> str:
         """The imports with which a script starts."""
@@ -102,16 +102,16 @@ class Subject:
         flags = self.slots(case, self.conventions.in_place_parameters)
         return self.is_in_place or any(case.value(slot) is True for slot in flags)
 
-    def says(self, patterns: Sequence[str]) -> bool:
-        """Whether the docstring does, above its examples."""
-        return says(self.docstring.partition(">>>")[0], patterns)
+    def says(self, patterns: Patterns) -> bool:
+        """Whether the docstring does."""
+        return says(self.docstring, patterns)
 
-    def slots(self, case: Case, names: Sequence[str]) -> list[Slot]:
+    def slots(self, case: Case, names: Patterns) -> list[Slot]:
         return [slot for slot in case.slots if matches(slot.name, names)]
 
     def operands(self, case: Case) -> list[str]:
         """The tensors that are data, as opposed to labels, indices, weights of a loss and the like."""
-        exempt = [*self.conventions.no_gradient, *self.conventions.labels, *self.conventions.updated]
+        exempt = self.conventions.no_gradient + self.conventions.labels + self.conventions.updated
         if self.slots(case, self.conventions.labels):
             exempt += self.conventions.no_gradient_in_losses
         return [name for name, array in case.arrays.items() if not matches(array.parameter, exempt)]

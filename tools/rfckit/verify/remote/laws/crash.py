@@ -21,7 +21,8 @@ def crash(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     """
     yield Check(forward)
     if seen.is_accepted and subject.idioms.gradients and not subject.changes_input(case):
-        yield from (Check(_backward, watched=names) for names in watch_lists(subject, case))
+        lists = watch_lists(subject, case)  # which inputs need a gradient matters most where nothing else is varied
+        yield from (Check(_backward, watched=names) for names in (lists if len(case.edits) < 2 else lists[:1]))
 
 
 def _backward(trial: Trial, case: Case) -> None:

@@ -43,7 +43,7 @@ def _as_on_the_cpu(trial: Trial, case: Case) -> None:
         got = trial.assign("got", call)
     except Refused as refused:
         half = next((each.dtype for each in case.arrays.values() if each.dtype.endswith("float16")), None)
-        if half and says(refused.text, [idioms.missing_kernel]):
+        if half and says(refused.text, (trial.idioms.missing_kernel or "$^",)):
             raise Unavailable(f"{half} is not available on {framework.place}") from None
         raise refused.as_fault(f"the CPU accepts it, and {framework.place}") from None
     agree(trial, case, got, expected, (framework.place, "the CPU"), other_algorithm)

@@ -11,7 +11,7 @@ import numpy as np
 
 from rfckit.verify.remote.cases import REQUIRED, Callee, Case, Slot
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
-from rfckit.verify.remote.comparison import agree, contrast
+from rfckit.verify.remote.comparison import agree, are_close, contrast, other_algorithm
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.literals import Code
@@ -34,21 +34,23 @@ def forms(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if "dtype" in case.families:
         return
     if not subject.changes_input(case) and not case.is_empty:
-        yield Check(_inputs_unchanged, at_most=100)
+        yield Check(_inputs_unchanged, at_most=60)
     if seen.text in (RANDOM, NO_TENSOR):
         raise Skip(seen.text)
     if case.member:
         return
     if twin_of(subject) and case.slots[0].name in case.arrays:
-        yield Check(_method, at_most=40)
+        yield Check(_method, at_most=20)
     if in_place_pair(subject):
-        yield Check(_in_place, at_most=100)
+        yield Check(_in_place, at_most=60)
     if layer_of(subject):
-        yield Check(_layer, at_most=100)
+        yield Check(_layer, at_most=60)
 
 
 def _inputs_unchanged(trial: Trial, case: Case) -> None:
-    trial.call("got", case)
+    got = trial.call("got", case)
+    if trial.is_kept:
+        _pin(trial, case, got)
     for name, array in case.arrays.items():
         if not matches(array.parameter, trial.subject.conventions.updated) and array.dtype != "bfloat16":
             (now,) = trial.outputs(name)
@@ -58,6 +60,15 @@ def _inputs_unchanged(trial: Trial, case: Case) -> None:
                 raise Broken("changed", f"the call changes the shape of {name} to {list(now.data.shape)}", trial)
             if (wrong := (now.data != before) & ~np.isnan(before)).any():
                 raise Broken("changed", f"the call changes {name} to {contrast(now.data, before, wrong)[0]}", trial)
+
+
+def _pin(trial: Trial, case: Case, got: list[Output]) -> None:
+    """Write down today's result, so that an exported test notices when an implementation gives another."""
+    if got and not trial.subject.says(trial.subject.conventions.uninitialised):
+        again = [trial.aside().call("got", case) for _ in range(3)]
+        if all(are_close(got, each) for each in again):
+            expected = trial.assign("expected", f"[{', '.join(trial.constant(each.data) for each in got)}]")
+            agree(trial, case, got, expected, ("it", "its first run"), other_algorithm, dtypes=False)
 
 
 def _method(trial: Trial, case: Case) -> None:

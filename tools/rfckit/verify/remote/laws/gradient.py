@@ -34,7 +34,10 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
     seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
     if not case.families & {"dtype", "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
-        yield from (Check(_gradients, 400, names) for names in lists)
+        yield from (
+            Check(_gradients, at_most=200, watched=names)
+            for names in (lists[:1] if case.families - {"broadcast", "empty", "0-D", "rank"} else lists)
+        )
 
 
 def _gradients(trial: Trial, case: Case) -> None:

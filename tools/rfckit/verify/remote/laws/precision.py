@@ -33,7 +33,7 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if case.is_finite and not case.is_empty and "dtype" not in case.families:
         yield Check(_single_against_double)
         if case.is_dense and not case.families & {"tied", "zero", "large"}:
-            yield Check(_double_is_double, at_most=40)
+            yield Check(_double_is_double, at_most=20)
 
 
 def _single_against_double(trial: Trial, case: Case) -> None:

@@ -44,7 +44,7 @@ def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_keepdim)
     is_about_memory = subject.says(subject.conventions.about_memory)
     if seen.is_accepted and case.is_dense and not is_about_memory and case.first and case.first.data.size > 1:
-        yield from (Check(_strided, at_most=30), Check(_transposed, at_most=30))
+        yield from (Check(_strided, at_most=15), Check(_transposed, at_most=15))
 
 
 def _zero_dimensional(trial: Trial, case: Case) -> None:

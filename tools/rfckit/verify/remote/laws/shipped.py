@@ -40,7 +40,11 @@ def _as_the_reference(trial: Trial, case: Case) -> None:
     try:
         got = trial.call("got", case, subject.shipped(subject.api))
     except Refused as refused:
-        if case.first and case.first.dtype.endswith("float16") and says(refused.text, [trial.idioms.missing_kernel]):
+        if (
+            case.first
+            and case.first.dtype.endswith("float16")
+            and says(refused.text, (trial.idioms.missing_kernel or "$^",))
+        ):
             raise Unavailable(f"{case.first.dtype} is not available on {subject.framework.place}") from None
         if case.validity is Validity.VALID and (refused.is_accident or _is_promised(subject, case)):
             raise refused.as_fault("the reference accepts it, and the shipped API") from None

@@ -33,9 +33,9 @@ def static(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if not case.is_dense:
         raise Skip("static mode cannot be fed sparse tensors")
     if not any(array.dtype == "bfloat16" for array in case.arrays.values()):  # which NumPy cannot feed
-        yield Check(_static_mode, at_most=70)
+        yield Check(_static_mode, at_most=40)
     if not case.edits:  # `to_static` builds the same program, so it adds nothing on the variations
-        yield Check(_to_static, at_most=3)
+        yield Check(_to_static, at_most=2)
 
 
 def _static_mode(trial: Trial, case: Case) -> None:

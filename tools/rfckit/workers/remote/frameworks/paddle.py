@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 _STATIC = """\
 paddle.enable_static()
-with paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()):
-    twin_classes = (("paddle.Tensor", "paddle.pir.Value"), ("paddle.Tensor", "paddle.static.Variable"))
-{inputs}    outputs = [each for each in paddle.utils.flatten({call}) if each is not None]
-    got = paddle.static.Executor().run(feed={feed}, fetch_list=outputs)
-paddle.disable_static()"""
+try:
+    with paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()):
+{inputs}        outputs = [each for each in paddle.utils.flatten({call}) if each is not None]
+        got = paddle.static.Executor().run(feed={feed}, fetch_list=outputs)
+finally:
+    paddle.disable_static()"""
 
 
 class Paddle(Framework):
@@ -38,7 +39,7 @@ class Paddle(Framework):
         device="str({tensor}.place)",
         use_device="paddle.set_device({place!r})",
         static=_STATIC,
-        placeholder="    {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
+        placeholder="        {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
         to_static="paddle.jit.to_static({function}, full_graph=True)",
         missing_kernel="kernel.* is not registered|not implemented for",
     )

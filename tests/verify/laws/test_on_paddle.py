@@ -1,0 +1,150 @@
+"""The laws that need a framework: gradients, static mode, devices, and the other forms of a function."""
+
+import pytest
+
+from rfckit.workers.model import Unavailable
+from rfckit.workers.sim import sim_environment
+from rfckit.workers.worker import Worker
+
+X = "paddle.to_tensor([[1.0, 2.0, 4.0], [3.0, 7.0, 5.0]])"
+LOSS = "paddle.nn.functional.gap_loss"
+LAYER = """
+def gap_loss(input, label, margin=1.0):
+    return (input - label - margin).square()
+
+class GapLoss(paddle.nn.Layer):
+    def __init__(self, margin=1.0):
+        super().__init__()
+        self.margin = margin
+
+    def forward(self, input, label):
+        return gap_loss(input, label{})
+"""
+
+
+def verdict(hold, body, law, **request):
+    result = hold("paddle.f", f"def f(x, y, scale=1.0):\n    {body}", f"paddle.f({X}, {X} + 1)", law, **request)[law]
+    return result["status"], result["reason"]
+
+
+@pytest.mark.parametrize(
+    ("law", "body", "words"),
+    [
+        ("gradient", "return x + x.detach() + y", "the gradient of x is [1.0], and finite differences give [2.0]"),
+        ("gradient", "return x * y.detach()", "y gets no gradient"),
+        ("gradient", "return (x * y).detach()", "x gets no gradient"),
+        ("gradient", "return x * scale + (x * (1 - scale)).detach() + y", "scale="),
+        ("gradient", "return paddle.where(x > 0, x.sqrt(), y)", "is [nan]"),
+        ("gradient", "return x * y if y.stop_gradient == x.stop_gradient else x * y.detach()", "gradient of y:"),
+        ("static", "return x * y if float(x.sum()) > 0 else y", "static mode raises"),
+        ("static", "return x * y * (1 if paddle.in_dynamic_mode() else 1.001)", "static mode gives"),
+    ],
+)
+def test_a_planted_fault_is_found(hold, law, body, words):
+    status, reason = verdict(hold, body, law)
+    assert status == "failed"
+    assert words in reason
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return (x - y).abs() * scale",
+        "return paddle.median(x) + paddle.max(y)",
+        "return x.floor() + y",
+    ],
+)
+def test_kinks_ties_and_steps_are_no_faults_of_the_gradient(hold, body):
+    assert verdict(hold, body, "gradient") == ("passed", "")
+
+
+def test_a_label_needs_no_gradient(hold):
+    source = "def f(x, label): return x * label.detach()"
+    assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"]["status"] == "passed"
+
+
+def test_a_matrix_of_which_one_triangle_is_read_may_have_a_symmetric_gradient(hold):
+    example = "paddle.f(paddle.to_tensor([[4.0, 1.0], [2.0, 3.0]]))"
+    result = hold("paddle.f", "def f(x): return paddle.linalg.eigvalsh(x)", example, "gradient")["gradient"]
+    assert result["status"] == "passed", result["reason"]
+
+
+def test_a_death_in_backward_is_reported_once(hold):
+    source = """
+    import os
+
+    def f(x):
+        out = x * 2
+        if not out.stop_gradient and x.ndim == 0:
+            out.register_hook(lambda gradient: os.abort())
+        return out + 1
+    """
+    both = hold("paddle.f", source, f"paddle.f({X})", "crash", "gradient")
+    assert (len(both["crash"]["faults"]), both["gradient"]["status"]) == (1, "skipped")
+    assert "crash reports" in both["gradient"]["reason"]
+    assert hold("paddle.f", source, f"paddle.f({X})", "gradient")["gradient"]["status"] == "failed"
+
+
+def test_static_mode_passes_and_is_not_asked_of_an_api_that_is_dynamic_only(hold):
+    assert verdict(hold, "return x * y * scale", "static") == ("passed", "")
+    body = '"""This API is ONLY available in Dygraph mode."""\n    return x * float(y.sum())'
+    assert verdict(hold, body, "static") == ("skipped", "it says that it is for dynamic mode only")
+
+
+def test_half_precision_without_a_kernel_is_shown_as_not_available(hold):
+    status = verdict(hold, "return paddle.lgamma(x) + y", "dtype", dtypes=["float16", "float32"])
+    assert status == ("passed", "float16 is not available on cpu")
+
+
+@pytest.mark.parametrize(("passed_on", "status"), [(", self.margin", "passed"), ("", "failed")])
+def test_the_layer_must_agree_with_the_function(hold, passed_on, status):
+    proposed = [LOSS, "paddle.nn.GapLoss"]
+    result = hold(LOSS, LAYER.format(passed_on), f"{LOSS}({X}, {X})", "forms", proposed=proposed)["forms"]
+    assert result["status"] == status
+
+
+@pytest.mark.parametrize(("body", "status"), [("x.scale_(2.0)", "passed"), ("x * 2", "failed")])
+def test_the_in_place_form_must_leave_the_result_in_its_input(hold, body, status):
+    source = f"def f(x): return x * 2\ndef f_(x): return {body}"
+    assert (
+        hold("paddle.f", source, f"paddle.f({X})", "forms", proposed=["paddle.f", "paddle.f_"])["forms"]["status"]
+        == status
+    )
+
+
+def test_a_layer_with_parameters_is_held_to_the_laws(hold):
+    source = """
+    class Gate(paddle.nn.Layer):
+        def __init__(self, size):
+            super().__init__()
+            self.weight = self.create_parameter([size])
+
+        def forward(self, x):
+            return x * paddle.nn.functional.sigmoid(self.weight)
+    """
+    results = hold("paddle.nn.Gate", source, f"paddle.nn.Gate(3)({X})", "gradient", "precision", "static")
+    assert {result["status"] for result in results.values()} == {"passed"}
+
+
+def test_a_method_takes_the_calls_of_its_function(hold):
+    assert hold("paddle.Tensor.frac", None, [], "forms")["forms"]["status"] == "passed"
+
+
+def test_a_block_is_copied_into_its_reproducer_with_the_imports_that_it_assumes(hold, exit_status):
+    source = "def f(x: Tensor) -> Tensor:\n    return add(x, x.detach())"
+    script = hold("paddle.f", source, f"paddle.f({X})", "gradient", block=True)["gradient"]["reproducer"]
+    assert "from paddle import add" in script
+    assert exit_status(script) != 0
+    assert exit_status(script.replace("x.detach()", "x")) == 0
+
+
+def test_a_device_must_agree_with_the_cpu_and_keep_the_result(hold, worker_for):
+    cpu = worker_for("paddle").device
+    try:
+        sim = cpu._replace(name="sim", place="sim:0", environment=sim_environment(cpu))
+    except Unavailable as absent:
+        pytest.skip(str(absent))
+    with Worker(sim) as worker:
+        assert verdict(hold, "return x + y", "device", worker=worker) == ("passed", "")
+        assert "the result is on Place(cpu)" in verdict(hold, "return (x + y).cpu()", "device", worker=worker)[1]
+        assert "sim:0 gives" in verdict(hold, "return x + y + x.place.is_cpu_place()", "device", worker=worker)[1]
