@@ -24,6 +24,7 @@ finally:
 class Paddle(Framework):
     name = "paddle"
     differentiates = True
+    twin_classes = (("paddle.Tensor", "paddle.pir.Value"), ("paddle.Tensor", "paddle.static.Variable"))
     idioms = Idioms(
         tensor="paddle.to_tensor({array})",
         array="{tensor}.numpy()",
