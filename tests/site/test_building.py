@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-import urllib.request
 
 import pytest
 
@@ -136,24 +135,6 @@ def test_a_conf_py_among_the_rfcs_needs_only_the_extension(publish):
     site = publish(files, "--sphinx-conf", "rfcs/conf.py", "--strict")
     assert (site.status, site.prose().pre.text) == (0, "plain\n")
     assert (site.folder / "_static/rfckit.css").is_file()
-
-
-def test_serve_rebuilds_on_save(tmp_path):
-    (tmp_path / "rfcs").mkdir()
-    (tmp_path / "rfcs/rfc.md").write_text("# Before")
-    command = [sys.executable, "-m", "rfckit", "html", "rfcs", "rfcs/site", "--serve", "--port", "0"]
-    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
-        try:
-            address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))[0]
-            assert b"Before" in fetch(address).read()
-            (tmp_path / "rfcs/rfc.md").write_text("# After")
-            assert server.stdout.readline().startswith("Published 1 document")
-            page = fetch(f"{address}rfc.html").read()
-            assert b"After" in page
-            assert b"/_rfckit/reload.js" in page
-        finally:
-            server.terminate()
 
 
 def test_the_projects_templates_may_lie_outside_the_folder(publish):

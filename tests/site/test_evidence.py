@@ -65,6 +65,9 @@ def twice(x: paddle.Tensor, name: str | None = None) -> paddle.Tensor:
 
     Args:
         x: What to double.
+
+    Returns:
+        A tensor. It holds this: twice ``x``.
     """
     return FACTOR * x
 '''
@@ -189,7 +192,30 @@ def test_the_reference_has_an_api_page_at_the_proposed_path(publish, tmp_path):
     api = " ".join(site.prose("rfc-reference").text.split())
     assert "paddle.twice(x, name=None)" in api
     assert "Tensor) – What to double." in api
+    assert "A tensor. It holds this: twice x." in api
     assert not (tmp_path / "rfcs/__pycache__").exists()
     site = publish({"rfcs/impl.py": "raise SystemExit('broken')"}, "--strict")
     assert site.status == 1
     assert "rfcs/impl.py: autodoc cannot import it: SystemExit('broken')" in site.errors
+
+
+def test_an_edited_helper_makes_a_result_stale(publish, run_cli):
+    """The helper lies in another folder, outside the RFCs, and only running the example shows that it is used."""
+    finder = "import sys, pathlib\nsys.path.append(str(pathlib.Path(__file__).parents[1] / 'lib'))\n"
+    text = rfc(
+        "paddle.twice", "x", "| Reference | impl.py |\n", "```python\n>>> import paddle\n>>> paddle.twice(2)\n4\n```"
+    )
+    publish({"rfcs/rfc.md": text, "rfcs/impl.py": finder + IMPLEMENTATION, "lib/helper.py": "FACTOR = 2"})
+    assert run_cli("doctest", "rfcs", "--save", "doctest.json")[0] == 0
+    for files, status in (
+        ({}, "passed"),
+        ({"lib/helper.py": "FACTOR = 3"}, "stale"),
+        ({"lib/helper.py": "FACTOR = 2"}, "passed"),
+    ):
+        assert badges(publish(files, *REPORTS[:2]).prose()) == [f"reference implementation, cpu: {status}"]
+
+
+def test_the_accuracy_of_a_bench_case_shows_on_a_phone(reported, publish, visit):
+    page = visit(publish({}, *REPORTS), "rfc.html", viewport={"width": 360, "height": 700})
+    cell = page.locator(".rfc-bench td", has_text="agrees").bounding_box()
+    assert cell["x"] + cell["width"] <= 360

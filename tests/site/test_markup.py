@@ -105,3 +105,28 @@ def test_footnotes_alerts_and_strikethrough():
     assert page.find(id=page.sup.a["href"][1:]).text.startswith("d")
     assert page.s.text == "b"
     assert page.select(".markdown-alert-warning")
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"a = 1 \\ b = 2",
+        r"a &= 1 \\ &= 2 \\",
+        r"\begin{equation}\begin{split} a &= 1 \\ &= \mbox{two} \end{split}\label{a}\end{equation}",
+        r"\begin{eqnarray} a &=& 1 \nonumber \\[2pt] b &=& 2 \end{eqnarray}",
+        r"f = \begin{cases} 1 & x \\ 0 & y \end{cases}",
+    ],
+)
+def test_a_formula_keeps_its_rows(tex):
+    assert len(rendered(f"$$\n{tex}\n$$").select("mtr")) == 2
+
+
+def test_emoji_are_shown_but_not_in_code_and_anchors():
+    page = rendered("# :warning: Care\n\n:x: `:x:` :nosuch: a[1:100:2]")
+    assert (page.h2["id"], page.h2.text, page.p.text) == ("warning-care", "⚠️ Care#", "❌ :x: :nosuch: a[1:100:2]")
+
+
+def test_a_picture_keeps_its_sources_and_no_image_waits_to_be_scrolled_to():
+    page = rendered('<picture><source media="(width > 1px)" srcset="a.png, b.png 2x"><img src="c.png"></picture>')
+    assert page.select_one("picture > source").attrs == {"media": "(width > 1px)", "srcset": "a.png, b.png 2x"}
+    assert page.img.attrs == {"src": "c.png"}

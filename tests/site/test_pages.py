@@ -149,3 +149,15 @@ def test_the_feed_has_the_dated_rfcs_newest_first(site):
     dates = [entry.find("{*}updated").text[:10] for entry in entries]
     assert dates == [*["2023-09-25"] * 7, "2023-04-21", "2022-09-08"]
     assert all((site.folder / entry.find("{*}link").get("href")).is_file() for entry in entries)
+
+
+def test_a_new_title_keeps_the_feeds_ids(publish):
+    def ids(files):
+        return [each.text for each in ElementTree.parse(publish(files).folder / "feed.xml").findall(".//{*}id")]
+
+    before = ids({"rfcs/20240101_a.md": "# A"})
+    assert (
+        ids({"rfckit.toml": '[site]\ntitle = "Ours"'})
+        == before
+        == ["urn:rfckit:paddle%20RFCs", f"{before[0]}:20240101_a.md"]
+    )

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from rfckit.documents.source import display_path
 from rfckit.site.build import BuildRequest, build_site, project_for
+from rfckit.site.serve import Watch, serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,7 @@ def run(options: argparse.Namespace) -> int:
     request = BuildRequest(
         options.source, options.output, project_for(options.source, options.config), options.sphinx_conf, *reports
     )
+    watch = Watch(request.inputs, request.output) if options.serve else None  # before the build, to miss no save
     built = build_site(request)
     for warning in built.warnings:
         print(f"rfckit: {warning}", file=sys.stderr)
@@ -47,10 +49,8 @@ def run(options: argparse.Namespace) -> int:
         f"Published {built.rfcs} {noun} from {display_path(request.source)} in {display_path(request.output)}.",
         flush=True,
     )
-    if options.serve:
-        from rfckit.site.serve import serve
-
-        serve(request.output, options.port, request.inputs(), lambda: subprocess.run(_command(request)))
+    if watch:
+        serve(request.output, options.port, watch, lambda: subprocess.run(_command(request)))
     return 2 if not built.complete else int(options.strict and bool(built.warnings))
 
 

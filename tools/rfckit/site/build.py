@@ -24,7 +24,7 @@ from rfckit.project import Project, load_project
 from rfckit.settings import find_settings_file
 from rfckit.site.output import check_output, taking_turns
 from rfckit.site.publishing import publish
-from rfckit.site.state import records_of
+from rfckit.site.state import matching, records_of
 from rfckit.site.workshop import Workshop
 
 
@@ -37,10 +37,13 @@ class BuildRequest(NamedTuple):
     bench_reports: tuple[Path, ...] = ()
 
     def inputs(self) -> list[Path]:
-        """The files and folders that `--serve` watches. Hidden ones beside a conf.py, such as .venv, are left out."""
-        manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()
-        named = (self.source, self.project.settings_file, *manual, *self.doctest_reports, *self.bench_reports)
-        return [path for path in named if path and path.exists()]
+        """The files and folders that `--serve` watches, whether or not they exist yet."""
+        settings, root = self.project.settings, self.project.root
+        manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()  # not .venv
+        reports = matching(root, [*settings.site.doctest_reports, *settings.site.bench_reports])
+        named = [root / name for name in ("rfckit.toml", "pyproject.toml", settings.index, *settings.templates) if name]
+        given = (self.source, self.project.settings_file, *self.doctest_reports, *self.bench_reports)
+        return [Path(os.path.realpath(path)) for path in (*given, *manual, *reports, *named) if path]
 
 
 class Built(NamedTuple):

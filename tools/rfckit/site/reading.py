@@ -27,7 +27,9 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
     documents, root = site.documents, site.folder.root
     listing = site.folder.listing(site.project, (site.output, Path(app.srcdir)))
     if not listing.rfcs and not listing.errors:
-        raise RfckitError(f"{display_path(root)}: no RFCs in this folder")
+        listing.errors.append(f"{display_path(root)}: no RFCs in this folder")
+        if not records_of(app.env):  # else the last RFC has just been deleted, and its page must go
+            raise RfckitError(listing.errors[0])
     app.project = app.env.project = documents
     app.env.find_files(app.config, app.builder)  # the manual, whose pages keep their names
     site.index = "by-date" if "index" in documents.docnames else "index"

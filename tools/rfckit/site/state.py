@@ -2,7 +2,7 @@
 
 import glob
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -81,8 +81,7 @@ class Site:
     @cached_property
     def reports(self) -> dict[str, Reports]:
         def files(named: list[str], patterns: tuple[str, ...]) -> list[Path]:
-            matched = (file for pattern in patterns for file in _matches(self.project.root / pattern))
-            return [Path(self.app.confdir, name) for name in named] or list(dict.fromkeys(matched))
+            return [Path(self.app.confdir, name) for name in named] or matching(self.project.root, patterns)
 
         doctests = files(self.app.config.rfckit_doctest_reports, self.settings.doctest_reports)
         benches = files(self.app.config.rfckit_bench_reports, self.settings.bench_reports)
@@ -145,5 +144,7 @@ class Site:
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def _matches(pattern: Path) -> list[Path]:
-    return sorted(pattern.parent.glob(pattern.name))
+def matching(root: Path, patterns: Iterable[str]) -> list[Path]:
+    """The files that `patterns` name from `root`. Only a file's own name may hold `*`."""
+    paths = (root / pattern for pattern in patterns)
+    return list(dict.fromkeys(file for path in paths for file in sorted(path.parent.glob(path.name))))

@@ -27,7 +27,8 @@ def translated(language: Language, english: str, **values: object) -> str:
 
 @cache
 def _chinese() -> dict[str, str]:
-    return tomllib.loads((_HERE / "chinese.toml").read_text("utf-8"))
+    tables = (tomllib.loads(file.read_text("utf-8")) for file in _HERE.rglob("chinese.toml"))
+    return {english: chinese for table in tables for english, chinese in table.items()}
 
 
 def _with_code(message: str) -> Markup:
