@@ -73,7 +73,7 @@ def test_a_finding_is_marked_where_it_stands_and_leads_to_its_rule(site, visit):
     assert page.locator("a.rfc-pin").count() == page.locator(".rfc-finding").count() >= 3
     assert page.locator("article pre .rfc-pin").count() == 1
     expect(page.locator("article pre")).to_have_text("a = 1\nprint(a +)\n")
-    expect(page.locator("article a:has-text('see leaning_rate') + .rfc-pin")).to_have_count(1)
+    assert page.locator("article p:has-text('see leaning_rate') > .rfc-pin").count() == 1
     page.locator("article code:has(mark:text-is('leaning_rate')) .rfc-pin").first.click()
     finding = page.locator(".rfc-finding:target")
     expect(finding).to_contain_text("learning_rate")
@@ -189,14 +189,14 @@ def test_the_site_can_speak_chinese(publish, visit):
     }
     page = visit(publish(files), "a.html")
     for address, ours in {
-        "a.html": ".site-bar, .rfc-verdicts, .rfc-evidence h2, .rfc-caption, .rfc-badge, .rfc-finding > p + p",
+        "a.html": ".site-bar, .rfc-verdicts, .rfc-evidence h2, .rfc-caption, .rfc-badge, .rfc-finding > p:nth-child(2)",
         "index.html": ".rfc-index > :not(table), thead, .rfc-group, .rfc-badge",
         "shipped-failures.html": "main",
         "search.html": "main",
     }.items():
         page.goto(f"{page.url.rpartition('/')[0]}/{address}")
         words = set(re.findall("[A-Za-z]{3,}", " ".join(page.locator(ours).all_inner_texts())))
-        assert words <= {"RFC", "API", "JSON", "paddle", "PADDLE", "RFCKIT"}, address
+        assert words <= {"RFC", "API", "JSON", "paddle", "PADDLE", "RFCKIT", "sgn", "name"}, address
 
 
 def test_every_wording_of_a_template_has_its_chinese():

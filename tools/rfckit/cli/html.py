@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="FILE",
             help=f"show what `rfckit {command} --save` wrote; repeatable (default: `site.{command}-reports`)",
         )
+    parser.add_argument("--base", metavar="REF", help="a pull request's preview: open on what changed since REF")
     parser.add_argument("--sphinx-conf", type=Path, metavar="FILE", help="run this conf.py, and build its pages too")
     parser.add_argument("--strict", action="store_true", help="exit with status 1 on a warning")
     parser.add_argument("--serve", action="store_true", help="then serve the site, and build it again on each save")
@@ -37,9 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     reports = tuple(options.doctest_report), tuple(options.bench_report)
-    request = BuildRequest(
-        options.source, options.output, project_for(options.source, options.config), options.sphinx_conf, *reports
-    )
+    project = project_for(options.source, options.config)
+    request = BuildRequest(options.source, options.output, project, options.sphinx_conf, *reports, base=options.base)
     watch = Watch(request.inputs, request.output) if options.serve else None  # before the build, to miss no save
     built = build_site(request)
     for warning in built.warnings:
@@ -59,5 +59,5 @@ def _command(request: BuildRequest) -> list[str]:
     named = [("config", request.project.settings_file), ("sphinx-conf", request.sphinx_conf)]
     named += [("doctest-report", file) for file in request.doctest_reports]
     named += [("bench-report", file) for file in request.bench_reports]
-    flags = [f"--{flag}={file}" for flag, file in named if file]
+    flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base)) if value]
     return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]

@@ -35,6 +35,7 @@ class BuildRequest(NamedTuple):
     sphinx_conf: Path | None = None
     doctest_reports: tuple[Path, ...] = ()
     bench_reports: tuple[Path, ...] = ()
+    base: str | None = None  # a git ref, for a pull request's preview
 
     def inputs(self) -> list[Path]:
         """The files and folders that `--serve` watches, whether or not they exist yet."""
@@ -113,6 +114,7 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
         "rfckit_settings": request.project,
         "rfckit_doctest_reports": [str(file.absolute()) for file in request.doctest_reports],
         "rfckit_bench_reports": [str(file.absolute()) for file in request.bench_reports],
+        "rfckit_base": request.base or "",
         "show_warning_types": bool(request.sphinx_conf),
     }
     if not request.sphinx_conf:

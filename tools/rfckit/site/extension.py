@@ -30,7 +30,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rfckit_doctest_reports", [], "")
     app.add_config_value("rfckit_bench_reports", [], "")
     app.add_config_value("rfckit_all_rules", False, "")
-    app.add_config_value("rfckit_base", "", "")  # from `rfckit html --base`
+    app.add_config_value("rfckit_base", "", "env")  # from `rfckit html --base`
     site = Site(app, _project(app))
 
     app.add_html_theme("rfckit", str(_HERE / "theme"))
@@ -52,6 +52,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         from rfckit.site.api_page import add_api_pages
 
         add_api_pages(site, app)
+    if app.config.rfckit_base:
+        from rfckit.site.preview import add_preview
+
+        add_preview(site, app)
     return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
 
 

@@ -71,7 +71,7 @@ class Links:
         return self._attach(target, self._is_text(target)) if found and target.is_file() else None
 
     def _target(self, address: str) -> Path:
-        name = unquote(address.partition("?")[0]).replace("\\", "/")
+        name = unquote(address.partition("?")[0])
         if not name.startswith("/"):
             return Path(os.path.normpath(self._path.parent / name))
         # From the root of the repository, which is the folder of RFCs or one above it.

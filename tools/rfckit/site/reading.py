@@ -32,10 +32,11 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
             raise RfckitError(listing.errors[0])
     app.project = app.env.project = documents
     app.env.find_files(app.config, app.builder)  # the manual, whose pages keep their names
-    site.index = "by-date" if "index" in documents.docnames else "index"
+    is_free = "index" not in documents.docnames
+    site.index = "index" if is_free and not app.config.rfckit_base else "by-date"  # a preview opens on the changes
     documents.add_rfcs(listing.rfcs, Path(app.srcdir) if root.is_relative_to(app.srcdir) else root)
-    if app.config.root_doc == site.index:
-        documents.blanks.add(site.index)  # Sphinx needs a root, and the index is written over it
+    if is_free and app.config.root_doc == "index":
+        documents.blanks.add("index")  # Sphinx needs a root, and the index is written over it
     _report(app, listing.doubts, listing.errors)
     named = app.config.rfckit_doctest_reports or app.config.rfckit_bench_reports
     if named and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
