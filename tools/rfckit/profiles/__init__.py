@@ -21,6 +21,15 @@ class LayerKind(TomlTable, frozen=True):
     functional: str  # the module of their functions
 
 
+class ExampleChecker(TomlTable, frozen=True):
+    """What the package's own checker of docstring examples refuses."""
+
+    skip_needs_reason: bool = False
+    old_requirement: bool = False  # `# required: GPU`, for `# doctest: +REQUIRES(env:GPU)`
+    imports: tuple[str, ...] = ()  # modules that an example may not import
+    seconds: float | None = None  # the time that it allows an example without `+TIMEOUT`
+
+
 class Profile(TomlTable, frozen=True, dict=True):
     package: str
     names: tuple[str, ...] = ()  # what prose calls the package
@@ -32,6 +41,7 @@ class Profile(TomlTable, frozen=True, dict=True):
     inputs: tuple[str, ...] = ()  # the usual names of parameters that are tensors
     layer: LayerKind | None = None
     scheduler: str | None = None  # the base class of learning-rate schedulers, which define `get_lr`
+    example_checker: ExampleChecker | None = None
     no_precedent: tuple[str, ...] = ()  # modules that imitate another framework
     retired: tuple[str, ...] = ()  # modules that older releases had
     private_modules: tuple[str, ...] = ()  # importable, but no part of the public API
