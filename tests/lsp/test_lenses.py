@@ -24,3 +24,18 @@ async def test_code_runs_only_when_its_lens_is_clicked(editor):
 
     assert all(each.code for each in await editor.write(text.replace("\n3\n", "\n2\n")))
     assert "passed on cpu" in await editor.click(run)
+
+
+async def test_the_verify_lens_holds_the_api_to_the_laws(editor):
+    block = '<!-- rfckit: verify -->\n```toml\noracle = "x + 1"\n```\n'
+    rfc = editor.rfc.replace(", axis=1).tolist())\n[3.0, 3.0]", ").shape)\n[2, 3]")
+    await editor.write("def foo(x, axis=None, name=None):\n    return x * 3\n", "foo.py")
+    await editor.write(f"{rfc}\n{block.replace('oracle', 'orakle')}")
+    (verify,) = (command for command in await editor.lenses() if command.title == "Verify paddle.foo")
+    assert "verify block" in await editor.click(verify)
+
+    await editor.write(f"{rfc}\n{block}")
+    assert "1 failed" in await editor.click(verify)
+    (failure,) = (each for each in await editor.until(bool) if each.code is None)
+    assert "`oracle`" in failure.message
+    assert failure.range.start.line == editor.at("`|paddle.foo(x, axis").line

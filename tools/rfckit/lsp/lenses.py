@@ -1,5 +1,7 @@
 """Code lenses that run an example or verify an API. Listing them runs nothing."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -13,8 +15,11 @@ from rfckit.examples.results import Result
 from rfckit.examples.run import run_examples
 from rfckit.findings import Text
 from rfckit.lsp.view import View
+from rfckit.reports.verify import failure_lines
+from rfckit.verify.run import verify_targets
+from rfckit.verify.targets import targets_of
 
-RUN_EXAMPLE = "rfckit.runExample"
+RUN_EXAMPLE, VERIFY = "rfckit.runExample", "rfckit.verify"
 
 
 class LensResult(NamedTuple):
@@ -23,30 +28,56 @@ class LensResult(NamedTuple):
 
 
 def code_lenses(view: View, params: types.CodeLensParams) -> list[types.CodeLens]:
-    uri, title = params.text_document.uri, view.say(Text("Run example", "运行示例"))
+    def lens(offset: int, title: Text, command: str, *arguments: object) -> types.CodeLens:
+        place = view.ranges.range_of(Span(offset, offset))
+        return types.CodeLens(place, types.Command(view.say(title), command, arguments=[uri, *arguments]))
 
-    def lens(example: Example) -> types.CodeLens:
-        start = example.span.start
-        command = types.Command(title, RUN_EXAMPLE, arguments=[uri, example.index, example.digest])
-        return types.CodeLens(view.ranges.range_of(Span(start, start)), command)
-
-    return [lens(example) for example in _runnable(view.context.analysis)]
+    uri, run = params.text_document.uri, Text("Run example", "运行示例")
+    lenses = [lens(offset, Text(f"Verify {api}", f"验证 {api}"), VERIFY, api) for api, offset in _verifiable(view)]
+    examples = _runnable(view.context.analysis)
+    return lenses + [lens(each.span.start, run, RUN_EXAMPLE, each.index, each.digest) for each in examples]
 
 
-def chosen_example(view: View, index: int, digest: str) -> Example:
-    """The example that a lens stood above. The text may have changed since the editor drew that lens."""
-    same = [example for example in _runnable(view.context.analysis) if example.digest == digest]
-    same = same or [example for example in _runnable(view.context.analysis) if example.index == index]
+def run_example(analysis: Analysis, index: int, digest: str) -> LensResult:
+    """Runs the example that a lens stood above, which may have moved or changed since the editor drew that lens."""
+    examples = _runnable(analysis)
+    same = [each for each in examples if each.digest == digest] or [each for each in examples if each.index == index]
     if not same:
-        raise RfckitError(view.say(Text("that example is no longer there", "该示例已不存在")))
-    return min(same, key=lambda example: abs(example.index - index))
-
-
-def run_example(example: Example, analysis: Analysis) -> LensResult:
-    """Runs it on the project's first device, in a process of its own. It takes seconds."""
-    (result,) = run_examples([example], analysis.project, []).results
+        return LensResult(Text("That example is no longer there.", "该示例已不存在。"), [])
+    (result,) = run_examples([min(same, key=lambda each: abs(each.index - index))], analysis.project, []).results
     failures = [(result.failure_line or result.line, f"{result.reason}\n{result.detail}".strip())]
     return LensResult(_summary(result), failures if result.status == "failed" else [])
+
+
+def verify_api(analysis: Analysis, api: str) -> LensResult:
+    """Holds one API to the laws. Each failure comes with its reproducer."""
+    if not (targets := [each for each in targets_of(analysis) if each.api == api]):
+        return LensResult(Text(f"The RFC no longer proposes {api}.", f"RFC 中已没有 {api}。"), [])
+    report, line = verify_targets(targets, analysis.project), analysis.source.position(_place_of(api, analysis)).line
+    marks, first = report.marks(), report.results[0]
+    passed, failed, skipped = marks["passed"], marks["failed"], marks["skipped"] + marks["known"]
+    why = f": {first.reason}" if not passed and not failed else ""
+    summary = Text(
+        f"{api} ({first.tested}) on {first.device}: {passed} laws passed, {failed} failed, {skipped} skipped{why}",
+        f"{api}（{first.tested}）在 {first.device} 上：{passed} 项通过，{failed} 项失败，{skipped} 项跳过{why}",
+    )
+    return LensResult(
+        summary, [(line, "\n".join(failure_lines(each))) for each in report.results if each.status == "failed"]
+    )
+
+
+def _verifiable(view: View) -> Iterator[tuple[str, int]]:
+    """Each API that has code to verify, with its place. If the verify block is wrong, the first: a click says why."""
+    analysis = view.context.analysis
+    apis = list(analysis.proposal.names[:1]) if analysis.genre == "rfc" else []
+    with contextlib.suppress(RfckitError):
+        apis = [each.api for each in targets_of(analysis) if each.parts or view.context.catalogue.exists(each.api)]
+    return ((api, _place_of(api, analysis)) for api in apis)
+
+
+def _place_of(api: str, analysis: Analysis) -> int:
+    """Where its signature starts, or else the document."""
+    return next((each.span.start for each in analysis.proposal.proposes if each.api == api), 0)
 
 
 def _runnable(analysis: Analysis) -> list[Example]:

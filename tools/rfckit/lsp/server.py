@@ -12,6 +12,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rfckit import __version__
+from rfckit.analysis.analysis import Analysis
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
 from rfckit.lsp import actions, completion, hover, lenses, rename
@@ -52,11 +53,11 @@ class RfcServer(LanguageServer):
 
         @self.command(lenses.RUN_EXAMPLE)
         async def run_example(uri: str, index: int, digest: str) -> None:
-            def job(view: View) -> Callable[[], lenses.LensResult]:
-                example = lenses.chosen_example(view, index, digest)
-                return lambda: lenses.run_example(example, view.context.analysis)
+            await self._run(uri, lambda analysis: lenses.run_example(analysis, index, digest))
 
-            await self._run(uri, job)
+        @self.command(lenses.VERIFY)
+        async def verify(uri: str, api: str) -> None:
+            await self._run(uri, lambda analysis: lenses.verify_api(analysis, api))
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._language = self._language or ("zh" if (params.locale or "").lower().startswith("zh") else "en")
@@ -119,14 +120,13 @@ class RfcServer(LanguageServer):
 
         return answer
 
-    async def _run(self, uri: str, prepare: Callable[[View], Callable[[], lenses.LensResult]]) -> None:
+    async def _run(self, uri: str, job: Callable[[Analysis], lenses.LensResult]) -> None:
         """Does a lens's job in a thread, so that typing is still answered, and reports how it went."""
         if (view := self._view(uri)) is None:
             return
         try:
-            job = prepare(view)
             self._show(Text("Running…", "正在运行…"), types.MessageType.Info)
-            result = await asyncio.to_thread(job)
+            result = await asyncio.to_thread(job, view.context.analysis)
         except RfckitError as error:
             result = lenses.LensResult(Text(str(error), str(error)), [(1, str(error))])
         self._show(result.summary, types.MessageType.Error if result.failures else types.MessageType.Info)
