@@ -75,6 +75,6 @@ def test_an_existing_api_is_said_to_exist_and_starts_from_its_real_signature(run
 def test_the_reference_of_any_existing_api_is_python_with_docstrings(catalogue):
     public = sorted(name for name, api in catalogue.index.apis.items() if api.public and catalogue.find(name))
     for name in random.Random(0).sample(public, 300):
-        tree = ast.parse(code := reference_module(plan_family(name, PADDLE, catalogue)))
+        tree = ast.parse(code := reference_module(plan_family(name, PADDLE, catalogue), "zh"))
         compile(code, name, "exec")
         assert all(ast.get_docstring(node) for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef))

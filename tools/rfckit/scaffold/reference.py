@@ -1,9 +1,9 @@
 """The first version of a reference implementation: a stub of each API, or a call of the one that has shipped."""
 
-import re
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
+from rfckit.findings import Language
 from rfckit.profiles.templates import GAP
 from rfckit.scaffold.family import Family, Member
 from rfckit.signatures.parameter import Parameter, ParameterKind
@@ -11,18 +11,17 @@ from rfckit.signatures.printing import printed
 from rfckit.spelling import is_class_name
 
 
-def reference_module(family: Family) -> str:
+def reference_module(family: Family, language: Language) -> str:
+    """`language` is the RFC's."""
     written = sorted(family.defined, key=lambda each: is_class_name(each.name))
-    definitions = [_class(each, family) if is_class_name(each.name) else _function(each, family) for each in written]
+    definitions = [
+        _class(each, family, language) if is_class_name(each.name) else _function(each, family, language)
+        for each in written
+    ]
     # Bound while the file is imported: afterwards the reference itself stands at these names.
     kept = [f"_shipped_{each.last} = {each.name}" for each in written if each.shipped and not is_class_name(each.name)]
-    package, body = family.profile.package, "\n\n\n".join(definitions)
-    uses_package = kept or re.search(rf"[(= ]{package}\.", body)
-    head = [
-        f'"""The reference implementation of {family.main.name}."""',
-        *([f"import {package}"] if uses_package else []),
-    ]
-    return "\n\n".join([*head, *(["\n".join(kept)] if kept else [])]) + f"\n\n\n{body}\n"
+    head = [f'"""The reference implementation of {family.main.name}."""', f"import {family.profile.package}"]
+    return "\n\n\n".join(["\n\n".join(filter(None, [*head, "\n".join(kept)])), *definitions]) + "\n"
 
 
 def arguments(params: Sequence[Parameter], value: str = "{}") -> list[str]:
@@ -35,7 +34,7 @@ def arguments(params: Sequence[Parameter], value: str = "{}") -> list[str]:
     return passed
 
 
-def _function(member: Member, family: Family) -> str:
+def _function(member: Member, family: Family, language: Language) -> str:
     receiver = ["self"] if member.kind == "method" else []
     function = family.function
     if member.shipped:
@@ -49,11 +48,11 @@ def _function(member: Member, family: Family) -> str:
     if member.kind == "in-place" and function:
         docstring = f'"""The in-place form of ``{function.last}``, which overwrites ``{member.params[0].name}``."""'
     else:
-        docstring = _docstring(member, family, "Returns")
+        docstring = _docstring(member, family, language, "Returns")
     return _definition(f"def {member.last}({_listed(receiver, member.params)})", docstring, body)
 
 
-def _class(member: Member, family: Family) -> str:
+def _class(member: Member, family: Family, language: Language) -> str:
     profile = family.profile
     bases = {"layer": profile.layer and profile.layer.base, "scheduler": profile.scheduler}
     base = member.name if member.shipped else bases.get(member.kind)
@@ -71,7 +70,7 @@ def _class(member: Member, family: Family) -> str:
         body = "return super().get_lr()" if member.shipped else _unwritten(member)
         methods.append(_definition("def get_lr(self)", summary, body))
     head = f"class {member.last}({base})" if base else f"class {member.last}"
-    return _definition(head, "\n\n".join([_docstring(member, family), *methods]))
+    return _definition(head, "\n\n".join([_docstring(member, family, language), *methods]))
 
 
 def _initialise(member: Member, family: Family) -> Iterator[str]:
@@ -108,13 +107,13 @@ def _shared(member: Member) -> list[Parameter]:
     return [each for each in member.params if real is None or each.name in {param.name for param in real}]
 
 
-def _docstring(member: Member, family: Family, result: str = "") -> str:
-    """In English, as the package's are. A layer leaves its parameters to its function, to have them written once."""
+def _docstring(member: Member, family: Family, language: Language, result: str = "") -> str:
+    """In English, as the package's are. It asks for nothing that an English RFC, or a layer's function, will say."""
     sections = [f"{GAP}: say in one line what ``{member.last}`` does."]
+    if language == "en":
+        return f'"""{sections[0]}"""'
     described = family.function.params if member.kind == "layer" and family.function else ()
-    if member.params and {each.name for each in member.params} <= {each.name for each in described}:
-        sections.append(f"The parameters are those of ``{family.function.last if family.function else ''}``.")
-    elif member.params:
+    if not {each.name for each in member.params} <= {each.name for each in described}:
         trailing, name_text = family.profile.trailing_name, "A name for the operation. Rarely needed."
         items = (
             f"    {p.stars}{p.name}: {name_text if p.name == trailing else f'{GAP}: its meaning.'}"

@@ -39,7 +39,7 @@ def _signatures(family: Family, language: Language) -> str:
     """Each API with a place for its description. One list serves them all, so that nothing is written twice."""
     pieces = []
     for member in family.defined:
-        pieces.append(f"```python\n{member.name}({printed(member.params)})\n```")
+        pieces.append(f"`{member.name}({printed(member.params)})`")
         if member.kind == "in-place" and family.function:
             name, target = family.function.name, member.params[0].name
             text = Text(
@@ -103,6 +103,8 @@ def _example(family: Family, language: Language) -> str:
     if main.kind == "layer":
         passed = ", ".join(each.name for each in family.inputs if each.is_required)
         lines += [f">>> layer = {call}", f">>> print(layer({passed}))", "TODO"]
+        if function := family.function:
+            lines += [f">>> print({function.name}({_required(function, family)}))", "TODO"]
     elif main.kind == "scheduler":
         lines += [f">>> scheduler = {call}", ">>> for epoch in range(3):", "...     print(scheduler())"]
         lines += ["...     scheduler.step()", "TODO"]

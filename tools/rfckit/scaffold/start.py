@@ -48,7 +48,7 @@ def plan_rfc(request: Request, project: Project) -> NewRfc:
         subject, stem, module = family.main.name, f"api_design_for_{family.main.last}", family.file_name
         rows |= {"api": ", ".join(each.name for each in family.members), "reference": f"[{module}]({module})"}
         additions = rfc_sections(family, language)
-        others[folder / module] = reference_module(family)
+        others[folder / module] = reference_module(family, language)
         notes = [note.en] if (note := existing_note(family)) else []
     elif request.in_place:
         raise RfckitError("--inplace is for a function, so it needs a template for an API")
