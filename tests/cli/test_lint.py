@@ -100,3 +100,23 @@ def test_output_piped_to_head(rfc):
         assert b"code-dtype-misspelt" in process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_an_unreadable_subfolder_costs_only_that_folder(run_cli, tmp_path, monkeypatch):
+    for name in ("locked", "excluded", "open"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.md").write_text("[a](gone.md)\n")
+    (tmp_path / "rfckit.toml").write_text('exclude = ["excluded"]\n')
+    scandir = os.scandir
+
+    def refusing(path):  # permissions would not stop root
+        if str(path).endswith(("locked", "excluded")):
+            raise PermissionError(13, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    status, out, err = run_cli("lint")
+    assert status == 2
+    assert "open/a.md" in out
+    assert "locked: Permission denied" in err
+    assert "excluded" not in err

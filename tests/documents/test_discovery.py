@@ -36,3 +36,10 @@ def test_a_path_that_yields_nothing_is_an_error(tmp_path):
         found(tmp_path)
     with pytest.raises(RfckitError, match="no such file"):
         found(tmp_path / "missing")
+
+
+def test_a_dated_name_that_only_looks_as_if_it_had_an_extension(tmp_path):
+    texts = {"paddle.wave": "# paddle.wave\n", "run.sh": "# run it\n", "a.md.orig": "# A\n", "plot.png": "\x89PNG\0"}
+    for name, text in texts.items():
+        (tmp_path / f"20260101_{name}").write_text(text, "utf-8")
+    assert [path.name for path in find_documents([tmp_path], ["markdown"], tmp_path)] == ["20260101_paddle.wave"]

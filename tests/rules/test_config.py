@@ -198,3 +198,12 @@ def test_paths_of_the_2x_layout_start_at_the_config(check, tmp_path):
     (tmp_path / "static_model.py").touch()
     (tmp_path / "data/train").mkdir(parents=True)
     assert check(RELEASE_2) == [("config-missing-path", "click_reader", None)]
+
+
+def test_no_safe_fix_changes_a_hash_a_label_or_a_numbered_name(lint_text):
+    text = (
+        "runner:\n  - {name: a, phases: [train_phase3], run_id: 1e5, commit: 12e45678, build: 12e45678, steps: 1e5}\n"
+        "phase:\n  - name: train_phase2\nhyper_parameters:\n  tag: 3e10\n  decay: 1e-3\n"
+    )
+    fixes = [(finding.found, bool(finding.fix and finding.fix.safe)) for finding in lint_text(text, "config.yaml")]
+    assert fixes == [("train_phase3", False), ("1e5", False), ("1e-3", True)]

@@ -15,7 +15,7 @@ from rfckit.linting.fixing import fix_source
 from rfckit.linting.manual import fixtures
 from rfckit.rules.registry import all_rules
 
-FAMILIES = {"param", "api", "template", "code", "markup", "config", "pr", "shipped"}
+FAMILIES = {"param", "api", "template", "code", "markup", "metadata", "config", "pr", "shipped"}
 FILE_NAMES = {"markdown": "rfc.md", "rst": "page.rst", "python": "module.py", "yaml": "config.yaml"}
 EXPECTED = Path(__file__).with_name("expected")
 RULES = all_rules().values()

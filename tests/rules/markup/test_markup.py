@@ -69,3 +69,16 @@ def test_links_to_files_that_exist(marked, tmp_path):
     (tmp_path / "图 片").mkdir()
     (tmp_path / "图 片/a.png").touch()
     assert marked("![a](图%20片/a.png?raw=true) [b](<./图 片>) [c](/图%20片/a.png#top)\n") == []
+
+
+@pytest.mark.parametrize(("settings", "count"), [("", 0), ("[doc8]\nmax-line-length = 90\n", 1)])
+def test_an_rfc_in_rest_has_a_line_length_only_where_doc8_is_configured(lint_text, tmp_path, settings, count):
+    (tmp_path / "doc8.ini").write_text(settings)
+    findings = lint_text(f":Status: Draft\n\n{'word ' * 30}end\n", "rfc.rst")
+    assert [finding.rule for finding in findings] == ["markup-long-line"] * count
+
+
+def test_directives_that_became_comments(lint_text):
+    text = ".. py:function::paddle.abs(x)\n\n..note:: Text\n\n.. note: 一个冒号。\n\n.. todo: later\n\n.. tip:: Yes\n"
+    found = [finding.found for finding in lint_text(text, "a.rst") if finding.rule == "markup-directive-broken"]
+    assert found == [".. py:function::", "..note:: ", ".. note: "]

@@ -6,6 +6,8 @@ from functools import cached_property
 from rfckit.analysis.code.blocks import CodeBlock, read_code_blocks
 from rfckit.analysis.genre import Genre, genre_of
 from rfckit.analysis.implementation import Implementation, read_implementation
+from rfckit.analysis.metadata import read_metadata
+from rfckit.analysis.metadata_facts import RfcFacts, read_facts
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.read import read_proposal
 from rfckit.analysis.templates.fit import TemplateFit, fit_template
@@ -31,6 +33,19 @@ class Analysis:
     @cached_property
     def genre(self) -> Genre:
         return genre_of(self.document, self.project)
+
+    @cached_property
+    def anchors(self) -> dict[str, None]:
+        """What a link to this Markdown page may have after its `#`, in the order of the page."""
+        from rfckit.documents.markdown_anchors import anchors_of  # few documents need it
+
+        return dict.fromkeys(anchors_of(self.source))
+
+    @cached_property
+    def facts(self) -> RfcFacts:
+        """Its title, number, authors, date and status. They are read without the rest of the proposal."""
+        vocabulary = self.project.profile.vocabulary
+        return read_facts(self.document, read_metadata(self.document, vocabulary), vocabulary)
 
     @cached_property
     def proposal(self) -> Proposal:

@@ -5,14 +5,17 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from rfckit.documents.model import Directive, Document, Kind
+from rfckit.analysis.metadata import read_metadata
+from rfckit.analysis.metadata_dates import parse_date
+from rfckit.analysis.metadata_facts import number_in_name
+from rfckit.documents.model import Directive, Document, Heading, Kind
 from rfckit.project import Project
 
 # template: what RFCs are copied from; api_page: a page of the API reference; manual: other prose, such as a README.
 Genre = Literal["rfc", "template", "manual", "api_page", "docstrings", "config"]
 WRITTEN_IN: dict[Genre, tuple[Kind, ...]] = {
-    "rfc": ("markdown",),
-    "template": ("markdown",),
+    "rfc": ("markdown", "rest"),
+    "template": ("markdown", "rest"),
     "manual": ("markdown", "rest"),
     "api_page": ("rest",),
     "docstrings": ("python",),
@@ -25,11 +28,23 @@ def genre_of(document: Document, project: Project) -> Genre:
         return "docstrings"
     if document.kind == "yaml":
         return "config"
-    if document.kind == "rest":
+    path = document.source.path
+    if document.kind == "rest" and not _is_headed_as_an_rfc(document, project):
         return "api_page" if _declares_an_api(document) else "manual"
-    if _is_template(document.source.path, project):
+    if _is_template(path, project):
         return "template"
-    return "manual" if document.source.path.stem.lower() == "readme" else "rfc"
+    return "manual" if project.profile.vocabulary.regex("(?i)<genre.manual>").fullmatch(path.stem) else "rfc"
+
+
+def _is_headed_as_an_rfc(document: Document, project: Project) -> bool:
+    """Most reST is a manual, so an RFC must show what it is: by its metadata, its file name or a `Proposal` heading."""
+    vocabulary, path = project.profile.vocabulary, document.source.path
+    fields = {row.field for row in read_metadata(document, vocabulary).rows}
+    if fields & {"status", "number", "api"} or fields >= {"author", "date"}:
+        return True
+    headings = (block.inline.text.text for block in document.blocks if isinstance(block, Heading))
+    proposes = any(map(vocabulary.regex("(?i)<genre.proposal>").fullmatch, headings))
+    return proposes or bool(number_in_name(path) or parse_date(path.name[:10], vocabulary))
 
 
 def _declares_an_api(document: Document) -> bool:

@@ -11,7 +11,10 @@ from rfckit.documents.source import Span
 from rfckit.documents.yaml_model import Mapping, YamlFault
 from rfckit.signatures.parameter import NOWHERE, Parameter
 
-Field = Literal["api", "task", "author", "date", "version", "base", "filename", "reference"]
+Field = Literal[
+    "api", "task", "author", "date", "version", "base", "filename", "reference",
+    "title", "feature", "number", "status", "updated", "superseded_by", "supersedes", "requires",
+]  # fmt: skip
 # `naming` is the part of the design that presents the API.
 Role = Literal["front", "overview", "status", "survey", "naming", "design", "tests", "other"]
 # What a sentence says of a name in it: nothing special; that it is an alias, a deliberate mistake, another design's, or

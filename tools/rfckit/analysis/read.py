@@ -17,7 +17,7 @@ def read_proposal(document: Document, profile: Profile, tree: Tree, genre: Genre
         from rfckit.analysis.docstrings import read_docstrings  # griffe is slow to import
 
         return read_docstrings(document, profile.vocabulary)
-    if document.kind == "markdown":
+    if document.kind == "markdown" or genre in ("rfc", "template"):
         proposal = read_rfc(document, profile, tree)
     else:
         proposal = read_api_page(document, profile.vocabulary) if genre == "api_page" else Proposal()

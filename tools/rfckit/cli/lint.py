@@ -40,9 +40,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     fixes = _fixes(options)
     project = narrowed(load_project(options.config), options.select, options.ignore)
-    paths = _files(options, project)
+    unlisted: list[str] = []
+    paths = _files(options, project, unlisted)
     linter = Linter(project, load_catalogue(project), DiskTree())
     done = lint_files(linter, paths, fixes, save=not options.diff)
+    done.errors[:0] = unlisted
     report = FindingsReport(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
     if options.diff:
         return _print_diff(done, exit_status(report, options, project))
@@ -63,8 +65,9 @@ def _fixes(options: argparse.Namespace) -> Fixes:
     return "none"
 
 
-def _files(options: argparse.Namespace, project: Project) -> list[Path]:
-    paths = chosen_documents(options.paths, project, FOLDER_KINDS) if options.paths or not options.module else []
+def _files(options: argparse.Namespace, project: Project, errors: list[str]) -> list[Path]:
+    only_modules = options.module and not options.paths
+    paths = [] if only_modules else chosen_documents(options.paths, project, FOLDER_KINDS, errors)
     for module in options.module:
         from rfckit.documents.modules import module_files
 

@@ -13,6 +13,9 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files and folders (default: `paths`)")
 
 
-def chosen_documents(paths: Sequence[Path], project: Project, kinds: Collection[Kind]) -> list[Path]:
+def chosen_documents(
+    paths: Sequence[Path], project: Project, kinds: Collection[Kind], errors: list[str] | None = None
+) -> list[Path]:
+    """The documents under `paths`, or under the setting `paths`. Folders that cannot be listed go to `errors`."""
     paths = paths or [project.root / path for path in project.settings.paths]
-    return find_documents(paths, kinds, project.root, project.settings.exclude)
+    return find_documents(paths, kinds, project.root, project.settings.exclude, errors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
@@ -39,12 +40,14 @@ def _one_line_paragraph(state: StateBlock, line: int, end: int, silent: bool) ->
 
 
 def read_markdown(source: Source) -> Document:
-    environment: dict[str, object] = {}
+    environment: dict[str, Any] = {}
     tokens = _parser().parse(source.text, environment)
     reader = _MarkdownReader(source, environment.get("references", {}))
     opens_with_yaml = tokens and tokens[0].type == "front_matter"
     front_matter = Excerpt(tokens[0].content, (0,), (source.line_starts[1],)) if opens_with_yaml else None
-    return Document(source, "markdown", tuple(reader.blocks(tokens)), front_matter=front_matter)
+    notes = (f"^{key[1:]}" for key in environment.get("footnotes", {}).get("refs", ()))
+    labels = tuple(label.lower() for label in (*environment.get("references", ()), *notes))
+    return Document(source, "markdown", tuple(reader.blocks(tokens)), front_matter=front_matter, labels=labels)
 
 
 class _MarkdownReader:

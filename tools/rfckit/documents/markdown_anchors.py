@@ -18,7 +18,7 @@ _HEADING_TAGS = frozenset(f"h{level}" for level in range(1, 7))
 def anchors_of(source: Source) -> list[str]:
     """Every anchor of a Markdown page: its headings, those written as HTML too, and each `id` and `<a name>`."""
     finder = _AnchorFinder()
-    finder.feed(_parser().render(source.text))
+    finder.feed(_parser().render(source.text).replace("<![", "<!-["))  # HTMLParser fails on an unknown `<![`
     return finder.anchors
 
 

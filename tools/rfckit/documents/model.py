@@ -92,6 +92,7 @@ class Document:
     blocks: tuple[Block, ...]
     faults: tuple[Fault, ...] = ()
     front_matter: Excerpt | None = None  # the YAML between the dashes that open a Markdown file
+    labels: tuple[str, ...] = ()  # that Markdown defines for links, in lower case; a footnote's starts with `^`
 
     @cached_property
     def inlines(self) -> tuple[Inline, ...]:

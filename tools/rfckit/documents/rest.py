@@ -6,7 +6,8 @@ from typing import NamedTuple
 from docutils import nodes
 
 from rfckit.documents.excerpt import Excerpt, locate_lines
-from rfckit.documents.model import Block, Code, Directive, Document, Heading, Html, Inline, Paragraph
+from rfckit.documents.model import Block, Code, Directive, Document, Heading, Html, Paragraph
+from rfckit.documents.rest_inline import read_rest_inline
 from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, PastLimitError, RestParse
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
@@ -70,13 +71,13 @@ class _RestReader:
             return
         span = self._lines_of(text.span)
         if heading:
-            yield Heading(Span(span.start, self._line_span(self.cursor).end), place.sections, Inline(text))
+            yield Heading(Span(span.start, self._line_span(self.cursor).end), place.sections, read_rest_inline(text))
         elif isinstance(node, nodes.comment):
             yield Html(span, text)
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
             yield Code(span, text, "pycon" if isinstance(node, nodes.doctest_block) else "")
         else:
-            yield Paragraph(span, Inline(text), place.lists, _opens_item(node), place.quoted)
+            yield Paragraph(span, read_rest_inline(text), place.lists, _opens_item(node), place.quoted)
 
     def _directive(self, node: DirectiveNode, place: _Place) -> Iterator[Block]:
         first, name = node.line or 1, node["name"]

@@ -39,14 +39,17 @@ def _settings(root: Path) -> dict[str, Any]:
                 }
         except (OSError, ValueError, TypeError, configparser.Error, tomllib.TOMLDecodeError) as error:
             raise RfckitError(f"{display_path(file)}: doc8 cannot read its settings: {error}") from None
-    return dict(main.get_defaults())
+    return {**main.get_defaults(), "unconfigured": True}
 
 
-def run_doc8(document: Document, root: Path) -> list[Complaint]:
-    """What doc8 would report on the page, apart from carriage returns."""
+def run_doc8(document: Document, root: Path, *, default_length: bool = True) -> list[Complaint]:
+    """What doc8 would report on the page, apart from carriage returns.
+
+    Without `default_length`, lines are measured only if the project has settings for doc8.
+    """
     settings, text = _settings(root), document.source.text
     lines = text.split("\n")
-    wrappable = _wrappable_lines(document, lines)
+    wrappable = _wrappable_lines(document, lines) if default_length or "unconfigured" not in settings else set()
     page = SimpleNamespace(
         errors=document.faults,
         extension=".txt",  # doc8's own search for prose takes quadratic time, so it is shown only the prose

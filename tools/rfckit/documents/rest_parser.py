@@ -12,7 +12,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers import rst
 from docutils.parsers.rst import directives, roles, states
 from docutils.readers import standalone
-from docutils.transforms.references import Substitutions
+from docutils.transforms import references
 
 from rfckit.documents.model import Fault
 
@@ -23,6 +23,7 @@ MAX_PARAGRAPH = 10_000  # characters; docutils itself allows no longer line
 
 # docutils splits lines at these too, and would then count lines otherwise than editors do.
 _OTHER_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+_PEP_HEADER = re.compile(r"[\w-]+: .*\n(?:[ \t].*\n)*[\w-]+:\s")  # two lines such as `Title: …` at the very top
 # Not empty, or docutils would take it for a directive without options.
 _ANY_OPTION: dict[str, Any] = defaultdict(lambda: directives.unchanged, name=directives.unchanged)
 
@@ -67,9 +68,11 @@ class _Code(_Opaque):
     option_spec = _ANY_OPTION
 
 
-class _Prose(_Code):
-    final_argument_whitespace = True
+class _Grouped(_Code):
+    final_argument_whitespace = True  # as in `doctest:: one, two`
 
+
+class _Prose(_Grouped):
     def run(self) -> list[DirectiveNode]:
         made = super().run()
         self.state.nested_parse(self.content, self.content_offset, made[0], match_titles=True)
@@ -88,7 +91,7 @@ def _recorded(standard: type[rst.Directive]) -> type[rst.Directive]:
 
 
 def _any_role(name: str, raw: str, text: str, *_: object) -> tuple[list[nodes.Node], list[nodes.Node]]:
-    return [nodes.literal(raw, text)], []
+    return [nodes.literal(raw, text, role=name.lower())], []
 
 
 @contextmanager
@@ -99,7 +102,7 @@ def _own_markup() -> Iterator[None]:
     def directive(name: str, *context: Any) -> tuple[type[rst.Directive], list[nodes.Node]]:
         name = name.lower()
         if name in CODE:
-            return _Code, []
+            return _Grouped if name in ("doctest", "testcode") else _Code, []
         if name in DECLARATIONS or name in _PROSE:
             return _Prose, []
         known = None if name in _NOT_RUN else registered(name, *context)[0]
@@ -149,12 +152,24 @@ class RestParse:
         self._messages: list[nodes.system_message] = []
         self.tree.reporter.attach_observer(self._messages.append)
         with _own_markup():
-            rst.Parser(inliner=_inliner()).parse("\n".join(self.lines), self.tree)
+            rst.Parser(rfc2822=bool(_PEP_HEADER.match(text)), inliner=_inliner()).parse(
+                "\n".join(self.lines), self.tree
+            )
+
+    def resolve_links(self) -> None:
+        """Gives each reference in `tree` its address and each footnote its number. Nothing is moved."""
+        linking = (references.PropagateTargets, references.AnonymousHyperlinks, references.IndirectHyperlinks)
+        finishing = (references.Footnotes, references.ExternalTargets, references.InternalTargets)
+        self.tree.transformer.add_transforms([*linking, *finishing])
+        self.tree.transformer.apply_transforms()
+        for name, uses in self.tree.refnames.items():  # those of a section's title
+            for use in uses if (anchor := self.tree.nameids.get(name)) else ():
+                use.setdefault("refid", anchor)
 
     def faults(self) -> Iterator[Fault]:
         """Resolves references to find the broken ones, which rearranges `tree`."""
         # Substitutions may be defined elsewhere, and expanding them may take exponential time.
-        transforms = [each for each in standalone.Reader().get_transforms() if each is not Substitutions]
+        transforms = [each for each in standalone.Reader().get_transforms() if each is not references.Substitutions]
         self.tree.transformer.add_transforms(transforms)
         self.tree.transformer.apply_transforms()
         for message in self._messages:

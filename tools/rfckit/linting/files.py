@@ -13,6 +13,7 @@ from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
 from rfckit.linting.linter import Linter
+from rfckit.rules.library import Library
 from rfckit.rules.registry import Context
 
 FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read only where it is asked for
@@ -30,11 +31,11 @@ class Run:
 
 def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, save: bool = False) -> Run:
     """Each of `paths`, and each reference implementation that one of them names."""
-    run, waiting = Run(), deque(paths)
+    run, waiting, library = Run(), deque(paths), Library(linter.project, linter.tree)
     seen = {os.path.abspath(path) for path in waiting}  # noqa: PTH100 - also folds `..`, without a system call
     while waiting:
         try:
-            context = linter.read(linter.tree.read(waiting.popleft()))
+            context = linter.read(linter.tree.read(waiting.popleft()), library)
             if (implementation := linted_implementation(context)) and str(implementation) not in seen:
                 seen.add(str(implementation))
                 waiting.appendleft(implementation)
@@ -44,6 +45,8 @@ def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, 
             continue
         run.checked += 1
         run.findings += findings if fixes == "none" or not findings else _fix(linter, findings, fixes, save, run)
+        if save and findings:
+            library.forget(context.document.source.path)
     return run
 
 

@@ -1,6 +1,7 @@
 """Applies fixes to a source, in memory, until none is left."""
 
 from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -39,11 +40,14 @@ def compatible_edits(fixes: Iterable[Fix]) -> tuple[list[Edit], int]:
     """The edits of each fix that can be applied whole beside the earlier ones, and the number of those fixes."""
     taken: list[Edit] = []
     count = 0
-    for fix in fixes:
+    # Many findings may share one fix of many edits. It is weighed once, and known again without being compared.
+    fixes = list(fixes)
+    uses = Counter(id(fix.edits) for fix in fixes)
+    for shared, fix in {id(fix.edits): fix for fix in fixes}.items():
         edits = sorted(set(fix.edits))
         if any(_collide(*pair) for pair in pairwise(edits)) or any(_blocked(edit, taken) for edit in edits):
             continue
-        count += 1
+        count += uses[shared]
         for edit in edits:
             if edit not in _neighbours(edit, taken):
                 insort(taken, edit)

@@ -1,10 +1,9 @@
 """The rules as Markdown, made from their docstrings."""
 
 import re
-from itertools import groupby
 from typing import NamedTuple
 
-from rfckit.rules.registry import Rule, all_rules
+from rfckit.rules.registry import Rule
 
 _FIXTURE = re.compile(r"^(~{3,})(\w+) (bad|good|file)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 _KINDS = {"markdown": "Markdown", "rest": "reST", "python": "Python", "yaml": "YAML"}
@@ -21,18 +20,10 @@ def fixtures(rule: Rule) -> list[Fixture]:
     return [Fixture(match[2], match[3], match[4], match[5]) for match in _FIXTURE.finditer(rule.documentation)]
 
 
-def rule_page(rule: Rule, level: int = 1) -> str:
+def rule_page(rule: Rule) -> str:
     reads = ", ".join(_KINDS[kind] for kind in rule.kinds) or "the description of a pull request"
     summary, _, details = _FIXTURE.sub(_labelled, rule.documentation).partition("\n")
-    return f"{'#' * level} {rule.name}\n\n{summary}\n\nSeverity: {rule.severity}. Reads: {reads}.\n{details}\n"
-
-
-def family_pages() -> dict[str, str]:
-    """A page for each family, by the family's name, with a section for each rule."""
-    return {
-        family: "\n".join([f"# `{family}-` rules\n", *(rule_page(rule, level=2) for rule in rules)])
-        for family, rules in groupby(all_rules().values(), lambda rule: rule.family)
-    }
+    return f"# {rule.name}\n\n{summary}\n\nSeverity: {rule.severity}. Reads: {reads}.\n{details}\n"
 
 
 def _labelled(fixture: re.Match[str]) -> str:

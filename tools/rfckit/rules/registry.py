@@ -18,6 +18,7 @@ from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
 from rfckit.project import Project
+from rfckit.rules.library import Library
 
 _Result = TypeVar("_Result")
 
@@ -28,6 +29,7 @@ class Context:
 
     analysis: Analysis
     catalogue: Catalogue
+    library: Library | None = field(default=None, kw_only=True)  # one that a run shares between its documents
     _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def once(self, work: Callable[["Context"], _Result]) -> _Result:
@@ -36,6 +38,11 @@ class Context:
             self._results[work] = work(self)
         result: _Result = self._results[work]
         return result
+
+    @cached_property
+    def others(self) -> Library:
+        """The other documents of the project."""
+        return self.library or Library(self.project, self.tree)
 
     @cached_property
     def names(self) -> NameTable:

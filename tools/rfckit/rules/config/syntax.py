@@ -14,6 +14,7 @@ _CAUSES = {
     r"^[^#'\"]*[，【】“”‘’\u3000]": Text("it holds full-width punctuation", "其中含有全角标点"),
     r":\s+\{\w+\}\S": Text("quote a value that starts with `{`", "以 `{` 开头的值需要加引号"),
 }
+_TEXT_KEY = re.compile(r"(?:name|path|dir|(?:^|_)(?:id|tag|label|commit|hash|sha\d*|md5|rev(?:ision)?|version))s?$")
 _NUMBER = re.compile(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eE])([-+]?)(\d+))?", re.ASCII)
 
 
@@ -84,6 +85,7 @@ def config_number_is_string(context: Context) -> Iterator[Problem]:
     """A number such as `1e-3` is a string to YAML 1.1, which is what PyYAML reads.
 
     An exponent needs a dot before it and a sign. An optimizer that is given the string raises a `TypeError`.
+    A value whose key says that it is text, such as `commit` or `run_id`, is left alone.
 
     ~~~yaml bad
     hyper_parameters:
@@ -100,18 +102,19 @@ def config_number_is_string(context: Context) -> Iterator[Problem]:
     for config in context.proposal.configs:
         for path, node in walk(config.root):
             if isinstance(node, Scalar) and node.type == "str" and (number := _NUMBER.fullmatch(node.text)):
-                if node.plain and number[4] and not path[-1].endswith(("name", "path", "dir")):
-                    yield _exponent(node, number)
+                if node.plain and number[4] and len(number[6]) <= 2 and not _TEXT_KEY.search(path[-1]):
+                    # Without a sign or a dot, as `1e5`, it may be a hash or a label after all.
+                    yield _exponent(node, number, safe=bool(number[5] or number[3] or "optimizer" in path))
                 elif not node.plain and path[-1] == "learning_rate":
                     message = Text(f"in quotes, `{node.text}` is a string", f"`{node.text}` 加了引号，是字符串")
                     yield Problem(node.span, message, node.text)
 
 
-def _exponent(value: Scalar, number: re.Match[str]) -> Problem:
+def _exponent(value: Scalar, number: re.Match[str], *, safe: bool) -> Problem:
     sign, whole, fraction, letter, exponent_sign, exponent = number.groups()
     meant = f"{sign}{whole or 0}.{fraction or 0}{letter}{exponent_sign or '+'}{exponent}"
     message = Text(
         f"`{value.text}` is a string to YAML 1.1, not a number; write `{meant}`",
         f"`{value.text}` 在 YAML 1.1 中是字符串而不是数字，应写作 `{meant}`",
     )
-    return Problem(value.span, message, value.text, meant, fix=replace_with(value.span, meant))
+    return Problem(value.span, message, value.text, meant, fix=replace_with(value.span, meant, safe=safe))

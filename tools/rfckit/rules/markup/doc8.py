@@ -16,7 +16,8 @@ _SHORT_UNDERLINE = "Title underline too short."
 def _complaints(context: Context) -> list["Complaint"]:
     from rfckit.documents.rest_doc8 import run_doc8  # doc8 is slow to import
 
-    return run_doc8(context.document, context.project.root)
+    is_proposal = context.analysis.genre in ("rfc", "template")
+    return run_doc8(context.document, context.project.root, default_length=not is_proposal)
 
 
 def _lines(context: Context, code: str) -> Iterator[tuple[Span, "Complaint"]]:
@@ -87,6 +88,7 @@ def markup_long_line(context: Context) -> Iterator[Problem]:
     """A line of prose is longer than doc8's `max-line-length` (D001).
 
     Chinese lines and mostly Chinese pages are exempt, as are titles, directives, code and lines with a URL.
+    An RFC is measured only if the project has settings for doc8.
 
     ~~~rst bad
     This sentence goes on and on, well past the seventy-nine characters that doc8 allows.

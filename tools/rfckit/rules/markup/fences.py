@@ -62,7 +62,7 @@ def _opening(block: Code, context: Context) -> Span:
     return Span(source.text.index(block.fence, line.start), line.end)
 
 
-@rule("warning", ("markdown",))
+@rule("error", ("markdown",))
 def markup_fence_indented(context: Context) -> Iterator[Problem]:
     """A fence is indented so far that it is no fence.
 

@@ -1,71 +1,115 @@
 """The rule on links and images that lead nowhere."""
 
-import html
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from pathlib import Path
+from urllib.parse import quote, unquote
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.documents.anchors import anchor_id
-from rfckit.documents.model import Document, Html, Link, inlines_of
-from rfckit.findings import Problem, Text
+from rfckit.documents.links import linked_file, local_links, respelt
+from rfckit.documents.model import Link
+from rfckit.documents.read import KINDS
+from rfckit.documents.source import Span
+from rfckit.findings import Fix, Problem, Text, replace_with
+from rfckit.rules.markup.labels import undefined_labels
 from rfckit.rules.registry import Context, rule
+from rfckit.spelling import closest
 
-_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z\d+.-]+:|//")  # one letter is a Windows drive
-_TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+)", re.S | re.I
-)
+_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
+_MYST = re.compile(r"^(?:\([\w.:-]+\)=$|(?:`{3,}|:{3,})\{[\w:-]+\})|\{(?:ref|doc|term)\}`", re.MULTILINE)
+_MOST_ANCHORS = 300  # past this many, no nearest one is looked for
 
 
-@rule("warning", ("markdown",))
+@rule("error", ("markdown",), ("rfc",))
 def markup_link_dead(context: Context) -> Iterator[Problem]:
-    """A link or an image points to a local file or a heading that is not there.
+    """A link or an image points to a local file, a heading or a label that is not there.
 
-    Often the file was not committed, or the path is one on the author's machine. Web addresses are not checked.
+    Often the file was not committed, or the path is one on the author's machine. Links are judged as on GitHub:
+    letter case counts in a path, a backslash separates no folders, and a heading's anchor follows from its text. Web
+    addresses are not checked.
+
+    ~~~markdown file design.md
+    ## The schedule
+    ~~~
 
     ~~~markdown bad
     ![The schedule](images/schedule.png)
+
+    See [the design](Design.md), [its schedule](design.md#the-shedule) and [the paper][papre].
+
+    [paper]: https://arxiv.org/abs/1608.03983
     ~~~
 
     ~~~markdown good
-    ## The schedule
+    See [the design](design.md), [its schedule](design.md#the-schedule) and [the paper][paper].
 
-    See [the schedule](#the-schedule) and [the paper](https://arxiv.org/abs/1608.03983).
+    [paper]: https://arxiv.org/abs/1608.03983
     ~~~
     """
-    anchors: set[str] | None = None
-    for link in _local_links(context.document):
-        path, _, fragment = (unquote(part) for part in link.target.partition("#"))
-        target = unquote(link.target)
-        if not target:
-            yield Problem(link.span, Text("this link has no address", "链接没有地址"))
-        elif path and not _exists(path.partition("?")[0], context):
-            kind = Text("image", "图片") if link.image else Text("file", "文件")
-            yield Problem(link.span, Text(f"there is no {kind.en} `{path}`", f"{kind.zh} `{path}` 不存在"), path)
-        elif fragment and not path:
-            from rfckit.documents.markdown_anchors import anchors_of  # few documents need it
-
-            anchors = anchors or {"top", *anchors_of(context.document.source)}
-            if anchor_id(fragment) not in anchors:
-                yield Problem(link.span, Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`"), target)
+    for link in local_links(context.document):
+        if (problem := _problem(link, context)) and not _is_left_to_sphinx(link, context):
+            yield problem
+    if context.document.kind == "markdown":
+        yield from undefined_labels(context.document)
 
 
-def _local_links(document: Document) -> Iterator[Link]:
-    for block in document.blocks:
-        markup = [block.body] if isinstance(block, Html) else []
-        for inline in inlines_of(block):
-            markup += inline.html
-            yield from (link for link in inline.links if not _ELSEWHERE.match(link.target))
-        for piece in markup:
-            for tag in _TAG.finditer(piece.text):
-                if tag[1] and not _ELSEWHERE.match(target := html.unescape(tag[2].strip("\"' "))):
-                    yield Link(piece.span_of(*tag.span(2)), target, tag[1].lower() == "img")
+def _problem(link: Link, context: Context) -> Problem | None:
+    address, _, fragment = link.target.partition("#")
+    path, origin = unquote(address.partition("?")[0]), context.document.source.path
+    if not link.target:
+        return Problem(link.span, Text("this link has no address", "链接没有地址"))
+    if not path:
+        return _missing_anchor(link, context.analysis, context)
+    if file := linked_file(path, origin, context.tree):
+        other = _page_at(file, context) if fragment and not link.image and "plain=1" not in address else None
+        return _missing_anchor(link, other, context) if other else None
+    kind = Text("image", "图片") if link.image else Text("file", "文件")
+    meant = respelt(path, origin, context.tree)
+    message = Text(f"there is no {kind.en} `{path}`", f"{kind.zh} `{path}` 不存在")
+    cause = Text("on GitHub, case counts and `\\` is no separator", "GitHub 区分大小写，且不把 `\\` 当作分隔符")
+    return Problem(link.span, message, path, meant, cause if meant else None, _fix(link, path, meant, context, True))
 
 
-def _exists(path: str, context: Context) -> bool:
-    """A path that starts with `/` starts at the repository's root, which may be any folder above the document."""
-    folder = context.document.source.path.parent
-    if "\0" in path:
-        return False
-    if not path.startswith("/"):
-        return context.tree.exists(folder / path)
-    return any(context.tree.exists(above / path.lstrip("/")) for above in (folder / "_").absolute().parents[:-1])
+def _page_at(path: Path, context: Context) -> Analysis | None:
+    """What GitHub shows at `path`: the file or, for a folder, its README. None if that is not text."""
+    page = context.others.analysis(path) or context.others.analysis(path / "README.md")
+    return page if page and page.source.text else None  # the site reads a file outside its folder as empty
+
+
+def _missing_anchor(link: Link, page: Analysis, context: Context) -> Problem | None:
+    target = unquote(link.target)
+    fragment = unquote(link.target.partition("#")[2])
+    if page is not context.analysis and KINDS.get(page.source.path.suffix.lower()) != "markdown":
+        lines = _LINES.fullmatch(fragment)
+        if not lines or int(lines[1]) <= page.source.text.removesuffix("\n").count("\n") + 1:
+            return None
+        return Problem(link.span, Text(f"`{target}` is past the file's end", f"`{target}` 超出了文件末尾"), target)
+    if anchor_id(fragment) in ("", "top") or anchor_id(fragment) in page.anchors:
+        return None
+    meant = closest(anchor_id(fragment), list(page.anchors)) if len(page.anchors) <= _MOST_ANCHORS else None
+    message = Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`")
+    suggestion = meant and f"{target.partition('#')[0]}#{meant}"
+    return Problem(
+        link.span, message, target, suggestion, fix=_fix(link, f"#{fragment}", meant and f"#{meant}", context)
+    )
+
+
+def _fix(link: Link, wrong: str, meant: str | None, context: Context, safe: bool = False) -> Fix | None:
+    """None where the address is not written at the link, as with `[text][label]`."""
+    source = context.document.source
+    for encode in (str, quote) if meant else ():
+        start = source.text.rfind(encode(wrong), *link.span)
+        if start > 0 and meant and (wrong[0] == "#" or source.text[start - 1] in "(<\"' ="):
+            return replace_with(Span(start, start + len(encode(wrong))), encode(meant), safe=safe)
+    return None
+
+
+def _is_left_to_sphinx(link: Link, context: Context) -> bool:
+    """On a MyST page of a manual, an address that is no file's name may be a label or an object on any other page."""
+    is_file = link.image or re.search(r"\.(?:md|rst)$|/[^#]*\.\w+$", link.target)
+    return not is_file and context.once(_is_myst_page)
+
+
+def _is_myst_page(context: Context) -> bool:
+    return not context.proposal.metadata.rows and bool(_MYST.search(context.document.source.text))

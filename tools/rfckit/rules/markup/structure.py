@@ -42,7 +42,8 @@ def markup_heading_broken(context: Context) -> Iterator[Problem]:
             underline = source.line_span(source.position(block.span.end).line)
             if underline.start > block.span.start and source[underline].strip("- ") == "":
                 message = Text("these dashes make the sentence above a heading", "这行横线使上一句话变成了标题")
-                yield Problem(underline, message, fix=replace_with(Span(underline.start, underline.start), "\n"))
+                gap = Span(underline.start, underline.start)
+                yield Problem(underline, message, fix=replace_with(gap, "\n", safe=False))  # a title may end in a dot
 
 
 def _tight_headings(paragraph: Paragraph) -> Iterator[Problem]:
@@ -54,11 +55,12 @@ def _tight_headings(paragraph: Paragraph) -> Iterator[Problem]:
             gap = text.span_of(*match.span(2))
             message = Text(f"a heading needs a space after `{match[1]}`", f"标题的 `{match[1]}` 后缺少空格")
             span = text.span_of(match.start(), match.end() + 1)
-            fix = replace_with(Span(span.start, gap.end), f"{match[1]} ")
+            # A single `#` may open a tag or a comment, so only the author can say that it is a heading.
+            fix = replace_with(Span(span.start, gap.end), f"{match[1]} ", safe=len(match[1]) > 1 or bool(match[2]))
             yield Problem(span, message, fix=fix)
 
 
-@rule("warning", ("markdown",))
+@rule("error", ("markdown",))
 def markup_table_broken(context: Context) -> Iterator[Problem]:
     """A table is shown as plain text, or loses cells.
 

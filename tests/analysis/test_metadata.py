@@ -1,0 +1,112 @@
+import datetime
+import itertools
+
+import pytest
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.documents.source import Source
+from rfckit.documents.tree import DiskTree
+from rfckit.project import load_project
+
+
+@pytest.fixture
+def analyse(tmp_path):
+    return lambda text, name="rfc.md": Analysis(Source(tmp_path / name, text), load_project(start=tmp_path), DiskTree())
+
+
+def lines(form, rows):
+    return "".join(form.format(*row) + "\n" for row in rows)
+
+
+def horizontal(rows):
+    labels, values = ("|".join(side) for side in zip(*rows, strict=True))
+    return f"|{labels}|\n{'|-' * len(rows)}|\n|{values}|\n"
+
+
+TITLE = "Cheaper widgets"
+UNDERLINED = f"{TITLE}\n===============\n\n"
+LAYOUTS = {
+    "front-matter.md": lambda rows: f"---\ntitle: {TITLE}\n{lines('{}: {!r}', rows)}---\n",
+    "table.md": lambda rows: f"# {TITLE}\n\n| | |\n|-|-|\n{lines('| **{}** | {} |', rows)}",
+    "table-first.md": lambda rows: f"| | |\n|-|-|\n{lines('| {} | {} |', rows)}\n# {TITLE}\n",
+    "wide-table.md": lambda rows: f"# {TITLE}\n\n{horizontal(rows)}",
+    "bullets.md": lambda rows: f"# {TITLE}\n\n{lines('- {}: {}', rows)}",
+    "bold.md": lambda rows: f"<!-- a note -->\n# {TITLE}\n\n{lines('**{}:** {}  ', rows)}",
+    "quote.md": lambda rows: f"# {TITLE}\n\n{lines('> **{}**：{}', rows)}",
+    "header.md": lambda rows: f"Title: {TITLE}\n{lines('{}: {}', rows)}",
+    "header.rst": lambda rows: f"Title: {TITLE}\n{lines('{}: {}', rows)}",
+    "fields.rst": lambda rows: f".. _label:\n\n===============\n{UNDERLINED}{lines(':{}: {}', rows)}",
+    "bullets.rst": lambda rows: UNDERLINED + lines("* {}: {}", rows),
+}
+LABELS = [
+    ("Number", "Author", "Created", "Status", "Superseded-By"),
+    ("RFC", "Author(s)", "Start Date", "state", "Replaced by"),
+    ("编号", "提交作者", "提交时间", "状态", "被取代"),
+]
+DATES = ["2024-01-22", "22-Jan-2024", "January 22, 2024"]
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_layout_gives_the_same_facts_however_it_is_saved(analyse, name):
+    for (labels, date), windows in itertools.product(zip(LABELS, DATES, strict=True), (False, True)):
+        values = ("7", "Ann Lee <ann@example.org>, Bo Chen (@bo) and Cy Diaz (Acme, Inc.)", date, "Final", "RFC 12")
+        section = "Summary\n-------" if name.endswith(".rst") else "## Summary"
+        text = LAYOUTS[name](list(zip(labels, values, strict=True))) + f"\n{section}\n\nStatus: prose.\n"
+        analysis = analyse("\ufeff" + text.replace("\n", "\r\n") if windows else text, name)
+        expected = (TITLE, None, "7", ("Ann Lee", "Bo Chen (bo)", "Cy Diaz"), datetime.date(2024, 1, 22), "Final")
+        assert analysis.facts._replace(title_block=None) == (*expected, ("12",), ())
+        assert analysis.genre == "rfc"
+
+
+def test_a_pep_header_is_valid_rest(analyse):
+    assert not analyse("PEP: 1\nAuthor: Ann,\n        Bo\nStatus: Final\n\nText.\n", "a.rst").document.faults
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# T\n\n**Authors:**\n* @ann\n* @bo\n\n## Summary\n"),
+        ("a.md", "## Author(s)\n\n- ann\n- bo\n\n## Abstract\n"),
+        ("a.md", "---\nauthors:\n  - name: ann\n    url: x\n  - bo\n---\n"),
+        ("a.md", "| 作者 | [ann](https://a.example) [bo](https://b.example) |\n|-|-|\n| 日期 | |\n"),
+        ("a.rst", "PEP: 1\nAuthor: ann <a@example.org>,\n        bo <b@example.org>\n"),
+        ("a.rst", ":Author: ann\n:Contact: x\n:Author: `bo <https://b.example>`__\n"),
+    ],
+)
+def test_lists_of_authors(analyse, name, text):
+    assert analyse(text, name).facts.authors == ("ann", "bo")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title", "number"),
+    [
+        ("0008-fast-widgets.md", "- Start Date: 2024-02-03\n\n# Summary\n\n# Motivation\n", "fast widgets", "8"),
+        ("0008-x.md", "- Feature Name: `fast_widgets`\n- Start Date: 2024-02-03\n", "fast_widgets", "8"),
+        ("a.rst", "NEP 19 — ``dtype``\n==================\n", "NEP 19 — dtype", "19"),
+        ("a.md", "# T\n\n| Status | x |\n|-|-|\n| RFC # | [252](https://a.example/9) |\n", "T", "252"),
+        ("2024-01-02-widgets.md", "# T\n", "T", None),
+        ("20240102_widgets.md", "# 标题\n\n真正的标题\n", "真正的标题", None),
+        ("20240102_widgets.md", "# 一、概述\n\n短句\n", "widgets", None),
+    ],
+)
+def test_title_and_number_where_no_row_states_them(analyse, name, text, title, number):
+    facts = analyse(text, name).facts
+    assert (facts.title, facts.number) == (title, number)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# T\n\nNote: nothing here.\n\nSome prose.\n\nStatus: not metadata\n",
+        "# T\n\n| Name | Meaning |\n|-|-|\n| status | A code |\n| x | A tensor |\n",
+        "# T\n\n## Status\n\nOne paragraph.\n\nAnd another.\n",
+        "---\n[not: yaml\n---\n# T\n",
+    ],
+)
+def test_prose_is_no_metadata(analyse, text):
+    assert analyse(text).proposal.metadata.rows == ()
+
+
+def test_a_project_adds_its_own_label(analyse, tmp_path):
+    (tmp_path / "rfckit.toml").write_text('[profile.vocabulary]\nmetadata.status = ["Review stage"]\n')
+    assert analyse("# T\n\n- Review stage: Open\n").facts.status == "Open"

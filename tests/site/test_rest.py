@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from rfckit.documents.source import Source, Span
+from rfckit.site.markup.rest import rest_html
+from rfckit.site.markup.sanitise import make_sanitiser
+from rfckit.site.markup.slots import Slots
+
+
+def rendered(text, beside=None, omit=()):
+    slots = Slots()
+    clean = make_sanitiser(str, str)(rest_html(Source(Path("a.rst"), text), slots, beside or {}, omit))
+    return BeautifulSoup(slots.filled(clean), "html.parser")
+
+
+@pytest.mark.parametrize(
+    ("text", "selector", "shown"),
+    [
+        ("One\n===\n\nTwo\n---\n", "h2#two", "Two"),
+        ("- *a* ``<b>``\n", "ul li code", "<b>"),
+        ("Code::\n\n    x = 1\n", ".highlight pre", "x = 1"),
+        (".. code-block:: c\n   :linenos:\n\n   int x;\n", ".highlight .kt", "int"),
+        ("=  =\na  b\n=  =\n1  2\n=  =\n", "table thead th", "a"),
+        (".. list-table::\n\n   * - a\n     - b\n", "table td", "a"),
+        (".. note:: Mind *this*.\n", ".markdown-alert-note em", "this"),
+        ("See `it`_.\n\n.. _it: https://a.example/\n", 'a[href="https://a.example/"]', "it"),
+        ("See https://a.example/x?a=1&b=2.\n", 'a[href="https://a.example/x?a=1&b=2"]', "https://a.example/x?a=1&b=2"),
+        ("See Two_.\n\nTwo\n===\n", 'a[href="#two"]', "Two"),
+        (".. _two:\n\nSee :ref:`here <two>`.\n", 'a[href="#two"]', "here"),
+        ("Noted [#]_.\n\n.. [#] The note.\n", "sup a", "1"),
+        ("As :pep:`8` says.\n", 'a[href="https://peps.python.org/pep-0008/"]', "PEP 8"),
+        (":math:`\\alpha`\n", "math mi", "α"),
+        (".. math::\n   :label: one\n\n   \\beta\n", "math mi", "β"),
+        ("Made by |us|.\n\n.. |us| replace:: Acme\n", "p", "Made by Acme."),
+        ("Call :unheard-of:`~a.b`.\n", "code", "a.b"),
+        (".. unheard-of:: argument\n\n   Its text.\n", "pre", ".. unheard-of:: argument\n\n   Its text."),
+        (".. py:function:: f(x)\n\n   Does.\n", "dt code", "f(x)"),
+        ("An *unclosed `mark and missing_.\n", "p", "An *unclosed `mark and missing."),
+    ],
+)
+def test_markup_is_shown(text, selector, shown):
+    assert rendered(text).select_one(selector).get_text().strip() == shown
+
+
+def test_no_file_is_read_and_no_html_passed_on(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("SECRET")
+    page = rendered(
+        f".. include:: {secret}\n\n.. literalinclude:: {secret}\n\n.. csv-table::\n   :file: {secret}\n\n"
+        f".. raw:: html\n   :file: {secret}\n\n.. raw:: html\n\n   <b>bold</b>\n\n"
+        ".. role:: h(raw)\n   :format: html\n\n:h:`<b>bold</b>` <b>bold</b> `x <javascript:go()>`__\n"
+    )
+    assert "SECRET" not in str(page)
+    assert not page.select("b, a[href]")
+
+
+def test_evidence_goes_under_the_block_that_starts_on_its_line():
+    text = "Text.\n\n>>> 1\n1\n\nAnd::\n\n    x = 1\n\n.. code:: python\n\n    y = 1\n"
+    page = rendered(text, {line: f"<mark>{line}</mark>" for line in range(20)})
+    assert [mark.text for mark in page.select("mark")] == ["3", "8", "10"]
+
+
+@pytest.mark.parametrize("head", ["Title\n=====\n\n:Author: Ann\n:Status:\n", "PEP: 1\nTitle: T\nPost-History:\n"])
+def test_what_the_card_shows_is_left_out(head):
+    assert rendered(f"{head}\nBody.\n", omit=[Span(0, len(head) - 1)]).get_text() == "Body."

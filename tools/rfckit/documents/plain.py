@@ -1,0 +1,38 @@
+"""A run of prose as its reader sees it, without the markup."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+from rfckit.documents.dialect import github_parser
+from rfckit.documents.model import Kind
+
+_MARKDOWN_SIGN = re.compile(r"[\\`*_~\[<&]")
+_REST_MARKUP = re.compile(
+    r"``(?P<literal>[^`]+)``|(?::[\w:+-]+:)?`(?P<label>[^`<]+)(?:<[^`]*>)?`_{0,2}"
+    r"|\*\*?(?P<stressed>[^*]+)\*\*?|\\(?P<escaped>.)"
+)
+
+
+def plain_text(markup: str, kind: Kind) -> str:
+    """`**Ann** [Lee](x)` gives `Ann Lee`. White space is single spaces, and a `<br>` is a line end."""
+    markup = " ".join(markup.split())
+    if kind == "rest":
+        return _REST_MARKUP.sub(lambda match: match[match.lastgroup or 0].strip(), markup)
+    if not _MARKDOWN_SIGN.search(markup):
+        return markup
+    pieces = []
+    for token in _parser().parseInline(markup)[0].children or ():
+        if token.type in ("text", "code_inline"):
+            pieces.append(token.content)
+        elif token.type == "math":
+            pieces.append(f"${token.content}$")
+        elif token.type == "html_inline" and token.content.lower().startswith("<br"):
+            pieces.append("\n")
+    return "".join(pieces).strip()
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return github_parser()

@@ -1,0 +1,204 @@
+"""Renders a reST RFC from the linter's own parse, in which no directive reads a file, runs code or passes HTML on."""
+
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from docutils import nodes
+
+from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, RestParse
+from rfckit.documents.source import Source, Span
+from rfckit.site.markup.code import render_code
+from rfckit.site.markup.formulas import render_formula
+from rfckit.site.markup.slots import Slots, line_comment
+
+# The HTML element for each kind of node that needs no more than that. Any other kind shows only its children.
+_ELEMENTS = {
+    "p": "paragraph attribution rubric",
+    "em": "emphasis classifier",
+    "strong": "strong",
+    "blockquote": "block_quote",
+    "ul": "bullet_list",
+    "li": "list_item",
+    "dl": "definition_list field_list option_list",
+    "dt": "term field_name option_group",
+    "dd": "definition field_body description",
+    "div": "line_block line",
+    "figure": "figure",
+    "figcaption": "caption",
+    "table": "table",
+    "thead": "thead",
+    "tbody": "tbody",
+    "tr": "row",
+}
+_TAGS = {kind: tag for tag, kinds in _ELEMENTS.items() for kind in kinds.split()}
+_UNSHOWN = (nodes.comment, nodes.system_message, nodes.substitution_definition, nodes.pending)
+_FOR_THE_BUILD = frozenset(
+    "highlight contents index sectnum meta default-role role currentmodule module py:currentmodule py:module "  # noqa: SIM905
+    "testsetup testcleanup".split()
+)
+_ALERTS = {
+    **dict.fromkeys(("tip", "hint"), "tip"),
+    **dict.fromkeys(("warning", "attention", "deprecated"), "warning"),
+    **dict.fromkeys(("caution", "danger", "error"), "caution"),
+    **dict.fromkeys(("note", "seealso", "todo", "versionadded", "versionchanged"), "note"),
+    "important": "important",
+}
+_ROLE_TAGS = {
+    "sub": "sub",
+    "subscript": "sub",
+    "sup": "sup",
+    "superscript": "sup",
+    "emphasis": "em",
+    "strong": "strong",
+}
+_NUMBERED = {"pep": "https://peps.python.org/pep-{:0>4}/", "rfc": "https://www.rfc-editor.org/rfc/rfc{}"}
+_TITLED = re.compile(r"(.+?)\s*<([^<>]+)>", re.DOTALL)  # `text <target>`
+_URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)'\]]")
+_LONGEST_SUBSTITUTION = 500  # characters; each use repeats it
+
+
+def rest_html(source: Source, slots: Slots, beside: Mapping[int, str], omit: Sequence[Span] = ()) -> str:
+    """The page's body, still to be sanitised, without the title, fields and items that stand in `omit`.
+
+    `beside` holds trusted HTML to put under the code block that starts on each line.
+    """
+    parse = RestParse(source.text)
+    parse.resolve_links()
+    lines = {
+        line for span in omit for line in range(source.position(span.start).line, source.position(span.end).line + 1)
+    }
+    return _RestRenderer(parse, slots, beside, lines).children(parse.tree)
+
+
+class _RestRenderer:
+    def __init__(self, parse: RestParse, slots: Slots, beside: Mapping[int, str], omitted: set[int]) -> None:
+        self.tree, self.lines, self.slots, self.beside, self.omitted = parse.tree, parse.lines, slots, beside, omitted
+        self.language = "python"  # of a block that names none, until a `highlight` directive says otherwise
+
+    def children(self, node: nodes.Node) -> str:
+        return "".join(map(self.node, node.children))
+
+    def node(self, node: nodes.Node) -> str:
+        if not isinstance(node, nodes.Element):
+            text = escape(node.astext())
+            return text if isinstance(node.parent, nodes.reference) else _URL.sub(r'<a href="\g<0>">\g<0></a>', text)
+        if isinstance(node, _UNSHOWN) or self._is_omitted(node):
+            return ""
+        anchors = "".join(
+            f'<span id="{escape(name)}"></span>' for name in node["ids"] if not isinstance(node, nodes.section)
+        )
+        render = getattr(self, f"render_{type(node).__name__.lower()}", self._element)
+        return anchors + str(render(node))
+
+    def _is_omitted(self, node: nodes.Element) -> bool:
+        if isinstance(node, nodes.field_list) and "rfc2822" in node["classes"]:
+            return 1 in self.omitted
+        return isinstance(node, nodes.title | nodes.field | nodes.paragraph) and node.line in self.omitted
+
+    def _element(self, node: nodes.Element) -> str:
+        tag, content = _TAGS.get(type(node).__name__), self.children(node)
+        if tag in ("li", "ul", "dl") and not content:  # all that it held is shown in the card
+            return ""
+        mark = self._mark(node.line) if isinstance(node, nodes.paragraph) else ""
+        return f"<{tag}>{mark}{content}</{tag}>" if tag else content
+
+    def _mark(self, line: int | None) -> str:
+        return self.slots.hold(line_comment(line)) if line else ""
+
+    def _code(self, code: str, language: str, line: int | None) -> str:
+        evidence = self.beside.get(line or 0, "")
+        return self._mark(line) + self.slots.hold(render_code(code + "\n", language) + evidence, f" {code} ")
+
+    def render_title(self, node: nodes.Element) -> str:
+        if not isinstance(node.parent, nodes.section):
+            tag = "caption" if isinstance(node.parent, nodes.table) else "p"
+            return f"<{tag}><strong>{self.children(node)}</strong></{tag}>"
+        level = 0
+        above: nodes.Element | None = node.parent
+        while above is not None:
+            level, above = level + isinstance(above, nodes.section), above.parent
+        ids, tag = [escape(name) for name in node.parent["ids"]], f"h{min(level, 6)}"
+        labels = "".join(f'<span id="{name}"></span>' for name in ids[1:])
+        mark = self._mark(node.line and node.line - 1)
+        return f'<{tag} id="{ids[0]}">{mark}{labels}{self.children(node)}</{tag}>'
+
+    def render_literal_block(self, node: nodes.Element) -> str:
+        return self._code(node.astext(), self.language, node.line)
+
+    def render_doctest_block(self, node: nodes.Element) -> str:
+        text, line = node.astext(), node.line or 1
+        if not self.lines[line - 1].rstrip().endswith(text.partition("\n")[0]):  # docutils 0.21 gives the last line
+            line -= text.count("\n")
+        return self._code(text, "pycon", line)
+
+    def render_enumerated_list(self, node: nodes.Element) -> str:
+        return f'<ol start="{node.get("start", 1)}">{self.children(node)}</ol>'
+
+    def render_entry(self, node: nodes.Element) -> str:
+        tag = "th" if isinstance(node.parent.parent, nodes.thead) else "td"
+        spans = f'colspan="{node.get("morecols", 0) + 1}" rowspan="{node.get("morerows", 0) + 1}"'
+        return f"<{tag} {spans}>{self.children(node)}</{tag}>"
+
+    def render_transition(self, node: nodes.Element) -> str:
+        return "<hr>"
+
+    def render_image(self, node: nodes.Element) -> str:
+        return f'<img src="{escape(node["uri"])}" alt="{escape(node.get("alt", ""))}">'
+
+    def render_reference(self, node: nodes.Element) -> str:
+        address = node.get("refuri") or (f"#{node['refid']}" if "refid" in node else "")
+        return f'<a href="{escape(address)}">{self.children(node)}</a>' if address else self.children(node)
+
+    def render_footnote_reference(self, node: nodes.Element) -> str:
+        return f"<sup>[{self.render_reference(node)}]</sup>"
+
+    render_citation_reference = render_footnote_reference
+
+    def render_label(self, node: nodes.Element) -> str:
+        return f"<strong>[{self.children(node)}]</strong>"
+
+    def render_substitution_reference(self, node: nodes.Element) -> str:
+        definition = self.tree.substitution_defs.get(node["refname"])
+        text = definition.astext() if definition else ""
+        return escape(text if 0 < len(text) <= _LONGEST_SUBSTITUTION else node.astext())
+
+    def render_literal(self, node: nodes.Element) -> str:
+        """Code, or a role. An unknown role shows its text as code."""
+        role, text = node.get("role"), node.astext()
+        titled = _TITLED.fullmatch(text) if role else None
+        label, target = titled.groups() if titled else (text, text)
+        if role == "math":
+            return self.slots.hold(render_formula(node.rawsource.split("`")[1], display=False), text)
+        if role in _NUMBERED and (number := target.partition("#")[0]).isdigit():
+            label = label if titled else f"{role.upper()} {number}"
+            return (
+                f'<a href="{_NUMBERED[role].format(number)}{escape(target.removeprefix(number))}">{escape(label)}</a>'
+            )
+        if role == "ref" and (anchor := self.tree.nameids.get(nodes.fully_normalize_name(target))):
+            return f'<a href="#{escape(anchor)}">{escape(label)}</a>'
+        if role == "doc":
+            return f'<a href="{escape(target)}.rst">{escape(label)}</a>'
+        tag = "span" if role in ("ref", "term") else _ROLE_TAGS.get(role, "code")
+        return f"<{tag}>{escape(label.lstrip('~!') if role else label)}</{tag}>"
+
+    def render_directivenode(self, node: DirectiveNode) -> str:
+        """One that is not run, such as `include` or `raw`, is shown as it was written."""
+        name, argument = node["name"], " ".join(node["argument"])
+        if name == "highlight":
+            self.language = "".join(node["content"][:1]).strip().lower()
+        if name in _FOR_THE_BUILD:
+            return ""
+        if name in CODE:
+            language = {"doctest": "pycon", "testcode": "python"}.get(name) or argument.lower() or self.language
+            return self._code("\n".join(node["content"]), language, node.line)
+        if name == "math":
+            tex = "\n".join(line for line in node["content"] if not re.match(r"\s*:[\w-]+:", line))
+            return self.slots.hold(render_formula(tex, display=True), " ")
+        if name in DECLARATIONS:
+            term = f"<dt>{self._mark(node.line)}<code>{escape(argument)}</code></dt>"
+            return f"<dl>{term}<dd>{self.children(node)}</dd></dl>"
+        if name in _ALERTS:
+            title = f'<p class="markdown-alert-title">{escape(f"{name.capitalize()} {argument}")}</p>'
+            return f'<div class="markdown-alert markdown-alert-{_ALERTS[name]}">{title}{self.children(node)}</div>'
+        return self.children(node) if node.children else self._code(node.rawsource.rstrip(), "", node.line)
