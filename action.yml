@@ -11,8 +11,11 @@ inputs:
   doctest:
     description: With "true", install Paddle and run the touched RFCs' examples. That runs the contributor's code.
     default: "false"
+  verify:
+    description: With "true", install Paddle and hold the touched APIs to the laws. That runs the contributor's code.
+    default: "false"
   devices:
-    description: The devices to run examples on, separated by spaces, such as "cpu sim".
+    description: The devices to run examples and laws on, separated by spaces, such as "cpu sim".
     default: ""
   fail-on:
     description: The least severity that fails the step, "error" or "warning". By default the setting lint.fail-on.
@@ -49,14 +52,16 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         DOCTEST: ${{ inputs.doctest }}
+        VERIFY: ${{ inputs.verify }}
         PADDLE: ${{ inputs.paddle }}
         INSTALL: ${{ inputs.install }}
       run: |
-        case "$DOCTEST $PADDLE" in
-          "true true") extra='[paddle]' ;;
-          "true false" | "false true" | "false false") extra='' ;;
-          *) echo '::error title=rfckit::the inputs doctest and paddle are either true or false'; exit 2 ;;
-        esac
+        if [[ ! "$DOCTEST $VERIFY $PADDLE " =~ ^((true|false) ){3}$ ]]; then
+          echo '::error title=rfckit::the inputs doctest, verify and paddle are either true or false'
+          exit 2
+        fi
+        extra=''
+        if [[ "$PADDLE" == true && "$DOCTEST $VERIFY" == *true* ]]; then extra='[paddle]'; fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/rfckit"
         install=("$RUNNER_TEMP/rfckit/bin/python" -I -m pip install --quiet --disable-pip-version-check)
         "${install[@]}" --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH$extra"
@@ -70,6 +75,7 @@ runs:
         BASE: ${{ inputs.base }}
         BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DOCTEST: ${{ inputs.doctest }}
+        VERIFY: ${{ inputs.verify }}
         DEVICES: ${{ inputs.devices }}
         FAIL_ON: ${{ inputs.fail-on }}
         LANGUAGE_OF_FINDINGS: ${{ inputs.lang }}
@@ -81,6 +87,7 @@ runs:
         fi
         arguments=(--base="${base:-$BEFORE}" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
         if [[ "$DOCTEST" == true ]]; then arguments+=(--doctest); fi
+        if [[ "$VERIFY" == true ]]; then arguments+=(--verify); fi
         if [[ -n "$FAIL_ON" ]]; then arguments+=(--fail-on="$FAIL_ON"); fi
         read -ra devices <<< "$DEVICES"
         "$RUNNER_TEMP/rfckit/bin/rfckit" check "${arguments[@]}" "${devices[@]/#/--device=}"

@@ -27,5 +27,6 @@ jobs:
         with:
           fail-on: error
           doctest: true
+          verify: true
           devices: cpu sim
           install: matplotlib

@@ -20,6 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
         with:
@@ -27,7 +28,7 @@ jobs:
       - name: Run the examples, whose failures are for the gate to judge and for the pages to show
         run: make doctest
         continue-on-error: true
-      - run: make html
+      - run: make preview BASE="origin/$GITHUB_BASE_REF"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: site

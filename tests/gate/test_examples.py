@@ -78,5 +78,6 @@ def test_an_absent_device_is_an_error(repo, run_cli):
     repo.commit({"a.md": PASSING})
     assert run_cli("check", "--base", "main", "--doctest", "--device", "gpu:7", cwd=repo.root)[0] == 2
     assert (
-        run_cli("check", "--base", "main", "--device", "cpu", cwd=repo.root)[2] == "rfckit: --device needs --doctest\n"
+        run_cli("check", "--base", "main", "--device", "cpu", cwd=repo.root)[2]
+        == "rfckit: --device needs --doctest or --verify\n"
     )

@@ -4,7 +4,7 @@ The documents that changed since the merge base, committed or not, are linted as
 they were. So are those that depend on a file that changed.
 
 Example:
-  rfckit check --base origin/main --doctest
+  rfckit check --base origin/main --fail-on error --doctest --verify
 """
 
 import argparse
@@ -29,14 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--description-file", type=Path, metavar="FILE", help="the description (default: the GitHub event's, if any)"
     )
     parser.add_argument("--doctest", action="store_true", help="run the examples of those documents too")
+    parser.add_argument("--verify", action="store_true", help="hold the APIs that the change touches to the laws too")
     parser.add_argument("--device", action="append", default=[], metavar="D", help="as for `rfckit doctest`")
     parser.add_argument("--no-untracked", action="store_true", help="leave out files that were never added to git")
     add_report_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.device and not options.doctest:
-        raise RfckitError("--device needs --doctest")
+    if options.device and not (options.doctest or options.verify):
+        raise RfckitError("--device needs --doctest or --verify")
     change = read_change(options.base, untracked=not options.no_untracked)
     sides = Sides(change, rooted(load_project(options.config), change), options.paths)
     description = read_description(options.description_file)
@@ -48,6 +49,10 @@ def run(options: argparse.Namespace) -> int:
         from rfckit.gate.examples import run_change
 
         examples, lost = run_change(sides, selection, options.device)
-        errors = list(dict.fromkeys([*report.errors, *examples.errors]))
-        report = report._replace(examples=examples, errors=errors, remarks=[*lost, *report.remarks])
+        report = report._replace(examples=examples).extended(examples.errors, lost)
+    if options.verify:
+        from rfckit.gate.laws import verify_change
+
+        laws, lost = verify_change(sides, selection, options.device)
+        report = report._replace(laws=laws).extended(laws.errors, lost)
     return print_report(report, options, sides.project)

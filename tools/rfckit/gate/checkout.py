@@ -2,11 +2,14 @@
 
 import contextlib
 import dataclasses
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.dependencies import Dependencies
+from rfckit.errors import RfckitError
 from rfckit.gate import git
 from rfckit.gate.sides import Sides
 from rfckit.project import Project
@@ -26,7 +29,11 @@ class Checkout(NamedTuple):
 
 @contextlib.contextmanager
 def base_checkout(sides: Sides) -> Iterator[Checkout]:
-    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides."""
+    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides.
+
+    If the settings have changed, an `RfckitError` only ends the `with`: the base's devices do not work, so nothing ran
+    there, and this may be the change that mends them.
+    """
     change, project = sides.change, sides.base.project
     with tempfile.TemporaryDirectory(prefix="rfckit-base-") as scratch:
         root = git.export(change.root, change.base, Path(scratch).resolve())
@@ -37,7 +44,16 @@ def base_checkout(sides: Sides) -> Iterator[Checkout]:
                         (root / name).rmdir()  # a submodule is exported as an empty folder
                     (root / name).symlink_to(change.root / name)
         home = _moved(change.locate(project.root), change.root, root)
-        yield Checkout(root, change.root, dataclasses.replace(project, root=home))
+        with contextlib.suppress(*[RfckitError] * sides.settings_changed):
+            yield Checkout(root, change.root, dataclasses.replace(project, root=home))
+
+
+def imports_the_head(sides: Sides, record: Dependencies) -> bool:
+    """Whether a result used changed code that is installed from this checkout, as a run in the base would too."""
+    change, root = sides.change, sides.project.root
+    homes = {change.locate(Path(entry)) for entry in sys.path} - {change.locate(root), change.locate(Path.cwd())}
+    used = change.files.intersection(map(change.locate, record.read(root)))
+    return any(file.is_relative_to(home) for file in used for home in homes if home.is_relative_to(change.root))
 
 
 def _moved(path: Path, old: Path, new: Path) -> Path:

@@ -1,22 +1,19 @@
 """Runs examples on both sides of a change, to tell which failures it brings and which examples no longer run."""
 
-import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rfckit.dependencies import Dependencies
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.model import Example
 from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import run_examples
 from rfckit.findings import Text
-from rfckit.gate.checkout import base_checkout
+from rfckit.gate.checkout import base_checkout, imports_the_head
 from rfckit.gate.findings import new_errors
 from rfckit.gate.selection import Selection
 from rfckit.gate.sides import Sides
@@ -53,14 +50,6 @@ def run_change(sides: Sides, selection: Selection, devices: Sequence[str]) -> tu
     return ExampleReport(tuple(shown), errors=tuple(new_errors(sides, errors, errors))), notices
 
 
-def imports_the_head(sides: Sides, record: Dependencies) -> bool:
-    """Whether a result used changed code that is installed from this checkout, as a run in the base would too."""
-    change, root = sides.change, sides.project.root
-    homes = {change.locate(Path(entry)) for entry in sys.path} - {change.locate(root), change.locate(Path.cwd())}
-    used = change.files.intersection(map(change.locate, record.read(root)))
-    return any(file.is_relative_to(home) for file in used for home in homes if home.is_relative_to(change.root))
-
-
 def _run_base(
     sides: Sides, selection: Selection, head: Sequence[PlacedExample], rows: Sequence[_Results], devices: Sequence[str]
 ) -> list[_Predecessor]:
@@ -78,13 +67,9 @@ def _run_base(
             if not example.skip
             and (index not in pairs or any(each.status != "passed" for each in rows[pairs[index]].values()))
         ]
-        try:
-            results = _run([examples[index] for index in doubtful], checkout.project, devices)
-        except RfckitError:
-            if not sides.settings_changed:
-                raise
-            return []  # nothing ran on the base's devices, and this may be the change that mends them
-    return [_Predecessor(base[index], row, pairs.get(index)) for index, row in zip(doubtful, results, strict=True)]
+        results = _run([examples[index] for index in doubtful], checkout.project, devices)
+        return [_Predecessor(base[index], row, pairs.get(index)) for index, row in zip(doubtful, results, strict=True)]
+    return []
 
 
 def _run(examples: Sequence[Example], project: Project, devices: Sequence[str]) -> list[_Results]:

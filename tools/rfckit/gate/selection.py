@@ -42,15 +42,18 @@ def select(sides: Sides) -> Selection:
     return Selection(candidates, touched, files)
 
 
+def is_prose(file: Path) -> bool:
+    """Whether it is a text for people or a picture, as opposed to code or data."""
+    return document_kind(file) in ("markdown", "rest") or file.suffix.lower() in _PICTURES
+
+
 def _is_only_prose(sides: Sides) -> bool:
     """Whether the change leaves alone the settings, the folders and every file that is neither prose nor a picture.
 
     A document can depend on such a change only by naming a changed file or the API that it proposes, so a search of
     the text rules out the rest. That keeps the check of one RFC among hundreds quick.
     """
-    return not (sides.settings_changed or sides.change.folders) and all(
-        document_kind(file) in ("markdown", "rest") or file.suffix.lower() in _PICTURES for file in sides.change.files
-    )
+    return not (sides.settings_changed or sides.change.folders) and all(map(is_prose, sides.change.files))
 
 
 def _depends_on_change(sides: Sides, document: Path, implementations: Collection[Path]) -> bool:

@@ -13,6 +13,8 @@ def render(report: FindingsReport, language: Language) -> str:
     index = report.catalogue.index
     fields = ("path", "line", "device", "status", "reason", "detail")
     results = report.examples.results if report.examples else ()
+    law_fields = ("path", "api", "law", "device", "status", "cases", "reason", "reproducer", "tested", "known")
+    laws = report.laws.results if report.laws else ()
     return dumps(
         {
             "format": FORMAT,
@@ -21,6 +23,7 @@ def render(report: FindingsReport, language: Language) -> str:
             "errors": list(report.errors),
             "index": {"package": index.package, "version": index.version, "origin": report.catalogue.origin},
             "results": [{field: getattr(result, field) for field in fields} for result in results],
+            "laws": [{field: getattr(result, field) for field in law_fields} for result in laws],
             "notices": [each._asdict() | {"message": each.message.in_language(language)} for each in report.remarks],
             "changed_settings": list(report.changed_settings),
         }

@@ -26,8 +26,14 @@ _STATUSES = {"passed": Text("✅ passed", "✅ 通过"), "failed": Text("❌ fai
 
 
 def render(report: FindingsReport, language: Language) -> str:
-    body = [*_findings(report, language), *(_matrix(report.examples, language) if report.examples else ())]
-    return page(summary(report, language), report.errors, [*body, *_notices(report.notices, language)], language)
+    body = [*_findings(report, language), *_notices(report.remarks, language)]
+    if report.examples:
+        body += [*_matrix(report.examples, language), *_notices(failures(report.examples), language)]
+    if report.laws:
+        from rfckit.reports.verify import matrix_markdown
+
+        body += matrix_markdown(report.laws)
+    return page(summary(report, language), report.errors, body, language)
 
 
 def render_examples(examples: "results.ExampleReport", language: Language = "en") -> str:

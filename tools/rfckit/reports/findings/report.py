@@ -11,6 +11,7 @@ from rfckit.settings.lint import FailOn
 
 if TYPE_CHECKING:
     from rfckit.examples import results
+    from rfckit.verify.results import LawResult, VerifyReport
 
 SEVERITIES: dict[Severity, Text] = {
     "error": Text("error", "错误"),
@@ -39,12 +40,16 @@ class FindingsReport(NamedTuple):
     fixed: int = 0  # findings that `--fix` mended
     old: int | None = None  # findings that the gate left out because the base has them too; None outside the gate
     examples: "results.ExampleReport | None" = None  # None unless they were run
-    remarks: Sequence[Notice] = ()  # the gate's own: lost examples and changed settings
+    laws: "VerifyReport | None" = None  # None unless the APIs were verified
+    remarks: Sequence[Notice] = ()  # the gate's own: what no longer runs, and changed settings
     changed_settings: Sequence[str] = ()  # their dotted names
 
     @property
     def notices(self) -> list[Notice]:
-        return [*(failures(self.examples) if self.examples else ()), *self.remarks]
+        return [*(failures(self.examples) if self.examples else ()), *_broken_laws(self.laws), *self.remarks]
+
+    def extended(self, errors: Sequence[str], remarks: Sequence[Notice]) -> "FindingsReport":
+        return self._replace(errors=list(dict.fromkeys([*self.errors, *errors])), remarks=[*remarks, *self.remarks])
 
     def status(self, fail_on: FailOn) -> int:
         """The exit status: 2 if a file could not be checked, and 1 if anything is as severe as `fail_on`."""
@@ -61,19 +66,32 @@ def failures(examples: "results.ExampleReport") -> list[Notice]:
     return [notice(result) for result in examples.results if result.status == "failed"]
 
 
+def _broken_laws(laws: "VerifyReport | None") -> list[Notice]:
+    if laws is None:
+        return []
+    from rfckit.reports.verify import notices
+
+    return notices(laws)
+
+
 def summary(report: FindingsReport, language: Language) -> str:
     sentences = [_checked(report), _found(report), *_remarks(report)]
     sentences += [examples_summary(report.examples)] if report.examples else []
+    sentences += [_tally(Text("Laws", "法则"), report.laws.results)] if report.laws else []
     sentences += _warnings(report)
     return ("" if language == "zh" else " ").join(sentence.in_language(language) for sentence in sentences)
 
 
 def examples_summary(examples: "results.ExampleReport") -> Text:
-    counts = Counter(result.status for result in examples.results)
+    return _tally(Text("Examples", "示例"), examples.results)
+
+
+def _tally(label: Text, done: "Sequence[results.Result | LawResult]") -> Text:
+    counts = Counter(result.status for result in done)
     passed, failed, skipped = counts["passed"], counts["failed"], counts["skipped"]
     return Text(
-        f"Examples: {passed} passed, {failed} failed, {skipped} skipped.",
-        f"示例：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
+        f"{label.en}: {passed} passed, {failed} failed, {skipped} skipped.",
+        f"{label.zh}：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
     )
 
 

@@ -21,8 +21,10 @@ _NOTICES = {
     "doctest": ("An example fails.", "error"),
     "check-example-skipped": ("An example that ran in the base is now skipped.", "error"),
     "check-example-gone": ("An example that ran in the base is gone.", "warning"),
+    "check-law-skipped": ("A law that an API passed in the base is now skipped.", "warning"),
     "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
 }
+_BROKEN_LAW = ("An API fails one of the laws of `rfckit verify`.", "error")
 
 _Object = dict[str, object]
 
@@ -46,7 +48,7 @@ def render(report: FindingsReport, language: Language) -> str:
 
 def _rule(name: str) -> _Object:
     rule = all_rules().get(name)
-    documentation, severity = (rule.documentation, rule.severity) if rule else _NOTICES[name]
+    documentation, severity = (rule.documentation, rule.severity) if rule else _NOTICES.get(name, _BROKEN_LAW)
     summary = {"text": _without_placeholders(documentation.partition("\n")[0])}
     return {
         "id": name,

@@ -1,0 +1,71 @@
+"""`rfckit check --verify`, on a reference implementation whose helper decides whether it is right."""
+
+import json
+
+import pytest
+
+RFC = """# paddle.twice
+
+| API name | paddle.twice |
+|---|---|
+| Reference | impl.py |
+
+```python
+>>> import paddle
+>>> paddle.twice(paddle.to_tensor([1.0, 2.0])).shape[0]
+2
+```
+
+<!-- rfckit: verify -->
+```toml
+oracle = "2 * x"
+```
+"""
+BASE = {
+    "rfcs/twice.md": RFC,
+    "rfcs/impl.py": "from lib.helper import FACTOR\n\n\ndef twice(x, name=None):\n    return x * FACTOR\n",
+    "lib/helper.py": "FACTOR = 2\n",
+    "rfcs/abs.md": "# paddle.abs\n\n| API name | paddle.abs |\n|---|---|\n| Author | Mei |\n",
+}
+WRONG = {"lib/helper.py": "FACTOR = 2 + 1\n"}
+
+
+def marks(report):
+    return {(each["api"], each["known"] or each["status"]) for each in report["laws"] if each["law"] == "oracle"}
+
+
+def test_a_helper_that_breaks_an_untouched_api_is_blamed(repo, check):
+    repo.start(BASE)
+    repo.commit(WRONG)
+    report = check("--verify", "--fail-on", "error")
+    assert (report["status"], marks(report)) == (1, {("paddle.twice", "failed")})
+
+
+def test_an_old_fault_is_known_even_after_a_rename(repo, run_cli):
+    repo.start(BASE | WRONG)
+    repo.commit({"rfcs/twice.md": None, "rfcs/double.md": RFC + "\nReworded.\n"})
+    status, out, _ = run_cli("check", "--base", "main", "--verify", "--format", "markdown", cwd=repo.root)
+    assert (status, "0 failed" in out, "fails in the base too" in out) == (0, True, True)
+
+
+def test_a_law_that_no_longer_runs_is_reported(repo, run_cli):
+    repo.start(BASE)
+    repo.commit({"rfcs/twice.md": RFC.replace('oracle = "2 * x"', "")})
+    status, out, _ = run_cli("check", "--base", "main", "--verify", "--format", "sarif", cwd=repo.root)
+    (result,) = json.loads(out)["runs"][0]["results"]
+    assert (status, result["ruleId"], "`oracle`" in result["message"]["text"]) == (1, "check-law-skipped", True)
+
+
+@pytest.mark.parametrize("edit", [{"notes.md": "Prose about `paddle.twice`.\n"}, {"plot.png": "png"}])
+def test_a_change_that_touches_no_api_verifies_none(repo, check, edit):
+    repo.start(BASE | WRONG)
+    repo.commit(edit)
+    report = check("--verify")
+    assert (report["status"], report["laws"]) == (0, [])
+
+
+def test_a_verify_block_that_the_change_breaks_is_an_error(repo, check):
+    repo.start(BASE)
+    repo.commit({"rfcs/twice.md": RFC.replace('"2 * x"', '"2 *"')})
+    report = check("--verify")
+    assert (report["status"], "not valid Python" in report["errors"][0]) == (2, True)
