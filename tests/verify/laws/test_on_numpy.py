@@ -186,7 +186,7 @@ def test_a_reference_that_does_not_load_fails_every_law(hold):
 @pytest.mark.parametrize(
     ("body", "example"),
     [
-        ("return x + np.random.rand(*x.shape).astype(x.dtype)", "np.ones((2, 3))"),
+        ("return x + np.random.random(x.shape).astype(x.dtype)", "np.ones((2, 3))"),
         ("return np.linalg.inv(x)", "np.array([[1.0, 2.0], [2.0001, 4.0]])"),
         ("return np.sqrt(np.sum(x * x, keepdims=True))", "np.array([3.0, 4.0])"),
         (

@@ -36,7 +36,7 @@ def verdict(hold, body, law, **request):
         ("gradient", "return x * scale + (x * (1 - scale)).detach() + y", "scale="),
         ("gradient", "return paddle.where(x > 0, x.sqrt(), y)", "is [nan]"),
         ("gradient", "return x * y if y.stop_gradient == x.stop_gradient else x * y.detach()", "gradient of y:"),
-        ("static", "return x * y if float(x.sum()) > 0 else y", "static mode raises"),
+        ("static", "return x * y if x.numpy().sum() > 0 else y", "static mode raises"),
         ("static", "return x * y * (1 if paddle.in_dynamic_mode() else 1.001)", "static mode gives"),
     ],
 )
@@ -65,7 +65,7 @@ def test_a_label_needs_no_gradient(hold):
 
 def test_a_matrix_of_which_one_triangle_is_read_may_have_a_symmetric_gradient(hold):
     example = "paddle.f(paddle.to_tensor([[4.0, 1.0], [2.0, 3.0]]))"
-    result = hold("paddle.f", "def f(x): return paddle.linalg.eigvalsh(x)", example, "gradient")["gradient"]
+    result = hold("paddle.f", "def f(x): return paddle.linalg.cholesky(x)", example, "gradient")["gradient"]
     assert result["status"] == "passed", result["reason"]
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from rfckit.verify.remote.literals import Code, literal, summary
 
 REQUIRED = Code("<required>")
+_READABLE = 16  # elements
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Array:
         with np.errstate(all="ignore"):
             if data.dtype.kind == "c" and stored.kind != "c":
                 data = data.real
+            if data.dtype == np.float32 and stored == np.float64 and data.size <= _READABLE:
+                data = data.astype(str)  # so that 0.1 stays 0.1 in a reproducer
             if data.dtype.kind == "f" and stored.kind in "iu":
                 data = np.nan_to_num(np.sign(data) * np.ceil(np.abs(data)), posinf=1, neginf=-1)
             return replace(self, data=np.array(data).astype(stored), dtype=dtype)

@@ -21,10 +21,11 @@ class Check(NamedTuple):
     run: Callable[[Trial, Case], str | None]
     at_most: int = 1000  # cases that pass, for a check that is slow
     watched: tuple[str, ...] = ()  # the tensors that need a gradient
+    topic: str = ""  # checks with one topic have one cause, whichever input breaks them
 
     @property
     def stage(self) -> str:
-        """Deaths at one stage, on one kind of input, have one cause whichever law meets them."""
+        """Failures at one stage, on one kind of input, have one cause, whichever law meets them."""
         return "backward" if self.watched else self.run.__name__.strip("_")
 
 

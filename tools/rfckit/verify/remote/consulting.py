@@ -53,7 +53,7 @@ def consult(request: Mapping[str, Any], arguments: dict[str, Any]) -> list[np.nd
 @cache
 def _helper(python: str) -> subprocess.Popen[bytes]:
     """It ends when this process does, which closes its input."""
-    return subprocess.Popen([python, "-P", __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    return subprocess.Popen([python, __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def load_packages(request: Mapping[str, Any]) -> None:

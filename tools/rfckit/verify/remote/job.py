@@ -21,9 +21,10 @@ from rfckit.verify.remote.consulting import load_packages
 from rfckit.verify.remote.inputs.binding import bind
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
+from rfckit.verify.remote.keeping import kept_cases
 from rfckit.verify.remote.laws.table import LAWS
 from rfckit.verify.remote.recording.job import read_calls
-from rfckit.verify.remote.search import Search, Tally, identifier
+from rfckit.verify.remote.search import Search, Tally
 from rfckit.verify.remote.subject import Subject
 from rfckit.workers.remote.frameworks.base import Framework
 
@@ -78,18 +79,13 @@ def _result(name: str, tally: Tally, asker: Asker) -> dict[str, Any]:
     elif not tally.held:
         reasons = [*tally.unavailable, *sorted(tally.skips, key=lambda reason: reason.startswith("no valid input"))]
         doubt = reasons[0] if reasons else "no valid input"
-    kept = {identifier(check, case): (check, case) for check, case in tally.passes}
     return {
         "law": name,
         "cases": tally.held.total() + len(tally.faults),
         "faults": [fault.verdict._asdict() for fault in tally.faults],
         "doubt": doubt,
         "unavailable": list(dict.fromkeys(tally.unavailable)),
-        "kept": [
-            {"name": label, "code": verdict.script}
-            for label, (check, case) in list(kept.items())[: asker.subject.request.get("keep", 0) * (name != "crash")]
-            if (verdict := asker.ask(check, case, is_kept=True)).status == "held"
-        ],
+        "kept": kept_cases(asker, tally.passes) if name != "crash" else [],
     }
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -23,16 +22,21 @@ _WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can
 
 class Fault(NamedTuple):
     law: str
-    stage: str
-    families: frozenset[str]  # of the edits without which it does not occur
-    member: str
+    check: Check
+    case: Case  # with only the edits without which it does not occur
     verdict: Verdict
 
-    def explains(self, stage: str, case: Case, kind: str) -> bool:
+    def explains(self, check: Check, case: Case, kind: str) -> bool:
         """Whether a failure of this kind on `case` is likely to have this fault's cause."""
-        has_its_edits = stage == self.stage and case.member == self.member and self.families <= case.families
-        is_same_error = kind == self.verdict.kind and kind.startswith("raises")
-        return is_same_error or (has_its_edits and (kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG))
+        is_alike = kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG
+        if is_alike and kind.startswith("raises"):
+            return True
+        if case.member != self.case.member:
+            return False
+        if check.topic and check.topic == self.check.topic and self.verdict.status == "broken":
+            return True
+        is_met = check.stage == self.check.stage or (self.verdict.status == "broken" and not check.topic)
+        return is_alike and is_met and self.case.families <= case.families
 
 
 @dataclass
@@ -93,14 +97,14 @@ class Search:
 
     def _is_known_to_die(self, name: str, check: Check, case: Case) -> bool:
         deaths = (fault for fault in self.faults if fault.verdict.status == "died")
-        known = next((fault for fault in deaths if fault.explains(check.stage, case, fault.verdict.kind)), None)
+        known = next((fault for fault in deaths if fault.explains(check, case, fault.verdict.kind)), None)
         if known and check is not FORWARD and known.law != name:
             self.tallies[name].elsewhere.append(known)
         return known is not None
 
     def _report(self, name: str, check: Check, case: Case, verdict: Verdict) -> None:
         tally = self.tallies[name]
-        if any(fault.explains(check.stage, case, verdict.kind) for fault in tally.faults):
+        if any(fault.explains(check, case, verdict.kind) for fault in tally.faults):
             return
         if verdict.status == "broken" and any(
             self.asker.ask(check, case, run=run)[:2] != verdict[:2] for run in (1, 2)
@@ -109,11 +113,13 @@ class Search:
             return
         case, verdict = self._shrunk(name, check, case, verdict)
         owner = "crash" if verdict.status == "died" and "crash" in self.laws else name
-        fault = Fault(owner, check.stage, case.families, case.member, verdict)
+        fault = Fault(owner, check, case, verdict)
         if earlier := next((each for each in self.faults if _is_one_cause(each, fault)), None):
             tally.elsewhere.append(earlier)
             return
         self.faults.append(fault)
+        known = self.tallies[owner].faults  # one found earlier may turn out to be a special case of this one
+        known[:] = [each for each in known if not fault.explains(each.check, each.case, each.verdict.kind)]
         self.tallies[owner].faults.append(fault)
         if owner != name and check is not FORWARD:
             tally.elsewhere.append(fault)
@@ -135,15 +141,8 @@ class Search:
 
 def _is_one_cause(earlier: Fault, later: Fault) -> bool:
     """Whether two laws see one wrong result: the same kind of input breaks both, and the examples break neither."""
-    is_forward = "backward" not in (earlier.stage, later.stage) and "died" not in (
-        earlier.verdict.status,
-        later.verdict.status,
-    )
-    is_same_input = bool(later.families) and (earlier.families, earlier.member) == (later.families, later.member)
-    return is_forward and is_same_input and earlier.law != later.law and later.law in ("device", "oracle", "shipped")
-
-
-def identifier(check: Check, case: Case) -> str:
-    """Such as `static_mode_axis_minus_1`."""
-    words = " ".join([check.stage, *check.watched, case.member, *(edit.label for edit in case.edits)])
-    return re.sub(r"\W+", "_", re.sub(r"-(?=[\d.]|np\.inf)", " minus ", words)).strip("_").lower()
+    if earlier.law == later.law or later.law not in ("device", "oracle", "shipped"):
+        return False
+    is_forward = not earlier.check.watched and earlier.verdict.status == later.verdict.status == "broken"
+    is_same_input = (earlier.case.families, earlier.case.member) == (later.case.families, later.case.member)
+    return is_forward and is_same_input and bool(later.case.families) and earlier.law != "forms"

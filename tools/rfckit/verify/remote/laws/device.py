@@ -48,7 +48,7 @@ def _as_on_the_cpu(trial: Trial, case: Case) -> None:
         raise refused.as_fault(f"the CPU accepts it, and {framework.place}") from None
     agree(trial, case, got, expected, (framework.place, "the CPU"), other_algorithm)
     home = idioms.device.format(tensor=idioms.tensor.format(array="np.zeros(1, 'float32')"))
-    for output in (each for each in got if framework.is_tensor(each.value)):
+    for output in (each for each in got if framework.is_tensor(each.value) and each.data.size):
         trial.run(f"device = {idioms.device.format(tensor=output.name)}, {home}")
         trial.write("assert device[0] == device[1], device")
         if len(set(trial.scope["device"])) > 1:

@@ -29,15 +29,15 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip(NO_TENSOR)
     asked = [slot for slot in subject.slots(case, subject.conventions.dtype_parameters) if case.value(slot) is not None]
     if case.first and case.families <= {"dtype"} and case.first.dtype in subject.promised_dtypes(case):
-        yield Check(_works)
+        yield Check(_works, topic="promise")
     if seen.is_accepted and asked:
-        yield Check(_is_as_asked, at_most=20)
+        yield Check(_is_as_asked, at_most=20, topic="result dtype")
     if (
         seen.is_accepted
         and not any("float" in str(case.value(slot)) for slot in asked)
         and len({array.dtype for array in case.arrays.values() if array.is_float}) == 1
     ):
-        yield Check(_follows, at_most=60)
+        yield Check(_follows, at_most=60, topic="result dtype")
     elif not case.edits and not asked:
         raise Skip("no dtype is promised, and no input is of floating point")
 

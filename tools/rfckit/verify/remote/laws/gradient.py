@@ -10,7 +10,7 @@ from rfckit.verify.remote.cases import Case, Validity
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import contrast, same_shape
 from rfckit.verify.remote.differentiation import Differences, backward, differentiable, random_direction, watch_lists
-from rfckit.verify.remote.inputs.domain import is_square, symmetrised
+from rfckit.verify.remote.inputs.domain import Projection, is_square, symmetrised
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
@@ -104,12 +104,18 @@ def _agrees(differences: Differences, case: Case, name: str, found: Output | Non
         there = differences.nearby(random_direction(case, [name], seed + 3)).slope(along)
         if not here or not there or abs(here.value - there.value) > 20 * (here.error + there.error):
             raise Skip(_KINK)
-    for half in (np.tril, np.triu) if is_square(data) and data.shape[-1] > 1 else ():
-        unread = differences.slope({name: direction - half(direction)})
-        if unread and unread.value == 0:
-            return any(_predicts(differences, name, found, each) for each in (symmetrised(direction), half(direction)))
-    is_symmetric = is_square(data) and data.shape[-1] > 1 and np.array_equal(symmetrised(data), data)
-    return is_symmetric and _predicts(differences, name, found, symmetrised(direction))
+    return any(_predicts(differences, name, found, each(direction)) for each in _readings(differences, name, data))
+
+
+def _readings(differences: Differences, name: str, data: np.ndarray) -> list[Projection]:
+    """The ways in which the API may take a matrix, if that is symmetric or one of its triangles is not read."""
+    if not is_square(data) or data.shape[-1] < 2:
+        return []
+    ones = np.ones(data.shape)
+    for half in (np.tril, np.triu):
+        if (unread := differences.slope({name: ones - half(ones)})) and unread.value == 0:
+            return [symmetrised, half] if differences.slope({name: half(ones)}) != unread else []
+    return [symmetrised] if np.array_equal(symmetrised(data), data) else []
 
 
 def _predicts(differences: Differences, name: str, found: Output | None, direction: np.ndarray) -> bool:
@@ -125,9 +131,11 @@ def _compare_elements(
     data = case.arrays[name].data
     got = found.data.ravel() if found else np.zeros(data.size)
     slopes = {}
+    # Off the diagonal, conventions differ on how the gradient of a symmetric matrix is shared out.
+    has_slope = np.isfinite(data) & (np.eye(data.shape[-1], dtype=bool) if _readings(differences, name, data) else True)
     for index in np.argsort(np.isfinite(got), kind="stable")[:_MOST_ELEMENTS]:
         unit = (np.arange(data.size) == index).reshape(data.shape).astype(float)
-        if np.isfinite(data.flat[index]) and (slope := differences.slope({name: unit})):
+        if has_slope.flat[index] and (slope := differences.slope({name: unit})):
             slopes[int(index)] = slope
     indices = sorted(slopes)
     expected = np.array([float(f"{slopes[index].value:.6g}") for index in indices])

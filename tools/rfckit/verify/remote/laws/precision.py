@@ -11,7 +11,7 @@ from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import agree
 from rfckit.verify.remote.differentiation import random_direction
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Broken, Output, Skip, Trial
+from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
 _TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four on a well-conditioned input
 _COARSE, _FINE = 1e-4, 1e-10  # steps that float32 can and cannot resolve
@@ -33,23 +33,22 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if case.is_finite and not case.is_empty and "dtype" not in case.families:
         yield Check(_single_against_double)
         if case.is_dense and not case.families & {"tied", "zero", "large"}:
-            yield Check(_double_is_double, at_most=20)
+            yield Check(_double_is_double, at_most=20, topic="float64")
 
 
 def _single_against_double(trial: Trial, case: Case) -> None:
     single = trial.shown = case.with_floats("float32")
-    double = single.with_floats("float64")
-    if not trial.accepts(double) or not trial.accepts(single):
-        raise Skip("it does not take both float32 and float64")
-    trial.bind(single)
-    got = trial.assign("got", trial.expression(single))
-    for name in (name for name, array in single.arrays.items() if array.is_float):
-        trial.run(
-            f"{name} = {trial.tensor(double.arrays[name])}"
-            if trial.subject.changes_input(case)
-            else f"{name} = {trial.idioms.cast.format(tensor=name, dtype='float64')}"
-        )
-    expected = trial.assign("expected", trial.expression(double))
+    floats = {name: array for name, array in single.arrays.items() if array.is_float}
+    double = single.with_arrays({name: each.cast("float64").holding(each.data) for name, each in floats.items()})
+    try:
+        got = trial.call("got", single)
+        if trial.subject.changes_input(case):
+            trial.bind(double)
+        for name in floats:
+            trial.run(f"{name} = {trial.idioms.cast.format(tensor=name, dtype='float64')}")
+        expected = trial.assign("expected", trial.expression(double))
+    except Refused:
+        raise Skip("it does not take both float32 and float64") from None
     if len(got) != len(expected) or not _real(expected):
         raise Skip("no result is a floating-point tensor")
     for ours, theirs in zip(got, expected, strict=True):

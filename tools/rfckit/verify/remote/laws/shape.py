@@ -33,18 +33,18 @@ def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip(NO_TENSOR if case.arrays else "it takes no tensor")
     if case.is_dense and "dtype" not in case.families:
         if all(array.data.ndim == 0 for array in case.arrays.values()):
-            yield Check(_zero_dimensional)
+            yield Check(_zero_dimensional, topic="0-D")
         if case.is_empty and case.origin:
-            yield Check(_empty)
+            yield Check(_empty, topic="empty")
     if seen.text == RANDOM or case.is_empty:
         return
     if any(_negative(case.value(slot)) for slot in subject.slots(case, subject.conventions.axis_parameters)):
-        yield Check(_negative_axis)
+        yield Check(_negative_axis, topic="negative axis")
     if any(case.value(slot) is True for slot in subject.slots(case, subject.conventions.keepdim_parameters)):
-        yield Check(_keepdim)
+        yield Check(_keepdim, topic="keepdim")
     is_about_memory = subject.says(subject.conventions.about_memory)
     if seen.is_accepted and case.is_dense and not is_about_memory and case.first and case.first.data.size > 1:
-        yield from (Check(_strided, at_most=15), Check(_transposed, at_most=15))
+        yield from (Check(_strided, at_most=15, topic="layout"), Check(_transposed, at_most=15, topic="layout"))
 
 
 def _zero_dimensional(trial: Trial, case: Case) -> None:
