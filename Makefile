@@ -1,6 +1,7 @@
 # `make` installs into .venv, lints, runs the examples and builds the site. `make help` lists the targets.
 
 PYTHON ?= python3
+BASE ?= origin/main
 CORPUS ?= ../shared/corpus
 # The benchmarks run Paddle's own examples, so they get no network.
 OFFLINE ?= unshare --map-root-user --net
@@ -10,7 +11,7 @@ INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install install-torch install-tensorflow lint doctest html serve test bench bench-rfcs fuzz vscode index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest html preview serve test bench bench-rfcs fuzz vscode index check-index help
 # The site shows the results of the examples, so the order counts.
 .NOTPARALLEL:
 
@@ -42,6 +43,9 @@ doctest: install ## run the examples in the RFCs, on every device at hand
 
 html: install ## build the RFCs and the manual into _build/html
 	$(BUILD_SITE) --strict
+
+preview: install ## build the site so that it opens on what changed since BASE
+	$(BUILD_SITE) --base '$(BASE)'
 
 serve: install ## serve the site, and build it again on each save
 	$(BUILD_SITE) --serve
