@@ -74,7 +74,7 @@ def test_a_finding_is_marked_where_it_stands_and_leads_to_its_rule(site, visit):
     assert page.locator("article pre .rfc-pin").count() == 1
     expect(page.locator("article pre")).to_have_text("a = 1\nprint(a +)\n")
     assert page.locator("article p:has-text('see leaning_rate') > .rfc-pin").count() == 1
-    page.locator("article code:has(mark:text-is('leaning_rate')) .rfc-pin").first.click()
+    page.locator("article code mark:text-is('leaning_rate') + .rfc-pin").first.click()
     finding = page.locator(".rfc-finding:target")
     expect(finding).to_contain_text("learning_rate")
     rule = finding.get_by_role("link").first.inner_text()
@@ -196,7 +196,7 @@ def test_the_site_can_speak_chinese(publish, visit):
     }.items():
         page.goto(f"{page.url.rpartition('/')[0]}/{address}")
         words = set(re.findall("[A-Za-z]{3,}", " ".join(page.locator(ours).all_inner_texts())))
-        assert words <= {"RFC", "API", "JSON", "paddle", "PADDLE", "RFCKIT", "sgn", "name"}, address
+        assert words <= {"RFC", "API", "JSON", "paddle", "PADDLE", "RFCKIT", "sgn", "name", "None"}, address
 
 
 def test_every_wording_of_a_template_has_its_chinese():

@@ -16,11 +16,13 @@ from rfckit.documents.source import display_path
 from rfckit.site.build import BuildRequest, build_site, project_for
 from rfckit.site.serve import Watch, serve
 
+_REPORTING = ("doctest", "bench", "verify")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="SOURCE", help="the folder of RFCs")
     parser.add_argument("output", type=Path, metavar="OUTPUT", help="the folder for the site")
-    for command in ("doctest", "bench"):
+    for command in _REPORTING:
         parser.add_argument(
             f"--{command}-report",
             type=Path,
@@ -37,9 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    reports = tuple(options.doctest_report), tuple(options.bench_report)
+    reports = {command: getattr(options, f"{command}_report") for command in _REPORTING}
     project = project_for(options.source, options.config)
-    request = BuildRequest(options.source, options.output, project, options.sphinx_conf, *reports, base=options.base)
+    request = BuildRequest(options.source, options.output, project, reports, options.sphinx_conf, options.base)
     watch = Watch(request.inputs, request.output) if options.serve else None  # before the build, to miss no save
     built = build_site(request)
     for warning in built.warnings:
@@ -57,7 +59,6 @@ def run(options: argparse.Namespace) -> int:
 def _command(request: BuildRequest) -> list[str]:
     """Each rebuild is a new process, which sees changed settings and code, and whose failure ends nothing."""
     named = [("config", request.project.settings_file), ("sphinx-conf", request.sphinx_conf)]
-    named += [("doctest-report", file) for file in request.doctest_reports]
-    named += [("bench-report", file) for file in request.bench_reports]
+    named += [(f"{command}-report", file) for command, files in request.reports.items() for file in files]
     flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base)) if value]
     return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]

@@ -13,3 +13,9 @@ class SiteSettings(TomlTable, frozen=True):
     autodoc: bool = False  # imports reference implementations, and so runs them
     doctest_reports: tuple[str, ...] = ()  # globs
     bench_reports: tuple[str, ...] = ()
+    verify_reports: tuple[str, ...] = ()
+
+    @property
+    def report_patterns(self) -> dict[str, tuple[str, ...]]:
+        """The globs of saved reports, by the command that saves them."""
+        return {"doctest": self.doctest_reports, "bench": self.bench_reports, "verify": self.verify_reports}

@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from warnings import catch_warnings
@@ -32,18 +33,17 @@ class BuildRequest(NamedTuple):
     source: Path
     output: Path
     project: Project
+    reports: dict[str, list[Path]]  # by the command that saved them
     sphinx_conf: Path | None = None
-    doctest_reports: tuple[Path, ...] = ()
-    bench_reports: tuple[Path, ...] = ()
     base: str | None = None  # a git ref, for a pull request's preview
 
     def inputs(self) -> list[Path]:
         """The files and folders that `--serve` watches, whether or not they exist yet."""
         settings, root = self.project.settings, self.project.root
         manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()  # not .venv
-        reports = matching(root, [*settings.site.doctest_reports, *settings.site.bench_reports])
+        reports = matching(root, chain(*settings.site.report_patterns.values()))
         named = [root / name for name in ("rfckit.toml", "pyproject.toml", settings.index, *settings.templates) if name]
-        given = (self.source, self.project.settings_file, *self.doctest_reports, *self.bench_reports)
+        given = (self.source, self.project.settings_file, *chain(*self.reports.values()))
         return [Path(os.path.realpath(path)) for path in (*given, *manual, *reports, *named) if path]
 
 
@@ -112,11 +112,11 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
         "rfckit_source": str(request.source.absolute()),
         "rfckit_output": os.path.realpath(request.output),
         "rfckit_settings": request.project,
-        "rfckit_doctest_reports": [str(file.absolute()) for file in request.doctest_reports],
-        "rfckit_bench_reports": [str(file.absolute()) for file in request.bench_reports],
         "rfckit_base": request.base or "",
         "show_warning_types": bool(request.sphinx_conf),
     }
+    for command, files in request.reports.items():
+        overrides[f"rfckit_{command}_reports"] = [str(file.absolute()) for file in files]
     if not request.sphinx_conf:
         overrides["extensions"] = ["rfckit.site"]
     log, confdir, watch = io.StringIO(), home if request.sphinx_conf else None, _DiskWatch()

@@ -29,6 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rfckit_settings", ".", "", types=(str, Project))
     app.add_config_value("rfckit_doctest_reports", [], "")
     app.add_config_value("rfckit_bench_reports", [], "")
+    app.add_config_value("rfckit_verify_reports", [], "")
     app.add_config_value("rfckit_all_rules", False, "")
     app.add_config_value("rfckit_base", "", "env")  # from `rfckit html --base`
     site = Site(app, _project(app))

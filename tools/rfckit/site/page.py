@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,9 @@ from rfckit.findings import Language
 from rfckit.linting.linter import Linter
 from rfckit.site.entry import SiteEntry
 from rfckit.site.evidence.findings import Note, notes_of
+from rfckit.site.evidence.laws import Matrix, failed_laws, law_totals, matrices_of
 from rfckit.site.evidence.marks import MAX_MARKED, with_marks
-from rfckit.site.evidence.reports import Reports
+from rfckit.site.evidence.reports import Release, Reports
 from rfckit.site.evidence.runs import Runs, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
 from rfckit.site.front import CardRow, Front, read_front
@@ -43,12 +45,17 @@ class Page(NamedTuple):
     headings: tuple[ContentsItem, ...]
     body: str
     text: str  # for search
-    release: str  # the package and version that it was compared with
+    release: Release  # what it was compared with
     comparisons: tuple[SideBySide, ...]
     notes: tuple[Note, ...]
     runs: Runs
+    matrices: list[Matrix]
     implementation_url: str | None
     marked: Marked
+
+    @property
+    def law_totals(self) -> dict[tuple[str, str], Counter[str]]:
+        return law_totals(self.matrices)
 
 
 def read_page(
@@ -62,7 +69,11 @@ def read_page(
     shipping = () if guide else shipping_of(context.analysis, linter.catalogue)
     comparisons = tuple(compare(each, speech) for each in shipping)
     notes = notes_of(linter.check(context), shipping, speech)
-    runs, beside = runs_of(context.analysis, reports, any(each.status != "proposed" for each in shipping))
+    release = Release(linter.catalogue.index.package, linter.catalogue.index.version)
+    has_shipped = any(each.status != "proposed" for each in shipping)
+    runs, beside = runs_of(context.analysis, reports, release if has_shipped else None)
+    matrices = matrices_of(context.analysis, reports.verifies)
+    failures = (*failed_laws(matrices, release), *runs.failures) if has_shipped else ()
     rendering = Rendering(source, links.link, links.image, beside)
     outline, slots = Outline(rendering.slots), rendering.slots
     front = read_front(context.analysis, rendering, outline)
@@ -81,7 +92,7 @@ def read_page(
         sum(note.severity != "hint" for note in notes),
         guide,
         tuple(sorted({note.rule for note in notes})),
-        tuple(runs.failures),
+        tuple(dict.fromkeys(failures)),
     )
     page = Page(
         language,
@@ -91,10 +102,11 @@ def read_page(
         tuple(outline.headings),
         LINE.sub("", body),
         " ".join([slots.text(clean), *(text_of(row.value) for row in front.card)]),
-        f"{linter.catalogue.index.package} {linter.catalogue.index.version}",
+        release,
         comparisons,
         notes,
         runs,
+        matrices,
         links.page_for(implementation.source.path) if implementation else None,
         _marked(front, body, notes),
     )

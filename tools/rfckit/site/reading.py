@@ -38,7 +38,7 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
     if is_free and app.config.root_doc == "index":
         documents.blanks.add("index")  # Sphinx needs a root, and the index is written over it
     _report(app, listing.doubts, listing.errors)
-    named = app.config.rfckit_doctest_reports or app.config.rfckit_bench_reports
+    named = any(site.named_reports.values())
     if named and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
         cause = f"the reports hold no result for an RFC in {display_path(root)}"
         _report(app, [f"{cause}; build from the folder or with the settings that they were saved with"], [])

@@ -80,12 +80,15 @@ class Site:
 
     @cached_property
     def reports(self) -> dict[str, Reports]:
-        def files(named: list[str], patterns: tuple[str, ...]) -> list[Path]:
-            return [Path(self.app.confdir, name) for name in named] or matching(self.project.root, patterns)
+        patterns = self.settings.report_patterns
+        files = {name: self.named_reports[name] or matching(self.project.root, patterns[name]) for name in patterns}
+        return load_reports(files, self.project.root)
 
-        doctests = files(self.app.config.rfckit_doctest_reports, self.settings.doctest_reports)
-        benches = files(self.app.config.rfckit_bench_reports, self.settings.bench_reports)
-        return load_reports(doctests, benches, self.project.root)
+    @cached_property
+    def named_reports(self) -> dict[str, list[Path]]:
+        """The reports that flags or conf.py name, by the command that saved them."""
+        named = {command: self.app.config[f"rfckit_{command}_reports"] for command in self.settings.report_patterns}
+        return {command: [Path(self.app.confdir, name) for name in names] for command, names in named.items()}
 
     def reports_for(self, path: Path) -> Reports:
         return (self.reports and self.reports.get(display_path(path))) or Reports([], [])

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from rfckit.findings import Language
 from rfckit.site.authors import author_anchor
+from rfckit.site.markup.code import render_code
 from rfckit.site.markup.slots import TAG
 
 _HERE = Path(__file__).parent
@@ -22,7 +23,8 @@ def render(template: str, language: Language, **values: object) -> str:
 
 def translated(language: Language, english: str, **values: object) -> str:
     """`english` in `language`, with its `{names}` filled in. What `chinese.toml` lacks stays in English."""
-    return (_chinese().get(english, english) if language == "zh" else english).format(**values)
+    wording = _chinese().get(english, english) if language == "zh" else english
+    return wording.format(**values) if values else wording
 
 
 @cache
@@ -55,6 +57,8 @@ def _environment(language: Language) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(with_code=_with_code, breakable=_breakable, figure=_figure, author_anchor=author_anchor)
+    environment.filters.update(
+        with_code=_with_code, breakable=_breakable, figure=_figure, author_anchor=author_anchor, as_code=render_code
+    )
     environment.globals.update(_=partial(translated, language), language=language)
     return environment

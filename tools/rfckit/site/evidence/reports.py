@@ -1,16 +1,33 @@
 """Saved reports, sorted by the RFC that each result is for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from rfckit.bench.results import BENCH_REPORT, BenchReport, CaseResult
 from rfckit.documents.source import display_path
 from rfckit.examples import saved as saved_examples
-from rfckit.examples.results import ExampleReport, Result
+from rfckit.examples.results import DeviceInfo, ExampleReport, Result
+from rfckit.verify import saved as saved_verify
+from rfckit.verify.results import LawResult, VerifyReport
+
+
+class Release(NamedTuple):
+    """The package that the site's statuses are about."""
+
+    package: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.package} {self.version}"
+
+    def ran_on(self, device: DeviceInfo | None) -> bool:
+        """False if a result from `device` is known to be of another version, and so says nothing of this one."""
+        versions = {each.partition("+")[0] for each in (self.version, device.version)} if device else set()
+        return device is None or device.framework != self.package or len(versions) == 1
 
 
 class Reports(NamedTuple):
@@ -18,29 +35,36 @@ class Reports(NamedTuple):
 
     examples: list[ExampleReport]
     benches: list[BenchReport]
+    verifies: tuple[VerifyReport, ...] = ()
 
     def files(self, root: Path) -> list[Path]:
         """The files that the results depended on. A change to one may make a result stale."""
         records = [result.dependencies for report in self.examples for result in report.results]
         records += [case.dependencies for report in self.benches for case in report.cases]
+        records += [result.dependencies for report in self.verifies for result in report.results]
         return [root / name for record in records for name in record.files]
 
 
-def load_reports(doctest_files: Sequence[Path], bench_files: Sequence[Path], root: Path) -> dict[str, Reports]:
-    """By the RFC's path from the working directory."""
+def load_reports(files: Mapping[str, Sequence[Path]], root: Path) -> dict[str, Reports]:
+    """Each RFC's share of the `files` of each command, by the RFC's path from the working directory."""
     shares: dict[str, Reports] = defaultdict(lambda: Reports([], []))
-    for file in doctest_files:
-        report = saved_examples.load_report(file, root)
-        results: dict[str, list[Result]] = defaultdict(list)
-        for result in report.results:
-            results[result.path].append(result)
-        for path, own in results.items():
-            shares[path].examples.append(replace(report, results=tuple(own)))
-    for file in bench_files:
-        bench = BENCH_REPORT.load(file)
-        cases: dict[str, list[CaseResult]] = defaultdict(list)
-        for case in bench.cases:
-            cases[display_path(root / case.path)].append(case)
-        for path, measured in cases.items():
-            shares[path].benches.append(replace(bench, cases=tuple(measured)))
+    for report in (saved_examples.load_report(file, root) for file in files["doctest"]):
+        for path, results in _by_path(report.results).items():
+            shares[path].examples.append(replace(report, results=results))
+    for bench in map(BENCH_REPORT.load, files["bench"]):
+        for path, cases in _by_path(bench.cases).items():
+            shares[display_path(root / path)].benches.append(replace(bench, cases=cases))
+    for laws in (saved_verify.load_report(file, root) for file in files["verify"]):
+        for path, cells in _by_path(each for each in laws.results if each.line).items():
+            shares[path] = shares[path]._replace(verifies=(*shares[path].verifies, replace(laws, results=cells)))
     return dict(shares)
+
+
+_Result = TypeVar("_Result", Result, CaseResult, LawResult)
+
+
+def _by_path(results: Iterable[_Result]) -> dict[str, tuple[_Result, ...]]:
+    found = defaultdict(list)
+    for result in results:
+        found[result.path].append(result)
+    return {path: tuple(own) for path, own in found.items()}

@@ -13,7 +13,7 @@ from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
 from rfckit.site.entry import ShippedFailure
-from rfckit.site.evidence.reports import Reports
+from rfckit.site.evidence.reports import Release, Reports
 from rfckit.site.templating import render
 
 
@@ -47,20 +47,24 @@ class Runs(NamedTuple):
     failures: list[ShippedFailure]
 
 
-def runs_of(analysis: Analysis, reports: Reports, released: bool) -> tuple[Runs, dict[int, str]]:
+def runs_of(analysis: Analysis, reports: Reports, release: Release | None) -> tuple[Runs, dict[int, str]]:
     """The totals of the saved results, and the HTML to show under each code block, by the block's first line.
 
-    `released` says whether the package has anything that the RFC proposes.
+    `release` is None if the package has nothing that the RFC proposes.
     """
     runs, language = Runs(defaultdict(Counter), Counter(), []), analysis.project.settings.site.language
     beside: dict[int, str] = {}
     for example in examples_of(analysis) if reports.examples else ():
-        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis, released))):
+        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis, release is not None))):
             line = analysis.source.position(example.span.start).line
             for outcome in outcomes:
                 result = outcome.result
                 runs.examples[outcome.ran_on, result.device][outcome.status] += 1
-                if released and (outcome.ran_on, outcome.status) == ("shipped", "failed"):
+                if (
+                    (outcome.ran_on, outcome.status) == ("shipped", "failed")
+                    and release
+                    and release.ran_on(outcome.device)
+                ):
                     anchor = f"rfckit:example-{line}"
                     runs.failures.append(ShippedFailure("", "", line, result.device, result.reason or "", anchor))
             values = {"outcomes": outcomes, "plots": _plots(outcomes), "line": line, "first": not beside}
