@@ -14,7 +14,7 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Finding
 from rfckit.linting.linter import Linter
 from rfckit.rules.library import Library
-from rfckit.rules.registry import Context
+from rfckit.rules.registry import Context, failed_rule_plugins
 
 FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read only where it is asked for
 Fixes = Literal["none", "safe", "all"]
@@ -32,6 +32,7 @@ class Run:
 def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, save: bool = False) -> Run:
     """Each of `paths`, and each reference implementation that one of them names."""
     run, waiting, library = Run(), deque(paths), Library(linter.project, linter.tree)
+    run.errors += (f"the rules of the plug-in `{name}` did not run" for name in failed_rule_plugins())
     seen = {os.path.abspath(path) for path in waiting}  # noqa: PTH100 - also folds `..`, without a system call
     while waiting:
         try:

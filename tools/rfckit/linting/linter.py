@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.templates.own import check_own_templates
 from rfckit.api.catalogue import Catalogue
-from rfckit.documents.source import Source
+from rfckit.documents.source import Source, Span
 from rfckit.documents.tree import Tree
-from rfckit.findings import Finding
+from rfckit.errors import RfckitError
+from rfckit.findings import Finding, Problem, Text
 from rfckit.linting.selection import check_settings, chosen_rules
 from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
@@ -39,13 +40,30 @@ class Linter:
         if rules is None:
             rules = (rule for rule in all_rules().values() if rule.reads(context.analysis))
         enabled = chosen_rules(self.project, document.source.path, rules)
-        findings = [
-            Finding(document.source, rule.name, rule.severity, *problem)
-            for rule in enabled
-            for problem in rule.check(context)
-        ]
+        findings = [finding for rule in enabled for finding in _findings_of(rule, context)]
         findings.sort(key=lambda finding: (finding.span, finding.rule))
         return unsuppressed(findings, context.analysis, enabled)
 
     def lint(self, source: Source) -> list[Finding]:
         return self.check(self.read(source))
+
+
+def _findings_of(rule: Rule, context: Context) -> list[Finding]:
+    """A plug-in's rule that fails gives one error that says so, and the other rules still run."""
+    source = context.document.source
+    try:
+        problems = map(_well_formed, rule.check(context)) if rule.plugin else rule.check(context)
+        return [Finding(source, rule.name, rule.severity, *problem) for problem in problems]
+    except (Exception, SystemExit) as error:
+        if not rule.plugin or isinstance(error, RfckitError):
+            raise
+        cause = f"{type(error).__name__}: {error}"
+        message = Text(f"the plug-in `{rule.plugin}` failed: {cause}", f"插件 `{rule.plugin}` 出错：{cause}")
+        return [Finding(source, rule.name, "error", Span(0, 0), message)]
+
+
+def _well_formed(problem: Problem) -> Problem:
+    """Refuses here what would otherwise break a report, where nothing would name the plug-in."""
+    if not (isinstance(problem, Problem) and isinstance(problem.span, Span) and isinstance(problem.message, Text)):
+        raise TypeError("a rule must yield Problem(Span, Text)")
+    return problem

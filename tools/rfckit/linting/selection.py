@@ -10,7 +10,7 @@ from rfckit.documents.discovery import matches_any
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project
-from rfckit.rules.registry import Rule
+from rfckit.rules.registry import Rule, failed_rule_plugins
 from rfckit.rules.selectors import explain_unknown_rule, is_named, rules_named
 from rfckit.settings.lint import Choice, LintSettings, Override
 
@@ -24,9 +24,9 @@ def check_settings(project: Project) -> None:
 
 
 def _check_names(names: Iterable[str], origin: str) -> None:
-    """A misspelt name would otherwise switch a rule off, or leave it on, in silence."""
+    """Refuses an unknown name, which would otherwise switch a rule off, or leave it on, in silence."""
     for name in names:
-        if not rules_named(name):
+        if not rules_named(name) and not failed_rule_plugins():  # it may be a rule of such a plug-in
             raise RfckitError(f"{origin}: {explain_unknown_rule(name)}")
 
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
-import rfckit.rules
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.genre import WRITTEN_IN, Genre
 from rfckit.analysis.model import Proposal
@@ -17,6 +16,7 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
+from rfckit.plugins import entry_points, failed, loading
 from rfckit.project import Project
 from rfckit.rules.library import Library
 
@@ -75,6 +75,7 @@ class Rule(NamedTuple):
     syntaxes: tuple[Kind, ...]  # it reads every document in one of these,
     genres: tuple[Genre, ...]  # and every document of one of these
     check: Check
+    plugin: str = ""  # the entry point that added it
 
     def reads(self, analysis: Analysis) -> bool:
         return analysis.document.kind in self.syntaxes or analysis.genre in self.genres
@@ -116,7 +117,29 @@ def rule(
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    """Every rule in every module below `rfckit.rules`, by name."""
-    modules = pkgutil.walk_packages(rfckit.rules.__path__, "rfckit.rules.")
-    members = (member for module in modules for member in vars(importlib.import_module(module.name)).values())
-    return dict(sorted({member.name: member for member in members if isinstance(member, Rule)}.items()))
+    """Every rule by name: those below `rfckit.rules`, and those of each plug-in that loads."""
+    rules = _rules_in("rfckit.rules")
+    for plugin, target in entry_points("rfckit.rules").items():
+        with loading(plugin):
+            added = _rules_in(target)
+            if taken := sorted(added.keys() & rules.keys()):
+                raise ValueError(f"there is already a rule `{taken[0]}`")
+            if not added:
+                raise ValueError(f"`{target}` holds no rule")
+            rules |= {name: each._replace(plugin=plugin) for name, each in added.items()}
+    return dict(sorted(rules.items()))
+
+
+def failed_rule_plugins() -> list[str]:
+    """The names of the plug-ins whose rules could not be loaded."""
+    all_rules()
+    return [name for name in entry_points("rfckit.rules") if name in failed]
+
+
+def _rules_in(target: str) -> dict[str, Rule]:
+    """The rules of a module and of every module below it, or the one rule that `module:function` names."""
+    top = pkgutil.resolve_name(target)
+    below = pkgutil.walk_packages(getattr(top, "__path__", []), f"{target}.")
+    modules = [] if isinstance(top, Rule) else [top, *(importlib.import_module(module.name) for module in below)]
+    members = [top, *(member for module in modules for member in vars(module).values())]
+    return {member.name: member for member in members if isinstance(member, Rule)}

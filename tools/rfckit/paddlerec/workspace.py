@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Scalar, mappings_in, scalars_in
 from rfckit.findings import Problem, Text
-from rfckit.rules.config import CONFIG_KINDS
+from rfckit.paddlerec import CONFIG_KINDS
+from rfckit.paddlerec.configs import read_configs
 from rfckit.rules.registry import Context, rule
 
 MODEL_FILES = ("model.py", "dygraph_model.py", "static_model.py")
@@ -85,7 +86,7 @@ def config_missing_path(context: Context) -> Iterator[Problem]:
     ~~~
     """
     exists = context.tree.exists
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         inputs = [each for each in dict.fromkeys(_inputs(config.root)) if _stays_inside(each.path)]
         if inputs and (workspace := find_workspace(context, config.root)):
             for value, path, data in inputs:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from rfckit.analysis.model import Config
 from rfckit.documents.model import Code, Document
 from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, YamlFault
+from rfckit.rules.registry import Context
 
 # The top-level keys of the three layouts, and what each holds.
 _SECTIONS: dict[str, type[Node] | tuple[type[Node], ...]] = {
@@ -22,13 +23,21 @@ _TELLING = {"hyper_parameters": {"optimizer", "fc_sizes", "fc_acts"}, "runner": 
 _ELISION = re.compile(r"\.\.\.|…")
 
 
-def read_configs(document: Document) -> Iterator[Config]:
-    for block in document.blocks:
-        if isinstance(block, Code) and block.language in ("yaml", "yml", "") and _SECTION.search(block.body.text):
-            yield from _configs_in(block, document)
+class TrainingConfig(NamedTuple):
+    root: Mapping
+    whole: bool  # a file; a code block may show only a part, so what it lacks is no fault
+    fault: YamlFault | None = None  # if it is not YAML; `root` is then empty
 
 
-def _configs_in(code: Code, document: Document) -> Iterator[Config]:
+def read_configs(context: Context) -> list[TrainingConfig]:
+    """The document's configs. A project with no package has none."""
+    document = context.document
+    blocks = (block for block in document.blocks if isinstance(block, Code) and context.project.profile.package)
+    likely = (block for block in blocks if block.language in ("yaml", "yml", "") and _SECTION.search(block.body.text))
+    return [config for block in likely for config in _configs_in(block, document)]
+
+
+def _configs_in(code: Code, document: Document) -> Iterator[TrainingConfig]:
     sections = _outermost_sections(code.body.text)
     if len(sections) < 2 and not sections & _TELLING.keys():
         return
@@ -37,9 +46,9 @@ def _configs_in(code: Code, document: Document) -> Iterator[Config]:
     whole = document.kind == "yaml"
     parsed = parse_yaml(document.source, code.body)
     if not isinstance(parsed, YamlFault):
-        yield from (Config(root, whole) for root in parsed if isinstance(root, Mapping) and _is_config(root))
+        yield from (TrainingConfig(root, whole) for root in parsed if isinstance(root, Mapping) and _is_config(root))
     elif "hyper_parameters" in sections and (whole or (code.language and not _ELISION.search(code.body.text))):
-        yield Config(Mapping(), False, parsed)
+        yield TrainingConfig(Mapping(), False, parsed)
 
 
 def _outermost_sections(text: str) -> set[str]:

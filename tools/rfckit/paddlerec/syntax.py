@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from rfckit.documents.yaml_model import Mapping, Scalar, Sequence, YamlFault, scalars_in, walk
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.config import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec.configs import read_configs
 from rfckit.rules.registry import Context, rule
 
 _CAUSES = {
@@ -34,7 +35,7 @@ def config_syntax(context: Context) -> Iterator[Problem]:
       fc_sizes: [300, 128]
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         if config.fault:
             yield _invalid(config.fault)
         for item in (item for _, node in walk(config.root) if isinstance(node, Sequence) for item in scalars_in(node)):
@@ -67,7 +68,7 @@ def config_duplicate_key(context: Context) -> Iterator[Problem]:
       fc_sizes: [64]
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         for mapping in (node for _, node in walk(config.root) if isinstance(node, Mapping)):
             seen = set()
             for key, _ in mapping.written:
@@ -99,7 +100,7 @@ def config_number_is_string(context: Context) -> Iterator[Problem]:
         learning_rate: 1.0e-3
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         for path, node in walk(config.root):
             if isinstance(node, Scalar) and node.type == "str" and (number := _NUMBER.fullmatch(node.text)):
                 if node.plain and number[4] and len(number[6]) <= 2 and not _TEXT_KEY.search(path[-1]):

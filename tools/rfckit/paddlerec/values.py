@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.model import Config
 from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, mappings_in, scalars_in, walk
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.config import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec.configs import TrainingConfig, read_configs
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
 
@@ -47,7 +47,7 @@ def config_unknown_name(context: Context) -> Iterator[Problem]:
       dataset_name: dataset_train
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         for section, key, target in _REFERENCES:
             if not _lists_names(config, target):
                 continue
@@ -59,7 +59,7 @@ def config_unknown_name(context: Context) -> Iterator[Problem]:
                     yield wrong_value(name, message, closest(name.text, choices), choices)
 
 
-def _lists_names(config: Config, section: str) -> bool:
+def _lists_names(config: TrainingConfig, section: str) -> bool:
     """In the 2.x layout `runner` is one mapping without a name, and `mode` means something else."""
     return isinstance(config.root.get(section), Sequence) or (config.whole and section != "runner")
 
@@ -80,7 +80,7 @@ def config_unknown_device(context: Context) -> Iterator[Problem]:
     hyper_parameters: {}
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         for device in (
             each for section in (None, "runner", "epoch") for each in _values(config.root, section, "device")
         ):
@@ -110,7 +110,7 @@ def config_unknown_placeholder(context: Context) -> Iterator[Problem]:
     - data_path: "{workspace}/data"
     ~~~
     """
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         unset = config.whole and not scalars_in(config.root.get("workspace"))
         for path, node in walk(config.root):
             yield from _placeholders(node, unset, free_form=path[:1] == ("hyper_parameters",))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Node, Pair, Scalar, scalars_in, walk
+from rfckit.paddlerec.configs import read_configs
 from rfckit.rules.registry import Context
 from rfckit.spelling import last_part, module_of
 
@@ -23,9 +24,9 @@ class Component(NamedTuple):
 
 
 def components_of(context: Context) -> Iterator[Component]:
-    if not context.proposal.configs or not context.catalogue.exists(OPTIMIZERS):
+    if not context.once(read_configs) or not context.catalogue.exists(OPTIMIZERS):
         return
-    for root, _, _ in context.proposal.configs:
+    for root, _, _ in context.once(read_configs):
         for path, node in walk(root):
             if path[:1] == ("hyper_parameters",) and (component := _component(path[1:], node, root)):
                 yield component

@@ -1,4 +1,4 @@
-"""Rules about PaddleRec training configs, in files and in code blocks."""
+"""A plug-in that comes with rfckit: rules on PaddleRec training configs, in files and in code blocks."""
 
 import re
 from collections.abc import Collection

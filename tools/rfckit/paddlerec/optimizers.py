@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Scalar
 from rfckit.findings import Problem, Text
-from rfckit.rules.config import CONFIG_KINDS, wrong_value
-from rfckit.rules.config.components import (
+from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec.components import (
     OPTIMIZERS,
     SCHEDULER_KEY,
     SCHEDULERS,
@@ -15,7 +15,7 @@ from rfckit.rules.config.components import (
     classes_in,
     components_of,
 )
-from rfckit.rules.config.workspace import MODEL_FILES, find_workspace
+from rfckit.paddlerec.workspace import MODEL_FILES, find_workspace
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.yaml_model import Mapping, Sequence, scalars_in, walk
 from rfckit.findings import Problem, Text
-from rfckit.rules.config import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec.configs import read_configs
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
 
@@ -14,7 +15,7 @@ _NO_ACTIVATION = frozenset({"none", "linear", "identity"})
 
 def _layers(context: Context) -> Iterator[tuple[Mapping, str]]:
     """Each mapping with `fc_acts`, or with one such as `ctr_fc_acts`, and that key."""
-    for config in context.proposal.configs:
+    for config in context.once(read_configs):
         for _, node in walk(config.root):
             if isinstance(node, Mapping):
                 yield from ((node, key) for key in node.pairs if key.endswith("fc_acts"))
