@@ -40,18 +40,23 @@ class Driver:
         self.tested = eval(classes["tested"], self.scope)
         step = getattr(self.tested, "step", None)
         self.step_parameters = dict(inspect.signature(step).parameters) if step else {}
+        takes_more = not self.step_parameters.keys().isdisjoint(self.kind.get("step-arguments", ()))
+        self.can_jump = self.kind.get("jump-parameter") in self.step_parameters and not takes_more
+        self.last_body = ""  # the script that ran last, without its imports
 
     def call(self, construction: Construction) -> str:
         return f"{self.request['api'].rpartition('.')[2]}({construction.printed})"
 
-    def unbroken(self, role: str) -> str:
+    def unbroken(self, role: str, jump: float | None = None) -> str:
         """Source for a whole run of the class in that role."""
         other = self.classes[role] != self.classes["tested"]
-        return f"run(range({STEPS}){f', cls={self.classes[role]}' * other})"
+        return f"run(range({STEPS}){f', jump={jump}' * (jump is not None)}{f', cls={self.classes[role]}' * other})"
 
-    def observe(self, construction: Construction, role: str = "tested") -> list[Any] | Exception:
+    def observe(
+        self, construction: Construction, role: str = "tested", jump: float | None = None
+    ) -> list[Any] | Exception:
         """What an unbroken run shows at each step, or what it raises."""
-        scope = self._run(construction, f"got = {self.unbroken(role)}[0]")[1]
+        scope = self._run(construction, f"got = {self.unbroken(role, jump)}[0]")[1]
         return scope.get("error") or list(scope["got"])
 
     def is_large(self, construction: Construction) -> bool:
@@ -92,11 +97,12 @@ class Driver:
         script, scope = self.script(construction, ending), dict(self.scope)
         if self.call(construction) in self.request["left_out"]:
             return script, {"error": RuntimeError("it kills the process")}
+        self.last_body = script.removeprefix(self.head).strip()
         self._on_case(self.call(construction), script)
         faulthandler.dump_traceback_later(self.request["limits"][0], exit=True, file=2)
         try:
             with contextlib.redirect_stdout(io.StringIO()):
-                exec(script.removeprefix(self.head), scope)
+                exec(self.last_body, scope)
         except (Exception, SystemExit) as error:
             scope["error"] = error if isinstance(error, Exception) else RuntimeError(error)
         finally:

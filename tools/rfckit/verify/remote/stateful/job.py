@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from rfckit.verify.remote.stateful import laws
 from rfckit.verify.remote.stateful.constructions import Construction
@@ -18,6 +22,7 @@ from rfckit.workers.remote.mount import resolve
 
 Law = Callable[[Driver, Construction], Iterator[laws.Check]]
 Verdict = dict[str, Any]
+_KEPT_AS = {"state": "from_state_dict", "start": "from_a_later_start", "jump": "after_a_jump"}
 
 
 def run(request: dict[str, Any], framework: Framework) -> Iterator[Verdict]:
@@ -59,8 +64,24 @@ def _resume(driver: Driver, seeds: Seeds) -> Verdict:
         verdict = _judge(driver, [(laws.resume, seeds.ordinary[:1])])
         return verdict if verdict["status"] == "failed" else _skip("it has no state")
     verdict = _judge(driver, [(laws.resume, seeds.ordinary)])
+    if verdict["status"] == "passed" and driver.request["keep"]:
+        verdict["kept"] = list(_kept(driver, seeds.ordinary[0]))[: driver.request["keep"]]
     is_idle = verdict["status"] == "passed" and not seeds.moves and not driver.kind.get("is-called")
     return _skip("stepping it never changes anything, so resuming proves nothing") if is_idle else verdict
+
+
+def _kept(driver: Driver, construction: Construction) -> Iterator[dict[str, str]]:
+    """Cases for `rfckit export`: the first steps as literal values, and one for each way to resume."""
+    seen = driver.observe(construction)
+    checks: dict[str, Callable[[], Disagreement | None]] = {}
+    if isinstance(seen, list) and not driver.kind.get("is-called"):
+        literal = repr(np.array(seen).tolist())
+        checks["first_steps"] = partial(driver.compare, construction, literal, f"{driver.unbroken('tested')}[0]", "")
+    checks |= {_KEPT_AS[cause]: check for cause, check in laws.resume(driver, construction)}
+    for name, check in checks.items():
+        with contextlib.suppress(NoCase):
+            if check() is None:
+                yield {"name": name, "code": f"import copy\n\n{driver.last_body}"}
 
 
 def _shipped(driver: Driver, seeds: Seeds) -> Verdict:
@@ -68,12 +89,13 @@ def _shipped(driver: Driver, seeds: Seeds) -> Verdict:
         return _skip("there is no reference implementation")
     if "shipped" not in driver.classes:
         return _skip("it has not shipped")
-    # A draft is not expected to check its arguments.
-    misused = [] if driver.request["draft"] else seeds.misused
-    return _judge(driver, [(laws.shipped, [*seeds.varied, *misused]), (laws.shipped_accepts_no_more, seeds.varied)])
+    odd = [] if driver.request["draft"] else [seeds.ordinary[0], *seeds.misused]  # a draft need not check arguments
+    return _judge(driver, [(laws.shipped, seeds.varied), (laws.refusals, odd)])
 
 
 def _oracle(driver: Driver, seeds: Seeds) -> Verdict:
+    if driver.request["kind"] != "scheduler":
+        return _skip("only a scheduler's rate can be given as an expression")
     if not driver.request["oracle"]:
         return _skip("no oracle is declared")
     verdict = _judge(driver, [(laws.oracle, seeds.ordinary)])

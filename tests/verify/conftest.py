@@ -1,0 +1,47 @@
+import json
+import textwrap
+
+import pytest
+
+TABLE = "# {title}\n\n| API name | {names} |\n|---|---|\n| Author | A |\n"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def write_rfc(write):
+    """An RFC for NumPy, which starts far sooner than Paddle. `code` is its reference implementation's file."""
+
+    def write_rfc(names, body="", code=None, block=None, name="rfc.md", settings='package = "numpy"'):
+        write("rfckit.toml", settings)
+        row = "| Reference | own.py |\n" if code is not None else ""
+        if code is not None:
+            write("own.py", code)
+        toml = f"\n<!-- rfckit: verify -->\n```toml\n{block}\n```\n" if block else ""
+        head = TABLE.format(title=names.partition(",")[0], names=names)
+        return write(name, f"{head}{row}\n# 5. Design and implementation\n\n{textwrap.dedent(body)}\n{toml}")
+
+    return write_rfc
+
+
+@pytest.fixture
+def verify(run_cli):
+    """The results by law, of the last API."""
+
+    def verify(*arguments):
+        status, out, err = run_cli("verify", "--format", "json", *arguments)
+        assert status in (0, 1), err
+        results = json.loads(out)["results"]
+        assert status == any(each["status"] == "failed" for each in results)
+        return {each["law"]: each for each in results}
+
+    return verify
