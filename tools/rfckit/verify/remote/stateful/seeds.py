@@ -56,6 +56,8 @@ def find_seeds(driver: Driver, docstrings: Sequence[str]) -> Seeds:
         errors = (f"{name}({call}) raises {described(run)}" for call, run in runs.items() if isinstance(run, Exception))
         return Seeds(problem=next(errors, "no example calls it"))
     others = alternatives(seeds[0], parameters, "\n".join(docstrings), request)
+    if kind.get("is-called"):  # its counts are sizes, which the example's input has to fit
+        others = {name: values for name, values in others.items() if type(values[0]) is not int}
     varied = _distinct([*seeds, *variations(seeds[0], others, request["seed"])])
     stateless = not driver.state_of(seeds[0])
     varied = varied[: 1 if stateless else _MOST_FOR_A_LAYER] if kind.get("is-called") else varied

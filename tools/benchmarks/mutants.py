@@ -1,0 +1,151 @@
+"""Makes every mechanical mutant of our reference implementations, and counts those that `rfckit verify` catches.
+
+Whether a mutant changes behaviour is decided apart from verify, by running it beside the original on the fixed grid
+of inputs in _mutants_judge.py. One that differs only on inputs that the original refuses is counted by itself too.
+
+Example:
+  python tools/benchmarks/mutants.py --sample 40
+"""
+
+import argparse
+import ast
+import copy
+import dataclasses
+import random
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rfckit.analysis.implementation import ImplementationPart
+from rfckit.documents.source import Source
+from rfckit.project import load_project
+from rfckit.verify.laws import LAWS
+from rfckit.verify.row import VerifyOptions, verify_api
+from rfckit.verify.targets import Target, targets_in_files
+from rfckit.workers.devices import named_device
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.pool import Pool, cores
+from rfckit.workers.worker import Worker
+
+ROOT = Path(__file__).parents[2]
+TARGET = 0.95
+SWAPS: dict[type, Sequence[type]] = {
+    **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult], ast.Mod: [ast.FloorDiv]},
+    **{ast.Lt: [ast.LtE, ast.GtE], ast.LtE: [ast.Lt, ast.Gt], ast.Gt: [ast.GtE, ast.LtE], ast.GtE: [ast.Gt, ast.Lt]},
+    **{ast.Eq: [ast.NotEq], ast.Is: [ast.IsNot], ast.And: [ast.Or], ast.Or: [ast.And]},
+}
+# A run stops at the first of these groups that fails, which spares most mutants the slow laws.
+QUICK = ("oracle", "resume", "shipped")
+ROUNDS = (QUICK, tuple(law for law in LAWS if law not in QUICK))
+
+
+class Mutant(NamedTuple):
+    targets: Sequence[Target]  # of the original
+    label: str
+    text: str
+
+
+def replacements(node: Any) -> Iterator[Any]:
+    """What may stand in place of `node`."""
+
+    def changed(**fields: Any) -> Any:
+        return type(node)(**dict(ast.iter_fields(node)) | fields)
+
+    if isinstance(node, ast.BinOp | ast.BoolOp):
+        yield from (changed(op=other()) for other in SWAPS.get(type(node.op), ()))
+    elif isinstance(node, ast.Compare):
+        for at, op in enumerate(node.ops):
+            yield from (
+                changed(ops=[*node.ops[:at], other(), *node.ops[at + 1 :]]) for other in SWAPS.get(type(op), ())
+            )
+    elif isinstance(node, ast.Constant) and isinstance(node.value, int):
+        yield ast.Constant(not node.value if isinstance(node.value, bool) else node.value + 1)
+    elif isinstance(node, ast.UnaryOp):
+        yield node.operand
+    elif isinstance(node, ast.IfExp):
+        yield from (node.body, node.orelse)
+    elif isinstance(node, ast.Raise):
+        yield ast.Pass()
+    elif isinstance(node, ast.Call):
+        yield from shortened(node)
+
+
+def shortened(call: ast.Call) -> Iterator[ast.expr]:
+    """`x` for `x.clip(1)` and for `paddle.sqrt(x)`, and each branch for a `where`."""
+    if isinstance(call.func, ast.Attribute) and ast.unparse(call.func.value) in ("paddle", "math"):
+        yield from call.args[1:] if call.func.attr == "where" else call.args[:1]
+    elif isinstance(call.func, ast.Attribute):
+        yield call.func.value
+
+
+def mutants_of(targets: Sequence[Target]) -> Iterator[Mutant]:
+    source = targets[0].parts[0].source
+    tree = ast.parse(source.text)
+    hints = (getattr(node, field, None) for node in ast.walk(tree) for field in ("annotation", "returns"))
+    messages = (node.exc for node in ast.walk(tree) if isinstance(node, ast.Raise))
+    inert = {inner for node in (*hints, *messages) if node for inner in ast.walk(node)}
+    for node in (node for node in ast.walk(tree) if node not in inert):
+        for other in replacements(node):
+            change = " -> ".join(ast.unparse(each)[:60] for each in (node, other))
+            label = f"{source.path.name}:{getattr(node, 'lineno', 0)}: {change}"
+            yield Mutant(targets, label, ast.unparse(copy.deepcopy(tree, {id(node): other})))
+
+
+def failed_laws(targets: Sequence[Target], text: str, worker: Worker) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, targets[0].parts[0].source.path.name)
+        path.write_text(text, "utf-8")
+        for laws in ROUNDS:
+            for target in targets:
+                mutated = dataclasses.replace(target, parts=(ImplementationPart(Source(path, text)),))
+                results = verify_api(mutated, worker, VerifyOptions(laws=laws))
+                if failed := [each.law for each in results if each.status == "failed"]:
+                    return failed
+    return []
+
+
+def judge(mutant: Mutant, worker: Worker) -> tuple[Mutant, str, list[str]]:
+    """What the mutant changes ("results", "refusals" or ""), and the laws that it fails if it changes anything."""
+    payload = {"original": mutant.targets[0].parts[0].text, "mutant": mutant.text}
+    outcome = worker.run(Job("tools.benchmarks._mutants_judge:compare", payload, Limits(seconds=60)))
+    if not outcome.values:
+        sys.exit(f"the judge {outcome.fault}\n{outcome.output}")
+    change = outcome.values[-1]  # after a crash or a hang, the kind of input that it was trying
+    return mutant, change, failed_laws(mutant.targets, mutant.text, worker) if change else []
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--sample", type=int, help="only this many, chosen by a fixed seed")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only those whose label holds this")
+    parser.add_argument("--jobs", type=int, default=cores())
+    options, project = parser.parse_args(), load_project(start=ROOT)
+    groups = [targets_in_files([path], project)[0] for path in sorted((ROOT / "rfcs" / "APIs").glob("*.md"))]
+    mutants = [mutant for targets in groups for mutant in mutants_of(targets) if options.only in mutant.label]
+    mutants = random.Random(0).sample(mutants, min(options.sample or len(mutants), len(mutants)))
+    changed: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    with Pool() as pool:
+        cpu = named_device("cpu", project)
+        wrongly = [law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu))]
+        print(f"the originals fail: {', '.join(wrongly) or 'no law'}", flush=True)
+        for mutant, change, laws in pool.map(judge, mutants, cpu, options.jobs):
+            changed[change] += 1
+            caught[change] += bool(laws)
+            print(
+                f"{change or 'nothing':9}{','.join(laws) or ('MISSED' if change else '-'):16} {mutant.label}",
+                flush=True,
+            )
+    total = changed["results"] + changed["refusals"]
+    print(f"{len(mutants)} mutants, of which {total} change behaviour")
+    print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
+    print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
+    print(f"caught {caught.total() / max(total, 1):.1%} in all (target {TARGET:.0%})")
+    return int(bool(wrongly) or caught.total() < TARGET * total)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
