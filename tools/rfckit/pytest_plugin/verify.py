@@ -83,6 +83,7 @@ class RowItem(pytest.Item):
         super().__init__(**arguments)
         self.target, self.device = target, device
         self.row: VerifyReport | None = None
+        self.funcargs: dict[str, object] = {}  # some plug-ins fail on an item that lacks it
 
     def setup(self) -> None:
         try:
