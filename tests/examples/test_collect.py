@@ -54,7 +54,7 @@ def test_other_languages_are_no_examples(found):
 def test_a_fence_in_a_list_in_a_quote_keeps_its_lines(found):
     (example,) = found("\ufeff> - item\r\n>\r\n>   ```python\r\n>   >>> x = 1\r\n>   >>> x\r\n>   1\r\n>   ```")
     assert [(step.line, step.code, step.want) for step in read_program(example).steps] == [
-        (4, "x = 1", ""),
+        (4, "x = 1", None),
         (5, "x", "1"),
     ]
 
@@ -85,7 +85,7 @@ def test_rest(found):
 def test_each_code_block_of_a_docstring_is_an_example(found):
     blocks = "".join(f"\n    .. code-block:: {kind}\n\n        >>> 1\n" for kind in ("python", "text", "pycon"))
     examples = found(f'def f():\n    """Text.\n{blocks}    """\n', "module.py")
-    assert [example.line for example in examples] == [6, 14]
+    assert [(example.line, bool(example.skip)) for example in examples] == [(6, False), (10, True), (14, False)]
 
 
 def test_the_digest_follows_the_code_and_the_reference_but_not_the_line(found, tmp_path):
@@ -99,7 +99,7 @@ def test_the_digest_follows_the_code_and_the_reference_but_not_the_line(found, t
 
 
 @pytest.mark.parametrize("character", ["\f", "\u2028", "\t"])
-def test_characters_that_xdoctest_would_change_stay_in_the_code(found, character):
+def test_characters_that_end_no_line_in_an_editor_stay_in_the_code(found, character):
     (example,) = found(f"```python\n>>> x = 'a{character}b'\n>>> x\n1\n```\n")
     assert [(step.line, step.code) for step in read_program(example).steps] == [(2, f"x = 'a{character}b'"), (3, "x")]
 
@@ -107,8 +107,6 @@ def test_characters_that_xdoctest_would_change_stay_in_the_code(found, character
 @pytest.mark.parametrize(
     ("code", "reason", "line"),
     [
-        (">>> x = 1\n>>> y = = 2", "not valid Python: invalid syntax", 3),
-        (">>> x = (1,", "never closed", 2),
         (">>> 1\n>>> 2  # doctest: +SKP", "unknown directive SKP; did you mean SKIP?", 3),
         (">>> # doctest: +TIMEOUT(soon)", "needs a number", 2),
     ],

@@ -15,7 +15,7 @@ def test_output_is_what_a_prompt_or_xdoctest_would_show(verdicts):
         ">>> x = 2; x\n2\n>>> _ + 1\n3",
         ">>> print('[[1],\\n\\n [2]]')\n[[1],\n\n [2]]\n>>> 3\n3",
         ">>> print('a\\n\\nb')\na\n\nb",
-        ">>> print('a')\na\n\nSome prose.\n>>> 1\n1",
+        ">>> print('a')\na\n\n# A note.\n>>> 1\n1",
         ">>> print(1)\n>>> # a comment\n1",
         ">>> [1, 2]\n[1,  # the first\n 2]",
         ">>> import inspect\n>>> def f(): pass\n>>> print(inspect.getsource(f))\ndef f(): pass",

@@ -1,6 +1,10 @@
+import ast
 import random
+import re
 
 import pytest
+from docutils.core import publish_doctree
+from markdown_it import MarkdownIt
 
 pytestmark = pytest.mark.usefixtures("configure")
 
@@ -20,7 +24,10 @@ STATEMENTS = [
     ("print(1, 2, sep=chr(10) * 2)", ["0"], ["1", "2"]),
     ("print([[1], [2]])", ["[[1],", "", " [3]]"], ["[[1], [2]]"]),
     ("x = 1", ["1"], []),
-    ("1 / 0", ["Traceback (most recent call last):", "KeyError"], None),
+    ("2 * 3", ["5  # 注释 kept"], ["6  # 注释 kept"]),
+    ("print(7)", ["8", "# below"], ["7", "# below"]),
+    ("print(7)  ", ["1,  # one", "2  # two"], ["7  # one", "# two"]),
+    ("1 / 0", ["Traceback (most recent call last):", "ZeroDivisionError: old words"], None),
 ]
 DIVISION = ["Traceback (most recent call last):", "  ...", "ZeroDivisionError: division by zero"]
 
@@ -99,3 +106,71 @@ def test_a_file_that_was_edited_meanwhile_is_not_overwritten(run_cli, write, tmp
 def test_an_installed_module_is_not_rewritten(run_cli):
     status, _, err = run_cli("doctest", "--module", "demo", "--update")
     assert (status, "give the path of its source file" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("session", "why"),
+    [
+        (">>> 1 / 0\nTraceback (most recent call last):\nKeyError: 1", "it raises ZeroDivisionError, where KeyError"),
+        (">>> 1 + 1\n3\nThat is the sum.", "looks like text"),
+        (">>> 1 + 1\n3\n\n这是两数之和", "looks like text"),
+        (">>> x = 1\nNow x is one.", "looks like text"),
+        (">>> print('a # b')\nc  # a note", "cannot be told from a comment"),
+    ],
+)
+def test_no_other_exception_is_written_in_and_no_text_is_lost(run_cli, write, session, why):
+    path = write("rfc.md", text := f"```python\n{session}\n```\n")
+    status, out, _ = run_cli("doctest", path, "--update")
+    assert (status, why in out, path.read_text("utf-8")) == (1, True, text)
+
+
+def test_whatever_is_printed_other_parsers_find_the_same_blocks_statements_and_prose(run_cli, write):
+    chance, texts = random.Random(0), {}
+    printed = [
+        "7",
+        "```",
+        "~~~~",
+        "``` a",
+        '"""',
+        "a\\b",
+        "\\",
+        ">>> 1",
+        "... 1",
+        ".. note:: a",
+        "<!--",
+        "# a",
+        "    7",
+    ]
+    for number in range(60):
+        suffix, above, below, prefix = LAYOUTS[number % len(LAYOUTS)]
+        codes = list(chance.choice(printed).encode())
+        session = [
+            f">>> print(bytes({codes}).decode())",
+            chance.choice(["0", "0  # kept"]),
+            *[">>> y = 1"] * (number % 5 % 2),
+        ]
+        lines = [*above, *(prefix + line for line in session), *below, "", "# Prose", ""]
+        texts[write(f"docs/file{number}.{suffix}", "\n".join(lines))] = "\n".join(lines)
+
+    def parsed(path, text):
+        """The file's structure, with only the statements and comments of its sessions."""
+        if path.suffix == ".md":
+            pieces = [(each.type, each.content) for each in MarkdownIt().parse(text)]
+        elif path.suffix == ".rst":
+            pieces = [(each.tagname, each.astext()) for each in publish_doctree(text).children]
+        else:
+            pieces = [(type(each), str(getattr(each, "value", ""))) for each in ast.walk(ast.parse(text))]
+            pieces = [(kind, content if kind is ast.Constant else "") for kind, content in pieces]
+        return [(kind, re.findall(r">>>.*|# kept", content) or content) for kind, content in pieces]
+
+    run_cli("doctest", "docs", "--update")
+    after = {path: path.read_text("utf-8") for path in texts}
+    assert sum(after[path] != text for path, text in texts.items()) > 25
+    assert [after[path] for path, text in texts.items() if parsed(path, after[path]) != parsed(path, text)] == []
+
+
+def test_a_backslash_is_escaped_in_a_docstring_that_is_not_raw(run_cli, write):
+    text = 'def f():\n    {}"""\n    >>> chr(10)\n    {}\n    """\n'
+    paths = [write(f"{name}.py", text.format(prefix, 0)) for name, prefix in (("plain", ""), ("raw", "r"))]
+    assert run_cli("doctest", *paths, "--update")[0] == 0
+    assert [path.read_text() for path in paths] == [text.format("", r"'\\n'"), text.format("r", r"'\n'")]

@@ -61,23 +61,22 @@ def cost_with_an_interpreter_each(examples: list[Example], runner: Runner, scrat
     """For one example. It is only run: reading it and comparing its output would add to this."""
     started = now()
     for example in examples:
-        steps = plan_example(example, runner.devices[0], runner.project, runner.options).own
+        steps = plan_example(example, runner.devices[0], runner.project).steps
         code = "\n".join(["import paddle", *(step.code for step in steps)])
         subprocess.run([sys.executable, "-c", code], cwd=scratch, capture_output=True)
     return Cost(*(seconds / len(examples) for seconds in now().since(started)))
 
 
 def with_a_wrong_digit(example: Example, runner: Runner, chance: random.Random) -> Example | None:
-    rows = example.code.text.split("\n")
-    steps = plan_example(example, runner.devices[0], runner.project, runner.options).own
-    digits = [
-        (row, hit.start(1)) for step in steps for row in step.want_rows for hit in LEADING_DIGIT.finditer(rows[row])
-    ]
+    code, steps = example.code, plan_example(example, runner.devices[0], runner.project).steps
+    outputs = [map(code.index_at, step.place) for step in steps if step.want and step.place]
+    digits = [hit.start(1) for start, end in outputs for hit in LEADING_DIGIT.finditer(code.text, start, end)]
     if not digits:
         return None
-    row, column = chance.choice(digits)
-    rows[row] = f"{rows[row][:column]}{int(rows[row][column]) % 9 + 1}{rows[row][column + 1 :]}"
-    return replace(example, code=example.code._replace(text="\n".join(rows)))
+    at = chance.choice(digits)
+    return replace(
+        example, code=code._replace(text=f"{code.text[:at]}{int(code.text[at]) % 9 + 1}{code.text[at + 1 :]}")
+    )
 
 
 def statuses(results: list[Result] | tuple[Result, ...]) -> dict[tuple[str, int], str]:
@@ -122,7 +121,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
         project = load_project(start=Path(scratch))
         runner = Runner(pool, [named_device("cpu", project)], project, Options(), jobs=2)
-        reader = ModuleReader(pool.workers(runner.devices[0], 1)[0])
+        reader = ModuleReader(pool.workers(runner.devices[0], 1)[0], "default")
         examples = [example for module in MODULES for example in reader.examples(module)]
         one, report = timed_command(scratch, "--jobs=1")
         two, second = timed_command(scratch, "--jobs=2")

@@ -1,16 +1,20 @@
 """An RFC's reference implementation: the file that its `Reference` row names, and its blocks marked `reference`."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.analysis.code.markers import marked_blocks
-from rfckit.analysis.metadata import reference_path
+from rfckit.analysis.code.markers import markers_in
+from rfckit.analysis.code.snippets import find_snippets
 from rfckit.analysis.model import Metadata, Proposal
 from rfckit.documents.excerpt import Excerpt
-from rfckit.documents.model import Document
+from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
+from rfckit.spelling import slips
+
+_FILE = re.compile(r"\.py\b|^[\w./\\-]+\.\w{1,5}$")
 
 
 class ImplementationPart(NamedTuple):
@@ -32,6 +36,7 @@ class Implementation(NamedTuple):
     names: tuple[str, ...] = ()  # the proposed APIs, and those that a marker adds
     parts: tuple[ImplementationPart, ...] = ()  # in the order in which they run: the file, then the blocks
     folder: Path | None = None  # the RFC's, from which the parts may import
+    unusable: str = ""  # why a row or a marker that is meant to give a part gives none
 
     @property
     def file(self) -> ImplementationPart | None:
@@ -40,30 +45,58 @@ class Implementation(NamedTuple):
     @property
     def problem(self) -> str:
         """Why it cannot be read, or ""."""
-        return next((part.problem for part in self.parts if part.problem), "")
+        return next((part.problem for part in self.parts if part.problem), self.unusable)
 
 
 def read_implementation(document: Document, proposal: Proposal, tree: Tree) -> Implementation:
     file = read_implementation_file(document, proposal.metadata, tree)
+    marked = [each for each in find_snippets(document) if "reference" in each.markers]
     parts = [file] if file else []
     parts += (
-        ImplementationPart(document.source, code.body, _dotted_names(markers["reference"]))
-        for code, markers in marked_blocks(document)
-        if "reference" in markers and "skip" not in markers
+        ImplementationPart(document.source, each.code.body, _dotted_names(each.markers["reference"]))
+        for each in marked
+        if "skip" not in each.markers
     )
     names = dict.fromkeys([*proposal.names, *(name for part in parts for name in part.names)])
-    return Implementation(tuple(names), tuple(parts), document.source.path.parent if parts else None)
+    unusable = _stray_marker(document, len(marked)) or ("" if parts else _unusable_row(proposal.metadata))
+    return Implementation(tuple(names), tuple(parts), document.source.path.parent if parts else None, unusable)
 
 
 def read_implementation_file(document: Document, metadata: Metadata, tree: Tree) -> ImplementationPart | None:
-    """The file that the `Reference` row names, or None if it names none."""
-    path = reference_path(document, metadata)
-    if path is None:
+    """The file that the `Reference` row names, as a link or as plain text, or None if it names none."""
+    from urllib.parse import unquote
+
+    row = next((row for row in metadata.rows if row.field == "reference"), None)
+    if row is None:
         return None
+    links = row.row.cells[1].links
+    target = re.split("[#?]", unquote(links[0].target) if links else row.value.text)[0]
+    if "://" in target or not target.lower().endswith(".py"):
+        return None
+    path = document.source.path.parent / target.replace("\\", "/")
     try:
         return ImplementationPart(tree.read(path))
     except RfckitError as error:
         return ImplementationPart(Source(path, ""), problem=str(error))
+
+
+def _unusable_row(metadata: Metadata) -> str:
+    """Why a row that is meant to name the implementation does not, or "" if there is no such row."""
+    for row in metadata.rows:
+        if row.field == "reference" and _FILE.search(row.value.text):
+            return f"the row “{row.label}” must hold only the path of a .py file, from the RFC's folder"
+        is_misspelt = row.field is None and slips(next(iter(row.label.split()), ""), "reference") is not None
+        if is_misspelt and ".py" in row.value.text and "://" not in row.value.text:
+            return f"the row “{row.label}” names a Python file; label it “Reference”"
+    return ""
+
+
+def _stray_marker(document: Document, marked: int) -> str:
+    """Why a marker that is meant to say `reference` marks no block, or ""."""
+    words = [word for block in document.blocks if isinstance(block, Html) for word in markers_in(block, document.kind)]
+    if misspelt := [word for word in words if slips(word, "reference")]:
+        return f"unknown marker `{misspelt[0]}`; did you mean `reference`?"
+    return "a `reference` marker has no code block directly below it" if words.count("reference") > marked else ""
 
 
 def _dotted_names(argument: str) -> tuple[str, ...]:

@@ -8,6 +8,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import add_paths, chosen_documents
 from rfckit.cli.reporting import add_to_job_summary
 from rfckit.errors import RfckitError
@@ -29,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", action="append", default=[], metavar="D", help="cpu, gpu:N, xpu:N, a custom device, sim or all")
     add("--against", choices=("reference", "shipped"), help="what stands at the proposed names (default: reference)")
     add("--update", action="store_true", help="rewrite the expected output where it failed")
-    add("--jobs", "-j", type=_positive, metavar="N", help="workers for each device (default: the cores)")
+    add_jobs(parser)
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
     add("--verbose", "-v", action="store_true", help="list every example, however many there are")
     add("--save", type=Path, metavar="FILE", help="also save the report, with plots, for the site or for --merge")
@@ -54,11 +57,13 @@ def run(options: argparse.Namespace) -> int:
 def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.update and options.module:
         raise RfckitError("--update does not rewrite an installed module; give the path of its source file instead")
-    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS)
+    errors: list[str] = []
+    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS, errors)
     how = Options(options.against or "reference", plots=options.save is not None)
-    return run_files(
+    report = run_files(
         paths, project, options.device, modules=options.module, options=how, jobs=options.jobs, update=options.update
     )
+    return replace(report, errors=(*errors, *report.errors))
 
 
 def _merged(options: argparse.Namespace, project: Project) -> ExampleReport:
@@ -77,9 +82,3 @@ def _print(report: ExampleReport, options: argparse.Namespace) -> None:
     if options.format == "github":
         print(github.render_examples(report))
         add_to_job_summary(markdown.render_examples(report))
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
-    return int(text)

@@ -1,32 +1,96 @@
 """Finds a document's examples, without running or importing anything."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.code.blocks import CodeBlock
-from rfckit.examples.model import Example, ExampleContext, ExampleKind
+from rfckit.analysis.code.markers import MARKERS
+from rfckit.analysis.code.traits import PROMPT
+from rfckit.examples.model import Example, ExampleContext, ExampleKind, OutputBlock
+from rfckit.examples.pages import groups_of, on_one_page
+from rfckit.settings.doctest import Style
+from rfckit.spelling import closest
+
+_SPHINX_SCRIPTS = ("testcode", "testsetup", "testcleanup")
 
 
 def examples_of(analysis: Analysis) -> list[Example]:
-    """Every block of Python, in order. One that should not run has the reason in `skip`."""
-    context = ExampleContext(analysis.implementation)
+    """Every block that looks like Python or holds a prompt, in order. One that will not run says why in `skip`."""
+    context, style = ExampleContext(analysis.implementation), analysis.project.settings.doctest.style
+    outputs = _outputs(analysis.code_blocks)
+    paired = {output for found in outputs.values() for output in found}
     examples: list[Example] = []
     for block in analysis.code_blocks:
-        if not block.is_python:
+        if block in paired or (block.role == "other" and block.directive.name != "testoutput"):
             continue
-        skip, code = _why_skipped(block), block.code
-        previous = examples[-1] if examples and "continue" in block.markers else None
+        skip = _why_skipped(block, style, has_output=block in outputs, in_proposal=bool(analysis.proposal.names))
+        previous = examples[-1] if examples and "continue" in block.markers and style == "default" else None
         if previous and previous.skip and not skip:
             skip = "continues a block that is skipped"
-        examples.append(
-            Example(analysis.source, code.span, code.body, _kind(block), len(examples), skip, "", context, previous)
-        )
-    return examples
+        example = Example(analysis.source, block.code.span, block.code.body, _kind(block, style), len(examples), skip)
+        expected = tuple(OutputBlock(each.code.body, each.directive) for each in outputs.get(block, ()))
+        example = replace(example, context=context, continues=previous, directive=block.directive, outputs=expected)
+        examples.append(replace(example, problem=_misspelt_marker(block)))
+    return on_one_page(examples, style)
 
 
-def _kind(block: CodeBlock) -> ExampleKind:
-    return block.role if block.role == "session" or block.role == "implementation" else "script"
+def _outputs(blocks: Sequence[CodeBlock]) -> dict[CodeBlock, list[CodeBlock]]:
+    """The `testoutput` blocks of each `testcode`. One belongs to the test before it in its group, as in Sphinx."""
+    latest: dict[str, CodeBlock] = {}
+    outputs: dict[CodeBlock, list[CodeBlock]] = {}
+    for block in blocks:
+        groups = groups_of(block.directive)
+        if block.directive.name in ("testcode", "doctest"):
+            latest |= dict.fromkeys([*groups, *(latest if "*" in groups else ())], block)
+        elif block.directive.name == "testoutput":
+            tests = latest.values() if "*" in groups else (latest.get(name, latest.get("*")) for name in groups)
+            for test in {test for test in tests if test and test.directive.name == "testcode"}:
+                outputs.setdefault(test, []).append(block)
+    return outputs
 
 
-def _why_skipped(block: CodeBlock) -> str:
+def _kind(block: CodeBlock, style: Style) -> ExampleKind:
+    if block.role == "implementation":
+        return "implementation"
+    if style == "sphinx" and block.directive.name in _SPHINX_SCRIPTS:
+        return "script"
+    return "session" if block.role == "session" or (style != "default" and _is_prompted(block)) else "script"
+
+
+def _is_prompted(block: CodeBlock) -> bool:
+    return bool(PROMPT.search(block.code.body.text)) and block.directive.name != "testcode"
+
+
+def _why_skipped(block: CodeBlock, style: Style, *, has_output: bool, in_proposal: bool) -> str:
+    directive = block.directive.name
     if "skip" in block.markers:
         return f"marked skip: {block.markers['skip']}" if block.markers["skip"] else "marked skip"
-    return block.why_quotation or (block.why_sketch if block.role == "sketch" else "")
+    if block.is_marked_to_run or has_output:
+        return ""
+    if directive == "testoutput":
+        return "a testoutput without a testcode above it"
+    if block.why_quotation and (style == "default" or in_proposal):
+        return block.why_quotation
+    if style == "scipy":
+        return "" if _is_prompted(block) or block.role == "session" else "scipy_doctest runs only sessions"
+    if block.placement != "block":
+        return "in a comment" if block.placement == "comment" else "outside a code block"
+    if style == "sphinx":
+        is_test = directive in ("doctest", *_SPHINX_SCRIPTS) or _is_doctest_block(block)
+        return "" if is_test else "Sphinx runs only doctest blocks and its test directives"
+    if directive in ("testsetup", "testcleanup"):
+        return f'a {directive}, which `style = "sphinx"` runs'
+    return block.why_sketch if block.role == "sketch" else ""
+
+
+def _is_doctest_block(block: CodeBlock) -> bool:
+    """Whether it is a paragraph of reST that starts with a prompt."""
+    return block.code.language == "pycon" and not block.code.fence and not block.directive.name
+
+
+def _misspelt_marker(block: CodeBlock) -> str:
+    for word in block.markers.keys() - MARKERS:
+        meant = closest(word, MARKERS)
+        return f"unknown marker `{word}`; " + (f"did you mean `{meant}`?" if meant else f"use {', '.join(MARKERS[:4])}")
+    return ""

@@ -1,12 +1,14 @@
 """Whether printed output is the expected one, and if not, where it first differs."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from rfckit.examples.tokens import Token, read_tokens
 
+_SHAPE = re.compile(r"\bpaddle\.Size\((\[[-\d, ]*\])\)")  # older releases of Paddle printed the bare list
 _Same = Callable[[Token, Token], bool]
 
 
@@ -25,6 +27,8 @@ class Difference(NamedTuple):
 def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collection[str]) -> Difference | None:
     if "EXACT" in flags:
         return _exact_difference(want, got)
+    if "Size(" in got and "Size(" not in want:  # blanked and not cut, so that every token keeps its place
+        got = _SHAPE.sub(lambda shape: shape[1].rjust(len(shape[0]) - 1) + " ", got)
     wanted, printed = read_tokens(want), read_tokens(got)
     same = partial(_same, tolerance=tolerance, dtype_is_stated="dtype=" in want)
     gaps = [index for index, token in enumerate(wanted) if token.kind == "ellipsis"]

@@ -1,7 +1,6 @@
 """Comments in an example that steer it: `# doctest: +REQUIRES(env:GPU)`."""
 
 import difflib
-import importlib.util
 import io
 import math
 import re
@@ -9,16 +8,20 @@ import tokenize
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-OPENING = re.compile(r"#\s*x?doc(?:test)?:", re.IGNORECASE)
+from rfckit.examples.requirements import is_met, why_malformed
+from rfckit.spelling import slips
+
+_OPENING = re.compile(r"#\s*(?:x?doctest\s*:|x?doc:(?=\s*[+-](?-i:[A-Z]{2})))\s*", re.IGNORECASE)
+_NEAR_OPENING = re.compile(r"#\s*([A-Za-z_-]{5,10})\s*[:：;]?\s*[+-]([A-Z_]{4,})")
 # A reason may hold commas, brackets and apostrophes, so it ends only where the next directive or the comment does.
-_DIRECTIVE = re.compile(r"([+-]?)\s*([A-Za-z_]+)\s*(?:\((.*?)\)(?=\s*(?:$|#|,?\s*[+-][A-Z]))|\(([^)]*)\)?)?[\s,]*")
-_FLAGS = frozenset({"ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL", "IGNORE_WANT"})
-# Other runners' names for what is done anyway.
-_ACCEPTED = frozenset(
-    {"NORMALIZE_WHITESPACE", "IGNORE_WHITESPACE", "NORMALIZE_REPR", "FLOAT_CMP", "NUMBER", "DONT_ACCEPT_BLANKLINE"}
+_DIRECTIVE = re.compile(r"([+-]?)\s*([A-Za-z_]\w*)\s*(?:\((.*?)\)(?=\s*(?:$|#|,?\s*[+-][A-Z]))|\(([^)]*)\)?)?[\s,]*")
+_FLAGS = frozenset(
+    {"ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL", "IGNORE_WANT", "SKIPBLOCK"}
+    # Of these, the default style needs none: they ask for what it does anyway.
+    | {"NORMALIZE_WHITESPACE", "IGNORE_WHITESPACE", "NORMALIZE_REPR", "FLOAT_CMP", "NUMBER", "DONT_ACCEPT_BLANKLINE"}
     | {"DONT_ACCEPT_TRUE_FOR_1", "REPORT_CDIFF", "REPORT_NDIFF", "REPORT_UDIFF", "REPORT_ONLY_FIRST_FAILURE"}
 )
-_KNOWN = _FLAGS | _ACCEPTED | {"SKIP", "REQUIRES", "TIMEOUT", "SOLO"}
+_KNOWN = _FLAGS | {"SKIP", "REQUIRES", "TIMEOUT", "SOLO"}
 
 
 class Malformed(Exception):
@@ -48,39 +51,62 @@ class State(NamedTuple):
             if name == "SKIP":
                 skip = (f"+SKIP: {argument}" if argument else "+SKIP") if on else ""
             elif name == "REQUIRES":
-                named = tuple(filter(None, argument.replace(" ", "").split(",")))
+                named = tuple(filter(None, re.sub(r"""[\s'"]""", "", argument).split(",")))
                 kept = tuple(each for each in requirements if named and each not in named)
                 requirements = requirements + named if on else kept
             elif name in _FLAGS:
                 flags = flags | {name} if on else flags - {name}
         return State(skip, requirements, flags)
 
-    def why_skipped(self, capabilities: Collection[str]) -> str:
-        unmet = [each for each in self.requirements if not _is_met(each, capabilities)]
-        return self.skip or (f"requires {', '.join(unmet)}" if unmet else "")
+    def why_skipped(self, capabilities: Collection[str], line: int) -> str:
+        """Why a statement at `line` is not run, or "". A requirement that looks misspelt raises `Malformed`."""
+        if self.skip or "SKIPBLOCK" in self.flags:
+            return self.skip or "+SKIPBLOCK"
+        unmet = [each for each in self.requirements if not is_met(each, capabilities)]
+        if fault := next(filter(None, (why_malformed(each, capabilities) for each in unmet)), None):
+            raise Malformed(fault, line)
+        return f"requires {', '.join(unmet)}" if unmet else ""
 
 
 def read_directives(code: str, line: int) -> list[DoctestDirective]:
-    """Those in the comments of `code`, which stands at `line`."""
+    """Those in the comments of `code`, which starts at `line`. Raises `Malformed`."""
     found = []
-    for comment in _comments(code) if OPENING.search(code) else ():
-        opening = OPENING.search(comment)
-        position = len(comment) - len(comment[opening.end() :].lstrip()) if opening else len(comment)
-        first = position
-        while (match := _DIRECTIVE.match(comment, position)) and (match[1] or position == first):
-            directive = DoctestDirective(match[2].upper(), match[1] != "-", (match[3] or match[4] or "").strip(" '\""))
-            if match[1] or directive.name in _KNOWN:  # without a sign, it may be only prose
-                found.append(_checked(directive, line))
-            position = match.end()
+    for row, comment in comments_of(code) if "#" in code else ():
+        openings = list(_OPENING.finditer(comment))
+        for opening in openings:
+            found += read_options(comment[opening.end() :], line + row, in_comment=True)
+        near = None if openings else _NEAR_OPENING.search(comment)
+        if near and slips(near[1].lower().removeprefix("x"), "doctest") is not None:
+            raise Malformed(f"a misspelt directive; write `# doctest: +{near[2]}`", line + row)
     return found
 
 
-def _comments(code: str) -> Iterator[str]:
+def read_options(text: str, line: int, *, in_comment: bool = False) -> list[DoctestDirective]:
+    """The directives in `+SKIP, -ELLIPSIS`. In a comment, words without a sign are prose, as in `skip this if slow`."""
+    found: list[DoctestDirective] = []
+    position = 0
+    while (match := _DIRECTIVE.match(text, position)) and (match[1] or not found):
+        stands_alone = not text[match.end() :].partition("#")[0]
+        is_meant = match[1] or match[2].isupper() or (stands_alone and match[2].upper() in _KNOWN)
+        if in_comment and not is_meant:
+            return []
+        argument = (match[3] or match[4] or "").strip(" '\"")
+        found.append(_checked(DoctestDirective(match[2].upper(), match[1] != "-", argument), line))
+        position = match.end()
+    rest = text[position:].partition("#")[0].strip()
+    # Words may explain a directive, but one in capitals, or one after a sign, was meant as another directive.
+    if re.match(r"[A-Z_]{4,}\b|[^\w\s]*[+＋]|-\w" if found else r"[^\w\s]*[+＋-]", rest):
+        raise Malformed(f"cannot read the directive `{rest}`; write it as `+NAME` or `-NAME`", line)
+    return found
+
+
+def comments_of(code: str) -> Iterator[tuple[int, str]]:
+    """Each comment, with its row from 0."""
     try:
         for token in tokenize.generate_tokens(io.StringIO(code).readline):
             if token.type == tokenize.COMMENT:
-                yield token.string
-    except (tokenize.TokenError, SyntaxError):
+                yield token.start[0] - 1, token.string
+    except (tokenize.TokenError, SyntaxError, ValueError):
         return  # running the code reports it
 
 
@@ -88,6 +114,8 @@ def _checked(directive: DoctestDirective, line: int) -> DoctestDirective:
     if directive.name not in _KNOWN:
         close = difflib.get_close_matches(directive.name, _KNOWN, n=1)
         raise Malformed(f"unknown directive {directive.name}" + (f"; did you mean {close[0]}?" if close else ""), line)
+    if directive.name == "REQUIRES" and directive.on and not directive.argument:
+        raise Malformed("+REQUIRES needs a requirement, as in +REQUIRES(env:GPU)", line)
     if directive.name == "TIMEOUT" and directive.on:
         try:
             seconds = float(directive.argument)
@@ -96,10 +124,3 @@ def _checked(directive: DoctestDirective, line: int) -> DoctestDirective:
         if not 0 < seconds < math.inf:
             raise Malformed("+TIMEOUT needs a number of seconds, as in +TIMEOUT(60)", line)
     return directive
-
-
-def _is_met(requirement: str, capabilities: Collection[str]) -> bool:
-    kind, _, name = requirement.partition(":")
-    if kind.lower() == "module":
-        return name.isidentifier() and importlib.util.find_spec(name) is not None
-    return kind.lower() == "env" and name.upper() in capabilities

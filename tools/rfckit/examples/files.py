@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.existing.changes import announced_changes
 from rfckit.documents.model import Kind
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import Source, display_path, read_source
@@ -13,26 +14,33 @@ from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.examples.docstrings import file_examples
 from rfckit.examples.model import Example, ExampleContext
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.pages import on_one_page
 from rfckit.project import Project
 
 KINDS: tuple[Kind, ...] = ("markdown", "rest", "python")
 
 
-def examples_in_files(paths: Iterable[Path], project: Project) -> tuple[list[Example], list[str]]:
+def examples_in_files(
+    paths: Iterable[Path], project: Project, reader: ModuleReader | None = None
+) -> tuple[list[Example], list[str]]:
     """The examples, and what was wrong with each file that could not be read."""
-    found: dict[tuple[Path, int], Example] = {}
+    found: dict[tuple[Path, str, int], Example] = {}
     errors = []
     for path in sorted(paths, key=lambda path: kind_of(path) == "python"):  # an RFC has first claim to its reference
         try:
-            for example in examples_in(read_source(path), project):
-                found.setdefault((example.source.path.resolve(), example.index), example)
+            for example in examples_in(read_source(path), project, reader):
+                found.setdefault((example.source.path.resolve(), example.name, example.index), example)
         except RfckitError as error:
             errors.append(str(error))
     return list(found.values()), errors
 
 
-def examples_in(source: Source, project: Project) -> list[Example]:
-    """An RFC's examples include those in the docstrings of its reference implementation."""
+def examples_in(source: Source, project: Project, reader: ModuleReader | None = None) -> list[Example]:
+    """An RFC's examples include those in the docstrings of its reference implementation.
+
+    With a `reader`, they also include those of each existing API that it changes, which must keep working.
+    """
     kind = kind_of(source.path)
     if kind not in KINDS:
         raise RfckitError(f"{display_path(source.path)}: examples are read from Markdown, reST and Python files")
@@ -43,17 +51,35 @@ def examples_in(source: Source, project: Project) -> list[Example]:
     if file := analysis.implementation.file:
         context = ExampleContext(analysis.implementation)
         try:
-            examples += [replace(example, context=context) for example in file_examples(file.source)]
+            examples += _in_context(file_examples(file.source, project.settings.doctest.style), context, project)
         except RfckitError:
             if not examples:  # otherwise each of them fails with the cause
                 raise
+    if reader and analysis.implementation.parts:
+        examples += _of_changed_apis(analysis, reader)
     return examples
 
 
+def _of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Example]:
+    context, seen = ExampleContext(analysis.implementation), set()
+    for api in announced_changes(analysis):
+        for example in reader.examples_of_api(api):
+            if example.code.text not in seen:  # a function and its method share a docstring
+                seen.add(example.code.text)
+                yield replace(
+                    example, name=f"{example.name} as changed by {analysis.source.path.name}", context=context
+                )
+
+
 def _in_python(source: Source, project: Project) -> list[Example]:
-    examples = file_examples(source)
-    context = next(_rfcs_implemented_by(source.path, project), None) if examples else None
-    return [replace(example, context=context or _as_module(source.path)) for example in examples]
+    docstrings = file_examples(source, project.settings.doctest.style)
+    context = next(_rfcs_implemented_by(source.path, project), None) if docstrings else None
+    return _in_context(docstrings, context or _as_module(source.path), project)
+
+
+def _in_context(docstrings: list[list[Example]], context: ExampleContext, project: Project) -> list[Example]:
+    placed = ([replace(example, context=context) for example in examples] for examples in docstrings)
+    return [example for examples in placed for example in on_one_page(examples, project.settings.doctest.style)]
 
 
 def _rfcs_implemented_by(path: Path, project: Project) -> Iterator[ExampleContext]:

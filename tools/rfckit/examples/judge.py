@@ -1,7 +1,7 @@
-"""Runs one example on one device, and gives the verdict."""
+"""Runs an example, or the examples of one page, on one device, and gives the verdicts."""
 
 import base64
-import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,18 +10,20 @@ from msgspec.structs import replace
 from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.source import display_path
 from rfckit.documents.tree import DiskTree
-from rfckit.examples.compare import Tolerance
+from rfckit.errors import RfckitError
+from rfckit.examples.conditions import all_conditions, evaluate_conditions
 from rfckit.examples.directives import Malformed
-from rfckit.examples.mismatch import Mismatch, Observed, check_step, expects_exception
+from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
-from rfckit.examples.plan import Options, Plan, Skipped, plan_example
-from rfckit.examples.results import Result, Status
-from rfckit.examples.steps import Step
+from rfckit.examples.plan import Options, Plan, make_job, plan_example
+from rfckit.examples.results import Result
+from rfckit.examples.review import Event, Review, failure_of, review_steps, tail, uses_of_lacking, why_stopped
+from rfckit.examples.variation import Reruns, split_events
 from rfckit.project import Project
 from rfckit.workers.model import Outcome
 from rfckit.workers.worker import Worker
 
-_TEXT_KEPT = 4000
+_SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
 
 
 class ExampleVerdict(NamedTuple):
@@ -29,87 +31,141 @@ class ExampleVerdict(NamedTuple):
     mismatches: tuple[Mismatch, ...] = ()
 
 
-class _Stop(NamedTuple):
-    """Why an example did not get to its end."""
+class _Seen(NamedTuple):
+    """How an example ended, with the other fields of its result."""
 
-    status: Status
-    reason: str
-    line: int | None = None
-    detail: str = ""
-
-
-def run_example(example: Example, worker: Worker, project: Project, options: Options) -> ExampleVerdict:
-    path, device = display_path(example.source.path), worker.device
-    result = Result(path, example.line, device.name, "passed", None, example.name, example.index, example.digest)
-    try:
-        plan = plan_example(example, device, project, options)
-    except Skipped as skipped:
-        return ExampleVerdict(replace(result, status="skipped", reason=str(skipped)))
-    except Malformed as malformed:
-        return ExampleVerdict(replace(result, status="failed", reason=str(malformed), failure_line=malformed.line))
-    outcome = worker.run(plan.job)
-    settings = project.settings.doctest
-    mismatches, stop = _review(plan, outcome, Tolerance(settings.relative_tolerance, settings.absolute_tolerance))
-    if mismatches:
-        details = [each.detail for each in mismatches[:3]]
-        details += [f"and {len(mismatches) - 3} more"] * (len(mismatches) > 3)
-        details += [f"Then: {stop.reason}"] if stop else []
-        stop = _Stop("failed", mismatches[0].reason, mismatches[0].step.line, "\n\n".join(details))
-    if stop and stop.status == "failed" and outcome.refused:
-        stop = stop._replace(reason=f"was refused a connection to {outcome.refused[0]} (see `allow-network`)")
-    if stop:
-        result = replace(result, status=stop.status, reason=stop.reason, failure_line=stop.line, detail=stop.detail)
-    printed = [event.get("printed", "") for event in outcome.values[1 + len(plan.earlier) :]]
-    plots = [base64.b64decode(plot) for event in outcome.values[-1:] for plot in event.get("plots", ())]
-    output = _tail("".join(printed)) if example.kind == "script" else ""
-    result = replace(result, output=output, seconds=round(outcome.seconds, 3), plots=tuple(plots))
-    return ExampleVerdict(replace(result, dependencies=_dependencies(example, outcome, worker, project)), mismatches)
+    index: int  # type: ignore[assignment]
+    review: Review
+    fields: dict[str, Any] = {}  # noqa: RUF012 - never changed
 
 
-def _dependencies(example: Example, outcome: Outcome, worker: Worker, project: Project) -> Dependencies:
-    """The example's own document is left out, since the result's digest covers the part of it that matters."""
-    tree, file = RecordingTree(DiskTree(), project.root), example.context.implementation.file
-    tree.note([*map(Path, outcome.files), *([file.source.path] if file else [])])
-    package, version = worker.device.package or worker.device.framework, worker.greeting().version
-    return tree.record(project.settings.doctest.deciding(), {package: version} if version else {})
+class ExampleJudge(NamedTuple):
+    worker: Worker
+    project: Project
+    options: Options
+
+    def verdicts(self, examples: Sequence[Example]) -> list[ExampleVerdict]:
+        """`examples` is one example, or some that share a page. The rest of that page runs too."""
+        subject = examples[0]
+        worst: dict[int, _Seen] = {}
+        for seen in self._on_page(subject) if subject.page else self._alone(subject):
+            # An example in several groups runs once in each.
+            worst[seen.index] = max(worst.get(seen.index, seen), seen, key=lambda each: _SEVERITY[each.review.status])
+        return [self._verdict(example, worst[example.index]) for example in examples]
+
+    def _verdict(self, example: Example, seen: _Seen) -> ExampleVerdict:
+        status, reason, line, detail, mismatches = seen.review
+        path, device = display_path(example.source.path), self.worker.device.name
+        result = Result(path, example.line, device, status, reason, example.name, example.index, example.digest)
+        return ExampleVerdict(replace(result, failure_line=line, detail=detail, **seen.fields), mismatches)
+
+    def _alone(self, example: Example) -> Iterator[_Seen]:
+        if example.kind == "implementation" and self.options.against == "shipped" and not example.skip:
+            yield _Seen(example.index, Review("skipped", "the reference implementation is left out"))
+            return
+        plans = self._plans(example.chain, example)
+        refusals = (each if isinstance(each, Review) else Review("skipped", each.skip) for each in plans[::-1])
+        if refusal := next((each for each in refusals if each.reason), None):
+            yield _Seen(example.index, refusal)
+        else:
+            yield from self._run([plan for plan in plans if isinstance(plan, Plan)], example)
+
+    def _on_page(self, subject: Example) -> Iterator[_Seen]:
+        members = [
+            (name, each) for name, group in (subject.page.groups if subject.page else {}).items() for each in group
+        ]
+        plans = []
+        for (name, member), plan in zip(members, self._plans([each for _, each in members], subject), strict=True):
+            if isinstance(plan, Review):
+                yield _Seen(member.index, plan)
+            elif plan.steps:
+                plans.append(plan._replace(group=name))
+            else:
+                yield _Seen(member.index, Review("skipped", plan.skip))
+        reported: set[tuple[str, int]] = set()
+        while plans:  # an example that ends the process is left out of the next run, so that those below get to run
+            seen = list(self._run(plans, subject))
+            keys = [(plan.group, plan.example.index) for plan in plans[: len(seen)]]
+            yield from (each for key, each in zip(keys, seen, strict=True) if key not in reported)
+            reported.update(keys)
+            plans = [*plans[: len(seen) - 1], *plans[len(seen) :]] if len(seen) < len(plans) else []
+
+    def _plans(self, examples: Sequence[Example], subject: Example) -> list[Plan | Review]:
+        """For each example its plan, or the reason why it fails without running."""
+        answers = evaluate_conditions(examples, self.worker, self.project)
+        skipping = {condition for condition, answer in answers.items() if answer is True}
+        problem = subject.context.implementation.problem if self.options.against == "reference" else ""
+        plans: list[Plan | Review] = []
+        for example in examples:
+            try:
+                if unknown := [each for each in all_conditions(example) if isinstance(answers[each], str)]:
+                    raise Malformed(f"cannot evaluate `:{unknown[0]}`: {answers[unknown[0]]}", example.line)
+                plan = plan_example(example, self.worker.device, self.project, skipping)
+                if problem and not plan.skip:
+                    raise Malformed(f"cannot read the reference implementation: {problem}", example.line)
+                plans.append(plan)
+            except Malformed as malformed:
+                plans.append(Review("failed", str(malformed), malformed.line))
+        return plans
+
+    def _run(self, plans: list[Plan], subject: Example) -> Iterator[_Seen]:
+        """On a page, one for each plan up to the one that ended the process. Otherwise one, for `subject`."""
+        job = make_job(plans, subject, self.worker.device, self.project, self.options)
+        outcome, reruns = self.worker.run(job), Reruns(job, self.worker)
+        fields = {"dependencies": self._dependencies(subject, outcome), "seconds": round(outcome.seconds, 3)}
+        start = outcome.values[0] if outcome.values else {}
+        if "unusable" in start:
+            raise RfckitError(f"device {self.worker.device.name}: {start['unusable']}")
+        if "error" in start or not outcome.values:
+            failure = failure_of(start["error"], start["while"]) if start else _fault(outcome, plans[0], None)
+            yield from (_Seen(plan.example.index, failure, fields) for plan in (plans if subject.page else plans[-1:]))
+            return
+        blocks = split_events(outcome)
+        for number, (plan, (events, end)) in enumerate(zip(plans, blocks, strict=False)):
+            is_cut = outcome.fault and (end is None or number == len(plans) - 1)
+            fault = _fault(outcome, plan, len(events)) if is_cut else None
+            if not subject.page and number < len(plans) - 1:
+                if stop := next(filter(None, map(why_stopped, plan.steps, events)), fault):
+                    lead = "the block that it continues " * (stop.status == "failed")
+                    yield _Seen(subject.index, stop._replace(reason=f"{lead}{stop.reason}"), fields)
+                    return
+                continue
+            used = plan.steps if subject.page else [step for each in plans for step in each.steps]
+            review = next(uses_of_lacking(used, start["lacking"]), None) or self._review(plan, events, end, fault)
+            if review.status == "failed" and outcome.refused and not (subject.page and review.mismatches):
+                review = review._replace(
+                    reason=f"was refused a connection to {outcome.refused[0]} (see `allow-network`)"
+                )
+            elif review.mismatches or (review.reason or "").startswith("raised AssertionError"):
+                review = review._replace(reason=f"{review.reason}{reruns.remark(number, plan, events, review)}")
+            yield _Seen(plan.example.index, review, fields | _shown(plan, events, end or {}, timed=bool(subject.page)))
+            if fault:
+                return
+
+    def _review(self, plan: Plan, events: list[Event], end: Event | None, fault: Review | None) -> Review:
+        if end and end.get("left_out"):
+            return Review("skipped", "the testsetup of its group failed")
+        late = why_stopped(plan.steps[-1], end) if end and plan.steps else None  # a thread or a child, at the end
+        review = review_steps(plan, events, self.project.settings.doctest, late or fault)
+        return Review("skipped", plan.skip) if plan.skip and review.status == "passed" else review
+
+    def _dependencies(self, example: Example, outcome: Outcome) -> Dependencies:
+        """The example's own document is left out, since the result's digest covers the part of it that matters."""
+        tree, file = RecordingTree(DiskTree(), self.project.root), example.context.implementation.file
+        tree.note([*map(Path, outcome.files), *([file.source.path] if file else [])])
+        package, version = self.worker.device.package or self.worker.device.framework, self.worker.greeting().version
+        return tree.record(self.project.settings.doctest.deciding(), {package: version} if version else {})
 
 
-def _review(plan: Plan, outcome: Outcome, tolerance: Tolerance) -> tuple[tuple[Mismatch, ...], _Stop | None]:
-    if outcome.values and (error := outcome.values[0].get("error")):
-        what = "the reference implementation" if plan.mounts else "its module"
-        return (), _Stop("failed", f"cannot load {what}: {_headline(error)}", None, _tail(error["traceback"]))
-    steps, events = [*plan.earlier, *plan.own], outcome.values[1:]
-    mismatches: list[Mismatch] = []
-    printed: list[str] = []
-    for index, (step, event) in enumerate(zip(steps, events, strict=False)):
-        error, own = event.get("error"), index >= len(plan.earlier)
-        if error and (error["unimplemented"] or not expects_exception(step)):
-            return tuple(mismatches), _raised(error, step, own=own)
-        printed += [event["printed"]] if own else []
-        if step.want and own:
-            observed = Observed(printed, event.get("value"), error and error["summary"])
-            if "IGNORE_WANT" not in step.state.flags and (mismatch := check_step(step, observed, tolerance)):
-                mismatches.append(mismatch)
-            printed = []
-    if outcome.fault is None:
-        return tuple(mismatches), None
-    line = steps[len(events)].line if outcome.values and len(events) < len(steps) else None
-    return tuple(mismatches), _Stop("failed", outcome.fault.partition("\n")[0], line, outcome.output.strip())
+def _fault(outcome: Outcome, plan: Plan, steps_done: int | None) -> Review:
+    reason = (outcome.fault or "").partition("\n")[0]
+    reason = f"timed out after {plan.seconds:g} s" if reason == "crashed with SIGALRM" else reason
+    line = plan.steps[steps_done].line if steps_done is not None and steps_done < len(plan.steps) else None
+    return Review("failed", reason, line, outcome.output.strip())
 
 
-def _raised(error: dict[str, Any], step: Step, *, own: bool) -> _Stop:
-    if error["unimplemented"]:
-        return _Stop("skipped", f"{error['unimplemented']} has no implementation yet")
-    reason = f"{'exited with' if error['exit'] else 'raised'} {_headline(error)}"
-    if error["summary"].startswith("MemoryError"):
-        reason = f"ran out of memory: {_headline(error)}"
-    reason = reason if own else f"the block that it continues {reason}"
-    return _Stop("failed", reason, error["line"] or step.line, _tail(error["traceback"]))
-
-
-def _headline(error: dict[str, Any]) -> str:
-    return textwrap.shorten(error["summary"][:1000], 200, placeholder="…")
-
-
-def _tail(text: str) -> str:
-    return text if len(text) <= _TEXT_KEPT else "…" + text[-_TEXT_KEPT:]
+def _shown(plan: Plan, events: list[Event], end: Event, *, timed: bool) -> dict[str, Any]:
+    """What the site shows below an example. A session's output is already in it."""
+    output = tail("".join(event["printed"] for event in events)) if plan.example.kind == "script" else ""
+    fields = {"output": output, "plots": tuple(map(base64.b64decode, end.get("plots", ())))}
+    return fields | ({"seconds": round(end["seconds"], 3)} if timed and "seconds" in end else {})

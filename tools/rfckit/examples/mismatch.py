@@ -2,11 +2,12 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rfckit.examples.compare import Difference, Tolerance, first_difference
-from rfckit.examples.steps import Step
+from rfckit.examples.steps import Step, looks_like_output
 from rfckit.examples.tokens import Token, read_tokens
 from rfckit.width import cells
 
@@ -14,13 +15,14 @@ _HEADER = "Traceback (most recent call last):"
 # The header, and the stack below it: lines that are indented, or that are an ellipsis.
 _TRACEBACK = re.compile(r"^Traceback \((?:most recent call|innermost) last\): *(?:\n(?:[ \t].*|\.\.\. *|$))*", re.M)
 _QUALIFIER = re.compile(r"\A(?:[\w<>]+\.)+(?=\w)")
-_COMMENT = re.compile(r"(?<=\s)# .*")  # authors explain their output, as they do their code
+COMMENT = re.compile(r"(?<!\S)#(?: .*|$)", re.MULTILINE)  # authors explain their output, as they do their code
+_MOST_CANDIDATES = 4
 _CONTEXT_LINES, _CONTEXT_COLUMNS = 4, 90
 
 
 class Observed(NamedTuple):
     printed: Sequence[str]  # by each statement since the last one with expected output, this one last
-    value: str | None  # the `repr` of an expression
+    value: str | None  # the `repr` of an expression, unless it gave None
     exception: str | None  # its type, message and notes
 
 
@@ -33,7 +35,9 @@ class Mismatch(NamedTuple):
     @property
     def reason(self) -> str:
         if expects_exception(self.step) and _HEADER not in self.got:
-            return f"expected {_shown(_exception_of(self.step.want))}, but nothing was raised"
+            return f"expected {_shown(exception_of(self.step.want or ''))}, but nothing was raised"
+        if not any(token.text.strip() for token in self.difference):
+            return "the output differs in its spaces or blank lines"
         want, got = (_shown(token.text) if token.text else "" for token in self.difference)
         return f"expected {want or 'nothing more'}, got {got or ('nothing more' if self.got.strip() else 'no output')}"
 
@@ -43,67 +47,89 @@ class Mismatch(NamedTuple):
         lines = [f">>> {first}", *(f"... {line}" for line in others)]
         for title, text, token in zip(("Expected:", "Got:"), (self.want, self.got), self.difference, strict=True):
             lines += [title, *(f"    {line}".rstrip() for line in _pointed(text, token))]
+        if not self.difference.got.text and self.want[: self.difference.want.start].rstrip(" ").endswith("\n\n"):
+            lines.append("Text in a session is read as output. Begin a note with `# `.")
         return "\n".join(lines)
 
 
 def expects_exception(step: Step) -> bool:
-    return bool(_TRACEBACK.search(step.want))
+    return bool(_TRACEBACK.search(step.want or ""))
+
+
+def exception_of(want: str) -> str:
+    """The type and message below a traceback: the last, where tracebacks are chained."""
+    return _TRACEBACK.split(want)[-1].strip("\n")
 
 
 def check_step(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch | None:
-    flags = step.state.flags
+    flags, want = step.state.flags, step.want
     if observed.exception is not None:
         return _check_exception(step, observed, tolerance)
-    shown = list(_as_a_prompt_shows(observed))
-    wants = dict.fromkeys([step.want, f"{step.want}\n{step.after_blank}".rstrip(), _COMMENT.sub("", step.want)])
-    for got in (*shown, *_as_xdoctest_allows(observed)):
-        if any(first_difference(want, got, tolerance, flags) is None for want in wants):
+    if want is None:
+        if not (_own_output(observed).strip() and looks_like_output(step.prose)):
             return None
-    size = len(read_tokens(step.want))
-    got = min(shown, key=lambda text: abs(len(read_tokens(text)) - size))
-    difference = first_difference(step.want, got, tolerance, flags)
-    return difference and Mismatch(step, step.want, got, difference)
+        want = step.prose.partition("\n\n")[0]  # in a docstring, output that a blank line has cut off
+    wants = dict.fromkeys([want, f"{want}\n{step.prose}".rstrip(), COMMENT.sub("", want)])
+    gots = _candidates(observed, len(read_tokens(want)))
+    for got in gots:
+        if any(first_difference(each, got, tolerance, flags) is None for each in wants):
+            return None
+    uncommented = want if COMMENT.search(gots[0]) else COMMENT.sub("", want)
+    difference = first_difference(uncommented, gots[0], tolerance, flags)
+    return difference and Mismatch(step, uncommented, gots[0], difference)
 
 
-def _as_a_prompt_shows(observed: Observed) -> Iterator[str]:
-    """Expected output may also hold what earlier statements printed, if none was written under them."""
-    *earlier, text = observed.printed
-    text += "" if observed.value in (None, "None") else str(observed.value)
-    earlier = [printed for printed in earlier if printed]
-    if text or not earlier:
-        yield text
-    for printed in reversed(earlier):
-        yield (text := printed + text)
+def explain(step: Step, observed: Observed, style: str) -> Mismatch:
+    """Where the output that the checker of `style` has refused first differs."""
+    want, got = step.want or "", _own_output(observed)
+    if observed.exception is not None:
+        want, got = f"{_HEADER}\n{exception_of(want)}", f"{_HEADER}\n{observed.exception}"
+    tolerance = Tolerance(1e-2, 1e-8) if style == "scipy" else Tolerance(0, 0)
+    difference = first_difference(want, got, tolerance, step.state.flags) or first_difference(
+        want, got, tolerance, ["EXACT"]
+    )
+    spacing = Difference(*(Token("word", " ", len(text.rstrip())) for text in (want, got)))
+    return Mismatch(step, want, got, difference or spacing)
 
 
-def _as_xdoctest_allows(observed: Observed) -> Iterator[str]:
-    """Only the value, only what was printed, or a string without its quotes."""
-    if observed.value is not None:
-        yield observed.value
-        if observed.value != "None" and observed.printed[-1]:
-            yield observed.printed[-1]
-        if observed.value[:1] in ("'", '"'):
-            yield observed.value[1:-1]
+def _own_output(observed: Observed) -> str:
+    return observed.printed[-1] + ("" if observed.value is None else f"{observed.value}\n")
+
+
+def _candidates(observed: Observed, size: int) -> list[str]:
+    """What the expected output may stand for, the closest to `size` tokens first.
+
+    It may also hold what earlier statements printed, if nothing was written under them. Only a few starting points
+    are tried, which keeps the time linear.
+    """
+    pieces = [*filter(None, observed.printed[:-1]), _own_output(observed)]
+    pieces = pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
+    sizes = list(accumulate(len(read_tokens(piece)) for piece in reversed(pieces)))
+    nearest = sorted(range(len(pieces)), key=lambda count: abs(sizes[count] - size))[:_MOST_CANDIDATES]
+    return ["".join(pieces[-count - 1 :]) for count in dict.fromkeys([*nearest, 0, len(pieces) - 1])]
 
 
 def _check_exception(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch | None:
-    want, got = _exception_of(step.want), observed.exception or ""
+    written = step.want or ""
+    want, got = exception_of(written), observed.exception or ""
     if not _QUALIFIER.match(want):
         got = _QUALIFIER.sub("", got)
-    header = _TRACEBACK.search(step.want)
-    before = step.want[: header.start()] if header else ""
-    printed = observed.printed[-1].rstrip("\n") + "\n" if before else ""
+    header = _TRACEBACK.search(written)
+    before = written[: header.start()] if header else ""
+    printed = observed.printed[-1].rstrip("\n") + "\n" if before.strip() else ""
     if "IGNORE_EXCEPTION_DETAIL" in step.state.flags:
-        want, got = (_QUALIFIER.sub("", re.split(r"[:\n]", text)[0]) for text in (want, got))
+        want, got = map(exception_type, (want, got))
     # The stack is not compared. It is left out here, since its ellipsis would match part of the message.
     want, got = f"{before}{_HEADER}\n{want}", f"{printed}{_HEADER}\n{got}"
+    if first_difference(COMMENT.sub("", want), got, tolerance, step.state.flags) is None:
+        return None
     difference = first_difference(want, got, tolerance, step.state.flags)
     return difference and Mismatch(step, want, got, difference)
 
 
-def _exception_of(want: str) -> str:
-    """The last one, where tracebacks are chained."""
-    return _TRACEBACK.split(want)[-1].strip("\n")
+def exception_type(summary: str) -> str:
+    """`ValueError`, for `module.ValueError: a message`."""
+    return _QUALIFIER.sub("", re.split(r"[:\s]", summary)[0])
 
 
 def _shown(text: str) -> str:

@@ -1,10 +1,12 @@
 """An example, as it stands in a document."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from rfckit.analysis.code.directives import CodeDirective
 from rfckit.analysis.implementation import Implementation
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
@@ -20,6 +22,20 @@ class ExampleContext(NamedTuple):
     module_root: Path | None = None  # the folder from which `module` is imported, unless it is installed
 
 
+class OutputBlock(NamedTuple):
+    """A `testoutput`: what the script above it must print."""
+
+    text: Excerpt
+    directive: CodeDirective
+
+
+@dataclass(frozen=True, eq=False)
+class SharedPage:
+    """The examples of a page or a docstring that run in one process. Each group has a namespace of its own."""
+
+    groups: Mapping[str, tuple["Example", ...]]  # in the order in which they run
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     source: Source
@@ -31,17 +47,18 @@ class Example:
     name: str = ""  # of the object, for an example in a docstring
     context: ExampleContext = ExampleContext()  # noqa: RUF009 - immutable
     continues: "Example | None" = None
-    editable: bool = True  # whether `code` is, to the letter, what the file holds
+    editable: bool = True  # whether `--update` may write to its file
+    problem: str = ""  # why it fails without being run
+    directive: CodeDirective = field(default_factory=CodeDirective)  # that holds it
+    outputs: tuple[OutputBlock, ...] = ()  # of which the last that is not skipped counts
+    prose_margin: int = 0  # in a docstring, text after a blank line is prose if it is indented less than this
+    page: SharedPage | None = None
+    preceding: str = ""  # a digest of what runs before it on its page
 
     @property
     def line(self) -> int:
         """The line of its first character that is not white space."""
         return self.source.position(self.code.offset(len(self.code.text) - len(self.code.text.lstrip()))).line
-
-    @property
-    def top_line(self) -> int:
-        """The line on which `code` starts, blank or not."""
-        return self.line - self.code.text.count("\n", 0, len(self.code.text) - len(self.code.text.lstrip()))
 
     @property
     def chain(self) -> list["Example"]:
@@ -53,7 +70,17 @@ class Example:
 
     @property
     def digest(self) -> str:
-        """Changes with whatever in the project decides the verdict, and not when the example only moves."""
+        """Changes with the texts that decide the verdict, and not when the example only moves. Reports store it."""
         texts = [self.skip, *(each.code.text for each in self.chain)]
         texts += [each.text for each in self.context.implementation.parts]
-        return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]
+        texts += [output.text.text for output in self.outputs]
+        directives = (self.directive, *(output.directive for output in self.outputs))
+        texts += [each.options[name] for each in directives for name in _DECIDING_OPTIONS if name in each.options]
+        return digest_of([*texts, *filter(None, (self.preceding, self.problem))])
+
+
+_DECIDING_OPTIONS = ("options", "skipif", "pyversion")
+
+
+def digest_of(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from rfckit.documents.source import Source, read_source
 from rfckit.errors import RfckitError
-from rfckit.examples.docstrings import docstring_example, sessions_of
+from rfckit.examples.docstrings import example_at_line, sessions_of
 from rfckit.examples.model import Example, ExampleContext
+from rfckit.examples.pages import on_one_page
+from rfckit.settings.doctest import Style
 from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
 
@@ -39,8 +41,8 @@ class _File(NamedTuple):
 
 
 class ModuleReader:
-    def __init__(self, worker: Worker) -> None:
-        self._worker = worker
+    def __init__(self, worker: Worker, style: Style) -> None:
+        self._worker, self._style = worker, style
         self._files: dict[Path, _File] = {}
         self._seen: set[tuple[Path, int, str]] = set()  # one function is often exported by several modules
 
@@ -56,22 +58,24 @@ class ModuleReader:
                 cause = found["cause"].partition("\n")[0]
                 print(f"rfckit: {found['unimportable']} is left out: importing it raised {cause}", file=sys.stderr)
             else:
-                examples += self._in_docstring(found, folders)
+                examples += on_one_page(list(self._in_docstring(found, folders)), self._style)
         return examples
 
+    def examples_of_api(self, name: str) -> list[Example]:
+        """Those of one function or class, whatever earlier calls gave. One that does not exist has none."""
+        self._worker.greeting()  # an absent device is still an error
+        try:
+            return ModuleReader(self._worker, self._style).examples(name)
+        except RfckitError:
+            return []
+
     def _in_docstring(self, found: dict[str, Any], folders: list[Path]) -> Iterator[Example]:
-        for index, (row, session) in enumerate(sessions_of(found["text"])):
-            source, line = self._locate(found, row, session, folders)
-            if (key := (source.path, line, session)) not in self._seen:
+        context = ExampleContext(module=found["module"])
+        for index, session in enumerate(sessions_of(found["text"], self._style)):
+            source, line = self._locate(found, session.row, session.text, folders)
+            if (key := (source.path, line, session.text)) not in self._seen:
                 self._seen.add(key)
-                example = docstring_example(source, session, line)
-                yield replace(
-                    example,
-                    index=index,
-                    name=found["name"],
-                    context=ExampleContext(module=found["module"]),
-                    editable=False,
-                )
+                yield replace(example_at_line(source, session, line), index=index, name=found["name"], context=context)
 
     def _locate(self, found: dict[str, Any], row: int, session: str, folders: list[Path]) -> tuple[Source, int]:
         own = self._read(Path(found["file"])) if found["file"] else None

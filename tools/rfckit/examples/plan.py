@@ -1,16 +1,21 @@
 """Decides what of an example runs on a device, and makes a job of it."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from rfckit.documents.source import display_path
-from rfckit.examples.directives import Malformed, State, read_directives
-from rfckit.examples.mismatch import expects_exception
-from rfckit.examples.model import Example
+from rfckit.examples.directives import Malformed, read_directives
+from rfckit.examples.mismatch import exception_of, expects_exception
+from rfckit.examples.model import Example, digest_of
 from rfckit.examples.results import Against
-from rfckit.examples.steps import Program, Step, read_program
+from rfckit.examples.statuses import checked_statuses
+from rfckit.examples.steps import Step, conditions_of, read_program
 from rfckit.project import Project
 from rfckit.workers.model import Device, Job, Limits
 from rfckit.workers.mounting import implementation_payload
+
+_IMPORT = re.compile(r"(?:import|from) [^;\n]*\Z|from [\w.]+ import \(")
 
 
 class Options(NamedTuple):
@@ -19,46 +24,59 @@ class Options(NamedTuple):
 
 
 class Plan(NamedTuple):
-    job: Job
-    earlier: list[Step]  # of the blocks that the example continues: run again, but not checked
-    own: list[Step]
-    mounts: bool
+    """What runs of one example."""
+
+    example: Example
+    steps: list[Step]
+    seconds: float
+    skip: str = ""  # why it counts as skipped. On a shared page its imports still run, for the examples below
+    group: str = ""
 
 
-class Skipped(Exception):
-    """With the reason."""
-
-
-def plan_example(example: Example, device: Device, project: Project, options: Options) -> Plan:
-    """Raises `Skipped` or `Malformed`."""
-    if example.skip:
-        raise Skipped(example.skip)
-    if example.kind == "implementation" and options.against == "shipped":
-        raise Skipped("the reference implementation is left out")
+def plan_example(example: Example, device: Device, project: Project, skipping: Collection[str] = ()) -> Plan:
+    """`skipping` holds the conditions of `:skipif:` and `:pyversion:` that skip here. Raises `Malformed`."""
     settings = project.settings.doctest
+    if example.problem:
+        raise Malformed(example.problem, example.line)
+    if skip := example.skip or next((each for each in conditions_of(example.directive) if each in skipping), ""):
+        return Plan(example, [], settings.timeout, skip)
     capabilities = _capabilities(device) | {name.upper() for name in settings.capabilities}
-    programs = [_runnable(each, capabilities) for each in example.chain]
-    earlier, own = [step for program in programs[:-1] for step in program.steps], programs[-1].steps
-    implementation, module, module_root = example.context
+    program = read_program(example, settings.style, skipping)
+    reasons = [step.state.why_skipped(capabilities, step.line) for step in program.steps]
+    steps = [step for step, reason in zip(program.steps, reasons, strict=True) if not reason]
+    if broken := next((step for step in steps if step.problem), None):
+        raise Malformed(broken.problem, broken.line)
+    if any(reasons) and all(_IMPORT.match(step.code) and not step.want for step in steps):
+        skip = next(filter(None, reasons))
+    elif not steps and example.kind != "implementation":
+        skip = "a sketch: it holds only comments"
+    return Plan(example, steps, program.timeout or settings.timeout, skip)
+
+
+def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: Project, options: Options) -> Job:
+    """The job that runs `plans` in order, in the context of `subject`, which is one of their examples."""
+    settings, (implementation, module, module_root) = project.settings.doctest, subject.context
+    style = settings.style if subject.page else "default"
     parts = implementation.parts if options.against == "reference" else ()
-    if parts and implementation.problem:
-        raise Malformed(f"cannot read the reference implementation: {implementation.problem}", example.line)
+    seed = digest_of(plan.example.digest for plan in plans) if subject.page else subject.digest
     payload = {
-        "path": display_path(example.source.path),
-        "steps": [_step(step, earlier=True) for step in earlier] + [_step(step, earlier=False) for step in own],
+        "path": display_path(subject.source.path),
+        "style": style,
+        "setup": settings.setup,
+        "blocks": [_block(plan, timed=bool(subject.page)) for plan in plans],
+        "checked": checked_statuses([step for plan in plans for step in plan.steps]),
         "proposed": implementation.names,
         "implementations": [implementation_payload(each) for each in parts],
         "import_from": [str(folder.absolute()) for folder in (implementation.folder, module_root) if folder],
         "import_names": project.profile.import_names,
         # A framework's examples are written for its users, and its modules redefine `sum`, `max` and `slice`.
         "module": "" if module.partition(".")[0] == device.framework else module,
-        "seed": int(example.digest[:7], 16),
+        "seed": int(seed[:7], 16),
         "plots": options.plots,
         "output_kib": settings.output_limit,
     }
-    seconds = sum(program.timeout or settings.timeout for program in programs)
-    limits = Limits(seconds, settings.memory_limit, settings.output_limit)
-    return Plan(Job("rfckit.examples.remote.execute:run", payload, limits), earlier, own, bool(parts))
+    limits = Limits(sum(plan.seconds for plan in plans), settings.memory_limit, settings.output_limit)
+    return Job("rfckit.examples.remote.execute:run", payload, limits)
 
 
 def runs_alone(example: Example) -> bool:
@@ -75,30 +93,18 @@ def _capabilities(device: Device) -> set[str]:
     return {"CPU", device.kind.upper(), *custom}
 
 
-def _runnable(example: Example, capabilities: set[str]) -> Program:
-    """The program without the statements that directives skip. If only imports would be left, it is skipped whole."""
-    try:
-        program = read_program(example)
-    except Malformed:
-        # What cannot be parsed can still be skipped by a directive at its top.
-        top = example.code.text.lstrip().partition("\n")[0].removeprefix(">>>").strip()
-        if reason := State().after(read_directives(top, example.line)).why_skipped(capabilities):
-            raise Skipped(reason) from None
-        raise
-    reasons = [step.state.why_skipped(capabilities) for step in program.steps]
-    steps = [step for step, reason in zip(program.steps, reasons, strict=True) if not reason]
-    if any(reasons) and all(step.code.startswith(("import ", "from ")) and not step.want for step in steps):
-        raise Skipped(next(filter(None, reasons)))
-    if not steps and example.kind != "implementation":
-        raise Skipped("a sketch: it holds only comments")
-    return program._replace(steps=steps)
-
-
-def _step(step: Step, *, earlier: bool) -> dict[str, object]:
-    return {
-        "line": step.line,
-        "code": step.code,
-        "shows_value": bool(step.want),
-        "may_raise": expects_exception(step),
-        "earlier": earlier,
-    }
+def _block(plan: Plan, *, timed: bool) -> dict[str, Any]:
+    """On a page, each block has a time limit of its own."""
+    steps = [
+        {
+            "line": step.line,
+            "code": step.code,
+            "is_script": step.is_script,
+            "want": step.want,
+            "exception": exception_of(step.want or "") if expects_exception(step) else None,
+            "flags": sorted(step.state.flags),
+        }
+        for step in plan.steps
+    ]
+    is_setup = plan.example.directive.name == "testsetup"
+    return {"steps": steps, "group": plan.group, "seconds": plan.seconds if timed else None, "is_setup": is_setup}

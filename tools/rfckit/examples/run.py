@@ -1,12 +1,13 @@
 """Runs examples on devices."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in_files
-from rfckit.examples.judge import ExampleVerdict, run_example
+from rfckit.examples.judge import ExampleJudge, ExampleVerdict
 from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, runs_alone
@@ -30,17 +31,23 @@ class Runner(NamedTuple):
     def run(self, examples: Sequence[Example]) -> list[list[ExampleVerdict]]:
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
-        alone = {index for index, example in enumerate(examples) if runs_alone(example)}
-        together = [index for index in range(len(examples)) if index not in alone]
+        batches: dict[object, list[int]] = {}  # the examples that share a process
+        for index, example in enumerate(examples):
+            batches.setdefault(example.page or index, []).append(index)
+        together: list[list[int]] = []
+        alone: list[list[int]] = []
+        for batch in batches.values():
+            (alone if any(runs_alone(examples[index]) for index in batch) else together).append(batch)
         progress = Progress(len(examples) * len(self.devices))
 
-        def run_one(index: int, worker: Worker) -> tuple[int, ExampleVerdict]:
-            return index, run_example(examples[index], worker, self.project, self.options)
+        def run_batch(batch: list[int], worker: Worker) -> list[tuple[int, ExampleVerdict]]:
+            judge = ExampleJudge(worker, self.project, self.options)
+            return list(zip(batch, judge.verdicts([examples[index] for index in batch]), strict=True))
 
         try:
             for device in self.devices:
-                for indexes, jobs in ((together, self.jobs), (sorted(alone), 1)):
-                    for index, verdict in self.pool.map(run_one, indexes, device, jobs):
+                for some, jobs in ((together, self.jobs), (alone, 1)):
+                    for index, verdict in chain.from_iterable(self.pool.map(run_batch, some, device, jobs)):
                         verdicts[index].append(verdict)
                         progress.count(device.name, failed=verdict.result.status == "failed")
                     self.pool.release(device, keep=1)
@@ -76,12 +83,13 @@ def run_files(
     with Pool() as pool:
         for device in chosen:
             pool.workers(device, 1)  # each imports its framework while the files are read
-        examples, errors = examples_in_files(paths, project)
+        reader = ModuleReader(pool.workers(chosen[0], 1)[0], project.settings.doctest.style)
+        examples, errors = examples_in_files(paths, project, reader if options.against == "reference" else None)
         jobs = jobs or cores()
         jobs = jobs if modules else max(1, min(jobs, sum(not example.skip for example in examples)))
         pool.workers(chosen[0], jobs)
-        ready = [pool.ready(device) for device in chosen]
-        reader = ModuleReader(ready[0])
+        for device in chosen:
+            pool.ready(device)
         for module in modules:
             try:
                 examples += reader.examples(module)

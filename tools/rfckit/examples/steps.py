@@ -1,29 +1,44 @@
-"""Splits an example into statements, each with the output that it expects."""
+"""Reads an example as steps: statements, each with the output that it expects and the directives that hold for it."""
 
 import re
 import textwrap
-import threading
-import warnings
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
-from rfckit.examples.directives import OPENING, DoctestDirective, Malformed, State, read_directives
-from rfckit.examples.model import Example
+from rfckit.analysis.code.directives import CodeDirective
+from rfckit.documents.source import Span
+from rfckit.examples.directives import DoctestDirective, Malformed, State, read_directives, read_options
+from rfckit.examples.model import Example, OutputBlock
+from rfckit.examples.sessions import TypedStatement, next_prompt, read_statements
+from rfckit.settings.doctest import Style
 
-# xdoctest would end a line at each of these, and no editor does.
-_FALSE_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
-_ROW = re.compile(r"^(?P<indentation>[ \t]*(?:>>>|\.\.\.)?[ \t]*)(?P<code>.*)", re.MULTILINE)
-_PARSING = threading.Lock()  # neither `warnings` nor, before Python 3.12, `ast` is safe in threads
+_DEFAULT_FLAGS: dict[Style, set[str]] = {
+    "default": {"ELLIPSIS"},
+    "sphinx": {"ELLIPSIS", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"},
+    "scipy": {"ELLIPSIS", "IGNORE_EXCEPTION_DETAIL", "NORMALIZE_WHITESPACE"},
+}
+# What may stand above the first prompt: the start of an interpreter, or the head of a docstring's example.
+_INTRODUCTION = re.compile(
+    r"\s*(?:$|#|[$%] *i?python[\d.]*\s*$|Python \d|\[\w+ .*\] on |Type \"help\""
+    r"|\w+[:：]\s*$|-+\s*$|\.\. [\w-]+::|:\w+:)"
+)
+_OUTPUT_START = re.compile(
+    r"""\s*(?:[-+]?[\d.]+(?![\d.]*\.? +[^\W\d])|[\[({<'"][^A-Za-z]|[\w.]+\(|(?:True|False)$|Traceback )"""
+)
+_DIRECTIVE = re.compile(r"#(?=\s*doctest:)")
 
 
 class Step(NamedTuple):
     line: int  # of the file
     code: str
     state: State
-    want: str = ""
-    want_rows: range = range(0)  # which lines of the example, from 0
-    after_blank: str = ""  # what follows `want` and a blank line: more of it, or prose
+    want: str | None = None  # None if its output is not compared
+    place: Span | None = None  # of `want`, from the end of the line above it; None if there is nowhere to write it
+    margin: int = 0  # the offset of its prompt, or of the start of its `testoutput`, with which output lines up
+    prose: str = ""  # what follows a blank line in a docstring. It may turn out to be output
+    is_script: bool = False
+    problem: str = ""  # why it cannot run
 
 
 class Program(NamedTuple):
@@ -31,24 +46,41 @@ class Program(NamedTuple):
     timeout: float | None
 
 
-def read_program(example: Example) -> Program:
-    """Raises `Malformed`."""
+def conditions_of(directive: CodeDirective) -> list[str]:
+    """The conditions on which a directive is skipped, as `skipif: EXPRESSION` or `pyversion: SPECIFIER`."""
+    return [f"{name}: {directive.options[name]}" for name in ("skipif", "pyversion") if name in directive.options]
+
+
+def read_program(example: Example, style: Style = "default", skipping: Collection[str] = ()) -> Program:
+    """`skipping` holds the conditions that skip their directives here. Raises `Malformed`."""
     if example.kind == "implementation":
         return Program([], None)
+    directives = read_options(example.directive.options.get("options", ""), example.line)
+    state, steps = State(flags=frozenset(_DEFAULT_FLAGS[style])).after(directives), []
     if example.kind == "script":
-        code, line = textwrap.dedent(example.code.text), example.top_line
-        directives = read_directives(code, line)
-        return Program([Step(line, code, State().after(each for each in directives if each.on))], _timeout(directives))
-    steps, state, directives = [], State(), []
-    for step in _statements(example):
+        line = example.source.position(example.code.offset(0)).line
+        step = Step(line, textwrap.dedent(example.code.text), state, is_script=True)
+        directives += (each for each in read_directives(step.code, line) if each.on)
+        outputs = [each for each in example.outputs if set(conditions_of(each.directive)).isdisjoint(skipping)]
+        step = step._replace(state=state.after(directives))
+        if outputs:
+            step = _with_output(step, outputs[-1], example)
+        elif style == "sphinx" and example.directive.name in ("testcode", "testsetup", "testcleanup"):
+            step = step._replace(want="")
+        return Program([step], _timeout(directives))
+    for step in _session_steps(example, style):
         own = read_directives(step.code, step.line)
         directives += own
         if has_code(step.code):  # a directive beside code holds for that statement alone
             steps.append(step._replace(state=state.after(own)))
+            state = state.after(each for each in own if each.name == "SKIPBLOCK")
             continue
         state = state.after(own)
         if step.want and steps and not steps[-1].want and not (state.skip or state.requirements):
-            steps[-1] = step._replace(line=steps[-1].line, code=steps[-1].code, state=steps[-1].state.after(own))
+            above = steps[-1]  # the output below a comment is that of the statement above it
+            steps[-1] = step._replace(line=above.line, code=above.code, state=above.state.after(own))
+        elif step.want and style == "default":
+            steps.append(step._replace(state=state))
     return Program(steps, _timeout(directives))
 
 
@@ -60,52 +92,70 @@ def _timeout(directives: list[DoctestDirective]) -> float | None:
     return max((float(each.argument) for each in directives if each.name == "TIMEOUT" and each.on), default=None)
 
 
-def _statements(example: Example) -> Iterator[Step]:
-    rows, first_line = example.code.text.split("\n"), example.top_line
-    parts = _parse(example.code.text, first_line)
-    starts = [part.line_offset for part in parts] + [len(rows)]
-    for part, start, end in zip(parts, starts, starts[1:], strict=False):
-        middle = start + len(part.exec_lines)
-        stop = middle + len(part.want_lines or ())
-        if _open_brackets(rows[middle:stop]) > 0:  # a tensor of three dimensions is printed with blank lines
-            stop = next((row for row in range(stop, end + 1) if _open_brackets(rows[middle:row]) <= 0), stop)
-        code = "\n".join(map(_unmasked, part.exec_lines, rows[start:middle]))
-        want = textwrap.dedent("\n".join(rows[middle:stop]))
-        yield Step(first_line + start, code, State(), want, range(middle, stop), "\n".join(rows[stop:end]).strip())
+def _with_output(step: Step, output: OutputBlock, example: Example) -> Step:
+    text, source = output.text, example.source
+    line = source.position(text.offset(0)).line
+    state = step.state.after(
+        read_options(f"{output.directive.options.get('options', '')} +DONT_ACCEPT_BLANKLINE".strip(), line)
+    )
+    want = text.text.rstrip()
+    place = Span(source.line_span(line - 1).end, text.offset(len(want))) if want else None
+    return step._replace(state=state, want=want, place=place, margin=text.offset(0))
 
 
-def _open_brackets(rows: list[str]) -> int:
-    return sum(row.count("[") - row.count("]") for row in rows)
+def _session_steps(example: Example, style: Style) -> Iterator[Step]:
+    code, rows = example.code, example.code.text.split("\n")
+    starts = list(accumulate((len(row) + 1 for row in rows), initial=0))
+
+    def start_of(row: int) -> int:
+        return code.offset(starts[row] + len(rows[row]) - len(rows[row].lstrip()))
+
+    def line_of(row: int) -> int:
+        return example.source.position(start_of(row)).line
+
+    statements = list(read_statements(rows) if style == "default" else _as_doctest_reads(example))
+    lead = [row for row in range(next_prompt(rows, 0)) if style == "default" and not _INTRODUCTION.match(rows[row])]
+    if lead:
+        above = textwrap.dedent("\n".join(rows[lead[0] : lead[-1] + 1]))
+        yield Step(line_of(lead[0]), above, State(), is_script=True)
+    for row, typed, below in statements:
+        end = _end_of_output(rows, below, example.prose_margin) if style == "default" else below.stop
+        margin = len(rows[row]) - len(rows[row].lstrip())
+        want = "\n".join(each[min(margin, len(each) - len(each.lstrip())) :] for each in rows[below.start : end])
+        is_compared = style != "default" or (want and (rows[below.start].strip() or has_code(want)))
+        place = Span(*(code.offset(starts[each] - 1) for each in (below.start, end))) if below.start else None
+        prose = textwrap.dedent("\n".join(rows[end : below.stop])).strip("\n")
+        problem = "its prompt lacks the space after `>>>`" if typed.startswith(">>>") else ""
+        yield Step(
+            line_of(row), typed, State(), want if is_compared else None, place, start_of(row), prose, problem=problem
+        )
 
 
-def _masked(text: str) -> str:
-    """Of the same length, without what xdoctest would change. It also lacks some of Paddle's directives."""
-    text = _FALSE_LINE_ENDS.sub(" ", OPENING.sub(lambda match: match[0][:-1] + ";", text))
-    return _ROW.sub(lambda row: row["indentation"] + row["code"].replace("\t", " "), text) if "\t" in text else text
+def _end_of_output(rows: list[str], below: range, prose_margin: int) -> int:
+    """The row after the last that is output. A tensor of three dimensions is printed with blank lines in it."""
+    end, brackets = below.start, 0
+    for row in (each for each in below if rows[each].strip()):
+        if row > end and brackets <= 0 and len(rows[row]) - len(rows[row].lstrip()) < prose_margin:
+            break
+        end, brackets = row + 1, brackets + rows[row].count("[") - rows[row].count("]")
+    return end
 
 
-def _unmasked(parsed: str, written: str) -> str:
-    kept = len(parsed.lstrip())
-    return parsed[:-kept] + written[-kept:] if kept else parsed
+def looks_like_output(prose: str) -> bool:
+    """Whether text starts as a printed value does, and as a sentence does not."""
+    return bool(_OUTPUT_START.match(prose.partition("\n")[0]))
 
 
-@lru_cache(maxsize=1024)  # a session is read for each device, and for each block that continues it
-def _parse(text: str, first_line: int) -> list[Any]:
-    from xdoctest.exceptions import DoctestParseError
-    from xdoctest.parser import DoctestParser
+def _as_doctest_reads(example: Example) -> Iterator[TypedStatement]:
+    """The standard library's parser, from which directives are hidden, since it knows fewer than we do."""
+    import doctest
 
     try:
-        with _PARSING, warnings.catch_warnings(action="ignore"):
-            parts = DoctestParser(simulate_repl=True).parse(_masked(text))
-    except DoctestParseError as error:
-        raise _malformed(error.orig_ex, text, first_line) from None
-    return [part for part in parts if not isinstance(part, str)]
-
-
-def _malformed(cause: object, text: str, first_line: int) -> Malformed:
-    """xdoctest counts lines from the start of a group of statements, so the line is found by its text."""
-    message, culprit = "a bracket or a string is never closed, or a line lacks its `... `", ""
-    if isinstance(cause, SyntaxError) and cause.lineno and type(cause).__module__ == "builtins":
-        message, culprit = cause.msg, (cause.text or "").strip()
-    row = _masked(text).count("\n", 0, max(_masked(text).find(culprit or ">>>"), 0))
-    return Malformed(f"not valid Python: {message}", first_line + row)
+        parsed = doctest.DocTestParser().get_examples(_DIRECTIVE.sub("\0", example.code.text), "the block")
+    except ValueError as error:
+        cause = re.match(r"line (\d+) of the docstring for the block (.*)", str(error), re.DOTALL)
+        raise Malformed(f"a line {cause[2]}" if cause else str(error), example.line) from None
+    for each in parsed:
+        end = each.lineno + each.source.count("\n")
+        code = each.source.removesuffix("\n").replace("\0", "#")
+        yield TypedStatement(each.lineno, code, range(end, end + each.want.count("\n")))

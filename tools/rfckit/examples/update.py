@@ -1,6 +1,7 @@
 """`--update`: writes what an example printed in place of what it expected, where the two differed."""
 
-import re
+import ast
+import contextlib
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,6 +10,10 @@ from pathlib import Path
 
 import msgspec
 
+from rfckit.analysis.python import parse_python
+from rfckit.documents.excerpt import excerpt_of
+from rfckit.documents.model import Code
+from rfckit.documents.read import kind_of, read_document
 from rfckit.documents.source import Edit, Source, Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.examples.directives import Malformed
@@ -16,14 +21,13 @@ from rfckit.examples.files import examples_in
 from rfckit.examples.judge import ExampleVerdict
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
+from rfckit.examples.rewriting import CANNOT_WRITE, NotUpdated, edit_for, new_rows
 from rfckit.examples.steps import read_program
 from rfckit.project import Project
 from rfckit.saved.writing import replace_source
+from rfckit.settings.doctest import Style
 
 Run = Callable[[Sequence[Example]], list[list[ExampleVerdict]]]
-
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
-_HEADER = re.compile(r"^Traceback \(most recent call last\):$", re.MULTILINE)
 
 
 def update_examples(
@@ -47,7 +51,9 @@ def update_examples(
             f"rfckit: updated {len(indexes)} example{'s' * (len(indexes) > 1)} in {display_path(path)}", file=sys.stderr
         )
         now = _own_examples(new, project)
-        rewritten |= {index: now[each.index] for index, each in enumerate(examples) if each.source.path == path}
+        rewritten |= {
+            index: now[each.index] for index, each in enumerate(examples) if each.source.path == path and not each.name
+        }
     verdicts = list(verdicts)
     for index, row in zip(rewritten, run(list(rewritten.values())), strict=True):  # their lines have moved
         verdicts[index] = row
@@ -63,53 +69,58 @@ def _verified_edits(
     edits, refusals, trials = {}, {}, {}
     for index, (example, row) in enumerate(zip(examples, verdicts, strict=True)):
         mismatches = next((verdict.mismatches for verdict in row if verdict.mismatches), ())
-        if not mismatches:
-            continue
-        edits[index] = [edit_for(example, mismatch) for mismatch in mismatches]
-        if any(verdict.result.status == "passed" for verdict in row):
+        if mismatches and any(verdict.result.status == "passed" for verdict in row):
             refusals[index] = "it passes on another device"
-        elif trial := _tried_out(example, edits[index], project):
-            trials[index] = trial
-        else:
-            refusals[index] = "this output cannot be written here as it is"
+        elif mismatches:
+            try:
+                edits[index], trials[index] = _rewritten(example, mismatches, project)
+            except NotUpdated as refusal:
+                refusals[index] = str(refusal)
     for index, row in zip(trials, run(list(trials.values())), strict=True):
         if any(verdict.mismatches for verdict in row):
             refusals[index] = "its output changes between runs or devices; set a seed, or write `...` for what varies"
     return {index: edits[index] for index in edits if index not in refusals}, refusals
 
 
-def edit_for(example: Example, mismatch: Mismatch) -> Edit:
-    """Replaces the lines of the expected output. The new ones take the prefix of their prompt."""
-    source, step = example.source, mismatch.step
-    prompt = source[source.line_span(step.line)]
-    lead = prompt[: prompt.rfind(">>>", 0, len(prompt) - len(step.code.partition("\n")[0].strip()))]
-    # `> >>> x` has the prefix `> `. A bullet before a prompt becomes spaces, and a docstring's quotes become nothing.
-    prefix = re.sub(r"[^\s>]", " ", re.sub(r"""\w*["']+""", "", lead))
-    end = list(example.code.lines())[step.want_rows[-1]].span.end
-    start = source.line_span(example.top_line + step.want_rows[0] - 1).end
-    got = _HEADER.sub(lambda header: f"{header[0]}\n  ...", mismatch.got, count=1)
-    # A blank line would end the output, and comparing ignores it.
-    return Edit(Span(start, end), "".join(f"\n{prefix}{row.rstrip()}" for row in got.split("\n") if row.strip()))
+def _rewritten(example: Example, mismatches: Sequence[Mismatch], project: Project) -> tuple[list[Edit], Example]:
+    """The edits, and the example as it is read after them. Raises `NotUpdated` unless all else reads as before."""
+    if not example.editable:
+        raise NotUpdated(CANNOT_WRITE)
+    source, style = example.source, project.settings.doctest.style
+    rows = [new_rows(mismatch, keeps_blank_lines=style != "default") for mismatch in mismatches]
+    wants = {mismatch.step.line: "\n".join(each) for mismatch, each in zip(mismatches, rows, strict=True)}
+    before = _own_examples(source, project)
+    for backslash in ("\\", "\\\\"):  # a docstring that is not raw needs the second
+        written = ([row.replace("\\", backslash) for row in each] for each in rows)
+        edits = [edit_for(source, mismatch, each) for mismatch, each in zip(mismatches, written, strict=True)]
+        with contextlib.suppress(RfckitError, Malformed):
+            edited = source.edited(edits)
+            after = _own_examples(edited, project)
+            if len(before) == len(after) and _outline(source) == _outline(edited):
+                trial = replace(after[example.index], context=example.context)
+                others = [[_texts(each) for each in side if each.index != example.index] for side in (before, after)]
+                if others[0] == others[1] and _steps(trial, style, {}) == _steps(example, style, wants):
+                    return edits, trial
+    raise NotUpdated(CANNOT_WRITE)
 
 
-def _tried_out(example: Example, edits: list[Edit], project: Project) -> Example | None:
-    """The example as it would be read after the edits, unless they would change more than its expected output."""
-    if not example.editable or any(_UNWRITABLE.search(edit.text) for edit in edits):
-        return None
-    try:
-        before = _own_examples(example.source, project)
-        after = _own_examples(example.source.edited(edits), project)
-        others = [[each.code.text for each in side if each.index != example.index] for side in (before, after)]
-        if len(before) != len(after) or others[0] != others[1]:
-            return None
-        trial = replace(after[example.index], context=example.context)
-        return trial if trial.editable and _outline(trial) == _outline(example) else None
-    except (RfckitError, Malformed):
-        return None
+def _outline(source: Source) -> list[object]:
+    """The kinds of a document's blocks and whether its fences are closed, or the shape of a Python file."""
+    if kind_of(source.path) != "python":
+        blocks = read_document(source).blocks
+        return [each.closed if isinstance(each, Code) else type(each) for each in blocks]
+    tree = parse_python(excerpt_of(source, Span(0, len(source.text)))).tree
+    return [type(node) for node in ast.walk(tree)] if tree else []
 
 
-def _outline(example: Example) -> list[tuple[str, str]]:
-    return [(step.code, step.after_blank) for step in read_program(example).steps]
+def _texts(example: Example) -> list[str]:
+    return [example.code.text, *(output.text.text for output in example.outputs)]
+
+
+def _steps(example: Example, style: Style, wants: dict[int, str]) -> list[tuple[str, list[str], str]]:
+    """Each statement with its output and the prose below it. `wants` replaces the output of those at its lines."""
+    steps = read_program(example, style).steps
+    return [(step.code, wants.get(step.line, step.want or "").split(), step.prose) for step in steps]
 
 
 def _own_examples(source: Source, project: Project) -> list[Example]:

@@ -9,8 +9,8 @@ import pytest
 from rfckit.documents.source import read_source
 from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in
-from rfckit.examples.judge import run_example
-from rfckit.examples.model import Example
+from rfckit.examples.judge import ExampleJudge
+from rfckit.examples.model import Example, SharedPage
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.results import DeviceInfo, Result
 from rfckit.examples.run import Runner, describe_device
@@ -19,6 +19,7 @@ from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
 
 RUNNER = pytest.StashKey[Runner]()
+PAGE_RESULTS = pytest.StashKey[dict[tuple[SharedPage, Device], dict[int, Result]]]()
 
 
 class ExampleItem(pytest.Item):
@@ -35,9 +36,11 @@ class ExampleItem(pytest.Item):
             raise pytest.fail.Exception(f"rfckit: {error}", pytrace=False) from None
 
     def runtest(self) -> None:
-        runner, worker = self.config.stash[RUNNER], self._worker()
-        result = run_example(self.example, worker, runner.project, runner.options).result
-        self.outcome = result, describe_device(worker)
+        try:
+            result = self._result()
+        except RfckitError as error:
+            raise pytest.fail.Exception(f"rfckit: {error}", pytrace=False) from None
+        self.outcome = result, describe_device(self._worker())
         if result.status == "skipped":
             pytest.skip(result.reason or "")
         if result.status == "failed":
@@ -46,14 +49,30 @@ class ExampleItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.example.source.path.absolute(), self.example.line - 1, self.name
 
+    def _result(self) -> Result:
+        """A page that shares its state runs once, for the first of its items."""
+        runner, page, known = self.config.stash[RUNNER], self.example.page, self.config.stash[PAGE_RESULTS]
+        judge = ExampleJudge(self._worker(), runner.project, runner.options)
+        if page is None:
+            return judge.verdicts([self.example])[0].result
+        if (page, self.device) not in known:
+            items = (item for item in self.session.items if isinstance(item, ExampleItem))
+            examples = {item.example.index: item.example for item in items if item.example.page is page}
+            verdicts = judge.verdicts(list(examples.values()))
+            known[page, self.device] = {verdict.result.index: verdict.result for verdict in verdicts}
+        return known[page, self.device][self.example.index]
+
     def _worker(self) -> Worker:
         return self.config.stash[RUNNER].pool.workers(self.device, 1)[0]
 
 
 class ExampleFile(pytest.File):
     def collect(self) -> Iterator[ExampleItem]:
+        runner = self.config.stash[RUNNER]
+        reader = ModuleReader(runner.pool.workers(runner.devices[0], 1)[0], runner.project.settings.doctest.style)
         try:
-            return _items(self, examples_in(read_source(self.path), self.config.stash[RUNNER].project))
+            mounts = runner.options.against == "reference"
+            return _items(self, examples_in(read_source(self.path), runner.project, reader if mounts else None))
         except RfckitError as error:
             raise self.CollectError(f"rfckit: {error}") from None
 

@@ -15,7 +15,7 @@ from rfckit.examples.results import ExampleReport
 from rfckit.examples.run import Runner
 from rfckit.examples.saved import REPORT, merge_reports, save_report
 from rfckit.project import Project
-from rfckit.pytest_plugin.nodes import RUNNER, ExampleFile, ExampleItem, ExampleModule
+from rfckit.pytest_plugin.nodes import PAGE_RESULTS, RUNNER, ExampleFile, ExampleItem, ExampleModule
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.pool import Pool
 
@@ -29,6 +29,7 @@ class ExamplesPlugin:
         self.reports: list[ExampleReport] = []
         pool, options = Pool(), Options(config.getoption("rfckit_against"), plots=self.save_to is not None)
         config.add_cleanup(pool.close)
+        config.stash[PAGE_RESULTS] = {}
         devices = choose_devices(config.getoption("rfckit_device"), project)
         self.runner = config.stash[RUNNER] = Runner(pool, devices, project, options, jobs=1)
 
@@ -44,7 +45,9 @@ class ExamplesPlugin:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session) and (modules := self.config.getoption("rfckit_module")):
-            reader = ModuleReader(self.runner.pool.workers(self.runner.devices[0], 1)[0])
+            reader = ModuleReader(
+                self.runner.pool.workers(self.runner.devices[0], 1)[0], self.project.settings.doctest.style
+            )
             report.result += [
                 ExampleModule.from_parent(collector, name=name, nodeid=name, reader=reader) for name in modules
             ]

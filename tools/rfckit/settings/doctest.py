@@ -1,10 +1,13 @@
 """The `doctest` table."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from rfckit.settings.base import TomlTable
+
+# Whose conventions the examples follow: rfckit's, those of sphinx.ext.doctest, or those of scipy_doctest.
+Style = Literal["default", "sphinx", "scipy"]
 
 
 class DeviceSettings(TomlTable, frozen=True):
@@ -20,6 +23,8 @@ class DoctestSettings(TomlTable, frozen=True):
     devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
     framework: str | None = None  # by default, the one that `package` names, else plain Python
+    style: Style = "default"
+    setup: str = ""  # code that runs before each page, docstring or example that has a process of its own
     relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5
     absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-9  # below the usual `epsilon`, and the last digit printed
     timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
@@ -32,6 +37,8 @@ class DoctestSettings(TomlTable, frozen=True):
     def deciding(self) -> dict[str, object]:
         """The settings on which a saved verdict depends. Limits and capabilities may differ between machines."""
         return {
+            "doctest.style": self.style,
+            "doctest.setup": self.setup,
             "doctest.relative-tolerance": self.relative_tolerance,
             "doctest.absolute-tolerance": self.absolute_tolerance,
         }

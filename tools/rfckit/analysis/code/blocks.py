@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rfckit.analysis.code.languages import PYTHON_LANGUAGES
-from rfckit.analysis.code.markers import marked_blocks
-from rfckit.analysis.code.traits import is_session, other_framework, uses_package, why_sketch
+from rfckit.analysis.code.directives import SPHINX_TESTS, CodeDirective
+from rfckit.analysis.code.languages import PLAIN_LANGUAGES, PYTHON_LANGUAGES
+from rfckit.analysis.code.snippets import Placement, find_snippets
+from rfckit.analysis.code.traits import PROMPT, is_session, looks_like_python, other_framework, uses_package, why_sketch
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.python import ParsedCode, parse_block
 from rfckit.documents.model import Code, Document
 from rfckit.profiles import Profile
 
-# session: typed at `>>>` prompts; script: runs by itself; sketch: Python that does not; quotation: another framework's
-# Python; implementation: part of the reference implementation; other: not Python.
+# session: typed at `>>>` prompts; script: runs by itself; sketch: Python that does not, or is not labelled so;
+# quotation: another framework's Python; implementation: part of the reference implementation; other: not Python.
 BlockRole = Literal["session", "script", "sketch", "quotation", "implementation", "other"]
 
 _MARKS_OWN_CODE = frozenset({"run", "continue", "reference"})
+_MAY_HOLD_SESSION = PLAIN_LANGUAGES | {"console", "shell", "sh", "bash"}
 _OPENING_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
 
 
@@ -27,13 +29,15 @@ class CodeBlock:
 
     code: Code
     markers: dict[str, str]  # `<!-- rfckit: skip needs a GPU -->` above it gives {"skip": "needs a GPU"}
+    directive: CodeDirective
+    placement: Placement
     in_quotation: bool  # the prose or the heading above it speaks of another framework
     profile: Profile
 
     @cached_property
     def role(self) -> BlockRole:
         if not self.is_python:
-            return "other"
+            return "sketch" if self.why_sketch else "other"
         if "reference" in self.markers:
             return "implementation"
         if self.why_quotation:
@@ -44,19 +48,21 @@ class CodeBlock:
 
     @cached_property
     def is_python(self) -> bool:
-        """By its language, a marker or a prompt, or because it has no language and is a script for the package."""
-        text = self.code.body.text
-        if not text.strip():
+        """By its label, a marker or its prompts, or because it has no label and is a script for the package."""
+        text, language = self.code.body.text, self.code.language
+        if not text.strip() or self.directive.name == "testoutput":
             return False
-        if self.code.language in PYTHON_LANGUAGES or self._marked_as_own or text.lstrip().startswith(">>> "):
+        if language in PYTHON_LANGUAGES or self.is_marked_to_run or PROMPT.match(text.lstrip()):
             return True
-        return not self.code.language and uses_package(text, self.profile) and not self.why_sketch
+        if language in _MAY_HOLD_SESSION and is_session(text):
+            return True
+        return not language and uses_package(text, self.profile) and not why_sketch(text, self.profile)
 
     @cached_property
     def why_quotation(self) -> str:
         """Why it counts as another framework's code, or "" if it is the author's own."""
         text = self.code.body.text
-        if self._marked_as_own:
+        if self.is_marked_to_run or not self.profile.package or self.directive.name in SPHINX_TESTS:
             return ""
         if framework := other_framework(text, self.profile):
             return f"quotes another framework: {framework}"
@@ -64,8 +70,15 @@ class CodeBlock:
 
     @cached_property
     def why_sketch(self) -> str:
-        """Why it cannot run by itself as a script, or "" if it can or a marker says that it must."""
-        return "" if self._marked_as_own else why_sketch(self.code.body.text, self.profile)
+        """Why it cannot run as a script, though it is or looks like Python; otherwise ""."""
+        text, language = self.code.body.text, self.code.language
+        if self.is_python:
+            return "" if self.is_marked_to_run else why_sketch(text, self.profile)
+        if self.directive.name == "testoutput":
+            return ""
+        if PROMPT.search(text) or looks_like_python(text, unlabelled=language in PLAIN_LANGUAGES):
+            return f"not labelled as Python: it is `{language}`" if language else "not labelled as Python"
+        return ""
 
     @property
     def is_own_python(self) -> bool:
@@ -73,22 +86,22 @@ class CodeBlock:
 
         Code that merely imports another library, outside a passage about that library, is the author's.
         """
-        declared = self.code.language in PYTHON_LANGUAGES or self._marked_as_own
-        return declared and not (self.in_quotation and self.why_quotation)
+        declared = self.code.language in PYTHON_LANGUAGES or self.is_marked_to_run
+        return declared and self.placement == "block" and not (self.in_quotation and self.why_quotation)
 
     @cached_property
     def parsed(self) -> ParsedCode:
         return parse_block(self.code)
 
     @property
-    def _marked_as_own(self) -> bool:
+    def is_marked_to_run(self) -> bool:
         return not _MARKS_OWN_CODE.isdisjoint(self.markers)
 
 
 def read_code_blocks(document: Document, proposal: Proposal, profile: Profile) -> tuple[CodeBlock, ...]:
     return tuple(
-        CodeBlock(code, markers, proposal.quotes(code.body.span.start), profile)
-        for code, markers in marked_blocks(document)
+        CodeBlock(*snippet, proposal.quotes(snippet.code.body.span.start), profile)
+        for snippet in find_snippets(document)
     )
 
 

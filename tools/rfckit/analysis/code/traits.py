@@ -11,11 +11,17 @@ from collections.abc import Iterator
 
 from rfckit.profiles import Profile
 
-PROMPT = re.compile(r"^[ \t]*>>>(?: |$)", re.MULTILINE)
+# A prompt that lacks its space counts too, so that its session fails and is not passed over.
+PROMPT = re.compile(r"^[ \t]*>>>(?!>)", re.MULTILINE)
 _DOCSTRING_OPENING = re.compile(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
-_COMMENT = re.compile(r"#.*")
-# Examples use these beside any framework.
-_COMPANIONS = frozenset({"numpy", "np", "matplotlib"})
+STRING_OR_COMMENT = re.compile(
+    r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#[^\n]*''', re.DOTALL
+)
+_TYPED = re.compile(r"^[ \t]*(?:>>>|\.\.\.)(.*)", re.MULTILINE)
+_ONLY_PYTHON = re.compile(r"^[ \t]*(?:import \w[\w., ]*$|from [\w.]+ import |def \w+\(|class \w+.*:$)", re.MULTILINE)
+_STATEMENT = re.compile(r"^(?:assert |print\(|(?:for|while|with|if) .*:$|\w+ = [\w.]+\()", re.MULTILINE)
+# Packages that examples use beside any framework.
+COMPANIONS = frozenset({"numpy", "np", "matplotlib", "scipy", "pandas", "sklearn"})
 _ALWAYS_DEFINED = frozenset(dir(builtins)) | {"__file__", "exit", "quit"}
 
 
@@ -25,10 +31,18 @@ def is_session(text: str) -> bool:
     return prompt is not None and not _DOCSTRING_OPENING.search(text, 0, prompt.start())
 
 
+def looks_like_python(text: str, *, unlabelled: bool) -> bool:
+    """Whether a block that is not labelled Python parses, and has a line that would be written in little else."""
+    telling = _ONLY_PYTHON.search(text) or (unlabelled and _STATEMENT.search(text))
+    return bool(telling) and _parsed(text) is not None
+
+
 def uses(text: str, name: str) -> bool:
-    """Whether code, which need not parse, imports `name` or takes an attribute of it."""
-    word = re.escape(name)
-    return name in text and bool(re.search(rf"(?<![\w.]){word}\.\w|\b(?:import|from) {word}\b", _COMMENT.sub("", text)))
+    """Whether code, which need not parse, imports `name` or takes an attribute of it, outside strings and comments."""
+    if not name or name not in text:
+        return False
+    word, code = re.escape(name), STRING_OR_COMMENT.sub("", text)
+    return bool(re.search(rf"(?<![\w.]){word}\.\w|\b(?:import (?:[\w. ]+, *)*|from ){word}\b", code))
 
 
 def uses_package(text: str, profile: Profile) -> bool:
@@ -36,34 +50,46 @@ def uses_package(text: str, profile: Profile) -> bool:
 
 
 def other_framework(text: str, profile: Profile) -> str | None:
-    """The name of another framework that the code uses, such as "torch", or None."""
+    """The name of another framework that the code uses, such as "torch", or None.
+
+    Beside the package, a companion such as SciPy is no other framework, and nor is a name in a session's output.
+    """
 
     def is_ours(name: str) -> bool:
         """Whether the code binds `name` itself: as a variable, or as the package under another name."""
         word, package = re.escape(name), re.escape(profile.package)
         return bool(re.search(rf"(?<![\w.]){word} *=[^=]|import {package}[\w.]* as {word}\b", text))
 
-    rivals = (name for name in profile.frameworks if name not in _COMPANIONS)
-    return next((name for name in rivals if uses(text, name) and not is_ours(name)), None)
+    named = [name for name in profile.frameworks if name in text and name not in ("numpy", "np")]
+    if named and uses_package(text, profile):
+        named = [name for name in named if name not in COMPANIONS]
+        text = "\n".join(_TYPED.findall(text)) if is_session(text) else text
+    return next((name for name in named if uses(text, name) and not is_ours(name)), None)
 
 
 def why_sketch(text: str, profile: Profile) -> str:
     """Why a script cannot run by itself, or "" if it can."""
-    code = textwrap.dedent(text)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree, table = ast.parse(code), symtable.symtable(code, "<example>", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if (parsed := _parsed(text)) is None:
         return "a sketch: not valid Python"
+    tree, table = parsed
     if not _calls_something(tree):
         return "a sketch: it calls nothing"
-    known = sys.stdlib_module_names | _COMPANIONS | {profile.package}
+    known = sys.stdlib_module_names | COMPANIONS | {profile.package}
     if foreign := sorted(set(_imported(tree)) - known):
         return f"not self-contained: it imports {foreign[0]}"
     star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
     if not star and (undefined := _undefined(table)):
         return f"a sketch: `{undefined[0]}` is not defined"
     return ""
+
+
+def _parsed(text: str) -> tuple[ast.Module, symtable.SymbolTable] | None:
+    code = textwrap.dedent(text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code), symtable.symtable(code, "<example>", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 def _imported(tree: ast.Module) -> Iterator[str]:

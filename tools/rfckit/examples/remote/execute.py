@@ -1,158 +1,203 @@
-"""The job that runs an example. It reports what each statement did, and judges nothing."""
+"""The job that runs an example, or the examples of a page. It reports what each statement did."""
 
 from __future__ import annotations
 
 import ast
+import builtins
 import importlib
-import io
+import inspect
+import os
+import signal
 import sys
+import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rfckit.examples.remote.capture import Capture
+from rfckit.examples.remote.errors import describe
+from rfckit.examples.remote.failures import HiddenFailures
 from rfckit.examples.remote.plots import Plots
 from rfckit.workers.remote.frameworks.base import Framework
-from rfckit.workers.remote.job import fail
-from rfckit.workers.remote.mount import NothingToMount, missing_parts, mount
-
-_OUR_CODE = tuple(str(Path(__file__).parents[2] / package / "remote") for package in ("examples", "workers"))
+from rfckit.workers.remote.mount import mount, resolve
 
 
-class _Capture(io.BytesIO):
-    """Standard output, as Python writes it."""
-
-    def __init__(self, limit_kib: int) -> None:
-        super().__init__()
-        self.limit_kib = limit_kib
-        self.kept = bytearray()
-        self.taken = 0
-
-    def write(self, data: Any) -> int:
-        self.kept += data
-        self.check(len(self.kept))
-        return len(data)
-
-    def check(self, size: int) -> None:
-        if size > self.limit_kib * 1024:
-            fail(f"printed more than {self.limit_kib} KiB")
-
-    def fileno(self) -> int:
-        return 1
-
-    def take(self) -> str:
-        new, self.taken = self.kept[self.taken :], len(self.kept)
-        return new.decode(errors="backslashreplace")
+def evaluate(payload: list[str], framework: Framework) -> Iterator[bool]:
+    """Whether the expression of a `:skipif:` is true. It sees what the setting `setup` defines."""
+    setup, expression = payload
+    namespace: dict[str, Any] = {}
+    exec(setup, namespace)
+    yield bool(eval(expression, namespace))
 
 
 def run(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
-    """Yields once when it is ready or cannot be, once for each statement, and once with the plots."""
+    """Yields once when it is ready or cannot be, once for each statement, and once at the end of each block."""
     sys.dont_write_bytecode = True  # nothing is written beside a user's files
     # A module under test comes before an installed copy of it; an RFC's neighbours hide nothing.
     at = 0 if payload["module"] else len(sys.path)
     sys.path[at:at] = payload["import_from"]
-    capture, plots = _Capture(payload["output_kib"]), Plots(wanted=payload["plots"])
-    sys.stdout = io.TextIOWrapper(capture, "utf-8", "backslashreplace", "\n", write_through=True)
-    # As files, the code has true line numbers in a traceback, and a source for `inspect` and `multiprocessing`.
-    file = _write("example", [(step["line"], step["code"]) for step in payload["steps"]])
-    files = {file: payload["path"]}
-    try:
-        namespace = _prepare(payload, framework, file, files)
-        if any("matplotlib" in step["code"] for step in payload["steps"]):
-            plots.take_over_show()
-    except BaseException as error:
-        yield {"error": _describe(error, files, ())}
-        return
-    yield {}
-    for step in payload["steps"]:
-        capture.take()
+    process = _ExampleProcess(payload, framework)
+    yield (start := process.prepare())
+    for block in payload["blocks"] if "lacking" in start else ():
+        yield from process.run_block(block)
+        if process.broken_groups and payload["style"] == "default":
+            return
+
+
+class _ExampleProcess:
+    def __init__(self, payload: dict[str, Any], framework: Framework) -> None:
+        self.payload, self.framework, self.folder, self.pid = payload, framework, Path.cwd().parent, os.getpid()
+        steps = [step for block in payload["blocks"] for step in block["steps"]]
+        # As files, the code has true line numbers in a traceback, and a source for `inspect` and `multiprocessing`.
+        self.file = self._write("example", {step["line"]: step["code"] for step in steps})
+        self.files = {self.file: payload["path"]}
+        self.code = "\n".join([payload["setup"], *(step["code"] for step in steps)])
+        self.capture, self.plots = Capture(self.folder, payload["output_kib"]), Plots(wanted=payload["plots"])
+        self.failures = HiddenFailures(self.folder, self.files, payload["checked"], self.code)
+        self.modules: dict[str, ModuleType] = {}
+        self.broken_groups: set[str] = set()  # in which nothing more runs
+        self.checker: Any = None
+        self.loop: Any = None
+
+    def prepare(self) -> dict[str, Any]:
+        payload, stage = self.payload, "cannot load the reference implementation:"
+        if payload["style"] != "default":
+            from rfckit.examples.remote.checkers import ForeignChecker
+
+            try:
+                self.checker = ForeignChecker(payload["style"])
+            except ImportError as error:
+                return {"unusable": f'style = "scipy" needs scipy-doctest ({error}); run `pip install scipy-doctest`'}
+        try:
+            lacking = self._mount()
+            stage = "cannot load its module:"
+            module = importlib.import_module(payload["module"]) if payload["module"] else None
+            if "matplotlib" in self.code:
+                self.plots.take_over_show()
+            self.framework.seed(payload["seed"])
+            stage = "the setting `setup` raised"
+            for group in dict.fromkeys(block["group"] for block in payload["blocks"]):
+                self._open_group(group, module)
+        except BaseException as error:
+            return {"error": describe(error, self.files), "while": stage}
+        return {"lacking": lacking}
+
+    def run_block(self, block: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        group, started = block["group"], time.perf_counter()
+        if group in self.broken_groups:
+            yield {"ends_block": True, "left_out": True}
+            return
+        sys.modules["__main__"] = self.modules[group]
+        if block["seconds"] and hasattr(signal, "setitimer"):  # the signal ends the process, even in compiled code
+            signal.setitimer(signal.ITIMER_REAL, block["seconds"])
+        for step in block["steps"]:
+            yield (event := self._run_step(step, vars(self.modules[group])))
+            has_raised = "error" in event and step["exception"] is None
+            if self.payload["style"] == "sphinx" and block["is_setup"] and not event["accepted"]:
+                self.broken_groups.add(group)
+            elif self.payload["style"] == "default" and (has_raised or event["failures"]):
+                self.broken_groups.add(group)
+                break
+        if block is self.payload["blocks"][-1] and not self.broken_groups:
+            self.failures.wait()
+        if block is self.payload["blocks"][-1] or self.plots.shown:
+            self.plots.show()
+        plots, self.plots.shown = self.plots.shown, []
+        yield {
+            "ends_block": True,
+            "plots": plots,
+            "failures": self._failures(),
+            "seconds": time.perf_counter() - started,
+        }
+
+    def _mount(self) -> list[str]:
+        """Returns the proposed names at which the reference implementation has put nothing of its own."""
+        parts, proposed = self.payload["implementations"], self.payload["proposed"]
+        for number, part in enumerate(parts):
+            if part["block"]:
+                part["path"] = self._write(f"reference_{number}", {1: part["text"]})
+            self.files[part["path"]] = part["shown_as"]
+        shipped = mount(parts, proposed)
+        own = [name for name, old in shipped.items() if resolve(name) is not old]
+        inside_own = tuple(f"{name}." for name in own)
+        return [name for name in proposed if parts and name not in own and not name.startswith(inside_own)]
+
+    def _open_group(self, group: str, module: ModuleType | None) -> None:
+        """The other tools give examples no names but those of `setup`, and Sphinx does not even give `__name__`."""
+        main = self.modules[group] = sys.modules["__main__"] = ModuleType("__main__")
+        namespace, framework, style = vars(main), self.framework, self.payload["style"]
+        if framework.module and style == "default":
+            namespace.update(framework.usual_names(), **dict.fromkeys(self.payload["import_names"], framework.module))
+        if module and style == "default":
+            namespace.update({key: value for key, value in vars(module).items() if not key.startswith("__")})
+        main.__file__, sys.argv = self.file, [self.file]
+        if style == "sphinx":
+            namespace.clear()
+        exec(compile(self.payload["setup"], "<setup>", "exec", dont_inherit=True), namespace)
+
+    def _run_step(self, step: dict[str, Any], namespace: dict[str, Any]) -> dict[str, Any]:
+        self.capture.take()
         event: dict[str, Any] = {}
         try:
-            event["value"] = _execute(step, file, namespace)
-            capture.check(len(event["value"] or ""))
+            value = self._execute(step, namespace)
+            self.framework.synchronize()  # a device reports an error only when something waits for it
+            if value is not None:
+                builtins._ = value  # type: ignore[attr-defined]
+                event["value"] = repr(value) if step["want"] is not None else repr(value)[:10_000]
+                self.capture.check(len(event["value"]) if step["want"] is not None else 0)
         except BaseException as error:
-            event["error"] = _describe(error, files, payload["proposed"])
-            capture.check(len(event["error"]["summary"]))
-        yield event | {"printed": capture.take()}
-        if "error" in event and not step["may_raise"]:
-            return
-        if step["earlier"]:
-            plots.shown.clear()
-    plots.show()
-    yield {"plots": plots.shown}
+            if os.getpid() != self.pid:
+                self._end_forked_child(error)
+            if not _ends_unit_tests(error):
+                event["error"] = describe(
+                    error, self.files, () if self.payload["implementations"] else self.payload["proposed"]
+                )
+                self.capture.check(len(event["error"]["summary"]))
+        event |= {"printed": self.capture.take() if os.getpid() == self.pid else "", "failures": self._failures()}
+        return event | ({"accepted": self.checker.accepts(step, event)} if self.checker else {})
+
+    def _execute(self, step: dict[str, Any], namespace: dict[str, Any]) -> Any:
+        """The value of the statement, if it is an expression at a prompt."""
+        body = ast.parse("\n" * (step["line"] - 1) + step["code"], self.file).body
+        if step["is_script"] or not body:
+            return self._evaluate(ast.Module(body, []), "exec", namespace)
+        last = body.pop().value if isinstance(body[-1], ast.Expr) else None
+        if body and step["want"] is None:
+            self._evaluate(ast.Module(body, []), "exec", namespace)
+        elif body:  # as at a prompt, where `for x in xs: x` shows each value
+            self._evaluate(ast.Interactive(body), "single", namespace)
+        return last and self._evaluate(ast.Expression(last), "eval", namespace)
+
+    def _evaluate(self, tree: Any, mode: str, namespace: dict[str, Any]) -> Any:
+        code = compile(tree, self.file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        value = eval(code, namespace)
+        if not code.co_flags & inspect.CO_COROUTINE:
+            return value
+        self.loop = self.loop or importlib.import_module("asyncio").new_event_loop()
+        return self.loop.run_until_complete(value)
+
+    def _end_forked_child(self, error: BaseException) -> None:
+        has_failed = not isinstance(error, SystemExit) or bool(error.code)
+        if has_failed and "child" not in self.payload["checked"]:
+            self.failures.raised("a child process", error)
+        os._exit(error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else int(has_failed))
+
+    def _failures(self) -> list[list[str]]:
+        found = self.failures.take() if os.getpid() == self.pid else []
+        return [[reason, detail.replace(self.file, self.payload["path"])] for reason, detail in found]
+
+    def _write(self, name: str, code_by_line: dict[int, str]) -> str:
+        lines: list[str] = []
+        for line, code in sorted(code_by_line.items()):
+            lines += [""] * (line - 1 - len(lines)) + code.split("\n")
+        path = self.folder / f"{name}.py"
+        path.write_bytes("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+        return str(path)
 
 
-def _write(name: str, pieces: list[tuple[int, str]]) -> str:
-    lines: list[str] = []
-    for line, code in pieces:
-        lines += [""] * (line - 1 - len(lines)) + code.split("\n")
-    path = Path.cwd().with_name(f"{name}.py")
-    path.write_bytes("\n".join([*lines, ""]).encode(errors="backslashreplace"))
-    return str(path)
-
-
-def _prepare(payload: dict[str, Any], framework: Framework, file: str, files: dict[str, str]) -> dict[str, Any]:
-    for number, implementation in enumerate(payload["implementations"]):
-        if implementation["block"]:
-            implementation["path"] = _write(f"reference_{number}", [(1, implementation["text"])])
-        files[implementation["path"]] = implementation["shown_as"]
-    mount(payload["implementations"], payload["proposed"])
-    main = sys.modules["__main__"] = ModuleType("__main__")
-    if framework.module:
-        vars(main).update(framework.usual_names(), **dict.fromkeys(payload["import_names"], framework.module))
-    if payload["module"]:
-        module = importlib.import_module(payload["module"])
-        vars(main).update({key: value for key, value in vars(module).items() if not key.startswith("__")})
-    main.__file__, sys.argv = file, [file]
-    framework.seed(payload["seed"])
-    return vars(main)
-
-
-def _execute(step: dict[str, Any], file: str, namespace: dict[str, Any]) -> str | None:
-    """The `repr` of the statement's value, if it is an expression and output is expected of it."""
-    code = "\n" * (step["line"] - 1) + step["code"]
-    if not step["shows_value"]:
-        exec(compile(code, file, "exec", dont_inherit=True), namespace)
-        return None
-    tree = ast.parse(code, file)
-    last = tree.body[-1]
-    if not isinstance(last, ast.Expr):  # as at a prompt, where `for x in xs: x` shows each value
-        exec(compile(ast.Interactive(tree.body), file, "single", dont_inherit=True), namespace)
-        return None
-    exec(compile(ast.Module(tree.body[:-1], []), file, "exec", dont_inherit=True), namespace)
-    value = eval(compile(ast.Expression(last.value), file, "eval", dont_inherit=True), namespace)
-    if value is not None:
-        sys.modules["builtins"]._ = value  # type: ignore[attr-defined]
-    return repr(value)
-
-
-def _describe(error: BaseException, files: dict[str, str], proposed: Sequence[str]) -> dict[str, Any]:
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_CODE)]
-    text, summary = "".join(report.format()), list(report.format_exception_only())
-    for file, shown_as in files.items():
-        text = text.replace(file, shown_as)
-    example = next(iter(files))
-    lines = [frame.lineno for frame in report.stack if frame.filename == example]
-    if isinstance(error, SyntaxError):
-        summary = [line for line in summary if not line.startswith(" ")]
-        lines += [error.lineno] if error.filename == example else []
-    return {
-        "summary": str(error) if isinstance(error, NothingToMount) else "".join(summary).strip(),
-        "traceback": "" if isinstance(error, NothingToMount) else text.strip(),
-        "line": lines[-1] if lines else None,
-        "exit": isinstance(error, SystemExit),
-        "unimplemented": _unimplemented(error, proposed),
-    }
-
-
-def _unimplemented(error: BaseException, proposed: Sequence[str]) -> str | None:
-    """The proposed API whose absence caused `error`."""
-    if not isinstance(error, (AttributeError, ImportError, NameError)):
-        return None
-    message = str(error)
-    for name, part in missing_parts(proposed):
-        if any(f"{lead}{each}'" in message for lead in "'." for each in (part, name.rpartition(".")[2])):
-            return name
-    return None
+def _ends_unit_tests(error: BaseException) -> bool:
+    """Whether `unittest.main()` is exiting, with no failure other than those of its tests, which are already known."""
+    innermost = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
+    return isinstance(error, SystemExit) and not error.code and innermost.f_globals.get("__name__") == "unittest.main"

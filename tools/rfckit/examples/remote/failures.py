@@ -1,0 +1,139 @@
+"""Failures that raise nothing where the example stands: in a thread, a task, a child process or a unit test."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Collection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any
+
+_CHILD_GRACE_SECONDS = 1.0
+_STOPPED_ON_PURPOSE = {-getattr(signal, name, 0) for name in ("SIGTERM", "SIGKILL", "SIGINT", "SIGPIPE")}
+_STARTERS = ("subprocess", "multiprocessing", "os", "asyncio")  # modules that start a child for their caller
+
+
+class HiddenFailures:
+    """`checked` names the kinds, "child" or "unittest", whose status the example checks itself.
+
+    Only children that code in `own_files` started are watched: a library may well run a command that fails.
+    """
+
+    def __init__(self, folder: Path, own_files: Collection[str], checked: Collection[str], code: str) -> None:
+        self._path, self._own_files, self._taken = folder / "failures", own_files, 0
+        self._threads: list[threading.Thread] = []
+        self._children: list[Any] = []
+        threading.excepthook = self._thread_failed
+        self._after(threading.Thread, "start", self._thread_started)
+        if "child" not in checked:
+            self._after(subprocess.Popen, "__init__", self._child_started)
+            self._after(BaseProcess, "start", self._child_started)
+            self._after(os, "system", self._command_ended)
+        if "unittest" in code and "unittest" not in checked:
+            import unittest
+
+            for method in ("addFailure", "addError", "addSubTest", "addUnexpectedSuccess"):
+                self._after(unittest.TestResult, method, self._test_ended)
+        if "asyncio" in code:
+            import asyncio
+
+            self._after(asyncio.BaseEventLoop, "default_exception_handler", self._task_failed)
+
+    def record(self, reason: str, detail: str = "") -> None:
+        """In a file, which a forked child can write to as well."""
+        with self._path.open("a", encoding="ascii") as file:
+            file.write(json.dumps([reason, detail]) + "\n")
+
+    def raised(self, who: str, error: BaseException) -> None:
+        detail = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+        self.record(f"{who} raised {traceback.format_exception_only(type(error), error)[-1].strip()}", detail)
+
+    def take(self) -> list[list[str]]:
+        """The reason and the detail of each failure since the last call."""
+        statuses = [(child, _status(child)) for child in self._children]
+        self._children = [child for child, status in statuses if status is None]
+        for _, status in statuses:
+            self._child_ended(status or 0)
+        lines = self._path.read_text("ascii").splitlines()[self._taken :] if self._path.exists() else []
+        self._taken += len(lines)
+        return [json.loads(line) for line in lines]
+
+    def wait(self) -> None:
+        """Wait for the example's threads, as Python does at its exit, and briefly for its children."""
+        for thread in self._threads:
+            if not thread.daemon:
+                thread.join()
+        deadline = time.monotonic() + _CHILD_GRACE_SECONDS
+        waited = [child for child in self._children if not getattr(child, "daemon", False)]
+        while any(_status(child) is None for child in waited) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _after(self, owner: Any, name: str, observe: Callable[..., None]) -> None:
+        """Call `observe(returned, *arguments)` after each call of `owner.name`."""
+        original = getattr(owner, name)
+
+        @functools.wraps(original)
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            returned = original(*arguments, **keywords)
+            observe(returned, *arguments)
+            return returned
+
+        setattr(owner, name, watched)
+
+    def _called_by_example(self, through: Collection[str] = ()) -> bool:
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            module = str(frame.f_globals.get("__name__"))
+            if frame.f_code.co_filename in self._own_files:
+                return True
+            if module != __name__ and module.partition(".")[0] not in through:
+                break
+        return False
+
+    def _thread_started(self, _: None, thread: threading.Thread) -> None:
+        if self._called_by_example():
+            self._threads.append(thread)
+
+    def _thread_failed(self, failure: threading.ExceptHookArgs) -> None:
+        if failure.exc_value and not (isinstance(failure.exc_value, SystemExit) and not failure.exc_value.code):
+            self.raised("a thread", failure.exc_value)
+
+    def _task_failed(self, _: None, loop: object, context: dict[str, Any]) -> None:
+        if error := context.get("exception"):
+            self.raised("a task", error)
+
+    def _child_started(self, _: None, child: object, *arguments: object) -> None:
+        if self._called_by_example(_STARTERS):
+            self._children.append(child)
+
+    def _command_ended(self, status: int, *arguments: object) -> None:
+        if self._called_by_example():
+            self._child_ended(status if sys.platform == "win32" else os.waitstatus_to_exitcode(status))
+
+    def _child_ended(self, status: int) -> None:
+        if status and status not in _STOPPED_ON_PURPOSE:
+            self.record(
+                f"a child process {f'exited with status {status}' if status > 0 else f'died of signal {-status}'}"
+            )
+
+    def _test_ended(self, _: None, result: object, test: object, *rest: Any) -> None:
+        """`rest` ends with the error, which is None for a subtest that passed and absent for an unexpected success."""
+        if not rest:
+            self.record(f"the test {test} passed, and was expected to fail")
+        elif rest[-1]:
+            self.raised(f"the test {test}", rest[-1][1])
+
+
+def _status(child: Any) -> int | None:
+    try:
+        status: int | None = child.exitcode if isinstance(child, BaseProcess) else child.poll()
+    except ValueError:  # the example has closed it, and its status is gone
+        return 0
+    return status

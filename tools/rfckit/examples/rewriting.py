@@ -1,0 +1,84 @@
+"""The text that `--update` writes in place of a statement's expected output."""
+
+import difflib
+import re
+
+from rfckit.documents.source import Edit, Source
+from rfckit.examples.mismatch import COMMENT, Mismatch, exception_of, exception_type, expects_exception
+
+_HEADER = re.compile(r"^Traceback \(most recent call last\):$", re.MULTILINE)
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\x85\xa0\u2028\u2029\ud800-\udfff]")
+_HEADING = re.compile(r"(?:\w+(?: \w+)?[:：]|-{3,}|={3,})$|:\w[^:]*:|\.\. \w")
+_SENTENCE = re.compile(r"[A-Za-z]{2,},? [A-Za-z]+,? [A-Za-z]{2,}|[A-Za-z]{2} [A-Za-z]+\.$|[\u4e00-\u9fff]{4}")
+CANNOT_WRITE = "this output cannot be written here as it is"
+
+
+class NotUpdated(Exception):
+    """With the reason."""
+
+
+def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
+    """What the statement printed, with the comments of the old output. Raises `NotUpdated` if more would be lost."""
+    step, old = mismatch.step, (mismatch.step.want or "").split("\n")
+    if step.place is None or step.want is None or _UNWRITABLE.search(mismatch.got):
+        raise NotUpdated(CANNOT_WRITE)
+    if expects_exception(step) and _HEADER.search(mismatch.got):
+        expected, raised = (exception_type(exception_of(text)) for text in (step.want, mismatch.got))
+        if expected != raised:
+            raise NotUpdated(f"it raises {raised}, where {expected or 'no type'} is expected")
+    got = _HEADER.sub(lambda header: f"{header[0]}\n  ...", mismatch.got, count=1).rstrip("\n")
+    if keeps_blank_lines:
+        blank = "" if step.is_script else "<BLANKLINE>"
+        rows = [row if row.strip() else blank for row in got.split("\n")] if got else []
+    else:
+        rows = [row.rstrip() for row in got.split("\n") if row.strip()]
+    _refuse_if_prose(old, rows, is_traceback=expects_exception(step))
+    return _with_comments(old, rows)
+
+
+def edit_for(source: Source, mismatch: Mismatch, rows: list[str]) -> Edit:
+    """Replaces the lines of the expected output. The new ones line up with their prompt."""
+    step = mismatch.step
+    assert step.place
+    lead = source.text[source.line_span(source.position(step.margin).line).start : step.margin]
+    # `> >>> x` has the prefix `> `. A bullet before a prompt becomes spaces, and a docstring's quotes become nothing.
+    prefix = re.sub(r"[^\s>]", " ", re.sub(r"""\w*["']+""", "", lead))
+    start, end = step.place
+    while source.text[start : start + 1] in (" ", "\t"):  # the statement's own line stays as it is
+        start += 1
+    return Edit(
+        step.place._replace(start=start, end=max(start, end)),
+        "".join(f"\n{prefix if row else prefix.rstrip()}{row}" for row in rows),
+    )
+
+
+def _refuse_if_prose(old: list[str], new: list[str], *, is_traceback: bool) -> None:
+    """Text that follows output without a blank line reads as output, and would be deleted with it."""
+    texts = [text for row in old if (text := COMMENT.sub("", row).strip())]
+    first = 1 if new else 0  # the row that certainly is output
+    if is_traceback:
+        texts, first = exception_of("\n".join(old)).split("\n"), 1
+    for index, text in enumerate(map(str.strip, texts)):
+        is_text = (_HEADING.match(text) and len(texts) > 1) or (index >= first and _SENTENCE.search(text))
+        if is_text and not difflib.get_close_matches(text, map(str.strip, new), n=1):
+            raise NotUpdated(f"`{text[:60]}` looks like text and not like output; set it apart, or delete it")
+
+
+def _with_comments(old: list[str], new: list[str]) -> list[str]:
+    """A comment beside output stays beside the row of the same number, and any other goes below."""
+    commented = [(row[: found.start()], found[0]) for row in old if (found := COMMENT.search(row))]
+    printed = {found[0].rstrip() for row in new if (found := COMMENT.search(row))}
+    if printed:
+        if any(comment.rstrip() not in printed for _, comment in commented):
+            raise NotUpdated("the output holds `#`, so it cannot be told from a comment beside it")
+        return new
+    rows, below, number = list(new), [], 0
+    for row in old:
+        comment = COMMENT.search(row)
+        output = row[: comment.start()] if comment else row
+        if comment and output.strip() and number < len(rows):
+            rows[number] += row[len(output.rstrip()) :]
+        elif comment:
+            below.append(comment[0])
+        number += bool(output.strip())
+    return rows + below

@@ -1,0 +1,59 @@
+"""Whether an example itself checks how a child process or a unit test ended. A failure there may then be its point."""
+
+import ast
+import re
+import threading
+import warnings
+from collections.abc import Sequence
+
+from rfckit.examples.steps import Step
+
+# For each kind of failure, the attributes and functions that tell of it.
+_TELLING = {
+    "child": {"returncode", "exitcode", "system", "call", "wait", "poll", "getstatusoutput", "close", "run"},
+    "unittest": {"wasSuccessful", "failures", "errors", "run"},
+}
+_RAISES_FOR_CHILD = re.compile(r"\bcheck(?:_call|_output|_returncode|\s*=\s*True)\b")
+_MAY_START = re.compile(r"subprocess|multiprocessing|unittest|\b(?:system|popen)\b")
+_PARSING = threading.Lock()  # neither `warnings` nor, before Python 3.12, `ast` is safe in threads
+
+
+def checked_statuses(steps: Sequence[Step]) -> list[str]:
+    """Those of "child" and "unittest" whose status is asserted, branched on, or shown above expected output."""
+    code = "\n".join(step.code for step in steps)
+    if not _MAY_START.search(code):
+        return []
+    trees = [(tree, bool(step.want)) for step in steps if (tree := _parsed(step.code))]
+    checked = [kind for kind, telling in _TELLING.items() if _is_checked(trees, telling)]
+    return [*checked, "child"] if _RAISES_FOR_CHILD.search(code) else checked
+
+
+def _is_checked(trees: list[tuple[ast.Module, bool]], telling: set[str]) -> bool:
+    variables: set[str] = set()  # that were assigned a status
+
+    def tells(node: ast.AST) -> bool:
+        """`run(...)` shows a status only as a whole: `run(...).stdout` does not."""
+        if isinstance(node, ast.Attribute):
+            return node.attr in telling
+        if isinstance(node, ast.Name):
+            return node.id in variables or node.id in telling
+        return any(map(tells, ast.iter_child_nodes(node)))
+
+    for tree, is_compared in trees:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Assign) and tells(node.value):
+                names = (each for target in node.targets for each in ast.walk(target))
+                variables |= {each.id for each in names if isinstance(each, ast.Name)}
+            elif (isinstance(node, ast.Assert | ast.If) and tells(node.test)) or (
+                is_compared and isinstance(node, ast.Expr) and tells(node.value)
+            ):
+                return True
+    return False
+
+
+def _parsed(code: str) -> ast.Module | None:
+    try:
+        with _PARSING, warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None  # running it reports that
