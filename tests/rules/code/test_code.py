@@ -84,3 +84,47 @@ def test_data_types(code_findings):
         "支持unit8、folat32、comlex64，以及 cfloat64、qint8、half16、sint32、init32、floats32、unit128。\n"
     )
     assert [finding.suggestion for finding in findings] == ["uint8", "float32", "complex64"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'class Kind(Enum):\n    IMAGE = auto()\n\n# registry.py\n"FooModel": {\n    "module": "foo",\n},',
+        "import paddle\naxis=-1, keepdim=False, **options",
+        "x = 1\n# in forward\nelif x:\n    pass",
+    ],
+)
+def test_a_fragment_of_a_larger_statement_is_left_alone(code_findings, code):
+    assert code_findings(fenced(code)) == []
+
+
+def test_constants_in_another_language_s_spelling(code_findings):
+    text = "# paddle.foo\n\n## 设计思路与实现方案\n\n" + fenced("paddle.foo(x, keepdim=true, name=None)")
+    assert [(each.found, each.fix.safe) for each in code_findings(text + fenced("f(reduction=none)"))] == [
+        ("true", True),
+        ("none", False),
+    ]
+    for code in ('{"a": true}', "def f(true, pred):\n    return true", "from sympy import true\nf(true)", "f('true')"):
+        assert code_findings(fenced(code)) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("# doctest: +SKIP", "+SKIP"),
+        ("x = 1  # doctest: +SKIP()", "+SKIP"),
+        ("# required: gpu, distributed", "# required: gpu, distributed"),
+        ("import paddle.fluid as f", "fluid"),
+        ("time.sleep(12)", "sleep(12)"),
+        ("# doctest: +SKIP('it is random')", None),
+        ("# doctest: -SKIP", None),
+        ("import paddle  # not fluid", None),
+        ("time.sleep(12)  # doctest: +TIMEOUT(20)", None),
+    ],
+)
+def test_what_paddle_s_checker_refuses(lint_text, line, found):
+    session = f">>> {line}\n>>> paddle.ones([1])"
+    for name, text in (("rfc.md", fenced(session)), ("a.py", f'"""\n{session}\n"""\n')):
+        findings = [each for each in lint_text(text, name) if each.rule == "code-example-refused"]
+        assert [each.source[each.span] for each in findings] == ([found] if found else [])
+    assert not lint_text(f'"""\n>>> {line}\n"""\n'.replace("paddle", "a"), "a.py")

@@ -35,12 +35,13 @@ class _Statement(NamedTuple):
     after: str
 
 
-@rule("error")
+@rule("warning")
 def code_syntax_error(context: Context) -> Iterator[Problem]:
     """Python that is meant to be complete does not compile.
 
     Nobody can have run it. Sketches are left alone: a signature, a function without its body, `...` for a part left
-    out, pasted output, and code quoted from another framework. Full-width punctuation has a fix.
+    out, an item of a dictionary or a call, pasted output, and code quoted from another framework.
+    Full-width punctuation has a fix.
 
     ~~~markdown bad
     ```python
@@ -60,7 +61,7 @@ def code_syntax_error(context: Context) -> Iterator[Problem]:
         if error is None:
             continue
         statement = _statement_at(code.text, error.lineno or 1)
-        if _is_sketch(statement, error.msg):
+        if _is_sketch(statement, error.msg) or _is_fragment(statement, code, error.msg):
             continue
         cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
         message = Text(f"this Python does not compile: {cause}", f"Python 代码无法编译：{cause}")
@@ -101,6 +102,16 @@ def _is_sketch(statement: _Statement, cause: str) -> bool:
         return not _PROGRAM.search(whole) or bool(re.search(r"[(,]\s*\w+ *:|\*\s*,|->|→", text))
     following = next(iter(_code_lines(after)), "")
     return bool(_HEADER.match(text)) and _indent(following) <= _indent(text)
+
+
+def _is_fragment(statement: _Statement, code: Excerpt, cause: str) -> bool:
+    """Whether the statement is cut out of a larger one: `"key": value,` from a dictionary, or `else:` after `...`."""
+    previous = statement.before.rstrip().rpartition("\n")[2].strip()
+    if re.match(r"\s*(?:elif|else|except|finally)\b", statement.text):
+        return cause == "invalid syntax" and previous.startswith(("#", "...", "…"))
+    text = code.text[len(statement.before) :][: len(statement.text)]
+    wholes = () if "indent" in cause else (f"{{{text}\n}}", f"f({text}\n)")
+    return any(parse_python(code._replace(text=whole)).tree for whole in wholes)
 
 
 def _code_lines(text: str) -> list[str]:
