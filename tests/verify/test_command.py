@@ -134,3 +134,12 @@ def test_the_terminal_and_github_show_the_matrix_and_the_fault(write_rfc, run_cl
     assert "| numpy.twice | reference | cpu | ⚠️ known | ❌ |" in summary
     assert "\\<img" in summary
     assert "@you" not in summary
+
+
+def test_a_misspelt_parameter_in_the_block_is_no_skip(write_rfc, run_cli, verify):
+    write_rfc("numpy.twice", EXAMPLE, RIGHT, 'oracle = "2 * y"')
+    found = verify(*ONLY)["oracle"]
+    assert (found["status"], "'y' is not defined" in found["reason"]) == ("failed", True)
+    write_rfc("numpy.twice", EXAMPLE, RIGHT, "domain.y.low = 0")
+    status, _, err = run_cli("verify")
+    assert (status, "rfc.md: numpy.twice: `domain` names `y`" in err) == (2, True)

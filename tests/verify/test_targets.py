@@ -9,6 +9,7 @@ from rfckit.documents.source import read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
+from rfckit.verify.laws import LAWS, law_pages
 from rfckit.verify.targets import targets_of
 
 ROOT = Path(__file__).parents[2]
@@ -114,7 +115,10 @@ def test_a_wrong_block_is_named(write_rfc, block, message):
         targets(write_rfc("numpy.f", block=block))
 
 
-@pytest.mark.parametrize(("line", "message"), [("labls = []", "unknown setting"), ('labels = "y"', "must be a list")])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("labls = []", "unknown setting"), ('labels = "y"', "must be a list"), ('ordered = ["("]', ".* no regular")],
+)
 def test_a_wrong_convention_is_named(write_rfc, line, message):
     with pytest.raises(RfckitError, match=rf"rfckit\.toml: verify\.conventions\.\w+: {message}"):
         targets(write_rfc("numpy.f", settings=f'package = "numpy"\n[verify.conventions]\n{line}'))
@@ -140,3 +144,10 @@ def test_our_own_rfcs_declare_an_oracle_for_each_api():
     found = [each for path in sorted((ROOT / "rfcs" / "APIs").glob("*.md")) for each in targets(path)]
     assert len(found) == 3
     assert all(each.notes.oracle and each.parts for each in found)
+
+
+def test_the_manual_has_a_row_and_a_page_for_each_law():
+    manual, pages = (ROOT / "docs" / "verify.md").read_text("utf-8"), law_pages()
+    for name, page in LAWS.items():
+        assert f"\n| `{name}` | " in manual
+        assert f"### {name}\n\n{page.splitlines()[0]}" in pages

@@ -1,5 +1,6 @@
 """Loads what is a package's convention and no law, from profiles/verify/."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from rfckit import profiles
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.verify.remote.conventions import Conventions
+
+_REGEX_KEYS = ("dynamic-only", "uninitialised", "about-memory", "ordered")
 
 
 def load_conventions(project: Project) -> dict[str, Any]:
@@ -20,6 +23,11 @@ def load_conventions(project: Project) -> dict[str, Any]:
             raise RfckitError(f"{where}: unknown setting; there are {', '.join(defaults)}")
         if _form(value) != _form(defaults[key]):
             raise RfckitError(f"{where}: must be {_form(defaults[key])}")
+        for pattern in value if key in _REGEX_KEYS else ():
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise RfckitError(f"{where}: `{pattern}` is no regular expression: {error}") from None
     return _packaged(package) | own | {"stateful": _packaged(f"stateful-{package}")}
 
 

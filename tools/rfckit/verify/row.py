@@ -8,6 +8,7 @@ import msgspec
 
 from rfckit.dependencies import RecordingTree
 from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
 from rfckit.examples.results import Against
 from rfckit.verify import engine
 from rfckit.verify.conventions import load_conventions
@@ -37,12 +38,13 @@ class _Survey(msgspec.Struct):
     is_shipped: bool = False
     problem: str = ""  # why the code that stands in for the API cannot be used
     kind: str = ""  # of a stateful class, such as "scheduler"
+    parameters: list[str] | None = None
     loading: tuple[str, ...] = ()  # the lines with which a script loads that code
     own_name: str = ""  # what they call the API
 
 
 def verify_api(target: Target, worker: Worker, options: VerifyOptions) -> list[LawResult]:
-    """One result for each law. `RfckitError` means that the device itself does not work."""
+    """One result for each law. Raises `RfckitError` if the device does not work, or the notes do not fit the API."""
     tree = RecordingTree(DiskTree(), target.project.root)
     tree.note(part.source.path for part in target.parts if part.block is None)
     tested, note, found = _choose_and_run(target, worker, options, tree)
@@ -125,10 +127,16 @@ def _survey(request: dict[str, Any], worker: Worker, tree: RecordingTree) -> _Su
 def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found:
     """A scheduler or an optimizer has laws of its own. A Layer has both those and the laws of a function."""
     laws = request["laws"]
+    if survey.parameters is not None and (
+        unknown := [name for name in request["domains"] if name not in survey.parameters]
+    ):
+        raise RfckitError(f"{request['api']}: `domain` names `{unknown[0]}`, which is none of its parameters")
     found = _skipped(laws, f"does not apply to {survey.kind}s" if survey.kind else "applies to objects with a state")
     kind = request["conventions"]["stateful"].get(survey.kind)
     if (not kind or kind.get("is-called")) and (wanted := [law for law in laws if law in engine.LAWS]):
         found |= {each["law"]: each for each in engine.hold_to_laws(worker, request | {"laws": wanted})}
+    if "the oracle raises NameError" in found.get("oracle", {}).get("reason", ""):  # a slip of the pen is no skip
+        found["oracle"] |= {"status": "failed", "broken": True}
     if kind:
         found |= hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))
     return found

@@ -37,7 +37,7 @@ def verify_targets(
             return index, verify_api(targets[index], worker, options)
         except RfckitError as error:
             worker.greeting()  # raises if the fault is the device's, and no other row can be filled either
-            errors.append(str(error))
+            errors.append(f"{targets[index].path}: {error}")
             return index, []
 
     with Pool() as pool:

@@ -43,7 +43,7 @@ def describe(request: dict[str, Any], framework: Framework) -> Iterator[dict[str
     """Whether the API has shipped, its kind if it has a state, and how to load its stand-in, or why not."""
     sys.dont_write_bytecode = True
     api, shipped = request["api"], resolve(request["api"])
-    yield {"is_shipped": callable(shipped), "kind": _kind(shipped, request)}
+    yield {"is_shipped": callable(shipped), "kind": _kind(shipped, request), "parameters": _parameters(shipped)}
     if not request["mount"]:
         return
     try:
@@ -56,7 +56,17 @@ def describe(request: dict[str, Any], framework: Framework) -> Iterator[dict[str
         yield {"problem": f"`{name}` is not defined"}
     else:
         yield {"loading": loading_lines(request["mount"], mounted, api), "own_name": reference_name(api)}
+        yield {"parameters": _parameters(resolve(api))}
         yield {"kind": _kind(resolve(api), request)} if request["against"] == "reference" else {}
+
+
+def _parameters(value: Any) -> list[str] | None:
+    """The names of a function's parameters; None for a class, and where they cannot all be known."""
+    try:
+        found = inspect.signature(value).parameters
+    except (TypeError, ValueError):
+        return None
+    return None if inspect.isclass(value) or any(each.kind is each.VAR_KEYWORD for each in found.values()) else [*found]
 
 
 def _kind(value: object, request: dict[str, Any]) -> str:

@@ -40,7 +40,10 @@ def resume(driver: Driver, construction: Construction) -> Iterator[Check]:
 
 
 def shipped(driver: Driver, construction: Construction) -> Iterator[Check]:
-    """Both classes take the ordinary arguments that either takes, and give the same at each step."""
+    """Both classes take the ordinary arguments that either takes, and give the same at each step.
+
+    A reference implementation must also refuse the zeros, negative numbers and text that the shipped class refuses.
+    """
     yield "values", partial(_same_values, driver, construction)
     yield "refused", partial(_accepted_too, driver, construction, "reference", "shipped")
     for jump in (0, 2.5) if driver.can_jump else ():
