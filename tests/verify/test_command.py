@@ -70,6 +70,7 @@ def test_a_draft_with_an_undefined_name_gives_way_to_the_shipped_api(write_rfc, 
     ("code", "cause"),
     [
         ("def other(x): return x", "does not define `flip`"),
+        ("def flip(m, axis=None): return m.nothing", "AttributeError"),
         ("def flip(:", "SyntaxError"),
         ("import os\nos.abort()", "it"),
     ],
@@ -139,7 +140,7 @@ def test_the_terminal_and_github_show_the_matrix_and_the_fault(write_rfc, run_cl
 def test_a_misspelt_parameter_in_the_block_is_no_skip(write_rfc, run_cli, verify):
     write_rfc("numpy.twice", EXAMPLE, RIGHT, 'oracle = "2 * y"')
     found = verify(*ONLY)["oracle"]
-    assert (found["status"], "'y' is not defined" in found["reason"]) == ("failed", True)
+    assert (found["status"], "does not use x" in found["reason"]) == ("failed", True)
     write_rfc("numpy.twice", EXAMPLE, RIGHT, "domain.y.low = 0")
     status, _, err = run_cli("verify")
     assert (status, "rfc.md: numpy.twice: `domain` names `y`" in err) == (2, True)

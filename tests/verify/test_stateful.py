@@ -147,3 +147,9 @@ def test_kept_cases_pass_the_class_and_fail_another(row):
 
     with pytest.raises(AssertionError, match="step 1"):
         exec(kept[0].code, {"np": np, "Own": Constant})
+
+
+def test_a_reference_that_raises_on_its_own_example_fails(row):
+    body = "```python\n>>> paddle.optimizer.lr.Own(0.5, 0.9)\n```"
+    found = row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate="1 / 0"), body, laws=("resume",))["resume"]
+    assert (found.status, "ZeroDivisionError" in found.reason) == ("failed", True)

@@ -23,6 +23,9 @@ from rfckit.workers.mounting import implementation_payload
 from rfckit.workers.worker import Worker
 
 Found = dict[str, dict[str, Any]]  # the engine's result for each law
+# Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
+_USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
+_REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
 
 
 class VerifyOptions(NamedTuple):
@@ -30,6 +33,11 @@ class VerifyOptions(NamedTuple):
     laws: tuple[str, ...] = tuple(LAWS)
     seed: int = 0
     keep: int = 0  # how many of the cases that pass to return for each law
+
+
+# Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
+_USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
+_REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
 
 
 class _Survey(msgspec.Struct):
@@ -78,7 +86,9 @@ def _choose_and_run(
         whose = "the code in the design" if target.is_draft else "the reference implementation"
         request, note = request | {"mount": []}, f"{whose} is left out: {survey.problem}"
     elif wants_own and not target.is_draft:
-        return "reference", "", _run_laws(request, survey, worker)
+        found = _run_laws(request, survey, worker)
+        refusal = next((text for each in found.values() if _REFUSES_EXAMPLES in (text := each.get("reason", ""))), None)
+        return "reference", "", _unusable(options, refusal.partition("no valid input: ")[2]) if refusal else found
     elif wants_own:
         found = _run_laws(request, survey, worker)
         if not survey.is_shipped or any(each["status"] != "skipped" for each in found.values()):
@@ -135,7 +145,7 @@ def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found
     kind = request["conventions"]["stateful"].get(survey.kind)
     if (not kind or kind.get("is-called")) and (wanted := [law for law in laws if law in engine.LAWS]):
         found |= {each["law"]: each for each in engine.hold_to_laws(worker, request | {"laws": wanted})}
-    if "the oracle raises NameError" in found.get("oracle", {}).get("reason", ""):  # a slip of the pen is no skip
+    if _USELESS_ORACLE.match(found.get("oracle", {}).get("reason", "")):
         found["oracle"] |= {"status": "failed", "broken": True}
     if kind:
         found |= hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))

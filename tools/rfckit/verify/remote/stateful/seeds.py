@@ -54,7 +54,7 @@ def find_seeds(driver: Driver, docstrings: Sequence[str]) -> Seeds:
         seeds = list(itertools.islice(filter(works, guesses(parameters)), 1))
     if not seeds:
         errors = (f"{name}({call}) raises {described(run)}" for call, run in runs.items() if isinstance(run, Exception))
-        return Seeds(problem=next(errors, "no example calls it"))
+        return Seeds(problem=f"on the calls in the examples {next(errors)}" if written else "no example calls it")
     others = alternatives(seeds[0], parameters, "\n".join(docstrings), request)
     if kind.get("is-called"):  # its counts are sizes, which the example's input has to fit
         others = {name: values for name, values in others.items() if type(values[0]) is not int}
