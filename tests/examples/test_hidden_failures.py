@@ -47,6 +47,19 @@ def test_an_example_that_checks_the_status_itself_may_show_a_failure(verdicts):
     )
 
 
+def test_a_future_that_failed_counts_unless_the_example_asks_for_its_outcome(verdicts):
+    head = "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor()\n"
+    assert (
+        verdicts(
+            f"{head}pool.submit(int, 'x')",
+            f"{head}pool.map(int, '1x')",
+            f"{head}pool.submit(int, '1')",
+            f"{head}try:\n    pool.submit(int, 'x').result()\nexcept ValueError:\n    pass",
+        )
+        == ["failed: a task raised ValueError: invalid literal for int() with base 10: 'x'"] * 2 + ["passed"] * 2
+    )
+
+
 def test_native_output_counts_and_keeps_its_order(verdicts):
     writers = ["print('{}')", "os.write(1, b'{}\\n')", "ctypes.CDLL(None).puts(b'{}')", "os.system('echo {}')"]
     writers += ["print('{}', file=sys.__stdout__, flush=True)"]

@@ -90,7 +90,8 @@ def _is_doctest_block(block: CodeBlock) -> bool:
 
 
 def _misspelt_marker(block: CodeBlock) -> str:
-    for word in block.markers.keys() - MARKERS:
-        meant = closest(word, MARKERS)
-        return f"unknown marker `{word}`; " + (f"did you mean `{meant}`?" if meant else f"use {', '.join(MARKERS[:4])}")
+    """A word that is close to none of ours is left alone, since a plug-in may have markers of its own."""
+    for word in sorted(block.markers.keys() - MARKERS):
+        if meant := closest(word, MARKERS) or next((each for each in MARKERS if sorted(each) == sorted(word)), None):
+            return f"unknown marker `{word}`; did you mean `{meant}`?"
     return ""

@@ -14,7 +14,7 @@ from rfckit.documents.model import Block, Code, Document, Html
 from rfckit.documents.source import Source, Span
 
 _CONTAINER = re.compile(r"(?:!!!|\?\?\?|===)[+!]? +\S")
-_UNSEEN = re.compile(r"^[> ]*?(?:(?: {4}|\t)[ \t>]*+(?:```|~~~)|:::)", re.MULTILINE)
+_UNSEEN = re.compile(r"^(?:[ \t>]{4,}+|\t++)(?:```|~~~)|^[ \t>]*+:::", re.MULTILINE)
 
 
 class Spans:

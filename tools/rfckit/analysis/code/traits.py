@@ -42,7 +42,7 @@ def uses(text: str, name: str) -> bool:
     if not name or name not in text:
         return False
     word, code = re.escape(name), STRING_OR_COMMENT.sub("", text)
-    return bool(re.search(rf"(?<![\w.]){word}\.\w|\b(?:import (?:[\w. ]+, *)*|from ){word}\b", code))
+    return bool(re.search(rf"(?<![\w.]){word}\.\w|\b(?:import (?:[\w. ]++,)*+ *|from ){word}\b", code))
 
 
 def uses_package(text: str, profile: Profile) -> bool:

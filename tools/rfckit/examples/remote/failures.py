@@ -31,6 +31,7 @@ class HiddenFailures:
         self._path, self._own_files, self._taken = folder / "failures", own_files, 0
         self._threads: list[threading.Thread] = []
         self._children: list[Any] = []
+        self._unasked: dict[Any, None] = {}  # futures whose outcome the example has not asked for
         threading.excepthook = self._thread_failed
         self._after(threading.Thread, "start", self._thread_started)
         if "child" not in checked:
@@ -42,6 +43,13 @@ class HiddenFailures:
 
             for method in ("addFailure", "addError", "addSubTest", "addUnexpectedSuccess"):
                 self._after(unittest.TestResult, method, self._test_ended)
+        if "concurrent" in code:
+            from concurrent import futures
+
+            for executor in (futures.ThreadPoolExecutor, futures.ProcessPoolExecutor):
+                self._after(executor, "submit", self._submitted)
+            for method in ("result", "exception", "add_done_callback"):
+                self._after(futures.Future, method, lambda _, future, *rest: self._unasked.pop(future, None))
         if "asyncio" in code:
             import asyncio
 
@@ -67,24 +75,30 @@ class HiddenFailures:
         return [json.loads(line) for line in lines]
 
     def wait(self) -> None:
-        """Wait for the example's threads, as Python does at its exit, and briefly for its children."""
+        """Wait for the example's threads and futures, as Python does at its exit, and briefly for its children."""
         for thread in self._threads:
             if not thread.daemon:
                 thread.join()
+        for future in list(self._unasked):
+            if not future.cancelled() and (error := future.exception()):
+                self.raised("a task", error)
         deadline = time.monotonic() + _CHILD_GRACE_SECONDS
         waited = [child for child in self._children if not getattr(child, "daemon", False)]
         while any(_status(child) is None for child in waited) and time.monotonic() < deadline:
             time.sleep(0.01)
 
     def _after(self, owner: Any, name: str, observe: Callable[..., None]) -> None:
-        """Call `observe(returned, *arguments)` after each call of `owner.name`."""
+        """Call `observe(returned, *arguments)` after each call of `owner.name`. One that raised returned None."""
         original = getattr(owner, name)
 
         @functools.wraps(original)
         def watched(*arguments: Any, **keywords: Any) -> Any:
-            returned = original(*arguments, **keywords)
-            observe(returned, *arguments)
-            return returned
+            returned = None
+            try:
+                returned = original(*arguments, **keywords)
+                return returned
+            finally:
+                observe(returned, *arguments)
 
         setattr(owner, name, watched)
 
@@ -98,8 +112,12 @@ class HiddenFailures:
         return False
 
     def _thread_started(self, _: None, thread: threading.Thread) -> None:
-        if self._called_by_example():
+        if thread.ident and self._called_by_example():
             self._threads.append(thread)
+
+    def _submitted(self, future: object, *arguments: object) -> None:
+        if future and self._called_by_example(["concurrent"]):
+            self._unasked[future] = None
 
     def _thread_failed(self, failure: threading.ExceptHookArgs) -> None:
         if failure.exc_value and not (isinstance(failure.exc_value, SystemExit) and not failure.exc_value.code):
@@ -110,11 +128,11 @@ class HiddenFailures:
             self.raised("a task", error)
 
     def _child_started(self, _: None, child: object, *arguments: object) -> None:
-        if self._called_by_example(_STARTERS):
+        if getattr(child, "pid", None) and self._called_by_example(_STARTERS):
             self._children.append(child)
 
-    def _command_ended(self, status: int, *arguments: object) -> None:
-        if self._called_by_example():
+    def _command_ended(self, status: int | None, *arguments: object) -> None:
+        if status and self._called_by_example():
             self._child_ended(status if sys.platform == "win32" else os.waitstatus_to_exitcode(status))
 
     def _child_ended(self, status: int) -> None:
