@@ -11,11 +11,11 @@ INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install install-torch install-tensorflow lint doctest html preview serve test bench bench-rfcs fuzz vscode index check-index help
-# The site shows the results of the examples, so the order counts.
+.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench bench-rfcs fuzz vscode index check-index help
+# The site shows the results of the examples and the laws, so the order counts.
 .NOTPARALLEL:
 
-all: lint doctest html ## install, lint, run the examples and build the site
+all: lint doctest verify html ## install, lint, run the examples, verify the APIs and build the site
 
 install: $(INSTALLED) ## create .venv, with rfckit, Paddle and the development tools
 
@@ -40,6 +40,9 @@ lint: install ## check the RFCs and the manual, and their reST pages with doc8
 
 doctest: install ## run the examples in the RFCs, on every device at hand
 	$(BIN)/rfckit doctest --device all --save _build/doctest.json
+
+verify: install ## hold the RFCs' APIs to the laws, on every device at hand
+	$(BIN)/rfckit verify --device all --save _build/verify.json
 
 html: install ## build the RFCs and the manual into _build/html
 	$(BUILD_SITE) --strict

@@ -5,6 +5,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from rfckit.rules.registry import all_rules
+from rfckit.verify.laws import law_pages
 
 project = "rfckit"
 extensions = ["rfckit.site", "sphinx.ext.autodoc"]
@@ -18,17 +19,20 @@ highlight_language = "none"
 rfckit_all_rules = True
 
 
-def list_rules(app: Sphinx, docname: str, source: list[str]) -> None:
-    """The page on rules ends with a table that links to the page of each."""
+def append_generated(app: Sphinx, docname: str, source: list[str]) -> None:
+    """The page on rules ends with a link to each, and that on `verify` with the laws' docstrings."""
+    if docname == "docs/verify":
+        source[0] += "\n" + law_pages()
     if docname == "docs/rules":
         rows = (
             f'| <a href="../_rules/{rule.name}.html">{rule.name}</a> | {rule.severity} | {rule.summary} |'
             for rule in all_rules().values()
         )
         source[0] += "\n".join(["\n\n## All rules\n", "| Rule | Severity | Reports that |", "|---|---|---|", *rows, ""])
-        for module in Path(app.srcdir, "tools", "rfckit", "rules").rglob("*.py"):
+    if docname in ("docs/rules", "docs/verify"):
+        for module in Path(app.srcdir, "tools", "rfckit", docname.removeprefix("docs/")).rglob("*.py"):
             app.env.note_dependency(module)
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", list_rules)
+    app.connect("source-read", append_generated)
