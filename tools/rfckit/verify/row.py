@@ -26,6 +26,7 @@ Found = dict[str, dict[str, Any]]  # the engine's result for each law
 # Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
 _USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
 _REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
+_DRAFT_NOTE = "the RFC has no `Reference` row, so the code in its design was tried"
 
 
 class VerifyOptions(NamedTuple):
@@ -38,6 +39,7 @@ class VerifyOptions(NamedTuple):
 # Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
 _USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
 _REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
+_DRAFT_NOTE = "the RFC has no `Reference` row, so the code in its design was tried"
 
 
 class _Survey(msgspec.Struct):
@@ -80,20 +82,18 @@ def _choose_and_run(
     request, note = _request(target, options), ""
     survey = _survey(request, worker, tree)
     wants_own = options.against == "reference" and bool(target.parts)
-    if survey.problem and wants_own and not target.is_draft:
-        return "reference", "", _unusable(options, survey.problem)
-    if survey.problem:
+    problem = survey.problem
+    if wants_own and not problem:
+        found = _run_laws(request, survey, worker)
+        reasons = (each.get("reason", "") for each in found.values())
+        problem = next((reason.partition(": ")[2] for reason in reasons if reason.startswith(_REFUSES_EXAMPLES)), "")
+        if not problem:
+            return ("design", _DRAFT_NOTE, found) if target.is_draft else ("reference", "", found)
+    if problem and wants_own and not target.is_draft:
+        return "reference", "", _unusable(options, problem)
+    if problem:
         whose = "the code in the design" if target.is_draft else "the reference implementation"
-        request, note = request | {"mount": []}, f"{whose} is left out: {survey.problem}"
-    elif wants_own and not target.is_draft:
-        found = _run_laws(request, survey, worker)
-        refusal = next((text for each in found.values() if _REFUSES_EXAMPLES in (text := each.get("reason", ""))), None)
-        return "reference", "", _unusable(options, refusal.partition("no valid input: ")[2]) if refusal else found
-    elif wants_own:
-        found = _run_laws(request, survey, worker)
-        if not survey.is_shipped or any(each["status"] != "skipped" for each in found.values()):
-            return "design", "the RFC has no `Reference` row, so the code in its design was tried", found
-        request, note = request | {"mount": []}, "no law could run on the code in the design"
+        request, note = request | {"mount": []}, f"{whose} is left out: {problem}"
     if not survey.is_shipped and (name := target.released_as()) not in (None, target.api):
         request, note = request | {"api": name, "mount": []}, f"it has shipped as {name}"
         survey = _survey(request, worker, tree)
@@ -137,9 +137,8 @@ def _survey(request: dict[str, Any], worker: Worker, tree: RecordingTree) -> _Su
 def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found:
     """A scheduler or an optimizer has laws of its own. A Layer has both those and the laws of a function."""
     laws = request["laws"]
-    if survey.parameters is not None and (
-        unknown := [name for name in request["domains"] if name not in survey.parameters]
-    ):
+    unknown = [name for name in request["domains"] if survey.parameters is not None and name not in survey.parameters]
+    if unknown:
         raise RfckitError(f"{request['api']}: `domain` names `{unknown[0]}`, which is none of its parameters")
     found = _skipped(laws, f"does not apply to {survey.kind}s" if survey.kind else "applies to objects with a state")
     kind = request["conventions"]["stateful"].get(survey.kind)

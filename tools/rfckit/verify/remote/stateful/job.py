@@ -39,7 +39,7 @@ def run(request: dict[str, Any], framework: Framework) -> Iterator[Verdict]:
         judges["crash"] = lambda: _crash(driver, seeds)
     for law, judge in judges.items():
         if law in request["laws"] and law not in request["done"]:
-            yield {"law": law, **(judge() if seeds.ordinary else _skip(f"found no valid input: {seeds.problem}"))}
+            yield {"law": law, **(judge() if seeds.ordinary else _skip(f"no valid input: {seeds.problem}"))}
 
 
 def _driver(request: Mapping[str, Any], framework: Framework, *, with_reference: bool) -> Driver:
@@ -126,7 +126,7 @@ def _judge(driver: Driver, plan: Sequence[tuple[Law, Sequence[Construction]]]) -
                 except NoCase as error:
                     problem = problem or str(error)
     if not faults:
-        return {"status": "passed", "cases": cases} if cases else _skip(f"found no valid input: {problem}")
+        return {"status": "passed", "cases": cases} if cases else _skip(f"no valid input: {problem}")
     listed = [{"reason": fault.reason, "reproducer": fault.reproducer} for fault in faults.values()]
     return {"status": "failed", "cases": cases, **listed[0], "faults": listed}
 
