@@ -146,3 +146,13 @@ def test_a_draft_that_moves_into_scope_brings_its_faults(pull):
     draft, settings = "One.\n\n[Dead](lost.md)\n", PLAIN + 'paths = ["rfcs"]\n'
     report = pull({"drafts/a.md": None, "rfcs/a.md": draft}, base={"drafts/a.md": draft, "rfckit.toml": settings})
     assert report["brief"] == [("rfcs/a.md", 3, "lost.md")]
+
+
+def test_a_renamed_heading_that_another_file_links_to(pull):
+    report = pull({"rfcs/other.md": OTHER.replace("## Design", "## Plan")})
+    assert (report["status"], [path for path, *_ in report["brief"]]) == (1, ["rfcs/links.md"])
+
+
+def test_an_rfc_whose_name_only_looks_as_if_it_had_an_extension(pull):
+    report = pull({(name := "rfcs/20260101_api_design_for_paddle.wave"): "[Dead](lost.md)\n"})
+    assert (report["status"], (name, 1, "lost.md") in report["brief"]) == (1, True)

@@ -1,11 +1,15 @@
 import contextlib
+import json
+from collections import Counter
 
 import pytest
 
 from rfckit.gate.change import read_change
 from rfckit.gate.selection import select
 from rfckit.gate.sides import Sides
+from rfckit.linting.manual import fixtures
 from rfckit.project import load_project
+from rfckit.rules.registry import all_rules
 
 PNG = b"\x89PNG"
 
@@ -98,3 +102,41 @@ def test_deleting_the_last_document_passes(repo, check):
 def test_paths_that_match_nothing_are_an_error_and_not_a_pass(repo, run_cli):
     repo.start({"rfckit.toml": 'paths = ["rfc"]\n', "rfcs/a.md": "Fine.\n"})
     assert run_cli("check", "--base", "main", cwd=repo.root) == (2, "", "rfckit: rfc: no such file or folder\n")
+
+
+def fixtures_with_companions():
+    for rule in all_rules().values():
+        companions = {each.file_name: each.text for each in fixtures(rule) if each.role == "file"}
+        for each in (each for each in fixtures(rule) if companions and rule.kinds and each.role != "file"):
+            name = each.file_name or {"markdown": "rfc.md", "rst": "page.rst"}.get(each.language, "config.yaml")
+            if each.language != "python":
+                yield pytest.param({name: each.text}, companions, id=f"{rule.name}-{each.role}")
+
+
+@pytest.mark.parametrize("adds", [True, False], ids=["added", "deleted"])
+@pytest.mark.parametrize(
+    ("document", "companions"),
+    [*fixtures_with_companions(), ({"a.md": "[It](sub#plan)\n", "sub/b.md": ""}, {"sub/README.md": "# Design\n"})],
+)
+def test_whatever_a_rule_reads_besides_its_document_selects_that_document(
+    repo, check, run_cli, document, companions, adds
+):
+    """It holds the quick search of the text to every rule, those to come too."""
+
+    def counted(report):
+        return Counter((each["path"], each["rule"], each["message"]) for each in report["findings"])
+
+    def lint():
+        return counted(json.loads(run_cli("lint", "--format", "json", cwd=repo.root)[1]))
+
+    repo.start(document | ({} if adds else companions))
+    base = lint()
+    repo.commit(companions if adds else dict.fromkeys(companions))
+    assert counted(check()) == lint() - base
+
+
+def test_a_rename_does_not_make_new_what_another_file_says_of_it(repo, check):
+    repo.start({"0007-a.md": "# A\n\nOne.\n", "0007-b.md": "# B\n\nTwo.\n"})
+    repo.commit({"0007-a.md": None, "0007-c.md": "# A\n\nOne.\n"})
+    report = check()
+    assert (report["checked"], report["brief"]) == (2, [])

@@ -1,7 +1,7 @@
 """Tells the findings that a change brings from those that the base has too."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -35,10 +35,12 @@ _PASSES: tuple[Callable[[_Mark], Hashable], ...] = (
 def new_findings(head: Sequence[Finding], base: Sequence[Finding], sides: Sides) -> list[Finding]:
     """Those of `head` that no finding in `base` answers for."""
     new_paths = {old: new for new, old in sides.renames.items()}
+    renamed = {path.name for pair in new_paths.items() for path in pair}
     origin, place = cache(sides.origin), cache(sides.change.place)
 
     def mark(finding: Finding, file: Path) -> _Mark:
-        return _mark(finding, file, (new_paths[file], file) if file in new_paths else ())
+        stems = {file.stem, new_paths[file].stem} if file in new_paths else set()
+        return _mark(finding, file, renamed | stems)
 
     old = [mark(finding, place(finding.source.path)) for finding in base]
     answered = set(pair_up(old, [mark(finding, origin(finding.source.path)) for finding in head], _PASSES).values())
@@ -59,11 +61,11 @@ def pair_up(old: Sequence[T], new: Sequence[T], passes: Iterable[Callable[[T], H
     return pairs
 
 
-def _mark(finding: Finding, file: Path, paths: Sequence[Path]) -> _Mark:
-    """A message may quote the file's name, so both `paths` of a renamed file are struck from it."""
+def _mark(finding: Finding, file: Path, renamed: Collection[str]) -> _Mark:
+    """A message may quote the name of a file, so the old and new names of those that were `renamed` are masked."""
     words = f"{finding.message.en}\n{finding.found}"
-    for name in sorted({name for path in paths for name in (path.name, path.stem)}, key=len, reverse=True):
-        words = words.replace(name, "")
+    for name in sorted((name for name in renamed if name in words), key=len, reverse=True):
+        words = words.replace(name, "\0")
     source = finding.source
     number = source.position(finding.span.start).line
     before, line, after = (

@@ -4,12 +4,13 @@ import contextlib
 import dataclasses
 import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.metadata_facts import number_in_name
 from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind
 from rfckit.documents.source import MAX_BYTES
@@ -34,9 +35,8 @@ def select(sides: Sides) -> Selection:
     analyses = [] if sides.settings_changed else list(_analyses(sides, changed))
     files = {change.locate(file.source.path) for each in analyses if (file := each.implementation.file)}
     if _is_only_prose(sides):
-        names = {path.name for path in (*change.files, *changed, *files)}  # a document may be a link to a file
-        apis = {name.rpartition(".")[2] for each in analyses for name in each.proposal.names}
-        documents = [each for each in documents if each in changed or _names_any(each, names, apis)]
+        mention = _mention([*change.files, *changed, *files], analyses)  # a document may be a link to a changed file
+        documents = [each for each in documents if each in changed or mention(_plain_text(each))]
     candidates = [each for each in documents if each in changed or change.place(each) in change.base_paths]
     touched = [each for each in candidates if each in changed or _depends_on_change(sides, each, files)]
     return Selection(candidates, touched, files)
@@ -50,10 +50,13 @@ def is_prose(file: Path) -> bool:
 def _is_only_prose(sides: Sides) -> bool:
     """Whether the change leaves alone the settings, the folders and every file that is neither prose nor a picture.
 
-    A document can depend on such a change only by naming a changed file or the API that it proposes, so a search of
-    the text rules out the rest. That keeps the check of one RFC among hundreds quick.
+    A document can depend on such a change only by naming a changed file, its number or an API that it proposes, so a
+    search of the text rules out the rest. That keeps the check of one RFC among hundreds quick. A README is no such
+    file: a link reaches it by its folder's name.
     """
-    return not (sides.settings_changed or sides.change.folders) and all(map(is_prose, sides.change.files))
+    files = sides.change.files
+    has_readme = any(file.stem.lower() == "readme" for file in files)
+    return not (sides.settings_changed or sides.change.folders or has_readme) and all(map(is_prose, files))
 
 
 def _depends_on_change(sides: Sides, document: Path, implementations: Collection[Path]) -> bool:
@@ -78,18 +81,25 @@ def _analyses(sides: Sides, changed: Collection[Path]) -> Iterator[Analysis]:
                     yield analysis
 
 
-def _names_any(document: Path, files: Collection[str], apis: Collection[str]) -> bool:
-    """Whether the text holds one of the names, in any case of letters and however a link escapes it."""
+def _mention(files: Collection[Path], analyses: Collection[Analysis]) -> Callable[[str], bool]:
+    """A test of whether a text in lower case names one of the `files`, or a number or an API of the `analyses`."""
+    numbers = {*map(number_in_name, files), *(each.facts.number for each in analyses)}
+    apis = {name.rpartition(".")[2].lower() for each in analyses for name in each.proposal.names}
+    patterns = {file.name.lower(): "" for file in files}  # each is tried only where its plain text was found
+    patterns |= {api: rf"(?<![a-z\d]){re.escape(api)}(?![a-z\d])" for api in apis}
+    patterns |= {str(int(number)): rf"(?<!\d)0*{int(number)}(?!\d)" for number in numbers if number}
+    return lambda text: any(plain in text and re.search(pattern, text) for plain, pattern in patterns.items())
+
+
+def _plain_text(document: Path) -> str:
+    """Its name and its text in lower case, as it is written and with the escapes of links undone."""
     try:
         with document.open("rb") as stream:
             written = stream.read(MAX_BYTES).decode(errors="replace")
     except OSError:
-        return False
+        written = ""
     plain = unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written))
-    text = f"{document.name}\n{written}\n{plain}".lower()
-    return any(file.lower() in text for file in files) or any(
-        api.lower() in text and re.search(rf"(?<![a-z\d]){re.escape(api.lower())}(?![a-z\d])", text) for api in apis
-    )
+    return f"{document.name}\n{written}\n{plain}".lower()
 
 
 def _locate_all(sides: Sides, documents: Collection[Path]) -> dict[Path, Path]:

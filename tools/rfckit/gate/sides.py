@@ -62,11 +62,11 @@ class Sides:
     def documents(self) -> list[Path]:
         """What a full run on the head reads. A path that yields nothing is an error, unless the change emptied it."""
         found: dict[Path, None] = {}
+        root, exclude = self.project.root, self.project.settings.exclude
         for path in self._scope(self.project):
             try:
-                found |= dict.fromkeys(
-                    find_documents([path], FOLDER_KINDS, self.project.root, self.project.settings.exclude)
-                )
+                # A folder that cannot be listed is passed over: git has found no change in it.
+                found |= dict.fromkeys(find_documents([path], FOLDER_KINDS, root, exclude, errors=[]))
             except RfckitError:
                 if not any(file.is_relative_to(self.change.locate(path)) for file in self.change.deleted):
                     raise
