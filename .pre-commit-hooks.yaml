@@ -1,7 +1,7 @@
 - id: rfckit-check
   name: rfckit check
   description: Report only the findings that this commit brings, so that old faults block nobody.
-  entry: rfckit check --base HEAD --no-untracked
+  entry: rfckit check --pre-commit --no-untracked
   language: python
   # A deleted image or a changed setting is a reason to run too, and pre-commit names neither.
   always_run: true

@@ -62,6 +62,8 @@ runs:
         fi
         extra=''
         if [[ "$PADDLE" == true && "$DOCTEST $VERIFY" == *true* ]]; then extra='[paddle]'; fi
+        # In a container, this Python finds its own library only so.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/rfckit"
         install=("$RUNNER_TEMP/rfckit/bin/python" -I -m pip install --quiet --disable-pip-version-check)
         "${install[@]}" --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH$extra"
@@ -72,6 +74,9 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         BASE: ${{ inputs.base }}
         BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DOCTEST: ${{ inputs.doctest }}
@@ -80,12 +85,29 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         LANGUAGE_OF_FINDINGS: ${{ inputs.lang }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        if [[ -n "$PULL_REQUEST_HEAD" && "$(git rev-parse HEAD)" != "$PULL_REQUEST_HEAD" ]]; then
+          cure='give actions/checkout the ref github.event.pull_request.head.sha'
+          if [[ "$GITHUB_EVENT_NAME" == pull_request_target && "$(git cat-file -p HEAD)" != *"parent $PULL_REQUEST_HEAD"* ]]; then
+            echo "::error title=rfckit::the pull request is not checked out; $cure"
+            exit 2
+          fi
+          echo "::notice title=rfckit::line numbers are those of the merge commit; $cure"
+        fi
         base="${BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
-        if [[ -z "$base" && "$BEFORE" =~ ^0*$ ]]; then
+        if [[ -z "$base" && -n "$BEFORE" ]]; then
+          base="$BEFORE"
+          if ! git cat-file -e "$BEFORE^{commit}" 2> /dev/null; then # a force push, or a new branch
+            base="origin/$DEFAULT_BRANCH"
+            if [[ "$GITHUB_REF_NAME" == "$DEFAULT_BRANCH" ]]; then base='HEAD^'; fi
+            echo "::notice title=rfckit::the commit before this push is not here, so the base is $base"
+          fi
+        fi
+        if [[ -z "$base" ]]; then
           echo '::error title=rfckit::this event has nothing to compare with; set the input base'
           exit 2
         fi
-        arguments=(--base="${base:-$BEFORE}" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
+        arguments=(--base="$base" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
         if [[ "$DOCTEST" == true ]]; then arguments+=(--doctest); fi
         if [[ "$VERIFY" == true ]]; then arguments+=(--verify); fi
         if [[ -n "$FAIL_ON" ]]; then arguments+=(--fail-on="$FAIL_ON"); fi

@@ -69,9 +69,9 @@ def test_the_pre_commit_hooks(repo):
     repo.write({"untracked.md": DEAD})
     output = run(PRE_COMMIT, "try-repo", CHECKOUT, "--ref", "HEAD", cwd=repo.root, status=1)
     check, lint = output.split("- hook id: rfckit-check")[1].split("- hook id: rfckit-lint")
-    assert "This change brings 2 warnings. Left out 1 older finding." in check
+    assert "This change brings 2 errors. Left out 1 older finding." in check
     assert "Checked 1 file " in lint
-    assert "Found 2 warnings." in lint
+    assert "Found 2 errors." in lint
 
 
 def test_the_action(repo, tmp_path):
@@ -99,10 +99,10 @@ def test_the_action(repo, tmp_path):
     output = step(check, 1, DOCTEST="true", DEVICES="cpu sim", **request)
     assert [line.split(",")[0].split("::")[1] for line in output.splitlines() if line.startswith("::")] == [
         "error title=rfckit pr-description-empty",
-        "warning file=a.md",
+        "error file=a.md",
         "error file=a.md",
         "error file=a.md",
     ]
     assert "| Example | cpu | sim |" in (tmp_path / "summary").read_text("utf-8")
     assert "No new findings." in step(check, BEFORE=repo.git("rev-parse", "HEAD").strip())
-    assert "set the input base" in step(check, 2, BEFORE="0" * 40)
+    assert "set the input base" in step(check, 2)

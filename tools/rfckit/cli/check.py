@@ -24,7 +24,8 @@ from rfckit.project import load_project
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_paths(parser)
-    parser.add_argument("--base", required=True, metavar="REF", help="the branch that the change is to be merged into")
+    parser.add_argument("--base", metavar="REF", help="the branch that the change is to be merged into")
+    parser.add_argument("--pre-commit", action="store_true", help="without --base, choose the base as a hook needs")
     parser.add_argument(
         "--description-file", type=Path, metavar="FILE", help="the description (default: the GitHub event's, if any)"
     )
@@ -36,6 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.base is None and not options.pre_commit:
+        raise RfckitError("--base is required, as in `rfckit check --base origin/main`")
     if options.device and not (options.doctest or options.verify):
         raise RfckitError("--device needs --doctest or --verify")
     change = read_change(options.base, untracked=not options.no_untracked)

@@ -10,6 +10,7 @@ from rfckit.documents.source import Source, decode_source, display_path
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate import git
+from rfckit.gate.hook import hook_base
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Change:
     """Paths are absolute. A renamed file is a deleted one and an added one."""
 
     root: Path
-    base: str  # a commit
+    base: str  # a commit or a tree
     added: frozenset[Path]
     modified: frozenset[Path]
     deleted: frozenset[Path]
@@ -58,10 +59,13 @@ class Change:
         return git.try_asking(self.root, "cat-file", "blob", f"{self.base}:{path.relative_to(self.root).as_posix()}")
 
 
-def read_change(ref: str, *, untracked: bool = True, folder: Path | None = None) -> Change:
-    """What has changed, committed or not, since the repository of `folder` or the working directory left `ref`."""
+def read_change(ref: str | None, *, untracked: bool = True, folder: Path | None = None) -> Change:
+    """What has changed, committed or not, since the repository of `folder` or the working directory left `ref`.
+
+    Without a `ref`, the base is the one that fits the way in which pre-commit was run.
+    """
     root = git.repository_root(folder or Path.cwd())
-    base = git.merge_base(root, ref)
+    base = hook_base(root) if ref is None else git.merge_base(root, ref)
     listing = _fields(git.ask(root, "diff", "--name-status", "--no-renames", "--ignore-submodules", "-z", base, "--"))
     statuses = {root / name: status for status, name in zip(listing[::2], listing[1::2], strict=True)}
     for name in _fields(git.ask(root, "ls-files", "--others", "--exclude-standard", "-z")) if untracked else ():

@@ -34,8 +34,18 @@ def merge_base(root: Path, ref: str) -> str:
     if commit := try_asking(root, "merge-base", "--end-of-options", ref, "HEAD"):
         return commit.decode().strip()
     if ref == "HEAD":  # the first commit is about to be made, and everything is new
-        return ask(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+        return empty_tree(root)
     raise RfckitError(_why_no_base(root, ref))
+
+
+def empty_tree(root: Path) -> str:
+    return ask(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def resolve(root: Path, name: str) -> str | None:
+    """The id of the object that `name` stands for, if there is one."""
+    found = try_asking(root, "rev-parse", "--verify", "--end-of-options", name)
+    return found.decode().strip() if found else None
 
 
 def export(root: Path, commit: str, scratch: Path) -> Path:
@@ -71,7 +81,7 @@ def _why_no_base(root: Path, ref: str) -> str:
 
 
 def _is_commit(root: Path, ref: str) -> bool:
-    return try_asking(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}") is not None
+    return resolve(root, f"{ref}^{{commit}}") is not None
 
 
 def _run(folder: Path, *arguments: str, index: Path | None = None) -> subprocess.CompletedProcess[bytes]:
