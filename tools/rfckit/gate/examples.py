@@ -10,8 +10,10 @@ from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.model import Example
+from rfckit.examples.modules import ModuleReader
+from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport, Result
-from rfckit.examples.run import run_examples
+from rfckit.examples.run import Runner
 from rfckit.findings import Text
 from rfckit.gate.checkout import base_checkout, imports_the_head
 from rfckit.gate.findings import new_errors
@@ -20,6 +22,8 @@ from rfckit.gate.sides import Sides
 from rfckit.gate.successors import PlacedExample, successors
 from rfckit.project import Project
 from rfckit.reports.findings.report import Notice
+from rfckit.workers.devices import choose_devices
+from rfckit.workers.pool import Pool, cores
 
 _Results = dict[str, Result]  # of one example, by device
 
@@ -32,9 +36,10 @@ class _Predecessor(NamedTuple):
 
 def run_change(sides: Sides, selection: Selection, devices: Sequence[str]) -> tuple[ExampleReport, list[Notice]]:
     """The results that the change touches, with an old failure as a skip, and a notice for each lost example."""
-    examples, errors = examples_in_files(_with_examples(selection.candidates), sides.project)
+    with Pool() as pool:
+        examples, errors = _collect(pool, _with_examples(selection.candidates), sides.project, devices)
+        rows = _run(pool, examples, sides.project, devices)
     head = [PlacedExample(sides.origin(each.source.path), each) for each in examples]
-    rows = _run(examples, sides.project, devices)
     past = _run_base(sides, selection, head, rows, devices)
     notices = [notice for old in past for notice in _lost(old, None if old.successor is None else rows[old.successor])]
     for placed, results, index in past:
@@ -57,8 +62,8 @@ def _run_base(
     documents = _with_examples(sides.base_documents(selection.candidates))
     if not documents:
         return []
-    with base_checkout(sides) as checkout:
-        examples, _ = examples_in_files(map(checkout.inside, documents), checkout.project)
+    with base_checkout(sides) as checkout, Pool() as pool:
+        examples, _ = _collect(pool, [*map(checkout.inside, documents)], checkout.project, devices)
         base = [PlacedExample(checkout.outside(sides.change.place(each.source.path)), each) for each in examples]
         pairs = successors(base, head, [any(each.status != "skipped" for each in row.values()) for row in rows])
         doubtful = [
@@ -67,16 +72,25 @@ def _run_base(
             if not example.skip
             and (index not in pairs or any(each.status != "passed" for each in rows[pairs[index]].values()))
         ]
-        results = _run([examples[index] for index in doubtful], checkout.project, devices)
+        results = _run(pool, [examples[index] for index in doubtful], checkout.project, devices)
         return [_Predecessor(base[index], row, pairs.get(index)) for index, row in zip(doubtful, results, strict=True)]
     return []
 
 
-def _run(examples: Sequence[Example], project: Project, devices: Sequence[str]) -> list[_Results]:
-    rows: dict[Hashable, _Results] = {(display_path(each.source.path), each.name, each.index): {} for each in examples}
-    for result in run_examples(examples, project, devices).results if examples else ():
-        rows[result.path, result.name, result.index][result.device] = result
-    return list(rows.values())
+def _collect(
+    pool: Pool, paths: Sequence[Path], project: Project, devices: Sequence[str]
+) -> tuple[list[Example], list[str]]:
+    """What `rfckit doctest` would run. The worker imports its framework while the files are read."""
+    if not paths:
+        return [], []
+    worker = pool.workers(choose_devices(devices, project)[0], 1)[0]
+    return examples_in_files(paths, project, ModuleReader(worker, project.settings.doctest.style))
+
+
+def _run(pool: Pool, examples: Sequence[Example], project: Project, devices: Sequence[str]) -> list[_Results]:
+    jobs = max(1, min(cores(), sum(not example.skip for example in examples)))
+    verdicts = Runner(pool, choose_devices(devices, project), project, Options(), jobs).run(examples)
+    return [{verdict.result.device: verdict.result for verdict in row} for row in verdicts]
 
 
 def _excused(sides: Sides, result: Result, old: Result | None) -> Result:
@@ -109,9 +123,13 @@ def _lost(old: _Predecessor, row: _Results | None) -> Iterator[Notice]:
 
 
 def _is_touched(sides: Sides, documents: set[Path], result: Result) -> bool:
+    """An example that is not in the repository is from the docstring of an API that an RFC changes."""
+    place = sides.change.place(Path(result.path))
+    is_ours = place in sides.change.base_paths or place in sides.change.files
     return (
         result.status == "failed"
-        or sides.change.place(Path(result.path)) in documents
+        or place in documents
+        or not is_ours
         or sides.change.touches(result.dependencies, sides.project.root)
     )
 
