@@ -1,5 +1,9 @@
 import pytest
 
+from rfckit.project import load_project
+from rfckit.verify.results import VERIFY_REPORT, LawResult, VerifyReport
+from rfckit.verify.targets import targets_in_files
+
 RFC = """# paddle.trimvar 设计文档
 
 | API名称 | paddle.trimvar |
@@ -79,6 +83,24 @@ def test_only_the_verdicts_that_the_change_touches_are_new(preview, run_cli):
     assert texts(built.page("index"), ".rfc-new-verdicts .rfc-badge") == ["failed"]
     assert (verdict.get_text(), verdict["href"]) == ("The example at line 6", "a.html#rfckit:example-6")
     assert built.page("a").find(id="rfckit:example-6")
+
+
+def test_the_laws_of_an_edited_implementation_are_new_verdicts(preview, tmp_path):
+    def save_report():
+        (target,), _ = targets_in_files([tmp_path / "rfcs/a.md"], load_project(start=tmp_path))
+        cells = [("shape", "passed", None), ("dtype", "passed", None), ("gradient", "failed", "it is nan")]
+        results = (
+            LawResult("rfcs/a.md", "paddle.f", law, "cpu", status, 1, why, None, "reference", 1, digest=target.digest)
+            for law, status, why in cells
+        )
+        VERIFY_REPORT.save(VerifyReport(tuple(results)), tmp_path / "v.json")
+
+    rfc = "# paddle.f\n\n| API name | paddle.f |\n|---|---|\n| Reference | f.py |\n"
+    before, after = {"rfcs/a.md": rfc, "rfcs/f.py": "def f(x): ...\n"}, {"rfcs/f.py": "def f(x): return x\n"}
+    built = preview(before, after, "--verify-report", "v.json", then=save_report)
+    links = built.page("index").select(".rfc-new-verdicts a")
+    assert [link.get_text() for link in links] == ["paddle.f: gradient", "paddle.f: shape, dtype"]
+    assert all(built.page("a").find(id=link["href"].partition("#")[2]) for link in links)
 
 
 def test_the_preview_follows_the_working_tree_and_leaves_nothing_in_a_plain_build(preview, publish):

@@ -1,12 +1,16 @@
 """The saved results that a change may have brought about: those for new or edited code, or code that uses it."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.gate.sides import Sides
+from rfckit.site.evidence.laws import matrices_of
 from rfckit.site.evidence.reports import Reports
+from rfckit.verify.targets import targets_of
 
 
 class NewVerdict(NamedTuple):
@@ -20,7 +24,7 @@ class NewVerdict(NamedTuple):
 
 def new_verdicts(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -> list[NewVerdict]:
     """Failures first."""
-    verdicts = [*_examples(sides, old, new, reports)]
+    verdicts = [*_examples(sides, old, new, reports), *_laws(sides, old, new, reports)]
     return sorted(verdicts, key=lambda verdict: verdict.status != "failed")
 
 
@@ -33,3 +37,23 @@ def _examples(sides: Sides, old: Analysis | None, new: Analysis, reports: Report
                 stale = result.is_stale(example, new.project)
                 status, reason = ("stale", "") if stale else (result.status, result.reason or "")
                 yield NewVerdict(status, line, "", result.device, reason, f"rfckit:example-{line}")
+
+
+def _laws(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -> Iterator[NewVerdict]:
+    """One verdict for each failure, and one for all the laws that an API passes on a device."""
+    known: set[str] = set()
+    with contextlib.suppress(RfckitError):  # then the base could not be verified
+        known = {target.digest for target in targets_of(old)} if old and reports.verifies else known
+    for matrix in matrices_of(new, reports.verifies):
+        laws: dict[tuple[str, str], list[str]] = {}
+        for cell in matrix.cells:
+            result = cell.result
+            if result.digest in known and not sides.change.touches(result.dependencies, new.project.root):
+                continue
+            if cell.status in ("failed", "known"):
+                reason = result.known or (result.reason or "").partition("\n")[0]
+                yield NewVerdict(cell.status, 0, f"{result.api}: {result.law}", result.device, reason, cell.anchor)
+            elif cell.status != "skipped":
+                laws.setdefault((cell.status, result.device), []).append(result.law)
+        for (status, device), names in laws.items():
+            yield NewVerdict(status, 0, f"{matrix.api}: {', '.join(names)}", device, "", "rfckit:laws")
