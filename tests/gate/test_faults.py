@@ -25,6 +25,7 @@ BASE = {
     "rfcs/other.md": f"# Notes\n\n## Design\n\n{CLOSE}Then:\n\n{SCRIPT}An old failure:\n\n{FAILING}",
     "rfcs/links.md": "[The design](other.md#design)\n",
 }
+WAVE, FAULTY = "rfcs/20260101_api_design_for_paddle.wave", "# Waves\n\n[Dead](lost.md)\n"
 OTHER = BASE["rfcs/other.md"]
 
 
@@ -154,5 +155,9 @@ def test_a_renamed_heading_that_another_file_links_to(pull):
 
 
 def test_an_rfc_whose_name_only_looks_as_if_it_had_an_extension(pull):
-    report = pull({(name := "rfcs/20260101_api_design_for_paddle.wave"): "[Dead](lost.md)\n"})
-    assert (report["status"], (name, 1, "lost.md") in report["brief"]) == (1, True)
+    report = pull({WAVE: FAULTY})
+    assert (report["status"], (WAVE, 3, "lost.md") in report["brief"]) == (1, True)
+
+
+def test_giving_that_rfc_its_extension_brings_no_old_fault(pull):
+    assert pull({WAVE: None, f"{WAVE}.md": FAULTY}, base={WAVE: FAULTY})["status"] == 0

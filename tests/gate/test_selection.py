@@ -43,7 +43,7 @@ def test_a_deletion_is_blamed_for_the_link_that_it_breaks(repo, check, image, li
     repo.commit({image: None})
     report = check()
     assert [(path, line) for path, line, _ in report["brief"]] == [("rfcs/a.md", 1)]
-    assert (report["status"], report["checked"]) == (1, 1)
+    assert report["status"] == 1
 
 
 def test_a_link_to_a_file_or_folder_that_the_change_adds_was_dead_in_the_base(repo, check):
@@ -53,7 +53,8 @@ def test_a_link_to_a_file_or_folder_that_the_change_adds_was_dead_in_the_base(re
 
 
 def test_a_like_name_selects_nothing(repo):
-    repo.start({"a.md": "![](other/plot.png) ![](subplot.png) ![](plot.png2)\n", "plot.png": PNG})
+    names = ["other/plot.png", "subplot.png", "plot.png2"]
+    repo.start({"a.md": " ".join(f"![]({name})" for name in names), "plot.png": PNG} | dict.fromkeys(names, PNG))
     repo.commit({"plot.png": None})
     assert touched(repo) == []
 

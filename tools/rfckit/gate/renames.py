@@ -36,7 +36,7 @@ def _likeness(old: set[str], new: set[str]) -> float:
 def _lines_of(paths: frozenset[Path], tree: Tree) -> dict[Path, set[str]]:
     lines = {}
     for path in paths:
-        if not path.suffix or document_kind(path):
+        if document_kind(path) or not path.suffix or path.name[:8].isdigit():  # a deleted file shows only its name
             try:
                 lines[path] = {line.strip() for line in tree.read(path).text.split("\n")} - {""}
             except RfckitError:

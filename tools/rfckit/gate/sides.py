@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rfckit.api.store import load_catalogue
 from rfckit.documents.discovery import find_documents, matches_any, would_find
+from rfckit.documents.read import kind_of
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import BaseTree, Change
@@ -82,10 +83,12 @@ class Sides:
         """Those of `files` that the base's settings count as documents."""
         project = self.base.project
         root, scope = self.change.locate(project.root), [*map(self.change.locate, self._scope(project))]
+        # An RFC without `.md` is known by its text, which is gone from the disk once it has been given a proper name.
+        proper = {old: old.with_name(f"{old.name}.md") for old in self.renames.values() if kind_of(old) == "markdown"}
         return [
             file
             for file in files
-            if any(file == path or would_find(file, path, FOLDER_KINDS) for path in scope)
+            if any(file == path or would_find(proper.get(file, file), path, FOLDER_KINDS) for path in scope)
             and not matches_any(file, root, project.settings.exclude)
             and not file.is_dir()
         ]
