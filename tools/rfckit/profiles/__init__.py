@@ -1,6 +1,7 @@
 """What is particular to one package: its naming guide, its rivals, its corners that set no precedent."""
 
 import datetime
+import pkgutil
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from rfckit.plugins import entry_points, loading
 from rfckit.profiles.templates import TemplateSet, read_packaged_templates
 from rfckit.profiles.vocabulary import Vocabulary, check_entries
 from rfckit.settings.base import TomlTable
@@ -69,11 +71,11 @@ _FOLDER = Path(__file__).parent
 
 
 def load_profile(package: str, overrides: ProfileSettings | None = None) -> Profile:
-    """The packaged profile of `package`, if there is one, under the project's `overrides`.
+    """The plug-in's or else the packaged profile of `package`, if any, under the project's `overrides`.
 
     An override replaces the packaged value, except that a project's vocabulary adds to the package's.
     """
-    own = _packaged(package) if package.isidentifier() else {}
+    own = _plugged_in(package) or _packaged(package) if package.isidentifier() else {}
     given = {key: value for key, value in msgspec.to_builtins(overrides or {}).items() if value is not None}
     words: dict[str, dict[str, list[str]]] = {}
     for topic, entries in (*own.get("vocabulary", {}).items(), *given.get("vocabulary", {}).items()):
@@ -84,12 +86,22 @@ def load_profile(package: str, overrides: ProfileSettings | None = None) -> Prof
     import_names = (package, *own.get("import-names", ()))
     defaults = {
         "package": package,
-        "names": known.get(package, [package]),
+        "names": known.get(package, [package] if package else []),
         "install": f"pip install {package}",
         "frameworks": {root: names for root, names in known.items() if root not in import_names},
     }
     check_entries(given.get("vocabulary", {}))
     return msgspec.convert(defaults | own, Profile)
+
+
+def _plugged_in(package: str) -> dict[str, Any]:
+    """The table that another distribution gives for `package`. Empty if there is none, or if it is faulty."""
+    if target := entry_points("rfckit.profiles").get(package):
+        with loading(package):
+            table: dict[str, Any] = pkgutil.resolve_name(target)
+            check_entries(msgspec.convert({"package": package} | table, Profile).added_words)
+            return table
+    return {}
 
 
 @cache
