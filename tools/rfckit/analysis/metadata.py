@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import get_args
 
 from rfckit.analysis.metadata_dates import parse_date as parse_date
@@ -109,17 +108,3 @@ def _bare(cell: Excerpt) -> Excerpt:
     while tag := _TRAILING_TAG.search(value.text):
         value = value.cut(0, tag.start()).stripped(" \t\u3000`*")
     return value
-
-
-def reference_path(document: Document, metadata: Metadata) -> Path | None:
-    """The Python file that the `Reference` row names, as a link or as plain text. It may not exist."""
-    from urllib.parse import unquote
-
-    row = next((row for row in metadata.rows if row.field == "reference"), None)
-    if row is None:
-        return None
-    links = row.row.cells[1].links
-    target = unquote(links[0].target) if links else row.value.text
-    if "://" in target or not target.lower().endswith(".py"):
-        return None
-    return document.source.path.parent / target.replace("\\", "/")

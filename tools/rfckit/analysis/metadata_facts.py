@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rfckit.analysis.metadata import opens_a_section
 from rfckit.analysis.metadata_dates import parse_date
-from rfckit.analysis.model import Field, Metadata, Word
+from rfckit.analysis.model import Field, Metadata, MetadataRow, Word
 from rfckit.documents.model import Document, Heading, Paragraph
 from rfckit.documents.plain import plain_text
 from rfckit.documents.source import Span
@@ -43,8 +43,7 @@ class RfcFacts(NamedTuple):
 
 def read_facts(document: Document, metadata: Metadata, vocabulary: Vocabulary) -> RfcFacts:
     def values(*fields: Field) -> list[str]:
-        cells = (row.row.cells[1].text.text for field in fields for row in metadata.rows if row.field == field)
-        texts = (plain_text(_BETWEEN_ITEMS.sub(", ", cell), document.kind).lstrip(", ") for cell in cells)
+        texts = (_value(row, document) for field in fields for row in metadata.rows if row.field == field)
         return [text for text in texts if not vocabulary.regex(_PLACEHOLDER).fullmatch(text)]
 
     path = document.source.path
@@ -65,6 +64,14 @@ def read_facts(document: Document, metadata: Metadata, vocabulary: Vocabulary) -
         tuple(word.text for word in numbers_in(metadata, "superseded_by")),
         tuple(word.text for word in numbers_in(metadata, "supersedes")),
     )
+
+
+def _value(row: MetadataRow, document: Document) -> str:
+    """A row's value as plain text, with commas between its items. In front matter it is plain already."""
+    written = row.row.cells[1].text.text
+    if document.front_matter and document.front_matter.span.holds(row.row.span.start):
+        return written.strip()
+    return plain_text(_BETWEEN_ITEMS.sub(", ", written), document.kind, document.labels).lstrip(", ")
 
 
 def numbers_in(metadata: Metadata, field: Field) -> Iterator[Word]:
@@ -100,14 +107,14 @@ def _written_title(
     """The title's heading; else a line below a placeholder heading, or one such as `Title: …` or `#Title`."""
     heading = metadata.title
     if heading and not (opens_a_section(heading, vocabulary) and not metadata.rows):
-        title = plain_text(heading.inline.text.text, document.kind)
+        title = plain_text(heading.inline.text.text, document.kind, document.labels)
         if not vocabulary.regex(_PLACEHOLDER).fullmatch(title):
             return title, heading
     start = heading.span.end if heading else -1
     block = next((block for block in document.blocks if block.span.start > start), None)
     if not isinstance(block, Paragraph) or block.list_depth or block.quoted or _holds_rows(block.span, metadata):
         return "", None
-    title = plain_text(block.inline.text.text, document.kind)
+    title = plain_text(block.inline.text.text, document.kind, document.labels)
     if labelled := vocabulary.regex(_TITLE_LINE).fullmatch(title):
         # The template's own sample is no title, unless the author has changed it to match the file's name.
         words = re.findall("[a-z]{3,}", labelled["title"].lower())

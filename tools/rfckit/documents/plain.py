@@ -1,9 +1,11 @@
 """A run of prose as its reader sees it, without the markup."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
 
 from rfckit.documents.dialect import github_parser
 from rfckit.documents.model import Kind
@@ -15,15 +17,18 @@ _REST_MARKUP = re.compile(
 )
 
 
-def plain_text(markup: str, kind: Kind) -> str:
-    """`**Ann** [Lee](x)` gives `Ann Lee`. White space is single spaces, and a `<br>` is a line end."""
+def plain_text(markup: str, kind: Kind, labels: Iterable[str] = ()) -> str:
+    """`**Ann** [Lee](x)` gives `Ann Lee`. White space is single spaces, and a `<br>` is a line end.
+
+    `labels` are those that the document defines for links.
+    """
     markup = " ".join(markup.split())
     if kind == "rest":
         return _REST_MARKUP.sub(lambda match: match[match.lastgroup or 0].strip(), markup)
     if not _MARKDOWN_SIGN.search(markup):
         return markup
-    pieces = []
-    for token in _parser().parseInline(markup)[0].children or ():
+    pieces, links = [], {normalizeReference(label): {"href": "", "title": ""} for label in labels}
+    for token in _parser().parseInline(markup, {"references": links})[0].children or ():
         if token.type in ("text", "code_inline"):
             pieces.append(token.content)
         elif token.type == "math":
