@@ -136,6 +136,8 @@ def _remedy(finding: Finding) -> Text | None:
 
 def _checked(report: FindingsReport) -> Text:
     index, files = report.catalogue.index, _files(report.checked)
+    if not index.package:
+        return Text(f"Checked {files.en}.", f"已检查 {files.zh}。")
     origin = _ORIGINS.get(report.catalogue.origin) or Text(report.catalogue.origin, report.catalogue.origin)
     return Text(
         f"Checked {files.en} against the index of {index.package} {index.version} ({origin.en}).",
