@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rfckit.site.preview.elements import Element
 
 # Words of scripts that put spaces between them end below U+2E80. Any other character stands alone.
-_WORD = re.compile(r"&#?\w+;|[^\W\u2e80-\U0010ffff]+|\n|[^\S\n]+|.")
+_WORD = re.compile(r"&#?\w+;|[0-9]+\.[0-9]+|[^\W\u2e80-\U0010ffff]+|\n|[^\S\n]+|.")
 _WHOLE = frozenset({"math", "svg", "picture"})
 _MOST_COMPARISONS = 4_000_000  # past this, a passage is replaced whole
 _LEAST_KEPT = 0.3  # a line that keeps less than this share reads better when it is replaced whole
@@ -64,11 +64,12 @@ def marked(tokens: Iterable[Token], change: str) -> list[Marked]:
 
 
 def written(tokens: Iterable[Marked]) -> str:
-    """The HTML. A mark is the innermost element, so that it never splits a link or a code span."""
+    """The HTML. A mark lies inside a link or a code span, so as not to split it, and around highlighted words."""
     pieces: list[str] = []
     opened: list[tuple[str, str]] = []
     for token, change in tokens:
-        wanted = [(each.start_tag(change), each.name) for each in (*token.within, *filter(None, [_MARKS.get(change)]))]
+        nesting = sorted((*token.within, *filter(None, [_MARKS.get(change)])), key=lambda each: each.name == "span")
+        wanted = [(each.start_tag(change), each.name) for each in nesting]
         while opened != wanted[: len(opened)]:
             pieces.append(f"</{opened.pop()[1]}>")
         pieces += [tag for tag, _ in wanted[len(opened) :]]
