@@ -57,7 +57,7 @@ def test_the_rfc_proposes_the_api_and_its_reference_defines_it(new, run_cli, tmp
         ("paddle.foo", ["x", "axis"]),
         ("paddle.Tensor.foo", ["axis"]),
     ]
-    exec(reference.read_text(), module := {})
+    exec(reference.read_text().replace("import paddle", ""), module := {})  # which takes seconds
     with pytest.raises(NotImplementedError):
         module["foo"](1, axis=0)
 
@@ -113,3 +113,11 @@ def test_a_project_s_own_template(new, rules_found, tmp_path, table):
     assert text.index("## Interface") < text.index("paddle.foo(x, name=None)") < text.index("## Cost")
     assert ("| Author | 林\\|梅 |" in text) == bool(table)
     assert rules_found() == {"template-todo", "template-text-left", "template-gap"}
+
+
+def test_an_own_template_with_bullets_for_a_table(new, run_cli, rules_found, tmp_path):
+    (tmp_path / "rfckit.toml").write_text('templates = ["form.md"]')
+    (tmp_path / "form.md").write_text("# Name\n\n- Author: who\n- Date:\n- Version: 1\n\n## Interface\n\n## Tests\n")
+    text = new("paddle.foo", "--author", "Mei")[0].read_text("utf-8")
+    assert f"- Author: Mei\n- Date: {datetime.date.today()}\n- Version: 1\n- API name: paddle.foo" in text
+    assert not {"template-row-missing", "template-row-malformed"} & rules_found()

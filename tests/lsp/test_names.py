@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -81,3 +83,17 @@ async def test_rename_refuses_to_do_half_the_job(editor):
     await editor.write("def foo(x, axis", "foo.py")
     with pytest.raises(JsonRpcException, match=r"foo\.py: is not valid Python"):
         await editor.rename("- `ax|is`", "axes")
+
+
+@pytest.mark.parametrize("name", ["axis", "unbiased", "keepdim"])
+async def test_a_rename_in_our_own_rfc_leaves_no_call_with_the_old_keyword(editor, request, name):
+    folder = request.config.rootpath / "rfcs/APIs"
+    (editor.folder / "nanvar.py").write_text((folder / "nanvar.py").read_text("utf-8"), "utf-8")
+    await editor.write((folder / "20261225_api_design_for_nanvar.md").read_text("utf-8"))
+    edit = await editor.rename(f"- `|{name}`", "renamed")
+    rfc, code = editor.applied(edit), editor.applied(edit, "nanvar.py")
+    typed = [line for line in rfc.split("\n") if line.startswith(">>>") and re.search(r"nan(var|std)\(", line)]
+    assert not [line for line in typed if f"{name}=" in line]
+    assert code.count("    renamed: ") == 4
+    assert "numpy.nanvar(a, axis=None" in rfc
+    assert not [line for line in rfc.split("\n") if line.startswith("oracle") and re.search(rf"\b{name}\b", line)]

@@ -6,10 +6,15 @@ from pathlib import Path
 import cmarkgfm
 import pytest
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Edit, Source
+from rfckit.documents.tree import DiskTree
+from rfckit.linting.linter import Linter
+from rfckit.lsp.block_places import places_in_blocks
 from rfckit.lsp.python_places import places_in_python
 from rfckit.lsp.suppressing import suppress_here, suppress_in_file
+from rfckit.project import load_project
 
 LINK = "[a](gone.md)"
 MARKDOWN = [
@@ -37,11 +42,15 @@ def rendered(text):
 
 @pytest.mark.parametrize("whole_file", [False, True])
 @pytest.mark.parametrize(("name", "text"), [*(("rfc.md", text) for text in MARKDOWN), *OTHERS])
-def test_a_suppression_silences_its_rule_and_changes_nothing_else(lint_text, name, text, whole_file):
+def test_a_suppression_silences_its_rule_and_changes_nothing_else(
+    lint_text, tmp_path, catalogue, name, text, whole_file
+):
     before = lint_text(text, name)
     finding, document = before[0], read_document(before[0].source)
-    arguments = (finding.rule, "why") if whole_file else (finding.span.start, finding.rule, "why")
-    edit = (suppress_in_file if whole_file else suppress_here)(document, *arguments)
+    linter = Linter(load_project(start=tmp_path), catalogue, DiskTree())
+    edit = (
+        suppress_in_file(document, finding.rule, "why") if whole_file else suppress_here(finding, before, "why", linter)
+    )
     changed = finding.source.edited([edit]).saved
     assert [each.rule for each in lint_text(changed, name)] == [
         each.rule for each in before if each.rule != finding.rule
@@ -74,3 +83,18 @@ def test_a_rename_in_python_keeps_what_the_code_computes(code):
     exec(source.saved, before := {})
     exec(renamed, after := {})
     assert after["result"] == before["result"]
+
+
+@pytest.mark.parametrize(
+    ("marker", "toml"),
+    [
+        ("verify", """oracle = "np.sum(x, k=P, mode='k') * P + x.k" \nknown-failures.static = "k is wrong\""""),
+        ("verify", 'examples = ["k = 1; paddle.foo(x, P=k)"]\ndomain.P = { low = 0 }\n# oracle = "P"'),
+        ("verify", 'domain = { x = { choices = ["k"] }, P = { low = 0 } }\n[api."paddle.foo".domain]\nP = { low = 0 }'),
+        ("bench", 'arguments = { k = 1 }\nreference = "paddle.foo(x, P=k)"\nnumpy = "np.sum(x, k=k)"'),
+    ],
+)
+def test_a_rename_in_a_verify_or_bench_block(tmp_path, marker, toml):
+    text = f"<!-- rfckit: {marker} -->\n```toml\n{toml}\n```\n"
+    analysis = Analysis(Source(tmp_path / "rfc.md", text.replace("P", "k")), load_project(start=tmp_path), DiskTree())
+    assert analysis.source.edited(Edit(span, "P") for span in places_in_blocks(analysis, "k", {"foo"})).saved == text

@@ -6,14 +6,17 @@ import sys
 from collections.abc import Iterator
 from textwrap import dedent
 
-from xdoctest.directive import COMMANDS
-
 from rfckit.analysis.analysis import Analysis
 from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.profiles.templates import GAP
 
-_KNOWN_DIRECTIVES = {*COMMANDS, "TIMEOUT", "SOLO"}  # the last two are Paddle's own
+# Those of xdoctest, which Paddle's checker runs, and the checker's own two.
+_KNOWN_DIRECTIVES = (
+    {"SKIP", "REQUIRES", "ELLIPSIS", "IGNORE_WANT", "IGNORE_WHITESPACE", "IGNORE_EXCEPTION_DETAIL"}
+    | {"NORMALIZE_WHITESPACE", "NORMALIZE_REPR", "DONT_ACCEPT_BLANKLINE"}
+    | {"TIMEOUT", "SOLO"}
+)
 _DIRECTIVES = re.compile(r"(?P<opening>[ \t]*#\s*x?doctest\s*:)(?P<list>.*)", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"([+-])\s*(\w+)(\((?:'[^']*'|\"[^\"]*\"|[^)])*\))?")
 _OLD_REQUIREMENT = re.compile(r"#\s*required\s*:\s*(.+)", re.IGNORECASE)

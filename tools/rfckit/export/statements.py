@@ -12,7 +12,10 @@ from rfckit.export.rest import formula_as_rest, on_one_line, paragraph_as_rest
 from rfckit.profiles.vocabulary import Vocabulary
 
 # The type in brackets, which may hold brackets itself, and then the separator.
-_ENTRY = re.compile(r"\s*(?:[:：-]?\s*[(（](?P<type>(?:[^()（）]|\([^()]*\))*)[)）])?[\s*]*?[:：–—－-]*\s*", re.DOTALL)
+_ENTRY = re.compile(
+    r"\s*(?:[:：-]?\s*[(（](?P<type>(?:[^()（）]|\([^()]*\))*)[)）](?:`(?=\s*[:：–—－-]))?)?(?:[\s*]*[:：–—－-]+)?\s*",
+    re.DOTALL,
+)
 _SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
 _SECTION_TITLE = re.compile(r"^([A-Z][A-Za-z ]{2,20}|[\u4e00-\u9fff]{2,4})(?:[:：] *$|\n-{3,} *$)", re.MULTILINE)
 

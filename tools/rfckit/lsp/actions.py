@@ -14,7 +14,7 @@ from rfckit.lsp.view import View
 FIX_ALL = "source.fixAll.rfckit"
 KINDS = [types.CodeActionKind.QuickFix.value, FIX_ALL]
 _REASON = Text("intended", "有意如此")  # a suppression must give one; the author may say more
-_MOST_FINDINGS = 10  # of a selection; placing each suppression costs a parse
+_MOST_FINDINGS = 5  # of a selection; placing each suppression costs a run of the linter
 _LONGEST_QUOTED = 40
 
 
@@ -45,7 +45,7 @@ def _quick_fixes(findings: list[Finding], view: View) -> Iterator[types.CodeActi
     # A faulty suppression is mended, not suppressed.
     first_of_rule = {found.rule: found for found in reversed(findings) if "-suppression-" not in found.rule}
     for rule, finding in sorted(first_of_rule.items()):
-        if edit := suppress_here(document, finding.span.start, rule, reason):
+        if edit := suppress_here(finding, view.findings, reason, view.session.linter(view.source.path)):
             yield action(Text(f"Ignore {rule} here", f"在此处忽略 {rule}"), finding, [edit])
         edit = suppress_in_file(document, rule, reason)
         yield action(Text(f"Ignore {rule} in this file", f"在本文件中忽略 {rule}"), finding, [edit])

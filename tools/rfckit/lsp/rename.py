@@ -9,11 +9,13 @@ from rfckit.documents.source import Edit, Source, Span
 from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.linting.files import linted_implementation
+from rfckit.lsp.block_places import places_in_blocks
 from rfckit.lsp.cursor import word_at
 from rfckit.lsp.python_places import PythonPlaces, places_in_python
 from rfckit.lsp.ranges import Ranges
 from rfckit.lsp.view import View
 from rfckit.rules.registry import Context
+from rfckit.spelling import last_part
 
 
 def parameter_at(view: View, rfc: Context, offset: int) -> Word | None:
@@ -62,8 +64,13 @@ def _parameter_names(rfc: Context) -> set[str]:
 
 
 def _places_in_rfc(rfc: Context, name: str) -> set[Span]:
-    return {span for span in rfc.names.places(name) if rfc.analysis.source[span] == name}
+    spans = (*rfc.names.places(name), *places_in_blocks(rfc.analysis, name, _bare_names(rfc)))
+    return {span for span in spans if rfc.analysis.source[span] == name}
 
 
 def _places_in_file(source: Source, rfc: Context, name: str) -> PythonPlaces:
-    return places_in_python(source, name, {api.rpartition(".")[2] for api in rfc.analysis.implementation.names})
+    return places_in_python(source, name, _bare_names(rfc))
+
+
+def _bare_names(rfc: Context) -> set[str]:
+    return set(map(last_part, rfc.analysis.implementation.names))

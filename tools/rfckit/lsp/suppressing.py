@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rfckit.analysis.python import parse_python
@@ -10,7 +11,8 @@ from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.model import Code, Document, Heading, Html, Paragraph, Table
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Edit, Span
-from rfckit.rules.markup.suppressions import read_suppressions
+from rfckit.findings import Finding
+from rfckit.linting.linter import Linter
 
 _COMMENTS = {
     "markdown": "<!-- rfckit: {} -->",
@@ -20,25 +22,26 @@ _COMMENTS = {
 }
 _MARGIN = re.compile(r"[ \t]*(?:>[ \t]*)*")
 _PYTHON_DEFINITION = re.compile(r"\s*(?:def|async def|class) ")
-_MOST_TRIES = 4
+_MOST_TRIES = 3
 
 
-def suppress_here(document: Document, offset: int, rule: str, reason: str) -> Edit | None:
-    """The narrowest comment that silences `rule` at `offset`, or None if there is no place for one.
+def suppress_here(finding: Finding, findings: Sequence[Finding], reason: str, linter: Linter) -> Edit | None:
+    """The narrowest comment that silences `finding`, one of a document's `findings`; None if there is no place for one.
 
-    Each place is tried on a copy, since a comment may end a list, or fall inside a code span or a string.
+    Each place is tried on a copy, since a comment may end a list, fall inside a string, or change how a line is read.
     """
-    comment = _COMMENTS[document.kind].format(f"ignore {rule}: {reason}")
+    document, before = read_document(finding.source), Counter(each.rule for each in findings)
+    comment = _COMMENTS[document.kind].format(f"ignore {finding.rule}: {reason}")
     outline = _outline(document)
-    for edit in islice(_places(document, offset, comment), _MOST_TRIES):
-        changed = read_document(document.source.edited([edit]))
-        moved = offset + len(edit.text) * (edit.span.start <= offset)
-        ours = (
-            each
-            for each in read_suppressions(changed)
-            if edit.span.start <= each.span.start < edit.span.start + len(edit.text)
-        )
-        if any(each.scope.holds(moved) for each in ours) and _outline(changed) == outline:
+    for edit in islice(_places(document, finding.span.start, comment), _MOST_TRIES):
+        changed = linter.read(document.source.edited([edit]))
+        if _outline(changed.document) != outline:
+            continue
+        try:
+            after = Counter(each.rule for each in linter.check(changed))
+        except Exception:  # a rule fails on this text, which the document's diagnostics already say
+            return None
+        if set(before - after) == {finding.rule} and not after - before:
             return edit
     return None
 
@@ -64,7 +67,9 @@ def _places(document: Document, offset: int, comment: str) -> Iterator[Edit]:
     if document.kind == "yaml" or (document.kind == "markdown" and in_prose):
         whole = source.line_span(line)
         yield _insertion(whole.start + len(source[whole].rstrip().removesuffix("\\")), f" {comment}")
-    block_starts = {source.position(block.span.start).line for block in document.blocks}
+    # Not above an item, where a comment would cut its list in two.
+    blocks = (block for block in document.blocks if not (isinstance(block, Paragraph) and block.opens_item))
+    block_starts = {source.position(block.span.start).line for block in blocks}
     for number in range(line, 0, -1):
         whole = source.line_span(number)
         text = source[whole]

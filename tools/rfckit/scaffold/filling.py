@@ -30,31 +30,44 @@ def filled(
     metadata = read_metadata(document, profile.vocabulary)
     insertions: dict[int, str] = {}
     for offset, text in (
-        *_new_rows(metadata, rows, language, profile),
+        *_new_rows(template, metadata, rows, language, profile),
         *_placed(document, metadata, additions, profile),
     ):
         insertions[offset] = insertions.get(offset, "") + text
-    edits = [_value_edit(row.row, rows[row.field]) for row in metadata.rows if row.field and row.field in rows]
+    edits = [
+        _value_edit(row.row, rows[row.field], template) for row in metadata.rows if row.field and row.field in rows
+    ]
     edits += [Edit(metadata.title.inline.text.span, title)] if metadata.title else []
     edits += [Edit(Span(offset, offset), text) for offset, text in insertions.items()]
     return template.edited(edits).saved
 
 
-def _value_edit(row: Row, value: str) -> Edit:
+def _value_edit(row: Row, value: str, template: Source) -> Edit:
+    """Writes `value` into a row of a table or a line such as `- Author:`. An empty one has no cell to replace."""
     label, cell = (each.text for each in row.cells[:2])
-    # An empty cell has no place of its own.
-    return Edit(cell.span, value) if cell.text else Edit(Span(label.span.end, row.span.end), f" | {value} |")
+    if cell.text:
+        return Edit(cell.span, value)
+    if "|" in template[row.span]:
+        return Edit(Span(label.span.end, row.span.end), f" | {value} |")
+    return Edit(Span(row.span.end, row.span.end), f" {value}")
 
 
 def _new_rows(
-    metadata: Metadata, rows: Mapping[str, str], language: Language, profile: Profile
+    template: Source, metadata: Metadata, rows: Mapping[str, str], language: Language, profile: Profile
 ) -> Iterator[tuple[int, str]]:
     missing = [
         field for field in _NEEDED_ROWS if field in rows and not any(row.field == field for row in metadata.rows)
     ]
-    lines = [f"\n| {said(profile.templates.rows[field], language)} | {rows[field]} |" for field in missing]
+    labelled = [(said(profile.templates.rows[field], language), rows[field]) for field in missing]
+    lines = [f"\n| {label} | {value} |" for label, value in labelled]
     if metadata.table:
         yield metadata.table.span.end, "".join(lines)
+    elif metadata.rows:  # lines, such as `- Author: …`, which the new ones imitate
+        last = metadata.rows[-1].row
+        margin = template[
+            Span(template.line_span(template.position(last.span.start).line).start, last.cells[0].text.span.start)
+        ].rstrip("*")
+        yield last.span.end, "".join(f"\n{margin}{label}: {value}" for label, value in labelled)
     elif lines:
         table = "".join([lines[0], "\n|---|---|", *lines[1:]])
         yield (metadata.title.span.end, f"\n{table}\n") if metadata.title else (0, f"{table.lstrip()}\n\n")

@@ -52,7 +52,7 @@ def fit_template(document: Document, proposal: Proposal, project: Project, tree:
         return None
     metadata, packaged = proposal.metadata, project.profile.templates
     # Without the table, the first heading may be a section and not the document's title.
-    title = metadata.title.span if metadata.title and metadata.table else None
+    title = metadata.title.span if metadata.title and metadata.rows else None
     titles = [each for each in _titles(document, project.profile.vocabulary) if each.span != title]
     fields = {str(row.field) for row in metadata.rows if row.field}
     fits = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.metadata import parse_date
+from rfckit.analysis.metadata_dates import parse_date
 from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
@@ -38,7 +38,7 @@ def template_row_missing(context: Context) -> Iterator[Problem]:
     fit, metadata = context.analysis.template, context.proposal.metadata
     if fit is None or not fit.template.rows:
         return
-    if metadata.table is None:
+    if not metadata.rows:
         first_section = min(
             titles[0].span.start for key in fit.main_parts() if (titles := fit.found[key]) and fit.is_verbatim(key)
         )
@@ -52,7 +52,11 @@ def template_row_missing(context: Context) -> Iterator[Problem]:
         if field not in fields and field not in _NOT_ALWAYS_NEEDED:
             label = fit.kit.rows[field]
             message = Text(f"the row “{label.en}” is missing", f"表格缺少“{label.zh}”一行")
-            yield Problem(metadata.table.rows[0].span, message, evidence=follows(fit))
+            yield Problem(
+                (metadata.table.rows[0] if metadata.table else metadata.rows[0].row).span,
+                message,
+                evidence=follows(fit),
+            )
 
 
 @rule("warning")
