@@ -1,6 +1,7 @@
 """Holds one API to the laws on one worker: starts the jobs of `remote`, and starts them again after a crash."""
 
 import ast
+import json
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -98,7 +99,7 @@ class _Run:
                 break
             if outcome.fault != "exited with status 75":  # which asks for a process with a sound device
                 with (self.folder / "journal").open("a", encoding="utf-8") as journal:
-                    journal.write(f"\n!{self._cause(outcome)}")
+                    journal.write(f"{json.dumps(self._cause(outcome))}\n")
         raise self._error(outcome)
 
     def _cause(self, outcome: Outcome) -> str:
@@ -123,8 +124,9 @@ class _Run:
 
     def _recurs(self, fault: dict[str, str]) -> bool:
         outcome = self._job("job:reproduce", 4, script=fault["script"])
-        if fault["status"] == "died":
-            return (outcome.fault or "").startswith(("crashed", "exited"))
+        has_died = (outcome.fault or "").startswith(("crashed", "exited"))
+        if has_died or fault["status"] == "died":
+            return has_died
         return bool(outcome.values) and (fault["kind"].startswith("raises") or outcome.values == ["AssertionError"])
 
     def _all(self, status: str, reason: str, **more: object) -> list[dict[str, Any]]:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.checks import RANDOM, Check, Seen, forward
-from rfckit.verify.remote.journal import Fatal, Journal, Verdict, is_hang
+from rfckit.verify.remote.journal import Death, Journal, Status, Verdict, is_hang
 from rfckit.verify.remote.memory import scribbled
 from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.transcript import Transcript
 from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial, Unavailable
 
 FORWARD = Check(forward)
@@ -23,18 +23,24 @@ GAVE_UP = "the process died too often"
 class Asker:
     def __init__(self, subject: Subject, journal: Journal) -> None:
         self.subject, self.journal = subject, journal
+        self.deaths = 0  # how many of the verdicts given were deaths
         self.random_members: set[str] = set()  # a random result can repeat by chance, so one that does not decides
 
     def ask(self, check: Check, case: Case, *, run: int = 0, retry: bool = False, is_kept: bool = False) -> Verdict:
         """A `run` other than 0 has another seed and dirty memory. With `is_kept` a pass has its script too."""
         case = replace(case, watched=check.watched) if check.watched != case.watched else case
         key = f"{check.run.__module__}.{check.run.__name__} {case.key} {case.validity} {run} {is_kept:d}"
-        if key not in self.journal.verdicts and self.subject.request["is_last_process"]:
+        verdict = self.journal.verdicts.get(key)
+        if verdict is None and (death := self.journal.death_in(key, retry=retry)):
+            verdict = self.journal.add(key, self._death(check, case, death))
+        if verdict is None and self.subject.request["is_last_process"]:
             return Verdict("skipped", GAVE_UP)
-        is_new = key not in self.journal.verdicts
-        verdict = self.journal.ask(key, lambda on_step: self._run(check, case, on_step, run, is_kept), retry=retry)
-        if is_new and not self._device_works():
-            os._exit(RESTART)
+        if verdict is None:
+            with self.journal.running(key) as note:
+                verdict = self.journal.add(key, self._run(check, case, Trial(self.subject, note, is_kept=is_kept), run))
+            if not self._device_works():
+                os._exit(RESTART)
+        self.deaths += verdict.status == "died"
         return verdict
 
     def see(self, case: Case, *, retry: bool = False) -> Seen | None:
@@ -49,36 +55,39 @@ class Asker:
     def accepts(self, case: Case) -> bool:
         return (seen := self.see(case, retry=True)) is not None and seen.is_accepted
 
-    def _run(self, check: Check, case: Case, on_step: Callable[[Trial], None], run: int, is_kept: bool) -> Verdict:
-        subject = self.subject
-        trial = Trial(subject, on_step, is_kept=is_kept)
-        subject.framework.seed(run)
+    def _run(self, check: Check, case: Case, trial: Trial, run: int) -> Verdict:
+        self.subject.framework.seed(run)
         try:
             with scribbled(0x55 * run % 256), np.errstate(all="ignore"):
                 text = check.run(trial, case) or ""
-            return Verdict("held", text, script=trial.body() if is_kept else "")
+            return Verdict("held", text, script=trial.transcript.body() if trial.is_kept else "")
         except Broken as broken:
-            text = f"{(trial.shown or case).describe(subject.callee)}: {broken}"
-            return Verdict("broken", text, broken.kind, broken.trial.script())
+            return self._failure("broken", case, broken.trial.transcript, str(broken), broken.kind)
         except Refused as refused:  # by a call that the check only prepares with
             return Verdict("skipped", f"no valid input: it raises {refused}")
         except Skip as skip:
             return Verdict("unavailable" if isinstance(skip, Unavailable) else "skipped", str(skip))
-        except Fatal as fatal:
-            return self._death(check, case, fatal)
+        except Exception as error:  # a result that no law foresaw must not cost the API's other checks
+            return Verdict("unavailable", f"the check of {check.stage} could not be made: {error!r}")
         finally:
             trial.scope.clear()  # freeing a damaged tensor can kill the process, and this check is to blame
-            subject.framework.reset()
+            self.subject.framework.reset()
 
-    def _death(self, check: Check, case: Case, fatal: Fatal) -> Verdict:
-        if not fatal.cause.startswith(("crashed", "exited")) and not is_hang(fatal.cause):
-            return Verdict("skipped", f"the process {fatal.cause}")  # a limit of the job's, such as that on memory
-        fatal.trial.tolerate_errors()
-        alarm = f"import faulthandler\n\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)\n"
-        script = fatal.trial.script(alarm if is_hang(fatal.cause) else "")
+    def _death(self, check: Check, case: Case, death: Death) -> Verdict:
+        if not death.cause.startswith(("crashed", "exited")) and not is_hang(death.cause):
+            return Verdict("skipped", f"the process {death.cause}")  # a limit of the job's, such as that on memory
+        death.transcript.tolerate_errors()
+        if is_hang(death.cause):
+            alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)"
+            death.transcript.lines.insert(0, alarm)
         during = "" if check.stage in ("forward", "backward") else f" in the check of {check.stage.replace('_', ' ')}"
-        text = f"{(fatal.trial.shown or case).describe(self.subject.callee)}: the process {fatal.cause}{during}"
-        return Verdict("died", text, "hang" if is_hang(fatal.cause) else "crash", script)
+        kind = "hang" if is_hang(death.cause) else "crash"
+        return self._failure("died", case, death.transcript, f"the process {death.cause}{during}", kind)
+
+    def _failure(self, status: Status, case: Case, transcript: Transcript, message: str, kind: str) -> Verdict:
+        shown = case.with_floats(transcript.dtype) if transcript.dtype else case
+        script = f"{self.subject.prelude(with_reference=transcript.uses_reference)}\n\n{transcript.body()}\n"
+        return Verdict(status, f"{shown.describe(self.subject.callee)}: {message}", kind, script)
 
     def _device_works(self) -> bool:
         """An error on a GPU spoils its context for all that follows."""

@@ -50,16 +50,19 @@ Law = Callable[[Subject, Case, Seen], Iterator[Check]]
 
 
 def forward(trial: Trial, case: Case) -> str:
-    """Calls the API twice, the second time on dirty memory. Returns why its result cannot be compared, if so."""
+    """Returns why the result of the call cannot be compared, if so.
+
+    An example, and each other value of a parameter, is called again on dirty memory to see whether it is random.
+    """
     try:
         trial.bind(case)
         call = trial.expression(case)
         first = trial.assign("got", call)
-        if case.validity is Validity.INVALID:
-            return ""
-        with scribbled(0xA5):
-            trial.bind(case)
-            second = trial.assign("got", call)  # with the same layer, since building another sets the seed
+        second = first
+        if case.validity is Validity.VALID and len(case.edits) < 2 and case.families <= case.arguments.keys():
+            with scribbled(0xA5):
+                trial.bind(case)
+                second = trial.assign("got", call)  # with the same layer, since building another sets the seed
     except Refused as refused:
         return f"{REFUSED}{refused}"
     if not first:

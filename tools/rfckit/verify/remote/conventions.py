@@ -14,6 +14,7 @@ class Conventions(NamedTuple):
     # Names of parameters, in which `*` stands for anything.
     no_gradient: Patterns = ()  # labels, counts and the like: their values are kept, and no gradient is due
     no_gradient_in_losses: Patterns = ()  # the same, in a call that also has one of `labels`
+    indices: Patterns = ()  # these and `labels` count as `no_gradient` too, and are tried far out of range
     labels: Patterns = ()
     updated: Patterns = ()  # tensors that a call may write to
     axis_parameters: Patterns = ()

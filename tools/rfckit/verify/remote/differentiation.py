@@ -16,9 +16,10 @@ Direction = Mapping[str, np.ndarray]  # a change of some of a case's tensors
 
 
 def watch_lists(subject: Subject, case: Case) -> list[tuple[str, ...]]:
-    """All real operands together, and each alone."""
+    """All real operands together. On the examples and where a shape is varied, also each alone."""
     names = [name for name in subject.operands(case) if case.arrays[name].is_float] if case.is_dense else []
-    return list(dict.fromkeys([tuple(names), *((name,) for name in names[:4])])) if names else []
+    alone = names[:4] if case.families <= {"broadcast", "empty", "0-D", "rank"} else []
+    return list(dict.fromkeys([tuple(names), *((name,) for name in alone)])) if names else []
 
 
 def weights_for(output: Output) -> np.ndarray:
@@ -58,9 +59,9 @@ class Slope(NamedTuple):
 class Differences:
     """Finite differences of the weighted sum of the results at `positions`."""
 
-    def __init__(self, trial: Trial, case: Case, positions: Sequence[int]) -> None:
+    def __init__(self, trial: Trial, case: Case, positions: Sequence[int], outputs: Sequence[Output] = ()) -> None:
         self.trial, self.case, self.positions = trial, replace(case, watched=()), positions
-        outputs = trial.aside().call("got", self.case)
+        outputs = outputs or trial.aside().call("got", self.case)
         self.weights = np.concatenate([weights_for(outputs[index]).ravel() for index in positions])
         self.centre = self._flat(outputs)
         dtypes = {outputs[index].dtype for index in positions} | {case.arrays[name].dtype for name in case.watched}
@@ -70,15 +71,22 @@ class Differences:
         )
         self.rounding = 8 * eps * float(np.abs(self.weights * self.centre).sum())
 
+    def rough_slope(self, direction: Direction) -> Slope:
+        """The central difference, which is no slope at a kink, for half the calls."""
+        fine = self.steps[1]
+        return self._with_error((self._rise(direction, fine) - self._rise(direction, -fine)) / (2 * fine))
+
     def slope(self, direction: Direction) -> Slope | None:
         """None at a kink, where the two sides disagree, and where the two step sizes do."""
         coarse, fine = self.steps
         ahead, behind = self._rise(direction, fine) / fine, -self._rise(direction, -fine) / fine
         wide = (self._rise(direction, coarse) - self._rise(direction, -coarse)) / (2 * coarse)
-        central = (ahead + behind) / 2
-        error = self.tolerance * (abs(central) + 0.01) + self.rounding / fine
-        is_smooth = abs(ahead - behind) <= 4 * error and abs(wide - central) <= error
-        return Slope(central, 2 * error) if is_smooth else None
+        slope = self._with_error((ahead + behind) / 2)
+        is_smooth = abs(ahead - behind) <= 2 * slope.error and abs(wide - slope.value) <= slope.error / 2
+        return slope if is_smooth else None
+
+    def _with_error(self, value: float) -> Slope:
+        return Slope(value, 2 * (self.tolerance * (abs(value) + 0.01) + self.rounding / self.steps[1]))
 
     def nearby(self, direction: Direction) -> Differences:
         """The same a few steps away."""

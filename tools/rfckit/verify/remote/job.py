@@ -33,7 +33,7 @@ def judge(payload: dict[str, Any], framework: Framework) -> Iterator[list[dict[s
     """Yields the result of each law, or the one reason why none can be tried."""
     with _silenced(), np.errstate(all="ignore"):
         subject, folder = Subject(payload, framework), Path(payload["folder"])
-        asker = Asker(subject, Journal(folder / "journal", payload["seconds"]))
+        asker = Asker(subject, Journal(folder, payload["seconds"]))
         calls = read_calls(folder)
         recorded = [bind(call, subject.target, subject.taken_names) for call in calls if not isinstance(call, str)]
         if reason := _obstacle(asker, recorded, [call for call in calls if isinstance(call, str)]):

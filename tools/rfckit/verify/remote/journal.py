@@ -1,8 +1,8 @@
 """Remembers each verdict in a file, so that a crash or a hang costs one check and the next process goes on from there.
 
-A line holds a check's key, a dot for each statement that it began, and its verdict. After a process has died, rfckit
-adds a line of "!" and the cause. The search is the same in every process, so it runs through the known verdicts
-without calling the API.
+The search is the same in every process, so it runs through the known verdicts without calling the API. A second file
+holds the script of the check that is running. After a process has died, rfckit adds the cause to the first file, and
+the next process finds the reproducer in the second.
 """
 
 from __future__ import annotations
@@ -11,12 +11,13 @@ import contextlib
 import faulthandler
 import json
 import os
+import pickle
 import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from rfckit.verify.remote.trial import Trial
+from rfckit.verify.remote.transcript import Transcript
 
 Status = Literal["held", "skipped", "unavailable", "broken", "died"]
 
@@ -31,69 +32,60 @@ class Verdict(NamedTuple):
 
 
 class Death(NamedTuple):
-    statement: int
+    key: str  # of the check that was running, or empty
     cause: str
     is_certain: bool  # no other check had run in that process, so none can have damaged its memory
-
-
-class Fatal(BaseException):
-    """Raised in place of the statement that killed an earlier process, by which time its script is complete."""
-
-    def __init__(self, cause: str, trial: Trial) -> None:
-        self.cause, self.trial = cause, trial
+    transcript: Transcript
 
 
 class Journal:
-    def __init__(self, path: Path, seconds: float) -> None:
-        self.seconds = seconds
-        self.verdicts: dict[str, Verdict] = {}
-        self._deaths: dict[str, Death] = {}
-        self._strays = 0
-        self._read(path.read_text("utf-8").splitlines() if path.exists() else [])
-        self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    """Each line of the file is JSON: a key with its verdict, or the cause of a death."""
 
-    def _read(self, lines: list[str]) -> None:
-        unfinished: tuple[str, int] | None = None
-        checks = 0
-        for line in filter(None, lines):
-            if line.startswith("!"):
-                if unfinished:
-                    self._deaths[unfinished[0]] = Death(unfinished[1], line[1:], checks == 1)
-                self._strays += not unfinished
-                unfinished, checks = None, 0
-                continue
-            key, dots, verdict = [*line.split("\t"), ""][:3]
-            unfinished, checks = (None if verdict else (key, len(dots))), checks + 1
-            if verdict:
-                self.verdicts[key] = Verdict(*json.loads(verdict))
+    def __init__(self, folder: Path, seconds: float) -> None:
+        self.seconds = seconds
+        path, running = folder / "journal", folder / "running"
+        entries = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+        self.verdicts = {each[0]: Verdict(*each[1]) for each in entries if isinstance(each, list)}
+        causes = [each for each in entries if isinstance(each, str)]
+        if causes and not (newest := folder / f"death{len(causes)}").exists():
+            running.touch()
+            running.rename(newest)
+        self._deaths = [self._death(folder / f"death{number}", cause) for number, cause in enumerate(causes, 1)]
+        flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        self._file, self._running = os.open(path, flags | os.O_APPEND), os.open(running, flags | os.O_TRUNC)
+        self._is_first = True
+
+    @staticmethod
+    def _death(path: Path, cause: str) -> Death:
+        key, is_first, transcript = pickle.loads(path.read_bytes() or pickle.dumps(("", False, Transcript())))
+        return Death(key, cause, is_first, transcript)
 
     def unexplained_deaths(self) -> int:
-        """How often the process died between checks, or in one that then ran through in a new process."""
-        return self._strays + sum(key in self.verdicts and self.verdicts[key].status != "died" for key in self._deaths)
+        """How often the process died outside a check, or in or after one that ran through."""
+        return sum(self.verdicts.get(death.key, Verdict("held")).status == "held" for death in self._deaths)
 
-    def ask(self, key: str, run: Callable[[Callable[[Trial], None]], Verdict], *, retry: bool) -> Verdict:
-        """The verdict of `run`, which must tell its argument of each statement before running it.
+    def death_in(self, key: str, *, retry: bool) -> Death | None:
+        """With `retry`, a check that died after others in one process gets to run again, as the first of this one."""
+        deaths = [death for death in self._deaths if death.key == key]
+        is_final = deaths and (not retry or deaths[-1].is_certain or is_hang(deaths[-1].cause) or len(deaths) > 1)
+        return deaths[-1] if is_final else None
 
-        With `retry`, a check that died after others in one process runs again, as the first of this one.
-        """
-        if key in self.verdicts:
-            return self.verdicts[key]
-        death, statements = self._deaths.get(key), 0
-        if death and retry and not death.is_certain and not is_hang(death.cause):
-            death = None
-
-        def on_step(trial: Trial) -> None:
-            nonlocal statements
-            statements += 1
-            os.write(self._file, b".")
-            if death and statements >= death.statement:
-                raise Fatal(death.cause, trial)
-
-        os.write(self._file, f"\n{key}\t".encode())
-        with _time_limit(self.seconds):
-            verdict = self.verdicts[key] = run(on_step)
-        os.write(self._file, f"\t{json.dumps(verdict)}".encode())
+    def add(self, key: str, verdict: Verdict) -> Verdict:
+        self.verdicts[key] = verdict
+        os.write(self._file, f"{json.dumps([key, verdict])}\n".encode())
         return verdict
+
+    @contextlib.contextmanager
+    def running(self, key: str) -> Iterator[Callable[[Transcript], None]]:
+        """Gives the function to call before each statement that may be the last."""
+
+        def note(transcript: Transcript) -> None:
+            os.lseek(self._running, 0, os.SEEK_SET)
+            os.write(self._running, pickle.dumps((key, self._is_first, transcript)))
+
+        with _time_limit(self.seconds):
+            yield note
+        self._is_first = False
 
 
 def is_hang(cause: str) -> bool:

@@ -16,7 +16,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Skip
 
 _MOST_FAULTS = 3  # for one law
-_TRIES, _DEADLY_STEPS = 150, 5  # of shrinking; each step that still crashes costs a process
+_TRIES, _DEATHS = 150, 6  # in shrinking one case; each death costs a process
 _WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can cause on different inputs
 
 
@@ -126,16 +126,15 @@ class Search:
 
     def _shrunk(self, name: str, check: Check, case: Case, verdict: Verdict) -> tuple[Case, Verdict]:
         """First the edits that are not needed go, and then the input shrinks. A hang is too slow to repeat."""
-        tries, steps = _TRIES, _DEADLY_STEPS if verdict.status == "died" else _TRIES
+        tries, most_deaths = _TRIES, self.asker.deaths + _DEATHS
         stages: tuple[Callable[[Subject, Case], Iterator[Case]], ...] = (with_fewer_edits, smaller)
         for propose in stages if verdict.kind != "hang" else ():
             candidates = propose(self.subject, case)
-            while tries and (steps or propose is with_fewer_edits) and (candidate := next(candidates, None)):
+            while tries and self.asker.deaths < most_deaths and (candidate := next(candidates, None)):
                 tries -= 1
                 applies = check is FORWARD or check in self._checks(name, candidate, [])
                 if applies and (found := self.asker.ask(check, candidate)).kind == verdict.kind:
                     case, verdict, candidates = candidate, found, propose(self.subject, candidate)
-                    steps -= propose is smaller
         return case, verdict
 
 

@@ -21,11 +21,11 @@ _VARIABLES = ("np", "got", "expected", "outputs", "layer", "call", "gradients", 
 
 
 @cache
-def compiled(source: str) -> CodeType:
+def compiled(source: str, mode: str = "exec") -> CodeType:
     """Registered under a name of its own, since `to_static` reads a function's source."""
     name = f"<case {compiled.cache_info().misses}>"
     linecache.cache[name] = (len(source), None, f"{source}\n".splitlines(keepends=True), name)
-    return compile(source, name, "exec", dont_inherit=True)
+    return compile(source, name, mode, dont_inherit=True)
 
 
 class Subject:
@@ -111,7 +111,8 @@ class Subject:
 
     def operands(self, case: Case) -> list[str]:
         """The tensors that are data, as opposed to labels, indices, weights of a loss and the like."""
-        exempt = self.conventions.no_gradient + self.conventions.labels + self.conventions.updated
+        conventions = self.conventions
+        exempt = conventions.no_gradient + conventions.indices + conventions.labels + conventions.updated
         if self.slots(case, self.conventions.labels):
             exempt += self.conventions.no_gradient_in_losses
         return [name for name, array in case.arrays.items() if not matches(array.parameter, exempt)]

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import dis
 import re
-import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rfckit.verify.remote.cases import Array, Callee, Case
-from rfckit.verify.remote.literals import array_literal
 from rfckit.verify.remote.subject import Subject, compiled
+from rfckit.verify.remote.transcript import Transcript
 
 # The errors that Python raises by itself, unless a `raise` statement is where they come from.
 _SLIPS = (IndexError, KeyError, AttributeError, ZeroDivisionError, NameError, RecursionError, StopIteration)
-_PLACEHOLDER = re.compile(r"__array\d+__")
 
 
 class Skip(Exception):
@@ -55,7 +52,7 @@ class Refused(Exception):
 
     def as_unclear(self, what: str) -> Broken:
         """`what` may raise, but not this."""
-        self.trial.tolerate_errors(
+        self.trial.transcript.tolerate_errors(
             unless=f"not str(error).startswith({self.opening!r})" if self.opening else "str(error)"
         )
         return self.as_fault(what)
@@ -72,56 +69,40 @@ class Output(NamedTuple):
 
 
 class Trial:
-    """`on_step` is called before each statement. It is how the journal knows which one has killed the process."""
+    """`note` is told the transcript before each statement that may kill the process."""
 
-    def __init__(self, subject: Subject, on_step: Callable[[Trial], None], *, is_kept: bool = False) -> None:
-        self.subject, self.idioms, self._on_step = subject, subject.idioms, on_step
+    def __init__(self, subject: Subject, note: Callable[[Transcript], None], *, is_kept: bool = False) -> None:
+        self.subject, self.idioms, self._note = subject, subject.idioms, note
         self.is_kept = is_kept  # its lines are wanted even if it passes
         self.scope = dict(subject.scope)
-        self.uses_reference = subject.is_reference
-        self.shown: Case | None = None  # the input for a report, if the check has changed the one that it was given
-        self._lines: list[str] = []
+        self.transcript = Transcript(uses_reference=subject.is_reference)
 
     def aside(self) -> Trial:
         """A trial for calls that inform a verdict, and have no place in its reproducer."""
-        return Trial(self.subject, self._on_step)
+        return Trial(self.subject, self._note)
 
     def load_reference(self) -> None:
         """Bring the reference implementation into a script that tests the shipped API."""
-        self.uses_reference = True
+        self.transcript.uses_reference = True
         self.scope |= self.subject.reference_scope
 
     def write(self, line: str) -> None:
         """Add a line without running it."""
-        self._lines.append(line)
+        self.transcript.lines.append(line)
 
-    def run(self, code: str) -> None:
-        self._lines.append(code)
-        self._on_step(self)
+    def run(self, code: str, *, is_harmless: bool = False) -> None:
+        self.write(code)
+        if not is_harmless:
+            self._note(self.transcript)
         try:
             exec(compiled(code), self.scope)
             self.subject.framework.synchronize()
         except (Exception, SystemExit) as error:
             raise Refused(error, self) from None
 
-    def tolerate_errors(self, *, unless: str = "") -> None:
-        """Let the script pass once the API raises an error, `unless` that is false of `error`."""
-        handler = f" as error:  # an error that names the cause would do\n    assert {unless}, error"
-        body = textwrap.indent("\n".join(self._lines), "    ")
-        self._lines = [
-            f"try:\n{body}\nexcept Exception" + (handler if unless else ":  # an error is no crash\n    pass")
-        ]
-
-    def body(self) -> str:
-        return _PLACEHOLDER.sub(lambda found: array_literal(self.scope[found[0]]), "\n".join(self._lines))
-
-    def script(self, opening: str = "") -> str:
-        return f"{self.subject.prelude(with_reference=self.uses_reference)}\n\n{opening}{self.body()}\n"
-
     def constant(self, data: np.ndarray) -> str:
-        """Source for `data`. It is a name until the script is printed, since most scripts never are."""
-        name = f"__array{len(self.scope)}__"
-        self.scope[name] = data
+        """Source for `data`."""
+        self.scope[name := self.transcript.name(data)] = data
         return name
 
     def tensor(self, array: Array, *, watched: bool = False) -> str:
@@ -138,7 +119,9 @@ class Trial:
     def bind(self, case: Case, instead: Mapping[str, str] = {}) -> None:
         """Make the case's tensors. `instead` has other source for some of them."""
         for name, array in case.arrays.items():
-            self.run(f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}")
+            self.run(
+                f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}", is_harmless=True
+            )
 
     def expression(self, case: Case, callee: Callee | None = None) -> str:
         """Source for the call. A layer with parameters is built first: from a seed, and in the inputs' dtype."""
@@ -191,10 +174,11 @@ class Trial:
             dense = name if framework.layout(value) == "dense" else f"{name}.to_dense()"
             wide = self.idioms.cast.format(tensor=dense, dtype="float32") if dtype == "bfloat16" else dense
             source = self.idioms.array.format(tensor=wide)
-            with contextlib.suppress(Refused):  # a tensor without memory, which stands for None
-                self.run(f"__data__ = {source}")  # reading a damaged tensor can kill the process
-                yield Output(name, source, np.array(self.scope["__data__"]), dtype, value)
-            self._lines.pop()
+            try:
+                data = np.array(eval(compiled(source, "eval"), self.scope))
+            except Exception:  # a tensor without memory, which stands for None
+                return
+            yield Output(name, source, data, dtype, value)
 
 
 def _is_accident(error: BaseException) -> bool:

@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from rfckit.verify.remote.cases import REQUIRED, Array, Case, Slot
 from rfckit.verify.remote.docstrings import description
 from rfckit.verify.remote.literals import Code
@@ -46,8 +48,17 @@ def bind(call: Recorded, target: Any, taken: Collection[str]) -> Case:
         arrays[name] = replace(value, parameter=parameter)
         return Code(name)
 
+    pairs = [(slot, _as_array(value) if "array_like" in slot.description[:40] else value) for slot, value in pairs]
     arguments = {slot.name: named(value, slot.name, slot.name) for slot, value in pairs if value is not REQUIRED}
     return Case(tuple(slot for slot, _ in pairs), arguments, arrays, call.member)
+
+
+def _as_array(value: Any) -> Any:
+    """NumPy's examples often pass a list of numbers where an array is meant."""
+    with contextlib.suppress(ValueError):
+        if isinstance(value, list) and (data := np.array(value)).dtype.kind in "biufc":
+            return Array(data, data.dtype.name)
+    return value
 
 
 def signature(target: Any) -> inspect.Signature:

@@ -45,6 +45,8 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
             return False
         if not _is_within(array.data, *_bounds(subject, array.parameter)):
             return False
+    if _indices_fit(subject, model) and not _indices_fit(subject, case):
+        return False
     for name, value in case.arguments.items():
         choices = subject.request.get("domains", {}).get(name, {}).get("choices")
         if choices is not None and value not in choices:
@@ -52,6 +54,15 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
         if type(value) in (int, float) and not _is_within(np.array(value), *_bounds(subject, name)):
             return False
     return True
+
+
+def _indices_fit(subject: Subject, case: Case) -> bool:
+    """Whether the integer tensors that are no operands could index the first tensor along the case's axis."""
+    axes = [case.value(slot) for slot in subject.slots(case, subject.conventions.axis_parameters)]
+    shape = (case.first.data.shape if case.first else ()) or (1,)
+    size = shape[axes[0]] if axes and type(axes[0]) is int and -len(shape) <= axes[0] < len(shape) else max(shape)
+    indices = [each for name, each in case.arrays.items() if each.is_integer and name not in subject.operands(case)]
+    return all(each.data.max(initial=-1) < size for each in indices)
 
 
 def _structure(subject: Subject, model: Case, name: str) -> Iterator[Projection]:

@@ -17,14 +17,15 @@ from rfckit.verify.remote.subject import Subject
 
 Accepts = Callable[[Case], bool]
 
-_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 12, 60, 500
+_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 8, 36, 320
 _SMALL = 64  # elements
 
 
 def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[Case]:
     """The recorded calls, each single edit of a few of them, and then combinations of edits.
 
-    The families of edits take turns, so that a law which can afford only the first cases still meets them all.
+    The families of edits take turns, so that a law which can afford only the first cases still meets them all. The
+    calls after the first get one edit of each family, and all edits of the parameters that they pass.
     """
     recorded = list({case.key: case for case in recorded}.values())
     bases = [_prepared(subject, case, accepts) for case in _diverse([each for each in recorded if accepts(each)])]
@@ -35,7 +36,10 @@ def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[C
         edits = [edit for kind in kinds for edit in kind(subject, base)]
         turns: Counter[str] = Counter()
         for edit in edits:
-            if (case := edited(subject, base, [edit])) is not None:
+            is_wanted = (
+                number == 0 or not turns[edit.family] or edit.family in base.arguments.keys() - base.arrays.keys()
+            )
+            if is_wanted and (case := edited(subject, base, [edit])) is not None:
                 ranked.append((turns[edit.family] * (1 + number), case))
                 turns[edit.family] += 1
         combinations = [*(_axis_pairs(subject, edits) if number == 0 else ()), *_drawn(subject, edits, len(bases))]

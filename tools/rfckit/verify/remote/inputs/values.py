@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from rfckit.verify.remote.cases import Array, Case, Edit, Validity
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import restored
 from rfckit.verify.remote.subject import Subject
 
@@ -62,7 +63,7 @@ _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
 
 def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
     """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
-    operands = subject.operands(base)
+    operands, conventions = subject.operands(base), subject.conventions
     floats = [name for name in operands if base.arrays[name].data.dtype.kind in "fc"]
     for names in dict.fromkeys([tuple(floats), *((name,) for name in floats[:3])]) if floats else ():
         for family, label, change in _OF_FLOATS:
@@ -71,6 +72,8 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
             yield Edit(family, label + suffix, partial(_changed, subject, names, label, change), validity)
     for name, array in base.arrays.items():
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
+            if label == "far too large" and not matches(array.parameter, conventions.indices + conventions.labels):
+                continue  # as a size or a count it is valid, and merely takes all memory
             is_data = name in operands and family != "out of range"
             validity = Validity.DOUBTFUL if is_data else Validity.INVALID
             yield Edit(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)

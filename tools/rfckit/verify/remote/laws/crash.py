@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.checks import Check, Seen, forward
 from rfckit.verify.remote.differentiation import backward, watch_lists
+from rfckit.verify.remote.memory import scribbled
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Refused, Trial
 
@@ -21,10 +22,13 @@ def crash(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     """
     yield Check(forward)
     if seen.is_accepted and subject.idioms.gradients and not subject.changes_input(case):
-        lists = watch_lists(subject, case)  # which inputs need a gradient matters most where nothing else is varied
-        yield from (Check(_backward, watched=names) for names in (lists if len(case.edits) < 2 else lists[:1]))
+        yield from (Check(_backward, watched=names) for names in watch_lists(subject, case))
 
 
 def _backward(trial: Trial, case: Case) -> None:
-    with contextlib.suppress(Refused):
-        backward(trial, case, trial.call("outputs", case))
+    """An error can come of a read of uninitialised memory, and with other bytes there the same read can be fatal."""
+    for byte in (0, 0xAA, 0xFF):
+        with scribbled(byte), contextlib.suppress(Refused):
+            attempt = trial.aside()
+            backward(attempt, case, attempt.call("outputs", case))
+            return

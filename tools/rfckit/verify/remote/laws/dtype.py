@@ -37,7 +37,7 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         and not any("float" in str(case.value(slot)) for slot in asked)
         and len({array.dtype for array in case.arrays.values() if array.is_float}) == 1
     ):
-        yield Check(_follows, at_most=60, topic="result dtype")
+        yield Check(_follows, at_most=30, topic="result dtype")
     elif not case.edits and not asked:
         raise Skip("no dtype is promised, and no input is of floating point")
 

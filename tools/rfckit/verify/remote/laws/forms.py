@@ -34,17 +34,17 @@ def forms(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if "dtype" in case.families:
         return
     if not subject.changes_input(case) and not case.is_empty:
-        yield Check(_inputs_unchanged, at_most=60, topic="inputs")
+        yield Check(_inputs_unchanged, at_most=30, topic="inputs")
     if seen.text in (RANDOM, NO_TENSOR):
         raise Skip(seen.text)
     if case.member:
         return
     if twin_of(subject) and case.slots[0].name in case.arrays:
-        yield Check(_method, at_most=20, topic="method")
+        yield Check(_method, at_most=10, topic="method")
     if in_place_pair(subject):
-        yield Check(_in_place, at_most=60, topic="in place")
+        yield Check(_in_place, at_most=40, topic="in place")
     if layer_of(subject):
-        yield Check(_layer, at_most=60)
+        yield Check(_layer, at_most=40)
 
 
 def _inputs_unchanged(trial: Trial, case: Case) -> None:

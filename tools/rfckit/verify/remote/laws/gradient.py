@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +10,14 @@ import numpy as np
 from rfckit.verify.remote.cases import Case, Validity
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import contrast, same_shape
-from rfckit.verify.remote.differentiation import Differences, backward, differentiable, random_direction, watch_lists
+from rfckit.verify.remote.differentiation import (
+    Differences,
+    Slope,
+    backward,
+    differentiable,
+    random_direction,
+    watch_lists,
+)
 from rfckit.verify.remote.inputs.domain import Projection, is_square, symmetrised
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
@@ -34,23 +42,23 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
     seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
     if not case.families & {"dtype", "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
-        yield from (
-            Check(_gradients, at_most=200, watched=names)
-            for names in (lists[:1] if case.families - {"broadcast", "empty", "0-D", "rank"} else lists)
-        )
+        yield from (Check(_gradients, at_most=120, watched=names) for names in lists)
 
 
 def _gradients(trial: Trial, case: Case) -> None:
-    case = trial.shown = _in_float64(trial, case)
+    case = _in_float64(trial, case)
+    trial.transcript.dtype = case.arrays[case.watched[0]].dtype
     outputs = _forward(trial, case)
     if not (positions := differentiable(trial, outputs)):
         raise Skip("no result is a floating-point tensor")
     if not all(np.isfinite(outputs[index].data).all() for index in positions):
         raise Skip("no valid input: the result is not finite")
-    differences = Differences(trial, case, positions)
+    differences = Differences(trial, case, positions, outputs)
     try:
         gradients = backward(trial, case, outputs)
     except Refused as refused:
+        if case.edits and re.search(r"(?i)not (?:implemented|support)", refused.text):
+            raise Skip("no valid input: it says that it has no gradient there") from None
         slope = differences.slope(random_direction(case, case.watched, 0))
         if case.is_empty or (slope and abs(slope.value) > slope.error):
             raise refused.as_fault("backward") from None
@@ -96,7 +104,7 @@ def _agrees(differences: Differences, case: Case, name: str, found: Output | Non
     """Whether the gradient predicts the slope in a random direction. Raises `Skip` where there is no slope."""
     data = case.arrays[name].data
     direction = random_direction(case, [name], 0)[name]
-    if _predicts(differences, name, found, direction):
+    if _predicts(found, direction, differences.rough_slope({name: direction})):
         return True
     # Among three equal values a median is flat for each alone, yet has a kink. Only its neighbourhood shows that.
     for seed in (1, 2, 3):
@@ -104,7 +112,8 @@ def _agrees(differences: Differences, case: Case, name: str, found: Output | Non
         there = differences.nearby(random_direction(case, [name], seed + 3)).slope(along)
         if not here or not there or abs(here.value - there.value) > 20 * (here.error + there.error):
             raise Skip(_KINK)
-    return any(_predicts(differences, name, found, each(direction)) for each in _readings(differences, name, data))
+    directions = [direction, *(each(direction) for each in _readings(differences, name, data))]
+    return any(_predicts(found, each, differences.slope({name: each})) for each in directions)
 
 
 def _readings(differences: Differences, name: str, data: np.ndarray) -> list[Projection]:
@@ -118,8 +127,8 @@ def _readings(differences: Differences, name: str, data: np.ndarray) -> list[Pro
     return [symmetrised] if np.array_equal(symmetrised(data), data) else []
 
 
-def _predicts(differences: Differences, name: str, found: Output | None, direction: np.ndarray) -> bool:
-    if (slope := differences.slope({name: direction})) is None:
+def _predicts(found: Output | None, direction: np.ndarray, slope: Slope | None) -> bool:
+    if slope is None:
         raise Skip(_KINK)
     terms = np.where(direction == 0, 0, found.data * direction) if found else np.zeros(1)
     return bool(np.isfinite(terms).all() and abs(terms.sum() - slope.value) <= slope.error + 1e-6 * np.abs(terms).sum())

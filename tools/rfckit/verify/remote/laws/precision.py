@@ -31,13 +31,14 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if any("float" in str(each) for each in dtypes):
         raise Skip("it is told which dtype to compute in")
     if case.is_finite and not case.is_empty and "dtype" not in case.families:
-        yield Check(_single_against_double)
+        yield Check(_single_against_double, at_most=70)
         if case.is_dense and not case.families & {"tied", "zero", "large"}:
-            yield Check(_double_is_double, at_most=20, topic="float64")
+            yield Check(_double_is_double, at_most=12, topic="float64")
 
 
 def _single_against_double(trial: Trial, case: Case) -> None:
-    single = trial.shown = case.with_floats("float32")
+    trial.transcript.dtype = "float32"
+    single = case.with_floats("float32")
     floats = {name: array for name, array in single.arrays.items() if array.is_float}
     double = single.with_arrays({name: each.cast("float64").holding(each.data) for name, each in floats.items()})
     try:
@@ -60,7 +61,8 @@ def _single_against_double(trial: Trial, case: Case) -> None:
 
 
 def _double_is_double(trial: Trial, case: Case) -> None:
-    case = trial.shown = case.with_floats("float64")
+    trial.transcript.dtype = "float64"
+    case = case.with_floats("float64")
     if not trial.accepts(case):
         raise Skip("it does not take float64")
     names = [name for name in trial.subject.operands(case) if case.arrays[name].is_float]

@@ -68,8 +68,9 @@ def _empty(trial: Trial, case: Case) -> None:
         raise _unclear(refused, "an empty input") from None
     for ours, two, three in zip(got, *results, strict=True) if len(got) == len(results[0]) == len(results[1]) else ():
         sizes = list(zip(two.data.shape, three.data.shape, strict=False))
-        if (2, 3) in sizes and all(pair == (2, 3) or pair[0] == pair[1] for pair in sizes):
-            wanted = [0 if pair == (2, 3) else pair[0] for pair in sizes]
+        if (2, 3) in sizes:
+            found = ours.data.shape if ours.data.ndim == len(sizes) else two.data.shape
+            wanted = [0 if pair == (2, 3) else size for pair, size in zip(sizes, found, strict=False)]
             same_shape(trial, ours, wanted, "the result has", "and sizes of 2 and 3 in place of 0 lead to")
 
 

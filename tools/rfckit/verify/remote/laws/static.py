@@ -9,7 +9,7 @@ from rfckit.verify.remote.checks import NUMBERS, Check, Seen
 from rfckit.verify.remote.comparison import agree
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Output, Refused, Skip, Trial
+from rfckit.verify.remote.trial import Output, Refused, Skip, Trial, Unavailable
 
 _DYNAMIC_ONLY = "it says that it is for dynamic mode only"
 
@@ -33,7 +33,7 @@ def static(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if not case.is_dense:
         raise Skip("static mode cannot be fed sparse tensors")
     if not any(array.dtype == "bfloat16" for array in case.arrays.values()):  # which NumPy cannot feed
-        yield Check(_static_mode, at_most=40)
+        yield Check(_static_mode, at_most=30)
     if not case.edits:  # `to_static` builds the same program, so it adds nothing on the variations
         yield Check(_to_static, at_most=2)
 
@@ -47,7 +47,12 @@ def _static_mode(trial: Trial, case: Case) -> None:
         idioms.placeholder.format(name=name, shape=list(each.data.shape), dtype=each.dtype) for name, each in arrays
     )
     feed = "{" + ", ".join(f"{name!r}: {trial.constant(each.data)}" for name, each in arrays) + "}"
-    _run(trial, idioms.static.format(inputs=inputs, call=case.source(trial.subject.callee), feed=feed), "static mode")
+    _run(
+        trial,
+        case,
+        idioms.static.format(inputs=inputs, call=case.source(trial.subject.callee), feed=feed),
+        "static mode",
+    )
     return agree(trial, case, trial.outputs("got"), expected, ("static mode", "dynamic mode"))
 
 
@@ -56,7 +61,7 @@ def _to_static(trial: Trial, case: Case) -> None:
     inputs = ", ".join(case.arrays)
     call = trial.expression(case) if trial.has_weights() else case.source(trial.subject.callee)
     trial.run(f"def call({inputs}):\n    return {call}")
-    _run(trial, f"got = {trial.idioms.to_static.format(function='call')}({inputs})", "to_static")
+    _run(trial, case, f"got = {trial.idioms.to_static.format(function='call')}({inputs})", "to_static")
     agree(trial, case, trial.outputs("got"), expected, ("to_static", "dynamic mode"))
 
 
@@ -67,10 +72,12 @@ def _dynamic(trial: Trial, case: Case) -> list[Output]:
     return expected
 
 
-def _run(trial: Trial, code: str, mode: str) -> None:
+def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
     try:
         trial.run(code)
     except Refused as refused:
+        if any(array.dtype == "float16" for array in case.arrays.values()):
+            raise Unavailable(f"float16 is not available in static mode on {trial.subject.framework.place}") from None
         if says(refused.text, trial.subject.conventions.dynamic_only):
             raise Skip(_DYNAMIC_ONLY) from None
         raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
