@@ -119,3 +119,12 @@ def test_apis_that_the_design_builds_on_are_not_proposed(read):
 def test_a_helper_named_after_the_file_is_not_proposed(read):
     text = "# paddle.wide_spread\n\n`paddle.wide_spread(x)`\n\n```python\ndef ref_wide_spread(a): ...\n```"
     assert list(proposed(read(text, "20240305_api_design_for_wide_spread.md"))) == ["paddle.wide_spread"]
+
+
+@pytest.mark.parametrize(
+    "code", ["def Spread(x, axis=None): ...", "class Spread(Layer):\n    def __init__(self, x, axis=None): ..."]
+)
+def test_under_a_prose_title_the_design_defines_what_it_proposes(read, code):
+    text = f"# Measuring width\n\n## Design Proposal\n\nWe add `paddle.nn.Spread`:\n\n```python\n{code}\n```"
+    assert proposed(read(text, "width.md")) == {"paddle.nn.Spread": ["x", "axis"]}
+    assert proposed(read(text.replace("We add", "It is like"), "width.md")) == {"Spread": ["x", "axis"]}

@@ -6,8 +6,10 @@ import pytest
 
 from rfckit.api import store
 from rfckit.api.catalogue import Missing
+from rfckit.api.model import export_bytes
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
+from rfckit.signatures.printing import printed
 
 TOY = """
 import math
@@ -45,6 +47,21 @@ def test_functions_classes_and_inherited_methods(toy, capsys):
     assert catalogue.resolve("toy.math") == Missing("toy", "math")
     assert "toy" not in sys.modules
     assert "indexing" in capsys.readouterr().err
+
+
+def test_a_path_that_leads_back_to_itself_is_walked_once(toy, tmp_path):
+    (tmp_path / "toy/_api").mkdir()
+    (tmp_path / "toy/_api/v2.py").write_text("from toy import __path__, scale\n")
+    (tmp_path / "toy/__init__.py").write_text(TOY + "__path__.append(__path__[0] + '/_api')\n")
+    assert [name for name in toy().index.members if name.islower()] == ["toy", "toy.v2"]
+
+
+def test_positional_only_parameters_are_exported_in_format_1(toy, tmp_path):
+    (tmp_path / "toy/__init__.py").write_text("def scale(values, /, factor=2.0): ...\n")
+    catalogue = toy()
+    assert printed(catalogue.find("toy.scale").params) == "values, /, factor=2.0"
+    stored = json.loads(export_bytes(catalogue.index))["apis"]["toy.scale"]["params"]
+    assert stored == [["values", None, ""], ["factor", "2.0", ""]]
 
 
 def test_the_cache_is_used_until_it_is_damaged_or_the_package_changes(toy, tmp_path, capsys):

@@ -26,6 +26,7 @@ def changes(old, new, **options):
     [
         ("x, a=1", "x, a=1.0", []),
         ("x, *, a=1, b=2", "x, *, b=2, a=1", []),
+        ("a=(0.9, 1.2)", "a=[0.5, 1.2]", [("default changed", "a", True)]),
         ("x", "x, a=1", [("added", "a", False)]),
         ("x, dtype=None", "x, endpoint=True, dtype=None", [("added", "endpoint", True)]),
         ("*inputs, name=None", "inputs, name=None", [("kind", "inputs", True), ("kind", "name", False)]),

@@ -30,11 +30,6 @@ def key_of(name: str) -> str:
     return last_part(name).replace("_", "").lower()
 
 
-def snake_case(name: str) -> str:
-    """A class's name as its function has it: `MaxPool2D` gives max_pool2d, `CTCLoss` ctc_loss, and `PReLU` prelu."""
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", "_", name).lower()
-
-
 def is_class_name(name: str) -> bool:
     return last_part(name)[:1].isupper()
 

@@ -75,7 +75,7 @@ def of_signature(signature: Signature, form: Form, profile: Profile) -> Statemen
 
 def _of_signature(signature: Signature, best: Signature, proposal: Proposal, profile: Profile) -> Iterator[Statement]:
     api, span = signature.api, signature.name.span
-    if signature.form == "sketch":  # in passing it may be a call, whose other arguments are no parameters' names
+    if signature.form == "sketch" or _is_call(signature, best):  # then only its keywords name parameters
         keywords = [replace(each, default="...") for each in signature.params if each.default]
         yield Statement(
             "sketch",
@@ -95,6 +95,14 @@ def _of_signature(signature: Signature, best: Signature, proposal: Proposal, pro
     elif {*best.param_names} - {profile.trailing_name} == {*signature.param_names}:
         # An operator may rightly differ from its API, so only the order of the very same names is compared.
         yield Statement("operator", api, [replace(each, default=None) for each in signature.params], span, "none")
+
+
+def _is_call(signature: Signature, best: Signature) -> bool:
+    """Whether what looks like a further signature gives the first parameter a value, or leaves out several."""
+    if signature.form != "stated" or signature is best or not signature.params or not best.params:
+        return False
+    is_short = len(signature.params) < len(best.params) - 1
+    return (is_short and signature.shows_defaults) or signature.params[0].is_required < best.params[0].is_required
 
 
 def _of_relative(other: Signature, function: Signature, proposal: Proposal, profile: Profile) -> Iterator[Statement]:

@@ -17,7 +17,7 @@ def is_safe_slip(wrong: str, right: str, spans: Iterable[Span], names: NameTable
     does. That part must mean nothing in the package or in English, and the right one must be the better attested.
     """
     parts = [pair for pair in zip(wrong.split("."), right.split("."), strict=False) if pair[0] != pair[1]]
-    catalogue, counts = names.catalogue, names.word_counts
+    catalogue, counts = names.catalogue, names.spelling.uses
     if len(parts) != 1 or wrong.count(".") != right.count(".") or names.is_deliberate(wrong):
         return False
     if catalogue.exists(wrong) or wrong in catalogue.users or catalogue.exists(f"{catalogue.index.package}.{wrong}"):

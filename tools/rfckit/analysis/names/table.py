@@ -1,7 +1,5 @@
 """The table of names: every statement of a parameter is collected, grouped and voted on, and what loses is reported."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,8 +7,8 @@ from functools import cached_property, partial
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Proposal, Signature, Term, Word
 from rfckit.analysis.names.api_page import PageComparison, comparisons_of, mended_lists
-from rfckit.analysis.names.collect import LIGHT, Statement, of_list, of_signature, statements_of
-from rfckit.analysis.names.corrections import corrections_of
+from rfckit.analysis.names.collect import LIGHT, Form, Statement, of_list, of_signature, statements_of
+from rfckit.analysis.names.corrections import SpellingVote
 from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first
 from rfckit.analysis.names.slots import Slots
 from rfckit.analysis.names.strays import Strays
@@ -41,14 +39,14 @@ class NameTable:
         return comparisons_of(self._proposal, self.catalogue) if self.analysis.genre == "api_page" else {}
 
     @cached_property
+    def spelling(self) -> SpellingVote:
+        return SpellingVote(self.analysis, self._declared, self.precedent)
+
+    @cached_property
     def corrections(self) -> dict[str, str]:
         """Each misspelt name that an RFC declares, with its right spelling. In other genres the signature is right."""
         is_weighed = self.analysis.genre not in ("api_page", "docstrings")
-        return corrections_of(self.analysis.source, self._proposal, self.precedent) if is_weighed else {}
-
-    @cached_property
-    def word_counts(self) -> Counter[str]:
-        return Counter(re.findall(r"\w+", self.analysis.source.text, re.ASCII))
+        return self.spelling.corrections() if is_weighed else {}
 
     def meant(self, name: str) -> str:
         return self.corrections.get(name, name)
@@ -88,7 +86,8 @@ class NameTable:
     def _misspellings(self) -> Iterator[Dissent]:
         for name, right in (each for each in self.corrections.items() if not self.is_deliberate(each[0])):
             against = weightiest_first(self._declared.get(right, ()))
-            yield Dissent("misspelt", name, right, weightiest_first(self._places(name)), against)
+            if wrong := self._places(name):
+                yield Dissent("misspelt", name, right, wrong, against)
 
     def _votes(self) -> Iterator[Dissent]:
         synonyms = {each.avoid: each.prefer for each in self.analysis.project.profile.conventions}
@@ -124,7 +123,7 @@ class NameTable:
         return dissent._replace(wrong=(*dissent.wrong, *(p for p in self._places(name) if p.span not in spans)))
 
     def _places(self, name: str) -> tuple[Place, ...]:
-        places = list(self._declared.get(name, ()))
+        places = [place for place in self._declared.get(name, ()) if place.form != "implementation"]  # in its own file
         for term in self._terms.get(name, ()):
             is_acronym = term.style == "plain" and len(name) > 1 and name.isupper()  # as in "LU 分解"
             if term.style != "code" and term.sense in ("own", "new") and not is_acronym:
@@ -141,9 +140,10 @@ class NameTable:
     def _declared(self) -> dict[str, list[Place]]:
         """The places of each name in a signature or a list."""
         places: dict[str, list[Place]] = {}
-        for signature in self._proposal.signatures:
+        for signature in (*self._proposal.signatures, *self._proposal.implementation):
+            form: Form = "implementation" if signature in self._proposal.implementation else signature.form
             for param in signature.params:
-                places.setdefault(param.name, []).append(Place(param.span, signature.form, signature.api))
+                places.setdefault(param.name, []).append(Place(param.span, form, signature.api))
         for listed in (each for each in self._proposal.parameter_lists if each.signatures):
             for name, span in (entry.name for entry in listed.entries):
                 places.setdefault(name, []).append(Place(span, "list", listed.signatures[0].api))

@@ -136,7 +136,10 @@ def _in_code(code: Excerpt, signatures: Iterator[Signature], profile: Profile) -
         if (definition := _DEF.fullmatch(before)) and "." not in signature.name.text:
             owner = _enclosing_class(classes, start, indent=len(definition[1]))
             if api := _defined_api(signature.name.text, owner, bool(_TAKES_SELF.match(code.text, start)), profile):
-                yield signature._replace(form="definition", api=api), not definition[1]
+                yield (
+                    signature._replace(form="definition", api=api),
+                    not definition[1] or signature.name.text == "__init__",
+                )
         elif not (is_example or signature.name.text == "__init__" or _is_class_header(before, signature)):
             yield signature, bool(profile.vocabulary.regex(_PRESENTS).search(before))
 

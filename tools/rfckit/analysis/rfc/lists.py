@@ -92,14 +92,10 @@ def _owners(
         most = shared[ranked[0]] if ranked else 0
         if 2 * most >= len(names) and (most > 1 or adjacent):
             return tuple(each for each in ranked if shared[each] or key_of(each.api) == key_of(ranked[0].api))
-    # Nothing in common, but it is announced as the parameters of the signature above, and is as long.
-    if (
-        adjacent
-        and profile.vocabulary.regex(_HEADS_A_LIST).search(draft.introduction[-20:])
-        and len(names) == len(before[-1].params)
-    ):
-        return (before[-1],)
-    return ()
+    # Few names in common, but it follows the signature: as long as that, announced as its parameters, or both.
+    announced = profile.vocabulary.regex(_HEADS_A_LIST).search(draft.introduction[-20:])
+    signs = adjacent and (bool(announced), len(names) == len(before[-1].params), shared[before[-1]] > 0)
+    return (before[-1],) if signs and sum(signs) > 1 else ()
 
 
 def _named_in(introduction: str, signatures: Sequence[Signature]) -> list[Signature]:

@@ -38,7 +38,8 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
     head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
     if not head and metadata.value("api") is None and not any(_may_present(each) for each in passages):
         # An article, or a design that is not about an API.
-        return replace(proposal, calls=tuple(read_calls(passages, (), profile)))
+        calls = tuple(read_calls(passages, (), profile))
+        return replace(proposal, calls=calls, terms=tuple(read_terms(passages, (), profile)) if calls else ())
     keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
     goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
     subject = Subject(head, file, keys, goals)

@@ -98,7 +98,7 @@ class _Senses:
         clause = _CLAUSE_END.split(self.sentence[end : end + _LONGEST], maxsplit=1)[0]
         is_foreign = self.other is not None and self.other < end + len(clause)
         # "`out` 不需要" and "`dim` 对应 `axis`" are about the name; "`axis` 没有限制" is not.
-        follows = self.regex(r"<senses.denied>(?:.{0,2}$|.{0,12}[A-Za-z])").search(clause)
+        follows = self.regex(r"<senses.denied>(?:.?$|.{0,12}[A-Za-z])").search(clause)
         return "contrasted" if is_foreign or follows or (self.denial is not None and self.denial < start) else "own"
 
 
