@@ -113,3 +113,20 @@ def test_a_module_is_linted_without_being_run(run_cli, tmp_path, monkeypatch):
     status, out, _ = run_cli("lint", "--module", "widths")
     assert status == 1
     assert "widths.py:7:9" in out
+
+
+@pytest.mark.parametrize(
+    ("params", "items"),
+    [
+        ("n=LIMIT", "Args:\n        n (int): How many. Defaults to 10."),
+        ("n=-1", "Parameters\n    ----------\n    n : int\n        Which, default is the\n        last one."),
+        ("n=' '", "Args:\n        n (str): The filling (default is space)."),
+        ("n, m", ":param n,m: The offsets."),
+        ("n, m", "Args:\n        n: One.\n\n    Keyword Args:\n        m: Two."),
+        ("n, m", "Parameters\n    ----------\n    n : int\n    %(more)s"),
+        ("n, *rest", "Args:\n        n: One.\n        first: The first of the rest."),
+        ("n", "Args:\n        n: One.\n        old: It was removed in 2.0."),
+    ],
+)
+def test_ordinary_docstrings_raise_no_alarm(check, params, items):
+    assert check(f'def f({params}):\n    """Do it.\n\n    {items}\n    """\n') == []

@@ -23,6 +23,8 @@ _GOOGLE = r"(?im)^([ \t]*+)<parameters.heading> ?:[ \t]*+\n(?:[ \t]*+\n)*+"
 _NUMPY = r"(?m)^[ \t]*+<parameters.heading>[ \t]*+\n[ \t]*+---"
 _SPHINX = re.compile(r"^[ \t]*+:param ", re.MULTILINE)
 _ITEM = re.compile(r"[ \t]*+(?:- |(:param )(?:[^:\n]* )?)?[\\*`]*+([A-Za-z_]\w*+)[*`]*+[ \t]*+(?:[(:,/]|$)", re.ASCII)
+# A line that a decorator replaces with further items: `%(axis)s`, `${LIKE}` or `{common}`.
+_PLACEHOLDER = re.compile(r"^[ \t]*+(?:%(?:\(\w+\))?s|\$?\{[\w.]*\}|\$\w+)[ \t]*+$", re.MULTILINE)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _HALF_WIDTH = str.maketrans("：（），", ":(),")
 
@@ -51,12 +53,15 @@ def _parameter_list(node: _Function | ast.ClassDef, text: Excerpt, vocabulary: V
     docstring = excerpt_of_node(node.body[0], text).stripped("rRuU").stripped("\"'")
     reader = _ItemReader(docstring, vocabulary)
     entries = tuple(
-        entry for entry in reader.entries() if _is_parameter(entry, signature) and entry.name.text not in aliases
+        entry
+        for entry in reader.entries()
+        if _is_parameter(entry, signature, vocabulary) and entry.name.text not in aliases
     )
     if not entries:
         return None
     span = Span(entries[0].name.span.start, entries[-1].description.span.end)
-    return ParameterList(entries, span, (signature,), frozenset(reader.leading), frozenset(_call_inputs(node)))
+    mentioned = signature.param_names if _PLACEHOLDER.search(docstring.text) else reader.leading
+    return ParameterList(entries, span, (signature,), frozenset(mentioned), frozenset(_call_inputs(node)))
 
 
 def _constructor(node: ast.ClassDef) -> ast.FunctionDef | None:
@@ -77,11 +82,12 @@ def _decorator_words(function: _Function) -> set[str]:
     return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
-def _is_parameter(entry: Entry, signature: Signature) -> bool:
-    """`Default: None` or `Note: ...` that is indented too little looks like an item."""
+def _is_parameter(entry: Entry, signature: Signature, vocabulary: Vocabulary) -> bool:
+    """False for an item on a former parameter, and for `Note: ...` that is indented too little and looks like one."""
     name = entry.name.text
     prose = name.istitle() or name.isupper() or name == "default"
-    if name in ("self", "cls"):
+    is_former = vocabulary.regex("(?i)<senses.alias>|<parameters.removed>").search(entry.description.text)
+    if name in ("self", "cls") or (is_former and name not in signature.param_names):
         return False
     typed = entry.description.text.startswith(("(", "（"))
     return not prose or typed or any(name.lower() == param.name.lower() for param in signature.params)

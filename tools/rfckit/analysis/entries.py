@@ -47,4 +47,9 @@ def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:
     """The default, where the description speaks of one just once and gives a single value."""
     markers = list(vocabulary.regex(r"<parameters.default>\s*+").finditer(description.text))
     value = _LITERAL.match(description.text, markers[0].end()) if len(markers) == 1 else None
-    return Word(value[1], description.span_of(*value.span(1))) if value else None
+    if value is None:
+        return None
+    # In "the default is the last axis" or "default is space" a bare word describes the value.
+    is_word = value[0][0].isalpha() and value[1].isalpha() and value[1].lower() not in ("none", "true", "false")
+    is_prose = is_word and markers[0][0].isascii() and not markers[0][0].rstrip().endswith((":", "="))
+    return None if is_prose else Word(value[1], description.span_of(*value.span(1)))

@@ -4,6 +4,7 @@ import re
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.ASCII)
 _WORD = re.compile(r"[\w.-]*", re.ASCII)
+_CONSTANT = re.compile(r"(?:\w+\.)*(?:_\w+|[A-Z][A-Z\d]*_\w+|(?!NONE|TRUE|FALSE)[A-Z]{3,})", re.ASCII)
 _QUOTES = "'\"`‘’“”"
 
 
@@ -27,6 +28,8 @@ def same_value(one: str, other: str) -> bool:
     """False only where two defaults surely differ. `1e-3` is `0.001`, `'mean'` is `mean`, and `False` is `0`."""
     if (ours := _items(one)) and (theirs := _items(other)):
         return len(ours) == len(theirs) and all(map(same_value, ours, theirs))
+    if any(_CONSTANT.fullmatch(each.strip()) for each in (one, other)) and "None" not in (one, other):
+        return True  # its value is not known
     truth = {"false": 0.0, "true": 1.0}
     first, second = (
         truth.get(value, value) if isinstance(value, str) else value for value in map(plain_value, (one, other))

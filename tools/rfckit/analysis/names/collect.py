@@ -139,6 +139,8 @@ def of_list(listed: ParameterList, api: str) -> Statement:
     owes: Literal["all", "none"] = "all" if 2 * len(listed.entries) >= len(own) else "none"  # or it is only remarks
     excused = listed.mentioned.union(each.name for each in own.values() if each.stars or each.name[0] == "_")
     inputs = listed.call_inputs if is_class_name(signature.api) else frozenset()
+    if any(each.stars for each in own.values()):  # `*args` may stand for any further item
+        inputs = frozenset(each.name for each in params)
     is_ordered = len({is_class_name(each.api) for each in listed.signatures}) == 1  # a layer's order is its own
     return Statement("list", signature.api, params, listed.span, owes, False, excused, inputs, is_ordered)
 

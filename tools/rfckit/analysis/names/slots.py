@@ -75,7 +75,8 @@ class Slots:
                 )
             elif param.is_required and statement.form in _SIGNATURES and any(p.default for p in statement.params):
                 values[statement] = ""
-        if "" in values.values() or "None" in values.values():  # a list may say what is used when none is given
+        # Where a signature has `None` or nothing, a list may say what is used instead.
+        if any(value in ("", "None") for each, value in values.items() if each.form != "list"):
             values = {each: value for each, value in values.items() if each.form != "list"}
         return _outvoted("default", values, slot)
 

@@ -7,6 +7,7 @@ from rfckit.api.catalogue import Missing
 from rfckit.api.model import Api
 from rfckit.documents.model import Heading
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.rules.existing.proposers import project_proposers
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, last_part
 
@@ -28,6 +29,8 @@ def shipped_gone(context: Context) -> Iterator[Problem]:
         missing = context.catalogue.resolve(api)
         if isinstance(missing, Missing) and missing not in seen:  # a class that is gone takes its methods with it
             seen.add(missing)
+            if project_proposers(api, context.project, context.others):
+                continue
             release = f"{index.package} {index.version}"
             message = Text(f"`{api}` is not in {release}", f"{release} 中没有 `{api}`")
             yield Problem(span, message, api, _nearest(context, api, missing))
