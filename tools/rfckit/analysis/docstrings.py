@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import griffe
 
-from rfckit.analysis.entries import read_entry, stated_default
-from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature, Word
+from rfckit.analysis.entries import read_entry
+from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature
 from rfckit.analysis.python import defined_name, excerpt_of_node, parse_python, signature_of
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Document
@@ -138,16 +138,6 @@ class _ItemReader:
 
     def _entries_at(self, first: int, end: int) -> list[Entry]:
         item = self.docstring.cut(self.starts[first], self.starts[end] - 1)
-        field = _ITEM.match(self.lines[first])
-        if field and field[1]:
-            description = item.cut(field.end()).stripped()
-            return [
-                Entry(
-                    Word(field[2], item.span_of(*field.span(2))),
-                    description,
-                    stated_default(description, self.vocabulary),
-                )
-            ]
         return read_entry(item.stripped(" \t\n-"), self.vocabulary)
 
 

@@ -9,7 +9,7 @@ from rfckit.profiles.vocabulary import Vocabulary
 _NAME = re.compile(r"[ \t]*+(?:[*`]|\\\*)*+([A-Za-z_](?:\w|\\_)*+)(?:\*|`)*+[ \t]*+", re.ASCII)
 # What may stand before the name: the word "parameter", a field's `:param int `, a role, or a type as in `int axis：`.
 _LEAD = (
-    r"<parameters.parameter>\s*(?=[`*])|\s*+:param +(?:[^:\n]* (?=\S+:))?|:attr:"
+    r"<parameters.parameter>\s*(?=[`*])|\s*+:param +(?:[^:\n]*[^,] (?=\S+:))?|:attr:"
     r"|[`*]*+(?:const )?<parameters.types>(?:[\[<(][^\n]{1,30}?[\]>)])?[`*&]*+ ++"
     r"(?=[`*]*[A-Za-z_]\w*+[`*]*+ ?[:：(（=-])"
 )

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Heading, Row, Table
 from rfckit.documents.source import Span
-from rfckit.documents.yaml_model import Mapping, YamlFault
 from rfckit.signatures.parameter import NOWHERE, Parameter
 
 Field = Literal[
@@ -141,14 +140,6 @@ class Call(NamedTuple):
     keywords: tuple[Word, ...]
 
 
-class Config(NamedTuple):
-    """A training config."""
-
-    root: Mapping
-    whole: bool  # a file; a code block may show only a part, so what it lacks is no fault
-    fault: YamlFault | None = None  # if it is not YAML; `root` is then empty
-
-
 class CopiedExample(NamedTuple):
     """A reference page's `COPY-FROM: api:label` line, which stands for an example in the API's docstring."""
 
@@ -174,7 +165,6 @@ class Proposal:
     variables: frozenset[str] = frozenset()  # of the design's code
     foreign_signatures: tuple[Signature, ...] = ()  # the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
-    configs: tuple[Config, ...] = ()
     copied_examples: tuple[CopiedExample, ...] = ()
 
     def quotes(self, offset: int) -> bool:

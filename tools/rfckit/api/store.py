@@ -26,6 +26,8 @@ INDEX_FILE = SavedFormat(ApiIndex, None, "an API index", "rfckit index", FORMAT)
 
 def load_catalogue(project: Project) -> Catalogue:
     package = project.profile.package
+    if not package:
+        return Catalogue(ApiIndex(FORMAT, "", "", {}, {}), "none")
     if project.settings.index:
         file = project.root / project.settings.index
         return Catalogue(read_export(file, package), display_path(file))
@@ -68,6 +70,8 @@ def _package_file(package: str) -> Path | None:
 
 def _cache_file(profile: Profile) -> Path:
     """Keyed by the installed files, since asking the package for its version would mean importing it."""
+    if not profile.package:
+        raise RfckitError("the setting `package` is empty, so there is no package to index")
     origin = _package_file(profile.package)
     if origin is None:
         raise RfckitError(
