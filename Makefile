@@ -9,9 +9,10 @@ OFFLINE ?= unshare --map-root-user --net
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
+ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy mutants shrinking site_truth verify_corpus)
 INDEX := tools/rfckit/api/exports/paddle.json
 
-.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench bench-rfcs fuzz vscode index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench accuracy bench-rfcs fuzz vscode index check-index help
 # The site shows the results of the examples and the laws, so the order counts.
 .NOTPARALLEL:
 
@@ -56,8 +57,13 @@ serve: install ## serve the site, and build it again on each save
 test: install ## run the tests
 	$(BIN)/pytest -n auto
 
-bench: install ## measure rfckit itself, with every script in tools/benchmarks (CORPUS=...)
-	@status=0; for script in tools/benchmarks/[!_]*.py; do \
+# manuals.py is run by hand, on the manual that it is given.
+bench: SCRIPTS = $(filter-out $(ACCURACY) %/manuals.py,$(wildcard tools/benchmarks/[!_]*.py))
+accuracy: SCRIPTS = $(ACCURACY)
+bench: install ## measure how fast rfckit is (CORPUS=...)
+accuracy: install ## measure how often it is right, in about half an hour (CORPUS=...)
+bench accuracy:
+	@status=0; for script in $(SCRIPTS); do \
 	    echo "== $$script"; \
 	    if grep -q -e '--corpus' $$script; then set -- --corpus '$(CORPUS)'; else set --; fi; \
 	    $(OFFLINE) $(BIN)/python $$script "$$@" || status=1; \
