@@ -2,9 +2,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rfckit.profiles.vocabulary import Vocabulary
-from rfckit.site.front import split_authors
-
 TABLE = """
 | API名称 | paddle.nanmedian |
 |---|---|
@@ -74,23 +71,10 @@ def test_a_page_has_one_real_title_and_its_contents(site, name):
 def test_the_metadata_table_becomes_a_card(site, name):
     card = site.page(name).select_one(".rfc-card dl")
     assert [label.text for label in card.select("dt")] == ["API名称", "提交作者", "提交时间"]
-    assert card.a["href"] == "https://a.example/ann"
+    assert card.select_one("a:not(.rfc-pin)")["href"] == "https://a.example/ann"
     assert (card.input, card.br, site.prose(name).table) == (None, None, None)
     entry = site.entries()[f"{name}.md"]
     assert (entry["authors"], entry["date"], entry["url"]) == (["Ann", "李四"], "2023-09-25", f"{name}.html")
-
-
-@pytest.mark.parametrize(
-    ("written", "authors"),
-    [
-        ("王源 袁闯闯", ("王源", "袁闯闯")),
-        ("Eddy Wang, @ann @bo,", ("Eddy Wang", "ann", "bo")),
-        ("Ann Lee（@ann）", ("Ann Lee（ann）",)),
-        ("xxx", ()),
-    ],
-)
-def test_authors(written, authors):
-    assert split_authors(written, Vocabulary()) == authors
 
 
 def test_links_lead_where_they_do_on_github(site):
@@ -130,7 +114,7 @@ def test_no_file_is_dropped_in_silence(site):
     assert site.status == 0
     assert site.page("20230421_bare").h1.text == "Bare"
     assert "rfcs/notes: not published" in site.errors
-    assert "rfcs/20230422_design_for_paddle.take: not published" in site.errors
+    assert site.page("20230422_design_for_paddle.take").h1.text == "take"
     assert "LICENSE" not in site.errors
 
 
@@ -147,7 +131,7 @@ def test_a_template_proposes_nothing(site):
 def test_the_feed_has_the_dated_rfcs_newest_first(site):
     entries = ElementTree.parse(site.folder / "feed.xml").findall("{*}entry")
     dates = [entry.find("{*}updated").text[:10] for entry in entries]
-    assert dates == [*["2023-09-25"] * 7, "2023-04-21", "2022-09-08"]
+    assert dates == [*["2023-09-25"] * 7, "2023-04-22", "2023-04-21", "2022-09-08"]
     assert all((site.folder / entry.find("{*}link").get("href")).is_file() for entry in entries)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sphinx.project import Project
 
+from rfckit.documents.read import KINDS
 from rfckit.site.addresses import page_name
 from rfckit.site.indexes import FAILURES, INDEXES
 
@@ -35,7 +36,7 @@ class Documents(Project):
         """Names each RFC by its path from `top`: `a/b.md` is `a/b`. It keeps its suffix if that name is taken."""
         for path in sorted(paths, key=lambda path: path.suffix != ".md"):
             whole = page_name(path.relative_to(top).as_posix())
-            short = whole.removesuffix(path.suffix)
+            short = whole.removesuffix(path.suffix) if path.suffix.lower() in KINDS else whole
             docname = self.add_blank(short if self._is_free(short) else whole)
             self.rfcs[docname], self._by_path[path] = path, docname
 

@@ -33,6 +33,15 @@ class ShippedFailure(NamedTuple):
     anchor: str  # of the evidence on the RFC's page
 
 
+class Standing(NamedTuple):
+    """An RFC's place in its project's process, as its author wrote it."""
+
+    number: str | None = None
+    status: str | None = None
+    supersedes: tuple[str, ...] = ()  # numbers
+    superseded_by: tuple[str, ...] = ()
+
+
 class SiteEntry(NamedTuple):
     docname: str
     path: str  # from the folder of RFCs, with `/`
@@ -46,6 +55,7 @@ class SiteEntry(NamedTuple):
     guide: bool = False  # a template or a README, which proposes nothing
     rules: tuple[str, ...] = ()  # those that its findings link to
     failures: tuple[ShippedFailure, ...] = ()
+    stated: Standing = Standing()
 
     @property
     def area(self) -> str:

@@ -3,18 +3,21 @@
 import datetime
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rfckit.site.entry import SiteEntry
+from rfckit.site.related import Neighbourhood
 
 JSON_FORMAT = 1
 FEED_LENGTH = 50
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def rfcs_json(entries: Sequence[SiteEntry], url_of: Callable[[str], str]) -> bytes:
+def rfcs_json(
+    entries: Sequence[SiteEntry], related: Mapping[str, Neighbourhood], url_of: Callable[[str], str]
+) -> bytes:
     rfcs = [
         {
             "path": entry.path,
@@ -28,6 +31,10 @@ def rfcs_json(entries: Sequence[SiteEntry], url_of: Callable[[str], str]) -> byt
             "apis": [api._asdict() for api in entry.apis],
             "findings": entry.findings,
             "guide": entry.guide,
+            "number": entry.stated.number,
+            "stated_status": entry.stated.status,
+            "supersedes": [each.number for each in related[entry.docname].supersedes if each.number],
+            "superseded_by": [each.number for each in related[entry.docname].superseded_by if each.number],
             "shipped_failures": [
                 {
                     "api": each.api or None,

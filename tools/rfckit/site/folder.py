@@ -61,10 +61,10 @@ class Folder:
         for path in walk_files(self.root, found.errors):
             if str(path).startswith(skipped) or matches_any(path, project.root, project.settings.exclude):
                 continue
-            if (kind := document_kind(path)) == "markdown":
+            if (kind := document_kind(path)) in ("markdown", "rest"):
                 self._admit(path, found)
-            elif kind == "rest" or (kind is None and _may_be_an_rfc(path)):
-                found.doubts.append(f"{display_path(path)}: not published; an RFC is Markdown, in a file named *.md")
+            elif kind is None and _may_be_an_rfc(path):
+                found.doubts.append(f"{display_path(path)}: not published; an RFC is a file named *.md or *.rst")
         return found
 
     def _admit(self, path: Path, found: Listing) -> None:

@@ -1,25 +1,27 @@
-"""The head of an RFC's page: one title, the metadata table as a card, and its authors."""
+"""Splits an RFC into its title, a card of its metadata, and the rest, each rendered and sanitised."""
 
-import datetime
+import html
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.metadata import parse_date
-from rfckit.analysis.model import Field
+from rfckit.analysis.model import MetadataRow
+from rfckit.documents.model import Heading, Paragraph
+from rfckit.documents.plain import plain_text
 from rfckit.documents.source import Source, Span
-from rfckit.profiles.vocabulary import Vocabulary
+from rfckit.site.links import Links
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
+from rfckit.site.markup.rest import rest_html
+from rfckit.site.markup.slots import LINE
 
-_PLACEHOLDER = "(?i)(?:<site.placeholder>)?"
-_SECTION = r"(?i)(?:<numbering.numeral>+\s*[、.．]|\d+(?:\.\d+)*[、.．\s]).*|<site.opening-section>"
-_TITLE_LINE = r"(?i)(?:#+|(?:(?P<sample><site.sample-label>)|<site.title-label>)\s*[:：])\s*(?P<title>.{2,100})"
-_BETWEEN_AUTHORS = r"[、，,;；/&]|\s<site.between-authors>\s|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|\s(?=@)"
+_BULLET = re.compile(r"\A[\s>]*[-*+] +")
+_NEXT_BULLET = re.compile(r"\s*\n[ >]*[-*+] +")
+_SAYS_NOTHING = re.compile(r"\s*(?:[\w-]+:)?\s*(?:#.*)?")  # a line of YAML without a value
 
 
 class CardRow(NamedTuple):
@@ -29,45 +31,70 @@ class CardRow(NamedTuple):
 
 
 class Front(NamedTuple):
-    title: str
-    title_html: str | None  # None where the title is not the document's own heading
+    title_html: str | None  # None where the title is not a heading of Markdown
     anchor: str
     card: tuple[CardRow, ...]
-    authors: tuple[str, ...]
-    date: datetime.date | None
-    body: list[Token]  # what is left
+    body: str  # sanitised HTML, with slots and line comments, and without anchors on its headings yet
+    outline: Outline  # it has named the headings that are not in `body`
 
 
-def read_front(analysis: Analysis, rendering: Rendering, outline: Outline) -> Front:
-    source, metadata, words = analysis.source, analysis.proposal.metadata, analysis.project.profile.vocabulary
-    body, slots = list(rendering.tokens), rendering.slots
-    heading = _block_at(body, "heading", source, metadata.title.span if metadata.title else None)
-    table = _block_at(body, "table", source, metadata.table.span if metadata.table else None)
-    card, values = _card(body[table], analysis, rendering)
-    markup = rendering.clean(body[heading][1:-1])
-    written = slots.text(markup)
-    if words.regex(_SECTION).fullmatch(written) and not table.stop:
-        heading, written = slice(0, 0), ""  # it opens a section, and stays
-    anchor = outline.slugger.slug(slots.content(markup)) if heading.stop else ""
-    del body[table], body[heading]  # in this order, since the table comes later
-    own = not words.regex(_PLACEHOLDER).fullmatch(written)
-    named = (slots.text(values.get(field, "")) for field in ("task", "api"))
-    title = written if own else _title_in_prose(body, heading.start if heading.stop else None, rendering, analysis)
-    title = title or next(
-        (name for name in named if not words.regex(_PLACEHOLDER).fullmatch(name)), _title_in_name(source.path)
-    )
-    authors = split_authors(slots.text(re.sub(r"</a>\s*<a |<br>", r"、\g<0>", values.get("author", ""))), words)
-    date = metadata.date or parse_date(source.path.name[:10], words)
-    return Front(title, slots.filled(markup) if own else None, anchor, card, authors, date, body)
+def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], located: bool) -> Front:
+    """`beside` holds HTML to put under the code block on each line. With `located`, blocks get line comments."""
+    source, metadata, block = analysis.source, analysis.proposal.metadata, analysis.facts.title_block
+    rows = [row for row in metadata.rows if not (metadata.table and metadata.table.span.holds(row.row.span.start))]
+    lifted = [row.row.span for row in rows]
+    if analysis.document.kind == "rest":
+        rendering = Rendering(Source(source.path, ""), links.link, links.image, beside)
+        body = rendering.sanitise(
+            rest_html(source, rendering.slots, beside, [*lifted, block.span] if block else lifted)
+        )
+        outline = Outline(rendering.slots)
+        anchor = outline.slugger.slug(analysis.facts.title) if block else ""
+        return Front(None, anchor, tuple(_card_of_lines(rows, analysis, rendering, outline)), body, outline)
+
+    if isinstance(block, Paragraph) and not block.inline.links:
+        lifted.append(block.span)
+    rendering = Rendering(_without(lifted, analysis), links.link, links.image, beside)
+    tokens, outline = list(rendering.tokens), Outline(rendering.slots)
+    heading = _block_at(tokens, "heading", source, _title_heading(analysis))
+    table = _block_at(tokens, "table", source, metadata.table.span if metadata.table else None)
+    title = rendering.clean(tokens[heading][1:-1])
+    anchor = outline.slugger.slug(rendering.slots.content(title)) if heading.stop else ""
+    card = (*_card_of_lines(rows, analysis, rendering, outline), *_card_of_table(tokens[table], analysis, rendering))
+    for taken in sorted((heading, table), key=lambda each: -each.start):
+        del tokens[taken]
+    tokens = [token for token in tokens if token.type != "front_matter" or token.content.strip()]
+    body = rendering.clean(list(rendering.located(tokens)) if located else tokens)
+    title_html = rendering.slots.filled(title) if heading.stop and isinstance(block, Heading) else None
+    return Front(title_html, anchor, card, body, outline)
 
 
-def split_authors(text: str, words: Vocabulary) -> tuple[str, ...]:
-    names = (name.strip() for name in words.regex(_BETWEEN_AUTHORS).split(re.sub(r"([(（])\s*@", r"\1", text)))
-    return tuple(dict.fromkeys(name.lstrip("@") for name in names if not words.regex(_PLACEHOLDER).fullmatch(name)))
+def _title_heading(analysis: Analysis) -> Span | None:
+    """The heading that the page's title replaces: the title itself, or a placeholder that the author left."""
+    heading, words = analysis.proposal.metadata.title, analysis.project.profile.vocabulary
+    if isinstance(block := analysis.facts.title_block, Heading):
+        return block.span
+    text = plain_text(heading.inline.text.text, "markdown") if heading else ""
+    return heading.span if heading and words.regex("(?i)(?:<metadata.placeholder>)?").fullmatch(text) else None
+
+
+def _without(spans: Sequence[Span], analysis: Analysis) -> Source:
+    """The source with the lines of `spans` left blank. Front matter stays whole if it holds more than the card does."""
+    source, lines = analysis.source, analysis.source.text.split("\n")
+
+    def numbers(span: Span) -> set[int]:
+        return set(range(source.position(span.start).line - 1, source.position(max(span.start, span.end - 1)).line))
+
+    blank = set[int]().union(*map(numbers, spans))
+    if analysis.document.front_matter:
+        matter = numbers(analysis.document.front_matter.span)
+        is_shown = all(_SAYS_NOTHING.fullmatch(lines[number]) for number in matter - blank)
+        blank = blank | matter if is_shown else blank - matter
+    return Source(source.path, "\n".join("" if number in blank else line for number, line in enumerate(lines)))
 
 
 def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | None) -> slice:
-    """The tokens of the top-level block that the reader of proposals found at `span`; an empty slice if none."""
+    """The tokens of the top-level block of this `kind` that starts at `span`; an empty slice if there is none."""
     line = source.position(span.start).line - 1 if span else None
     for start, token in enumerate(tokens):
         if token.type == f"{kind}_open" and token.level == 0 and token.map and token.map[0] == line:
@@ -75,27 +102,43 @@ def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | N
     return slice(0, 0)
 
 
-def _card(
-    table: Sequence[Token], analysis: Analysis, rendering: Rendering
-) -> tuple[tuple[CardRow, ...], dict[Field | None, str]]:
-    fields = {analysis.source.position(row.row.span.start).line: row.field for row in analysis.proposal.metadata.rows}
-    rows: list[CardRow] = []
-    values: dict[Field | None, str] = {}
+def _card_of_lines(
+    rows: Sequence[MetadataRow], analysis: Analysis, rendering: Rendering, outline: Outline
+) -> Iterator[CardRow]:
+    """The rows of front matter, fields and bullets, but for the title. Neighbours with one label make one row."""
+    document = analysis.document
+    headings = {block.span.start for block in document.blocks if isinstance(block, Heading)}
+
+    def value(row: MetadataRow) -> str:
+        written = _NEXT_BULLET.sub(", ", _BULLET.sub("", row.row.cells[1].text.text))
+        written = re.sub(r"\s*\n[ >]*", " ", written).strip()
+        if document.kind == "rest":  # the escaped space keeps a value such as `A. Lee` from being a list
+            return rendering.sanitise(rest_html(Source(analysis.source.path, f"\\ {written}"), rendering.slots, {}))
+        if document.front_matter and document.front_matter.span.holds(row.row.span.start):
+            written = re.sub(r"(https?://\S+)|[!-/:-@\[-`{-~]", lambda match: match[1] or f"\\{match[0]}", written)
+        # A row that was a section keeps its anchor.
+        anchor = outline.slugger.slug(row.row.cells[0].text.text) if row.row.span.start in headings else ""
+        return (anchor and f'<span id="{html.escape(anchor)}"></span>') + rendering.inline(written)
+
+    for label, group in groupby((row for row in rows if row.field != "title"), lambda row: row.label):
+        alike = list(group)
+        values = (re.sub("</?p>", "", LINE.sub("", rendering.slots.filled(value(row)))) for row in alike)
+        yield CardRow(label, ", ".join(values), analysis.source.position(alike[0].row.span.start).line)
+
+
+def _card_of_table(table: Sequence[Token], analysis: Analysis, rendering: Rendering) -> Iterator[CardRow]:
+    known = {analysis.source.position(row.row.span.start).line for row in analysis.proposal.metadata.rows if row.field}
+    column_name = analysis.project.profile.vocabulary.regex("(?i)<site.value-column>")
     for number, (line, cells) in enumerate(_rows(table)):
         label, *others = (re.sub(r"(?:\s|<br>){1,20}$", "", rendering.clean([cell])) for cell in cells)
-        value, field = " ".join(filter(None, others)), fields.get(line)
-        values.setdefault(field, value)
-        names_columns = (
-            number == 0
-            and field is None
-            and analysis.project.profile.vocabulary.regex("(?i)<site.value-column>").fullmatch(value)
-        )
-        if (label or value) and not names_columns:
-            rows.append(CardRow(rendering.slots.text(label), rendering.slots.filled(value), line))
-    return tuple(rows), values
+        value = " ".join(filter(None, others))
+        is_header = number == 0 and line not in known and column_name.fullmatch(value)
+        if (label or value) and not is_header:
+            yield CardRow(rendering.slots.text(label), rendering.slots.filled(value), line)
 
 
 def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
+    """Each row's line and cells."""
     line, cells = 0, list[Token]()
     for token in table:
         if token.type == "tr_open":
@@ -104,28 +147,3 @@ def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
             cells.append(token)
         elif token.type == "tr_close":
             yield line, cells
-
-
-def _title_in_prose(body: list[Token], after_heading: int | None, rendering: Rendering, analysis: Analysis) -> str:
-    """A title written below a placeholder heading, or without the space after `#`. It is taken out of `body`."""
-    start, path, words = after_heading or 0, analysis.source.path, analysis.project.profile.vocabulary
-    if [token.type for token in body[start : start + 2]] != ["paragraph_open", "inline"]:
-        return ""
-    markup = rendering.clean([body[start + 1]])
-    title = rendering.slots.text(markup)
-    if labelled := words.regex(_TITLE_LINE).fullmatch(title):
-        title = labelled["title"]
-        # The template's own sample is no title, unless the author has changed it to match the file's name.
-        if labelled["sample"] and not any(word in path.name.lower() for word in re.findall("[a-z]{3,}", title.lower())):
-            return ""
-    elif after_heading is None or len(title) > 100 or title.endswith(("。", ".", "：", ":")):
-        return ""
-    if "<a " not in markup:
-        del body[start : start + 3]
-    return title
-
-
-def _title_in_name(path: Path) -> str:
-    words = re.sub(r"^\d{8}[_-]|\.(?:md|markdown)$", "", path.name, flags=re.IGNORECASE)
-    words = words.replace("_", " ").strip() or path.name
-    return f"{path.parent.name} {words}" if words.lower() in ("readme", "template", "index") else words

@@ -18,7 +18,7 @@ from rfckit.site.markup.code import highlighted
 from rfckit.site.markup.slots import text_of
 from rfckit.site.rule_pages import rule_body
 from rfckit.site.search import TEXTS
-from rfckit.site.state import Site
+from rfckit.site.state import Site, relations_of
 from rfckit.site.templating import render
 
 Generated = tuple[str, dict[str, Any], str]  # a page's name, its context and the theme's template
@@ -50,6 +50,9 @@ def _index_pages(site: Site) -> Iterator[Generated]:
         "guides": sum(entry.guide for entry in entries),
         "statuses": [*statuses, (FAILS, len(failing))] if failing else statuses,
         "labels": [*get_args(Status), NOT_COMPARED, FAILS],
+        "stated": sorted({entry.stated.status.capitalize() for entry in entries if entry.stated.status}),
+        "numbered": any(entry.stated.number for entry in entries),
+        "related": relations_of(site.app.env),
         "areas": sorted({entry.area for entry in entries}, key=str.casefold),
         "release": site.catalogue.index,
         "tabs": {name: f"By {label}" for name, (label, _) in names.items()}

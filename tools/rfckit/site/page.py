@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
-from rfckit.site.entry import SiteEntry
+from rfckit.site.entry import SiteEntry, Standing
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.evidence.laws import Matrix, failed_laws, law_totals, matrices_of
 from rfckit.site.evidence.marks import MAX_MARKED, with_marks
@@ -19,8 +19,7 @@ from rfckit.site.evidence.runs import Runs, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
 from rfckit.site.front import CardRow, Front, read_front
 from rfckit.site.links import Links
-from rfckit.site.markup.headings import ContentsItem, Outline
-from rfckit.site.markup.render import Rendering
+from rfckit.site.markup.headings import ContentsItem
 from rfckit.site.markup.slots import LINE, line_comment, text_of
 
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -74,25 +73,24 @@ def read_page(
     runs, beside = runs_of(context.analysis, reports, release if has_shipped else None)
     matrices = matrices_of(context.analysis, reports.verifies)
     failures = (*failed_laws(matrices, release), *runs.failures) if has_shipped else ()
-    rendering = Rendering(source, links.link, links.image, beside)
-    outline, slots = Outline(rendering.slots), rendering.slots
-    front = read_front(context.analysis, rendering, outline)
-    clean = rendering.clean(list(rendering.located(front.body)) if notes else front.body)
+    facts, front = context.analysis.facts, read_front(context.analysis, links, beside, located=bool(notes))
+    clean, outline, slots = front.body, front.outline, front.outline.slots
     body = slots.filled(outline.apply(clean))
     implementation = context.analysis.implementation.file
     entry = SiteEntry(
         docname,
         name,
-        front.title,
+        facts.title,
         _summary([slots.text(paragraph) for paragraph in _PARAGRAPH.findall(clean)[:8]]),
-        () if guide else front.authors,
-        None if guide else front.date,
+        () if guide else facts.authors,
+        None if guide else facts.date,
         tuple(each.api for each in comparisons),
         () if guide else tuple(dict.fromkeys(mention.name.text for mention in proposal.mentions)),
         sum(note.severity != "hint" for note in notes),
         guide,
         tuple(sorted({note.rule for note in notes})),
         tuple(dict.fromkeys(failures)),
+        Standing() if guide else Standing(facts.number, facts.status, facts.supersedes, facts.superseded_by),
     )
     page = Page(
         language,
@@ -108,13 +106,13 @@ def read_page(
         runs,
         matrices,
         links.page_for(implementation.source.path) if implementation else None,
-        _marked(front, body, notes),
+        _marked(facts.title, front, body, notes),
     )
     return entry, page
 
 
-def _marked(front: Front, body: str, notes: Sequence[Note]) -> Marked:
-    title = line_comment(1) + (front.title_html or html.escape(front.title))
+def _marked(title: str, front: Front, body: str, notes: Sequence[Note]) -> Marked:
+    title = line_comment(1) + (front.title_html or html.escape(title))
     parts = [title, *(line_comment(row.line) + row.value for row in front.card), body]
     title, *card, body = with_marks(_SEAM.join(parts), notes).split(_SEAM)
     return Marked(title, card, body)

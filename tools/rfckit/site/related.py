@@ -1,4 +1,4 @@
-"""Links between RFCs that name each other's APIs."""
+"""Links between RFCs that name each other's APIs, or of which one supersedes another."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -15,9 +15,19 @@ class Neighbour(NamedTuple):
     api: str
 
 
+class Numbered(NamedTuple):
+    """An RFC that another names by its number. Only `number` is known of one that is not on the site."""
+
+    number: str | None
+    docname: str | None = None
+    title: str = ""
+
+
 class Neighbourhood(NamedTuple):
     names: tuple[Neighbour, ...]  # RFCs that propose an API that this one names
     named_by: tuple[Neighbour, ...]
+    supersedes: tuple[Numbered, ...]
+    superseded_by: tuple[Numbered, ...]
 
 
 def relate(entries: Sequence[SiteEntry]) -> dict[str, Neighbourhood]:
@@ -30,12 +40,41 @@ def relate(entries: Sequence[SiteEntry]) -> dict[str, Neighbourhood]:
         return [*proposed(entry), *entry.mentions]
 
     proposers, namers = _by_api(entries, proposed), _by_api(entries, named)
-    related = {}
+    related, (older, newer) = {}, _successions(entries)
     for entry in entries:
         names = _neighbours(named(entry), proposers, {entry.docname})
         listed = {entry.docname, *(each.docname for each in names)}
-        related[entry.docname] = Neighbourhood(names, _neighbours(proposed(entry), namers, listed))
+        related[entry.docname] = Neighbourhood(
+            names,
+            _neighbours(proposed(entry), namers, listed),
+            tuple(older[entry.docname]),
+            tuple(newer[entry.docname]),
+        )
     return related
+
+
+def _successions(entries: Sequence[SiteEntry]) -> tuple[dict[str, dict[Numbered, None]], ...]:
+    """By docname, the RFCs that each supersedes, and those that supersede it. Either of two RFCs may state it."""
+    by_number = defaultdict(list)
+    for entry in entries:
+        by_number[(entry.stated.number or "").lstrip("0")].append(entry)
+
+    def numbered(entry: SiteEntry) -> Numbered:
+        return Numbered(entry.stated.number, entry.docname, entry.title)
+
+    older, newer = (defaultdict[str, dict[Numbered, None]](dict) for _ in range(2))
+    for entry in entries:
+        for numbers, own, theirs in (
+            (entry.stated.supersedes, older, newer),
+            (entry.stated.superseded_by, newer, older),
+        ):
+            for number in numbers:
+                found = [each for each in by_number[number.lstrip("0")] if each.stated.number and each is not entry]
+                found = [each for each in found if each.area == entry.area] or found  # areas may count apart
+                own[entry.docname][numbered(found[0]) if len(found) == 1 else Numbered(number)] = None
+                if len(found) == 1:
+                    theirs[found[0].docname][numbered(entry)] = None
+    return older, newer
 
 
 def _by_api(entries: Sequence[SiteEntry], apis: Callable[[SiteEntry], list[str]]) -> dict[str, list[SiteEntry]]:

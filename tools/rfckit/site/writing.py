@@ -52,9 +52,17 @@ def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]
     related, to = relations_of(site.app.env)[name], site.addresses(name)
     body = render("rfc.html", language, entry=entry, page=page, related=related, to=to, api_page=api_page)
     context.update(body=body, rfckit_language=page.language, rfckit_summary=entry.summary)
-    facts = (entry.area, ", ".join(entry.authors), str(entry.date or ""), entry.label and site.say(entry.label))
+    facts = (
+        entry.area,
+        ", ".join(entry.authors),
+        str(entry.date or ""),
+        entry.stated.status,
+        entry.label and site.say(entry.label),
+    )
     names = [api.name for api in entry.apis] + [api.shipped_as for api in entry.apis if api.shipped_as]
-    site.make_searchable(name, entry.title, " · ".join(filter(None, facts)), page.text, names)
+    site.make_searchable(
+        name, entry.title, " · ".join(filter(None, facts)), page.text, [*names, *filter(None, [entry.stated.number])]
+    )
 
 
 def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
@@ -72,7 +80,7 @@ def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
         return (f"{base.rstrip('/')}/" if base else "") + builder.get_target_uri(page)
 
     (output / "api").mkdir(exist_ok=True)
-    write_atomically(output / "api" / "rfcs.json", rfcs_json(entries, url_of))
+    write_atomically(output / "api" / "rfcs.json", rfcs_json(entries, relations_of(app.env), url_of))
     write_atomically(output / "feed.xml", atom_feed(entries, url_of, app.config.project, site.index, site.usual_title))
     (output / ".nojekyll").touch()  # or GitHub Pages hides `_static`
     keep_only(output, [*copies, *(builder.get_output_path(page).relative_to(output).as_posix() for page in pages)])

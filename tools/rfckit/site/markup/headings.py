@@ -19,7 +19,7 @@ class ContentsItem(NamedTuple):
 class Outline:
     def __init__(self, slots: Slots) -> None:
         self.headings: list[ContentsItem] = []
-        self._slots = slots
+        self.slots = slots
         self._open_levels: list[int] = []
         self.slugger = Slugger()
 
@@ -32,8 +32,8 @@ class Outline:
             return f"<{match[4]}h2"
         level, attributes, content = int(match[1]), match[2], match[3]
         self._open_levels = [*(above for above in self._open_levels if above < level), level]
-        depth, text = len(self._open_levels), self._slots.text(content)
-        tag, anchor = f"h{min(depth + 1, 6)}", self.slugger.slug(self._slots.content(content))
+        depth, text = len(self._open_levels), self.slots.text(content)
+        tag, anchor = f"h{min(depth + 1, 6)}", self.slugger.slug(self.slots.content(content))
         own = "".join(f'<span id="{name}"></span>' for name in _ID.findall(attributes) if name != anchor)
         if not anchor:
             return f"<{tag}>{own}{content}</{tag}>"

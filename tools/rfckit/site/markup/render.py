@@ -32,13 +32,18 @@ class Rendering:
     def __init__(self, source: Source, link: Resolve, image: Resolve, beside: Mapping[int, str]) -> None:
         """`beside` holds trusted HTML to put under the code block that starts on each line."""
         self.slots = Slots()
-        self._sanitise = make_sanitiser(link, image)
+        self.sanitise = make_sanitiser(link, image)
         self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside}
         self.tokens = _parser().parse(source.text, self._environment)
         _check_depth(source, self.tokens)
 
     def clean(self, tokens: Sequence[Token]) -> str:
-        return self._sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
+        return self.sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
+
+    def inline(self, text: str) -> str:
+        """A line of Markdown as sanitised HTML. It may use the document's link definitions."""
+        known = {name: value for name, value in self._environment.items() if name != "footnotes"}
+        return self.sanitise(_parser().renderInline(text, known))
 
     def located(self, tokens: Sequence[Token]) -> Iterator[Token]:
         """`tokens`, with a slot for a line comment at the start of each run of text and each block of code or HTML."""
