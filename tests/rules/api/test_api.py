@@ -95,3 +95,16 @@ def test_a_sibling_with_its_own_signature_is_no_slip(apis):
 def test_a_correction_keeps_the_module_where_the_head_gives_none(apis):
     design = "`paddle.nn.WideSpraed(name=None)`"
     assert apis("WideSpread", "WideSpread", design, "WideSpread") == [(10, "paddle.nn.WideSpread")]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Use `paddle.isnaan`.", 1),
+        ("We want `paddle.isnaan`.\n\n`paddle.isnaan` is quick.", 0),
+        ("Use `upaddle.zeros`.", 1),
+        ("Use `upaddle.zeros`, after `import upaddle`.", 0),
+    ],
+)
+def test_under_a_prose_title_a_repeated_or_imported_name_is_meant(lint_text, text, count):
+    assert [each.rule for each in lint_text(f"# Missing values\n\n{text}")].count("api-misspelt") == count

@@ -15,7 +15,7 @@ _Slot = dict[Statement, Parameter]  # what each statement that has the parameter
 _SIGNATURES = ("implementation", "stated", "definition")
 
 
-class Slots:
+class SlotVote:
     def __init__(
         self, statements: Sequence[Statement], corrections: Mapping[str, str], synonyms: Mapping[str, str]
     ) -> None:

@@ -10,7 +10,7 @@ from rfckit.analysis.names.api_page import PageComparison, comparisons_of, mende
 from rfckit.analysis.names.collect import LIGHT, Form, Statement, of_list, of_signature, statements_of
 from rfckit.analysis.names.corrections import SpellingVote
 from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first
-from rfckit.analysis.names.slots import Slots
+from rfckit.analysis.names.slots import SlotVote
 from rfckit.analysis.names.strays import Strays
 from rfckit.analysis.rfc.calls import read_bodies
 from rfckit.api.catalogue import Catalogue
@@ -60,8 +60,9 @@ class NameTable:
         return any(term.is_deliberate for term in self._terms.get(name, ()))
 
     def is_introduced(self, name: str) -> bool:
-        """Whether the RFC says that it adds a parameter `name`."""
-        return any(term.sense == "new" for term in self._terms.get(name, ()))
+        """Whether the RFC says that it adds a parameter `name`, or names no API and has `name` in its prose."""
+        is_topic = not self._proposal.names
+        return any(term.sense == "new" or (is_topic and term.style != "code") for term in self._terms.get(name, ()))
 
     @cached_property
     def dissent(self) -> list[Dissent]:
@@ -93,7 +94,7 @@ class NameTable:
         synonyms = {each.avoid: each.prefer for each in self.analysis.project.profile.conventions}
         for statements in self._statements():
             prior = partial(self._prior, statements[0].api)
-            for each in Slots(statements, self.corrections, synonyms).dissent(prior) if len(statements) > 1 else ():
+            for each in SlotVote(statements, self.corrections, synonyms).dissent(prior) if len(statements) > 1 else ():
                 is_use = each.kind in ("name", "extra") and each.wrong[0].form in ("list", "call", "sketch")
                 if not (is_use and self.is_deliberate(each.found or "")):
                     yield each

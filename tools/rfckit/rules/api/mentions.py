@@ -10,7 +10,7 @@ from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part
+from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of
 
 
 @rule("warning")
@@ -32,7 +32,17 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
     for (name, span), right in (*_dotted_slips(context), *_bare_slips(context)):
         if not is_discussed(span, context.names, 0):
             wrong.setdefault((name, right), []).append(span)
-    return (renaming(name, right, spans, None, context) for (name, right), spans in wrong.items())
+    for (name, right), spans in wrong.items():
+        # A document that names no API in its head may still propose one, which it then writes more than once.
+        is_proposed = not context.proposal.names and len(spans) > 1 and module_of(name) == module_of(right)
+        if not is_proposed and not _is_another_package(name, right, context):
+            yield renaming(name, right, spans, None, context)
+
+
+def _is_another_package(name: str, right: str, context: Context) -> bool:
+    """Whether the part of `name` that looks misspelt is a package that the document imports, such as `unumpy`."""
+    root = name.partition(".")[0]
+    return not right.startswith(f"{root}.") and f"import {root}" in context.document.source.text
 
 
 def _dotted_slips(context: Context) -> Iterator[tuple[Word, str]]:
