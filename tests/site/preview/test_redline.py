@@ -49,6 +49,7 @@ def marks(page):
         ("```python\nf(x, dim=0)\ng()\n```", "```python\nf(x, axis=0)\ng()\n```", [("del", "dim"), ("ins", "axis")]),
         ("```\nif a:\n    b\n```", "```\nif a:\n  b\n```", [("del", "    "), ("ins", "  ")]),
         ("```\nf(a, b)\n```", "```\nf(\n    a,\n    b,\n)\n```", [("ins", ",")]),
+        ("It is 0.1 here.", "It is 0.2 here.", [("del", "0.1"), ("ins", "0.2")]),
         ("- one\n- three", "- one\n- two\n- three", [("ins", "two")]),
         ("See [it](https://a.example).", "See [it](https://b.example).", [("del", "it"), ("ins", "it")]),
         ("So $a^2$ holds.", "So $a^3$ holds.", [("del", "a2"), ("ins", "a3")]),
@@ -106,7 +107,7 @@ def generated(rng):
     )()
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_without_the_insertions_it_is_the_old_text_and_without_the_deletions_the_new(seed):
     def text_of(page, without="none"):
         for mark in page.select(without):

@@ -17,12 +17,12 @@ _HEADING = re.compile(r"h[1-6]")
 _Pair = tuple[Element | None, Element | None]
 
 
-class Passage(NamedTuple):
+class RedlinePart(NamedTuple):
     markup: str
     folded: int = 0  # the number of its blocks, if it is unchanged and far from any change
 
 
-def redline(old: Element, new: Element) -> list[Passage]:
+def redline(old: Element, new: Element) -> list[RedlinePart]:
     """Each change stays in view with the heading above it. Empty if a reader would see no change."""
     pairs = list(_paired(old.blocks or [old], new.blocks or [new]))
     blocks = [_block(*pair) for pair in pairs]
@@ -35,7 +35,9 @@ def redline(old: Element, new: Element) -> list[Passage]:
     passages = []
     for is_shown, indexes in groupby(range(len(blocks)), shown.__getitem__):
         run = [blocks[index] for index in indexes]
-        passages.append(Passage("\n".join(run), 0 if is_shown or (len(run) == 1 and len(run[0]) < 400) else len(run)))
+        passages.append(
+            RedlinePart("\n".join(run), 0 if is_shown or (len(run) == 1 and len(run[0]) < 400) else len(run))
+        )
     return passages if any(changed) else []
 
 

@@ -11,7 +11,7 @@ from rfckit.gate.selection import select
 from rfckit.gate.sides import Sides
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.preview.elements import Element
-from rfckit.site.preview.redline import Passage, redline
+from rfckit.site.preview.redline import RedlinePart, redline
 from rfckit.site.preview.signatures import SignatureEdit, signature_edits
 from rfckit.site.preview.verdicts import NewVerdict, new_verdicts
 from rfckit.site.preview.versions import PAGE, Version, read_version
@@ -35,7 +35,7 @@ class Revision(NamedTuple):
     notes: list[tuple[int, Note]]  # the new findings, each with its number on the RFC's page
     mended: int
     verdicts: list[NewVerdict]
-    passages: list[Passage]
+    passages: list[RedlinePart]
 
 
 class _Versions(NamedTuple):

@@ -16,7 +16,7 @@ _LEAST_KEPT = 0.3  # a line that keeps less than this share reads better when it
 _MARKS = {"added": Element("ins"), "removed": Element("del")}
 
 
-class Token(NamedTuple):
+class InlineToken(NamedTuple):
     content: str | Element  # a word, a space, or something indivisible such as a formula
     within: tuple[Element, ...]  # the inline elements around it
 
@@ -30,26 +30,26 @@ class Token(NamedTuple):
         return self.text, *(each.start_tag() for each in self.within if each.name != "span")
 
 
-Marked = tuple[Token, str]  # with "added", "removed" or ""
+Marked = tuple[InlineToken, str]  # with "added", "removed" or ""
 
 
-def tokens_of(element: Element) -> list[Token]:
+def tokens_of(element: Element) -> list[InlineToken]:
     """Outside code, any white space is one space, so wrapping a paragraph anew changes nothing."""
 
-    def walk(parent: Element, within: tuple[Element, ...]) -> Iterator[Token]:
+    def walk(parent: Element, within: tuple[Element, ...]) -> Iterator[InlineToken]:
         for child in parent.children:
             if isinstance(child, str):
                 words = _WORD.findall(child if element.name == "pre" else re.sub(r"[ \t\n]+", " ", child))
-                yield from (Token(word, within) for word in words)
+                yield from (InlineToken(word, within) for word in words)
             elif child.name in _WHOLE or not child.children:
-                yield Token(child, within)
+                yield InlineToken(child, within)
             else:
                 yield from walk(child, (*within, child))
 
     return list(walk(element, ()))
 
 
-def compared(old: Sequence[Token], new: Sequence[Token]) -> Iterator[Marked]:
+def compared(old: Sequence[InlineToken], new: Sequence[InlineToken]) -> Iterator[Marked]:
     """Line by line, and then word by word within the lines that differ."""
     old_lines, new_lines = _lines(old), _lines(new)
     old_keys, new_keys = ([tuple(token.key for token in line) for line in side] for side in (old_lines, new_lines))
@@ -59,7 +59,7 @@ def compared(old: Sequence[Token], new: Sequence[Token]) -> Iterator[Marked]:
         yield from marked(after, "") if step == "equal" else _by_word(before, after)
 
 
-def marked(tokens: Iterable[Token], change: str) -> list[Marked]:
+def marked(tokens: Iterable[InlineToken], change: str) -> list[Marked]:
     return [(token, change) for token in tokens]
 
 
@@ -82,15 +82,15 @@ def _removed(content: str | Element) -> str:
     return content if isinstance(content, str) else content.around("".join(map(_removed, content.children)), "removed")
 
 
-def _lines(tokens: Sequence[Token]) -> list[list[Token]]:
-    lines: list[list[Token]] = [[]]
+def _lines(tokens: Sequence[InlineToken]) -> list[list[InlineToken]]:
+    lines: list[list[InlineToken]] = [[]]
     for token in tokens:
         lines[-1].append(token)
         lines += [[]] * (token.content == "\n")
     return lines
 
 
-def _by_word(old: Sequence[Token], new: Sequence[Token]) -> Iterator[Marked]:
+def _by_word(old: Sequence[InlineToken], new: Sequence[InlineToken]) -> Iterator[Marked]:
     """Only words are matched. Matching spaces too would cut a rewritten phrase into many small changes."""
     old_words, new_words = ([at for at, token in enumerate(side) if not token.text.isspace()] for side in (old, new))
     kept: list[tuple[int, int]] = []
@@ -106,7 +106,7 @@ def _by_word(old: Sequence[Token], new: Sequence[Token]) -> Iterator[Marked]:
         yield from marked(new[new_at : new_at + 1], "")
 
 
-def _between(old: Sequence[Token], new: Sequence[Token]) -> list[Marked]:
+def _between(old: Sequence[InlineToken], new: Sequence[InlineToken]) -> list[Marked]:
     """What stands between two kept words. Indentation counts as a change, but breaking a line anew does not."""
     start = _common(old, new)
     end = _common(old[start:][::-1], new[start:][::-1])
@@ -124,7 +124,7 @@ def _between(old: Sequence[Token], new: Sequence[Token]) -> list[Marked]:
     )
 
 
-def _common(old: Sequence[Token], new: Sequence[Token]) -> int:
+def _common(old: Sequence[InlineToken], new: Sequence[InlineToken]) -> int:
     """The length of the start that they share."""
     same = (before.key == after.key for before, after in zip(old, new, strict=False))
     return len(list(takewhile(bool, same)))

@@ -1,0 +1,97 @@
+import tomllib
+
+import pytest
+import yaml
+
+from rfckit.cli.main import COMMANDS
+
+WORKFLOW = ".github/workflows/rfckit.yml"
+PADDLE = "# paddle.{0} 设计文档\n\n| API名称 | paddle.{0} |\n|---|---|\n| 提交作者 | 林梅 |\n\n参考 `torch.{0}`。\n"
+NEP = "NEP {0}\n=====\n\n:Author: Mei Lin\n:Status: Draft\n\n>>> np.spread(a)\n"
+EIP = "---\neip: {0}\ntitle: Blocks\nstatus: Final\n---\n\nSee https://numpy.org for more.\n"
+MANUAL = {"README.md": "# Shop\n", "docs/install.md": "# Installing\n", "docs/use.md": "# Using it\n"}
+
+
+@pytest.fixture
+def init(tmp_path, run_cli, monkeypatch):
+    monkeypatch.setitem(COMMANDS, "init", "")
+
+    def run(files, *arguments, folder="."):
+        for name, text in {".git/HEAD": "", **files}.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text, "utf-8")
+        status, out, err = run_cli("init", *arguments, cwd=tmp_path / folder)
+        assert status == 0, err
+        return out.split(), err
+
+    return run
+
+
+def step(root):
+    return yaml.safe_load((root / WORKFLOW).read_text("utf-8"))["jobs"]["check"]["steps"][-1]
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "inputs"),
+    [
+        (
+            {"rfcs/APIs/a.md": PADDLE.format("a"), "rfcs/ops/b.md": PADDLE.format("b"), "rfcs/README.md": "说明"},
+            {"package": "paddle", "paths": ["rfcs"], "site": {"language": "zh"}},
+            {"lang": "zh"},
+        ),
+        (
+            {"docs/neps/nep-0001.rst": NEP.format(1), "conftest.py": "import scipy_doctest\n"},
+            {"package": "numpy", "paths": ["docs/neps"], "doctest": {"style": "scipy"}},
+            {"doctest": "true", "paddle": "false", "install": "numpy"},
+        ),
+        (
+            {'新 "EIPS"/eip-1.md': EIP.format(1), '新 "EIPS"/eip-2.md': EIP.format(2)},
+            {"package": "", "paths": ['新 "EIPS"']},
+            {"paddle": "false"},
+        ),
+        (
+            {
+                "pyproject.toml": '[project]\nname = "My-Shop"\n',
+                "src/my_shop/__init__.py": "",
+                "docs/conf.py": 'extensions = ["sphinx.ext.doctest"]\n',
+                "docs/api.md": ">>> my_shop.total(np.ones(2), np.ones(2))\n",
+            },
+            {"package": "my_shop", "paths": ["."], "doctest": {"style": "sphinx"}},
+            {"doctest": "true", "paddle": "false", "install": "."},
+        ),
+    ],
+    ids=["Paddle's RFCs", "NEPs in a manual", "no package", "a library's manual"],
+)
+def test_the_files_fit_the_repository(init, tmp_path, files, settings, inputs):
+    assert init(MANUAL | files, "--action", "us/rfckit@abc")[0] == ["rfckit.toml", WORKFLOW]
+    assert tomllib.loads((tmp_path / "rfckit.toml").read_text("utf-8")) == settings | {"lint": {"fail-on": "error"}}
+    assert step(tmp_path) == {"uses": "us/rfckit@abc", "with": {"fail-on": "error"} | inputs}
+    assert init({})[0] == []  # and rfckit reads the settings that it wrote
+
+
+@pytest.mark.parametrize(
+    ("existing", "written"),
+    [
+        ({"rfckit.toml": 'package = "numpy"\n'}, [WORKFLOW]),
+        ({"pyproject.toml": '[tool.rfckit]\npackage = "numpy"\n'}, [WORKFLOW]),
+        ({WORKFLOW: "mine"}, ["rfckit.toml"]),
+        ({".github/workflows/ci.yaml": "run: rfckit check"}, ["rfckit.toml"]),
+    ],
+)
+def test_what_is_there_is_kept(init, tmp_path, existing, written):
+    out, err = init(existing | {"rfcs/a.md": PADDLE.format("a")})
+    ((name, text),) = existing.items()
+    assert (out, f"kept {name}" in err, (tmp_path / name).read_text()) == (written, True, text)
+    assert written != [WORKFLOW] or step(tmp_path)["with"]["install"] == "numpy"
+
+
+def test_a_project_in_a_subfolder(init, tmp_path):
+    out, err = init({"design/a.md": PADDLE.format("a")}, folder="design")
+    assert out == ["rfckit.toml", f"../{WORKFLOW}"]
+    assert step(tmp_path)["with"]["working-directory"] == "design"
+    assert "replace OWNER/rfckit@COMMIT" in err
+
+
+def test_a_project_without_a_package_can_be_linted_at_once(init, run_cli):
+    init({"eips/eip-1.md": EIP.format(1)})
+    assert run_cli("lint") == (0, "Checked 1 file. No findings.\n", "")

@@ -1,0 +1,111 @@
+"""What a repository holds, as far as the settings depend on it. Nothing in it is run."""
+
+import contextlib
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.documents.discovery import document_kind, walk_files
+from rfckit.documents.source import Source, read_source
+from rfckit.documents.tree import DiskTree
+from rfckit.errors import RfckitError
+from rfckit.profiles import load_profile
+from rfckit.project import Project
+
+_SAMPLE = 12  # documents that are parsed in each folder
+_LEAST_MENTIONS = 0.15  # the share of documents that must be mainly about a package, for the project to be
+_HAN = re.compile("[\u4e00-\u9fff]")
+_TEST_CONFIGURATION = re.compile(r"conf\.py|conftest\.py|pyproject\.toml|tox\.ini|.*requirements.*\.txt")
+_STYLES = {"scipy": re.compile("scipy[_-]doctest"), "sphinx": re.compile(r"sphinx\.ext\.doctest")}
+
+
+class Survey(NamedTuple):
+    folders: list[str]  # of the RFCs, from the root; empty if there are none
+    package: str  # empty if the documents are about none
+    is_own_package: bool  # whether its source is in the repository
+    in_chinese: bool
+    has_examples: bool
+    style: str | None  # the way in which the project already tests its examples
+
+
+def survey(project: Project, *, keep_settings: bool) -> Survey:
+    """With `keep_settings`, the project's package is taken as it is."""
+    root = project.root
+    files = list(walk_files(root, []))
+    documents = [file for file in files if document_kind(file) in ("markdown", "rest")]
+    folders = _rfc_folders(project, documents)
+    chosen = (each for each in documents if not folders or any(map(each.is_relative_to, folders)))
+    texts = [source.text for source in _read(chosen)]
+    own = _own_package(root)
+    package = project.settings.package if keep_settings else _subject(project, texts, own)
+    configuration = "\n".join(each.text for each in _read(f for f in files if _TEST_CONFIGURATION.fullmatch(f.name)))
+    return Survey(
+        [folder.relative_to(root).as_posix() for folder in folders],
+        package,
+        bool(package) and package == own,
+        2 * sum(len(_HAN.findall(text)) > len(text) / 100 for text in texts) > len(texts),
+        any(">>> " in text for text in texts),
+        next((style for style, sign in _STYLES.items() if sign.search(configuration)), None),
+    )
+
+
+def _rfc_folders(project: Project, documents: Sequence[Path]) -> list[Path]:
+    """The highest folders in which most documents are RFCs. The root counts only if RFCs lie straight in it."""
+    by_folder = defaultdict(list)
+    for document in documents:
+        by_folder[document.parent].append(document)
+    rfcs, others = defaultdict[Path, float](float), defaultdict[Path, float](float)
+    for folder, inside in by_folder.items():
+        sample = inside[:: -(-len(inside) // _SAMPLE)]
+        verdicts = Counter(_is_an_rfc(source, project) for source in _read(sample))
+        above = [each for each in (folder, *folder.parents) if project.root in each.parents]
+        for each in above or [folder]:
+            rfcs[each] += verdicts[True] * len(inside) / len(sample)
+            others[each] += verdicts[False] * len(inside) / len(sample)
+    found = {folder for folder, count in rfcs.items() if count and count >= others[folder]}
+    return sorted(folder for folder in found if found.isdisjoint(folder.parents))
+
+
+def _is_an_rfc(source: Source, project: Project) -> bool | None:
+    """Whether it is headed as one. None for what stands beside RFCs too, such as a README or a template."""
+    analysis = Analysis(source, project, DiskTree())
+    try:
+        if analysis.genre == "template" or source.path.stem.lower() in ("readme", "index"):
+            return None
+        facts = analysis.facts
+        is_headed = bool(facts.number or facts.status or facts.authors or facts.date)
+        return analysis.genre == "rfc" and is_headed
+    except RfckitError:
+        return None
+
+
+def _subject(project: Project, texts: Sequence[str], own: str) -> str:
+    """The repository's own package if a document uses it, else the one that enough documents are mainly about."""
+    if own and any(re.search(rf"\b{own}\.\w|\b(?:import|from) {own}\b", text) for text in texts):
+        return own
+    known = map(load_profile, [project.profile.package, *project.profile.frameworks])
+    profiles = [each for each in known if each.receiver or each.import_names]  # those that rfckit has a profile of
+    packages = {name: each.package for each in profiles for name in (each.package, *each.import_names)}
+    dotted = re.compile(rf"(?<![\w./-])({'|'.join(packages)})\.(?!org\b|com\b|cn\b)[A-Za-z_]")
+    counts = (Counter(packages[name] for name in dotted.findall(text)) for text in texts)
+    votes = Counter(count.most_common(1)[0][0] for count in counts if count)
+    return next((name for name, count in votes.most_common(1) if count >= _LEAST_MENTIONS * len(texts)), own)
+
+
+def _own_package(root: Path) -> str:
+    """The package that has the name of the project in pyproject.toml, if there is one."""
+    with contextlib.suppress(RfckitError, tomllib.TOMLDecodeError, KeyError, TypeError):
+        name = re.sub(r"\W", "_", tomllib.loads(read_source(root / "pyproject.toml").text)["project"]["name"]).lower()
+        if any((root / home / name / "__init__.py").is_file() for home in (".", "src", "python")):
+            return name
+    return ""
+
+
+def _read(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        with contextlib.suppress(RfckitError):  # `rfckit lint` says what is wrong with it
+            yield read_source(path)
