@@ -12,7 +12,7 @@ from rfckit.gate.sides import Sides
 T = TypeVar("T")
 
 
-class _Mark(NamedTuple):
+class _Fingerprint(NamedTuple):
     """What a finding is known by. Its position is no part of that."""
 
     file: Path  # in the base
@@ -23,7 +23,7 @@ class _Mark(NamedTuple):
 
 # Each old finding answers for one new one. The closest likeness goes first, so that of several findings with one
 # message it is the one in the new text that is left over. The last pass follows a line into another file.
-_PASSES: tuple[Callable[[_Mark], Hashable], ...] = (
+_PASSES: tuple[Callable[[_Fingerprint], Hashable], ...] = (
     lambda mark: mark,
     lambda mark: (mark.file, mark.fault, mark.line),
     lambda mark: (mark.file, mark.fault, mark.surroundings),
@@ -38,7 +38,7 @@ def new_findings(head: Sequence[Finding], base: Sequence[Finding], sides: Sides)
     renamed = {path.name for pair in new_paths.items() for path in pair}
     origin, place = cache(sides.origin), cache(sides.change.place)
 
-    def mark(finding: Finding, file: Path) -> _Mark:
+    def mark(finding: Finding, file: Path) -> _Fingerprint:
         stems = {file.stem, new_paths[file].stem} if file in new_paths else set()
         return _mark(finding, file, renamed | stems)
 
@@ -61,7 +61,7 @@ def pair_up(old: Sequence[T], new: Sequence[T], passes: Iterable[Callable[[T], H
     return pairs
 
 
-def _mark(finding: Finding, file: Path, renamed: Collection[str]) -> _Mark:
+def _mark(finding: Finding, file: Path, renamed: Collection[str]) -> _Fingerprint:
     """A message may quote the name of a file, so the old and new names of those that were `renamed` are masked."""
     words = f"{finding.message.en}\n{finding.found}"
     for name in sorted((name for name in renamed if name in words), key=len, reverse=True):
@@ -72,4 +72,4 @@ def _mark(finding: Finding, file: Path, renamed: Collection[str]) -> _Mark:
         "".join(source[source.line_span(near)].split()) if 0 < near <= len(source.line_starts) else ""
         for near in (number - 1, number, number + 1)
     )
-    return _Mark(file, (finding.rule, finding.severity == "hint", words), line, f"{before}\n{after}")
+    return _Fingerprint(file, (finding.rule, finding.severity == "hint", words), line, f"{before}\n{after}")
