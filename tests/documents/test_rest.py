@@ -163,3 +163,14 @@ def test_substitutions_are_not_expanded():
 def test_past_a_limit_the_page_is_refused(text, message):
     with pytest.raises(RfckitError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("mark", ["*a ", "`a ", "``a ", "|a ", "a_ "])
+def test_a_flood_of_unclosed_markup_meets_a_limit(mark):
+    with pytest.raises(RfckitError, match=r"a\.rst:\d+: past the limit of 1,000 faults"):
+        read_document(Source(Path("a.rst"), f"{mark * 400}\n\n" * 3))
+
+
+def test_a_flood_of_references_meets_a_limit():
+    with pytest.raises(RfckitError, match="past the limit of 5,000 references"):
+        read_document(Source(Path("a.rst"), "[#]_\n\n" * 5001))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from docutils import frontend, nodes, utils
@@ -20,9 +21,12 @@ from rfckit.documents.model import Fault
 MAX_LINES = 20_000
 MAX_CHARACTERS = 500_000
 MAX_PARAGRAPH = 10_000  # characters; docutils itself allows no longer line
+MAX_REFERENCES = 5000  # `name_`, `[1]_` and the like, which are slow to resolve
+MAX_FAULTS = 1000  # each unclosed mark costs a search through the rest of its paragraph
 
 # docutils splits lines at these too, and would then count lines otherwise than editors do.
 _OTHER_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+_REFERENCE = re.compile(r"[^\s_]__?(?![\w(=])")
 _PEP_HEADER = re.compile(r"[\w-]+: .*\n(?:[ \t].*\n)*[\w-]+:\s")  # two lines such as `Title: …` at the very top
 # Not empty, or docutils would take it for a directive without options.
 _ANY_OPTION: dict[str, Any] = defaultdict(lambda: directives.unchanged, name=directives.unchanged)
@@ -148,13 +152,22 @@ class RestParse:
                 raise PastLimitError(number, f"{MAX_LINES:,} lines")
             if len(line.expandtabs()) > MAX_PARAGRAPH:
                 raise PastLimitError(number, f"{MAX_PARAGRAPH:,} characters in a line")
+        if beyond := next(islice(_REFERENCE.finditer(text), MAX_REFERENCES, None), None):
+            raise PastLimitError(text.count("\n", 0, beyond.start()) + 1, f"{MAX_REFERENCES:,} references")
         self.tree = utils.new_document("", copy(_settings()))
         self._messages: list[nodes.system_message] = []
-        self.tree.reporter.attach_observer(self._messages.append)
+        self._faults = 0
+        self.tree.reporter.attach_observer(self._note)
         with _own_markup():
             rst.Parser(rfc2822=bool(_PEP_HEADER.match(text)), inliner=_inliner()).parse(
                 "\n".join(self.lines), self.tree
             )
+
+    def _note(self, message: nodes.system_message) -> None:
+        self._messages.append(message)
+        self._faults += message["level"] > 1  # 1 is a mere remark
+        if self._faults > MAX_FAULTS:
+            raise PastLimitError(message.get("line") or 1, f"{MAX_FAULTS:,} faults in the markup")
 
     def resolve_links(self) -> None:
         """Gives each reference in `tree` its address and each footnote its number. Nothing is moved."""
