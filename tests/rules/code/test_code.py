@@ -48,6 +48,8 @@ def test_broken_python(code_findings, code, line):
         "def f[T](x: T):\n    return x",
         "    if x:\n        y = 1\nreturn y",
         "# only a comment",
+        "def paddle.nn.foo(x):\n    return x",
+        "import paddle\nx = # any tensor",
         "x = " + "(" * 500,
     ],
 )

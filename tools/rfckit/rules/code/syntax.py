@@ -23,6 +23,8 @@ _NOT_PYTHON = re.compile(
     r"\.\.\.|…|<\w[\w ]*>|\[ *-?[\d.]+ +-?\d|^\s*(?:[%!$]|//|/\*|(?:pip|python)3? |cdef |(?:In|Out) ?\[)|[;{]\s*\Z"
     r"|^\s*(?:type \w+|(?:def|class) \w+\[)|^\s*(?:\w*Error\b|Traceback|(?:Tensor|tensor|array)\()"
 )
+# A `def` under its dotted name, and a value for which a comment stands.
+_STAND_IN = re.compile(r"\A\s*def +\w+\.|=[ \t]*#+\s*\Z")
 _HALF_WIDTH = {"，": ",", "（": "(", "）": ")", "：": ":", "＝": "=", "\u3000": " ", "\u200b": ""}
 _MOST_SLIPS = 40  # each costs a parse
 
@@ -90,6 +92,7 @@ def _is_sketch(statement: _Statement, cause: str) -> bool:
     if (
         not _STATEMENT.match(opening)
         or _NOT_PYTHON.search(text.replace("#", ""))
+        or _STAND_IN.search(text)
         or cause.startswith(("f-string", "too "))
     ):
         return True
