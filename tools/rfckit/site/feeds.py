@@ -8,16 +8,14 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rfckit.site.entry import SiteEntry
-from rfckit.site.related import Neighbourhood
+from rfckit.site.related import RelatedRfcs
 
 JSON_FORMAT = 1
 FEED_LENGTH = 50
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def rfcs_json(
-    entries: Sequence[SiteEntry], related: Mapping[str, Neighbourhood], url_of: Callable[[str], str]
-) -> bytes:
+def rfcs_json(entries: Sequence[SiteEntry], related: Mapping[str, RelatedRfcs], url_of: Callable[[str], str]) -> bytes:
     rfcs = [
         {
             "path": entry.path,

@@ -23,14 +23,14 @@ class Numbered(NamedTuple):
     title: str = ""
 
 
-class Neighbourhood(NamedTuple):
+class RelatedRfcs(NamedTuple):
     names: tuple[Neighbour, ...]  # RFCs that propose an API that this one names
     named_by: tuple[Neighbour, ...]
     supersedes: tuple[Numbered, ...]
     superseded_by: tuple[Numbered, ...]
 
 
-def relate(entries: Sequence[SiteEntry]) -> dict[str, Neighbourhood]:
+def relate(entries: Sequence[SiteEntry]) -> dict[str, RelatedRfcs]:
     """Each RFC's neighbours, by its docname. Where there are too many, those earlier in `entries` are kept."""
 
     def proposed(entry: SiteEntry) -> list[str]:
@@ -44,7 +44,7 @@ def relate(entries: Sequence[SiteEntry]) -> dict[str, Neighbourhood]:
     for entry in entries:
         names = _neighbours(named(entry), proposers, {entry.docname})
         listed = {entry.docname, *(each.docname for each in names)}
-        related[entry.docname] = Neighbourhood(
+        related[entry.docname] = RelatedRfcs(
             names,
             _neighbours(proposed(entry), namers, listed),
             tuple(older[entry.docname]),

@@ -21,7 +21,7 @@ from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
 from rfckit.site.folder import Folder, FolderTree, stamps_of
-from rfckit.site.related import Neighbourhood
+from rfckit.site.related import RelatedRfcs
 from rfckit.site.search import Searchable, note_page
 from rfckit.site.templating import translated
 
@@ -32,8 +32,8 @@ def records_of(env: BuildEnvironment) -> dict[str, PageRecord]:
     return records
 
 
-def relations_of(env: BuildEnvironment) -> dict[str, Neighbourhood]:
-    relations: dict[str, Neighbourhood] = vars(env).setdefault("rfckit_relations", {})
+def relations_of(env: BuildEnvironment) -> dict[str, RelatedRfcs]:
+    relations: dict[str, RelatedRfcs] = vars(env).setdefault("rfckit_relations", {})
     return relations
 
 

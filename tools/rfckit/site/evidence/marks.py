@@ -21,7 +21,7 @@ MAX_MARKED = 500  # findings on one page
 _NOT_TEXT = re.compile(rf"(<math[ >].*?</math>|<svg[ >].*?</svg>|{TAG.pattern})", re.DOTALL)
 
 
-class _Mark(NamedTuple):
+class _Flag(NamedTuple):
     start: int  # in the text of the block. It equals `end` if the words are not to be seen, as in a link's address
     end: int
     number: int
@@ -48,7 +48,7 @@ def _marked(block: str, notes: list[tuple[int, Note]]) -> str:
     pieces = _NOT_TEXT.split(block)  # text and markup by turns
     texts = [html.unescape(piece) for piece in pieces[::2]]
     whole = "".join(texts)
-    marks = waiting = [_Mark(*_place(note, whole), number, note) for number, note in notes]
+    marks = waiting = [_Flag(*_place(note, whole), number, note) for number, note in notes]
     written, offset, in_link = [], 0, False
     for text, tag in zip(texts, [*pieces[1::2], ""], strict=True):
         near = [mark for mark in marks if mark.start <= offset + len(text) and mark.end >= offset]
@@ -100,7 +100,7 @@ def _highlight(words: str, notes: list[Note]) -> str:
     return f'<mark class="rfc-flag" data-status="{severity}" title="{html.escape(notes[0].message)}">{words}</mark>'
 
 
-def _pin(mark: _Mark) -> str:
+def _pin(mark: _Flag) -> str:
     """A link that shows the note's number through CSS, so that copied code does not hold it."""
     note, label = mark.note, html.escape(f"{mark.note.rule}: {mark.note.message}")
     return (
