@@ -30,6 +30,15 @@ from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import sync_playwright
 
 Parameters = dict[str, str | None]  # each default as source, by the name with its stars
+# A Chinese page tells its differences in Chinese.
+_IN_ENGLISH = {
+    "发布时名为": "was released as",
+    "代替了": "in place of",
+    "没有参数": " without",
+    "没有默认值": " no default ",
+    "增加了参数：": " more parameters: ",
+    "的参数顺序不同：": " another order: ",
+}
 _SEARCH = """async (queries) => {
   const main = document.querySelector("main");
   const [input, status, more] = ["input", "[role=status]", "button"].map((name) => main.querySelector(name));
@@ -115,7 +124,7 @@ def untold(told: str, proposed: Parameters, real: Parameters) -> Iterator[str]:
         one_sided = name not in proposed or name not in real
         gained = has_defaults and not one_sided and (proposed[name] is None) != (real[name] is None)
         differs = one_sided or gained or surely_differ(proposed[name], real[name])
-        if differs and not re.search(rf"\b{name.lstrip('*')}\b", told):
+        if differs and not re.search(rf"(?a)\b{name.lstrip('*')}\b", told):
             yield f"says nothing of `{name}`"
     is_in_order = [name for name in proposed if name in real] == [name for name in real if name in proposed]
     if not is_in_order and "another order" not in told:
@@ -148,6 +157,7 @@ def faults_of(section: Tag) -> Iterator[str]:
         yield from ["has all that is proposed"] if proposed.keys() <= real.keys() else []
         return
     said = [re.sub("</?code>", "`", each.decode_contents()) for each in section.select("li")]
+    said = [re.sub("|".join(_IN_ENGLISH), lambda words: _IN_ENGLISH[words[0]], each) for each in said]
     yield from (f"false: {each}" for each in said if " released as " not in each and not is_true(each, proposed, real))
     if "Only the parameters" not in section.text:
         yield from untold(" ".join(re.sub("^`.*?`", "", each) for each in said), proposed, real)
