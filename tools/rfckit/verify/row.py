@@ -147,7 +147,8 @@ def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found
     if _USELESS_ORACLE.match(found.get("oracle", {}).get("reason", "")):
         found["oracle"] |= {"status": "failed", "broken": True}
     if kind:
-        found |= hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))
+        about_state = hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))
+        found |= {law: each for law, each in about_state.items() if found[law]["status"] != "failed"}
     return found
 
 
