@@ -24,7 +24,7 @@ def hold_stateful_to_laws(worker: Worker, request: dict[str, Any]) -> dict[str, 
         if not outcome.fault:
             break
         last = next((value for value in reversed(outcome.values) if "script" in value), {"call": request["api"]})
-        hangs = "Timeout (" in outcome.output  # faulthandler's words
+        hangs = outcome.fault.startswith(("crashed with SIGPROF", "timed out")) or "Timeout (" in outcome.output
         reason = f"{last['call']} {f'does not end within {seconds:g} s' if hangs else outcome.fault}"
         crashes.append({"call": last["call"], "reason": reason, "reproducer": last.get("script")})
         if hangs:

@@ -7,6 +7,7 @@ import faulthandler
 import inspect
 import io
 import math
+import signal
 import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -99,14 +100,14 @@ class Driver:
             return script, {"error": RuntimeError("it kills the process")}
         self.last_body = script.removeprefix(self.head).strip()
         self._on_case(self.call(construction), script)
-        faulthandler.dump_traceback_later(self.request["limits"][0], exit=True, file=2)
+        _end_after(self.request["limits"][0])
         try:
             with contextlib.redirect_stdout(io.StringIO()):
                 exec(self.last_body, scope)
         except (Exception, SystemExit) as error:
             scope["error"] = error if isinstance(error, Exception) else RuntimeError(error)
         finally:
-            faulthandler.cancel_dump_traceback_later()
+            _end_after(0)
         return script, scope
 
     def _function(self, construction: Construction) -> str:
@@ -133,6 +134,16 @@ class Driver:
         body = f"with {kind['within']}:\n{_indented(body)}" if "within" in kind else body
         jump = "jump=None, " * ("jump-parameter" in kind)
         return f"def run(steps, state=None, {jump}cls={self.classes['tested']}, **more):\n{_indented(body)}"
+
+
+def _end_after(seconds: float) -> None:
+    """End the process after `seconds`, of CPU time where possible, so that load is no hang. 0 cancels that."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def described(error: Exception) -> str:
