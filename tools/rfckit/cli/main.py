@@ -23,6 +23,7 @@ COMMANDS = {
     "html": "build the site for a folder of RFCs",
     "check": "gate a pull request",
     "new": "start an RFC",
+    "init": "write the settings and the workflow for a repository",
     "export": "write an RFC's reference pages, docstrings and tests",
     "server": "run the language server for an editor",
     "index": "export the API index to a file",
