@@ -42,7 +42,8 @@ def _function(member: Member, family: Family, language: Language) -> str:
     elif member.kind == "in-place" and function:
         target, (first, *rest) = member.params[0].name, arguments(member.params)
         # From a copy, since the gradient needs the values that are overwritten.
-        body = f"{target}[...] = {function.last}({', '.join([f'{first}.clone()', *rest])})\nreturn {target}"
+        result = f"{function.last}({', '.join([f'{first}.clone()', *rest])})"
+        body = f"{family.profile.package}.assign({result}, {target})\nreturn {target}"
     else:
         body = _unwritten(member)
     if member.kind == "in-place" and function:
