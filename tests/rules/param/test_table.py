@@ -85,6 +85,10 @@ def test_a_rename_that_leaves_the_old_name_in_the_text(findings):
             "```python\n@alias('axis', 'dim')\ndef spread(x, axis=0, trim=1, name=None): ...\n\nx.spread(dim=0)\n```",
             id="a decorator's alias",
         ),
+        pytest.param(
+            "`paddle.spread_all(x, acgan_scale, name=None)` 与 `paddle.spread_any(x, acgan_scale_g, name=None)`",
+            id="siblings",
+        ),
         pytest.param("另一种重载为 `paddle.spread(x, other, name=None)`。", id="an overload"),
         pytest.param("本 API 没有 `out` 参数。`keepdims` 参数不需要。", id="a parameter that is declined"),
         pytest.param("```python\nimport torch\nimport paddle\nt.spread(dim=0)\n```", id="another framework's method"),

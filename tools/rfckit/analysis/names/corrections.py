@@ -54,7 +54,7 @@ class SpellingVote:
 
     def _may_be_one(self, name: str, other: str) -> bool:
         """Two names in one signature are two parameters. So are two real ones, `axis` and `axes`, in two APIs."""
-        if other in self._beside(name):
+        if other in self._beside(name) or _adds_word(name, other):
             return False
         if not (self.precedent.is_known(name) and self.precedent.is_known(other)):
             return True
@@ -101,9 +101,20 @@ class SpellingVote:
         return in_text or users >= (_WIDELY_USED if is_risky else 1)
 
 
+def _adds_word(name: str, other: str) -> bool:
+    """`scale_g` is a sibling of `scale`, and no slip for it."""
+    return name.rpartition("_")[0] == other or other.rpartition("_")[0] == name
+
+
 def _could_be_slip(name: str, other: str) -> bool:
     """Another first letter, a plural or a number makes another name more often than a slip."""
     adds_number = other[-1].isdigit() and other[-1] != name[-1]
-    if other[0] != name[0] or not other.islower() or other.rstrip("s") == name.rstrip("s") or adds_number:
+    if (
+        other[0] != name[0]
+        or not other.islower()
+        or other.rstrip("s") == name.rstrip("s")
+        or adds_number
+        or _adds_word(name, other)
+    ):
         return False
     return slips(name, other) == 1 or ("_" in other and slips(name, other) is not None)
