@@ -7,7 +7,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Signature
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Related, Text
-from rfckit.rules.existing.proposers import project_proposers, proposers
+from rfckit.rules.existing.proposers import project_proposers, proposers_beside
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.diff import ChangeKind, diff
 from rfckit.signatures.printing import printed
@@ -34,12 +34,9 @@ def api_duplicate(context: Context) -> Iterator[Problem]:
     ~~~
     """
     source, proposal = context.document.source, context.proposal
-    if not proposal.names:
-        return
-    seen = {source.path.name}
-    beside = [path for path in context.others.prose_in(source.path.parent) if path.name not in seen]
+    seen = set()
     for name in (each for each in proposal.names[:10] if "." in each):
-        for other, _ in proposers(name, beside, context.others):
+        for other, _ in proposers_beside(name, source.path, context.others):
             file = other.source.path.name
             if file not in seen and file not in source.text:
                 seen.add(file)

@@ -12,22 +12,28 @@ from rfckit.rules.library import Library
 from rfckit.spelling import key_of, last_part
 
 
-def proposers(name: str, paths: Iterable[Path], library: Library) -> Iterator[tuple[Analysis, str]]:
-    """Each RFC of `paths` that proposes `name`, with the dotted name that it uses. A bare `name` may be in any module.
+def proposers_beside(name: str, path: Path, library: Library) -> Iterator[tuple[Analysis, str]]:
+    """Each other RFC in the folder of `path` that proposes `name`, with that name.
 
     A file whose name states another subject, as `…_design_for_cummax.md` does for `nanvar`, is not even opened. That
     keeps the lint of one RFC among hundreds quick.
     """
-    short, key = last_part(name), key_of(name)
-    for path in paths:
-        subject = key_of(file_subject(path.stem))
-        if (key in subject or subject in key) and (other := library.analysis(path)) and short in other.source.text:
-            with contextlib.suppress(RfckitError):  # its own lint says what is wrong with it
-                names = other.proposal.names if other.genre == "rfc" else ()
-                yield from ((other, each) for each in names if name in (each, last_part(each)))
+    key = key_of(name)
+    subjects = ((each, key_of(file_subject(each.stem))) for each in library.prose_in(path.parent))
+    near = (each for each, subject in subjects if each.name != path.name and (key in subject or subject in key))
+    return _proposers(name, near, library)
 
 
 def project_proposers(name: str, project: Project, library: Library) -> list[tuple[Analysis, str]]:
-    """As `proposers`, among the documents under the setting `paths`."""
+    """Each RFC under the setting `paths` that proposes `name`, with its dotted name. A bare one is in any module."""
     paths = (path for folder in project.settings.paths for path in library.prose_below(project.root / folder))
-    return list(proposers(name, paths, library))
+    return list(_proposers(name, paths, library))
+
+
+def _proposers(name: str, paths: Iterable[Path], library: Library) -> Iterator[tuple[Analysis, str]]:
+    short = last_part(name)
+    for path in paths:
+        if (other := library.analysis(path)) and short in other.source.text:
+            with contextlib.suppress(RfckitError):  # its own lint says what is wrong with it
+                names = other.proposal.names if other.genre == "rfc" else ()
+                yield from ((other, each) for each in names if name in (each, last_part(each)))
