@@ -16,7 +16,7 @@ from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 TARGET = 80
 # Faults of Paddle 3.3.1 that were found before verify existed, and the laws that may show each.
 FAULTS = {
-    "paddle.cummax": ("crash", "gradient"),
+    "paddle.cummax": ("crash",),
     "paddle.linalg.cholesky_solve": ("crash", "gradient"),
     "paddle.linalg.householder_product": ("gradient",),
     "paddle.pdist": ("gradient",),
