@@ -6,49 +6,34 @@ Workers import this module too, so it uses only the standard library.
 from __future__ import annotations
 
 import contextlib
-import os
-import re
 import sys
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
-# As in our pyproject.toml. Stated here too, since a checkout may be run without having been installed.
-_OWN = "[rfckit.rules]\npaddlerec = rfckit.paddlerec\n"
-_ENTRY = re.compile(r"^\s*([^=\n#]+?)\s*=\s*([\w.]+(?::[\w.]+)?)", re.MULTILINE)
+from rfckit.errors import RfckitError
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 failed: set[str] = set()  # the names of the plug-ins that could not be loaded
 
 
-def entry_points(group: str) -> dict[str, str]:
-    """The `module` or `module:object` of each entry point in `group`, by name. The first of a name wins."""
-    found: dict[str, str] = {}
-    for text in _declarations():
-        for section in re.findall(rf"^\[{re.escape(group)}\]\s*$(.*?)(?=^\[|\Z)", text, re.MULTILINE | re.DOTALL):
-            found = dict(_ENTRY.findall(section)) | found
-    return dict(sorted(found.items()))
+def entry_points(group: str) -> list[tuple[str, str]]:
+    """The name and the `module` or `module:object` of each entry point in `group`. Two may have the same name."""
+    return sorted(
+        (each.name, each.value.partition("[")[0].replace(" ", "")) for each in _installed().select(group=group)
+    )
 
 
 @cache
-def _declarations() -> list[str]:
-    """Each installed distribution's entry_points.txt that names us.
+def _installed() -> EntryPoints:
+    from importlib import metadata  # slow to import
 
-    `importlib.metadata` would do, but importing it and asking it adds a fifth to the time of linting one file.
-    """
-    texts = [_OWN]
-    for entry in sys.path:
-        for name in _names_in(entry or "."):
-            if name.endswith((".dist-info", ".egg-info")):
-                file = os.path.join(entry, name, "entry_points.txt")  # noqa: PTH118 - several times as fast
-                with contextlib.suppress(OSError, ValueError), open(file, encoding="utf-8") as opened:  # noqa: PTH123
-                    texts.append(opened.read())
-    return [text for text in texts if "[rfckit." in text]
-
-
-def _names_in(folder: str) -> list[str]:
     try:
-        return sorted(os.listdir(folder))  # noqa: PTH208
-    except OSError:
-        return []
+        return metadata.entry_points()  # type: ignore[return-value, unused-ignore]  # before 3.12, of another class
+    except (TypeError, ValueError) as error:
+        raise RfckitError(f"an installed package has a damaged entry_points.txt; reinstall it: {error}") from None
 
 
 @contextlib.contextmanager

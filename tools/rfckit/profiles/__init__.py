@@ -96,7 +96,7 @@ def load_profile(package: str, overrides: ProfileSettings | None = None) -> Prof
 
 def _plugged_in(package: str) -> dict[str, Any]:
     """The table that another distribution gives for `package`. Empty if there is none, or if it is faulty."""
-    if target := entry_points("rfckit.profiles").get(package):
+    if target := dict(entry_points("rfckit.profiles")).get(package):
         with loading(package):
             table: dict[str, Any] = pkgutil.resolve_name(target)
             check_entries(msgspec.convert({"package": package} | table, Profile).added_words)

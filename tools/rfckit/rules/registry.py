@@ -119,7 +119,7 @@ def rule(
 def all_rules() -> dict[str, Rule]:
     """Every rule by name: those below `rfckit.rules`, and those of each plug-in that loads."""
     rules = _rules_in("rfckit.rules")
-    for plugin, target in entry_points("rfckit.rules").items():
+    for plugin, target in entry_points("rfckit.rules"):
         with loading(plugin):
             added = _rules_in(target)
             if taken := sorted(added.keys() & rules.keys()):
@@ -133,7 +133,7 @@ def all_rules() -> dict[str, Rule]:
 def failed_rule_plugins() -> list[str]:
     """The names of the plug-ins whose rules could not be loaded."""
     all_rules()
-    return [name for name in entry_points("rfckit.rules") if name in failed]
+    return [name for name, _ in entry_points("rfckit.rules") if name in failed]
 
 
 def _rules_in(target: str) -> dict[str, Rule]:

@@ -4,7 +4,7 @@ from rfckit.plugins import entry_points
 
 # name -> "module:Class". The class is named, not imported, since a worker in another interpreter has to load it.
 FRAMEWORKS = {
-    **entry_points("rfckit.frameworks"),
+    **dict(entry_points("rfckit.frameworks")),
     "python": "rfckit.workers.remote.frameworks.base:Framework",
     "paddle": "rfckit.workers.remote.frameworks.paddle:Paddle",
     "torch": "rfckit.workers.remote.frameworks.torch:Torch",
