@@ -7,7 +7,7 @@ from rfckit.analysis.code.blocks import CodeBlock, read_code_blocks
 from rfckit.analysis.genre import Genre, genre_of
 from rfckit.analysis.implementation import Implementation, read_implementation
 from rfckit.analysis.metadata import read_metadata
-from rfckit.analysis.metadata_facts import RfcFacts, read_facts
+from rfckit.analysis.metadata.facts import RfcFacts, read_facts
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.read import read_proposal
 from rfckit.analysis.templates.fit import TemplateFit, fit_template

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from rfckit.analysis.metadata import read_metadata
-from rfckit.analysis.metadata_dates import parse_date
-from rfckit.analysis.metadata_facts import number_in_name
+from rfckit.analysis.metadata.dates import parse_date
+from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.documents.model import Directive, Document, Heading, Kind
 from rfckit.project import Project
 

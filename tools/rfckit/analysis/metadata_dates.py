@@ -1,28 +1,3 @@
-"""Reads a date, in the forms in which authors write one."""
+"""Moved to `rfckit.analysis.metadata.dates`."""
 
-import datetime
-import re
-
-from rfckit.profiles.vocabulary import Vocabulary
-
-_BREAK = r"\s*(?:[-/.－／．]|<metadata.date-unit>)\s*"
-_NUMERIC = rf"(?<!\d)(\d{{4}})(?:{_BREAK}(\d\d?){_BREAK}(\d\d?)|(\d\d)(\d\d))(?!\d)"
-_DAY_FIRST = re.compile(r"(?<!\d)(1[3-9]|[23]\d)[-/.](\d\d?)[-/.](\d{4})(?!\d)")  # only where it cannot be a month
-_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_IN_WORDS = re.compile(rf"\b(?:{_DAY}[- ]([a-z]{{3,9}})|([a-z]{{3,9}})\.? {_DAY}),?[- ](\d{{4}})\b", re.IGNORECASE)
-
-
-def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:
-    """The date in `text`: 2023-09-25, 2023/9/25, 2023年9月25日, 20230925, 25-Sep-2023 or September 25, 2023."""
-    try:
-        if numeric := vocabulary.regex(_NUMERIC).search(text):
-            return datetime.date(*(int(part) for part in numeric.groups() if part))
-        if day_first := _DAY_FIRST.search(text):
-            return datetime.date(*(int(part) for part in reversed(day_first.groups())))
-        if worded := _IN_WORDS.search(text):
-            name, months = (worded[2] or worded[3]).lower(), vocabulary.words("metadata.months")
-            month = next((place % 12 + 1 for place, each in enumerate(months) if each.lower().startswith(name)), 0)
-            return datetime.date(int(worded[5]), month, int(worded[1] or worded[4]))
-    except ValueError:
-        pass
-    return None
+from rfckit.analysis.metadata.dates import parse_date as parse_date

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.metadata_facts import number_in_name
+from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.documents.discovery import is_entered, matches_any
 from rfckit.documents.read import KINDS
 from rfckit.documents.tree import Tree

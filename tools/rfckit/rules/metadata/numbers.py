@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rfckit.analysis.metadata_facts import number_in_name, numbers_in
+from rfckit.analysis.metadata.facts import number_in_name, numbers_in
 from rfckit.analysis.model import Field
 from rfckit.documents.source import Span
 from rfckit.errors import RfckitError

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import get_args
 
-from rfckit.analysis.metadata_dates import parse_date as parse_date
-from rfckit.analysis.metadata_lines import labelled_lines
+from rfckit.analysis.metadata.dates import parse_date
+from rfckit.analysis.metadata.lines import labelled_lines
 from rfckit.analysis.model import Field, Metadata, MetadataRow
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Document, Heading, Inline, Row, Table
