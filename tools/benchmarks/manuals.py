@@ -92,9 +92,18 @@ def scipy_statuses(modules: list[str], setup: str, examples: list[Example]) -> t
     from scipy_doctest import find_doctests
 
     statuses, missed = {}, []
+
+    def in_child(name: str, text: str) -> dict[int, str]:
+        """A pool waits for ever on a process that has died, so the wait is limited."""
+        try:
+            return pool.apply_async(scipy_run, (text, setup)).get(120)
+        except multiprocessing.TimeoutError:
+            missed.append(f"{name}, on which scipy_doctest hung or crashed")
+            return {}
+
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         for source in {each.source for each in examples if not each.name}:
-            by_line = pool.apply(scipy_run, (source.text, setup))
+            by_line = in_child(source.path.name, source.text)
             for number, example in ((n, each) for n, each in enumerate(examples) if each.source is source):
                 lines = range(example.line, source.position(example.span.end).line + 1)
                 if found := [by_line.pop(line) for line in lines if line in by_line]:
@@ -104,7 +113,7 @@ def scipy_statuses(modules: list[str], setup: str, examples: list[Example]) -> t
         for text, name in {test.docstring: test.name for test in tests if test.examples}.items():
             flat = " ".join(words(text))
             own = [n for n, each in enumerate(examples) if each.name and flat.endswith(" ".join(words(each.code.text)))]
-            statuses |= dict.fromkeys(own[:1], worst(list(pool.apply(scipy_run, (text, setup)).values())))
+            statuses |= dict.fromkeys(own[:1], worst(list(in_child(name, text).values())))
             missed += [name] * (not own)
     return statuses, missed
 
