@@ -71,8 +71,7 @@ def test_what_is_exported_from_nanvar(exported, run_cli):
     assert ">>> print(paddle.nanvar(x, axis=1))" in files["nanvar.py"]
 
     status, out, _ = run_cli("lint", "out", "out/nanvar.py", "--format", "json", cwd=exported.parent)
-    # That hint is true until the API ships.
-    assert (status, [each for each in json.loads(out)["findings"] if each["rule"] != "shipped-gone"]) == (0, [])
+    assert (status, json.loads(out)["findings"]) == (0, [])
 
     status, _, err = run_cli("export", RFC, "out", cwd=exported.parent)
     assert (status, "exists already" in err) == (2, True)

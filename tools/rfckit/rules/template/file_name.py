@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from rfckit.analysis.metadata_dates import parse_date
+from rfckit.analysis.metadata.dates import parse_date
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with

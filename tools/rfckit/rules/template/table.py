@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.metadata_dates import parse_date
+from rfckit.analysis.metadata.dates import parse_date
 from rfckit.analysis.model import MetadataRow
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
