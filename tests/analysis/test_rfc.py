@@ -128,3 +128,20 @@ def test_under_a_prose_title_the_design_defines_what_it_proposes(read, code):
     text = f"# Measuring width\n\n## Design Proposal\n\nWe add `paddle.nn.Spread`:\n\n```python\n{code}\n```"
     assert proposed(read(text, "width.md")) == {"paddle.nn.Spread": ["x", "axis"]}
     assert proposed(read(text.replace("We add", "It is like"), "width.md")) == {"Spread": ["x", "axis"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Design\n\n```python\ndef spread(x):\n    'The range.'\n```", ["spread"]),
+        ("## Design\n\n`spread` is:\n\n```python\ndef spread(x):\n    return x\n```", ["spread"]),
+        ("## Design\n\nWe add one function:\n\n```python\ndef spread(x):\n    return x\n```", ["spread"]),
+        ("## Design\n\nA user writes:\n\n```python\ndef step(x):\n    return x\n```", []),
+        ("## Design\n\n```python\ndef step(x):\n    pass\nloop(step)\n```", []),
+        ("## Design\n\n```python\ndef forward(self, x): ...\n```", []),
+        ("| 任务名称 | 复现模型 |\n|-|-|\n| 提交作者 | a |\n\n## 设计方案\n\n```python\ndef block(x): ...\n```", []),
+        ("## Proposed interface\n\nWhen a user calls\n`paddle.add(q, ma)`, it dispatches.", []),
+    ],
+)
+def test_under_a_prose_title_examples_and_helpers_are_not_proposed(read, text, expected):
+    assert list(proposed(read(f"# Measuring width\n\n{text}", "width.md"))) == expected

@@ -24,6 +24,11 @@ def breaks(lint_text):
         "增强 paddle.linspace，不会造成不兼容。",
         "We propose a new keyword for `linspace`. This is not a breaking change.",
         "Extend `paddle.linspace`.\n\n### Breaking changes\n\nNone.",
+        "Extend `paddle.linspace`. This is not a\nbreaking change.",
+        "Extend `paddle.linspace`.\n\n- **Breaking changes:** none",
+        "Extend `paddle.linspace`. It raises if the shapes are incompatible.",
+        f"{CHANGE}\n\n两个输入的形状不兼容时报错。",
+        f"{CHANGE}\n\n不兼容改动：无",
     ],
 )
 def test_an_inserted_parameter_breaks_callers(breaks, goal):

@@ -43,11 +43,17 @@ def announced_changes(analysis: Analysis) -> list[str]:
 
 
 def admits_breaking(analysis: Analysis) -> bool:
-    """Whether the RFC says that it breaks callers. "No breaking change" says the opposite, and a heading neither."""
+    """Whether the RFC says that it breaks callers.
+
+    "No breaking change" and "Breaking changes: none" say the opposite. A heading says neither, and nor does a sentence
+    on incompatible shapes.
+    """
     regex, text = analysis.project.profile.vocabulary.regex, analysis.source.text
+    headings = [each.heading.span for each in analysis.proposal.sections if each.heading]
     for match in found_in_prose(regex("<existing.breaks>", re.I), analysis):
-        before, _ = clause_around(Span(*match.span()), text)
-        is_heading = before.lstrip().startswith("#")
-        if not is_heading and not regex("<existing.denial>", re.I).search(before):
+        before, after = clause_around(Span(*match.span()), text)
+        is_denied = regex("<existing.denial>", re.I).search(before) or regex("<existing.none>", re.I).match(after)
+        is_of_inputs = regex("<existing.operands>", re.I).search(before[-30:] + after[:20])
+        if not (is_denied or is_of_inputs or any(span.holds(match.start()) for span in headings)):
             return True
     return False

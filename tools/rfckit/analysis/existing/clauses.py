@@ -7,7 +7,8 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Role
 from rfckit.documents.source import Span
 
-_CLAUSE_END = re.compile(r"[。；;，！？\n|]|\.(?=\s)")
+# A line break ends a clause too, unless an English sentence is merely wrapped there.
+_CLAUSE_END = re.compile(r"[。；;，！？|]|\.(?=\s)|(?<![a-z,])\n|\n(?![ \t]*+(?:[A-Za-z(]|`(?!``)|$))")
 _REACH = 200  # characters: no clause is longer, and a bound keeps a file of one huge line fast
 
 
@@ -26,4 +27,4 @@ def found_in_prose(
 def clause_around(span: Span, text: str) -> tuple[str, str]:
     """What stands before and after `span` in its clause."""
     before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
-    return _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+    return _CLAUSE_END.split(before)[-1].replace("\n", " "), _CLAUSE_END.split(after)[0].replace("\n", " ")

@@ -17,10 +17,12 @@ _NAME = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*"
 
 def is_built_on(mention: Mention, analysis: Analysis) -> bool:
     """Whether the design calls this name, or says that it uses it."""
-    before, after = clause_around(mention.name.span, analysis.source.text)
+    text, span = analysis.source.text, mention.name.span
+    before, after = clause_around(span, text)
     if mention.role not in ("naming", "design") or analysis.proposal.quotes(mention.name.span.start):
         return False
     if mention.in_code:  # at the start of its line, `name(…)` is a signature
+        before = text[max(span.start - 200, 0) : span.start].rpartition("\n")[2]
         return after.startswith("(") and bool(before.strip()) and not re.search(r"[#'\"]|\b(?:def|class) $", before)
     return bool(analysis.project.profile.vocabulary.regex("<existing.builds-on>", re.I).search(before.strip(" -*+")))
 

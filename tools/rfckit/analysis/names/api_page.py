@@ -48,8 +48,16 @@ def comparisons_of(proposal: Proposal, catalogue: Catalogue) -> dict[Signature, 
     return {
         signature: _compare(signature, api, lists[signature].entries if signature in lists else ())
         for signature, api in found
-        if api and api.params is not None
+        if api and api.params is not None and (signature in lists or not _is_placeholder(signature, api))
     }
+
+
+def _is_placeholder(signature: Signature, api: Api) -> bool:
+    """Whether one phrase stands for a long list of parameters, as in `frozen(same_as_define)`."""
+    if len(signature.params) != 1 or len(api.param_names) < 4 or signature.shows_defaults:
+        return False
+    [name] = signature.param_names
+    return "_" in name and name not in (*api.param_names, *api.aliases) and not closest(name, api.param_names)
 
 
 def _compare(signature: Signature, api: Api, entries: tuple[Entry, ...]) -> PageComparison:

@@ -22,6 +22,7 @@ _EXAMPLE = re.compile(
 _CLASS = re.compile(r"^([ \t]*+)class +([\w.]+)", re.MULTILINE | re.ASCII)
 _DEF = re.compile(r"([ \t]*)(?:async )?def +")
 _TAKES_SELF = re.compile(r"\w+ ?\(\s*self\b")
+_WRAP = re.compile(r"(?<=[a-z,])\n[ \t]*+")  # a line break inside an English sentence
 _MOST_AKIN = 100  # names of the head that another is compared with
 _LOOK_BACK = 80  # characters before a signature that can say what it is
 
@@ -116,7 +117,7 @@ def _in_prose(text: Excerpt, signatures: Iterator[Signature], profile: Profile) 
     previous_end = None
     for signature in (each for each in signatures if each.name.text != "__init__"):
         start = text.index_at(signature.span.start)
-        before = _line_before(text, start)
+        before = _WRAP.sub(" ", text.text[max(start - _LOOK_BACK, 0) : start]).rpartition("\n")[2]
         follows = previous_end is not None and profile.vocabulary.regex(_CONTINUES).fullmatch(
             text.text, previous_end, start
         )

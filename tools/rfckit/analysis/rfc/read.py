@@ -9,6 +9,7 @@ from rfckit.analysis.rfc.attribution import attributed
 from rfckit.analysis.rfc.calls import read_calls
 from rfckit.analysis.rfc.candidates import Subject, read_candidates, unreadable_signatures
 from rfckit.analysis.rfc.consensus import Ballot
+from rfckit.analysis.rfc.definitions import presented_definitions
 from rfckit.analysis.rfc.head import head_namings, introduced_names
 from rfckit.analysis.rfc.implementation import implementation_signatures
 from rfckit.analysis.rfc.lists import read_parameter_lists
@@ -55,7 +56,10 @@ def _may_present(passage: Passage) -> bool:
 def _with_apis(
     proposal: Proposal, document: Document, passages: Sequence[Passage], subject: Subject, profile: Profile, tree: Tree
 ) -> Proposal:
-    written = choose_statements(list(read_candidates(passages, subject, profile)), subject, profile)
+    candidates = list(read_candidates(passages, subject, profile))
+    written = choose_statements(candidates, subject, profile)
+    if not written and not subject.namings:
+        written = presented_definitions(candidates, passages, proposal, document.source, profile)
     keys = subject.keys.union(key_of(each.api) for each in written)
     written = sorted([*written, *read_operators(passages, keys)], key=lambda each: each.span)
     stated = [Naming(each.name, "signature", each.api) for each in written if each.form == "stated"]

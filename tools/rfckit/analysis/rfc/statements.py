@@ -60,7 +60,7 @@ def choose_statements(candidates: Sequence[Candidate], subject: Subject, profile
         for each in candidates
         if _is_own(each, profile) and _restates(each.signature, chosen, subject)
     ]
-    return [*chosen.signatures, *others] or _public_definitions(candidates, subject)
+    return [*chosen.signatures, *others]
 
 
 def _without_background(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> list[Candidate]:
@@ -130,16 +130,6 @@ def _may_state(candidate: Candidate, *, is_first: bool) -> bool:
     if "." in candidate.signature.api:
         return candidate.presented or candidate.role == "naming" or is_first
     return candidate.presented and candidate.role in ("naming", "front")
-
-
-def _public_definitions(candidates: Sequence[Candidate], subject: Subject) -> list[Signature]:
-    """An RFC that names no API proposes what its design defines."""
-    definitions = (
-        each.signature
-        for each in candidates
-        if each.signature.form == "definition" and each.presented and not each.quoted
-    )
-    return [] if subject.namings else [each for each in definitions if not last_part(each.api).startswith("_")]
 
 
 def overloaded_apis(source: Source, signatures: Sequence[Signature], profile: Profile) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The names that the text mentions, against the proposed ones and those that exist."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
+from rfckit.analysis.existing.clauses import clause_around
 from rfckit.analysis.model import Word
 from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.names.safety import is_discussed
@@ -33,16 +35,25 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
         if not is_discussed(span, context.names, 0):
             wrong.setdefault((name, right), []).append(span)
     for (name, right), spans in wrong.items():
-        # A document that names no API in its head may still propose one, which it then writes more than once.
-        is_proposed = not context.proposal.names and len(spans) > 1 and module_of(name) == module_of(right)
-        if not is_proposed and not _is_another_package(name, right, context):
+        if not _is_meant(name, right, spans, context) and not _is_another_package(name, right, context):
             yield renaming(name, right, spans, None, context)
 
 
+def _is_meant(name: str, right: str, spans: Sequence[Span], context: Context) -> bool:
+    """Whether a document that names no API in its head proposes `name`, or uses it as a plural in a sentence."""
+    if context.proposal.names or module_of(name) != module_of(right):
+        return False
+    before, after = clause_around(spans[0], context.document.source.text)
+    is_announced = context.project.profile.vocabulary.regex("(?i)<statements.adds>").search(before)
+    is_plural = name == f"{right}s" and not after.startswith("(")
+    return len(spans) > 1 or is_plural or bool(is_announced and not is_typing_slip(last_part(name), last_part(right)))
+
+
 def _is_another_package(name: str, right: str, context: Context) -> bool:
-    """Whether the part of `name` that looks misspelt is a package that the document imports, such as `unumpy`."""
+    """Whether the part of `name` that looks misspelt is a package that the document imports or names, as `unumpy`."""
     root = name.partition(".")[0]
-    return not right.startswith(f"{root}.") and f"import {root}" in context.document.source.text
+    alone = rf"\b(?:import|from) {re.escape(root)}\b|`{re.escape(root)}`"
+    return not right.startswith(f"{root}.") and bool(re.search(alone, context.document.source.text))
 
 
 def _dotted_slips(context: Context) -> Iterator[tuple[Word, str]]:

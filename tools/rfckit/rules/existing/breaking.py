@@ -65,11 +65,17 @@ def _breaks(signature: Signature, api: Api, context: Context) -> list[ParameterC
     trailing = context.project.profile.trailing_name
     changes = diff(api.params, signature.params, method=api.kind == "method")
     changes = [each for each in changes if each.breaks and not _is_excused(each, signature, trailing)]
+    changes = [each for each in changes if not _keeps_old_name(each, context)]
     if changes and age_of(context.analysis, context.catalogue) == "older":
         # The release may have changed since. If it has a parameter that the RFC lacks, that may be the new one renamed.
         knows_today = not any(each.kind == ChangeKind.REMOVED and each.parameter.by_position for each in changes)
         return [each for each in changes if knows_today and each.kind == ChangeKind.ADDED]
     return changes
+
+
+def _keeps_old_name(change: ParameterChange, context: Context) -> bool:
+    """Whether a parameter is renamed and the RFC keeps its old name as an alias."""
+    return change.kind == ChangeKind.RENAMED and context.names.is_deliberate(change.parameter.name)
 
 
 def _is_excused(change: ParameterChange, signature: Signature, trailing: str | None) -> bool:

@@ -1,5 +1,6 @@
 """Where prose and examples use a parameter."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Call
@@ -126,7 +127,10 @@ def param_unknown_keyword(context: Context) -> Iterator[Problem]:
     for call in (each for each in context.proposal.calls if each.api not in context.proposal.names):
         for name, span, right in _refused_keywords(call, context):
             refused.setdefault((call.api, name, right), []).append(span)
+    takers = Counter(name for _, name, _ in refused)
     for (api, name, right), spans in refused.items():
+        if not (right or context.proposal.names) and takers[name] > 1:
+            continue  # under a prose title, a keyword that is shown on several APIs is the proposal
         dissent = Dissent("name" if right else "extra", name, right, tuple(Place(span, "call", api) for span in spans))
         yield problem_of(dissent, "unknown-keyword", context)
 
