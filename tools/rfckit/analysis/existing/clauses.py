@@ -24,7 +24,9 @@ def found_in_prose(
                 yield match
 
 
-def clause_around(span: Span, text: str) -> tuple[str, str]:
-    """What stands before and after `span` in its clause."""
+def clause_around(span: Span, text: str, *, in_code: bool = False) -> tuple[str, str]:
+    """What stands before and after `span` in its clause, which in code never spans lines."""
     before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
+    if in_code:
+        before, after = before.rpartition("\n")[2], after.partition("\n")[0]
     return _CLAUSE_END.split(before)[-1].replace("\n", " "), _CLAUSE_END.split(after)[0].replace("\n", " ")

@@ -17,12 +17,10 @@ _NAME = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*"
 
 def is_built_on(mention: Mention, analysis: Analysis) -> bool:
     """Whether the design calls this name, or says that it uses it."""
-    text, span = analysis.source.text, mention.name.span
-    before, after = clause_around(span, text)
+    before, after = clause_around(mention.name.span, analysis.source.text, in_code=mention.in_code)
     if mention.role not in ("naming", "design") or analysis.proposal.quotes(mention.name.span.start):
         return False
     if mention.in_code:  # at the start of its line, `name(…)` is a signature
-        before = text[max(span.start - 200, 0) : span.start].rpartition("\n")[2]
         return after.startswith("(") and bool(before.strip()) and not re.search(r"[#'\"]|\b(?:def|class) $", before)
     return bool(analysis.project.profile.vocabulary.regex("<existing.builds-on>", re.I).search(before.strip(" -*+")))
 
@@ -59,12 +57,12 @@ def quoted_signatures(analysis: Analysis) -> Iterator[tuple[Signature, bool]]:
     """Each `paddle.name(parameters)` that tells how things stand today, and whether the text calls it a signature."""
     proposal, profile, text = analysis.proposal, analysis.project.profile, analysis.source.text
     own = {signature.name.span for signature in proposal.signatures}
-    for (name, span), _, role in proposal.mentions:
+    for (name, span), in_code, role in proposal.mentions:
         if role != "status" or text[span.end : span.end + 1] != "(" or span in own or proposal.quotes(span.start):
             continue
         rest = excerpt_of(analysis.source, Span(span.start, min(span.end + 2000, len(text))))
         signature = next(read_signatures(rest, name.__eq__), None)
-        before, _ = clause_around(span, text)
+        before, _ = clause_around(span, text, in_code=in_code)
         if signature and signature.span.start == span.start and in_package(api := spelt_out(name, profile), profile):
             introduction = before.strip(" `") or re.sub(r"(?:[`~]{3}.*|\s)+$", "", text[: span.start][-200:])[-30:]
             is_announced = profile.vocabulary.regex("<existing.signature>", re.I).search(introduction)
