@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from sphinx.util.docutils import SphinxDirective, docutils_namespace, register_directive
 
 from rfckit.documents.source import Source, Span
 from rfckit.site.markup.rest import rest_html
@@ -37,11 +38,27 @@ def rendered(text, beside=None, omit=()):
         ("Call :unheard-of:`~a.b`.\n", "code", "a.b"),
         (".. unheard-of:: argument\n\n   Its text.\n", "pre", ".. unheard-of:: argument\n\n   Its text."),
         (".. py:function:: f(x)\n\n   Does.\n", "dt code", "f(x)"),
+        ("A :code:`Box<T>` or :cpp:type:`Box<T>`.\n", "p", "A Box<T> or Box<T>."),
+        ("A :class:`box <a.Box>`.\n", "code", "box"),
+        (".. seealso:: `It <https://a.example/>`_.\n", ".markdown-alert a", "It"),
+        (".. tab:: Linux\n\n   Text.\n", "strong", "Linux"),
+        ("a. One\nb. Two\n", 'ol[type="a"] li', "One"),
+        ("-o FILE  Output.\n", "dt", "-o FILE"),
         ("An *unclosed `mark and missing_.\n", "p", "An *unclosed `mark and missing."),
     ],
 )
 def test_markup_is_shown(text, selector, shown):
     assert rendered(text).select_one(selector).get_text().strip() == shown
+
+
+def test_directives_that_sphinx_replaces_are_shown_during_a_build():
+    text = ".. note:: One.\n\n.. admonition:: Two\n\n   Three.\n\n.. figure:: a.png\n\n   Four.\n\n.. rubric:: Five\n"
+    alone = rendered(text)
+    with docutils_namespace():
+        for name in ("note", "admonition", "figure", "rubric"):
+            register_directive(name, SphinxDirective)
+        assert rendered(text) == alone
+    assert alone.select_one("figcaption").get_text() == "Four."
 
 
 def test_no_file_is_read_and_no_html_passed_on(tmp_path):

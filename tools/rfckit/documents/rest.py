@@ -7,8 +7,9 @@ from docutils import nodes
 
 from rfckit.documents.excerpt import Excerpt, locate_lines
 from rfckit.documents.model import Block, Code, Directive, Document, Heading, Html, Paragraph
+from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_inline import read_rest_inline
-from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, PastLimitError, RestParse
+from rfckit.documents.rest_parser import PastLimitError, RestParse
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 

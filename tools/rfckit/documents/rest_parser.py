@@ -1,9 +1,7 @@
 """Runs docutils as Sphinx would, but on the page's own text alone: no directive reads a file or a URL."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from copy import copy
 from functools import cache
 from itertools import islice
@@ -11,11 +9,12 @@ from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
-from docutils.parsers.rst import directives, roles, states
+from docutils.parsers.rst import states
 from docutils.readers import standalone
 from docutils.transforms import references
 
 from rfckit.documents.model import Fault
+from rfckit.documents.rest_directives import own_markup
 
 # docutils takes quadratic time in the number of blocks and in the length of a paragraph, so both are limited.
 MAX_LINES = 20_000
@@ -28,95 +27,12 @@ MAX_FAULTS = 1000  # each unclosed mark costs a search through the rest of its p
 _OTHER_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 _REFERENCE = re.compile(r"[^\s_]__?(?![\w(=])")
 _PEP_HEADER = re.compile(r"[\w-]+: .*\n(?:[ \t].*\n)*[\w-]+:\s")  # two lines such as `Title: …` at the very top
-# Not empty, or docutils would take it for a directive without options.
-_ANY_OPTION: dict[str, Any] = defaultdict(lambda: directives.unchanged, name=directives.unchanged)
-
-_OBJECTS = ("function", "class", "method", "classmethod", "staticmethod", "decorator", "exception")
-DECLARATIONS = frozenset(prefix + name for prefix in ("", "py:") for name in (*_OBJECTS, "module", "currentmodule"))
-CODE = frozenset({"code-block", "code", "sourcecode", "doctest", "testcode"})
-_PROSE = frozenset(
-    {"seealso", "versionadded", "versionchanged", "deprecated", "only", "todo", "tabs", "tab", "tab-set", "tab-item"}
-)
-# docutils' own, but they reach outside the page, move text, change how later pages are parsed, or differ in Sphinx.
-_NOT_RUN = frozenset(
-    {"include", "raw", "csv-table", "role", "default-role", "date", "math", "meta", "contents", "header", "footer"}
-)
 
 
 class PastLimitError(Exception):
     def __init__(self, line: int, limit: str) -> None:
         super().__init__(limit)
         self.line = line
-
-
-class DirectiveNode(nodes.General, nodes.Element):
-    """Keeps what docutils forgets: the directive's name, lines, argument and unparsed content."""
-
-
-def _node_for(directive: rst.Directive, *children: nodes.Node) -> DirectiveNode:
-    name, argument, content = directive.name.lower(), directive.arguments, directive.content
-    node = DirectiveNode(directive.block_text, *children, name=name, argument=argument, content=content)
-    node.line = directive.lineno
-    return node
-
-
-class _Opaque(rst.Directive):
-    has_content = True
-
-    def run(self) -> list[DirectiveNode]:
-        return [_node_for(self)]
-
-
-class _Code(_Opaque):
-    optional_arguments = 1
-    option_spec = _ANY_OPTION
-
-
-class _Grouped(_Code):
-    final_argument_whitespace = True  # as in `doctest:: one, two`
-
-
-class _Prose(_Grouped):
-    def run(self) -> list[DirectiveNode]:
-        made = super().run()
-        self.state.nested_parse(self.content, self.content_offset, made[0], match_titles=True)
-        made[0][:] = [child for child in made[0].children if not isinstance(child, nodes.transition)]  # it would crash
-        return made
-
-
-def _recorded(standard: type[rst.Directive]) -> type[rst.Directive]:
-    """One of docutils' directives, with what it makes wrapped in a `DirectiveNode`."""
-
-    def run(self: rst.Directive) -> list[nodes.Node]:
-        made = list(standard.run(self))
-        return made if isinstance(self.state, states.SubstitutionDef) else [_node_for(self, *made)]
-
-    return type(standard.__name__, (standard,), {"run": run})
-
-
-def _any_role(name: str, raw: str, text: str, *_: object) -> tuple[list[nodes.Node], list[nodes.Node]]:
-    return [nodes.literal(raw, text, role=name.lower())], []
-
-
-@contextmanager
-def _own_markup() -> Iterator[None]:
-    """docutils looks directives and roles up in tables that the whole process shares, Sphinx included."""
-    registered, registered_role = directives.directive, roles.role
-
-    def directive(name: str, *context: Any) -> tuple[type[rst.Directive], list[nodes.Node]]:
-        name = name.lower()
-        if name in CODE:
-            return _Grouped if name in ("doctest", "testcode") else _Code, []
-        if name in DECLARATIONS or name in _PROSE:
-            return _Prose, []
-        known = None if name in _NOT_RUN else registered(name, *context)[0]
-        return _recorded(known) if known and known.__module__.startswith("docutils.") else _Opaque, []
-
-    directives.directive, roles.role = directive, lambda *_: (_any_role, [])  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        directives.directive, roles.role = registered, registered_role
 
 
 @cache
@@ -158,7 +74,7 @@ class RestParse:
         self._messages: list[nodes.system_message] = []
         self._faults = 0
         self.tree.reporter.attach_observer(self._note)
-        with _own_markup():
+        with own_markup():
             rst.Parser(rfc2822=bool(_PEP_HEADER.match(text)), inliner=_inliner()).parse(
                 "\n".join(self.lines), self.tree
             )

@@ -6,7 +6,8 @@ from html import escape
 
 from docutils import nodes
 
-from rfckit.documents.rest_parser import CODE, DECLARATIONS, DirectiveNode, RestParse
+from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
+from rfckit.documents.rest_parser import RestParse
 from rfckit.documents.source import Source, Span
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
@@ -44,6 +45,14 @@ _ALERTS = {
     **dict.fromkeys(("note", "seealso", "todo", "versionadded", "versionchanged"), "note"),
     "important": "important",
 }
+_LABELS = {
+    "seealso": "See also",
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "deprecated": "Deprecated since version",
+}
+_NUMERALS = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
+_VERBATIM_ROLES = ("code", "literal", "samp", "file", "kbd", "command")
 _ROLE_TAGS = {
     "sub": "sub",
     "subscript": "sub",
@@ -54,6 +63,7 @@ _ROLE_TAGS = {
 }
 _NUMBERED = {"pep": "https://peps.python.org/pep-{:0>4}/", "rfc": "https://www.rfc-editor.org/rfc/rfc{}"}
 _TITLED = re.compile(r"(.+?)\s*<([^<>]+)>", re.DOTALL)  # `text <target>`
+_LINKING_ROLES = ("ref", "doc", "term", *_NUMBERED)  # in any other, `Box<T>` without a space is all text
 _URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)'\]]")
 _LONGEST_SUBSTITUTION = 500  # characters; each use repeats it
 
@@ -133,7 +143,11 @@ class _RestRenderer:
         return self._code(text, "pycon", line)
 
     def render_enumerated_list(self, node: nodes.Element) -> str:
-        return f'<ol start="{node.get("start", 1)}">{self.children(node)}</ol>'
+        numerals = _NUMERALS.get(node["enumtype"], "1")
+        return f'<ol start="{node.get("start", 1)}" type="{numerals}">{self.children(node)}</ol>'
+
+    def render_option_argument(self, node: nodes.Element) -> str:
+        return escape(node.astext())  # with the space or `=` before it
 
     def render_entry(self, node: nodes.Element) -> str:
         tag = "th" if isinstance(node.parent.parent, nodes.thead) else "td"
@@ -166,7 +180,8 @@ class _RestRenderer:
     def render_literal(self, node: nodes.Element) -> str:
         """Code, or a role. An unknown role shows its text as code."""
         role, text = node.get("role"), node.astext()
-        titled = _TITLED.fullmatch(text) if role else None
+        may_link = role in _LINKING_ROLES or (role and role not in _VERBATIM_ROLES and re.search(r"\s<", text))
+        titled = _TITLED.fullmatch(text) if may_link else None
         label, target = titled.groups() if titled else (text, text)
         if role == "math":
             return self.slots.hold(render_formula(node.rawsource.split("`")[1], display=False), text)
@@ -180,7 +195,7 @@ class _RestRenderer:
         if role == "doc":
             return f'<a href="{escape(target)}.rst">{escape(label)}</a>'
         tag = "span" if role in ("ref", "term") else _ROLE_TAGS.get(role, "code")
-        return f"<{tag}>{escape(label.lstrip('~!') if role else label)}</{tag}>"
+        return f"<{tag}>{escape(label.lstrip('~!') if role and role not in _VERBATIM_ROLES else label)}</{tag}>"
 
     def render_directivenode(self, node: DirectiveNode) -> str:
         """One that is not run, such as `include` or `raw`, is shown as it was written."""
@@ -199,6 +214,9 @@ class _RestRenderer:
             term = f"<dt>{self._mark(node.line)}<code>{escape(argument)}</code></dt>"
             return f"<dl>{term}<dd>{self.children(node)}</dd></dl>"
         if name in _ALERTS:
-            title = f'<p class="markdown-alert-title">{escape(f"{name.capitalize()} {argument}")}</p>'
+            label = f"{_LABELS.get(name, name.capitalize())} {argument}".strip()
+            title = f'<p class="markdown-alert-title">{escape(label)}</p>'
             return f'<div class="markdown-alert markdown-alert-{_ALERTS[name]}">{title}{self.children(node)}</div>'
+        if name in ("tab", "tab-item"):
+            return f"<p><strong>{escape(argument)}</strong></p>{self.children(node)}"
         return self.children(node) if node.children else self._code(node.rawsource.rstrip(), "", node.line)
