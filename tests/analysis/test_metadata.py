@@ -86,6 +86,9 @@ def test_lists_of_authors(analyse, name, text):
         ("a.rst", "NEP 19 — ``dtype``\n==================\n", "NEP 19 — dtype", "19"),
         ("a.md", "# T\n\n| Status | x |\n|-|-|\n| RFC # | [252](https://a.example/9) |\n", "T", "252"),
         ("a.md", "---\ntitle: Box<T> for *all*\n---\n", "Box<T> for *all*", None),
+        ("gpt-2.md", "# FP16: support\n", "FP16: support", None),
+        ("kep-12.md", "# T\n", "T", "12"),
+        ("tfx-0012-a.md", "# T\n", "T", "12"),
         ("2024-01-02-widgets.md", "# T\n", "T", None),
         ("20240102_widgets.md", "# 标题\n\n真正的标题\n", "真正的标题", None),
         ("20240102_widgets.md", "# 一、概述\n\n短句\n", "widgets", None),
@@ -112,3 +115,38 @@ def test_prose_is_no_metadata(analyse, text):
 def test_a_project_adds_its_own_label(analyse, tmp_path):
     (tmp_path / "rfckit.toml").write_text('[profile.vocabulary]\nmetadata.status = ["Review stage"]\n')
     assert analyse("# T\n\n- Review stage: Open\n").facts.status == "Open"
+
+
+def test_the_options_of_a_directive_are_no_metadata(analyse):
+    text = "T\n=\n\n.. image:: a.png\n   :name: a\n\n.. csv-table::\n   :file: a.csv\n\n:Status: Draft\n"
+    assert [row.label for row in analyse(text, "a.rst").proposal.metadata.rows] == ["Status"]
+
+
+def test_jr_is_no_author(analyse):
+    assert analyse("- Authors: Al Ng, Jr. <a@example.org>, Bo\n").facts.authors == ("Al Ng, Jr.", "Bo")
+
+
+@pytest.mark.parametrize(("written", "day"), [("13/02/2024", 13), ("02/13/2024", 13), ("2.2.2024", 2), ("2/3/2024", 0)])
+def test_a_date_with_the_year_last_is_read_or_reported(analyse, lint_text, written, day):
+    text = f"- Status: Draft\n- Created: {written}\n"
+    assert analyse(text).facts.date == (datetime.date(2024, 2, day) if day else None)
+    assert [each.rule for each in lint_text(text)] == ([] if day else ["metadata-unreadable"])
+
+
+@pytest.mark.parametrize(
+    ("other", "name", "text", "found"),
+    [
+        ("gpt-2.md", "llama-2.md", "# T\n", []),
+        ("2024-plan.md", "2024-review.md", "# T\n", []),
+        ("1024-plan.md", "1024-review.md", "# T\n", ["1024"]),
+        (
+            "0001-a.md",
+            "0002-b.md",
+            "- Status: Draft\n- Requires: CUDA 12, Python >= 3, RFC 1, RFC-7 and 8\n",
+            ["7", "8"],
+        ),
+    ],
+)
+def test_years_and_versions_are_no_rfc_numbers(lint_text, tmp_path, other, name, text, found):
+    (tmp_path / other).write_text("# Other\n")
+    assert [each.found for each in lint_text(text, name) if each.rule.startswith("metadata")] == found

@@ -7,7 +7,7 @@ from rfckit.profiles.vocabulary import Vocabulary
 
 _BREAK = r"\s*(?:[-/.－／．]|<metadata.date-unit>)\s*"
 _NUMERIC = rf"(?<!\d)(\d{{4}})(?:{_BREAK}(\d\d?){_BREAK}(\d\d?)|(\d\d)(\d\d))(?!\d)"
-_DAY_FIRST = re.compile(r"(?<!\d)(1[3-9]|[23]\d)[-/.](\d\d?)[-/.](\d{4})(?!\d)")  # only where it cannot be a month
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _IN_WORDS = re.compile(rf"\b(?:{_DAY}[- ]([a-z]{{3,9}})|([a-z]{{3,9}})\.? {_DAY}),?[- ](\d{{4}})\b", re.IGNORECASE)
 
@@ -17,8 +17,8 @@ def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:
     try:
         if numeric := vocabulary.regex(_NUMERIC).search(text):
             return datetime.date(*(int(part) for part in numeric.groups() if part))
-        if day_first := _DAY_FIRST.search(text):
-            return datetime.date(*(int(part) for part in reversed(day_first.groups())))
+        if (year_last := _YEAR_LAST.search(text)) and not is_ambiguous(text):
+            return datetime.date(int(year_last[3]), *sorted(map(int, year_last.group(1, 2))))
         if worded := _IN_WORDS.search(text):
             name, months = (worded[2] or worded[3]).lower(), vocabulary.words("metadata.months")
             month = next((place % 12 + 1 for place, each in enumerate(months) if each.lower().startswith(name)), 0)
@@ -26,3 +26,10 @@ def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:
     except ValueError:
         pass
     return None
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether either of two numbers could be the month, as in `02/03/2024`."""
+    match = _YEAR_LAST.search(text)
+    numbers = set(map(int, match.group(1, 2))) if match else set()
+    return len(numbers) == 2 and numbers <= set(range(1, 13))

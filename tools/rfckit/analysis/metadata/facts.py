@@ -17,7 +17,7 @@ from rfckit.profiles.vocabulary import Vocabulary
 _PLACEHOLDER = "(?i)(?:<metadata.placeholder>)?"
 _TITLE_LINE = r"(?i)(?:#+|(?:(?P<sample><metadata.sample-label>)|<metadata.title-label>)\s*[:：])\s*(?P<title>.{2,100})"
 _BETWEEN_AUTHORS = (
-    r"[(（<][^()（）<>]*[)）>]"  # nothing in brackets separates names
+    r"[(（<][^()（）<>]*[)）>]|, [JS]r\b"  # nothing in brackets separates names, nor the comma before `Jr.`
     r"|(?P<gap>[、，,;；/&\n]|\s<metadata.between-authors>\s|\s(?=@)"
     r"|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?<=[a-z][)>])\s+(?=[A-Z]))"
 )
@@ -25,8 +25,11 @@ _BETWEEN_ITEMS = re.compile(r"(?:^|\n)[ >]*[-*+] +|(?<=\))\s*(?=\[)|(?<=>)\n")  
 _ADDRESS = re.compile(r"\s*[(（<]*\s*(?<![\w.+-])[\w.+-]+@[\w.-]*[)）>]*")
 _AFFILIATION = re.compile(r"(?<=\w) ?\([^@()][^()]*\)")
 _NUMBER = re.compile(r"(?<![\d.])\d{1,6}(?![\d.]\d|\d)")
-_NUMBER_IN_TITLE = re.compile(r"[A-Z]{2,5}[ #-]{0,2}(\d{1,5}) *[-—–:：]")
-_NUMBER_IN_NAME = re.compile(r"(?:[A-Za-z]{2,5}-(\d{1,5})|(0\d{2,4}|\d{4}(?=-)))(?![-_]\d\d[-_]\d\d)(?:[-_.]|$)")
+# What stands before a number: the name of a series, as `PEP` and `EIP` are and `GPT` is not, or any if a zero follows.
+_SERIES = r"(?:(?i:rfc|rfd|erc|adr|spec|(?!step|deep|chip|clip)[a-z]{1,3}[ei]p)|[A-Za-z]{2,5}(?=[ #-]*0))"
+_NUMBER_IN_TITLE = re.compile(rf"{_SERIES}[ #-]{{0,2}}(\d{{1,5}}) *[-—–:：]")
+_NUMBER_IN_NAME = re.compile(rf"(?:{_SERIES}-(\d{{1,5}})|(0\d{{2,4}}|\d{{4}}(?=-)))(?![-_]\d\d[-_]\d\d)(?:[-_.]|$)")
+_PRODUCT = re.compile(rf"\b(?!(?:{_SERIES}s?|and|or)\b)[A-Za-z]+[ <>=+-]*$")
 _REMARK = re.compile(r"\s*[(（].*", re.DOTALL)
 
 
@@ -51,7 +54,8 @@ def read_facts(document: Document, metadata: Metadata, vocabulary: Vocabulary) -
     if stated := values("title"):
         title, block = stated[0], block if title == stated[0] else None
     title = " ".join((title or next(iter(values("task", "api", "feature")), _title_in_name(path))).split())
-    numbers = [*(word.text for word in numbers_in(metadata, "number")), *_NUMBER_IN_TITLE.findall(title[:12])]
+    numbers = [word.text for word in numbers_in(metadata, "number")]
+    numbers += in_title.groups() if (in_title := _NUMBER_IN_TITLE.match(title.lstrip("["))) else ()
     dates = (parse_date(text, vocabulary) for text in (*values("date", "updated"), path.name[:10]))
     statuses = (_REMARK.sub("", text).strip(" .。") for text in values("status"))
     return RfcFacts(
@@ -79,7 +83,9 @@ def numbers_in(metadata: Metadata, field: Field) -> Iterator[Word]:
     for row in metadata.rows:
         text = re.sub(r"\]\([^()]*\)|://\S+|<[^<>]*>", lambda address: " " * len(address[0]), row.value.text)
         for match in _NUMBER.finditer(text) if row.field == field else ():
-            yield Word(match[0], row.value.span_of(*match.span()))
+            is_version = field == "requires" and _PRODUCT.search(text, 0, match.start())  # as in `CUDA 12`
+            if not is_version:
+                yield Word(match[0], row.value.span_of(*match.span()))
 
 
 def number_in_name(path: Path) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rfckit.documents.excerpt import Excerpt, excerpt_of
-from rfckit.documents.model import Document, Heading, Html, Paragraph
+from rfckit.documents.model import Directive, Document, Heading, Html, Paragraph
 from rfckit.documents.source import Source, Span
 
 _LABELLED = re.compile(
@@ -27,7 +27,8 @@ class Labelled(NamedTuple):
 
 
 def labelled_lines(document: Document, is_label: Callable[[str], bool]) -> Iterator[Labelled]:
-    """Each label with its value, from the top to the first line that is neither that, the title nor a comment.
+    """Each label with its value, from the top to the first line that is neither that, the title, a comment nor a
+    reST directive.
 
     A heading counts as a label only if `is_label` knows its text.
     """
@@ -44,7 +45,7 @@ def labelled_lines(document: Document, is_label: Callable[[str], bool]) -> Itera
         ):
             yield found
             span = found.span
-        elif isinstance(block, Html) or (isinstance(block, Heading) and not seen_title):
+        elif isinstance(block, Html | Directive) or (isinstance(block, Heading) and not seen_title):
             span, seen_title = block.span, seen_title or isinstance(block, Heading)
         elif not isinstance(block, Heading) and (match := _LABELLED.match(source.text, *span)):
             span = Span(span.start, _value_end(source, line, match))

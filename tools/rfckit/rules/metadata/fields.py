@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.metadata import field_of, label_key
+from rfckit.analysis.metadata.dates import is_ambiguous
 from rfckit.documents.source import Span
 from rfckit.documents.yaml_model import YamlFault
 from rfckit.findings import Problem, Text, replace_with
@@ -81,11 +82,12 @@ def metadata_status(context: Context) -> Iterator[Problem]:
         yield Problem(span, message, status, meant, evidence, replace_with(span, meant, safe=False) if meant else None)
 
 
-@rule("warning", ("markdown",))
+@rule("warning")
 def metadata_unreadable(context: Context) -> Iterator[Problem]:
-    """The front matter is not valid YAML.
+    """The front matter is not valid YAML, or the date can be read in two ways.
 
-    GitHub shows an error in its place, and none of its fields reaches the indexes. Quote a value that holds `: `.
+    GitHub shows an error in place of such front matter, and none of its fields reaches the indexes. Quote a value that
+    holds `: `. A date such as `02/03/2024` does not reach them either; start it with the year.
 
     ~~~markdown bad
     ---
@@ -99,6 +101,15 @@ def metadata_unreadable(context: Context) -> Iterator[Problem]:
     ---
     ~~~
     """
+    metadata = context.proposal.metadata
+    date = metadata.value("date")
+    # Under a template, `template-row-malformed` reports a row without a date.
+    if date and not metadata.date and is_ambiguous(date.text) and context.analysis.template is None:
+        message = Text(
+            f"either number in `{date.text}` may be the month; write it as YYYY-MM-DD",
+            f"无法分辨 `{date.text}` 中的月和日，请写作 YYYY-MM-DD",
+        )
+        yield Problem(date.span, message, date.text)
     if front_matter := context.document.front_matter:
         from rfckit.documents.yaml_parser import parse_yaml  # PyYAML is slow to import
 

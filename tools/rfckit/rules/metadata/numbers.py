@@ -48,7 +48,7 @@ def metadata_number(context: Context) -> Iterator[Problem]:
             f"编号是 {stated.text}，但文件名中是 {named}",
         )
         yield Problem(stated.span, message, stated.text, named)
-    elif (number := stated.text if stated else named) and int(number):
+    elif (number := stated.text if stated else named) and int(number) and (stated or not _is_a_year(path, context)):
         original = _LANGUAGE_SUFFIX.sub("", path.stem)
         others = (each for each in _numbered(int(number), context) if _LANGUAGE_SUFFIX.sub("", each.stem) != original)
         if other := next(others, None):
@@ -86,6 +86,12 @@ def metadata_link(context: Context) -> Iterator[Problem]:
                 f"no RFC in this folder has the number {number.text}", f"本目录中没有编号为 {number.text} 的 RFC"
             )
             yield Problem(number.span, message, number.text)
+
+
+def _is_a_year(path: Path, context: Context) -> bool:
+    """Whether the name starts with a year, as `2024-roadmap.md` does if each number in its folder could be one."""
+    numbers = filter(None, context.others.by_number_in_name(path.parent))
+    return path.name[0].isdigit() and all(2000 <= int(number) < 2100 for number in numbers)
 
 
 def _numbered(number: int, context: Context) -> Iterator[Path]:
