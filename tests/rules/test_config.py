@@ -207,3 +207,18 @@ def test_no_safe_fix_changes_a_hash_a_label_or_a_numbered_name(lint_text):
     )
     fixes = [(finding.found, bool(finding.fix and finding.fix.safe)) for finding in lint_text(text, "config.yaml")]
     assert fixes == [("train_phase3", False), ("1e5", False), ("1e-3", True)]
+
+
+@pytest.mark.parametrize(
+    ("defined", "written", "safe"),
+    [
+        ("data_train", "data_trian", True),
+        ("data_text", "data_test", False),
+        ("data_text", "data_texts", False),
+        ("data_a", "data_b", False),
+    ],
+)
+def test_only_a_name_that_can_mean_nothing_else_is_fixed_safely(lint_text, defined, written, safe):
+    text = f"dataset:\n- name: {defined}\nphase:\n- name: train\n  dataset_name: {written}\n"
+    assert [each.fix.safe for each in lint_text(text, "config.yaml")] == [safe]
+    assert [each.fix.safe for each in lint_text(f"This fails:\n\n```yaml\n{text}```\n")] == [False]

@@ -82,3 +82,27 @@ def test_directives_that_became_comments(lint_text):
     text = ".. py:function::paddle.abs(x)\n\n..note:: Text\n\n.. note: 一个冒号。\n\n.. todo: later\n\n.. tip:: Yes\n"
     found = [finding.found for finding in lint_text(text, "a.rst") if finding.rule == "markup-directive-broken"]
     assert found == [".. py:function::", "..note:: ", ".. note: "]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "safe"),
+    [
+        ("a.md", "##Background\n", True),
+        ("a.md", "It is split into play and\n##ing by the tokenizer.\n", False),
+        ("a.rst", "Prose. \n", True),
+        ("a.rst", '>>> print("a ")\na \n', False),
+    ],
+)
+def test_a_fix_that_may_change_the_meaning_is_unsafe(lint_text, name, text, safe):
+    assert [each.fix.safe for each in lint_text(text, name) if each.fix] == [safe]
+
+
+def test_a_substitution_of_raw_html_is_valid_rest(lint_text):
+    assert not lint_text(".. |br| raw:: html\n\n   <br>\n\n.. |now| date::\n\nOne |br| |now|.\n", "a.rst")
+
+
+def test_a_rest_target_that_names_a_missing_file_is_dead(lint_text, tmp_path):
+    (tmp_path / "here.rst").write_text("Text.\n")
+    targets = ".. _a: here.rst\n.. _b: gone.rst\n.. _c: a@example.org\n\n::\n\n  .. _d: shown.rst\n"
+    findings = lint_text(f":Status: Draft\n\nSee a_, b_ and c_.\n\n{targets}", "0001-a.rst")
+    assert [(each.rule, each.found) for each in findings] == [("markup-link-dead", "gone.rst")]

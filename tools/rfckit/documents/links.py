@@ -14,6 +14,7 @@ _ELSEWHERE = re.compile(r"(?!(?i:file):)[A-Za-z][A-Za-z\d+.-]+:|//")  # one lett
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+)", re.S | re.I
 )
+_REST_TARGET = re.compile(r"^ *(?:\.\. _[^:\n]+:|__) +(\S*[^\s_]) *$", re.MULTILINE)  # `.. _name: address`
 _REST_IMAGE = re.compile(r"(?:image|figure):: +(\S+)")
 # In reST, an address without a suffix, or with `.html`, is meant for the pages that Sphinx builds.
 _REST_FILE = re.compile(r"[^#?]*\.(?!html?\b)[A-Za-z]\w{0,4}")
@@ -40,6 +41,10 @@ def _markdown_links(document: Document) -> Iterator[Link]:
 
 def _rest_links(document: Document) -> Iterator[Link]:
     yield from (link for inline in document.inlines for link in inline.links if _REST_FILE.fullmatch(link.target))
+    for target in _REST_TARGET.finditer(document.source.text):
+        is_file = _REST_FILE.fullmatch(target[1]) and "@" not in target[1] and not _ELSEWHERE.match(target[1])
+        if is_file and not any(block.span.holds(target.start(1)) for block in document.blocks):
+            yield Link(Span(*target.span(1)), target[1], image=False)
     for block in document.blocks:
         if isinstance(block, Directive) and block.name in ("image", "figure"):
             image = _REST_IMAGE.search(document.source.text, *block.span)

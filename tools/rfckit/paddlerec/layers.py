@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.yaml_model import Mapping, Sequence, scalars_in, walk
 from rfckit.findings import Problem, Text
-from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import config_rule, wrong_value
 from rfckit.paddlerec.configs import read_configs
-from rfckit.rules.registry import Context, rule
+from rfckit.rules.registry import Context
 from rfckit.spelling import closest
 
 _NO_ACTIVATION = frozenset({"none", "linear", "identity"})
@@ -21,7 +21,7 @@ def _layers(context: Context) -> Iterator[tuple[Mapping, str]]:
                 yield from ((node, key) for key in node.pairs if key.endswith("fc_acts"))
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_layer_count(context: Context) -> Iterator[Problem]:
     """`fc_sizes` and `fc_acts` differ in length.
 
@@ -50,7 +50,7 @@ def config_layer_count(context: Context) -> Iterator[Problem]:
             yield Problem(key.span, message, acts_key)
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_activation(context: Context) -> Iterator[Problem]:
     """`fc_acts` names an activation that Paddle does not have.
 

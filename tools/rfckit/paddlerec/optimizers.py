@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Scalar
 from rfckit.findings import Problem, Text
-from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import config_rule, wrong_value
 from rfckit.paddlerec.components import (
     OPTIMIZERS,
     SCHEDULER_KEY,
@@ -16,7 +16,7 @@ from rfckit.paddlerec.components import (
     components_of,
 )
 from rfckit.paddlerec.workspace import MODEL_FILES, find_workspace
-from rfckit.rules.registry import Context, rule
+from rfckit.rules.registry import Context
 from rfckit.spelling import closest
 
 _LAYOUT_KEYS = ("class", "strategy", "decay_steps", "decay_rate")
@@ -29,7 +29,7 @@ class _Stray(NamedTuple):
     plausible: bool  # it looks like a setting that a model reads for itself
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_class(context: Context) -> Iterator[Problem]:
     """An optimizer's class is not in `paddle.optimizer`, or a scheduler's not in `paddle.optimizer.lr`.
 
@@ -54,7 +54,7 @@ def config_unknown_class(context: Context) -> Iterator[Problem]:
             yield wrong_value(name, message, closest(name.text, classes), classes)
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_parameter(context: Context) -> Iterator[Problem]:
     """A key of an optimizer or a scheduler is neither a parameter of its class nor the layout's own.
 
@@ -78,7 +78,7 @@ def config_unknown_parameter(context: Context) -> Iterator[Problem]:
     yield from (stray.problem for stray in _strays(context) if not stray.plausible)
 
 
-@rule("hint", CONFIG_KINDS)
+@config_rule("hint")
 def config_model_parameter(context: Context) -> Iterator[Problem]:
     """An optimizer has a second learning rate, or a scheduler's parameter, that only the model's code could read.
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rfckit.documents.yaml_model import Mapping, Scalar, Sequence, YamlFault, scalars_in, walk
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import config_rule, wrong_value
 from rfckit.paddlerec.configs import read_configs
-from rfckit.rules.registry import Context, rule
+from rfckit.rules.registry import Context
 
 _CAUSES = {
     r"^ *\t": Text("indent with spaces, not tabs", "请用空格缩进，不能用制表符"),
@@ -19,7 +19,7 @@ _TEXT_KEY = re.compile(r"(?:name|path|dir|(?:^|_)(?:id|tag|label|commit|hash|sha
 _NUMBER = re.compile(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eE])([-+]?)(\d+))?", re.ASCII)
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_syntax(context: Context) -> Iterator[Problem]:
     """A training config is not valid YAML, or has a full-width comma in a list.
 
@@ -51,7 +51,7 @@ def _invalid(fault: YamlFault) -> Problem:
     return Problem(fault.span, Text(f"not valid YAML: {cause.en}", f"不是合法的 YAML：{cause.zh}"))
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_duplicate_key(context: Context) -> Iterator[Problem]:
     """A key stands twice in one mapping.
 
@@ -81,7 +81,7 @@ def config_duplicate_key(context: Context) -> Iterator[Problem]:
                 seen.add((key.text, key.type))
 
 
-@rule("warning", CONFIG_KINDS)
+@config_rule("warning")
 def config_number_is_string(context: Context) -> Iterator[Problem]:
     """A number such as `1e-3` is a string to YAML 1.1, which is what PyYAML reads.
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, mappings_in, scalars_in, walk
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.paddlerec import CONFIG_KINDS, wrong_value
+from rfckit.paddlerec import config_rule, is_mistyped, wrong_value
 from rfckit.paddlerec.configs import TrainingConfig, read_configs
-from rfckit.rules.registry import Context, rule
+from rfckit.rules.registry import Context
 from rfckit.spelling import closest
 
 # The section that a name stands in (None at the top), its key, and the section that must define it.
@@ -27,7 +27,7 @@ def _values(root: Mapping, section: str | None, key: str) -> list[Scalar]:
     return list(dict.fromkeys(value for holder in holders for value in scalars_in(holder.get(key))))
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_name(context: Context) -> Iterator[Problem]:
     """A `dataset_name`, a runner's phase or the `mode` names nothing in the config.
 
@@ -64,7 +64,7 @@ def _lists_names(config: TrainingConfig, section: str) -> bool:
     return isinstance(config.root.get(section), Sequence) or (config.whole and section != "runner")
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_device(context: Context) -> Iterator[Problem]:
     """`device` names none that the trainer knows.
 
@@ -92,7 +92,7 @@ def config_unknown_device(context: Context) -> Iterator[Problem]:
                 yield wrong_value(device, message, meant and meant + device.text[len(kind) :], _DEVICES)
 
 
-@rule("error", CONFIG_KINDS)
+@config_rule("error")
 def config_unknown_placeholder(context: Context) -> Iterator[Problem]:
     """A value holds a `{placeholder}` that nothing fills in.
 
@@ -131,4 +131,5 @@ def _placeholders(node: Node, workspace_unset: bool, free_form: bool) -> Iterato
         # A model may well fill in a format string of its own.
         elif meant or not free_form or node.written.text.startswith(f"{match[0]}/"):
             message = Text(f"nothing fills in `{match[0]}`", f"`{match[0]}` 不会被替换")
-            yield Problem(span, message, name, meant, fix=replace_with(span, meant) if meant else None)
+            fix = replace_with(span, meant, safe=is_mistyped(name, meant)) if meant else None
+            yield Problem(span, message, name, meant, fix=fix)

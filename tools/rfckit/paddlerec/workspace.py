@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Scalar, mappings_in, scalars_in
 from rfckit.findings import Problem, Text
-from rfckit.paddlerec import CONFIG_KINDS
+from rfckit.paddlerec import config_rule
 from rfckit.paddlerec.configs import read_configs
-from rfckit.rules.registry import Context, rule
+from rfckit.rules.registry import Context
 
 MODEL_FILES = ("model.py", "dygraph_model.py", "static_model.py")
 _PLACEHOLDER = "{workspace}"
@@ -61,7 +61,7 @@ def _stays_inside(path: str) -> bool:
     return not (os.path.normpath(path).startswith(("..", os.sep)) or set(path) & set("{$*:"))
 
 
-@rule("warning", CONFIG_KINDS)
+@config_rule("warning")
 def config_missing_path(context: Context) -> Iterator[Problem]:
     """A model, reader or data path is not in the workspace.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.registry import Context, rule
@@ -107,6 +108,8 @@ def markup_long_line(context: Context) -> Iterator[Problem]:
 def markup_trailing_space(context: Context) -> Iterator[Problem]:
     """A line of text ends in white space (doc8's D002).
 
+    In a session the fix is unsafe, since the space may be part of the output that doctest expects.
+
     ~~~rst bad
     A space follows.\x20
     And none here.
@@ -116,11 +119,17 @@ def markup_trailing_space(context: Context) -> Iterator[Problem]:
     No space follows.
     ~~~
     """
-    for span, _ in _lines(context, "D002"):
-        if text := context.document.source[span].rstrip():
+    source = context.document.source
+    sessions = (block.span for block in context.document.blocks if isinstance(block, Code) and ">>>" in block.body.text)
+    in_session = {
+        line for start, end in sessions for line in range(source.position(start).line, source.position(end).line + 1)
+    }
+    for span, complaint in _lines(context, "D002"):
+        if text := source[span].rstrip():
             place = Span(span.start + len(text), span.end)
             message = Text("the line ends in white space", "行尾有空白")
-            yield Problem(place, message, evidence=_by_doc8("D002"), fix=replace_with(place, ""))
+            fix = replace_with(place, "", safe=complaint.line not in in_session)
+            yield Problem(place, message, evidence=_by_doc8("D002"), fix=fix)
 
 
 @rule("hint", ("rest",))

@@ -55,8 +55,9 @@ def _tight_headings(paragraph: Paragraph) -> Iterator[Problem]:
             gap = text.span_of(*match.span(2))
             message = Text(f"a heading needs a space after `{match[1]}`", f"标题的 `{match[1]}` 后缺少空格")
             span = text.span_of(match.start(), match.end() + 1)
-            # A single `#` may open a tag or a comment, so only the author can say that it is a heading.
-            fix = replace_with(Span(span.start, gap.end), f"{match[1]} ", safe=len(match[1]) > 1 or bool(match[2]))
+            # A single `#` may open a tag or a comment, and `##ing` is a token, so there only the author can tell.
+            safe = bool(match[2]) or (len(match[1]) > 1 and not re.match("[a-z_]", text.text[match.end()]))
+            fix = replace_with(Span(span.start, gap.end), f"{match[1]} ", safe=safe)
             yield Problem(span, message, fix=fix)
 
 
