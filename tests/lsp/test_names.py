@@ -85,6 +85,42 @@ async def test_rename_refuses_to_do_half_the_job(editor):
         await editor.rename("- `ax|is`", "axes")
 
 
+INLINE = """\
+<!-- rfckit: reference -->
+```python
+def foo(x, P=None, name=None):
+    '''Along ``P``.'''
+    count, same = 1, lambda axis: axis
+    return paddle.sum(x, axis=same(P))
+```
+
+<!-- rfckit: verify -->
+```toml
+oracle = "np.foo(x, axis=P)"
+```
+"""
+
+
+async def test_rename_treats_a_reference_in_the_rfc_as_it_treats_a_file(editor):
+    head = editor.rfc.replace("| 参考实现 | [foo.py](foo.py) |\n", "")
+    await editor.write((text := head + INLINE.replace("P", "axis")).replace("\n", "\r\n"))
+    renamed = editor.applied(await editor.rename("- `ax|is`", "P"))
+    assert renamed.endswith(INLINE.replace("\n", "\r\n"))
+    for taken in ("count", "np"):
+        with pytest.raises(JsonRpcException, match="in use"):
+            await editor.rename("- `ax|is`", taken)
+    await editor.write(text.replace("count, same", "count, (same"))
+    with pytest.raises(JsonRpcException, match=r"block at line \d+: is not valid Python"):
+        await editor.rename("- `ax|is`", "P")
+
+
+async def test_rename_does_not_count_the_byte_order_mark_of_a_file_that_is_not_open(editor):
+    (editor.folder / "foo.py").write_text("def foo(x, axis=None, name=None): ...\n", "utf-8-sig")
+    await editor.write(editor.rfc)
+    (edit,) = (await editor.rename("- `ax|is`", "P")).changes[editor.uri("foo.py")]
+    assert edit.range.start == types.Position(0, len("def foo(x, "))
+
+
 @pytest.mark.parametrize("name", ["axis", "unbiased", "keepdim"])
 async def test_a_rename_in_our_own_rfc_leaves_no_call_with_the_old_keyword(editor, request, name):
     folder = request.config.rootpath / "rfcs/APIs"
@@ -96,4 +132,5 @@ async def test_a_rename_in_our_own_rfc_leaves_no_call_with_the_old_keyword(edito
     assert not [line for line in typed if f"{name}=" in line]
     assert code.count("    renamed: ") == 4
     assert "numpy.nanvar(a, axis=None" in rfc
-    assert not [line for line in rfc.split("\n") if line.startswith("oracle") and re.search(rf"\b{name}\b", line)]
+    assert not [line for line in rfc.split("\n") if line.startswith("oracle") and re.search(rf"\b{name}\b(?!=)", line)]
+    assert not re.search(r"np\.nan(var|std)\([^()]*renamed=", rfc)

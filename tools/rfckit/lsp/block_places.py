@@ -1,19 +1,20 @@
 """Where an RFC's verify and bench blocks mean one of its parameters."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import Span
 from rfckit.lsp.cursor import open_call
+from rfckit.lsp.own_apis import OwnApis
 
 _HEADER = re.compile(r"^[ \t]*\[([^\n=]*)\][ \t]*(?:#.*)?$", re.MULTILINE)
 _KEY = re.compile(r"""^[ \t#]*(?:api\.(?:"[^"\n]*"|'[^'\n]*')\.)?(oracle|examples|domain|known-failures)\b""", re.M)
 _ASSIGNED = re.compile(r" *=(?!=)")
 
 
-def places_in_blocks(analysis: Analysis, name: str, apis: Collection[str]) -> Iterator[Span]:
-    """A variable of an oracle, a key of `domain`, and a keyword in a call of `apis` (bare names).
+def places_in_blocks(analysis: Analysis, name: str, apis: OwnApis) -> Iterator[Span]:
+    """A variable of an oracle, a key of `domain`, and a keyword in a call of `apis`.
 
     A bench case's own variables are left out: they only happen to have the parameter's name.
     """
@@ -22,7 +23,7 @@ def places_in_blocks(analysis: Analysis, name: str, apis: Collection[str]) -> It
         for word in re.finditer(rf"(?:(?<=domain\.)|(?<![\w.])){name}\b", text):
             call = open_call(text, word.start())
             if call and _ASSIGNED.match(text, word.end()):
-                is_meant = call.name.rpartition(".")[2] in apis
+                is_meant = apis.is_called_as(call.name)
             else:
                 is_meant = "verify" in block.markers and _is_parameter(text[: word.start()], text[word.end() :])
             if is_meant:

@@ -1,6 +1,7 @@
 """What stands at the cursor. It is read from the text, since the code around a cursor is seldom complete."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rfckit.analysis.model import Word
@@ -66,9 +67,17 @@ def _aliases(text: str, profile: Profile) -> dict[str, str]:
     aliases = dict.fromkeys(profile.import_names, profile.package)
     if profile.receiver:
         aliases[profile.receiver.rpartition(".")[2]] = profile.receiver
+    own = {name: full for name, full in _imports(text) if full.partition(".")[0] == profile.package}
+    return aliases | own
+
+
+def imports_in(text: str) -> dict[str, str]:
+    """The full name of each name that an import anywhere in `text` binds."""
+    return dict(_imports(text))
+
+
+def _imports(text: str) -> Iterator[tuple[str, str]]:
     for module, names in _IMPORT.findall(text):
         for name, _, alias in (each.strip().partition(" as ") for each in names.split(",")):
-            target = f"{module}.{name}" if module else name
-            if target.partition(".")[0] == profile.package:
-                aliases[alias or name] = target
-    return aliases
+            name = name if alias else name.partition(".")[0]
+            yield alias or name, f"{module}.{name}" if module else name

@@ -3,7 +3,6 @@
 from lsprotocol import types
 
 from rfckit.findings import Finding, Related, Text
-from rfckit.lsp.ranges import Ranges
 from rfckit.lsp.view import View
 
 # Not the protocol's own `Hint`, which VS Code leaves out of its list of problems.
@@ -38,5 +37,5 @@ def failure_diagnostic(message: str, line: int = 1) -> types.Diagnostic:
 
 def _related(place: Related, view: View) -> types.DiagnosticRelatedInformation:
     source = place.source or view.source
-    location = types.Location(view.uri_of(source), Ranges(source, view.encoding).range_of(place.span))
+    location = types.Location(view.uri_of(source), view.ranges_in(source).range_of(place.span))
     return types.DiagnosticRelatedInformation(location, view.say(place.note))

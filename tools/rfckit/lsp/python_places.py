@@ -1,15 +1,16 @@
-"""Where a Python file means one parameter of the functions and classes that it defines for an RFC."""
+"""Where Python code means one parameter of the functions and classes that it defines for an RFC."""
 
 import ast
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from rfckit.analysis.python import excerpt_of_node, leading_word, parse_python
-from rfckit.documents.excerpt import Excerpt, excerpt_of
+from rfckit.analysis.python import ParsedCode, excerpt_of_node, leading_word
+from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
 from rfckit.findings import Text
 from rfckit.lsp.cursor import open_call
+from rfckit.lsp.own_apis import OwnApis
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -18,22 +19,24 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 @dataclass
 class PythonPlaces:
     spans: set[Span] = field(default_factory=set)
+    scopes: list[Span] = field(default_factory=list)  # the functions that take it
     neighbours: set[str] = field(default_factory=set)  # other names in its scopes, which a new name must not hide
     problem: Text | None = None  # why `spans` may be incomplete
 
 
-def places_in_python(source: Source, name: str, apis: Collection[str]) -> PythonPlaces:
-    """The parameter itself, its uses in the body and the docstring, and the keyword in calls of `apis` (bare names).
+def places_in_python(code: ParsedCode, source: Source, name: str, apis: OwnApis) -> PythonPlaces:
+    """The parameter itself, its uses in the body and the docstring, and the keyword in calls of `apis`.
 
     A helper's parameter of the same name and an attribute such as `self.axis` are other things, and are left out.
     """
-    tree, _, text = parse_python(excerpt_of(source, Span(0, len(source.text))))
+    tree, _, text = code
     if tree is None:
         return PythonPlaces(problem=Text("is not valid Python; mend that first", "不是合法的 Python，请先改正"))
-    places, takers = PythonPlaces(), set()
-    for owner, function in _definitions(tree, apis):
+    places, methods = PythonPlaces(), set()
+    for owner, function in _definitions(tree, apis.bare_names):
         if name in _parameters(function):
-            takers |= {owner.name, function.name} - {"__init__"}
+            methods.add(f"self.{function.name}")
+            places.scopes.append(excerpt_of_node(function, text).span)
             nodes = [
                 *ast.iter_child_nodes(function.args),
                 *(use for each in function.body for use in _uses(each, name)),
@@ -42,7 +45,7 @@ def places_in_python(source: Source, name: str, apis: Collection[str]) -> Python
             places.neighbours |= _parameters(function) | {n.id for n in ast.walk(function) if isinstance(n, ast.Name)}
             places.spans |= {span for each in (owner, function) for span in _in_docstring(each, name, apis, text)}
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-        if getattr(call.func, "id", None) in takers or _is_own_attribute(call.func, takers):
+        if (callee := ast.unparse(call.func)) in methods or apis.is_called_as(callee):
             places.spans |= {leading_word(name, each, text).span for each in call.keywords if each.arg == name}
     if any(source[span] != name for span in places.spans):  # before Python 3.12, in some f-strings
         places.problem = Text(f"a use of `{name}` cannot be located", f"无法定位 `{name}` 的某处用法")
@@ -58,13 +61,6 @@ def _definitions(tree: ast.Module, apis: Collection[str]) -> Iterator[tuple[_Fun
             for method in (each for each in node.body if isinstance(each, _Function)):
                 if method.name in apis or (node.name in apis and method.name in ("__init__", "forward")):
                     yield node, method
-
-
-def _is_own_attribute(node: ast.expr, takers: Collection[str]) -> bool:
-    """`paddle.foo` or `x.foo`, but not `np.foo`, with which a reference often compares itself."""
-    if not isinstance(node, ast.Attribute) or node.attr not in takers:
-        return False
-    return ast.unparse(node).partition(".")[0] not in ("np", "numpy", "scipy", "torch", "tf", "super()")
 
 
 def _parameters(function: _Function | ast.Lambda) -> set[str]:
@@ -105,7 +101,7 @@ def _name_spans(node: ast.AST, name: str, text: Excerpt) -> Iterator[Span]:
         yield leading_word(name, node, text).span
 
 
-def _in_docstring(node: _Function | ast.ClassDef, name: str, apis: Collection[str], text: Excerpt) -> Iterator[Span]:
+def _in_docstring(node: _Function | ast.ClassDef, name: str, apis: OwnApis, text: Excerpt) -> Iterator[Span]:
     """An item of the parameter list, the name between backticks, and a keyword in an example's call."""
     if ast.get_docstring(node) is None:
         return
@@ -114,5 +110,5 @@ def _in_docstring(node: _Function | ast.ClassDef, name: str, apis: Collection[st
     for match in re.finditer(rf"{item}|(?<!:math:)`(?P<quoted>{name})`|\b(?P<keyword>{name})=", docstring.text, re.M):
         start, end = match.span(match.lastgroup or 0)
         call = open_call(docstring.text, start) if match["keyword"] else None
-        if not match["keyword"] or (call and call.name.rpartition(".")[2] in apis):
+        if not match["keyword"] or (call and apis.is_called_as(call.name)):
             yield docstring.span_of(start, end)

@@ -28,6 +28,11 @@ class View(NamedTuple):
     def ranges(self) -> Ranges:
         return Ranges(self.source, self.encoding)
 
+    def ranges_in(self, source: Source) -> Ranges:
+        """For any file. An editor drops the byte order mark of one that it has yet to open."""
+        is_open = normal(source.path) in self.uris
+        return Ranges(source if is_open else Source(source.path, source.saved.removeprefix("\ufeff")), self.encoding)
+
     def uri_of(self, source: Source) -> str:
         path = normal(source.path)
         return self.uris.get(path) or from_fs_path(str(path)) or ""
