@@ -1,4 +1,4 @@
-"""Our nanvar RFC, exported once and judged by the tools that Paddle would use."""
+"""Whole exports, judged by the tools that Paddle would use."""
 
 import ast
 import contextlib
@@ -20,18 +20,19 @@ import io, json, sys, unittest
 sys.modules["rfckit"] = None
 import paddle, nanvar, test_nanvar
 
-def failures(stop):
-    suite = unittest.defaultTestLoader.loadTestsFromModule(test_nanvar)
-    result = unittest.TextTestRunner(io.StringIO(), failfast=stop).run(suite)
+def failures(tests, stop):
+    result = unittest.TextTestRunner(io.StringIO(), failfast=stop).run(unittest.TestSuite(tests))
     return [text for _, text in result.failures + result.errors]
 
-found, original = {"": failures(False)}, open("nanvar.py").read()
+found = {"": failures(unittest.defaultTestLoader.loadTestsFromModule(test_nanvar), False)}
+original = open("nanvar.py").read()
 for old, new in json.loads(sys.argv[1]):
     assert old in original, old
     open("changed.py", "w").write(changed := original.replace(old, new))
     exec(compile(changed, "changed.py", "exec"), module := {})
     paddle.nanvar, paddle.nanstd = module["nanvar"], module["nanstd"]
-    found[new] = failures(True)
+    tests = unittest.defaultTestLoader.loadTestsFromTestCase(test_nanvar.TestNanvar)
+    found[new] = failures(sorted(tests, key=lambda test: "to_static" in test.id()), True)  # the slow ones last
 json.dump(found, open("failures.json", "w"))
 """
 WRONG = [
@@ -82,3 +83,26 @@ def test_what_is_exported_from_nanvar(exported, run_cli):
     failures = json.loads((exported / "failures.json").read_text())
     assert failures.pop("") == []
     assert [change for change, found in failures.items() if not found] == []
+
+
+RUN_SCHEDULER_TESTS = """
+import unittest, foo_decay, test_foo_decay
+
+def run():
+    return unittest.defaultTestLoader.loadTestsFromModule(test_foo_decay).run(unittest.TestResult())
+
+right = run()
+assert right.testsRun > 1 and right.wasSuccessful(), right.errors + right.failures
+foo_decay.FooDecay.get_lr = lambda self: self.base_lr
+assert run().failures
+"""
+
+
+def test_a_scheduler_from_new_gets_tests_that_pass_and_can_fail(run_cli, tmp_path, catalogue):
+    rfc, code = run_cli("new", "paddle.optimizer.lr.FooDecay(lr, step=2, last_epoch=-1)")[1].split()
+    formula = "return self.base_lr / (self.step_ + self.last_epoch)  # "
+    (tmp_path / code).write_text((tmp_path / code).read_text().replace("raise NotImplementedError(", formula))
+    (tmp_path / rfc).write_text((tmp_path / rfc).read_text("utf-8").replace("step()\nTODO\n", "step()\n"), "utf-8")
+    assert run_cli("export", rfc, "out")[0] == 0
+    assert "expected = [0.25, " in (tmp_path / "out/test_foo_decay.py").read_text("utf-8")
+    subprocess.run([sys.executable, "-B", "-c", RUN_SCHEDULER_TESTS], cwd=tmp_path / "out", check=True)

@@ -18,6 +18,7 @@ from rfckit.export.page import page_path, reference_page
 from rfckit.export.rest import paragraph_as_rest
 from rfckit.export.subjects import exported_apis, implementation_code
 from rfckit.project import load_project
+from rfckit.verify.results import LawResult, NamedCase
 
 RFC = """\
 # paddle.foo
@@ -175,6 +176,34 @@ def test_an_rfc_without_a_reference_gets_a_stub_and_a_failing_test(run_cli, tmp_
     assert (status, "no reference implementation of `foo`" in err) == (0, True)
     assert "raise NotImplementedError" in (tmp_path / "out/foo.py").read_text("utf-8")
     assert "self.fail(" in (tmp_path / "out/test_foo.py").read_text("utf-8")
+
+
+def test_a_broken_law_is_a_failing_test_and_what_the_reference_imports_comes_along(run_cli, tmp_path, monkeypatch):
+    def result(law, status, **more):
+        return LawResult("rfc.md", "paddle.abs", law, "cpu", status, 1, 'why\n"', None, "reference", **more)
+
+    results = [result("oracle", "failed"), result("forms", "passed", kept=(NamedCase("one", "f = abs; 'abs('"),))]
+    monkeypatch.setattr("rfckit.export.plan._verified", lambda analysis: results)
+    files = {"abs.py": "", "kit/__init__.py": "from . import a", "kit/a.py": "from .b import *", "kit/b.py": ""}
+    code = "import paddle, abs as helper, kit\nshipped = paddle.abs\n" + CODE.replace("foo", "abs")
+    rfc = RFC.replace("foo.py", "abs_reference.py").replace("foo", "abs")
+    (tmp_path / "kit").mkdir()
+    for name, text in (files | {"rfc.md": rfc, "abs_reference.py": code, "kit/unused.py": ""}).items():
+        (tmp_path / name).write_text(text)
+    _, out, err = run_cli("export", "rfc.md", "out")
+    assert set(out.split()) == {f"out/{name}" for name in (*files, "abs_api.py", "abs_cn.rst", "test_abs.py")}
+    assert "builds on the shipped `paddle.abs`" in err
+    ast.parse(tests := (tmp_path / "out/test_abs.py").read_text("utf-8"))
+    assert "def test_oracle(self):\n        self.fail('TODO(rfckit): the reference broke the law `oracle`" in tests
+    assert "f = paddle.abs; 'abs('" in tests
+
+
+def test_prose_becomes_no_example_and_a_chinese_note_is_not_lost(export):
+    rfc = RFC.replace("Scales `x`:", "Scales " + ">>> xy " * 60)
+    docstring = docstring_of(export(rfc, 'def foo(x):\n    """Short.\n\n    Note:\n        小心。\n    """\n')["code"])
+    assert docstring.count("\n>>>") == 0
+    assert "Note:\n    TODO(rfckit): translate: 小心。" in docstring
+    assert publish_doctree(paragraph_as_rest("``` b`` *c* ```")).astext() == "b`` *c*"
 
 
 @pytest.mark.parametrize(

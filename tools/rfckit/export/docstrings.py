@@ -60,7 +60,7 @@ def _docstring(api: ExportedApi) -> str:
     if api.plain_form:
         link, target = api.plain_form.replace(".", "_"), api.params[0].name if api.params else "x"
         opening = [f"Inplace version of :ref:`api_{link}`. The result is written into ``{target}``."]
-        sections = {"Examples": examples}
+        sections = {**others, "Examples": examples}
     else:
         opening = wording.description()
         output = _filled(f"- output: {wording.returns(from_kin=True)}", "  ")
@@ -91,4 +91,7 @@ def _code_blocks(sessions: Sequence[str], *, is_alone: bool) -> Iterator[str]:
 
 
 def _filled(text: str, hanging: str = "") -> str:
-    return fill(text, _WIDTH, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+    """No line but the first starts with `>>>`, which a checker of examples would run."""
+    glued = text.replace(" >>>", "\0>>>")
+    lines = fill(glued, _WIDTH, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+    return lines.replace("\0", " ")

@@ -3,7 +3,7 @@
 import ast
 import keyword
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.export.docstrings import documented
+from rfckit.export.helpers import helpers_of
 from rfckit.export.page import page_path, reference_page
 from rfckit.export.subjects import exported_apis, implementation_code
 from rfckit.export.tests import unittest_file
@@ -42,19 +43,28 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     name = module.path.stem.removesuffix("_reference").lower()
     if module.path.suffix != ".py" or not name.isidentifier() or name == "reference":
         name = apis[0].definition.name.lower().strip("_")
-    # Not a name that would hide a module that the tests import.
-    stem = f"{name}_api" if name in (*sys.stdlib_module_names, *keyword.kwlist, "numpy", "paddle") else name
+    helpers = dict(helpers_of(module, analysis.tree))
+    # Not a name that would hide a module that the tests or the implementation import.
+    hidden = {*sys.stdlib_module_names, *keyword.kwlist, "numpy", "paddle", *(Path(p.parts[0]).stem for p in helpers)}
+    stem = f"{name}_api" if name in hidden else name
     files = {folder / page_path(api): reference_page(api) for api in apis}
     files[folder / f"{stem}.py"] = documented(module, apis)
-    files |= {folder / helper.path.name: helper.text for helper in _helpers(module, analysis, {f"{stem}.py"})}
+    files |= {folder / path: text for path, text in helpers.items()}
     tests = folder / f"test_{name}.py"
     if taken := next((path for path in (*files, tests) if path.exists()), None):  # before the long run
         raise RfckitError(f"{display_path(taken)}: exists already; nothing was written")
     notes = [f"the RFC has no reference implementation of `{each}`, so it is a stub" for each in lacking]
     results = _verified(analysis) if len(lacking) < len(apis) else []
-    files[tests] = unittest_file(stem, apis, results, load_catalogue(analysis.project))
+    files[tests] = unittest_file(stem, apis, results, catalogue := load_catalogue(analysis.project))
     notes += [
-        f"`{each.api}` breaks the law `{each.law}`; see `rfckit verify`" for each in results if each.status == "failed"
+        f"{stem}.py builds on the shipped `{api.name}`, so it cannot replace it; move your changes into Paddle's source"
+        for api in apis
+        if catalogue.exists(api.name) and _mentions(module, api.name)
+    ]
+    notes += [
+        f"`{each.api}` breaks the law `{each.law}`, so a test fails; see `rfckit verify`"
+        for each in results
+        if each.status == "failed"
     ]
     if gaps := sum(text.count(GAP) for text in files.values()):
         notes.append(f"gaps left to fill: {gaps}; each is marked `{GAP}`, and `rfckit lint` on these files lists them")
@@ -68,16 +78,6 @@ def _verified(analysis: Analysis) -> Sequence[LawResult]:
     return verify_targets(targets_of(analysis), analysis.project, ["cpu"], options).results
 
 
-def _helpers(module: Source, analysis: Analysis, seen: set[str]) -> Iterator[Source]:
-    """The files beside `module` that it imports, and those that they import."""
-    try:
-        nodes = list(ast.walk(ast.parse(module.text)))
-    except SyntaxError:
-        return
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
-    for path in (module.path.with_name(f"{name}.py") for name in names):
-        if path.name not in seen and analysis.tree.exists(path):
-            seen.add(path.name)
-            yield (helper := analysis.tree.read(path))
-            yield from _helpers(helper, analysis, seen)
+def _mentions(module: Source, dotted: str) -> bool:
+    nodes = ast.walk(ast.parse(module.text))
+    return any(isinstance(node, ast.Attribute) and ast.unparse(node) == dotted for node in nodes)

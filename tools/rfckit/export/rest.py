@@ -51,7 +51,9 @@ def _pieces(node: SyntaxTreeNode) -> Iterator[tuple[str, bool]]:
     for child in node.children:
         inner = list(_pieces(child))
         is_plain = len(inner) == 1 and not inner[0][1] and inner[0][0].strip()
-        if child.type == "code_inline" and child.content.strip():
+        if child.type in ("code_inline", "math") and ("``" if child.type != "math" else "`") in child.content:
+            yield _SPECIAL.sub(r"\\\g<0>", child.content), False  # as markup it would end too early
+        elif child.type == "code_inline" and child.content.strip():
             yield f"``{child.content.strip()}``", True
         elif child.type == "math":
             yield f":math:`{child.content.strip()}`", True

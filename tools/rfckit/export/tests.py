@@ -1,10 +1,15 @@
 """A unittest file from the cases that passed `rfckit verify`. It needs Paddle and NumPy, and no rfckit."""
 
+import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from textwrap import fill, indent
 
+from rfckit.analysis.python import excerpt_of_node, parse_python
 from rfckit.api.catalogue import Catalogue
+from rfckit.documents.excerpt import excerpt_of
+from rfckit.documents.source import Edit, Source, Span
 from rfckit.export.subjects import ExportedApi
 from rfckit.profiles.templates import GAP
 from rfckit.spelling import last_part, module_of
@@ -58,13 +63,15 @@ def _path_in_module(api: ExportedApi) -> str:
 
 def _test_class(name: str, results: Sequence[LawResult], apis: Sequence[ExportedApi]) -> str:
     methods = list(_methods(results, apis))
-    if not methods:
-        failure = f"{GAP}: no case passed `rfckit verify`, so write the tests."
-        methods = [f"def test_output(self):\n    self.fail({failure!r})"]
-    left_out = [
-        f"{each.law} {each.status}: {' '.join((each.reason or '').split())}"
+    # The cases that passed may hold a faulty reference's own results, so the file must not pass with those alone.
+    methods += [
+        _failing(each.law, f"the reference broke the law `{each.law}`; mend it and export again. {each.reason or ''}")
         for each in results
-        if each.status != "passed"
+        if each.status == "failed"
+    ]
+    methods = methods or [_failing("output", "no case passed `rfckit verify`, so write the tests.")]
+    left_out = [
+        f"{each.law} skipped: {' '.join((each.reason or '').split())}" for each in results if each.status == "skipped"
     ]
     comments = [fill(line, 110, initial_indent="# ", subsequent_indent="#   ") for line in left_out]
     # With the module, since a layer and its function may differ only in case.
@@ -75,10 +82,13 @@ def _test_class(name: str, results: Sequence[LawResult], apis: Sequence[Exported
     return f"class Test{title}(DynamicModeCase):\n{indent(body, '    ')}\n"
 
 
+def _failing(name: str, request: str) -> str:
+    message = f"{GAP}: {request}".strip()
+    return f"def test_{name}(self):\n    self.fail({message!r})"
+
+
 def _methods(results: Sequence[LawResult], apis: Sequence[ExportedApi]) -> Iterator[str]:
-    """A case calls the reference by its bare name, and the test calls it where users will."""
     dotted = {api.definition.name: api.name for api in apis}
-    bare = re.compile(rf"(?<![\w.])(?<!def )(?:{'|'.join(dotted)})(?=\()")
     taken: set[str] = set()
     for result in results:
         for case in result.kept:
@@ -89,4 +99,16 @@ def _methods(results: Sequence[LawResult], apis: Sequence[ExportedApi]) -> Itera
                 if (each := name + f"_{number + 1}" * bool(number)) not in taken
             )
             taken.add(name)
-            yield f"def {name}(self):\n{indent(bare.sub(lambda found: dotted[found[0]], case.code), '    ')}"
+            yield f"def {name}(self):\n{indent(_with_full_names(case.code, dotted), '    ')}"
+
+
+def _with_full_names(code: str, dotted: Mapping[str, str]) -> str:
+    """A case knows the reference by its bare name, and the test finds it where users will."""
+    source = Source(Path("case.py"), code)
+    tree, _, text = parse_python(excerpt_of(source, Span(0, len(source.text))))
+    nodes = list(ast.walk(tree)) if tree else []
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    uses = (node for node in nodes if isinstance(node, ast.Name) and node.id in dotted.keys() - own)
+    return source.edited(Edit(excerpt_of_node(node, text).span, dotted[node.id]) for node in uses).text

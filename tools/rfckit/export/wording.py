@@ -61,12 +61,13 @@ class Wording:
         return re.sub(r"(?<![\w\]])[|*`]", r"\\\g<0>", re.sub(r"\s*\|\s*", "|", kind)) + optional, text
 
     def sections(self) -> dict[str, str]:
-        """A docstring's further sections, such as Raises, if they are in this language."""
+        """A docstring's further sections, such as Raises. One in the other language is a gap."""
         found = {title: body for each in self.own for title, body in each.sections.items()}
         return {
             title: body
-            for title, body in found.items()
             if ">>>" in body or self._language_of([title, body]) == self.language
+            else self._gap(Text("write it.", "请补充。"), [body])
+            for title, body in found.items()
         }
 
     def _chosen(self, texts: list[str], request: Text) -> str:
