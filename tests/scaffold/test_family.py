@@ -1,7 +1,9 @@
 import ast
 import random
 
+import cmarkgfm
 import pytest
+from bs4 import BeautifulSoup
 
 from rfckit.profiles import load_profile
 from rfckit.scaffold.family import plan_family
@@ -78,3 +80,25 @@ def test_the_reference_of_any_existing_api_is_python_with_docstrings(catalogue):
         tree = ast.parse(code := reference_module(plan_family(name, PADDLE, catalogue), "zh"))
         compile(code, name, "exec")
         assert all(ast.get_docstring(node) for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef))
+
+
+def test_what_the_author_types_stays_text(run_cli, tmp_path, catalogue):
+    author = "<b>林</b> *mei* _a_b_ | \\"
+    _, out, _ = run_cli("new", "paddle.foo(x, mark='`*a*`')", "--author", author)
+    page = BeautifulSoup(
+        cmarkgfm.github_flavored_markdown_to_html((tmp_path / out.split()[0]).read_text("utf-8")), "html.parser"
+    )
+    assert author in [cell.get_text() for cell in page("td")]
+    assert "paddle.foo(x, mark='`*a*`')" in [code.get_text() for code in page("code")]
+    assert "full-width" in run_cli("new", "paddle.bar（x）")[2]
+
+
+def test_a_project_without_a_package_gets_a_design_and_no_demand_for_paddles_rows(run_cli, tmp_path):
+    (tmp_path / "rfckit.toml").write_text('package = ""')
+    (name,) = run_cli("new", "widgets")[1].split()
+    assert "template-todo" in run_cli("lint", name)[1]
+    assert "`package`" in run_cli("new", "widgets", "--template", "api")[2]
+    (tmp_path / "b.md").write_text(
+        "# B\n\n| Author | Mei |\n|---|---|\n| Created | 2026-01-02 |\n| File | b.md |\n| Base | 1 |\n"
+    )
+    assert "template-" not in run_cli("lint", "b.md")[1]

@@ -58,6 +58,8 @@ class Family(NamedTuple):
 
 def plan_family(text: str, profile: Profile, catalogue: Catalogue, *, in_place: bool = False) -> Family:
     """`text` is a dotted name, with or without parameters in brackets."""
+    if "（" in text.partition("(")[0]:
+        raise RfckitError(f"`{text}` has full-width brackets; type its brackets and commas as Python does: (x, y)")
     name, bracket, rest = (part.strip() for part in text.partition("("))
     package, *words = name.split(".")
     if package != profile.package or not words or not all(map(_is_name, words)):

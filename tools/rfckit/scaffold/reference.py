@@ -82,10 +82,14 @@ def _initialise(member: Member, family: Family) -> Iterator[str]:
         yield from ("super().__init__()", *kept)
     elif member.kind == "scheduler":
         base = family.catalogue.find(family.profile.scheduler or "")
-        inherited = [each.name for each in member.params if base and each.name in base.param_names]
+        inherited = {each.name: each.name for each in member.params if base and each.name in base.param_names}
+        if base and base.params and member.params and member.params[0].name in ("lr", "base_lr"):
+            inherited.setdefault(base.params[0].name, member.params[0].name)
         # First, since the base class takes a step, and so calls `get_lr`.
-        yield from (f"self.{each.name} = {each.name}" for each in member.params if each.name not in inherited)
-        yield f"super().__init__({', '.join(f'{name}={name}' for name in inherited)})"
+        for name in (each.name for each in member.params if each.name not in inherited.values()):
+            hides = family.catalogue.exists(f"{family.profile.scheduler}.{name}")  # such as the method `step`
+            yield f"self.{name}{'_' * hides} = {name}"
+        yield f"super().__init__({', '.join(f'{theirs}={ours}' for theirs, ours in inherited.items())})"
     else:
         yield _unwritten(member)
 

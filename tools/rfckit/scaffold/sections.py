@@ -39,7 +39,7 @@ def _signatures(family: Family, language: Language) -> str:
     """Each API with a place for its description. One list serves them all, so that nothing is written twice."""
     pieces = []
     for member in family.defined:
-        pieces.append(f"`{member.name}({printed(member.params)})`")
+        pieces.append(_signature(member))
         if member.kind == "in-place" and family.function:
             name, target = family.function.name, member.params[0].name
             text = Text(
@@ -54,10 +54,17 @@ def _signatures(family: Family, language: Language) -> str:
     if family.function or not is_class_name(family.main.name):
         result = todo(Text("its type, shape and meaning.", "类型、形状和含义。"), language)
         pieces.append(Text("Returns: ", "返回：").in_language(language) + result)
-    if methods := [f"`{each.name}({printed(each.params)})`" for each in family.members[1:] if each.kind == "method"]:
+    if methods := [_signature(each) for each in family.members[1:] if each.kind == "method"]:
         text = Text(f"As a method: {', '.join(methods)}.", f"对应的方法为 {'、'.join(methods)}。")
         pieces.append(text.in_language(language))
     return "\n\n".join(filter(None, pieces))
+
+
+def _signature(member: Member) -> str:
+    """As a code span, between more backticks than a default holds."""
+    text = f"{member.name}({printed(member.params)})"
+    ticks = "`" * (text.count("`") + 1)
+    return f"{ticks}{text}{ticks}"
 
 
 def _item(param: Parameter, family: Family, language: Language) -> str:
@@ -75,6 +82,8 @@ def _evident_type(param: Parameter, family: Family) -> str:
         return "str|None"
     if _is_input(param, family):
         return last_part(family.profile.receiver or "")
+    if family.main.kind == "scheduler" and param.is_required and param == family.main.params[0]:
+        return "float"  # the learning rate
     default = (param.default or "").lstrip("-")
     kinds = {"bool": default in ("True", "False"), "int": default.isdigit(), "str": default[:1] in ("'", '"')}
     return next((kind for kind, holds in kinds.items() if holds), "float" if default[:1].isdigit() else "")

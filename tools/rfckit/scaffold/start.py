@@ -17,6 +17,7 @@ from rfckit.scaffold.filling import filled
 from rfckit.scaffold.reference import reference_module
 from rfckit.scaffold.sections import existing_note, rfc_sections
 
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|\b_|_\b")
 _TOPIC = re.compile(r"\w[\w .-]*")
 
 
@@ -38,7 +39,7 @@ class NewRfc(NamedTuple):
 def plan_rfc(request: Request, project: Project) -> NewRfc:
     name, template = _template(request, project)
     language, subject = request.language, request.subject.strip()
-    author = " ".join((request.author or _git_user()).split()).replace("|", "\\|")
+    author = _MARKUP.sub(r"\\\g<0>", " ".join((request.author or _git_user()).split()))
     rows = {"date": request.date.isoformat(), "author": author or "TODO"}
     about_api = name == "api" or (name is None and subject.startswith(f"{project.profile.package}."))
     folder = request.folder or _usual_folder(project, about_api)
@@ -67,7 +68,9 @@ def plan_rfc(request: Request, project: Project) -> NewRfc:
 def _template(request: Request, project: Project) -> tuple[str | None, Source]:
     """A built-in template with its name, or one of the project's own without."""
     own = {Path(path).stem: project.root / path for path in project.settings.templates}
-    name = request.template or next(iter(own), "api")
+    name = request.template or next(iter(own), "api" if project.profile.package else "design")
+    if name == "api" and name not in own and not project.profile.package:
+        raise RfckitError("the template `api` needs the setting `package`, which is empty; try --template design")
     if name in own:
         return None, read_source(own[name])
     if name not in project.profile.templates.templates:

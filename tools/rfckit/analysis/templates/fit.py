@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from rfckit.analysis.genre import genre_of
@@ -59,7 +60,9 @@ def fit_template(document: Document, proposal: Proposal, project: Project, tree:
     for kit in (*own_templates(project, tree), packaged):
         found = _locate(kit, titles)
         fits += [TemplateFit(kit, template, kit is not packaged, found) for template in kit.templates.values()]
-    followed = [fit for each in fits if (fit := _followed(each, fields, bool(proposal.names)))]
+    # Rows such as Author and Date are in any proposal. Without a package, they do not point to a packaged template.
+    rows = [fields if each.is_own or project.profile.package else set() for each in fits]
+    followed = list(filter(None, map(_followed, fits, rows, repeat(bool(proposal.names)))))
     own = [fit for fit in followed if fit.holds and fit.is_own]
     return max(own or followed, key=lambda fit: _likeness(fit, fields), default=None)
 
