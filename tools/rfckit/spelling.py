@@ -60,9 +60,18 @@ def drops_letter(name: str, right: str) -> bool:
     return len(name) < len(right) and is_typing_slip(name, right)
 
 
+_AMERICAN = (  # the dictionary has only these spellings
+    (r"(?<=..[^f])our(?=s?$|ed$|ing$|hood)", "or"),
+    (r"(?<=..[iy])s(?=e[drs]?$|ing$|ation)", "z"),
+    (r"(?<=..[tb])re(?=s?$)", "er"),
+    (r"(?<=..e)ll(?=ed$|ing$)", "l"),
+)
+
+
 def is_english(word: str) -> bool:
     """Whether `word` is in an English dictionary, so that `trail` is not taken for a slip for `trial`."""
-    return word.isalpha() and word.lower() in _english()
+    spellings = (word.lower(), *(re.sub(british, american, word.lower()) for british, american in _AMERICAN))
+    return word.isalpha() and any(each in _english() for each in spellings)
 
 
 @cache

@@ -79,3 +79,9 @@ def test_it_reports_exactly_when_python_binds_some_old_call_differently(breaks):
         verdicts.add(expected)
         assert bool(breaks("增强 `paddle.trace`。", ", ".join(new), "paddle.trace")) == expected, new
     assert verdicts == {True, False}
+
+
+def test_a_rename_breaks_nobody_if_the_old_name_stays_as_an_alias(breaks):
+    renamed = ("x, dim=None, keepdim=False, name=None", "paddle.nanmean")
+    assert breaks("Extend `paddle.nanmean`.", *renamed) == ["dim"]
+    assert breaks("Extend `paddle.nanmean`. The old name `axis` stays as an alias.", *renamed) == []

@@ -9,6 +9,7 @@ PARAMS = ["keepdim", "temperature", "max_norm", "stride_size", "epsilon", "commi
 # Each is one inner letter away from a parameter, and a word.
 WORDS = [
     ("trial", "trail"),
+    ("color", "colour"),
     ("causal", "casual"),
     ("window", "widow"),
     ("quantile", "quantize"),
@@ -26,6 +27,9 @@ DELIBERATE = [
     "`{other}` becomes `{param}`.",
     "The released `{other}` is deprecated.",
     "| Before | After |\n|---|---|\n| `{other}` | `{param}` |",
+    "The checkpoint stores it under the key `{other}`.",
+    "权重文件中的键名是 `{other}`。",
+    "Do not write `{other}`.",
     "用户把参数误写成 `{other}` 时报错。",
 ]
 ABOUT_APIS = [

@@ -24,6 +24,8 @@ LAYOUTS = {
     "bare items": items("- {} 略"),
     "type first": items("- int {}：略"),
     "fields": items(":param {}: 略"),
+    "headings": items("### {}\n\nSome words.\n"),
+    "numpydoc": items("{} : int\n    Some words."),
     "table": items("| {} | 略 |", "| 字段 | 含义 |\n|-|-|\n"),
     "numbered table": items("| {1} | `{0}` | 略 |", "| 序号 | 字段 | 含义 |\n|-|-|-|\n"),
     "second signature": signature("完整的接口为 `paddle.spread({})`。"),
@@ -121,3 +123,30 @@ def test_a_keyword_that_the_rfc_proposes_is_accepted(findings):
     head = "# A lower bound for decay\n\n## Design\n\n"
     assert [each.found for each in findings(code, head)] == ["floor"]
     assert findings(f"We propose a new keyword, `floor`.\n\n{code}", head) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We considered an `out` parameter.",
+        "Pass it to an optimizer, whose `parameters` argument is unchanged.",
+        "We chose `trim` over `trimm`.",
+        "- `x`、`trim`：略\n- `axis`：略\n- `name`：略",
+        "例如\n\n`paddle.spread(a, b)` 与求和不同。",
+    ],
+)
+def test_ordinary_remarks_raise_no_alarm(findings, text):
+    assert findings(SIGNATURE + text) == []
+
+
+def test_a_method_has_parameters_of_its_own(findings):
+    text = "`paddle.nn.Wald(loc, scale, name=None)`\n\n- loc：略\n- scale：略\n- name：略\n\n方法：\n\n"
+    head = HEAD.replace("spread", "nn.Wald")
+    assert findings(text + "- `log_prob(value)`：参数 `value` 为取值。", head) == []
+    assert [each.found for each in findings(text + "- `log_prob(v)`：参数 `value` 为取值。", head)] == ["value"]
+
+
+def test_a_list_may_give_the_long_form_of_a_default(findings):
+    text = "`paddle.spread(x, band='low', name=None)`\n\n- x：略\n- band：默认值为 '{}'。\n- name：略"
+    assert findings(text.format("lowpass")) == []
+    assert [each.rule for each in findings(text.format("high"))] == ["param-list-default"]

@@ -15,6 +15,7 @@ from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind
 
 PYTHON_LANGUAGES = frozenset({"python", "python3", "py", "py3", "pycon", "ipython"})
 _PROMPT = re.compile(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
+_REFUSED = re.compile(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
 _FIRST_PROMPT = re.compile(r"^[ \t]*>>>", re.MULTILINE)
 
 
@@ -127,3 +128,19 @@ def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
     groups: list[Sequence[ast.arg | None]] = [arguments.posonlyargs, arguments.args, [arguments.vararg]]
     groups += [arguments.kwonlyargs, [arguments.kwarg]]
     return [parameter(each, kind) for kind, group in zip(ParameterKind, groups, strict=True) for each in group if each]
+
+
+def expects_error(node: ast.AST) -> bool:
+    """`with pytest.raises(…):`, `with self.assertRaises(…):`, or a `try` that catches a `TypeError`."""
+    guards = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
+    guards += [each.type for each in node.handlers if each.type] if isinstance(node, ast.Try) else []
+    return any(_REFUSED.search(dotted_name(each.func if isinstance(each, ast.Call) else each)) for each in guards)
+
+
+def dotted_name(node: ast.expr) -> str:
+    """`a.b.c` as text; empty for any other expression."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""

@@ -25,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
     package = project.profile.package
+    if not package:
+        raise RfckitError("the setting `package` is empty, so there are no names to look up")
     if options.near and options.near.partition(".")[0] != package:
         raise RfckitError(f"--near takes a dotted name in `{package}`, such as `{package}.{options.near}`")
     precedent = Precedent(load_catalogue(project), project.profile, [options.near] if options.near else [])

@@ -1,6 +1,7 @@
 """Collects every statement of each API's parameters, whatever its form, with how far it can be relied on."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +13,7 @@ from rfckit.analysis.rfc.naming import is_method
 from rfckit.documents.source import Span
 from rfckit.profiles import Profile
 from rfckit.signatures.parameter import Parameter
-from rfckit.signatures.values import same_value
+from rfckit.signatures.values import plain_value, same_value
 from rfckit.spelling import is_class_name, key_of, last_part
 
 # mirror: the signature of a function's method or in-place form; layer: that of the class which wraps it.
@@ -35,6 +36,7 @@ class Statement:
     excused: frozenset[str] = frozenset()  # names that it need not have
     tolerated: frozenset[str] = frozenset()  # names that it alone may have
     is_ordered: bool = True
+    unordered: frozenset[str] = frozenset()  # names that share an item of a list, and so are out of their places
 
 
 def statements_of(proposal: Proposal, profile: Profile) -> Iterator[list[Statement]]:
@@ -98,9 +100,14 @@ def _of_signature(signature: Signature, best: Signature, proposal: Proposal, pro
 
 
 def _is_call(signature: Signature, best: Signature) -> bool:
-    """Whether what looks like a further signature gives the first parameter a value, or leaves out several."""
+    """Whether what looks like a further signature is a call.
+
+    It is one if it gives the first parameter a value, leaves out several, or has fewer names and none in common.
+    """
     if signature.form != "stated" or signature is best or not signature.params or not best.params:
         return False
+    if len(signature.params) < len(best.params) and {*signature.param_names}.isdisjoint(best.param_names):
+        return True
     is_short = len(signature.params) < len(best.params) - 1
     return (is_short and signature.shows_defaults) or signature.params[0].is_required < best.params[0].is_required
 
@@ -132,7 +139,7 @@ def of_list(listed: ParameterList, api: str) -> Statement:
     for item in (entry.parameter for entry in listed.entries):
         known = own.get(item.name)
         # Where the signature says `None`, the list may say what that stands for.
-        is_moot = known and known.default == "None"
+        is_moot = known and (known.default == "None" or _may_stand_for(known.default, item.default))
         is_siblings = any(a.name == item.name and same_value(a.default or "?", item.default or "?") for a in siblings)
         if (known and not (known.stars and signature.is_open)) or not (known or item.name in elsewhere):
             params.append(replace(item, default=None) if is_moot or is_siblings else item)
@@ -142,7 +149,18 @@ def of_list(listed: ParameterList, api: str) -> Statement:
     if any(each.stars for each in own.values()):  # `*args` may stand for any further item
         inputs = frozenset(each.name for each in params)
     is_ordered = len({is_class_name(each.api) for each in listed.signatures}) == 1  # a layer's order is its own
-    return Statement("list", signature.api, params, listed.span, owes, False, excused, inputs, is_ordered)
+    items = Counter(each.description.span for each in listed.entries)
+    grouped = frozenset(each.name.text for each in listed.entries if items[each.description.span] > 1)
+    return Statement("list", signature.api, params, listed.span, owes, False, excused, inputs, is_ordered, grouped)
+
+
+def _may_stand_for(default: str | None, described: str | None) -> bool:
+    """Whether a description may give the long form of a default: `'lowpass'` for `'low'`, or `float64` for `float`."""
+    short, long = plain_value(default or "?"), plain_value(described or "?")
+    if not (isinstance(short, str) and isinstance(long, str) and len(short) > 2 and long.startswith(short)):
+        return False
+    rest = long.removeprefix(short)
+    return (rest.isalpha() and len(rest) > 2) or (rest.isdigit() and default in ("int", "float", "complex"))
 
 
 def _of_call(call: Call) -> Statement:

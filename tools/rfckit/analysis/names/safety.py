@@ -38,10 +38,13 @@ def is_discussed(span: Span, names: NameTable, around: int = _AROUND) -> bool:
 
 
 def _is_beside(right: str, span: Span, names: NameTable) -> bool:
-    """Whether the line also has the right name or speaks of a change, as it does of an old name and its new one."""
+    """Whether the line also has the right name, speaks of a change, or may cite the name as a file or a log has it."""
     line, regex = _line(span, names), names.analysis.project.profile.vocabulary.regex
     has_right = re.search(rf"(?<![A-Za-z_]){re.escape(right)}(?![A-Za-z_])", line)
-    return bool(has_right or regex("(?i)<senses.contrasted>").search(line))
+    prose = re.sub(r"`[^`]*`|\([^()]*\)", "", line)  # a parameter called `key` says nothing
+    return bool(
+        has_right or regex("(?i)<senses.contrasted>").search(line) or regex("(?i)<senses.verbatim>").search(prose)
+    )
 
 
 def _line(span: Span, names: NameTable) -> str:

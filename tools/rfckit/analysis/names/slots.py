@@ -21,6 +21,8 @@ class SlotVote:
     ) -> None:
         self.statements, self.best = statements, statements[0]
         self.slots: dict[str, _Slot] = {}  # by the name in the best statement, or else in the first that has it
+        self._owing_all = [each for each in statements if each.owes == "all"]
+        self._owing_required = [each for each in statements if each.owes in ("all", "required")]
         standard = _corrected(self.best, corrections)
         known = dict(synonyms)
         for statement in statements:
@@ -51,7 +53,7 @@ class SlotVote:
     def _on_presence(self, key: str, slot: _Slot) -> Iterator[Dissent]:
         first = next(iter(slot.values()))
         is_required = self.best in slot and first.is_required
-        owing = (each for each in self.statements if each.owes == "all" or (each.owes == "required" and is_required))
+        owing = self._owing_required if is_required else self._owing_all
         lacking = [each for each in owing if each not in slot and key not in each.excused]
         if self.best not in slot:  # a list or a call is not the one to say that the API has one more
             if self.best.is_open or all(key in each.tolerated for each in slot):
@@ -85,7 +87,8 @@ class SlotVote:
         keys = {(each, param.span): key for key, slot in self.slots.items() for each, param in slot.items()}
         orders = {}
         for each in (each for each in self.statements if each.is_ordered):
-            orders[each] = [replace(p, name=keys[each, p.span]) for p in each.params if (each, p.span) in keys]
+            placed = (p for p in each.params if (each, p.span) in keys and p.name not in each.unordered)
+            orders[each] = [replace(p, name=keys[each, p.span]) for p in placed]
         # Nobody passes a final `name`, or what follows it, by position.
         standard = list(takewhile(lambda param: param.name not in self.best.excused, orders.get(self.best, ())))
         swaps = ([c for c in diff(standard, order) if c.kind == "moved"][:1] for order in orders.values())

@@ -10,6 +10,7 @@ from rfckit.api.precedent import Precedent
 from rfckit.spelling import closest, is_english, last_part, slips
 
 _ENOUGH = 4  # the weight of signs that a word is meant as a parameter
+_NEAR = 80  # characters between two names of one sentence
 _MOST_PARAMS = 100  # that a word is compared with
 
 
@@ -37,7 +38,10 @@ class Strays:
             if is_declared or any(term.is_deliberate for term in terms):
                 continue
             own = [term for term in terms if term.sense in ("own", "new") and term.style != "code"]
-            if name not in self.proposal.variables and (right := self._misspelt(name, terms)):
+            right = None if name in self.proposal.variables else self._misspelt(name, terms)
+            if right and _is_set_against(terms, uses.get(right, ())):
+                continue
+            if right:
                 yield self._dissent("misspelt", name, right, terms)
             elif name not in self.proposal.variables and self._is_foreign(name, own):
                 yield self._dissent("foreign", name, self.ours.get(name), own)
@@ -114,3 +118,12 @@ class Strays:
                 right = unread[0] if len(name) == len(unread) == 1 else closest(name, unread)
             if right or (name in self.foreign and not hasattr(builtins, name)):
                 yield Dissent("name", name, right, tuple(Place(s, "body") for each, s in variables if each == name))
+
+
+def _is_set_against(terms: Sequence[Term], others: Sequence[Term]) -> bool:
+    """Whether a spelling only ever stands in contrast to the other, as in "we chose `n_iters` over `niters`"."""
+    contrasted = [each.name.span.start for each in others if each.sense == "contrasted"][:_MOST_PARAMS]
+    return all(
+        term.sense == "contrasted" and any(abs(term.name.span.start - at) < _NEAR for at in contrasted)
+        for term in terms
+    )

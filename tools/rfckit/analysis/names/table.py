@@ -129,13 +129,19 @@ class NameTable:
             is_acronym = term.style == "plain" and len(name) > 1 and name.isupper()  # as in "LU 分解"
             if term.style != "code" and term.sense in ("own", "new") and not is_acronym:
                 places.append(Place(term.name.span, "prose"))
-        calls = (call for call in self._proposal.calls if call.api in self._proposal.names)
-        places += (
-            Place(span, "call", call.api) for call in calls for keyword, span in call.keywords if keyword == name
-        )
-        bodies = (variables for signature, variables, _ in self._bodies if name in signature.param_names)
-        places += (Place(span, "body") for variables in bodies for variable, span in variables if variable == name)
-        return weightiest_first(places)
+        return weightiest_first([*places, *self._uses.get(name, ())])
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Place]]:
+        """The places of each name as a keyword in a call of a proposed API, or as a parameter in a `def`'s body."""
+        places: dict[str, list[Place]] = {}
+        for call in (each for each in self._proposal.calls if each.api in self._proposal.names):
+            for name, span in call.keywords:
+                places.setdefault(name, []).append(Place(span, "call", call.api))
+        for signature, variables, _ in self._bodies:
+            for name, span in (each for each in variables if each.text in signature.param_names):
+                places.setdefault(name, []).append(Place(span, "body"))
+        return places
 
     @cached_property
     def _declared(self) -> dict[str, list[Place]]:

@@ -5,7 +5,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rfckit.analysis.model import Call, Signature, Word
-from rfckit.analysis.python import ParsedCode, defined_name, excerpt_of_node, leading_word, parse_block, parse_python
+from rfckit.analysis.python import (
+    ParsedCode,
+    defined_name,
+    dotted_name,
+    excerpt_of_node,
+    expects_error,
+    leading_word,
+    parse_block,
+    parse_python,
+)
 from rfckit.analysis.rfc.naming import in_package, is_method
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.documents.model import Code, Document, inlines_of
@@ -13,7 +22,6 @@ from rfckit.profiles import Profile
 from rfckit.spelling import last_part
 
 _KEYWORD = re.compile(r"[(,]\s*+(?:\.\.\.|>>>|#.*)?+\s*+\w++ ?=")
-_REFUSED = re.compile(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
 
 
 def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profile) -> Iterator[Call]:
@@ -37,21 +45,14 @@ def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str],
     nodes = [node for node in ast.walk(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
     roots = {name: name for name in (*profile.frameworks, "self")} | dict(own)
     roots |= dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
-    meant_to_fail = {inner for node in nodes if _expects_error(node) for inner in ast.walk(node)}
+    meant_to_fail = {inner for node in nodes if expects_error(node) for inner in ast.walk(node)}
     for node in nodes:
         if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
-            root, dot, rest = _dotted(node.func).partition(".")
+            root, dot, rest = dotted_name(node.func).partition(".")
             name = roots[root] + dot + rest if root in roots else methods.get(rest, "") if root.islower() else ""
             if in_package(name, profile) or name in own.values():
                 keywords = tuple(leading_word(each.arg, each, code.text) for each in node.keywords if each.arg)
                 yield Call(name, excerpt_of_node(node, code.text).span, keywords)
-
-
-def _expects_error(node: ast.AST) -> bool:
-    """`with pytest.raises(…):`, `with self.assertRaises(…):`, or a `try` that catches a `TypeError`."""
-    guards = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
-    guards += [each.type for each in node.handlers if each.type] if isinstance(node, ast.Try) else []
-    return any(_REFUSED.search(_dotted(each.func if isinstance(each, ast.Call) else each)) for each in guards)
 
 
 def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:
@@ -62,14 +63,6 @@ def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:
             yield from ((alias.asname or alias.name, f"{node.module}.{alias.name}") for alias in node.names)
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name, ""
-
-
-def _dotted(node: ast.expr) -> str:
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
 def read_bodies(

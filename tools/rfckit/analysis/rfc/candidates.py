@@ -27,7 +27,7 @@ _MOST_AKIN = 100  # names of the head that another is compared with
 _LOOK_BACK = 80  # characters before a signature that can say what it is
 
 
-class Subject(NamedTuple):
+class Topic(NamedTuple):
     """What the head and the file name say that the RFC is about."""
 
     namings: Sequence[Naming]
@@ -61,25 +61,25 @@ class Candidate(NamedTuple):
     existing: bool  # announced as what the package has today
 
 
-def read_candidates(passages: Sequence[Passage], subject: Subject, profile: Profile) -> Iterator[Candidate]:
+def read_candidates(passages: Sequence[Passage], topic: Topic, profile: Profile) -> Iterator[Candidate]:
     # A lone `torch.f(…)` where the API is presented may be a pasted signature, so quotations there are read too.
     for passage in (each for each in passages if each.role != "status" and (not each.quoted or each.role == "naming")):
         for text in _texts(passage):
             read = _in_code if isinstance(passage.block, Code) else _in_prose
-            for signature, presented in read(text, _signatures(text, passage, subject, profile), profile):
+            for signature, presented in read(text, _signatures(text, passage, topic, profile), profile):
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
                 existing = passage.existing or announces_existing(before, profile)
                 yield Candidate(signature, passage.role, presented, passage.quoted, existing)
 
 
 def unreadable_signatures(
-    passages: Sequence[Passage], subject: Subject, signatures: Sequence[Signature], profile: Profile
+    passages: Sequence[Passage], topic: Topic, signatures: Sequence[Signature], profile: Profile
 ) -> Iterator[Word]:
     """Beside a statement that could be read, a malformed one is more likely a call."""
     stated = {each.api for each in signatures if each.form == "stated"}
 
     def wanted(name: str) -> bool:
-        return in_package(spelt_out(name, profile), profile) and subject.covers(name)
+        return in_package(spelt_out(name, profile), profile) and topic.covers(name)
 
     def is_unstated(name: str) -> bool:
         return wanted(name) and spelt_out(name, profile) not in stated
@@ -97,15 +97,15 @@ def _texts(passage: Passage) -> list[Excerpt]:
     return [inline.text for inline in inlines_of(passage.block) if "(" in inline.text.text or "（" in inline.text.text]
 
 
-def _signatures(text: Excerpt, passage: Passage, subject: Subject, profile: Profile) -> Iterator[Signature]:
+def _signatures(text: Excerpt, passage: Passage, topic: Topic, profile: Profile) -> Iterator[Signature]:
     def wanted(name: str) -> bool:
-        is_unnamed = not subject.namings and passage.role == "design"
-        return name == "__init__" or subject.covers(name) or is_unnamed or (passage.role == "naming" and "." in name)
+        is_unnamed = not topic.namings and passage.role == "design"
+        return name == "__init__" or topic.covers(name) or is_unnamed or (passage.role == "naming" and "." in name)
 
     for signature in read_signatures(text, wanted):
         name = spelt_out(signature.name.text, profile)
-        if name.endswith(".") and subject.namings:  # `Tensor.(axis)`
-            name += last_part(subject.namings[0].dotted)
+        if name.endswith(".") and topic.namings:  # `Tensor.(axis)`
+            name += last_part(topic.namings[0].dotted)
         yield signature._replace(api=name)
 
 

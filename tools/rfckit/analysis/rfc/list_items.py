@@ -1,7 +1,8 @@
-"""Finds what look like parameter lists in an RFC: bullets, quotes, tables and docstrings."""
+"""Finds what look like parameter lists in an RFC: bullets, quotes, tables, headings and docstrings."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from rfckit.analysis.entries import read_entry, stated_default
@@ -14,6 +15,8 @@ from rfckit.profiles.vocabulary import Vocabulary
 _ENDS_PARAMS = r"[\s*]*+<parameters.results>"
 _ANNOUNCES = r"(?i)<parameters.heading>|<parameters.where>"
 _VALUE = re.compile(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
+_NAME = re.compile(r"[`*]*[a-z_][a-z\d_]*[`*]*")
+_NUMPYDOC_ITEM = re.compile(r"[\w*`, ]+ : ", re.ASCII)
 _ARGS_HEADER = "<parameters.heading>[:：]"
 
 
@@ -39,7 +42,17 @@ def find_lists(passages: Sequence[Passage], vocabulary: Vocabulary) -> list[Draf
             finder.interrupt(Draft(list(_table_entries(block, vocabulary)), finder.introduction))
         elif isinstance(block, Code):
             finder.interrupt(*_docstring_lists(block.body, vocabulary))
-    return [draft for draft in finder.drafts if draft.entries]
+    drafts = (draft for draft in (*finder.drafts, *_heading_lists(passages, vocabulary)) if draft.entries)
+    return sorted(drafts, key=lambda draft: draft.entries[0].name.span)
+
+
+def _heading_lists(passages: Sequence[Passage], vocabulary: Vocabulary) -> Iterator[Draft]:
+    """Runs of three or more headings of one level, each a name in lower case. A run of methods shares no names."""
+    headings = (each.block for each in passages if isinstance(each.block, Heading) and not each.quoted)
+    for (_, is_name), run in groupby(headings, lambda each: (each.level, bool(_NAME.fullmatch(each.inline.text.text)))):
+        entries = [entry for each in run for entry in read_entry(each.inline.text, vocabulary)] if is_name else []
+        if len(entries) > 2:
+            yield Draft(entries, "")
 
 
 class _Finder:
@@ -60,7 +73,8 @@ class _Finder:
         if paragraph.opens_item:
             self._read_item(text, depth, paragraph)
         else:
-            for line in text.lines():
+            is_numpydoc = _NUMPYDOC_ITEM.match(text.text)  # its other lines are the descriptions
+            for line in (each for each in text.lines() if not is_numpydoc or _NUMPYDOC_ITEM.match(each.text)):
                 self._read_item(line, depth + bool(depth), paragraph)
 
     def _read_item(self, item: Excerpt, depth: int, paragraph: Paragraph) -> None:

@@ -7,7 +7,7 @@ from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.model import Naming, Proposal, Signature
 from rfckit.analysis.rfc.attribution import attributed
 from rfckit.analysis.rfc.calls import read_calls
-from rfckit.analysis.rfc.candidates import Subject, read_candidates, unreadable_signatures
+from rfckit.analysis.rfc.candidates import Topic, read_candidates, unreadable_signatures
 from rfckit.analysis.rfc.consensus import Ballot
 from rfckit.analysis.rfc.definitions import presented_definitions
 from rfckit.analysis.rfc.head import head_namings, introduced_names
@@ -43,8 +43,8 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
         return replace(proposal, calls=calls, terms=tuple(read_terms(passages, (), profile)) if calls else ())
     keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
     goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
-    subject = Subject(head, file, keys, goals)
-    return _with_apis(proposal, document, passages, subject, profile, tree)
+    topic = Topic(head, file, keys, goals)
+    return _with_apis(proposal, document, passages, topic, profile, tree)
 
 
 def _may_present(passage: Passage) -> bool:
@@ -54,19 +54,19 @@ def _may_present(passage: Passage) -> bool:
 
 
 def _with_apis(
-    proposal: Proposal, document: Document, passages: Sequence[Passage], subject: Subject, profile: Profile, tree: Tree
+    proposal: Proposal, document: Document, passages: Sequence[Passage], topic: Topic, profile: Profile, tree: Tree
 ) -> Proposal:
-    candidates = list(read_candidates(passages, subject, profile))
-    written = choose_statements(candidates, subject, profile)
-    if not written and not subject.namings:
+    candidates = list(read_candidates(passages, topic, profile))
+    written = choose_statements(candidates, topic, profile)
+    if not written and not topic.namings:
         written = presented_definitions(candidates, passages, proposal, document.source, profile)
-    keys = subject.keys.union(key_of(each.api) for each in written)
+    keys = topic.keys.union(key_of(each.api) for each in written)
     written = sorted([*written, *read_operators(passages, keys)], key=lambda each: each.span)
     stated = [Naming(each.name, "signature", each.api) for each in written if each.form == "stated"]
     introduced = (
-        [] if subject.namings or stated else introduced_names(document.source, written, proposal.mentions, profile)
+        [] if topic.namings or stated else introduced_names(document.source, written, proposal.mentions, profile)
     )
-    ballot = Ballot([*subject.namings, *stated, *introduced], subject.file, written, proposal.mentions, profile)
+    ballot = Ballot([*topic.namings, *stated, *introduced], topic.file, written, proposal.mentions, profile)
     namings = ballot.settled()
     names = ballot.proposed_names(namings)
     signatures = attributed(written, namings, names, profile)
@@ -83,9 +83,9 @@ def _with_apis(
         parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
         namings=tuple(namings),
         implementation=implementation,
-        unreadable=tuple(unreadable_signatures(passages, subject, signatures, profile)),
+        unreadable=tuple(unreadable_signatures(passages, topic, signatures, profile)),
         terms=tuple(read_terms(passages, signatures, profile)),
-        variables=read_variables(passages),
+        variables=read_variables(passages, names),
         foreign_signatures=tuple(foreign_signatures(passages, keys)) if signatures else (),
     )
 

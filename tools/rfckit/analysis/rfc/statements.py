@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rfckit.analysis.model import Role, Signature
-from rfckit.analysis.rfc.candidates import Candidate, Subject
+from rfckit.analysis.rfc.candidates import Candidate, Topic
 from rfckit.analysis.rfc.naming import in_file_name, in_package, is_foreign, is_method, is_slip_for_package
 from rfckit.documents.source import Source
 from rfckit.profiles import Profile
@@ -13,13 +13,13 @@ from rfckit.spelling import key_of, last_part, module_of
 class _Chosen:
     """The stated signatures so far, and the modules in which the RFC puts each name."""
 
-    def __init__(self, subject: Subject, profile: Profile) -> None:
+    def __init__(self, topic: Topic, profile: Profile) -> None:
         self.profile = profile
         self.signatures: dict[Signature, None] = {}
         self.apis: set[str] = set()
         self.keys: set[str] = set()
         self._modules: dict[str, set[str]] = {}
-        for naming in subject.namings:
+        for naming in topic.namings:
             self._note_module(naming.dotted)
 
     def _note_module(self, name: str) -> None:
@@ -44,40 +44,40 @@ class _Chosen:
         return not any(each == module or each.endswith(f".{module}") for each in known)
 
 
-def choose_statements(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> list[Signature]:
+def choose_statements(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> list[Signature]:
     """Each with its form. What is neither stated nor a definition is a sketch."""
-    chosen = _Chosen(subject, profile)
-    candidates = _without_background(candidates, subject, profile)
+    chosen = _Chosen(topic, profile)
+    candidates = _without_background(candidates, topic, profile)
     own = [each for each in candidates if each.signature.form != "definition" and _is_own(each, profile)]
-    chosen.add(each.signature for each in own if _presents_an_api(each, subject, profile))
-    chosen.add(_pasted(candidates, subject, profile))
-    _add_first_statements(own, ("naming", "design"), chosen, subject)
+    chosen.add(each.signature for each in own if _presents_an_api(each, topic, profile))
+    chosen.add(_pasted(candidates, topic, profile))
+    _add_first_statements(own, ("naming", "design"), chosen, topic)
     for roles in (("front", "other"), ("overview",)):
         if not chosen.signatures:
-            _add_first_statements(own, roles, chosen, subject)
+            _add_first_statements(own, roles, chosen, topic)
     others = [
         each.signature if each.signature.form == "definition" else each.signature._replace(form="sketch")
         for each in candidates
-        if _is_own(each, profile) and _restates(each.signature, chosen, subject)
+        if _is_own(each, profile) and _restates(each.signature, chosen, topic)
     ]
     return [*chosen.signatures, *others]
 
 
-def _without_background(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> list[Candidate]:
+def _without_background(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> list[Candidate]:
     """Not the APIs that the design builds on, the old form of one that it changes, or a test's own version of it."""
     presented = [each.signature for each in candidates if each.presented and not each.existing]
     stated_anew = {key_of(each.api) for each in presented}
-    covered = (each for each in presented if subject.covers(each.api) and not is_foreign(each.api, profile))
+    covered = (each for each in presented if topic.covers(each.api) and not is_foreign(each.api, profile))
     first = next(covered, None)
 
     def is_background(candidate: Candidate) -> bool:
         signature, api = candidate.signature, candidate.signature.api
         if candidate.existing:
-            return key_of(api) in stated_anew or not subject.covers(api)
+            return key_of(api) in stated_anew or not topic.covers(api)
         if signature.form == "definition":
             return candidate.role == "tests"
         comes_later = first is not None and first.span < signature.span
-        return comes_later and not (subject.covers(api) or is_method(api, profile) or subject.is_akin(api))
+        return comes_later and not (topic.covers(api) or is_method(api, profile) or topic.is_akin(api))
 
     return [each for each in candidates if not is_background(each)]
 
@@ -86,41 +86,41 @@ def _is_own(candidate: Candidate, profile: Profile) -> bool:
     return not candidate.quoted and not is_foreign(candidate.signature.api, profile)
 
 
-def _restates(signature: Signature, chosen: _Chosen, subject: Subject) -> bool:
-    is_proposed = key_of(signature.api) in chosen.keys or subject.covers(signature.api)
+def _restates(signature: Signature, chosen: _Chosen, topic: Topic) -> bool:
+    is_proposed = key_of(signature.api) in chosen.keys or topic.covers(signature.api)
     return is_proposed and signature not in chosen.signatures and not chosen.is_namesake(signature.api)
 
 
-def _presents_an_api(candidate: Candidate, subject: Subject, profile: Profile) -> bool:
+def _presents_an_api(candidate: Candidate, topic: Topic, profile: Profile) -> bool:
     """Where the API is presented, any name in the package counts: it may be a second API, or a wrong name."""
     name = candidate.signature.api
     root = name.partition(".")[0]
     if candidate.role != "naming" or not candidate.presented:
         return False
     if "." not in name:
-        return subject.covers(name)
+        return topic.covers(name)
     return (
         root == profile.package
         or is_slip_for_package(root, profile)
-        or (root.islower() and in_file_name(name, subject.file))
+        or (root.islower() and in_file_name(name, topic.file))
     )
 
 
-def _pasted(candidates: Sequence[Candidate], subject: Subject, profile: Profile) -> Iterator[Signature]:
+def _pasted(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> Iterator[Signature]:
     """Another framework's signature, standing where the RFC's own should and in want of it."""
-    here = [each for each in candidates if each.role == "naming" and subject.covers(each.signature.api)]
+    here = [each for each in candidates if each.role == "naming" and topic.covers(each.signature.api)]
     ours = {last_part(each.signature.api) for each in here if _is_own(each, profile)}
     in_design = (each.signature for each in candidates if each.role == "design" and each.presented)
-    has_own = bool(ours) or any(in_package(each.api, profile) and subject.covers(each.api) for each in in_design)
+    has_own = bool(ours) or any(in_package(each.api, profile) and topic.covers(each.api) for each in in_design)
     for candidate in (each for each in here if each.presented and is_foreign(each.signature.api, profile)):
         if last_part(candidate.signature.api) not in ours and not (candidate.quoted and has_own):
             yield candidate.signature
 
 
-def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, subject: Subject) -> None:
+def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, topic: Topic) -> None:
     for candidate in (each for each in own if each.role in roles):
         name = candidate.signature.api
-        is_wanted = subject.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name)
+        is_wanted = topic.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name)
         if is_wanted and _may_state(candidate, is_first=not chosen.signatures):
             chosen.add([candidate.signature])
 

@@ -10,7 +10,7 @@ from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, Inline, Paragraph, inlines_of
 from rfckit.profiles import Profile
-from rfckit.spelling import key_of
+from rfckit.spelling import is_class_name, key_of
 
 # Not a part of a dotted name, a path or a formula, and not called.
 _WORD = re.compile(
@@ -34,10 +34,22 @@ def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], pro
     return (term for each in own for term in _terms(each, profile) if term.name.span.start not in in_signatures)
 
 
-def read_variables(passages: Sequence[Passage]) -> frozenset[str]:
-    """The names that the design's code assigns or passes as keywords, and that its prose may therefore mean."""
-    code = (each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests"))
-    return frozenset(name for each in code if isinstance(each, Code) for name in _ASSIGNED.findall(each.body.text))
+def read_variables(passages: Sequence[Passage], names: Sequence[str]) -> frozenset[str]:
+    """The names that the design's code assigns or passes as keywords, and that its prose may therefore mean.
+
+    Where `names` has a class, so may the parameters of its methods, as in `log_prob(value)`.
+    """
+    blocks = [each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests")]
+    code = [each.body for each in blocks if isinstance(each, Code)]
+    variables = {name for each in code for name in _ASSIGNED.findall(each.text)}
+    if any(map(is_class_name, names)):
+        own = {"init", *map(key_of, names)}
+        spans = [span for each in blocks for inline in inlines_of(each) for span in inline.code_spans]
+        for text in (each for each in (*code, *spans) if "(" in each.text):
+            methods = read_signatures(text, lambda name: name.islower() and "." not in name and key_of(name) not in own)
+            defined = (each for each in methods if text in spans or f"def {each.name.text}(self" in text.text)
+            variables.update(name for each in defined for name in each.param_names)
+    return frozenset(variables)
 
 
 def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
@@ -54,13 +66,15 @@ def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
 
 def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]:
     text, parameter = inline.text, profile.vocabulary.regex("(?i)<parameters.parameter>")
+    of_another = profile.vocabulary.regex("(?i)<parameters.of-another>")
     code_spans = {span.offset(0): span.text for span in inline.code_spans}
     for sentence in _SENTENCE.finditer(text.text):
         if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
         chinese = _IDEOGRAPH.search(sentence[0])
-        may_call = parameter.search(sentence[0]) and not _DOTTED.search(sentence[0])  # it may be that API's parameter
+        is_anothers = _DOTTED.search(sentence[0]) or of_another.search(sentence[0])  # it may be that API's parameter
+        may_call = parameter.search(sentence[0]) and not is_anothers
         senses = _Senses(sentence[0], profile)
         for word in words:
             name = Word(word[1], text.span_of(*word.span(1)))

@@ -30,6 +30,8 @@ def param_not_accepted(context: Context) -> Iterator[Problem]:
         for word in comparison.rejected:
             name, real = word.text, comparison.real.get(word.text)
             message = Text(f"`{api}` has no parameter `{name}`", f"`{api}` 没有参数 `{name}`")
+            if not real:
+                message = Text(f"{message.en}; remove or rename it", f"{message.zh}，请删去或改名")
             fix = _renaming(comparison, word, real.name, context) if real else None
             yield Problem(word.span, message, name, real.name if real else None, _evidence(context, comparison), fix)
 
@@ -62,7 +64,10 @@ def param_api_order(context: Context) -> Iterator[Problem]:
             positional = (name for name in stated if real[name.text].by_position)
             pairs = zip(positional, expected, strict=False)
             (name, span), meant = next((word, meant) for word, meant in pairs if real[word.text].name != meant)
-            message = Text(f"`{api}` takes `{meant}` before `{name}`", f"`{api}` 的参数 `{meant}` 在 `{name}` 之前")
+            message = Text(
+                f"`{api}` takes `{meant}` before `{name}`; swap them",
+                f"`{api}` 的参数 `{meant}` 在 `{name}` 之前，请对调",
+            )
             yield Problem(span, message, name, None, _evidence(context, comparison))
 
 
@@ -93,7 +98,9 @@ def param_api_default(context: Context) -> Iterator[Problem]:
                 fix = Fix((Edit(span, default),), safe=False)
                 yield Problem(span, message, stated, default, _evidence(context, comparison), fix)
             elif real.is_required and not comparison.api.wrapped:
-                message = Text(f"`{name}` of `{api}` has no default", f"`{api}` 的 `{name}` 没有默认值")
+                message = Text(
+                    f"`{name}` of `{api}` has no default; remove it", f"`{api}` 的 `{name}` 没有默认值，请删去"
+                )
                 yield Problem(span, message, stated, None, _evidence(context, comparison))
 
 

@@ -8,7 +8,7 @@ from rfckit.analysis.model import Signature
 from rfckit.api.model import Api
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
-from rfckit.signatures.diff import ChangeKind, ParameterChange, diff
+from rfckit.signatures.diff import ChangeKind, ParameterChange, counterparts, diff
 from rfckit.signatures.printing import printed
 
 # What breaks, and the cure. {0} is the parameter, {1} its new name or the one that it displaces, {2} its old default.
@@ -63,9 +63,10 @@ def _breaks(signature: Signature, api: Api, context: Context) -> list[ParameterC
     if api.params is None or all(each.stars for each in api.params):
         return []
     trailing = context.project.profile.trailing_name
-    changes = diff(api.params, signature.params, method=api.kind == "method")
+    aliases = _kept_aliases(signature, api, context)
+    synonyms = {each.avoid: each.prefer for each in context.project.profile.conventions}
+    changes = diff(api.params, signature.params, aliases=aliases, synonyms=synonyms, method=api.kind == "method")
     changes = [each for each in changes if each.breaks and not _is_excused(each, signature, trailing)]
-    changes = [each for each in changes if not _keeps_old_name(each, context)]
     if changes and age_of(context.analysis, context.catalogue) == "older":
         # The release may have changed since. If it has a parameter that the RFC lacks, that may be the new one renamed.
         knows_today = not any(each.kind == ChangeKind.REMOVED and each.parameter.by_position for each in changes)
@@ -73,9 +74,10 @@ def _breaks(signature: Signature, api: Api, context: Context) -> list[ParameterC
     return changes
 
 
-def _keeps_old_name(change: ParameterChange, context: Context) -> bool:
-    """Whether a parameter is renamed and the RFC keeps its old name as an alias."""
-    return change.kind == ChangeKind.RENAMED and context.names.is_deliberate(change.parameter.name)
+def _kept_aliases(signature: Signature, api: Api, context: Context) -> dict[str, str]:
+    """Each old name that the RFC keeps as an alias, with the parameter that takes its place."""
+    pairs = counterparts(api.params or (), signature.params, by_place=True)
+    return {old: new.name for old, new in pairs.items() if old != new.name and context.names.is_deliberate(old)}
 
 
 def _is_excused(change: ParameterChange, signature: Signature, trailing: str | None) -> bool:
