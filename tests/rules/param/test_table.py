@@ -130,6 +130,9 @@ def test_a_keyword_that_the_rfc_proposes_is_accepted(findings):
     [
         "We considered an `out` parameter.",
         "Pass it to an optimizer, whose `parameters` argument is unchanged.",
+        "记 `n` 为元素个数，`dim` 为维数。",
+        "## 底层OP设计\n\n参数：\n\n- x：略\n- axis：略\n- reduce_all：略",
+        "```python\na = np.ones(3)\na.spread(keepdims=True)\n```",
         "We chose `trim` over `trimm`.",
         "- `x`、`trim`：略\n- `axis`：略\n- `name`：略",
         "例如\n\n`paddle.spread(a, b)` 与求和不同。",

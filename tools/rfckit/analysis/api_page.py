@@ -1,4 +1,4 @@
-"""Gathers a reference page's claims: what it declares, the parameters that it lists and the examples that it copies."""
+"""Gathers an API page's claims: what it declares, the parameters that it lists and the examples that it copies."""
 
 import re
 from collections.abc import Iterator

@@ -141,7 +141,7 @@ class Call(NamedTuple):
 
 
 class CopiedExample(NamedTuple):
-    """A reference page's `COPY-FROM: api:label` line, which stands for an example in the API's docstring."""
+    """An API page's `COPY-FROM: api:label` line, which stands for an example in the API's docstring."""
 
     api: Word
     label: Word | None
@@ -163,6 +163,7 @@ class Proposal:
     unreadable: tuple[Word, ...] = ()  # names of signatures that could not be read
     terms: tuple[Term, ...] = ()
     variables: frozenset[str] = frozenset()  # of the design's code
+    method_params: frozenset[str] = frozenset()  # of the methods of a proposed class
     foreign_signatures: tuple[Signature, ...] = ()  # the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
     copied_examples: tuple[CopiedExample, ...] = ()

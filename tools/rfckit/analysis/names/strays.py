@@ -35,7 +35,7 @@ class Strays:
         }
         for name, terms in uses.items() if self.params else ():
             is_declared = name in self.params or any(place.form != "sketch" for place in declared.get(name, ()))
-            if is_declared or any(term.is_deliberate for term in terms):
+            if is_declared or name in self.proposal.method_params or any(term.is_deliberate for term in terms):
                 continue
             own = [term for term in terms if term.sense in ("own", "new") and term.style != "code"]
             right = None if name in self.proposal.variables else self._misspelt(name, terms)

@@ -45,6 +45,7 @@ def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str],
     nodes = [node for node in ast.walk(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
     roots = {name: name for name in (*profile.frameworks, "self")} | dict(own)
     roots |= dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
+    roots |= dict.fromkeys(_foreign_values(nodes, roots, profile), "")
     meant_to_fail = {inner for node in nodes if expects_error(node) for inner in ast.walk(node)}
     for node in nodes:
         if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
@@ -53,6 +54,15 @@ def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str],
             if in_package(name, profile) or name in own.values():
                 keywords = tuple(leading_word(each.arg, each, code.text) for each in node.keywords if each.arg)
                 yield Call(name, excerpt_of_node(node, code.text).span, keywords)
+
+
+def _foreign_values(nodes: Sequence[ast.AST], roots: Mapping[str, str], profile: Profile) -> Iterator[str]:
+    """The variables that hold another library's values, as after `a = np.ones(3)`, and so have its methods."""
+    for node in nodes:
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
+            root = dotted_name(node.value.func).partition(".")[0]
+            if roots.get(root, "").partition(".")[0] in profile.frameworks:
+                yield from (each.id for each in node.targets if isinstance(each, ast.Name))
 
 
 def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """What an RFC with a prose title proposes: the functions and classes that its design presents as an interface."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from rfckit.analysis.model import Proposal, Signature
@@ -37,18 +38,22 @@ def presented_definitions(
         return [each for each in public if each.api in introduced]
     spans = (span for each in passages for inline in inlines_of(each.block) for span in inline.code_spans)
     marked = {last_part(span.text.partition("(")[0]) for span in spans}
-    return [each for each in public if each.api in introduced or _is_interface(each, passages, marked, profile)]
+    named, is_only = introduced | marked, len({each.api for each in public}) == 1
+    return [each for each in public if each.api in named or _is_interface(each, passages, is_only, profile)]
 
 
-def _is_interface(signature: Signature, passages: Sequence[Passage], marked: set[str], profile: Profile) -> bool:
-    """Whether the prose names or announces it, or it is only declared. One that its own block uses is an example's."""
-    at = next(at for at, each in enumerate(passages) if each.block.span.holds(signature.span.start))
-    block, name = passages[at].block, last_part(signature.api)
-    if name in marked or not isinstance(block, Code):
-        return True
-    code = block.body
-    if re.search(_USED_AT_TOP_LEVEL.format(re.escape(name)), code.text):
+def _is_interface(signature: Signature, passages: Sequence[Passage], is_only: bool, profile: Profile) -> bool:
+    """Whether a definition that the prose never names is announced, merely declared, or the RFC's only one.
+
+    It is not if its own block uses it, or if it is introduced as an example.
+    """
+    at = bisect_right(passages, signature.span.start, key=lambda each: each.block.span.start) - 1
+    block, name, regex = passages[at].block, re.escape(last_part(signature.api)), profile.vocabulary.regex
+    if not isinstance(block, Code) or re.search(_USED_AT_TOP_LEVEL.format(name), block.body.text):
         return False
     introduction = " ".join(inline.text.text for inline in inlines_of(passages[max(at - 1, 0)].block))
-    is_announced = profile.vocabulary.regex("(?i)<statements.adds>|<statements.presents>").search(introduction)
-    return bool(is_announced or _DECLARED.match(code.text, code.index_at(signature.span.end - 1) + 1))
+    if regex("(?i)<statements.adds>|<statements.presents>").search(introduction):
+        return True
+    code, end = block.body.text, block.body.index_at(signature.span.end - 1) + 1
+    is_declared = _DECLARED.match(code, end) or re.search(rf"""class {name}\b.*:\s*r?["']""", code)
+    return bool(is_declared or is_only) and not regex("(?i)<statements.example>").search(introduction)

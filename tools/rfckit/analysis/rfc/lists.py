@@ -9,6 +9,7 @@ from rfckit.analysis.rfc.list_items import Draft, find_lists
 from rfckit.analysis.rfc.passages import Passage, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import excerpt_of
+from rfckit.documents.model import Heading
 from rfckit.documents.source import Source, Span
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part
@@ -29,6 +30,7 @@ def read_parameter_lists(
     starts = [each.span.start for each in described]
     run: Sequence[Signature] = []  # the signatures since the last list that had any before it
     taken = 0
+    headings = [each.block for each in passages if isinstance(each.block, Heading)]
     calls = (
         read_signatures(excerpt_of(source, Span(0, len(source.text))), _CALLED.__contains__)
         if any(f"def {each}" in source.text for each in _CALLED)
@@ -41,7 +43,8 @@ def read_parameter_lists(
         span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
         upto = bisect_left(starts, span.start)
         is_in_signature = upto > 0 and described[upto - 1].span.end > span.start
-        if is_in_signature or profile.vocabulary.regex("(?ai)<parameters.of-kernel>").search(draft.introduction[-30:]):
+        heading = headings[at - 1] if (at := bisect_left(headings, span, key=lambda each: each.span)) else None
+        if is_in_signature or _is_of_kernel(draft, heading, starts[upto - 1] if upto else 0, profile):
             continue
         fresh, taken = described[taken:upto], upto
         run = fresh[-_MOST_SHARING:] or run
@@ -56,6 +59,14 @@ def read_parameter_lists(
                 else []
             )
             yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]), call_inputs)
+
+
+def _is_of_kernel(draft: Draft, heading: Heading | None, last_signature: int, profile: Profile) -> bool:
+    """Whether the list is announced as the kernel's, or stands in a section on the kernel that states no signature."""
+    regex = profile.vocabulary.regex
+    title = heading.inline.text.text if heading and heading.span.start > last_signature else ""
+    is_announced = regex("(?ai)<parameters.of-kernel>").search(draft.introduction[-30:])
+    return bool(is_announced or regex("(?ai)<parameters.kernel-section>").search(title))
 
 
 def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:

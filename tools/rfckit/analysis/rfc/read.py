@@ -18,8 +18,8 @@ from rfckit.analysis.rfc.naming import file_subject
 from rfckit.analysis.rfc.operators import read_operators
 from rfckit.analysis.rfc.passages import Passage, read_passages
 from rfckit.analysis.rfc.sections import read_sections
-from rfckit.analysis.rfc.statements import choose_statements, overloaded_apis
-from rfckit.analysis.rfc.terms import foreign_signatures, read_terms, read_variables
+from rfckit.analysis.rfc.selection import choose_statements, overloaded_apis
+from rfckit.analysis.rfc.terms import foreign_signatures, read_method_params, read_terms, read_variables
 from rfckit.documents.model import Code, Document
 from rfckit.documents.tree import Tree
 from rfckit.profiles import Profile
@@ -85,7 +85,8 @@ def _with_apis(
         implementation=implementation,
         unreadable=tuple(unreadable_signatures(passages, topic, signatures, profile)),
         terms=tuple(read_terms(passages, signatures, profile)),
-        variables=read_variables(passages, names),
+        variables=read_variables(passages),
+        method_params=read_method_params(passages, names),
         foreign_signatures=tuple(foreign_signatures(passages, keys)) if signatures else (),
     )
 

@@ -8,7 +8,7 @@ from rfckit.analysis.model import Role, Sense, Signature, Term, Word
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
-from rfckit.documents.model import Code, Inline, Paragraph, inlines_of
+from rfckit.documents.model import Block, Code, Inline, Paragraph, inlines_of
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
 
@@ -34,22 +34,29 @@ def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], pro
     return (term for each in own for term in _terms(each, profile) if term.name.span.start not in in_signatures)
 
 
-def read_variables(passages: Sequence[Passage], names: Sequence[str]) -> frozenset[str]:
-    """The names that the design's code assigns or passes as keywords, and that its prose may therefore mean.
+def read_variables(passages: Sequence[Passage]) -> frozenset[str]:
+    """The names that the design's code assigns or passes as keywords, and that its prose may therefore mean."""
+    code = (each for each in _own_design(passages) if isinstance(each, Code))
+    return frozenset(name for each in code for name in _ASSIGNED.findall(each.body.text))
 
-    Where `names` has a class, so may the parameters of its methods, as in `log_prob(value)`.
-    """
-    blocks = [each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests")]
-    code = [each.body for each in blocks if isinstance(each, Code)]
-    variables = {name for each in code for name in _ASSIGNED.findall(each.text)}
-    if any(map(is_class_name, names)):
-        own = {"init", *map(key_of, names)}
-        spans = [span for each in blocks for inline in inlines_of(each) for span in inline.code_spans]
-        for text in (each for each in (*code, *spans) if "(" in each.text):
-            methods = read_signatures(text, lambda name: name.islower() and "." not in name and key_of(name) not in own)
-            defined = (each for each in methods if text in spans or f"def {each.name.text}(self" in text.text)
-            variables.update(name for each in defined for name in each.param_names)
-    return frozenset(variables)
+
+def read_method_params(passages: Sequence[Passage], names: Sequence[str]) -> frozenset[str]:
+    """Where `names` has a class, the parameters of its methods: from each `def`, and spans such as `pdf(value)`."""
+    blocks = _own_design(passages) if any(map(is_class_name, names)) else []
+    own = {key_of(name) for name in ("__init__", *names)}
+
+    def is_method(name: str) -> bool:
+        return name.islower() and "." not in name and key_of(name) not in own
+
+    spans = (span for each in blocks for inline in inlines_of(each) for span in inline.code_spans if "(" in span.text)
+    methods = [method for span in spans for method in read_signatures(span, is_method)]
+    for code in (each.body for each in blocks if isinstance(each, Code) and "(self" in each.body.text):
+        methods += (each for each in read_signatures(code, is_method) if f"def {each.name.text}(self" in code.text)
+    return frozenset(name for each in methods for name in each.param_names)
+
+
+def _own_design(passages: Sequence[Passage]) -> list[Block]:
+    return [each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests")]
 
 
 def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:

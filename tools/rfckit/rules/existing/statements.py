@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rfckit.analysis.existing.age import age_of
-from rfckit.analysis.existing.statements import is_built_on, is_planned, quoted_signatures, said_to_be_lacking
+from rfckit.analysis.existing.claims import is_built_on, is_planned, quoted_signatures, said_to_be_lacking
 from rfckit.analysis.model import Mention, Signature
 from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.rfc.naming import spelt_out
@@ -139,7 +139,8 @@ def _unknown(context: Context) -> Iterator[Problem]:
         name = spelt_out(mention.name.text, profile)
         missing = context.catalogue.resolve(name)
         is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
-        if is_unknown and own.isdisjoint(map(key_of, name.split("."))) and is_built_on(mention, context.analysis):
+        is_own = not own.isdisjoint(key_of(part.removesuffix("_grad")) for part in name.split("."))
+        if is_unknown and not is_own and is_built_on(mention, context.analysis):
             uses.setdefault(name, []).append(mention)
     for name, (first, *others) in list(uses.items())[:100]:
         is_slip = NearMisses(context.proposal, context.catalogue, profile).meant(first)  # api-misspelt reports those
