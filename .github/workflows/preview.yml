@@ -25,8 +25,8 @@ jobs:
       - uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
         with:
           python-version: "3.11"
-      - name: Run the examples, whose failures are for the gate to judge and for the pages to show
-        run: make doctest
+      - name: Run the examples and the laws, whose failures are for the gate to judge and for the pages to show
+        run: make --keep-going doctest verify
         continue-on-error: true
       - run: make preview BASE="origin/$GITHUB_BASE_REF"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1

@@ -75,6 +75,17 @@ def test_what_is_far_from_a_change_is_folded_but_its_heading_is_not():
     assert [passage.folded for passage in passages] == [3, 0, 2, 0, 2]
 
 
+def test_a_ticked_task_is_a_change():
+    page = compare("- [ ] tests", "- [x] tests")
+    assert [(box.parent.name, box.has_attr("checked")) for box in page("input")] == [("del", False), ("ins", True)]
+
+
+def test_a_change_is_never_hidden_in_a_closed_block():
+    block = "<details><summary>More</summary>\n\nIt is {}.\n\n</details>\n\n"
+    page = compare(block.format("kept") + block.format("old"), block.format("kept") + block.format("new"))
+    assert [each.has_attr("open") for each in page("details")] == [False, True]
+
+
 def test_text_in_an_attribute_stays_there():
     link = '<a title="a id=" href="https://a.example/ onclick=alert(1) ">{}</a> &lt;script&gt;'
     page = compare(link.format("old"), link.format("new"))

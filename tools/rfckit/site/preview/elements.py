@@ -10,7 +10,7 @@ from rfckit.site.markup.slots import TAG
 _MAX_DEPTH = 60  # deeper tags are dropped, and their text is kept
 _PIECE = re.compile(rf"{TAG.pattern}|[^<]+")
 _NAME = re.compile(r"</?([a-zA-Z][^\s/>]*)")
-_ATTRIBUTE = re.compile(r'\s([^\s="]+)="([^"]*)"')
+_ATTRIBUTE = re.compile(r'\s([^\s="/>]+)(?:="([^"]*)")?')
 _VOID = frozenset({"br", "col", "hr", "img", "input", "source", "wbr"})
 _BLOCK = re.compile(
     r"p|div|pre|h[1-6r]|[oud]l|li|d[dt]|table|t(?:head|body|foot|[rdh])|caption|blockquote|details|summary|section"

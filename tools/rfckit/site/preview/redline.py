@@ -48,13 +48,18 @@ def _block(old: Element | None, new: Element | None) -> str:
         return new.markup
     if old.blocks or new.blocks:
         sides = (each.blocks or [Element(children=each.children)] for each in (old, new))
-        return new.around("".join(_block(*pair) for pair in _paired(*sides, by_place=new.name == "tr")))
-    return new.around(written(compared(tokens_of(old), tokens_of(new))))
+        return _opened(new).around("".join(_block(*pair) for pair in _paired(*sides, by_place=new.name == "tr")))
+    return _opened(new).around(written(compared(tokens_of(old), tokens_of(new))))
 
 
 def _whole(element: Element, change: str) -> str:
     inner = "".join(_whole(block, change) for block in element.blocks)
-    return element.around(inner or written(marked(tokens_of(element), change)), change)
+    return _opened(element).around(inner or written(marked(tokens_of(element), change)), change)
+
+
+def _opened(element: Element) -> Element:
+    """A closed `<details>` would hide the changes inside it."""
+    return Element("details", element.attributes | {"open": ""}) if element.name == "details" else element
 
 
 def _paired(old: Sequence[Element], new: Sequence[Element], *, by_place: bool = False) -> Iterator[_Pair]:
