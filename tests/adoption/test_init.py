@@ -3,8 +3,6 @@ import tomllib
 import pytest
 import yaml
 
-from rfckit.cli.main import COMMANDS
-
 WORKFLOW = ".github/workflows/rfckit.yml"
 PADDLE = "# paddle.{0} 设计文档\n\n| API名称 | paddle.{0} |\n|---|---|\n| 提交作者 | 林梅 |\n\n参考 `torch.{0}`。\n"
 NEP = "NEP {0}\n=====\n\n:Author: Mei Lin\n:Status: Draft\n\n>>> np.spread(a)\n"
@@ -13,9 +11,7 @@ MANUAL = {"README.md": "# Shop\n", "docs/install.md": "# Installing\n", "docs/us
 
 
 @pytest.fixture
-def init(tmp_path, run_cli, monkeypatch):
-    monkeypatch.setitem(COMMANDS, "init", "")
-
+def init(tmp_path, run_cli):
     def run(files, *arguments, folder="."):
         for name, text in {".git/HEAD": "", **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -85,12 +85,8 @@ def test_the_action(repo, tmp_path):
     runner = {"RUNNER_TEMP": tmp_path, "GITHUB_ACTION_PATH": CHECKOUT, "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
 
     def step(step, status=0, **given):
-        variables = (
-            dict.fromkeys(step["env"], "")
-            | {"DOCTEST": "false", "VERIFY": "false", "LANGUAGE_OF_FINDINGS": "en"}
-            | runner
-            | given
-        )
+        defaults = {"DOCTEST": "false", "VERIFY": "false", "LANGUAGE_OF_FINDINGS": "en"}
+        variables = dict.fromkeys(step["env"], "") | defaults | runner | given
         return run("bash", "-eo", "pipefail", "-c", step["run"], cwd=repo.root, status=status, **variables)
 
     step(install, PYTHON=PYTHON, DOCTEST="true", PADDLE="true", INSTALL="six\n")

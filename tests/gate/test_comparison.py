@@ -117,3 +117,17 @@ def test_a_file_that_cannot_be_read_does_not_stop_the_rest(repo, check):
     report = check()
     assert outcome(report) == (2, [("z.md", 5, "lost.md")])
     assert report["errors"] == ["gbk.md:1: not UTF-8 (GBK or UTF-16?); save it as UTF-8"]
+
+
+def test_a_link_that_a_rename_mends_does_not_answer_for_one_that_it_breaks(repo, check):
+    repo.start({"c.md": "[One](alpha.md)\n\n[Two](beta.md)\n\n[Old](far/alpha.md)\n", "alpha.md": "# Text\n"})
+    repo.commit({"alpha.md": None, "beta.md": "# Text\n"})
+    assert check()["brief"] == [("c.md", 1, "alpha.md")]
+
+
+def test_a_symbolic_link_that_now_leads_nowhere_is_blamed(repo, check):
+    (link := repo.root / "plot.png").symlink_to("one.png")
+    repo.start({"a.md": "![Plot](plot.png)\n", "one.png": "x"})
+    link.unlink()
+    link.symlink_to("two.png")
+    assert check()["brief"] == [("a.md", 1, "plot.png")]

@@ -1,5 +1,6 @@
 """`rfckit check --doctest`, mostly on plain Python, whose workers start at once."""
 
+import shutil
 import sys
 
 import pytest
@@ -81,3 +82,38 @@ def test_an_absent_device_is_an_error(repo, run_cli):
         run_cli("check", "--base", "main", "--device", "cpu", cwd=repo.root)[2]
         == "rfckit: --device needs --doctest or --verify\n"
     )
+
+
+def test_a_package_that_is_installed_as_a_copy_cannot_excuse_itself(repo, check, monkeypatch, tmp_path):
+    rfc = session(">>> from shop import core", ">>> core.TWO", "2")
+    head = {"shop/__init__.py": "", "shop/core.py": "TWO = 3\n"}
+    repo.start(SETTINGS | {"src/shop/__init__.py": "", "src/shop/core.py": "TWO = 2\n", "a.md": rfc})
+    repo.commit({f"src/{name}": text for name, text in head.items()})
+    shutil.copytree(repo.root / "src", tmp_path / "site-packages")
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site-packages"))
+    assert outcome(check("--doctest")) == (1, [("a.md", "failed")])
+
+
+@pytest.mark.parametrize(
+    ("helper", "expected"),
+    [
+        ("A, B, C = 1, 3, 9", "failed"),
+        ("A, C = 1, 9", "failed"),
+        ("A, B, C = 7, 2, 9", "failed"),
+        ("A, B, C = 5, 2, 9", "skipped"),
+    ],
+    ids=["another wrong output", "an exception below", "wrong in another way", "partly mended"],
+)
+def test_an_old_failure_excuses_only_its_own_statement(repo, check, helper, expected):
+    rfc = session(">>> import h", ">>> h.A", "5", ">>> h.B", "2", ">>> h.C", "3")
+    repo.start(SETTINGS | {"a.md": rfc, "h.py": "A, B, C = 1, 2, 9"})
+    repo.commit({"h.py": helper})
+    assert outcome(check("--doctest"))[1] == [("a.md", expected)]
+
+
+def test_an_old_failure_whose_output_varies_is_still_old(repo, check):
+    rfc = session(">>> import os", ">>> os.getpid()", "0") + session(">>> import h", ">>> h.__file__, object()", "0")
+    repo.start(SETTINGS | {"a.md": rfc, "h.py": ""})
+    repo.commit({"a.md": "Reworded.\n\n" + rfc, "h.py": "# A comment\n"})
+    assert outcome(check("--doctest")) == (0, [("a.md", "skipped")] * 2)

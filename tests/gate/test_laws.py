@@ -69,3 +69,39 @@ def test_a_verify_block_that_the_change_breaks_is_an_error(repo, check):
     repo.commit({"rfcs/twice.md": RFC.replace('"2 * x"', '"2 *"')})
     report = check("--verify")
     assert (report["status"], "not valid Python" in report["errors"][0]) == (2, True)
+
+
+def start_with_numpy(repo, body="return x * 2"):
+    """NumPy starts in a tenth of Paddle's time. Returns the RFC."""
+    rfc = RFC.replace("paddle.to_tensor", "numpy.array").replace("paddle", "numpy")
+    repo.start({"rfckit.toml": 'package = "numpy"\n', "a.md": rfc, "impl.py": f"def twice(x):\n    {body}\n"})
+    return rfc
+
+
+def test_an_old_fault_that_another_example_shows_is_old_until_the_code_changes(repo, check):
+    repo.commit({"a.md": start_with_numpy(repo, "return x * 3").replace("1.0, 2.0", "5.0, 7.0")})
+    assert marks(check("--verify")) == {("numpy.twice", "fails in the base too")}
+    repo.commit({"impl.py": "def twice(x):\n    return x * 4\n"})
+    assert marks(check("--verify")) == {("numpy.twice", "failed")}
+
+
+def test_an_old_fault_that_quotes_a_path_is_old(repo, check):
+    start_with_numpy(repo, "return x * 2 if x.ndim else open(__file__ + '.lost')")
+    repo.commit({"impl.py": "# A comment\n" + (repo.root / "impl.py").read_text()})
+    report = check("--verify")
+    assert (report["status"], any(each["known"] for each in report["laws"])) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "notices"),
+    [
+        ("| Reference | impl.py |\n", "", 1, ["check-law-skipped"]),
+        ("numpy.twice", "doubling", 0, ["check-api-gone"]),
+        ('"2 * x"', '"2 * x"\ndomain.y = { low = 0 }', 2, []),
+    ],
+)
+def test_an_api_that_is_no_longer_verified_is_reported(repo, check, old, new, status, notices):
+    rfc = start_with_numpy(repo).replace(old, new)
+    repo.commit({"a.md": rfc if "numpy.twice" in rfc else "# Doubling\n"})
+    report = check("--verify", "--fail-on", "error")
+    assert (report["status"], [each["rule"] for each in report["notices"]]) == (status, notices)

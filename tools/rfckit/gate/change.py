@@ -43,6 +43,7 @@ class Change:
         """Whether a result with this record, whose paths start from `root`, could be different in the base."""
         come_or_gone = self.added | self.deleted | self.folders
         rewritten = self.files | {path.parent for path in come_or_gone} | self.folders
+        come_or_gone |= {path for path in self.modified if path.is_symlink()}  # it may now lead nowhere
         read, probed = map(self.locate, record.read(root)), map(self.locate, record.probed(root))
         return not (rewritten.isdisjoint(read) and come_or_gone.isdisjoint(probed))
 

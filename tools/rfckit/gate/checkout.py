@@ -2,13 +2,13 @@
 
 import contextlib
 import dataclasses
-import sys
+import os
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.dependencies import Dependencies
 from rfckit.errors import RfckitError
 from rfckit.gate import git
 from rfckit.gate.sides import Sides
@@ -48,12 +48,11 @@ def base_checkout(sides: Sides) -> Iterator[Checkout]:
             yield Checkout(root, change.root, dataclasses.replace(project, root=home))
 
 
-def imports_the_head(sides: Sides, record: Dependencies) -> bool:
-    """Whether a result used changed code that is installed from this checkout, as a run in the base would too."""
-    change, root = sides.change, sides.project.root
-    homes = {change.locate(Path(entry)) for entry in sys.path} - {change.locate(root), change.locate(Path.cwd())}
-    used = change.files.intersection(map(change.locate, record.read(root)))
-    return any(file.is_relative_to(home) for file in used for home in homes if home.is_relative_to(change.root))
+def without_places(text: str, root: Path) -> str:
+    """`text` without what differs between two runs of the same code: addresses, and the folders that it ran in."""
+    temporary = re.escape(os.path.realpath(tempfile.gettempdir()))
+    folders = rf"{re.escape(str(root))}|{temporary}[/\\]rfckit-(?:base-\w+[/\\]files|\w+)"
+    return re.sub(rf"{folders}|\b0x[0-9a-f]{{6,}}", "", text)
 
 
 def _moved(path: Path, old: Path, new: Path) -> Path:

@@ -2,16 +2,17 @@
 
 import importlib.util
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from rfckit.documents.read import kind_of
+from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.findings import Text
-from rfckit.gate.checkout import base_checkout, imports_the_head
+from rfckit.gate.checkout import base_checkout, without_places
 from rfckit.gate.findings import new_errors
+from rfckit.gate.lost_laws import lost_apis, lost_laws
 from rfckit.gate.selection import Selection, is_prose
 from rfckit.gate.sides import Sides
 from rfckit.linting.linter import Linter
@@ -25,28 +26,53 @@ _Key = tuple[Path, str]  # an RFC's place in the base, and an API
 
 
 def verify_change(sides: Sides, selection: Selection, devices: Sequence[str]) -> tuple[VerifyReport, list[Notice]]:
-    """The matrix, with an old fault as a known failure, and a notice for each law that passed and is now skipped."""
-    targets, errors = _targets(sides.head, selection.candidates)
-    old_targets, old_errors = _targets(sides.base, sides.base_documents(selection.candidates))
-    digests = {(sides.change.place(Path(each.path)), each.api): each.digest for each in old_targets}
-    everything = any(name.startswith(_DECIDING) for name in sides.changed_settings) or _changes_the_package(sides)
-    has_code = not all(map(is_prose, sides.change.files))
+    """The matrix, with an old fault as a known failure, and a notice for what is no longer verified."""
 
     def key(each: Target | LawResult) -> _Key:
         return sides.origin(Path(each.path)), each.api
 
+    targets, errors = _targets(sides.head, selection.candidates)
+    old_targets, old_errors = _targets(sides.base, sides.base_documents(selection.candidates))
+    before = {(sides.change.place(Path(each.path)), each.api): each for each in old_targets}
+    after = {key(each): each for each in targets}
+    everything = any(name.startswith(_DECIDING) for name in sides.changed_settings) or _changes_the_package(sides)
+    has_code = not all(map(is_prose, sides.change.files))
+
     def is_certain(each: Target | LawResult) -> bool:
         edited = sides.change.locate(Path(each.path)) in sides.change.files
-        return everything or edited or digests.get(key(each)) != each.digest
+        return everything or edited or key(each) not in before or before[key(each)].digest != each.digest
+
+    def is_touched(each: LawResult) -> bool:
+        return sides.change.touches(each.dependencies, sides.project.root)
+
+    def has_same_code(each: LawResult) -> bool:
+        return not (everything or is_touched(each)) and _claims(before[key(each)]) == _claims(after[key(each)])
 
     chosen = [each for each in targets if is_certain(each) or (has_code and _may_use_the_project(sides, each))]
     report = verify_targets(chosen, sides.project, devices)
-    root = sides.project.root
-    results = [each for each in report.results if is_certain(each) or sides.change.touches(each.dependencies, root)]
-    base = _run_base(sides, {key(each) for each in results if each.status != "passed"} & digests.keys(), devices)
-    pairs = [(each, base.get((key(each), each.law, each.device))) for each in results]
-    judged = tuple(_excused(sides, *pair) for pair in pairs)
-    return replace(report, results=judged, errors=tuple(new_errors(sides, errors, old_errors))), list(_lost(pairs))
+    results = [each for each in report.results if is_certain(each) or is_touched(each)]
+    unfilled = {*map(key, chosen)} - {*map(key, report.results)}
+    doubtful = unfilled | {key(each) for each in results if each.status != "passed"}
+    gone = _gone(before.keys() - after.keys(), after.keys() - before.keys())
+    base = _run_base(sides, doubtful & before.keys() | gone, devices)
+    cells = {((Path(each.path), each.api), each.law, each.device): each for each in base.results}
+    pairs = [(each, cells.get((key(each), each.law, each.device))) for each in results]
+    judged = (_excused(sides, new, old, same_code=has_same_code(new)) if old else new for new, old in pairs)
+    errors = new_errors(sides, [*errors, *report.errors], [*old_errors, *base.errors])
+    notices = [*lost_laws(pairs), *lost_apis(each for each in base.results if (Path(each.path), each.api) in gone)]
+    return replace(report, results=tuple(judged), errors=tuple(errors)), notices
+
+
+def _gone(removed: set[_Key], added: set[_Key]) -> set[_Key]:
+    """The `removed` APIs that have neither moved to another RFC nor made way for a new one in their own."""
+    files, apis = {file for file, _ in added}, {api for _, api in added}
+    return {(file, api) for file, api in removed if file not in files and api not in apis}
+
+
+def _claims(target: Target) -> Hashable:
+    """The code and what it is held to: all that decides a verdict, but for the examples that give the inputs."""
+    promises = target.promises | {"examples": ()}
+    return *(part.text for part in target.parts), repr(promises), repr(replace(target.notes, examples=()))
 
 
 def _targets(side: Linter, documents: Iterable[Path]) -> tuple[list[Target], list[str]]:
@@ -74,46 +100,38 @@ def _changes_the_package(sides: Sides) -> bool:
     spec = importlib.util.find_spec(package) if package.isidentifier() else None
     homes = [Path(home) for home in (spec.submodule_search_locations or [spec.origin or ""]) if home] if spec else []
     homes += [sides.project.root / name for name in (package, f"{package}.py") if package]
-    return any(file.is_relative_to(home) for home in map(sides.change.locate, homes) for file in sides.change.files)
+    edited = (file.is_relative_to(home) for home in map(sides.change.locate, homes) for file in sides.change.files)
+    return sides.installed.is_copied or any(edited)
 
 
-def _run_base(sides: Sides, keys: set[_Key], devices: Sequence[str]) -> Mapping[tuple[_Key, str, str], LawResult]:
-    """The base's result for each API of `keys`, law and device."""
+def _run_base(sides: Sides, keys: set[_Key], devices: Sequence[str]) -> VerifyReport:
+    """The base's rows for `keys`. A result's path is the RFC's absolute place in the repository."""
     if not keys:
-        return {}
+        return VerifyReport()
     with base_checkout(sides) as checkout:
 
-        def key(each: Target | LawResult) -> _Key:
-            return checkout.outside(sides.change.place(Path(each.path))), each.api
+        def place(path: str) -> Path:
+            return checkout.outside(sides.change.place(Path(path)))
 
         targets, _ = targets_in_files(sorted({checkout.inside(path) for path, _ in keys}), checkout.project)
-        report = verify_targets([each for each in targets if key(each) in keys], checkout.project, devices)
-        return {(key(each), each.law, each.device): each for each in report.results}
-    return {}
+        chosen = [each for each in targets if (place(each.path), each.api) in keys]
+        report = verify_targets(chosen, checkout.project, devices)
+        results = (replace(each, path=str(place(each.path))) for each in report.results)
+        parts = (error.partition(": ") for error in report.errors)
+        errors = (f"{display_path(place(path))}: {cause}" for path, _, cause in parts)
+        return replace(report, results=tuple(results), errors=tuple(errors))
+    return VerifyReport()
 
 
-def _excused(sides: Sides, result: LawResult, old: LawResult | None) -> LawResult:
-    """`result` without the faults that the base has too. With none left, it is a known failure."""
-    if result.status != "failed" or old is None or old.status != "failed":
+def _excused(sides: Sides, result: LawResult, old: LawResult, *, same_code: bool) -> LawResult:
+    """`result` without the faults that the base has too. With none left, it is a known failure.
+
+    Other examples show one fault on another input. So with the `same_code`, each old fault answers for any new one.
+    """
+    if {result.status, old.status} != {"failed"} or sides.installed.may_be_in(result.dependencies):
         return result
-    if imports_the_head(sides, result.dependencies):
-        return result
-    new = [fault for fault in result.faults if fault.reason not in {each.reason for each in old.faults}]
-    if not new:
+    reasons = {without_places(fault.reason, sides.change.root) for fault in old.faults}
+    new = [fault for fault in result.faults if without_places(fault.reason, sides.change.root) not in reasons]
+    if not new or (same_code and len(result.faults) <= len(old.faults)):
         return replace(result, status="skipped", known="fails in the base too")
     return replace(result, reason=new[0].reason, reproducer=new[0].reproducer, other_faults=tuple(new[1:]))
-
-
-def _lost(pairs: Iterable[tuple[LawResult, LawResult | None]]) -> Iterator[Notice]:
-    """Laws that are skipped for one reason share a notice."""
-    groups: dict[tuple[str, int, str, str, str], list[str]] = {}
-    for new, old in pairs:
-        if old and (old.status, new.status) == ("passed", "skipped"):
-            reason = f"known to fail: {new.known}" if new.known else new.reason or ""
-            groups.setdefault((new.path, new.line, new.api, new.device, reason), []).append(f"`{new.law}`")
-    for (path, line, api, device, reason), laws in groups.items():
-        message = Text(
-            f"{api} passed {', '.join(laws)} on {device} in the base, and that is now skipped: {reason}",
-            f"{api} 在基线中曾在 {device} 上通过 {'、'.join(laws)}，现在被跳过：{reason}",
-        )
-        yield Notice(path, line, "check-law-skipped", "warning", message)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.metadata_facts import number_in_name
+from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind
 from rfckit.documents.source import MAX_BYTES

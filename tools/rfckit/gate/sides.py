@@ -12,6 +12,7 @@ from rfckit.documents.read import kind_of
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import BaseTree, Change
+from rfckit.gate.installed import InstalledCode
 from rfckit.gate.renames import find_renames
 from rfckit.gate.settings import base_catalogue, base_project, changed_settings, settings_changed
 from rfckit.linting.files import FOLDER_KINDS
@@ -54,6 +55,10 @@ class Sides:
     @cached_property
     def renames(self) -> dict[Path, Path]:
         return find_renames(self.change, BaseTree(self.change))
+
+    @cached_property
+    def installed(self) -> InstalledCode:
+        return InstalledCode(self.change, self.project.root)
 
     def origin(self, path: Path) -> Path:
         """Where the head's file lay in the base, or would have lain."""

@@ -21,6 +21,7 @@ _NOTICES = {
     "doctest": ("An example fails.", "error"),
     "check-example-skipped": ("An example that ran in the base is now skipped.", "error"),
     "check-example-gone": ("An example that ran in the base is gone.", "warning"),
+    "check-api-gone": ("An API that was verified in the base is no longer proposed.", "warning"),
     "check-law-skipped": ("A law that an API passed in the base is now skipped.", "warning"),
     "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
 }

@@ -1,0 +1,39 @@
+"""The gate's notices of what was verified in the base and no longer is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rfckit.documents.source import display_path
+from rfckit.findings import Text
+from rfckit.reports.findings.report import Notice
+from rfckit.verify.results import LawResult
+
+
+def lost_laws(pairs: Sequence[tuple[LawResult, LawResult | None]]) -> Iterator[Notice]:
+    """From the head's results, each with the base's. Laws that are skipped for one reason share a notice.
+
+    One law may stop applying for a good reason. It is an error when none is left, since then any code would pass.
+    """
+    judged = {(new.path, new.api, new.device) for new, _ in pairs if new.mark != "skipped"}
+    groups: dict[tuple[str, int, str, str, str], list[str]] = {}
+    for new, old in pairs:
+        if old and (old.status, new.status) == ("passed", "skipped"):
+            reason = f"known to fail: {new.known}" if new.known else new.reason or ""
+            groups.setdefault((new.path, new.line, new.api, new.device, reason), []).append(f"`{new.law}`")
+    for (path, line, api, device, reason), laws in groups.items():
+        message = Text(
+            f"{api} passed {', '.join(laws)} on {device} in the base, and that is now skipped: {reason}",
+            f"{api} 在基线中曾在 {device} 上通过 {'、'.join(laws)}，现在被跳过：{reason}",
+        )
+        yield Notice(path, line, "check-law-skipped", "warning" if (path, api, device) in judged else "error", message)
+
+
+def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
+    """From the base's results for the APIs that the head no longer proposes."""
+    for path, line, api in dict.fromkeys(
+        (each.path, each.line, each.api) for each in results if each.mark != "skipped"
+    ):
+        message = Text(
+            f"{api} was verified in the base, and is no longer proposed", f"{api} 在基线中经过验证，现已不再提出"
+        )
+        yield Notice(display_path(Path(path)), line, "check-api-gone", "warning", message)
