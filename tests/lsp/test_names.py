@@ -85,6 +85,13 @@ async def test_rename_refuses_to_do_half_the_job(editor):
         await editor.rename("- `ax|is`", "axes")
 
 
+async def test_rename_refuses_to_leave_a_reference_behind_that_it_may_not_change(editor):
+    (editor.folder.parent / "far.py").write_text(editor.reference)
+    await editor.write(editor.rfc.replace("(foo.py)", "(../far.py)"))
+    with pytest.raises(JsonRpcException, match=r"far\.py: is excluded or outside"):
+        await editor.rename("- `ax|is`", "axes")
+
+
 INLINE = """\
 <!-- rfckit: reference -->
 ```python

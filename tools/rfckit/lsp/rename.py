@@ -44,6 +44,9 @@ def rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit | None
     if path := linted_implementation(rfc):
         source = view.session.tree.read(path)
         places[source] = _places_in_file(source, rfc, word.text)
+    elif (file := rfc.analysis.implementation.file) and view.session.tree.exists(file.source.path):
+        why = Text("is excluded or outside the project, so it cannot be changed", "已被排除或在项目之外，无法修改")
+        places[file.source] = PythonPlaces(problem=why)
     taken = {name for each in rfc.proposal.signatures if word.text in each.param_names for name in each.param_names}
     if any(places_in_blocks(rfc.analysis, new, OwnApis((), {}))):  # such as `np`, in an oracle
         taken.add(new)

@@ -74,8 +74,8 @@ def follows(fit: TemplateFit) -> Text:
 
 def _is_adapted(fit: TemplateFit, context: Context) -> bool:
     """Whether the author left sections out on purpose: several of them, or with no gap in the numbers."""
-    written = context.project.profile.vocabulary.words("numbering.numeral")[:9]
-    numerals = {numeral: value for each in ("123456789", written) for value, numeral in enumerate(each, 1)}
+    written = (*"1234567890", *context.project.profile.vocabulary.words("numbering.numeral"))
+    numerals = {numeral: place % 10 for place, numeral in enumerate(written, 1) if place % 10}  # from one to nine
     present = [fit.found[key][0] for key in fit.main_parts() if fit.found[key]]
     headings = [
         block
