@@ -91,12 +91,14 @@ class _Run:
             first = outcome.values[-1]["example"] + 1
 
     def _judge(self) -> Any:
+        previous = None
         for number in range(1, _MOST_PROCESSES + 1):
             outcome = self._job("job:judge", _CHECKS_IN_A_JOB, is_last_process=number == _MOST_PROCESSES)
             if outcome.values:
                 return outcome.values[0]
-            if (outcome.fault or "").startswith("raised"):
-                break
+            if (outcome.fault or "").startswith("raised") and outcome.fault == previous:
+                break  # one such error may come of damaged memory, but not two that are the same
+            previous = outcome.fault
             if outcome.fault != "exited with status 75":  # which asks for a process with a sound device
                 with (self.folder / "journal").open("a", encoding="utf-8") as journal:
                     journal.write(f"{json.dumps(self._cause(outcome))}\n")
@@ -124,9 +126,8 @@ class _Run:
 
     def _recurs(self, fault: dict[str, str]) -> bool:
         outcome = self._job("job:reproduce", 4, script=fault["script"])
-        has_died = (outcome.fault or "").startswith(("crashed", "exited"))
-        if has_died or fault["status"] == "died":
-            return has_died
+        if (outcome.fault or "").startswith(("crashed", "exited")):
+            return True
         return bool(outcome.values) and (fault["kind"].startswith("raises") or outcome.values == ["AssertionError"])
 
     def _all(self, status: str, reason: str, **more: object) -> list[dict[str, Any]]:

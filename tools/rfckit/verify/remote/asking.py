@@ -18,6 +18,15 @@ from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial, Unavailable
 FORWARD = Check(forward)
 RESTART = 75  # the exit status that asks for a new process
 GAVE_UP = "the process died too often"
+_SUPERVISED = """\
+import subprocess
+import sys
+
+script = r'''
+{script}raise SystemExit(42)
+'''
+assert subprocess.run([sys.executable, "-c", script]).returncode == 42, "the process ended early"
+"""
 
 
 class Asker:
@@ -80,9 +89,12 @@ class Asker:
         if is_hang(death.cause):
             alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)"
             death.transcript.lines.insert(0, alarm)
-        during = "" if check.stage in ("forward", "backward") else f" in the check of {check.stage.replace('_', ' ')}"
+        during = f" in {check.stage.replace('_', ' ')}" if "static" in check.stage else ""
         kind = "hang" if is_hang(death.cause) else "crash"
-        return self._failure("died", case, death.transcript, f"the process {death.cause}{during}", kind)
+        verdict = self._failure("died", case, death.transcript, f"the process {death.cause}{during}", kind)
+        if death.cause == "exited with status 0":  # as Fortran's STOP does, which would pass for success
+            return verdict._replace(script=_SUPERVISED.format(script=verdict.script))
+        return verdict
 
     def _failure(self, status: Status, case: Case, transcript: Transcript, message: str, kind: str) -> Verdict:
         shown = case.with_floats(transcript.dtype) if transcript.dtype else case

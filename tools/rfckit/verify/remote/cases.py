@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -129,6 +130,12 @@ class Case:
     @property
     def is_finite(self) -> bool:
         return all(np.isfinite(array.data).all() for array in self.arrays.values())
+
+    @property
+    def names_a_dtype(self) -> bool:
+        """Whether an argument or a default is a floating-point dtype."""
+        values = (self.value(slot) for slot in self.slots)
+        return any(isinstance(each, str | Code) and re.search(r"float\d+'?$", literal(each)) for each in values)
 
     def value(self, slot: Slot) -> Any:
         return self.arguments.get(slot.name, slot.default)

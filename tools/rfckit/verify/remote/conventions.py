@@ -17,6 +17,8 @@ class Conventions(NamedTuple):
     indices: Patterns = ()  # these and `labels` count as `no_gradient` too, and are tried far out of range
     labels: Patterns = ()
     updated: Patterns = ()  # tensors that a call may write to
+    probabilities: Patterns = ()  # tensors with values from 0 to 1
+    positive: Patterns = ()
     axis_parameters: Patterns = ()
     keepdim_parameters: Patterns = ()
     dtype_parameters: Patterns = ()
@@ -26,7 +28,10 @@ class Conventions(NamedTuple):
     dynamic_only: Patterns = ()
     uninitialised: Patterns = ()
     about_memory: Patterns = ()  # the result is meant to depend on the layout
+    no_backward: Patterns = ()
+    modifies: Patterns = ()  # in a parameter's entry: with it, the call writes to an input
     ordered: Patterns = ()  # in a parameter's entry: its values must be in order
+    dtype_spellings: Mapping[str, str] = {}  # what a docstring means by the name of a dtype
     # The other forms of a function.
     receiver: str = ""
     in_place_suffix: str = ""

@@ -29,12 +29,12 @@ def weights_for(output: Output) -> np.ndarray:
 
 
 def differentiable(trial: Trial, outputs: Sequence[Output]) -> list[int]:
-    """The positions of the results that the framework tracks. If it tracks none, those that it might."""
+    """The positions of the results that the framework tracks. If it tracks none, the first that it might."""
     framework = trial.subject.framework
     dense = [each for each in outputs if framework.is_tensor(each.value) and framework.layout(each.value) == "dense"]
     real = [each.name for each in dense if each.data.dtype.kind in "fc"]
     tracked = [each.name for each in dense if each.name in real and framework.is_tracked(each.value)]
-    return [index for index, each in enumerate(outputs) if each.name in (tracked or real)]
+    return [index for index, each in enumerate(outputs) if each.name in (tracked or real[:1])]
 
 
 def backward(trial: Trial, case: Case, outputs: Sequence[Output]) -> dict[str, Output | None]:
@@ -48,6 +48,8 @@ def backward(trial: Trial, case: Case, outputs: Sequence[Output]) -> dict[str, O
         outputs=f"[{names}]", inputs=f"[{', '.join(case.watched)}]", weights=f"[{weights}]"
     )
     found = {each.name: each for each in trial.assign("gradients", call)}
+    if len(found) < sum(each is not None for each in trial.scope["gradients"]) and not case.is_empty:
+        raise Skip("no valid input: the gradient is not dense")
     return {name: found.get(f"gradients[{index}]") for index, name in enumerate(case.watched)}
 
 

@@ -17,6 +17,7 @@ from rfckit.verify.remote.trial import Skip
 
 _MOST_FAULTS = 3  # for one law
 _TRIES, _DEATHS = 150, 6  # in shrinking one case; each death costs a process
+_EXTREME = {"nan", "infinite", "huge"}  # families of values that keep one loop from ending
 _WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can cause on different inputs
 
 
@@ -30,6 +31,8 @@ class Fault(NamedTuple):
         """Whether a failure of this kind on `case` is likely to have this fault's cause."""
         is_alike = kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG
         if is_alike and kind.startswith("raises"):
+            return True
+        if kind == self.verdict.kind == "hang" and case.families & _EXTREME and self.case.families & _EXTREME:
             return True
         if case.member != self.case.member:
             return False
@@ -115,7 +118,7 @@ class Search:
         owner = "crash" if verdict.status == "died" and "crash" in self.laws else name
         fault = Fault(owner, check, case, verdict)
         if earlier := next((each for each in self.faults if _is_one_cause(each, fault)), None):
-            tally.elsewhere.append(earlier)
+            tally.elsewhere += [earlier] * (earlier.law != name)
             return
         self.faults.append(fault)
         known = self.tallies[owner].faults  # one found earlier may turn out to be a special case of this one
@@ -139,9 +142,11 @@ class Search:
 
 
 def _is_one_cause(earlier: Fault, later: Fault) -> bool:
-    """Whether two laws see one wrong result: the same kind of input breaks both, and the examples break neither."""
+    """Whether two laws meet one fault: the same kind of input breaks both, and the examples break neither."""
+    is_same_input = (earlier.case.families, earlier.case.member) == (later.case.families, later.case.member)
+    if earlier.verdict.status == later.verdict.status == "died":  # a bad read may be fatal in any check
+        return earlier.case.key == later.case.key or (is_same_input and bool(later.case.families))
     if earlier.law == later.law or later.law not in ("device", "oracle", "shipped"):
         return False
     is_forward = not earlier.check.watched and earlier.verdict.status == later.verdict.status == "broken"
-    is_same_input = (earlier.case.families, earlier.case.member) == (later.case.families, later.case.member)
     return is_forward and is_same_input and bool(later.case.families) and earlier.law != "forms"

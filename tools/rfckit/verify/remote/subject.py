@@ -17,7 +17,7 @@ from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import resolve
 
 # The variables of the laws' scripts.
-_VARIABLES = ("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device")
+_VARIABLES = ("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device", "self")
 
 
 @cache
@@ -100,7 +100,9 @@ class Subject:
 
     def changes_input(self, case: Case) -> bool:
         flags = self.slots(case, self.conventions.in_place_parameters)
-        return self.is_in_place or any(case.value(slot) is True for slot in flags)
+        given = [slot for slot in case.slots if slot.keyword and case.arguments.get(slot.name)]
+        is_stated = any(says(slot.description, self.conventions.modifies) for slot in given)
+        return self.is_in_place or is_stated or any(case.value(slot) is True for slot in flags)
 
     def says(self, patterns: Patterns) -> bool:
         """Whether the docstring does."""
@@ -120,4 +122,7 @@ class Subject:
     def promised_dtypes(self, case: Case) -> list[str]:
         """For the first tensor: those that the RFC lists, or else those in the docstring."""
         entries = (slot.description for slot in case.slots if case.first and slot.name == case.first.parameter)
-        return list(self.request.get("dtypes") or listed_dtypes(next(entries, "")))
+        if next(iter(case.arrays), "") not in self.operands(case):
+            return []
+        listed = self.request.get("dtypes") or listed_dtypes(next(entries, ""))
+        return [self.conventions.dtype_spellings.get(dtype, dtype) for dtype in listed]

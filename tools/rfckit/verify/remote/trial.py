@@ -38,10 +38,7 @@ class Refused(Exception):
 
     def __init__(self, error: BaseException, trial: Trial) -> None:
         self.text = " ".join(str(error).split())
-        said = re.split(
-            r" \[Hint: | \(at [/\w]", re.sub(r".*(?:Error Message Summary: -+|<--- HERE.*?Error:) ", "", self.text)
-        )[0]
-        super().__init__(f"{type(error).__name__}: {said[:240]}".removesuffix(": "))
+        super().__init__(f"{type(error).__name__}: {_gist(self.text)}".removesuffix(": "))
         self.opening = str(error).partition("\n")[0][:40]
         self.trial, self.is_accident = trial, _is_accident(error)
 
@@ -90,14 +87,17 @@ class Trial:
         """Add a line without running it."""
         self.transcript.lines.append(line)
 
-    def run(self, code: str, *, is_harmless: bool = False) -> None:
+    def run(self, code: str, *, is_input: bool = False) -> None:
+        """Raises `Refused`, unless the statement only makes an input."""
         self.write(code)
-        if not is_harmless:
+        if not is_input:
             self._note(self.transcript)
         try:
             exec(compiled(code), self.scope)
             self.subject.framework.synchronize()
         except (Exception, SystemExit) as error:
+            if is_input:
+                raise Skip(f"no valid input: it cannot be made: {Refused(error, self)}") from None
             raise Refused(error, self) from None
 
     def constant(self, data: np.ndarray) -> str:
@@ -119,9 +119,7 @@ class Trial:
     def bind(self, case: Case, instead: Mapping[str, str] = {}) -> None:
         """Make the case's tensors. `instead` has other source for some of them."""
         for name, array in case.arrays.items():
-            self.run(
-                f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}", is_harmless=True
-            )
+            self.run(f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}", is_input=True)
 
     def expression(self, case: Case, callee: Callee | None = None) -> str:
         """Source for the call. A layer with parameters is built first: from a seed, and in the inputs' dtype."""
@@ -179,6 +177,13 @@ class Trial:
             except Exception:  # a tensor without memory, which stands for None
                 return
             yield Output(name, source, data, dtype, value)
+
+
+def _gist(text: str) -> str:
+    """Without the traceback that a framework may put before its message, and the hints and source path after it."""
+    if 'File "' in text:
+        text = re.split(r"\w+Error: ", text)[-1]
+    return re.split(r" \[Hint: | \(at [/\w]", text)[0][:240]
 
 
 def _is_accident(error: BaseException) -> bool:

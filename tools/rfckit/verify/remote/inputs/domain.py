@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rfckit.verify.remote.cases import Array, Case
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
 
@@ -28,7 +29,7 @@ def restored(subject: Subject, model: Case, case: Case) -> Case:
         for project in _structure(subject, model, name):
             if project is _ascending or is_square(array.data):
                 arrays[name] = array.holding(project(arrays[name].data))
-        low, high = _bounds(subject, array.parameter)
+        low, high = _tensor_bounds(subject, model, name)
         if not _is_within(array.data, low, high):
             arrays[name] = array.holding(_squeezed(arrays[name].data, low, high))
     return case.with_arrays(arrays)
@@ -43,17 +44,29 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
                 return False
         if _are_distinct(model.arrays.get(name)) and name not in subject.operands(case) and not _are_distinct(array):
             return False
-        if not _is_within(array.data, *_bounds(subject, array.parameter)):
+        if not _is_within(array.data, *_tensor_bounds(subject, model, name)):
             return False
     if _indices_fit(subject, model) and not _indices_fit(subject, case):
         return False
-    for name, value in case.arguments.items():
-        choices = subject.request.get("domains", {}).get(name, {}).get("choices")
-        if choices is not None and value not in choices:
-            return False
-        if type(value) in (int, float) and not _is_within(np.array(value), *_bounds(subject, name)):
-            return False
-    return True
+    return all(_is_allowed(subject, model, case, name) for name in case.arguments)
+
+
+def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
+    """A list of one or two axes may be a permutation by chance."""
+    value, was = case.arguments[name], model.arguments.get(name, ())
+    if _is_permutation(was, model) and len(was) > 2 and not _is_permutation(value, case):
+        return False
+    if (choices := subject.request.get("domains", {}).get(name, {}).get("choices")) is not None:
+        return value in choices
+    return type(value) not in (int, float) or _is_within(np.array(value), *_bounds(subject, name))
+
+
+def _is_permutation(value: object, case: Case) -> bool:
+    """Whether it lists each axis of the first tensor once."""
+    rank = case.first.data.ndim if case.first else 0
+    if not isinstance(value, list | tuple) or not all(type(each) is int and -rank <= each < rank for each in value):
+        return False
+    return sorted(each % rank for each in value) == list(range(rank))
 
 
 def _indices_fit(subject: Subject, case: Case) -> bool:
@@ -91,6 +104,18 @@ def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | Non
     return declared.get("low"), declared.get("high")
 
 
+def _tensor_bounds(subject: Subject, model: Case, name: str) -> tuple[float | None, float | None]:
+    """Those declared, or else those that the parameter's name implies, if the example bears them out."""
+    array = model.arrays[name]
+    if (declared := _bounds(subject, array.parameter)) != (None, None):
+        return declared
+    conventions = subject.conventions
+    for names, low, high in ((conventions.probabilities, 0, 1), (conventions.positive, 0, None)):
+        if matches(array.parameter, names) and _is_within(array.data, low, high):
+            return low, high
+    return None, None
+
+
 def _is_within(data: np.ndarray, low: float | None, high: float | None) -> bool:
     """A nan lies within no bounds."""
     return bool((low is None or (data.real >= low).all()) and (high is None or (data.real <= high).all()))
@@ -99,7 +124,7 @@ def _is_within(data: np.ndarray, low: float | None, high: float | None) -> bool:
 def _squeezed(data: np.ndarray, low: float | None, high: float | None) -> np.ndarray:
     """Values that lie outside are mirrored inside, so that they stay different from each other."""
     if low is not None and high is not None and high > low:
-        return np.where((data < low) | (data > high), low + np.abs(data - low) % (high - low), data)
+        return np.where((data < low) | (data > high), low + np.nan_to_num(np.abs(data - low)) % (high - low), data)
     if low is not None:
         return np.asarray(low + np.abs(data - low))
     return np.asarray(high - np.abs(data - high)) if high is not None else data

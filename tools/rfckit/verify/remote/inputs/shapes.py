@@ -30,11 +30,13 @@ def shape_edits(subject: Subject, base: Case) -> Iterator[Edit]:
             label = f"{family} along axis {axis}"
             yield Edit(family, label, partial(_along, subject, axis, size, jointly=False))
             yield Edit(family, f"{label} and its like", partial(_along, subject, axis, size, jointly=True))
-    for name in names[:4] if len(names) > 1 else ():
-        # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
-        yield Edit("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), Validity.DOUBTFUL)
-        yield Edit("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), Validity.DOUBTFUL)
-        yield Edit("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), Validity.DOUBTFUL)
+    # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
+    needs_one_shape = subject.says((r"same (?:shape|size)",)) and not subject.says(("broadcast",))
+    validity = Validity.INVALID if needs_one_shape else Validity.DOUBTFUL
+    for name in names[:3] if len(names) > 1 else ():
+        yield Edit("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), validity)
+        yield Edit("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
+        yield Edit("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), validity)
         yield Edit("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
 
 

@@ -130,7 +130,7 @@ def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Chang
     for name in (each for each in names if each in case.arrays and case.arrays[each].data.size):
         array = case.arrays[name]
         random = np.random.RandomState([subject.request.get("seed", 0) % 2**32, zlib.crc32(f"{label} {name}".encode())])
-        data = change(array.data, random)
+        data = change(array.data.astype(int) if array.dtype == "bool" else array.data, random)
         arrays[name] = array.holding(data if array.layout == "dense" else np.where(array.data == 0, 0, data))
     return restored(subject, case.origin or case, case.with_arrays(arrays))
 

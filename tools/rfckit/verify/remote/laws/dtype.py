@@ -34,7 +34,7 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_is_as_asked, at_most=20, topic="result dtype")
     if (
         seen.is_accepted
-        and not any("float" in str(case.value(slot)) for slot in asked)
+        and not case.names_a_dtype
         and len({array.dtype for array in case.arrays.values() if array.is_float}) == 1
     ):
         yield Check(_follows, at_most=30, topic="result dtype")
@@ -70,6 +70,8 @@ def _follows(trial: Trial, case: Case) -> None:
     given = next(array.dtype for array in case.arrays.values() if array.is_float)
     if not any(case.arrays[name].is_float for name in trial.subject.operands(case)):
         raise Skip("no operand is of floating point")
+    if case.member.startswith(".") and not any(slot.of_constructor and slot.name in case.arrays for slot in case.slots):
+        raise Skip("the instance has a dtype of its own")
     results = [each for each in _tensors(trial, case) if each.data.dtype.kind in "fc"]
     if not results:
         raise Skip("no result is a floating-point tensor")

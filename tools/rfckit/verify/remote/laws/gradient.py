@@ -23,6 +23,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
 _MOST_ELEMENTS = 64  # whose slope is taken one by one
+_LARGEST = 1e10  # a result beyond this comes of an input that is as good as singular
 _KINK = "no input is one at which it is smooth"
 
 
@@ -41,6 +42,11 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if not (lists := watch_lists(subject, case)):
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
     seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
+    if subject.says(subject.conventions.no_backward):
+        raise Skip("it says that it has no gradient")
+    is_about_nan = "nan" in subject.api.lower() or subject.says((r"\bnans?\b",))
+    if not is_about_nan and not case.is_finite:
+        raise Skip("no valid input")
     if not case.families & {"dtype", "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
         yield from (Check(_gradients, at_most=120, watched=names) for names in lists)
 
@@ -49,11 +55,7 @@ def _gradients(trial: Trial, case: Case) -> None:
     case = _in_float64(trial, case)
     trial.transcript.dtype = case.arrays[case.watched[0]].dtype
     outputs = _forward(trial, case)
-    if not (positions := differentiable(trial, outputs)):
-        raise Skip("no result is a floating-point tensor")
-    if not all(np.isfinite(outputs[index].data).all() for index in positions):
-        raise Skip("no valid input: the result is not finite")
-    differences = Differences(trial, case, positions, outputs)
+    differences = Differences(trial, case, _smooth_results(trial, case, outputs), outputs)
     try:
         gradients = backward(trial, case, outputs)
     except Refused as refused:
@@ -73,7 +75,21 @@ def _gradients(trial: Trial, case: Case) -> None:
             and differences.centre.size
             and (trial.is_kept or not _agrees(differences, case, name, found))
         ):
-            _compare_elements(trial, differences, case, name, found, outputs[positions[0]])
+            _compare_elements(trial, differences, case, name, found, outputs[differences.positions[0]])
+
+
+def _smooth_results(trial: Trial, case: Case, outputs: list[Output]) -> list[int]:
+    """The positions of the results to differentiate. Raises `Skip` if they can have no gradient."""
+    if not (positions := differentiable(trial, outputs)):
+        raise Skip("no result is a floating-point tensor")
+    if not all((np.abs(outputs[index].data) < _LARGEST).all() for index in positions):
+        raise Skip("no valid input: the result is huge, or not finite")
+    if any(each.value is trial.scope[name] for each in outputs for name in case.watched):
+        raise Skip("no valid input: it returns its input")
+    sizes = case.arrays[case.watched[0]].data.shape[-2:]
+    if len(outputs) > 1 and len(set(sizes)) > 1 and any(each.data.shape[-2:] == (max(sizes),) * 2 for each in outputs):
+        raise Skip("no valid input: a square factor of an oblong matrix is not unique")
+    return positions
 
 
 def _forward(trial: Trial, case: Case) -> list[Output]:

@@ -27,8 +27,7 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if not any(case.arrays[name].is_float for name in subject.operands(case)):
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
     seen.require_result(case)
-    dtypes = [case.value(slot) for slot in subject.slots(case, subject.conventions.dtype_parameters)]
-    if any("float" in str(each) for each in dtypes):
+    if case.names_a_dtype:
         raise Skip("it is told which dtype to compute in")
     if case.is_finite and not case.is_empty and "dtype" not in case.families:
         yield Check(_single_against_double, at_most=70)

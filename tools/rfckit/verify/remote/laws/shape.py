@@ -16,6 +16,7 @@ from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial
 
+_COUNTS_FROM_ZERO = r"(?i)non-?negative|be positive|\[0,|(?:>=|greater than or equal to) ?0"
 _NAMES_THE_CAUSE = r"(?i)rank|dim|shape|size|\d-?d\b|ax[ie]s|empty|zero|numel|element|length|scalar|matri|vector|range"
 
 
@@ -49,15 +50,15 @@ def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
 
 def _zero_dimensional(trial: Trial, case: Case) -> None:
     twins = [with_rank(trial.subject, rank, case) for rank in (1, 2)]
-    shapes = [trial.aside().call("got", twin)[0].data.shape for twin in twins if twin]
+    shapes = [each.data.shape for twin in twins if twin for each in trial.aside().call("got", twin)[:1]]
     try:
         got = trial.call("got", case)
     except Refused as refused:
         raise _unclear(refused, "0-D") from None
-    if [len(each) for each in shapes] == [1, 2] and all(
-        twin and twin.first and twin.first.data.shape == each for twin, each in zip(twins, shapes, strict=True)
-    ):
-        same_shape(trial, got[0], (), "it keeps the shape of a vector and of a matrix, but gives", "for")
+    # An argument or the docstring may well ask for a vector, as those of `tile` and `flatten` do.
+    is_plain = case.arguments.keys() <= case.arrays.keys() and not trial.subject.says((r"\b0-?d\b|scalar",))
+    if is_plain and shapes == [twin.first.data.shape for twin in twins if twin and twin.first]:
+        same_shape(trial, got[0], (), "it keeps the shape of a vector and of a matrix, but 0-D gives", "not")
 
 
 def _empty(trial: Trial, case: Case) -> None:
@@ -125,8 +126,8 @@ def _negative_axis(trial: Trial, case: Case) -> None:
     try:
         got = trial.call("got", case)
     except Refused as refused:
-        entries = " ".join(slot.description for slot in slots)
-        if len(set(ranks)) > 1 or re.search(r"(?i)non-?negative|positive|\[0,|>= ?0", entries):
+        said = " ".join([refused.text, *(slot.description for slot in slots)])
+        if len(set(ranks)) > 1 or re.search(_COUNTS_FROM_ZERO, said):
             raise Skip("no valid input") from None
         raise refused.as_fault("the positive axis works, and the negative one") from None
     for rank in dict.fromkeys([*ranks[1:], *(each.data.ndim for each in got[:1] if each.data.ndim)]):

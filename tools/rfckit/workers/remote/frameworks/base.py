@@ -88,7 +88,7 @@ class Framework:
         return np.dtype(value).name if is_scalar_type or isinstance(value, np.dtype) else None  # type: ignore[call-overload]
 
     def layout(self, tensor: Any) -> str:
-        """One of "dense", "coo" and "csr"."""
+        """One of "dense", "coo", "csr", or another word for a layout that no check can read."""
         return "dense"
 
     def is_tracked(self, tensor: Any) -> bool:

@@ -90,6 +90,8 @@ class Paddle(Framework):
         return str(value).removeprefix("paddle.") if isinstance(value, self.module.dtype) else super().dtype_name(value)
 
     def layout(self, tensor: Any) -> str:
+        if tensor.is_selected_rows():
+            return "rows"
         return "coo" if tensor.is_sparse_coo() else "csr" if tensor.is_sparse_csr() else "dense"
 
     def is_tracked(self, tensor: Any) -> bool:
