@@ -15,6 +15,7 @@ import numpy as np
 from rfckit.verify.remote.literals import Code, literal, summary
 
 REQUIRED = Code("<required>")
+CAST = "tensor dtype"  # the family of the edits that cast tensors; "dtype" is that of a parameter
 _READABLE = 16  # elements
 
 

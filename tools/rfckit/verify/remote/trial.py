@@ -15,6 +15,7 @@ from rfckit.verify.remote.transcript import Transcript
 
 # The errors that Python raises by itself, unless a `raise` statement is where they come from.
 _SLIPS = (IndexError, KeyError, AttributeError, ZeroDivisionError, NameError, RecursionError, StopIteration)
+_ABOUT_SHAPE = r"(?i)rank|dim|shape|size|\d-?d\b|ax[ie]s|empty|zero|numel|element|length|scalar|matri|vector|should be"
 
 
 class Skip(Exception):
@@ -41,6 +42,11 @@ class Refused(Exception):
         super().__init__(f"{type(error).__name__}: {_gist(self.text)}".removesuffix(": "))
         self.opening = str(error).partition("\n")[0][:40]
         self.trial, self.is_accident = trial, _is_accident(error)
+
+    @property
+    def is_about_shape(self) -> bool:
+        """Whether it is meant, and tells the caller what is wrong with a shape."""
+        return not self.is_accident and re.search(_ABOUT_SHAPE, self.text) is not None
 
     def as_fault(self, what: str) -> Broken:
         """`what` raises, and should not. Numbers are left out of the kind, so that shrinking may change them."""

@@ -42,7 +42,8 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
             fits = project is _ascending or is_square(array.data)
             if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
                 return False
-        if _are_distinct(model.arrays.get(name)) and name not in subject.operands(case) and not _are_distinct(array):
+        is_operand = name in subject.operands(case)
+        if not is_operand and any(has(model.arrays[name]) and not has(array) for has in (_are_distinct, _sum_to_one)):
             return False
         if not _is_within(array.data, *_tensor_bounds(subject, model, name)):
             return False
@@ -95,8 +96,13 @@ def _ascending(data: np.ndarray) -> np.ndarray:
     return np.sort(data) if data.ndim else data
 
 
-def _are_distinct(array: Array | None) -> bool:
-    return array is not None and array.is_integer and np.unique(array.data).size == array.data.size
+def _are_distinct(array: Array) -> bool:
+    """Along the last axis."""
+    return array.is_integer and bool(np.diff(np.sort(np.atleast_1d(array.data))).all())
+
+
+def _sum_to_one(array: Array) -> bool:
+    return array.is_float and np.allclose(np.atleast_1d(array.data).sum(-1), 1, atol=1e-3)
 
 
 def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | None]:

@@ -94,7 +94,9 @@ def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
             smaller = [resized(case, size, new) for new in (4, 6, 8) if new < size]
             smaller += [each for axis in axes if (each := resized_axis(case, axis, 4))]
             case = next(filter(accepts, smaller), case)
-    if (first := case.first) and first.is_integer and next(iter(case.arrays)) in subject.operands(case):
+    promised = subject.promised_dtypes(case) or ["float32"]
+    is_data = next(iter(case.arrays), "") in subject.operands(case)
+    if (first := case.first) and first.is_integer and is_data and "float32" in promised:
         case = next(filter(accepts, [with_dtype(subject, "float32", case)]), case)
     elif first and first.dtype in ("float16", "bfloat16"):
         case = next(filter(accepts, [case.with_floats("float32")]), case)

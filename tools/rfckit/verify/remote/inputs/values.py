@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Case, Edit, Validity
+from rfckit.verify.remote.cases import CAST, Array, Case, Edit, Validity
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import restored
 from rfckit.verify.remote.subject import Subject
@@ -72,8 +72,8 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
             yield Edit(family, label + suffix, partial(_changed, subject, names, label, change), validity)
     for name, array in base.arrays.items():
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
-            if label == "far too large" and not matches(array.parameter, conventions.indices + conventions.labels):
-                continue  # as a size or a count it is valid, and merely takes all memory
+            if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
+                continue  # as a size or a bound it is valid, and merely takes all memory
             is_data = name in operands and family != "out of range"
             validity = Validity.DOUBTFUL if is_data else Validity.INVALID
             yield Edit(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)
@@ -92,7 +92,7 @@ def dtype_edits(subject: Subject, base: Case) -> Iterator[Edit]:
     for dtype in dict.fromkeys([*promised, *_EVERY_DTYPE]):
         if dtype != first.dtype and (dtype != "bfloat16" or subject.framework.name):
             validity = Validity.VALID if dtype in promised else Validity.INVALID
-            yield Edit("dtype", dtype, partial(with_dtype, subject, dtype), validity)
+            yield Edit(CAST, dtype, partial(with_dtype, subject, dtype), validity)
 
 
 def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:

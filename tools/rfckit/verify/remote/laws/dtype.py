@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import CAST, Case, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, Check, Seen
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
@@ -28,7 +28,7 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     if seen.text == NO_TENSOR:
         raise Skip(NO_TENSOR)
     asked = [slot for slot in subject.slots(case, subject.conventions.dtype_parameters) if case.value(slot) is not None]
-    if case.first and case.families <= {"dtype"} and case.first.dtype in subject.promised_dtypes(case):
+    if case.first and case.families <= {CAST} and case.first.dtype in subject.promised_dtypes(case):
         yield Check(_works, topic="promise")
     if seen.is_accepted and asked:
         yield Check(_is_as_asked, at_most=20, topic="result dtype")
@@ -51,7 +51,8 @@ def _works(trial: Trial, case: Case) -> None:
         pattern = rf"{trial.idioms.missing_kernel or '$^'}|\b(?:cpu|gpu|cuda)\b"
         if name in _HALF and re.search(pattern, refused.text, re.IGNORECASE):
             raise Unavailable(f"{name} is not available on {trial.subject.framework.place}") from None
-        if not re.search(rf"(?i){name}|type|kernel", refused.text) or _works_alone(trial, case):
+        is_about_dtype = re.search(rf"(?i){name}|type|kernel", refused.text) and "out of range" not in refused.text
+        if not is_about_dtype or _works_alone(trial, case):
             raise Skip("no valid input") from None  # it is the values that the cast has spoilt
         raise Broken("raises for a dtype", f"{name} is promised, and raises {refused}", trial) from None
 
@@ -77,6 +78,9 @@ def _follows(trial: Trial, case: Case) -> None:
         raise Skip("no result is a floating-point tensor")
     result = results[0]  # later ones may be statistics, which are often kept wider
     wanted = _COMPLEX.get(given, result.dtype) if result.data.dtype.kind == "c" else given
+    returns = trial.subject.docstring.partition("Return")[2]
+    if result.dtype != wanted and re.search(rf"(?i)otherwise[^.]*\b{result.dtype}", returns):
+        raise Skip(f"no valid input: it says that its result is {result.dtype}")
     _assert_dtype(trial, result, wanted, f"the result is {result.dtype}, and the input {given}")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Callee, Case, Slot
+from rfckit.verify.remote.cases import CAST, REQUIRED, Callee, Case, Slot
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, are_close, contrast, other_algorithm
 from rfckit.verify.remote.conventions import matches
@@ -31,7 +31,7 @@ def forms(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip("it takes no tensor")
     if case.validity or not seen.is_accepted:
         raise Skip("no valid input")
-    if "dtype" in case.families:
+    if CAST in case.families:
         return
     if not subject.changes_input(case) and not case.is_empty:
         yield Check(_inputs_unchanged, at_most=30, topic="inputs")
@@ -133,4 +133,6 @@ def _other_form(trial: Trial, case: Case, callee: Callee, what: str) -> list[Out
     try:
         return trial.call("got", case, callee)
     except Refused as refused:
+        if str(refused).startswith("TypeError") and " must be " in refused.text:
+            raise Skip("no valid input: the other form says that it takes fewer types") from None
         raise refused.as_fault(f"the other form accepts it, and {what}") from None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import CAST, Case, Validity
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import contrast, same_shape
 from rfckit.verify.remote.differentiation import (
@@ -47,7 +47,7 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     is_about_nan = "nan" in subject.api.lower() or subject.says((r"\bnans?\b",))
     if not is_about_nan and not case.is_finite:
         raise Skip("no valid input")
-    if not case.families & {"dtype", "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
+    if not case.families & {CAST, "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
         yield from (Check(_gradients, at_most=120, watched=names) for names in lists)
 
 
@@ -168,6 +168,8 @@ def _compare_elements(
     wrong = ~(np.abs(got[indices] - expected) <= 1.1 * atol)
     if not wrong.any() and not (trial.is_kept and found and indices):
         raise Skip(_KINK)
+    if not expected.any() and np.isnan(got[indices]).any() and case.families & {"negative", "zero"}:
+        raise Skip("no valid input: the result is constant here, as it may be outside the domain")
     is_whole = len(indices) == data.size
     expected = expected.reshape(data.shape) if is_whole else expected
     if not found:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CAST, Case
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import agree
 from rfckit.verify.remote.differentiation import random_direction
@@ -29,7 +29,7 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     seen.require_result(case)
     if case.names_a_dtype:
         raise Skip("it is told which dtype to compute in")
-    if case.is_finite and not case.is_empty and "dtype" not in case.families:
+    if case.is_finite and not case.is_empty and CAST not in case.families:
         yield Check(_single_against_double, at_most=70)
         if case.is_dense and not case.families & {"tied", "zero", "large"}:
             yield Check(_double_is_double, at_most=12, topic="float64")
@@ -41,12 +41,11 @@ def _single_against_double(trial: Trial, case: Case) -> None:
     floats = {name: array for name, array in single.arrays.items() if array.is_float}
     double = single.with_arrays({name: each.cast("float64").holding(each.data) for name, each in floats.items()})
     try:
-        got = trial.call("got", single)
-        if trial.subject.changes_input(case):
-            trial.bind(double)
+        trial.bind(single)
         for name in floats:
             trial.run(f"{name} = {trial.idioms.cast.format(tensor=name, dtype='float64')}")
         expected = trial.assign("expected", trial.expression(double))
+        got = trial.call("got", single)
     except Refused:
         raise Skip("it does not take both float32 and float64") from None
     if len(got) != len(expected) or not _real(expected):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Case, Slot, Validity
+from rfckit.verify.remote.cases import CAST, Array, Case, Slot, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, are_close, same_shape
 from rfckit.verify.remote.inputs.shapes import with_rank
@@ -17,7 +17,6 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial
 
 _COUNTS_FROM_ZERO = r"(?i)non-?negative|be positive|\[0,|(?:>=|greater than or equal to) ?0"
-_NAMES_THE_CAUSE = r"(?i)rank|dim|shape|size|\d-?d\b|ax[ie]s|empty|zero|numel|element|length|scalar|matri|vector|range"
 
 
 def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
@@ -32,7 +31,7 @@ def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip("no valid input")
     if not case.arrays or seen.text == NO_TENSOR:
         raise Skip(NO_TENSOR if case.arrays else "it takes no tensor")
-    if case.is_dense and "dtype" not in case.families:
+    if case.is_dense and CAST not in case.families:
         if all(array.data.ndim == 0 for array in case.arrays.values()):
             yield Check(_zero_dimensional, topic="0-D")
         if case.is_empty and case.origin:
@@ -69,7 +68,8 @@ def _empty(trial: Trial, case: Case) -> None:
         raise _unclear(refused, "an empty input") from None
     for ours, two, three in zip(got, *results, strict=True) if len(got) == len(results[0]) == len(results[1]) else ():
         sizes = list(zip(two.data.shape, three.data.shape, strict=False))
-        if (2, 3) in sizes:
+        has_free_size = any(isinstance(each, list | tuple) and -1 in each for each in case.arguments.values())
+        if (2, 3) in sizes and not has_free_size:  # of no elements, a size of -1 can be anything
             found = ours.data.shape if ours.data.ndim == len(sizes) else two.data.shape
             wanted = [0 if pair == (2, 3) else size for pair, size in zip(sizes, found, strict=False)]
             same_shape(trial, ours, wanted, "the result has", "and sizes of 2 and 3 in place of 0 lead to")
@@ -99,7 +99,7 @@ def _filled(case: Case, size: int) -> Case:
 
 
 def _unclear(refused: Refused, what: str) -> Exception:
-    if refused.is_accident or not re.search(_NAMES_THE_CAUSE, refused.text):
+    if not refused.is_about_shape:
         return refused.as_unclear(f"it neither takes {what} nor says why not, and")
     return Skip(f"no valid input: it refuses {what}")
 

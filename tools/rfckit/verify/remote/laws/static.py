@@ -58,6 +58,7 @@ def _static_mode(trial: Trial, case: Case) -> None:
 
 def _to_static(trial: Trial, case: Case) -> None:
     expected = _dynamic(trial, case)
+    trial.bind(case)  # the call may have changed them
     inputs = ", ".join(case.arrays)
     call = trial.expression(case) if trial.has_weights() else case.source(trial.subject.callee)
     trial.run(f"def call({inputs}):\n    return {call}")
@@ -78,6 +79,8 @@ def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
     except Refused as refused:
         if any(array.dtype == "float16" for array in case.arrays.values()):
             raise Unavailable(f"float16 is not available in static mode on {trial.subject.framework.place}") from None
+        if case.is_empty and refused.is_about_shape:
+            raise Skip("no valid input") from None  # dynamic mode often returns on an empty input before any check
         if says(refused.text, trial.subject.conventions.dynamic_only):
             raise Skip(_DYNAMIC_ONLY) from None
         raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
