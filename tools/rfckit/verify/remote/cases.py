@@ -136,7 +136,9 @@ class Case:
     def names_a_dtype(self) -> bool:
         """Whether an argument or a default is a floating-point dtype."""
         values = (self.value(slot) for slot in self.slots)
-        return any(isinstance(each, str | Code) and re.search(r"float\d+'?$", literal(each)) for each in values)
+        return any(
+            isinstance(each, str | Code) and re.search(r"^'?(?:\w+\.)?b?float\d*'?$", literal(each)) for each in values
+        )
 
     def value(self, slot: Slot) -> Any:
         return self.arguments.get(slot.name, slot.default)

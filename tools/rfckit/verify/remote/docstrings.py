@@ -25,7 +25,7 @@ def _without_ellipses(docstring: str) -> str:
 
 def description(docstring: str, parameter: str) -> str:
     """The parameter's entry on one line, from its name up to the next entry."""
-    entry = rf"(?m)^([ \t]*)\**{re.escape(parameter)}[ \t]*[(:（：].*(?:\n+\1[ \t]+\S.*)*"
+    entry = rf"(?m)^([ \t]*)(?:\w+, )*\**{re.escape(parameter)}(?:, \w+)*[ \t]*[(:（：].*(?:\n+\1[ \t]+\S.*)*"
     return " ".join(found[0].split()) if (found := re.search(entry, docstring)) else ""
 
 

@@ -30,7 +30,7 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     asked = [slot for slot in subject.slots(case, subject.conventions.dtype_parameters) if case.value(slot) is not None]
     if case.first and case.families <= {CAST} and case.first.dtype in subject.promised_dtypes(case):
         yield Check(_works, topic="promise")
-    if seen.is_accepted and asked:
+    if seen.is_accepted and asked and not case.member:  # a layer is cast to the dtype of its input
         yield Check(_is_as_asked, at_most=20, topic="result dtype")
     if (
         seen.is_accepted
