@@ -35,7 +35,11 @@ def judge(payload: dict[str, Any], framework: Framework) -> Iterator[list[dict[s
         subject, folder = Subject(payload, framework), Path(payload["folder"])
         asker = Asker(subject, Journal(folder, payload["seconds"]))
         calls = read_calls(folder)
-        recorded = [bind(call, subject.target, subject.taken_names) for call in calls if not isinstance(call, str)]
+        recorded = [
+            bind(call, subject.target, subject.taken_names, subject.docstring)
+            for call in calls
+            if not isinstance(call, str)
+        ]
         if reason := _obstacle(asker, recorded, [call for call in calls if isinstance(call, str)]):
             yield reason
             return

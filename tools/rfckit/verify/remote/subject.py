@@ -41,7 +41,10 @@ class Subject:
         self.scope: dict[str, Any] = {"__name__": "case"}
         exec(compiled(self.prelude(with_reference=self.is_reference)), self.scope)
         self.target: Any = self.value(self.api)
-        self.docstring = (inspect.getdoc(self.target) or "").partition(">>>")[0]  # above its examples
+        # The docstring of an in-place form only points to that of its function.
+        plain = self.api.removesuffix(self.conventions.in_place_suffix)
+        documented = self.value(plain) if self.is_in_place and self.form(plain) else self.target
+        self.docstring = (inspect.getdoc(documented) or "").partition(">>>")[0]  # above its examples
 
     def prelude(self, *, with_reference: bool) -> str:
         """The imports with which a script starts."""
@@ -122,7 +125,7 @@ class Subject:
     def promised_dtypes(self, case: Case) -> list[str]:
         """For the first tensor: those that the RFC lists, or else those in the docstring."""
         entries = (slot.description for slot in case.slots if case.first and slot.name == case.first.parameter)
-        if next(iter(case.arrays), "") not in self.operands(case):
+        if self.is_in_place or next(iter(case.arrays), "") not in self.operands(case):
             return []
         listed = self.request.get("dtypes") or listed_dtypes(next(entries, ""))
         return [self.conventions.dtype_spellings.get(dtype, dtype) for dtype in listed]

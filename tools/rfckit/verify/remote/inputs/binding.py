@@ -21,9 +21,8 @@ _ANYTHING = inspect.signature(lambda *x, **kwargs: None)
 _UNKNOWN = Code("<default>")  # a default that cannot be written down
 
 
-def bind(call: Recorded, target: Any, taken: Collection[str]) -> Case:
+def bind(call: Recorded, target: Any, taken: Collection[str], docstring: str) -> Case:
     """The case for a call of `target`, a function or class. No tensor's variable gets a name in `taken`."""
-    docstring = inspect.getdoc(target) or ""
     if call.constructor is None:
         pairs = list(_pair(call.passed, signature(target), docstring))
     else:

@@ -116,6 +116,12 @@ def _tensor_bounds(subject: Subject, model: Case, name: str) -> tuple[float | No
     if (declared := _bounds(subject, array.parameter)) != (None, None):
         return declared
     conventions = subject.conventions
+    entry = next(slot.description for slot in model.slots if slot.name == array.parameter)
+    if (
+        says(entry, (r"(?:non-?negative|positive) (?:\w+ )?(?:tensor|values|numbers)",))
+        and (array.data.real >= 0).all()
+    ):
+        return 0, None
     for names, low, high in ((conventions.probabilities, 0, 1), (conventions.positive, 0, None)):
         if matches(array.parameter, names) and _is_within(array.data, low, high):
             return low, high

@@ -79,7 +79,7 @@ def _follows(trial: Trial, case: Case) -> None:
     result = results[0]  # later ones may be statistics, which are often kept wider
     wanted = _COMPLEX.get(given, result.dtype) if result.data.dtype.kind == "c" else given
     returns = trial.subject.docstring.partition("Return")[2]
-    if result.dtype != wanted and re.search(rf"(?i)otherwise[^.]*\b{result.dtype}", returns):
+    if result.dtype != wanted and re.search(rf"(?i)(?:otherwise[^.]*|will be |always )\b{result.dtype}", returns):
         raise Skip(f"no valid input: it says that its result is {result.dtype}")
     _assert_dtype(trial, result, wanted, f"the result is {result.dtype}, and the input {given}")
 

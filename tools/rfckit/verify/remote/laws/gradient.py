@@ -44,6 +44,8 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
     seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
     if subject.says(subject.conventions.no_backward):
         raise Skip("it says that it has no gradient")
+    if exempting := subject.slots(case, subject.conventions.without_gradient):
+        raise Skip(f"by convention, an API that takes {exempting[0].name} owes no gradient")
     is_about_nan = "nan" in subject.api.lower() or subject.says((r"\bnans?\b",))
     if not is_about_nan and not case.is_finite:
         raise Skip("no valid input")
@@ -168,7 +170,7 @@ def _compare_elements(
     wrong = ~(np.abs(got[indices] - expected) <= 1.1 * atol)
     if not wrong.any() and not (trial.is_kept and found and indices):
         raise Skip(_KINK)
-    if not expected.any() and np.isnan(got[indices]).any() and case.families & {"negative", "zero"}:
+    if not expected.any() and np.isnan(got[indices]).any() and case.families & {"negative", "zero", "large"}:
         raise Skip("no valid input: the result is constant here, as it may be outside the domain")
     is_whole = len(indices) == data.size
     expected = expected.reshape(data.shape) if is_whole else expected

@@ -81,6 +81,9 @@ def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
             raise Unavailable(f"float16 is not available in static mode on {trial.subject.framework.place}") from None
         if case.is_empty and refused.is_about_shape:
             raise Skip("no valid input") from None  # dynamic mode often returns on an empty input before any check
+        promised = trial.subject.promised_dtypes(case)
+        if promised and case.first and case.first.dtype not in promised and case.first.dtype in refused.text:
+            raise Skip("no valid input: the dtype is not promised") from None
         if says(refused.text, trial.subject.conventions.dynamic_only):
             raise Skip(_DYNAMIC_ONLY) from None
         raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
