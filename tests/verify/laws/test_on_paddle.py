@@ -34,7 +34,7 @@ def verdict(hold, body, law, **request):
         ("gradient", "return x * y.detach()", "y gets no gradient"),
         ("gradient", "return (x * y).detach()", "x gets no gradient"),
         ("gradient", "return x * scale + (x * (1 - scale)).detach() + y", "scale="),
-        ("gradient", "return paddle.where(x > 0, x.sqrt(), y)", "is [nan]"),
+        ("gradient", "return paddle.where(x > 0, x.sqrt(), y)", "[nan]"),
         ("gradient", "return x * y if y.stop_gradient == x.stop_gradient else x * y.detach()", "gradient of y:"),
         ("static", "return x * y if x.numpy().sum() > 0 else y", "static mode raises"),
         ("static", "return x * y * (1 if paddle.in_dynamic_mode() else 1.001)", "static mode gives"),

@@ -125,10 +125,8 @@ class _Run:
         return result | {"status": "skipped", "reason": found["doubt"]} if found["doubt"] else result
 
     def _recurs(self, fault: dict[str, str]) -> bool:
-        outcome = self._job("job:reproduce", 4, script=fault["script"])
-        if (outcome.fault or "").startswith(("crashed", "exited")):
-            return True
-        return bool(outcome.values) and (fault["kind"].startswith("raises") or outcome.values == ["AssertionError"])
+        outcome = self._job("job:reproduce", _CHECKS_IN_A_JOB, fault=fault)
+        return any(outcome.values) or (outcome.fault or "").startswith(("crashed", "exited"))
 
     def _all(self, status: str, reason: str, **more: object) -> list[dict[str, Any]]:
         return [_result(name, status, reason) | more for name in self.laws]

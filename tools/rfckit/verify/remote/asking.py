@@ -86,6 +86,7 @@ class Asker:
         if not death.cause.startswith(("crashed", "exited")) and not is_hang(death.cause):
             return Verdict("skipped", f"the process {death.cause}")  # a limit of the job's, such as that on memory
         death.transcript.tolerate_errors()
+        death.transcript.lines[:0] = filter(None, [self.subject.idioms.plain_signals])
         if is_hang(death.cause):
             alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)"
             death.transcript.lines.insert(0, alarm)

@@ -36,7 +36,9 @@ def listed_words(entry: str) -> list[str]:
 
 def listed_dtypes(entry: str) -> list[str]:
     """The dtypes that it names, outside any sentence that denies or restricts something."""
-    sentences = [each for each in re.split(r"\.\s", entry) if not re.search(r"(?i)\b(?:not|cannot|if|when|except)\b", each)]
+    sentences = [
+        each for each in re.split(r"\.\s", entry) if not re.search(r"(?i)\b(?:not|cannot|if|when|except)\b", each)
+    ]
     return list(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 
 

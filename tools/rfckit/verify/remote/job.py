@@ -7,6 +7,8 @@ import faulthandler
 import os
 import runpy
 import signal
+import subprocess
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -50,15 +52,22 @@ def judge(payload: dict[str, Any], framework: Framework) -> Iterator[list[dict[s
         yield [_result(name, tally, asker) for name, tally in search.tallies.items()]
 
 
-def reproduce(payload: dict[str, Any], framework: Framework) -> Iterator[str]:
-    """Runs a script as `python` would, and yields the class of the error that ends it, if one does."""
-    script = Path("reproducer.py")
-    script.write_text(payload["script"], "utf-8")
+def reproduce(payload: dict[str, Any], framework: Framework) -> Iterator[bool]:
+    """Yields whether the script of `payload["fault"]` fails as it should.
+
+    A crash may depend on the layout of the heap, so its script gets an interpreter of its own.
+    """
+    fault, script = payload["fault"], Path("reproducer.py")
+    script.write_text(fault["script"], "utf-8")
     with _silenced():
+        if fault["status"] == "died":
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+            yield subprocess.run([sys.executable, "-B", script], env=environment).returncode != 0
+            return
         try:
             runpy.run_path(str(script), run_name="__main__")
         except (Exception, SystemExit) as error:
-            yield type(error).__name__
+            yield fault["kind"].startswith("raises") or isinstance(error, AssertionError)
 
 
 def _obstacle(asker: Asker, recorded: Sequence[Case], unrecordable: Sequence[str]) -> str:

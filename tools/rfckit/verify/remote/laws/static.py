@@ -77,13 +77,20 @@ def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
     try:
         trial.run(code)
     except Refused as refused:
-        if any(array.dtype == "float16" for array in case.arrays.values()):
-            raise Unavailable(f"float16 is not available in static mode on {trial.subject.framework.place}") from None
-        if case.is_empty and refused.is_about_shape:
-            raise Skip("no valid input") from None  # dynamic mode often returns on an empty input before any check
-        promised = trial.subject.promised_dtypes(case)
-        if promised and case.first and case.first.dtype not in promised and case.first.dtype in refused.text:
-            raise Skip("no valid input: the dtype is not promised") from None
-        if says(refused.text, trial.subject.conventions.dynamic_only):
-            raise Skip(_DYNAMIC_ONLY) from None
+        _excuse(trial.subject, case, refused)
         raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
+
+
+def _excuse(subject: Subject, case: Case, refused: Refused) -> None:
+    """Raises `Skip` if static mode may refuse the case."""
+    if any(array.dtype == "float16" for array in case.arrays.values()):
+        raise Unavailable(f"float16 is not available in static mode on {subject.framework.place}")
+    if case.is_empty and refused.is_about_shape:
+        raise Skip("no valid input")  # dynamic mode often returns on an empty input before any check
+    promised = subject.promised_dtypes(case)
+    if promised and case.first and case.first.dtype not in promised and case.first.dtype in refused.text:
+        raise Skip("no valid input: the dtype is not promised")
+    # The same words from something that the API calls, such as `numpy()`, are no excuse.
+    itself = rf"\bthis API\b|['`]{subject.api.rpartition('.')[2]}\b"
+    if says(refused.text, subject.conventions.dynamic_only) and says(refused.text, (itself,)):
+        raise Skip(_DYNAMIC_ONLY)

@@ -27,4 +27,5 @@ class Idioms(NamedTuple):
     static: str = ""  # statements that bind `got` to a flat list of arrays
     placeholder: str = ""  # one of the `inputs` of `static`
     to_static: str = ""
+    plain_signals: str = ""  # removes the framework's handler for crashes, which can hang on a damaged heap
     missing_kernel: str = ""  # a pattern for the error that says that a device lacks a dtype

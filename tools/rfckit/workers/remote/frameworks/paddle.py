@@ -42,6 +42,7 @@ class Paddle(Framework):
         static=_STATIC,
         placeholder="        {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
         to_static="paddle.jit.to_static({function}, full_graph=True)",
+        plain_signals="paddle.disable_signal_handler()",
         missing_kernel="kernel.* is not registered|not implemented for",
     )
 
