@@ -88,6 +88,21 @@ def test_a_project_in_a_subfolder(init, tmp_path):
     assert "replace OWNER/rfckit@COMMIT" in err
 
 
+@pytest.mark.parametrize("build", [{"setup.py": ""}, {"pyproject.toml": '[tool.poetry]\nname = "the-shop"\n'}])
+def test_the_only_package_is_the_own_one_whatever_builds_it(init, tmp_path, build):
+    _, err = init(build | {"shop/__init__.py": "", "tests/__init__.py": "", "use.md": "Call `shop.total`.\n"})
+    assert (step(tmp_path)["with"]["install"], "about `shop`" in err, "move the" in err) == (".", True, False)
+
+
+def test_a_document_that_cannot_be_read_is_named(init, tmp_path):
+    (tmp_path / "a.md").write_text(PADDLE.format("a"), "gbk")
+    assert "a.md:1: not UTF-8" in init({})[1]
+
+
+def test_settings_that_the_action_would_miss_are_pointed_out(init):
+    assert "move the settings" in init({"ours.toml": 'package = ""\n'}, "--config", "ours.toml")[1]
+
+
 def test_a_project_without_a_package_can_be_linted_at_once(init, run_cli):
     init({"eips/eip-1.md": EIP.format(1)})
     assert run_cli("lint") == (0, "Checked 1 file. No findings.\n", "")

@@ -94,7 +94,7 @@ def test_the_action(repo, tmp_path):
     request = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_PATH": tmp_path / "event.json"}
     output = step(check, 1, DOCTEST="true", DEVICES="cpu sim", **request)
     assert [line.split(",")[0].split("::")[1] for line in output.splitlines() if line.startswith("::")] == [
-        "error title=rfckit pr-description-empty",
+        "warning title=rfckit pr-description-empty",
         "error file=a.md",
         "error file=a.md",
         "error file=a.md",

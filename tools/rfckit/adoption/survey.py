@@ -20,6 +20,7 @@ _SAMPLE = 12  # documents that are parsed in each folder
 _LEAST_MENTIONS = 0.15  # the share of documents that must be mainly about a package, for the project to be
 _HAN = re.compile("[\u4e00-\u9fff]")
 _TEST_CONFIGURATION = re.compile(r"conf\.py|conftest\.py|pyproject\.toml|tox\.ini|.*requirements.*\.txt")
+_NOT_SHIPPED = {"test", "tests", "testing", "doc", "docs", "examples", "benchmarks", "scripts", "tools"}
 _STYLES = {"scipy": re.compile("scipy[_-]doctest"), "sphinx": re.compile(r"sphinx\.ext\.doctest")}
 
 
@@ -30,6 +31,7 @@ class Survey(NamedTuple):
     in_chinese: bool
     has_examples: bool
     style: str | None  # the way in which the project already tests its examples
+    unread: list[str]  # what is wrong with each document that could not be read
 
 
 def survey(project: Project, *, keep_settings: bool) -> Survey:
@@ -39,7 +41,8 @@ def survey(project: Project, *, keep_settings: bool) -> Survey:
     documents = [file for file in files if document_kind(file) in ("markdown", "rest")]
     folders = _rfc_folders(project, documents)
     chosen = (each for each in documents if not folders or any(map(each.is_relative_to, folders)))
-    texts = [source.text for source in _read(chosen)]
+    unread: list[str] = []
+    texts = [source.text for source in _read(chosen, unread)]
     own = _own_package(root)
     package = project.settings.package if keep_settings else _subject(project, texts, own)
     configuration = "\n".join(each.text for each in _read(f for f in files if _TEST_CONFIGURATION.fullmatch(f.name)))
@@ -50,6 +53,7 @@ def survey(project: Project, *, keep_settings: bool) -> Survey:
         2 * sum(len(_HAN.findall(text)) > len(text) / 100 for text in texts) > len(texts),
         any(">>> " in text for text in texts),
         next((style for style, sign in _STYLES.items() if sign.search(configuration)), None),
+        unread,
     )
 
 
@@ -97,15 +101,23 @@ def _subject(project: Project, texts: Sequence[str], own: str) -> str:
 
 
 def _own_package(root: Path) -> str:
-    """The package that has the name of the project in pyproject.toml, if there is one."""
+    """The package that `pip install .` would bring: the one named as the project is, or else the only one."""
+    if not any((root / name).is_file() for name in ("pyproject.toml", "setup.py")):
+        return ""
+    found = {file.parent.name for home in (".", "src", "python") for file in (root / home).glob("*/__init__.py")}
+    names = {name for name in found - _NOT_SHIPPED if name.isidentifier()}
     with contextlib.suppress(RfckitError, tomllib.TOMLDecodeError, KeyError, TypeError):
         name = re.sub(r"\W", "_", tomllib.loads(read_source(root / "pyproject.toml").text)["project"]["name"]).lower()
-        if any((root / home / name / "__init__.py").is_file() for home in (".", "src", "python")):
+        if name in found:
             return name
-    return ""
+    return names.pop() if len(names) == 1 else ""
 
 
-def _read(paths: Iterable[Path]) -> Iterator[Source]:
+def _read(paths: Iterable[Path], errors: list[str] | None = None) -> Iterator[Source]:
+    """Those that can be read. `errors` gets what is wrong with the others."""
     for path in paths:
-        with contextlib.suppress(RfckitError):  # `rfckit lint` says what is wrong with it
+        try:
             yield read_source(path)
+        except RfckitError as error:
+            if errors is not None:
+                errors.append(str(error))

@@ -18,6 +18,7 @@ from rfckit.documents.source import display_path
 from rfckit.project import load_project
 from rfckit.reports.terminal import harmless
 from rfckit.saved.writing import create_files
+from rfckit.settings import find_settings_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,8 @@ def run(options: argparse.Namespace) -> int:
     else:
         files[workflow] = workflow_text(found, action, root.relative_to(top).as_posix())
         notes += [f"in the workflow, replace {action} by your copy of rfckit"] * (action == UNKNOWN_ACTION)
+        if project.settings_file != find_settings_file(root):
+            notes.append("the Action reads only rfckit.toml or pyproject.toml, so move the settings there")
     create_files(files)
     for path in files:
         print(display_path(path))
@@ -52,6 +55,8 @@ def _workflows_with_rfckit(folder: Path) -> Iterator[Path]:
 
 
 def _findings(found: Survey) -> Iterator[str]:
+    if found.unread:
+        yield f"the settings take no account of {len(found.unread)} of the documents, such as {found.unread[0]}"
     yield f"found RFCs in {', '.join(found.folders)}" if found.folders else "found no RFC, so every document is checked"
     if not found.package:
         yield "the documents are about no package that it knows; name one in `package` to have their APIs checked"
