@@ -46,12 +46,12 @@ def hold_to_laws(worker: Worker, request: Mapping[str, Any]) -> list[dict[str, A
     (a name and code for each case), and the `files` that the jobs read. It is `broken` if the reference does not load.
     """
     with tempfile.TemporaryDirectory(prefix="rfckit-verify-", ignore_cleanup_errors=True) as folder:
-        run = _Run(worker, request, Path(folder))
+        run = _Examination(worker, request, Path(folder))
         results = run.results()
     return [result | {"files": sorted(run.files)} for result in results]
 
 
-class _Run:
+class _Examination:
     def __init__(self, worker: Worker, request: Mapping[str, Any], folder: Path) -> None:
         self.worker, self.folder = worker, folder
         self.limits = Limits(*request.get("limits", ()))

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import RANDOM, Check, Seen, forward
 from rfckit.verify.remote.journal import Death, Journal, Status, Verdict, is_hang
 from rfckit.verify.remote.memory import scribbled
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.transcript import Transcript
-from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial, Unavailable
+from rfckit.verify.remote.trial import Broken, NotOnDevice, Refused, Skip, Trial
 
 FORWARD = Check(forward)
 RESTART = 75  # the exit status that asks for a new process
@@ -35,7 +35,7 @@ class Asker:
         self.deaths = 0  # how many of the verdicts given were deaths
         self.random_members: set[str] = set()  # a random result can repeat by chance, so one that does not decides
 
-    def ask(self, check: Check, case: Case, *, run: int = 0, retry: bool = False, is_kept: bool = False) -> Verdict:
+    def ask(self, check: Check, case: CallCase, *, run: int = 0, retry: bool = False, is_kept: bool = False) -> Verdict:
         """A `run` other than 0 has another seed and dirty memory. With `is_kept` a pass has its script too."""
         case = replace(case, watched=check.watched) if check.watched != case.watched else case
         key = f"{check.run.__module__}.{check.run.__name__} {case.key} {case.validity} {run} {is_kept:d}"
@@ -52,7 +52,7 @@ class Asker:
         self.deaths += verdict.status == "died"
         return verdict
 
-    def see(self, case: Case, *, retry: bool = False) -> Seen | None:
+    def see(self, case: CallCase, *, retry: bool = False) -> Seen | None:
         """What the plain call does. None if it kills the process."""
         verdict = self.ask(FORWARD, case, retry=retry)
         if verdict.status != "held":
@@ -61,10 +61,10 @@ class Asker:
         is_random = case.member in self.random_members or self.subject.says(self.subject.conventions.uninitialised)
         return Seen(RANDOM) if seen.is_accepted and is_random else seen
 
-    def accepts(self, case: Case) -> bool:
+    def accepts(self, case: CallCase) -> bool:
         return (seen := self.see(case, retry=True)) is not None and seen.is_accepted
 
-    def _run(self, check: Check, case: Case, trial: Trial, run: int) -> Verdict:
+    def _run(self, check: Check, case: CallCase, trial: Trial, run: int) -> Verdict:
         self.subject.framework.seed(run)
         try:
             with scribbled(0x55 * run % 256), np.errstate(all="ignore"):
@@ -75,14 +75,14 @@ class Asker:
         except Refused as refused:  # by a call that the check only prepares with
             return Verdict("skipped", f"no valid input: it raises {refused}")
         except Skip as skip:
-            return Verdict("unavailable" if isinstance(skip, Unavailable) else "skipped", str(skip))
+            return Verdict("unavailable" if isinstance(skip, NotOnDevice) else "skipped", str(skip))
         except Exception as error:  # a result that no law foresaw must not cost the API's other checks
             return Verdict("unavailable", f"the check of {check.stage} could not be made: {error!r}")
         finally:
             trial.scope.clear()  # freeing a damaged tensor can kill the process, and this check is to blame
             self.subject.framework.reset()
 
-    def _death(self, check: Check, case: Case, death: Death) -> Verdict:
+    def _death(self, check: Check, case: CallCase, death: Death) -> Verdict:
         if not death.cause.startswith(("crashed", "exited")) and not is_hang(death.cause):
             return Verdict("skipped", f"the process {death.cause}")  # a limit of the job's, such as that on memory
         death.transcript.tolerate_errors()
@@ -97,7 +97,7 @@ class Asker:
             return verdict._replace(script=_SUPERVISED.format(script=verdict.script))
         return verdict
 
-    def _failure(self, status: Status, case: Case, transcript: Transcript, message: str, kind: str) -> Verdict:
+    def _failure(self, status: Status, case: CallCase, transcript: Transcript, message: str, kind: str) -> Verdict:
         shown = case.with_floats(transcript.dtype) if transcript.dtype else case
         script = f"{self.subject.prelude(with_reference=transcript.uses_reference)}\n\n{transcript.body()}\n"
         return Verdict(status, f"{shown.describe(self.subject.callee)}: {message}", kind, script)

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rfckit.verify.remote.literals import Code, literal, summary
+from rfckit.verify.remote.literals import Verbatim, literal, summary
 
-REQUIRED = Code("<required>")
+REQUIRED = Verbatim("<required>")
 CAST = "tensor dtype"  # the family of the edits that cast tensors; "dtype" is that of a parameter
 _READABLE = 16  # elements
 
@@ -72,12 +72,12 @@ class Validity(IntEnum):
     INVALID = 2  # it must not crash, and no more is asked
 
 
-class Edit(NamedTuple):
+class Variation(NamedTuple):
     """One variation. Faults that need the same families of edits count as having one cause."""
 
     family: str  # such as "empty", or the name of a parameter
     label: str
-    apply: Callable[[Case], Case | None]  # None where it does not apply
+    apply: Callable[[CallCase], CallCase | None]  # None where it does not apply
     validity: Validity = Validity.VALID
 
 
@@ -89,8 +89,8 @@ class Callee(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
-    """In `arguments` a tensor is `Code` that names one of the `arrays`.
+class CallCase:
+    """In `arguments` a tensor is `Verbatim` that names one of the `arrays`.
 
     For a class, `member` is what follows the instance: "()" for a layer, ".log_prob()" or ".mean".
     """
@@ -100,8 +100,8 @@ class Case:
     arrays: Mapping[str, Array]
     member: str = ""
     watched: tuple[str, ...] = ()  # the arrays that need a gradient
-    edits: tuple[Edit, ...] = ()
-    origin: Case | None = None  # what the edits were applied to
+    edits: tuple[Variation, ...] = ()
+    origin: CallCase | None = None  # what the edits were applied to
     validity: Validity = Validity.VALID
 
     @cached_property
@@ -137,22 +137,23 @@ class Case:
         """Whether an argument or a default is a floating-point dtype."""
         values = (self.value(slot) for slot in self.slots)
         return any(
-            isinstance(each, str | Code) and re.search(r"^'?(?:\w+\.)?b?float\d*'?$", literal(each)) for each in values
+            isinstance(each, str | Verbatim) and re.search(r"^'?(?:\w+\.)?b?float\d*'?$", literal(each))
+            for each in values
         )
 
     def value(self, slot: Slot) -> Any:
         return self.arguments.get(slot.name, slot.default)
 
-    def with_argument(self, name: str, value: Any) -> Case:
+    def with_argument(self, name: str, value: Any) -> CallCase:
         return replace(self, arguments={**self.arguments, name: value})
 
-    def with_arrays(self, arrays: Mapping[str, Array]) -> Case:
+    def with_arrays(self, arrays: Mapping[str, Array]) -> CallCase:
         return replace(self, arrays={**self.arrays, **arrays})
 
-    def unwatched(self) -> Case:
+    def unwatched(self) -> CallCase:
         return replace(self, watched=())
 
-    def with_floats(self, dtype: str) -> Case:
+    def with_floats(self, dtype: str) -> CallCase:
         return self.with_arrays({name: array.cast(dtype) for name, array in self.arrays.items() if array.is_float})
 
     def passed(self, *, of_constructor: bool = False) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import CallCase, Validity
 from rfckit.verify.remote.comparison import are_close
 from rfckit.verify.remote.memory import scribbled
 from rfckit.verify.remote.subject import Subject
@@ -18,7 +18,7 @@ REFUSED = "it raises "
 class Check(NamedTuple):
     """`run` raises `Broken` or `Skip`, or returns if the law holds."""
 
-    run: Callable[[Trial, Case], str | None]
+    run: Callable[[Trial, CallCase], str | None]
     at_most: int = 1000  # cases that pass, for a check that is slow
     watched: tuple[str, ...] = ()  # the tensors that need a gradient
     topic: str = ""  # checks with one topic have one cause, whichever input breaks them
@@ -38,7 +38,7 @@ class Seen(NamedTuple):
     def is_accepted(self) -> bool:
         return not self.text.startswith(REFUSED)
 
-    def require_result(self, case: Case, up_to: Validity = Validity.VALID) -> None:
+    def require_result(self, case: CallCase, up_to: Validity = Validity.VALID) -> None:
         """Raises `Skip` unless the case is valid, and gives tensors that can be compared with others."""
         if case.validity > up_to or not self.is_accepted:
             raise Skip("no valid input")
@@ -46,10 +46,10 @@ class Seen(NamedTuple):
             raise Skip(self.text)
 
 
-Law = Callable[[Subject, Case, Seen], Iterator[Check]]
+Law = Callable[[Subject, CallCase, Seen], Iterator[Check]]
 
 
-def forward(trial: Trial, case: Case) -> str:
+def forward(trial: Trial, case: CallCase) -> str:
     """Returns why the result of the call cannot be compared, if so.
 
     An example, and each other value of a parameter, is called again on dirty memory to see whether it is random.

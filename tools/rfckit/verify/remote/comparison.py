@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
@@ -32,7 +32,7 @@ def other_algorithm(eps: float) -> float:
 
 def agree(
     trial: Trial,
-    case: Case,
+    case: CallCase,
     got: Sequence[Output],
     expected: Sequence[Output],
     names: tuple[str, str],
@@ -112,7 +112,7 @@ def _largest(data: np.ndarray) -> float:
     return float(wide[np.isfinite(wide)].max(initial=0))
 
 
-def _sensitivity(trial: Trial, case: Case, index: int, eps: float) -> float:
+def _sensitivity(trial: Trial, case: CallCase, index: int, eps: float) -> float:
     """How far result `index` moves when the inputs move by a few roundings. Raises `Skip` if that has no bound."""
     random = np.random.RandomState(0)
     floats = {name: array for name, array in case.arrays.items() if array.data.dtype.kind in "fc"}

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Case
+from rfckit.verify.remote.cases import Array, CallCase
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Output, Refused, Skip, Trial
 
 Direction = Mapping[str, np.ndarray]  # a change of some of a case's tensors
 
 
-def watch_lists(subject: Subject, case: Case) -> list[tuple[str, ...]]:
+def watch_lists(subject: Subject, case: CallCase) -> list[tuple[str, ...]]:
     """All real operands together. On the examples and where a shape is varied, also each alone."""
     names = [name for name in subject.operands(case) if case.arrays[name].is_float] if case.is_dense else []
     alone = names[:4] if case.families <= {"broadcast", "empty", "0-D", "rank"} else []
@@ -37,7 +37,7 @@ def differentiable(trial: Trial, outputs: Sequence[Output]) -> list[int]:
     return [index for index, each in enumerate(outputs) if each.name in (tracked or real[:1])]
 
 
-def backward(trial: Trial, case: Case, outputs: Sequence[Output]) -> dict[str, Output | None]:
+def backward(trial: Trial, case: CallCase, outputs: Sequence[Output]) -> dict[str, Output | None]:
     """The gradient of each watched tensor, or None where there is none."""
     chosen = [outputs[index] for index in differentiable(trial, outputs)]
     if not any(trial.subject.framework.is_tracked(each.value) for each in chosen):
@@ -61,7 +61,7 @@ class Slope(NamedTuple):
 class Differences:
     """Finite differences of the weighted sum of the results at `positions`."""
 
-    def __init__(self, trial: Trial, case: Case, positions: Sequence[int], outputs: Sequence[Output] = ()) -> None:
+    def __init__(self, trial: Trial, case: CallCase, positions: Sequence[int], outputs: Sequence[Output] = ()) -> None:
         self.trial, self.case, self.positions = trial, replace(case, watched=()), positions
         outputs = outputs or trial.aside().call("got", self.case)
         self.weights = np.concatenate([weights_for(outputs[index]).ravel() for index in positions])
@@ -98,7 +98,7 @@ class Differences:
             self.positions,
         )
 
-    def _moved(self, direction: Direction, step: float) -> Case:
+    def _moved(self, direction: Direction, step: float) -> CallCase:
         arrays = self.case.arrays
         return self.case.with_arrays(
             {name: arrays[name].holding(arrays[name].data + step * each) for name, each in direction.items()}
@@ -120,7 +120,7 @@ class Differences:
         return flat.astype(np.result_type(flat, np.float64))
 
 
-def random_direction(case: Case, names: Sequence[str], seed: int) -> dict[str, np.ndarray]:
+def random_direction(case: CallCase, names: Sequence[str], seed: int) -> dict[str, np.ndarray]:
     """Each element between 0.5 and 1 in size, so that none is overlooked. A nan stays where it is."""
     random = np.random.RandomState(seed)
     shapes = {name: case.arrays[name].data.shape for name in names}

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from rfckit.verify.remote.asking import GAVE_UP, Asker
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import NO_TENSOR, NUMBERS, RANDOM
 from rfckit.verify.remote.consulting import load_packages
 from rfckit.verify.remote.inputs.binding import bind
@@ -70,7 +70,7 @@ def reproduce(payload: dict[str, Any], framework: Framework) -> Iterator[bool]:
             yield fault["kind"].startswith("raises") or isinstance(error, AssertionError)
 
 
-def _obstacle(asker: Asker, recorded: Sequence[Case], unrecordable: Sequence[str]) -> str:
+def _obstacle(asker: Asker, recorded: Sequence[CallCase], unrecordable: Sequence[str]) -> str:
     if not recorded:
         return f"no call can be recorded: {unrecordable[0]}" if unrecordable else "no example calls it"
     outcomes = [asker.see(case, retry=True) for case in recorded]

@@ -12,7 +12,7 @@ _SHOWN = 12  # elements, in a message
 
 
 @dataclass(frozen=True)
-class Code:
+class Verbatim:
     """A value that is known by its source, such as `paddle.float32` or the name of a variable."""
 
     text: str
@@ -20,7 +20,7 @@ class Code:
 
 def literal(value: Any) -> str:
     """Source that evaluates to `value`, given `np`."""
-    if isinstance(value, Code):
+    if isinstance(value, Verbatim):
         return value.text
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"

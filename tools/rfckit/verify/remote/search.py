@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rfckit.verify.remote.asking import FORWARD, Asker
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import CallCase, Validity
 from rfckit.verify.remote.checks import Check, Law
 from rfckit.verify.remote.inputs.shrinking import smaller, with_fewer_edits
 from rfckit.verify.remote.journal import Verdict
@@ -21,13 +21,13 @@ _EXTREME = {"nan", "infinite", "huge"}  # families of values that keep one loop 
 _WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can cause on different inputs
 
 
-class Fault(NamedTuple):
+class Cause(NamedTuple):
     law: str
     check: Check
-    case: Case  # with only the edits without which it does not occur
+    case: CallCase  # with only the edits without which it does not occur
     verdict: Verdict
 
-    def explains(self, check: Check, case: Case, kind: str) -> bool:
+    def explains(self, check: Check, case: CallCase, kind: str) -> bool:
         """Whether a failure of this kind on `case` is likely to have this fault's cause."""
         is_alike = kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG
         if is_alike and kind.startswith("raises"):
@@ -47,11 +47,11 @@ class Tally:
     """What one law has come to."""
 
     held: Counter[str] = field(default_factory=Counter)  # cases, by stage
-    faults: list[Fault] = field(default_factory=list)
-    elsewhere: list[Fault] = field(default_factory=list)  # that it met too, and that another law reports
+    faults: list[Cause] = field(default_factory=list)
+    elsewhere: list[Cause] = field(default_factory=list)  # that it met too, and that another law reports
     skips: list[str] = field(default_factory=list)
     unavailable: list[str] = field(default_factory=list)
-    passes: list[tuple[Check, Case]] = field(default_factory=list)
+    passes: list[tuple[Check, CallCase]] = field(default_factory=list)
 
 
 class Search:
@@ -60,9 +60,9 @@ class Search:
     def __init__(self, subject: Subject, asker: Asker, laws: dict[str, Law]) -> None:
         self.subject, self.asker, self.laws = subject, asker, laws
         self.tallies = {name: Tally() for name in laws}
-        self.faults: list[Fault] = []
+        self.faults: list[Cause] = []
 
-    def run(self, cases: Sequence[Case]) -> None:
+    def run(self, cases: Sequence[CallCase]) -> None:
         """Invalid cases come last: they can damage the process's memory without killing it."""
         for name in self.laws:
             for case in sorted(cases, key=lambda case: case.validity is Validity.INVALID):
@@ -71,7 +71,7 @@ class Search:
                 if name == "crash" or case.validity is not Validity.INVALID:
                     self._visit(name, case)
 
-    def _visit(self, name: str, case: Case) -> None:
+    def _visit(self, name: str, case: CallCase) -> None:
         tally = self.tallies[name]
         if self._is_known_to_die(name, FORWARD, case):
             return
@@ -89,7 +89,7 @@ class Search:
             else:
                 (tally.skips if verdict.status == "skipped" else tally.unavailable).append(verdict.text)
 
-    def _checks(self, name: str, case: Case, skips: list[str]) -> list[Check]:
+    def _checks(self, name: str, case: CallCase, skips: list[str]) -> list[Check]:
         checks: list[Check] = []
         try:
             if seen := self.asker.see(case):
@@ -98,14 +98,14 @@ class Search:
             skips.append(str(skip))
         return checks
 
-    def _is_known_to_die(self, name: str, check: Check, case: Case) -> bool:
+    def _is_known_to_die(self, name: str, check: Check, case: CallCase) -> bool:
         deaths = (fault for fault in self.faults if fault.verdict.status == "died")
         known = next((fault for fault in deaths if fault.explains(check, case, fault.verdict.kind)), None)
         if known and check is not FORWARD and known.law != name:
             self.tallies[name].elsewhere.append(known)
         return known is not None
 
-    def _report(self, name: str, check: Check, case: Case, verdict: Verdict) -> None:
+    def _report(self, name: str, check: Check, case: CallCase, verdict: Verdict) -> None:
         tally = self.tallies[name]
         if any(fault.explains(check, case, verdict.kind) for fault in tally.faults):
             return
@@ -116,7 +116,7 @@ class Search:
             return
         case, verdict = self._shrunk(name, check, case, verdict)
         owner = "crash" if verdict.status == "died" and "crash" in self.laws else name
-        fault = Fault(owner, check, case, verdict)
+        fault = Cause(owner, check, case, verdict)
         if earlier := next((each for each in self.faults if _is_one_cause(each, fault)), None):
             tally.elsewhere += [earlier] * (earlier.law != name)
             return
@@ -127,10 +127,10 @@ class Search:
         if owner != name and check is not FORWARD:
             tally.elsewhere.append(fault)
 
-    def _shrunk(self, name: str, check: Check, case: Case, verdict: Verdict) -> tuple[Case, Verdict]:
+    def _shrunk(self, name: str, check: Check, case: CallCase, verdict: Verdict) -> tuple[CallCase, Verdict]:
         """First the edits that are not needed go, and then the input shrinks. A hang is too slow to repeat."""
         tries, most_deaths = _TRIES, self.asker.deaths + _DEATHS
-        stages: tuple[Callable[[Subject, Case], Iterator[Case]], ...] = (with_fewer_edits, smaller)
+        stages: tuple[Callable[[Subject, CallCase], Iterator[CallCase]], ...] = (with_fewer_edits, smaller)
         for propose in stages if verdict.kind != "hang" else ():
             candidates = propose(self.subject, case)
             while tries and self.asker.deaths < most_deaths and (candidate := next(candidates, None)):
@@ -141,7 +141,7 @@ class Search:
         return case, verdict
 
 
-def _is_one_cause(earlier: Fault, later: Fault) -> bool:
+def _is_one_cause(earlier: Cause, later: Cause) -> bool:
     """Whether two laws meet one fault: the same kind of input breaks both, and the examples break neither."""
     is_same_input = (earlier.case.families, earlier.case.member) == (later.case.families, later.case.member)
     if earlier.verdict.status == later.verdict.status == "died":  # a bad read may be fatal in any check

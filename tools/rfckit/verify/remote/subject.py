@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from types import CodeType
 from typing import Any
 
-from rfckit.verify.remote.cases import Callee, Case, Slot
+from rfckit.verify.remote.cases import CallCase, Callee, Slot
 from rfckit.verify.remote.conventions import Conventions, Patterns, matches
 from rfckit.verify.remote.docstrings import listed_dtypes, says
 from rfckit.workers.remote.frameworks.base import Framework
@@ -101,7 +101,7 @@ class Subject:
         suffix = self.conventions.in_place_suffix
         return bool(suffix) and self.api.endswith(suffix) and not self.api.endswith(suffix * 2)
 
-    def changes_input(self, case: Case) -> bool:
+    def changes_input(self, case: CallCase) -> bool:
         flags = self.slots(case, self.conventions.in_place_parameters)
         given = [slot for slot in case.slots if slot.keyword and case.arguments.get(slot.name)]
         is_stated = any(says(slot.description, self.conventions.modifies) for slot in given)
@@ -111,10 +111,10 @@ class Subject:
         """Whether the docstring does."""
         return says(self.docstring, patterns)
 
-    def slots(self, case: Case, names: Patterns) -> list[Slot]:
+    def slots(self, case: CallCase, names: Patterns) -> list[Slot]:
         return [slot for slot in case.slots if matches(slot.name, names)]
 
-    def operands(self, case: Case) -> list[str]:
+    def operands(self, case: CallCase) -> list[str]:
         """The tensors that are data, as opposed to labels, indices, weights of a loss and the like."""
         conventions = self.conventions
         exempt = conventions.no_gradient + conventions.indices + conventions.labels + conventions.updated
@@ -122,7 +122,7 @@ class Subject:
             exempt += self.conventions.no_gradient_in_losses
         return [name for name, array in case.arrays.items() if not matches(array.parameter, exempt)]
 
-    def promised_dtypes(self, case: Case) -> list[str]:
+    def promised_dtypes(self, case: CallCase) -> list[str]:
         """For the first tensor: those that the RFC lists, or else those in the docstring."""
         entries = (slot.description for slot in case.slots if case.first and slot.name == case.first.parameter)
         if self.is_in_place or next(iter(case.arrays), "") not in self.operands(case):

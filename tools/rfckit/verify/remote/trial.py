@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Callee, Case
+from rfckit.verify.remote.cases import Array, CallCase, Callee
 from rfckit.verify.remote.subject import Subject, compiled
 from rfckit.verify.remote.transcript import Transcript
 
@@ -22,7 +22,7 @@ class Skip(Exception):
     """The check does not apply to the case, for the reason given."""
 
 
-class Unavailable(Skip):
+class NotOnDevice(Skip):
     """The device lacks something that is not required of it. The matrix says so even where the law passes."""
 
 
@@ -122,12 +122,12 @@ class Trial:
             source = getattr(idioms, array.layout).format(tensor=source, rank=array.data.ndim)
         return source
 
-    def bind(self, case: Case, instead: Mapping[str, str] = {}) -> None:
+    def bind(self, case: CallCase, instead: Mapping[str, str] = {}) -> None:
         """Make the case's tensors. `instead` has other source for some of them."""
         for name, array in case.arrays.items():
             self.run(f"{name} = {instead.get(name) or self.tensor(array, watched=name in case.watched)}", is_input=True)
 
-    def expression(self, case: Case, callee: Callee | None = None) -> str:
+    def expression(self, case: CallCase, callee: Callee | None = None) -> str:
         """Source for the call. A layer with parameters is built first: from a seed, and in the inputs' dtype."""
         callee = callee or self.subject.callee
         if not case.member or not hasattr(self.subject.target, "parameters"):
@@ -144,11 +144,11 @@ class Trial:
     def has_weights(self) -> bool:
         return "layer" in self.scope and bool(self.scope["layer"].state_dict())
 
-    def call(self, variable: str, case: Case, callee: Callee | None = None) -> list[Output]:
+    def call(self, variable: str, case: CallCase, callee: Callee | None = None) -> list[Output]:
         self.bind(case)
         return self.assign(variable, self.expression(case, callee))
 
-    def accepts(self, case: Case) -> bool:
+    def accepts(self, case: CallCase) -> bool:
         """Whether the API returns for `case`. The call is no part of the script."""
         try:
             self.aside().call("got", case)

@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Array, Case, Slot
+from rfckit.verify.remote.cases import REQUIRED, Array, CallCase, Slot
 from rfckit.verify.remote.docstrings import description
-from rfckit.verify.remote.literals import Code
+from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.recording.calls import Passed, Recorded
 
 _ANYTHING = inspect.signature(lambda *x, **kwargs: None)
-_UNKNOWN = Code("<default>")  # a default that cannot be written down
+_UNKNOWN = Verbatim("<default>")  # a default that cannot be written down
 
 
-def bind(call: Recorded, target: Any, taken: Collection[str], docstring: str) -> Case:
+def bind(call: Recorded, target: Any, taken: Collection[str], docstring: str) -> CallCase:
     """The case for a call of `target`, a function or class. No tensor's variable gets a name in `taken`."""
     if call.constructor is None:
         pairs = list(_pair(call.passed, signature(target), docstring))
@@ -45,11 +45,11 @@ def bind(call: Recorded, target: Any, taken: Collection[str], docstring: str) ->
         while name in taken or name in arrays or keyword.iskeyword(name):
             name += "_"
         arrays[name] = replace(value, parameter=parameter)
-        return Code(name)
+        return Verbatim(name)
 
     pairs = [(slot, _as_array(value) if "array_like" in slot.description[:40] else value) for slot, value in pairs]
     arguments = {slot.name: named(value, slot.name, slot.name) for slot, value in pairs if value is not REQUIRED}
-    return Case(tuple(slot for slot, _ in pairs), arguments, arrays, call.member)
+    return CallCase(tuple(slot for slot, _ in pairs), arguments, arrays, call.member)
 
 
 def _as_array(value: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Case
+from rfckit.verify.remote.cases import Array, CallCase
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
@@ -22,7 +22,7 @@ def is_square(data: np.ndarray) -> bool:
     return data.ndim >= 2 and data.shape[-1] == data.shape[-2]
 
 
-def restored(subject: Subject, model: Case, case: Case) -> Case:
+def restored(subject: Subject, model: CallCase, case: CallCase) -> CallCase:
     """`case` with the structure of `model`, where its shapes allow, and within the declared bounds."""
     arrays = dict(case.arrays)
     for name, array in case.arrays.items():
@@ -35,7 +35,7 @@ def restored(subject: Subject, model: Case, case: Case) -> Case:
     return case.with_arrays(arrays)
 
 
-def is_inside(subject: Subject, model: Case, case: Case) -> bool:
+def is_inside(subject: Subject, model: CallCase, case: CallCase) -> bool:
     """Whether `case` keeps the structure of `model`, and the declared bounds and choices."""
     for name, array in case.arrays.items():
         for project in _structure(subject, model, name):
@@ -52,7 +52,7 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
     return all(_is_allowed(subject, model, case, name) for name in case.arguments)
 
 
-def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
+def _is_allowed(subject: Subject, model: CallCase, case: CallCase, name: str) -> bool:
     """A list of one or two axes may be a permutation by chance."""
     value, was = case.arguments[name], model.arguments.get(name, ())
     if _is_permutation(was, model) and len(was) > 2 and not _is_permutation(value, case):
@@ -62,7 +62,7 @@ def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
     return type(value) not in (int, float) or _is_within(np.array(value), *_bounds(subject, name))
 
 
-def _is_permutation(value: object, case: Case) -> bool:
+def _is_permutation(value: object, case: CallCase) -> bool:
     """Whether it lists each axis of the first tensor once."""
     rank = case.first.data.ndim if case.first else 0
     if not isinstance(value, list | tuple) or not all(type(each) is int and -rank <= each < rank for each in value):
@@ -70,7 +70,7 @@ def _is_permutation(value: object, case: Case) -> bool:
     return sorted(each % rank for each in value) == list(range(rank))
 
 
-def _indices_fit(subject: Subject, case: Case) -> bool:
+def _indices_fit(subject: Subject, case: CallCase) -> bool:
     """Whether the integer tensors that are no operands could index the first tensor along the case's axis."""
     axes = [case.value(slot) for slot in subject.slots(case, subject.conventions.axis_parameters)]
     shape = (case.first.data.shape if case.first else ()) or (1,)
@@ -79,7 +79,7 @@ def _indices_fit(subject: Subject, case: Case) -> bool:
     return all(each.data.max(initial=-1) < size for each in indices)
 
 
-def _structure(subject: Subject, model: Case, name: str) -> Iterator[Projection]:
+def _structure(subject: Subject, model: CallCase, name: str) -> Iterator[Projection]:
     """The projections that leave the model's array as it is. A constant matrix has its structure by chance."""
     if (array := model.arrays.get(name)) is None:
         return
@@ -110,7 +110,7 @@ def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | Non
     return declared.get("low"), declared.get("high")
 
 
-def _tensor_bounds(subject: Subject, model: Case, name: str) -> tuple[float | None, float | None]:
+def _tensor_bounds(subject: Subject, model: CallCase, name: str) -> tuple[float | None, float | None]:
     """Those declared, or else those that the parameter's name implies, if the example bears them out."""
     array = model.arrays[name]
     if (declared := _bounds(subject, array.parameter)) != (None, None):

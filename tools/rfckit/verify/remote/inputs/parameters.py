@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from rfckit.verify.remote.cases import REQUIRED, Case, Edit, Slot, Validity
+from rfckit.verify.remote.cases import REQUIRED, CallCase, Slot, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import listed_words
-from rfckit.verify.remote.literals import Code, literal
+from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 
 Choices = Iterator[tuple[Any, Validity]]
 VALID, DOUBTFUL, INVALID = Validity
 
 
-def parameter_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+def parameter_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
     conventions = subject.conventions
     tensors = {array.parameter for array in base.arrays.values()}
     for slot in base.slots:
@@ -29,15 +29,15 @@ def parameter_edits(subject: Subject, base: Case) -> Iterator[Edit]:
         is_axis = matches(slot.name, conventions.axis_parameters) and bool(tensors)
         for value, validity in _choices(subject, base, slot, is_axis=is_axis):
             apply = partial(_with_axis if is_axis and validity is VALID else _with_value, slot, value)
-            yield Edit(slot.name, f"{slot.name}={literal(value)}", apply, validity)
+            yield Variation(slot.name, f"{slot.name}={literal(value)}", apply, validity)
 
 
-def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choices:
+def _choices(subject: Subject, base: CallCase, slot: Slot, *, is_axis: bool) -> Choices:
     value, request = base.value(slot), subject.request
     declared = request.get("domains", {}).get(slot.name, {})
     listed = [*declared.get("choices", ()), *request.get("choices", {}).get(slot.name, ())]
     yield from ((each, VALID) for each in listed)
-    if slot.default is not REQUIRED and not isinstance(slot.default, Code) and slot.name in base.arguments:
+    if slot.default is not REQUIRED and not isinstance(slot.default, Verbatim) and slot.name in base.arguments:
         yield slot.default, VALID
     kinds = f"{slot.annotation} {slot.description.partition(':')[0]}"  # as in "axis (int|list, optional)"
     if is_axis:
@@ -45,7 +45,7 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
     elif matches(slot.name, subject.conventions.dtype_parameters):
         prefix = "" if isinstance(value, str) else f"{subject.framework.name or 'np'}."
         for dtype in ("float64", "float32", "int64", "int32"):
-            yield Code(prefix + dtype) if prefix else dtype, VALID if dtype.startswith("float") else DOUBTFUL
+            yield Verbatim(prefix + dtype) if prefix else dtype, VALID if dtype.startswith("float") else DOUBTFUL
     elif isinstance(value, bool) or (value is None and "bool" in kinds):
         yield from ((each, VALID) for each in (True, False))
     elif isinstance(value, str) or (value is None and re.search(r"\bstr\b|Literal", kinds) and "int" not in kinds):
@@ -92,7 +92,7 @@ def _fractions(value: float | None, slot: Slot) -> Choices:
     yield math.nan, INVALID
 
 
-def _counts(value: int | None, base: Case) -> Choices:
+def _counts(value: int | None, base: CallCase) -> Choices:
     """One more than a tensor has elements along an axis is where counts and sizes tend to go wrong."""
     shape = base.first.data.shape if base.first else ()
     near = [] if value is None else [value + 1, value - 1]
@@ -103,11 +103,11 @@ def _counts(value: int | None, base: Case) -> Choices:
     yield -7, INVALID
 
 
-def _with_value(slot: Slot, value: Any, case: Case) -> Case:
+def _with_value(slot: Slot, value: Any, case: CallCase) -> CallCase:
     return case.with_argument(slot.name, value)
 
 
-def _with_axis(slot: Slot, value: Any, case: Case) -> Case | None:
+def _with_axis(slot: Slot, value: Any, case: CallCase) -> CallCase | None:
     """None unless the axes are in range and distinct. A 0-D tensor counts as having one."""
     rank = max([1, *(array.data.ndim for array in case.arrays.values())])
     axes = [each for each in (value if isinstance(value, list | tuple) else [value]) if type(each) is int]

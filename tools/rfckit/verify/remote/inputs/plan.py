@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rfckit.verify.remote.cases import Case, Edit, Validity
+from rfckit.verify.remote.cases import CallCase, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import is_inside
 from rfckit.verify.remote.inputs.parameters import parameter_edits
@@ -15,13 +15,13 @@ from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edit
 from rfckit.verify.remote.inputs.values import dtype_edits, generic, value_edits, with_dtype
 from rfckit.verify.remote.subject import Subject
 
-Accepts = Callable[[Case], bool]
+Accepts = Callable[[CallCase], bool]
 
 _BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 8, 36, 320
 _SMALL = 64  # elements
 
 
-def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[Case]:
+def plan(subject: Subject, recorded: Sequence[CallCase], accepts: Accepts) -> list[CallCase]:
     """The recorded calls, each single edit of a few of them, and then combinations of edits.
 
     The families of edits take turns, so that a law which can afford only the first cases still meets them all. The
@@ -29,7 +29,7 @@ def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[C
     """
     recorded = list({case.key: case for case in recorded}.values())
     bases = [_prepared(subject, case, accepts) for case in _diverse([each for each in recorded if accepts(each)])]
-    ranked: list[tuple[float, Case | None]] = [(-2, case) for case in bases]
+    ranked: list[tuple[float, CallCase | None]] = [(-2, case) for case in bases]
     ranked += [(-1, case) for case in recorded[:_RECORDED]]
     for number, base in enumerate(bases):
         kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
@@ -44,14 +44,14 @@ def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[C
                 turns[edit.family] += 1
         combinations = [*(_axis_pairs(subject, edits) if number == 0 else ()), *_drawn(subject, edits, len(bases))]
         ranked += [(3 + turn / 10, edited(subject, base, each)) for turn, each in enumerate(combinations)]
-    cases: dict[str, Case] = {}
+    cases: dict[str, CallCase] = {}
     for _, case in sorted(ranked, key=lambda pair: pair[0]):
         if case is not None:
             cases.setdefault(case.key, case)
     return list(cases.values())[:_MOST_CASES]
 
 
-def edited(subject: Subject, base: Case, edits: Sequence[Edit]) -> Case | None:
+def edited(subject: Subject, base: CallCase, edits: Sequence[Variation]) -> CallCase | None:
     """None if one of the edits does not apply."""
     case = replace(base, origin=base)
     for edit in edits:
@@ -62,12 +62,12 @@ def edited(subject: Subject, base: Case, edits: Sequence[Edit]) -> Case | None:
     return replace(case, edits=tuple(edits), validity=max(validities, default=Validity.VALID))
 
 
-def _diverse(cases: Sequence[Case]) -> list[Case]:
+def _diverse(cases: Sequence[CallCase]) -> list[CallCase]:
     """A few calls that differ most in what they pass. Each member of a class gets one."""
-    chosen: list[Case] = []
+    chosen: list[CallCase] = []
     seen: set[object] = set()
 
-    def traits(case: Case) -> set[object]:
+    def traits(case: CallCase) -> set[object]:
         tensors = {(name, array.data.ndim, array.data.dtype.kind, array.layout) for name, array in case.arrays.items()}
         words = {(name, value if isinstance(value, str) else type(value)) for name, value in case.arguments.items()}
         return {(case.member, trait) for trait in ("", *tensors, *words)}
@@ -86,7 +86,7 @@ def _diverse(cases: Sequence[Case]) -> list[Case]:
     return chosen
 
 
-def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
+def _prepared(subject: Subject, case: CallCase, accepts: Accepts) -> CallCase:
     """The call made small, in floats and without ties, as far as the API goes along."""
     for size in sorted({size for array in case.arrays.values() for size in array.data.shape if size > 4}, reverse=True):
         if max(array.data.size for array in case.arrays.values()) > _SMALL:
@@ -103,7 +103,7 @@ def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
     return next(filter(accepts, [generic(subject, case)]), case)
 
 
-def _axis_pairs(subject: Subject, edits: Sequence[Edit]) -> Iterator[list[Edit]]:
+def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
     """Each axis with the shapes and flags that give it a new meaning. Chance would leave some of these out."""
     conventions = subject.conventions
     valid = [edit for edit in edits if edit.validity is Validity.VALID]
@@ -116,10 +116,10 @@ def _axis_pairs(subject: Subject, edits: Sequence[Edit]) -> Iterator[list[Edit]]
     yield from ([partner, keepdim] for partner in partners for keepdim in keepdims)
 
 
-def _drawn(subject: Subject, edits: Sequence[Edit], bases: int) -> Iterator[list[Edit]]:
+def _drawn(subject: Subject, edits: Sequence[Variation], bases: int) -> Iterator[list[Variation]]:
     """Two or three valid edits of different families. Parameters are drawn most, since they interact most."""
     draw = random.Random(f"{subject.request.get('seed', 0)} {subject.api}")
-    families: dict[str, list[Edit]] = {}
+    families: dict[str, list[Variation]] = {}
     for edit in edits:
         if edit.validity is Validity.VALID:
             families.setdefault(edit.family, []).append(edit)

@@ -12,35 +12,35 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, Case, Edit, Validity
+from rfckit.verify.remote.cases import Array, CallCase, Validity, Variation
 from rfckit.verify.remote.inputs.values import generic
 from rfckit.verify.remote.subject import Subject
 
 
-def shape_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+def shape_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
     if (first := base.first) is None:
         return
     rank, names = first.data.ndim, list(base.arrays)
-    yield Edit("0-D", "0-D", partial(with_rank, subject, 0))
+    yield Variation("0-D", "0-D", partial(with_rank, subject, 0))
     for wanted in dict.fromkeys([rank + 1, rank - 1, 1, 2, 3]):
         if wanted > 0 and wanted != rank:
-            yield Edit("rank", f"{wanted}-D", partial(with_rank, subject, wanted))
+            yield Variation("rank", f"{wanted}-D", partial(with_rank, subject, wanted))
     for axis in dict.fromkeys([0, rank - 1, 1] if rank > 2 else range(rank)):
         for family, size in (("empty", 0), ("size one", 1), ("longer", first.data.shape[axis] + 1)):
             label = f"{family} along axis {axis}"
-            yield Edit(family, label, partial(_along, subject, axis, size, jointly=False))
-            yield Edit(family, f"{label} and its like", partial(_along, subject, axis, size, jointly=True))
+            yield Variation(family, label, partial(_along, subject, axis, size, jointly=False))
+            yield Variation(family, f"{label} and its like", partial(_along, subject, axis, size, jointly=True))
     # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
     needs_one_shape = subject.says((r"same (?:shape|size)",)) and not subject.says(("broadcast",))
     validity = Validity.INVALID if needs_one_shape else Validity.DOUBTFUL
     for name in names[:3] if len(names) > 1 else ():
-        yield Edit("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), validity)
-        yield Edit("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
-        yield Edit("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), validity)
-        yield Edit("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
+        yield Variation("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), validity)
+        yield Variation("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
+        yield Variation("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), validity)
+        yield Variation("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
 
 
-def resized(case: Case, old: int, new: int, start: int = 0) -> Case:
+def resized(case: CallCase, old: int, new: int, start: int = 0) -> CallCase:
     """Every axis of size `old` gets the size `new`, and so does that number in a list such as `shape=[2, 3]`."""
     axes = {
         name: [axis for axis, size in enumerate(each.data.shape) if size == old] for name, each in case.arrays.items()
@@ -49,7 +49,7 @@ def resized(case: Case, old: int, new: int, start: int = 0) -> Case:
     return _taken(replace(case, arguments=arguments), axes, old, new, start)
 
 
-def resized_axis(case: Case, axis: int, new: int, start: int = 0) -> Case | None:
+def resized_axis(case: CallCase, axis: int, new: int, start: int = 0) -> CallCase | None:
     """One axis of the first tensor gets the size `new`, and so does the axis that matches it in each other tensor."""
     if (first := case.first) is None or axis >= first.data.ndim:
         return None
@@ -61,7 +61,7 @@ def resized_axis(case: Case, axis: int, new: int, start: int = 0) -> Case | None
     return _taken(case, axes, old, new, start)
 
 
-def with_rank(subject: Subject, rank: int, case: Case) -> Case | None:
+def with_rank(subject: Subject, rank: int, case: CallCase) -> CallCase | None:
     """The tensors of the first one's rank lose leading axes, or gain some. Axis arguments are folded into range."""
     if (first := case.first) is None or case.is_empty:
         return None
@@ -80,7 +80,7 @@ def with_rank(subject: Subject, rank: int, case: Case) -> Case | None:
     return generic(subject, case) if change > 0 else case
 
 
-def _along(subject: Subject, axis: int, size: int, case: Case, *, jointly: bool) -> Case | None:
+def _along(subject: Subject, axis: int, size: int, case: CallCase, *, jointly: bool) -> CallCase | None:
     if (first := case.first) is None or axis >= first.data.ndim or case.is_empty:
         return None
     old = first.data.shape[axis]
@@ -88,7 +88,7 @@ def _along(subject: Subject, axis: int, size: int, case: Case, *, jointly: bool)
     return generic(subject, changed) if changed and size > old else changed
 
 
-def _taken(case: Case, axes: dict[str, list[int]], old: int, new: int, start: int) -> Case:
+def _taken(case: CallCase, axes: dict[str, list[int]], old: int, new: int, start: int) -> CallCase:
     arrays: dict[str, Array] = {}
     for name, array in case.arrays.items():
         data = array.data
@@ -112,7 +112,7 @@ def _folded(value: Any, rank: int) -> Any:
     return min(max(value, -rank), rank - 1) if type(value) is int else value
 
 
-def _alone(name: str, change: Callable[[np.ndarray], np.ndarray], case: Case) -> Case | None:
+def _alone(name: str, change: Callable[[np.ndarray], np.ndarray], case: CallCase) -> CallCase | None:
     array = case.arrays.get(name)
     return (
         case.with_arrays({name: array.holding(change(array.data))})

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Array, Case, Validity
+from rfckit.verify.remote.cases import REQUIRED, Array, CallCase, Validity
 from rfckit.verify.remote.inputs.domain import is_inside
 from rfckit.verify.remote.inputs.plan import edited
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, with_rank
@@ -16,13 +16,13 @@ from rfckit.verify.remote.subject import Subject
 _PATTERN = 7  # a prime, so that the rows of a repeated pattern differ
 
 
-def with_fewer_edits(subject: Subject, case: Case) -> Iterator[Case]:
+def with_fewer_edits(subject: Subject, case: CallCase) -> Iterator[CallCase]:
     for edit in case.edits if case.origin else ():
         if case.origin and (fewer := edited(subject, case.origin, [each for each in case.edits if each is not edit])):
             yield fewer
 
 
-def smaller(subject: Subject, case: Case) -> Iterator[Case]:
+def smaller(subject: Subject, case: CallCase) -> Iterator[CallCase]:
     """Each has fewer arguments, fewer elements or plainer values, and a valid case stays in the domain."""
     for candidate in (*_without_arguments(case), *_with_fewer_elements(subject, case), *_with_plainer_values(case)):
         is_valid = case.validity is Validity.INVALID or is_inside(subject, case.origin or case, candidate)
@@ -30,7 +30,7 @@ def smaller(subject: Subject, case: Case) -> Iterator[Case]:
             yield candidate
 
 
-def _without_arguments(case: Case) -> Iterator[Case]:
+def _without_arguments(case: CallCase) -> Iterator[CallCase]:
     for slot in case.slots:
         if slot.keyword and slot.default is not REQUIRED and slot.name in case.arguments:
             arrays = {name: array for name, array in case.arrays.items() if array.parameter != slot.name}
@@ -39,7 +39,7 @@ def _without_arguments(case: Case) -> Iterator[Case]:
                 yield replace(case, arguments=arguments, arrays=arrays)
 
 
-def _with_fewer_elements(subject: Subject, case: Case) -> Iterator[Case]:
+def _with_fewer_elements(subject: Subject, case: CallCase) -> Iterator[CallCase]:
     shape = case.first.data.shape if case.first else ()
     candidates = [with_rank(subject, rank, case) for rank in range(1, len(shape))]
     for old in sorted({size for array in case.arrays.values() for size in array.data.shape}, reverse=True):
@@ -55,7 +55,7 @@ def _windows(size: int) -> list[tuple[int, int]]:
     return [(length, start) for length in lengths for start in (0, size - length)]
 
 
-def _with_plainer_values(case: Case) -> Iterator[Case]:
+def _with_plainer_values(case: CallCase) -> Iterator[CallCase]:
     floats = {name: array for name, array in case.arrays.items() if array.is_float and array.data.size}
     for name, array in floats.items():
         if array.data.size > 2 * _PATTERN and array.layout == "dense":

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, Array, Case, Edit, Validity
+from rfckit.verify.remote.cases import CAST, Array, CallCase, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import restored
 from rfckit.verify.remote.subject import Subject
@@ -61,7 +61,7 @@ _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
 )
 
 
-def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+def value_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
     """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
     operands, conventions = subject.operands(base), subject.conventions
     floats = [name for name in operands if base.arrays[name].data.dtype.kind in "fc"]
@@ -69,22 +69,24 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Edit]:
         for family, label, change in _OF_FLOATS:
             validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
             suffix = f" in {names[0]}" * (len(names) < len(floats))
-            yield Edit(family, label + suffix, partial(_changed, subject, names, label, change), validity)
+            yield Variation(family, label + suffix, partial(_changed, subject, names, label, change), validity)
     for name, array in base.arrays.items():
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
             if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
                 continue  # as a size or a bound it is valid, and merely takes all memory
             is_data = name in operands and family != "out of range"
             validity = Validity.DOUBTFUL if is_data else Validity.INVALID
-            yield Edit(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)
+            yield Variation(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)
         if array.is_float and name not in operands:
             apply = partial(_changed, subject, (name,), "nan", _first_is(np.nan))
-            yield Edit("nan", f"a nan in {name}", apply, Validity.INVALID)
+            yield Variation("nan", f"a nan in {name}", apply, Validity.INVALID)
         for value in (False, True) if array.dtype == "bool" else ():
-            yield Edit("mask", f"{name} all {value}", partial(_changed, subject, (name,), "", partial(_filled, value)))
+            yield Variation(
+                "mask", f"{name} all {value}", partial(_changed, subject, (name,), "", partial(_filled, value))
+            )
 
 
-def dtype_edits(subject: Subject, base: Case) -> Iterator[Edit]:
+def dtype_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
     """A dtype that nobody has promised is tried only to provoke a crash."""
     if (first := base.first) is None:
         return
@@ -92,10 +94,10 @@ def dtype_edits(subject: Subject, base: Case) -> Iterator[Edit]:
     for dtype in dict.fromkeys([*promised, *_EVERY_DTYPE]):
         if dtype != first.dtype and (dtype != "bfloat16" or subject.framework.name):
             validity = Validity.VALID if dtype in promised else Validity.INVALID
-            yield Edit(CAST, dtype, partial(with_dtype, subject, dtype), validity)
+            yield Variation(CAST, dtype, partial(with_dtype, subject, dtype), validity)
 
 
-def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:
+def with_dtype(subject: Subject, dtype: str, case: CallCase) -> CallCase:
     """The first tensor in `dtype`, and with it those of the same dtype, unless they are indices."""
     first, operands = case.first, subject.operands(case)
     assert first
@@ -107,7 +109,7 @@ def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:
     return case.with_arrays({name: case.arrays[name].cast(dtype) for name in names})
 
 
-def generic(subject: Subject, case: Case) -> Case:
+def generic(subject: Subject, case: CallCase) -> CallCase:
     """The operands moved a little towards 0, each element by its own share.
 
     Examples favour ones and small integers, which are ties and kinks. This keeps signs, ranges and structure.
@@ -125,7 +127,7 @@ def _filled(value: bool, data: np.ndarray, _: np.random.RandomState) -> np.ndarr
     return np.full_like(data, value)
 
 
-def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Change, case: Case) -> Case:
+def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Change, case: CallCase) -> CallCase:
     arrays: dict[str, Array] = {}
     for name in (each for each in names if each in case.arrays and case.arrays[each].data.size):
         array = case.arrays[name]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import Check, Seen, forward
 from rfckit.verify.remote.differentiation import backward, watch_lists
 from rfckit.verify.remote.memory import scribbled
@@ -13,7 +13,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Refused, Trial
 
 
-def crash(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def crash(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """No input, valid or not, kills or hangs the process.
 
     Every case is called, and where the call returns, so is its backward pass. Some cases are invalid on purpose: an
@@ -25,7 +25,7 @@ def crash(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield from (Check(_backward, watched=names) for names in watch_lists(subject, case))
 
 
-def _backward(trial: Trial, case: Case) -> None:
+def _backward(trial: Trial, case: CallCase) -> None:
     """An error can come of a read of uninitialised memory, and with other bytes there the same read can be fatal."""
     for byte in (0, 0xAA, 0xFF):
         with scribbled(byte), contextlib.suppress(Refused):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import CallCase, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, other_algorithm
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial, Unavailable
+from rfckit.verify.remote.trial import Broken, NotOnDevice, Refused, Skip, Trial
 
 
-def device(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def device(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Each device agrees with the CPU, and the result stays on it.
 
     What the CPU accepts, the device must accept, unless it has no kernel for half precision. Inputs that are not finite
@@ -28,7 +28,7 @@ def device(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_as_on_the_cpu)
 
 
-def _as_on_the_cpu(trial: Trial, case: Case) -> None:
+def _as_on_the_cpu(trial: Trial, case: CallCase) -> None:
     idioms, framework = trial.idioms, trial.subject.framework
     trial.run(idioms.use_device.format(place="cpu", cuda="cpu"))
     expected = trial.call("expected", case)
@@ -44,7 +44,7 @@ def _as_on_the_cpu(trial: Trial, case: Case) -> None:
     except Refused as refused:
         half = next((each.dtype for each in case.arrays.values() if each.dtype.endswith("float16")), None)
         if half and says(refused.text, (trial.idioms.missing_kernel or "$^",)):
-            raise Unavailable(f"{half} is not available on {framework.place}") from None
+            raise NotOnDevice(f"{half} is not available on {framework.place}") from None
         raise refused.as_fault(f"the CPU accepts it, and {framework.place}") from None
     agree(trial, case, got, expected, (framework.place, "the CPU"), other_algorithm)
     home = idioms.device.format(tensor=idioms.tensor.format(array="np.zeros(1, 'float32')"))

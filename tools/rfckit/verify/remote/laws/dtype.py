@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import CAST, Case, Validity
+from rfckit.verify.remote.cases import CAST, CallCase, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, Check, Seen
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial, Unavailable
+from rfckit.verify.remote.trial import Broken, NotOnDevice, Output, Refused, Skip, Trial
 
 _HALF = ("float16", "bfloat16")
 _FLOATS = (*_HALF, "float32", "float64")
 _COMPLEX = {"float32": "complex64", "float64": "complex128"}
 
 
-def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def dtype(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Each dtype that is promised works, and the result's dtype follows the input's.
 
     The promise is the RFC's, or else that of the first tensor's entry in the docstring. Half precision for which a
@@ -42,7 +42,7 @@ def dtype(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         raise Skip("no dtype is promised, and no input is of floating point")
 
 
-def _works(trial: Trial, case: Case) -> None:
+def _works(trial: Trial, case: CallCase) -> None:
     assert case.first
     name = case.first.dtype
     try:
@@ -50,14 +50,14 @@ def _works(trial: Trial, case: Case) -> None:
     except Refused as refused:
         pattern = rf"{trial.idioms.missing_kernel or '$^'}|\b(?:cpu|gpu|cuda)\b"
         if name in _HALF and re.search(pattern, refused.text, re.IGNORECASE):
-            raise Unavailable(f"{name} is not available on {trial.subject.framework.place}") from None
+            raise NotOnDevice(f"{name} is not available on {trial.subject.framework.place}") from None
         is_about_dtype = re.search(rf"(?i){name}|type|kernel", refused.text) and "out of range" not in refused.text
         if not is_about_dtype or _works_alone(trial, case):
             raise Skip("no valid input") from None  # it is the values that the cast has spoilt
         raise Broken("raises for a dtype", f"{name} is promised, and raises {refused}", trial) from None
 
 
-def _works_alone(trial: Trial, case: Case) -> bool:
+def _works_alone(trial: Trial, case: CallCase) -> bool:
     """Whether the call works if only the first tensor has the new dtype, or if all its operands have."""
     if case.origin is None or case.first is None or len(case.arrays) < 2:
         return False
@@ -67,7 +67,7 @@ def _works_alone(trial: Trial, case: Case) -> bool:
     return any(trial.accepts(case.with_arrays(arrays)) for arrays in (others, operands))
 
 
-def _follows(trial: Trial, case: Case) -> None:
+def _follows(trial: Trial, case: CallCase) -> None:
     given = next(array.dtype for array in case.arrays.values() if array.is_float)
     if not any(case.arrays[name].is_float for name in trial.subject.operands(case)):
         raise Skip("no operand is of floating point")
@@ -84,7 +84,7 @@ def _follows(trial: Trial, case: Case) -> None:
     _assert_dtype(trial, result, wanted, f"the result is {result.dtype}, and the input {given}")
 
 
-def _is_as_asked(trial: Trial, case: Case) -> None:
+def _is_as_asked(trial: Trial, case: CallCase) -> None:
     slot = next(each for each in trial.subject.slots(case, trial.subject.conventions.dtype_parameters))
     wanted = literal(case.value(slot)).strip("'").rpartition(".")[2]
     if wanted not in _FLOATS or not (results := _tensors(trial, case)):
@@ -93,7 +93,7 @@ def _is_as_asked(trial: Trial, case: Case) -> None:
     _assert_dtype(trial, result, wanted, f"the result is {result.dtype}")
 
 
-def _tensors(trial: Trial, case: Case) -> list[Output]:
+def _tensors(trial: Trial, case: CallCase) -> list[Output]:
     return [each for each in trial.call("got", case) if trial.subject.framework.is_tensor(each.value)]
 
 

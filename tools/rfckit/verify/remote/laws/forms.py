@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, REQUIRED, Callee, Case, Slot
+from rfckit.verify.remote.cases import CAST, REQUIRED, CallCase, Callee, Slot
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, are_close, contrast, other_algorithm
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.binding import signature
-from rfckit.verify.remote.literals import Code
+from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.relatives import in_place_pair, layer_of, twin_of
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
 
-def forms(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def forms(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Inputs stay unchanged; the method, the in-place form and the Layer agree with the function.
 
     The profile says what the other forms are called. The in-place form must leave the function's result in its first
@@ -47,7 +47,7 @@ def forms(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_layer, at_most=40)
 
 
-def _inputs_unchanged(trial: Trial, case: Case) -> None:
+def _inputs_unchanged(trial: Trial, case: CallCase) -> None:
     got = trial.call("got", case)
     if trial.is_kept:
         _pin(trial, case, got)
@@ -62,7 +62,7 @@ def _inputs_unchanged(trial: Trial, case: Case) -> None:
                 raise Broken("changed", f"the call changes {name} to {contrast(now.data, before, wrong)[0]}", trial)
 
 
-def _pin(trial: Trial, case: Case, got: list[Output]) -> None:
+def _pin(trial: Trial, case: CallCase, got: list[Output]) -> None:
     """Write down today's result, so that an exported test notices when an implementation gives another."""
     if got and not trial.subject.says(trial.subject.conventions.uninitialised):
         again = [trial.aside().call("got", case) for _ in range(3)]
@@ -71,7 +71,7 @@ def _pin(trial: Trial, case: Case, got: list[Output]) -> None:
             agree(trial, case, got, expected, ("it", "its first run"), other_algorithm, dtypes=False)
 
 
-def _method(trial: Trial, case: Case) -> None:
+def _method(trial: Trial, case: CallCase) -> None:
     twin = twin_of(trial.subject)
     assert twin
     expected = trial.call("expected", case)
@@ -79,7 +79,7 @@ def _method(trial: Trial, case: Case) -> None:
     agree(trial, case, _other_form(trial, case, twin, names[0]), expected, names)
 
 
-def _in_place(trial: Trial, case: Case) -> None:
+def _in_place(trial: Trial, case: CallCase) -> None:
     pair, first = in_place_pair(trial.subject), next(iter(case.arrays))
     assert pair
     function, in_place, parameters = pair
@@ -92,7 +92,7 @@ def _in_place(trial: Trial, case: Case) -> None:
     agree(trial, case, trial.outputs(first), expected, (f"after the in-place form, {first}", "the function"))
 
 
-def _layer(trial: Trial, case: Case) -> None:
+def _layer(trial: Trial, case: CallCase) -> None:
     found = layer_of(trial.subject)
     assert found
     callee, cls = found
@@ -104,7 +104,7 @@ def _layer(trial: Trial, case: Case) -> None:
         if (
             slot.name in settings
             and value is not REQUIRED
-            and (slot.name in case.arguments or not isinstance(value, Code))
+            and (slot.name in case.arguments or not isinstance(value, Verbatim))
         ):
             slots.append(slot._replace(keyword=slot.name, of_constructor=True))
         elif is_tensor and (
@@ -129,7 +129,7 @@ def _layer(trial: Trial, case: Case) -> None:
     agree(trial, case, got, expected, (callee.text, "the function"))
 
 
-def _other_form(trial: Trial, case: Case, callee: Callee, what: str) -> list[Output]:
+def _other_form(trial: Trial, case: CallCase, callee: Callee, what: str) -> list[Output]:
     try:
         return trial.call("got", case, callee)
     except Refused as refused:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, Case, Validity
+from rfckit.verify.remote.cases import CAST, CallCase, Validity
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import contrast, same_shape
 from rfckit.verify.remote.differentiation import (
@@ -27,7 +27,7 @@ _LARGEST = 1e10  # a result beyond this comes of an input that is as good as sin
 _KINK = "no input is one at which it is smooth"
 
 
-def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def gradient(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Gradients exist and agree with finite differences.
 
     They are taken in float64 where the API allows, for all real operands together and for each alone. A gradient that
@@ -53,7 +53,7 @@ def gradient(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield from (Check(_gradients, at_most=120, watched=names) for names in lists)
 
 
-def _gradients(trial: Trial, case: Case) -> None:
+def _gradients(trial: Trial, case: CallCase) -> None:
     case = _in_float64(trial, case)
     trial.transcript.dtype = case.arrays[case.watched[0]].dtype
     outputs = _forward(trial, case)
@@ -80,7 +80,7 @@ def _gradients(trial: Trial, case: Case) -> None:
             _compare_elements(trial, differences, case, name, found, outputs[differences.positions[0]])
 
 
-def _smooth_results(trial: Trial, case: Case, outputs: list[Output]) -> list[int]:
+def _smooth_results(trial: Trial, case: CallCase, outputs: list[Output]) -> list[int]:
     """The positions of the results to differentiate. Raises `Skip` if they can have no gradient."""
     if not (positions := differentiable(trial, outputs)):
         raise Skip("no result is a floating-point tensor")
@@ -94,7 +94,7 @@ def _smooth_results(trial: Trial, case: Case, outputs: list[Output]) -> list[int
     return positions
 
 
-def _forward(trial: Trial, case: Case) -> list[Output]:
+def _forward(trial: Trial, case: CallCase) -> list[Output]:
     trial.bind(case)
     leaf = next(iter(case.arrays))
     if trial.subject.is_in_place:  # a leaf cannot be changed in place
@@ -108,7 +108,7 @@ def _forward(trial: Trial, case: Case) -> list[Output]:
     return outputs
 
 
-def _in_float64(trial: Trial, case: Case) -> Case:
+def _in_float64(trial: Trial, case: CallCase) -> CallCase:
     if all(array.dtype == "float64" for array in case.arrays.values() if array.is_float):
         return case
     if trial.accepts(case.with_floats("float64").unwatched()):
@@ -118,7 +118,7 @@ def _in_float64(trial: Trial, case: Case) -> Case:
     return case
 
 
-def _agrees(differences: Differences, case: Case, name: str, found: Output | None) -> bool:
+def _agrees(differences: Differences, case: CallCase, name: str, found: Output | None) -> bool:
     """Whether the gradient predicts the slope in a random direction. Raises `Skip` where there is no slope."""
     data = case.arrays[name].data
     direction = random_direction(case, [name], 0)[name]
@@ -153,7 +153,7 @@ def _predicts(found: Output | None, direction: np.ndarray, slope: Slope | None) 
 
 
 def _compare_elements(
-    trial: Trial, differences: Differences, case: Case, name: str, found: Output | None, output: Output
+    trial: Trial, differences: Differences, case: CallCase, name: str, found: Output | None, output: Output
 ) -> None:
     data = case.arrays[name].data
     got = found.data.ravel() if found else np.zeros(data.size)

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Case, Validity
+from rfckit.verify.remote.cases import REQUIRED, CallCase, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, epsilon, other_algorithm
 from rfckit.verify.remote.consulting import OracleError, consult, names_in
 from rfckit.verify.remote.conventions import matches
-from rfckit.verify.remote.literals import Code, literal
+from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Output, Refused, Skip, Trial
 
 
-def oracle(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """It agrees with an expression in NumPy, SciPy or PyTorch that the RFC declares.
 
     The expression uses the parameters by name. It judges the cases that it accepts, and that leave at its default each
@@ -38,7 +38,7 @@ def oracle(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_as_the_oracle)
 
 
-def _as_the_oracle(trial: Trial, case: Case) -> None:
+def _as_the_oracle(trial: Trial, case: CallCase) -> None:
     expression = trial.subject.request["oracle"]
     answers = _answers(trial.subject, case)
     try:
@@ -64,11 +64,11 @@ def _as_the_oracle(trial: Trial, case: Case) -> None:
     )
 
 
-def _answers(subject: Subject, case: Case) -> list[np.ndarray]:
+def _answers(subject: Subject, case: CallCase) -> list[np.ndarray]:
     scope: dict[str, Any] = {"np": np, **{name: array.data.copy() for name, array in case.arrays.items()}}
     scope[subject.framework.name or "np"] = np  # so that `paddle.float32` is NumPy's
     values = {slot.name: case.value(slot) for slot in case.slots}
-    known = {name: value for name, value in values.items() if value is not REQUIRED and value != Code("<default>")}
+    known = {name: value for name, value in values.items() if value is not REQUIRED and value != Verbatim("<default>")}
     try:
         return consult(subject.request, {name: eval(literal(value), scope) for name, value in known.items()})
     except OracleError as error:

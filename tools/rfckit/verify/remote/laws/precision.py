@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, Case
+from rfckit.verify.remote.cases import CAST, CallCase
 from rfckit.verify.remote.checks import Check, Seen
 from rfckit.verify.remote.comparison import agree
 from rfckit.verify.remote.differentiation import random_direction
@@ -17,7 +17,7 @@ _TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four
 _COARSE, _FINE = 1e-4, 1e-10  # steps that float32 can and cannot resolve
 
 
-def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def precision(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """float32 agrees with float64, and float64 is not computed in less.
 
     On the same values, up to about 100 in size, float32 must have three digits of float64's result, and be finite
@@ -35,7 +35,7 @@ def precision(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
             yield Check(_double_is_double, at_most=12, topic="float64")
 
 
-def _single_against_double(trial: Trial, case: Case) -> None:
+def _single_against_double(trial: Trial, case: CallCase) -> None:
     trial.transcript.dtype = "float32"
     single = case.with_floats("float32")
     floats = {name: array for name, array in single.arrays.items() if array.is_float}
@@ -58,7 +58,7 @@ def _single_against_double(trial: Trial, case: Case) -> None:
     agree(trial, double, got, expected, ("float32", "float64"), lambda _: _TOLERANCE, dtypes=False)
 
 
-def _double_is_double(trial: Trial, case: Case) -> None:
+def _double_is_double(trial: Trial, case: CallCase) -> None:
     trial.transcript.dtype = "float64"
     case = case.with_floats("float64")
     if not trial.accepts(case):
@@ -66,7 +66,7 @@ def _double_is_double(trial: Trial, case: Case) -> None:
     names = [name for name in trial.subject.operands(case) if case.arrays[name].is_float]
     direction = random_direction(case, names, 0)
 
-    def moved(step: float) -> Case:
+    def moved(step: float) -> CallCase:
         return case.with_arrays(
             {name: case.arrays[name].holding(case.arrays[name].data * (1 + step * direction[name])) for name in names}
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, Array, Case, Slot, Validity
+from rfckit.verify.remote.cases import CAST, Array, CallCase, Slot, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, are_close, same_shape
 from rfckit.verify.remote.inputs.shapes import with_rank
@@ -19,7 +19,7 @@ from rfckit.verify.remote.trial import Broken, Refused, Skip, Trial
 _COUNTS_FROM_ZERO = r"(?i)non-?negative|be positive|\[0,|(?:>=|greater than or equal to) ?0"
 
 
-def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def shape(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """0-D and empty inputs work; a negative axis equals its positive one; `keepdim` keeps; layout does not matter.
 
     An API that takes both vectors and matrices may refuse a 0-D or an empty input, but only with a message about its
@@ -47,7 +47,7 @@ def shape(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield from (Check(_strided, at_most=15, topic="layout"), Check(_transposed, at_most=15, topic="layout"))
 
 
-def _zero_dimensional(trial: Trial, case: Case) -> None:
+def _zero_dimensional(trial: Trial, case: CallCase) -> None:
     twins = [with_rank(trial.subject, rank, case) for rank in (1, 2)]
     shapes = [each.data.shape for twin in twins if twin for each in trial.aside().call("got", twin)[:1]]
     try:
@@ -60,7 +60,7 @@ def _zero_dimensional(trial: Trial, case: Case) -> None:
         same_shape(trial, got[0], (), "it keeps the shape of a vector and of a matrix, but 0-D gives", "not")
 
 
-def _empty(trial: Trial, case: Case) -> None:
+def _empty(trial: Trial, case: CallCase) -> None:
     results = [trial.aside().call("got", _filled(case, size)) for size in (2, 3)]
     try:
         got = trial.call("got", case)
@@ -75,7 +75,7 @@ def _empty(trial: Trial, case: Case) -> None:
             same_shape(trial, ours, wanted, "the result has", "and sizes of 2 and 3 in place of 0 lead to")
 
 
-def _filled(case: Case, size: int) -> Case:
+def _filled(case: CallCase, size: int) -> CallCase:
     """The case with `size` in place of each 0 in its shapes, and the values that it was made from."""
     assert case.origin
     shapes = {name: [each or size for each in array.data.shape] for name, array in case.arrays.items()}
@@ -108,7 +108,7 @@ def _negative(value: Any) -> bool:
     return any(type(each) is int and each < 0 for each in (value if isinstance(value, list | tuple) else [value]))
 
 
-def _positive(case: Case, slots: list[Slot], rank: int) -> Case:
+def _positive(case: CallCase, slots: list[Slot], rank: int) -> CallCase:
     for slot in slots:
         if _negative(value := case.value(slot)):
             case = case.with_argument(
@@ -117,7 +117,7 @@ def _positive(case: Case, slots: list[Slot], rank: int) -> Case:
     return case
 
 
-def _negative_axis(trial: Trial, case: Case) -> None:
+def _negative_axis(trial: Trial, case: CallCase) -> None:
     """The axis may count from the end of any input, or of the result, as that of `stack` does."""
     slots = trial.subject.slots(case, trial.subject.conventions.axis_parameters)
     ranks = [max(array.data.ndim, 1) for array in case.arrays.values()]
@@ -127,7 +127,11 @@ def _negative_axis(trial: Trial, case: Case) -> None:
         got = trial.call("got", case)
     except Refused as refused:
         said = " ".join([refused.text, *(slot.description for slot in slots)])
-        if len(set(ranks)) > 1 or re.search(_COUNTS_FROM_ZERO, said):
+        if (
+            len(set(ranks)) > 1
+            or any(each.data.ndim > ranks[0] for each in expected)
+            or re.search(_COUNTS_FROM_ZERO, said)
+        ):
             raise Skip("no valid input") from None
         raise refused.as_fault("the positive axis works, and the negative one") from None
     for rank in dict.fromkeys([*ranks[1:], *(each.data.ndim for each in got[:1] if each.data.ndim)]):
@@ -138,7 +142,7 @@ def _negative_axis(trial: Trial, case: Case) -> None:
     agree(trial, twin, got, expected, ("the negative axis", written))
 
 
-def _keepdim(trial: Trial, case: Case) -> None:
+def _keepdim(trial: Trial, case: CallCase) -> None:
     assert case.first
     slot = next(each for each in trial.subject.slots(case, trial.subject.conventions.keepdim_parameters))
     twin = case.with_argument(slot.name, False)
@@ -161,7 +165,7 @@ def _keepdim(trial: Trial, case: Case) -> None:
     agree(trial, twin, [flat], [theirs], (f"{slot.name}=True", f"{slot.name}=False"))
 
 
-def _strided(trial: Trial, case: Case) -> None:
+def _strided(trial: Trial, case: CallCase) -> None:
     def view(array: Array) -> str:
         return trial.tensor(array.holding(np.stack([array.data, np.zeros_like(array.data)], -1))) + "[..., 0]"
 
@@ -170,7 +174,7 @@ def _strided(trial: Trial, case: Case) -> None:
     )
 
 
-def _transposed(trial: Trial, case: Case) -> None:
+def _transposed(trial: Trial, case: CallCase) -> None:
     def view(array: Array) -> str:
         stored = trial.tensor(array.holding(np.ascontiguousarray(array.data.T)))
         return trial.idioms.transpose.format(tensor=stored, axes=list(reversed(range(array.data.ndim))))
@@ -180,7 +184,7 @@ def _transposed(trial: Trial, case: Case) -> None:
     _compare_views(trial, case, views, "a transposed view")
 
 
-def _compare_views(trial: Trial, case: Case, views: dict[str, str], what: str) -> None:
+def _compare_views(trial: Trial, case: CallCase, views: dict[str, str], what: str) -> None:
     expected = trial.call("expected", case)
     trial.bind(case, views)
     try:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import Callee, Case, Validity
+from rfckit.verify.remote.cases import CallCase, Callee, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, other_algorithm
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Refused, Skip, Trial, Unavailable
+from rfckit.verify.remote.trial import NotOnDevice, Refused, Skip, Trial
 
 
-def shipped(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def shipped(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """The shipped API agrees with the reference implementation.
 
     Where both return, the shapes, dtypes and values must be the same. The shipped API must accept the calls in the
@@ -29,7 +29,7 @@ def shipped(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_as_the_reference)
 
 
-def _as_the_reference(trial: Trial, case: Case) -> None:
+def _as_the_reference(trial: Trial, case: CallCase) -> None:
     subject = trial.subject
     trial.load_reference()
     reference = Callee(subject.request["references"][subject.api])
@@ -45,14 +45,14 @@ def _as_the_reference(trial: Trial, case: Case) -> None:
             and case.first.dtype.endswith("float16")
             and says(refused.text, (trial.idioms.missing_kernel or "$^",))
         ):
-            raise Unavailable(f"{case.first.dtype} is not available on {subject.framework.place}") from None
+            raise NotOnDevice(f"{case.first.dtype} is not available on {subject.framework.place}") from None
         if case.validity is Validity.VALID and (refused.is_accident or _is_promised(subject, case)):
             raise refused.as_fault("the reference accepts it, and the shipped API") from None
         raise Skip("no valid input") from None
     agree(trial, case, got, expected, ("the shipped API", "the reference"), other_algorithm)
 
 
-def _is_promised(subject: Subject, case: Case) -> bool:
+def _is_promised(subject: Subject, case: CallCase) -> bool:
     """Whether the case differs from an example only in flags, axes and the choices that the RFC lists."""
     axes = {slot.name for slot in subject.slots(case, subject.conventions.axis_parameters)}
     listed = subject.request.get("choices", {})

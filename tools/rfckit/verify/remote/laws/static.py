@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import NUMBERS, Check, Seen
 from rfckit.verify.remote.comparison import agree
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Output, Refused, Skip, Trial, Unavailable
+from rfckit.verify.remote.trial import NotOnDevice, Output, Refused, Skip, Trial
 
 _DYNAMIC_ONLY = "it says that it is for dynamic mode only"
 
 
-def static(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
+def static(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Static mode and `to_static` agree with dynamic mode, at the dtype's own precision.
 
     What dynamic mode accepts, both must accept, with the same shapes, dtypes and values. An API is excused if its RFC,
@@ -38,7 +38,7 @@ def static(subject: Subject, case: Case, seen: Seen) -> Iterator[Check]:
         yield Check(_to_static, at_most=2)
 
 
-def _static_mode(trial: Trial, case: Case) -> None:
+def _static_mode(trial: Trial, case: CallCase) -> None:
     if case.member and (look := trial.aside()).call("got", case) and look.has_weights():
         return _to_static(trial, case)
     expected = _dynamic(trial, case)
@@ -56,7 +56,7 @@ def _static_mode(trial: Trial, case: Case) -> None:
     return agree(trial, case, trial.outputs("got"), expected, ("static mode", "dynamic mode"))
 
 
-def _to_static(trial: Trial, case: Case) -> None:
+def _to_static(trial: Trial, case: CallCase) -> None:
     expected = _dynamic(trial, case)
     trial.bind(case)  # the call may have changed them
     inputs = ", ".join(case.arrays)
@@ -66,14 +66,14 @@ def _to_static(trial: Trial, case: Case) -> None:
     agree(trial, case, trial.outputs("got"), expected, ("to_static", "dynamic mode"))
 
 
-def _dynamic(trial: Trial, case: Case) -> list[Output]:
+def _dynamic(trial: Trial, case: CallCase) -> list[Output]:
     expected = trial.call("expected", case)
     if not all(trial.subject.framework.is_tensor(each.value) for each in expected):
         raise Skip("its result is no tensor")
     return expected
 
 
-def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
+def _run(trial: Trial, case: CallCase, code: str, mode: str) -> None:
     try:
         trial.run(code)
     except Refused as refused:
@@ -81,10 +81,10 @@ def _run(trial: Trial, case: Case, code: str, mode: str) -> None:
         raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
 
 
-def _excuse(subject: Subject, case: Case, refused: Refused) -> None:
+def _excuse(subject: Subject, case: CallCase, refused: Refused) -> None:
     """Raises `Skip` if static mode may refuse the case."""
     if any(array.dtype == "float16" for array in case.arrays.values()):
-        raise Unavailable(f"float16 is not available in static mode on {subject.framework.place}")
+        raise NotOnDevice(f"float16 is not available in static mode on {subject.framework.place}")
     if case.is_empty and refused.is_about_shape:
         raise Skip("no valid input")  # dynamic mode often returns on an empty input before any check
     promised = subject.promised_dtypes(case)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rfckit.verify.remote.cases import Array
-from rfckit.verify.remote.literals import Code, array_literal
+from rfckit.verify.remote.literals import Verbatim, array_literal
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import resolve
 
@@ -24,7 +24,7 @@ class Unrecordable(Exception):
 
 
 class Passed(NamedTuple):
-    """The arguments of one call: numbers, strings, `Array`, `Code`, and containers of them."""
+    """The arguments of one call: numbers, strings, `Array`, `Verbatim`, and containers of them."""
 
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
@@ -32,7 +32,7 @@ class Passed(NamedTuple):
 
 class Recorded(NamedTuple):
     passed: Passed
-    member: str = ""  # as in `Case`
+    member: str = ""  # as in `CallCase`
     constructor: Passed | None = None
 
 
@@ -103,11 +103,11 @@ class Recorder:
         if isinstance(value, dict):
             return {self._plain(key): self._plain(each) for key, each in value.items()}
         if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc":
-            return Code(array_literal(value)) if isinstance(value, np.ndarray) else value.item()
+            return Verbatim(array_literal(value)) if isinstance(value, np.ndarray) else value.item()
         if dtype := self.framework.dtype_name(value):
-            return Code(f"{'np' if isinstance(value, type | np.dtype) else self.framework.name}.{dtype}")
+            return Verbatim(f"{'np' if isinstance(value, type | np.dtype) else self.framework.name}.{dtype}")
         if value in (bool, int, float, complex) if isinstance(value, type) else False:
-            return Code(value.__name__)
+            return Verbatim(value.__name__)
         raise Unrecordable(f"an argument is a {type(value).__name__}")
 
     def _array(self, tensor: Any) -> Array:
