@@ -1,5 +1,7 @@
 """The name under which a proposed API was released, which may be in another module or letter case."""
 
+from functools import lru_cache
+
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.existing.clauses import clause_around
 from rfckit.api.catalogue import Catalogue
@@ -16,10 +18,11 @@ def released_name(name: str, analysis: Analysis, catalogue: Catalogue) -> str | 
     """
     if catalogue.find(name):
         return name
+    spelling = _spelling(name)
     namesakes = [
         api
         for api in catalogue.index.apis.values()
-        if _spelling(api.name) == _spelling(name)
+        if _spelling(api.name) == spelling
         and not api.name.startswith(analysis.project.profile.no_precedent)
         and api.name not in analysis.proposal.names
         and not _cites_as_existing(analysis, api.name)
@@ -34,6 +37,7 @@ def released_name(name: str, analysis: Analysis, catalogue: Catalogue) -> str | 
     return name if catalogue.exists(name) else None
 
 
+@lru_cache(maxsize=2**14)  # the server asks it of every API at each edit
 def _spelling(name: str) -> tuple[str, bool]:
     """What `MultiLabel` and `multi_label` share. A final `_` marks the in-place form, which is another API."""
     return key_of(name), name.endswith("_")
@@ -69,12 +73,29 @@ def _has_moved(name: str, api: Api, analysis: Analysis, catalogue: Catalogue) ->
         return False
     if api.kind == "method":
         return last_part(old) == last_part(new) and not catalogue.exists(old)  # it is the class that lies elsewhere
-    has_signature = any(each.api == name and each.params for each in analysis.proposal.proposes)
-    if not has_signature and (len(words_of(last_part(name))) < 2 or not api.public):
-        return False  # a common word alone is no evidence
+    if not _is_recognised(name, api, analysis):
+        return False
     if not catalogue.exists(old):
         return is_class_name(name)  # a new module of functions, such as `masked`, usually repeats familiar names
     return not _are_parallel(old, new, catalogue)
+
+
+def _is_recognised(name: str, api: Api, analysis: Analysis) -> bool:
+    """Whether more than a common word links `name` with its namesake `api` in another module.
+
+    `signal.median(x, window)` is not `median(x, axis)`. Most of the proposed parameters must be there by name, but for
+    the first, which may be called anything. Without signatures, only a name of several words is evidence.
+    """
+    is_distinctive = len(words_of(last_part(name))) > 1
+    signature = next((each for each in analysis.proposal.proposes if each.api == name), None)
+    proposed = [each.name for each in (signature.params if signature else ()) if each.name != "name"]
+    if not proposed or not api.param_names:
+        return is_distinctive and api.public
+    usual = {each.avoid: each.prefer for each in analysis.project.profile.conventions}
+    released = {usual.get(each, each) for each in api.param_names}
+    shared = 1 + sum(usual.get(each, each) in released for each in proposed[1:])
+    went_deeper = api.name.startswith(f"{module_of(name)}.")  # as from `paddle` into `paddle.linalg`
+    return 2 * shared > len(proposed) and (shared > 1 or is_distinctive or went_deeper)
 
 
 def _are_parallel(one: str, other: str, catalogue: Catalogue) -> bool:
