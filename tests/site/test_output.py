@@ -141,6 +141,22 @@ def test_what_was_written_into_one_of_our_files_is_kept_aside(publish, tmp_path)
     assert Path(site.errors.rpartition("kept in ")[2].strip(), "index.html").read_text() == "mine"
 
 
+def test_a_file_made_after_the_site_was_emptied_is_the_users(publish, tmp_path):
+    publish("# A")
+    remove_all((tmp_path / "out").glob("[!.]*"))
+    assert "out/index.html: is in the way" in publish({"out/index.html": "mine"}).errors
+    assert (tmp_path / "out/index.html").read_text() == "mine"
+
+
+def test_a_page_follows_a_package_that_changes_under_one_version(publish, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    files = {"rfckit.toml": 'package = "tiny"', "rfcs/rfc.md": "# tiny.wave\n\n## Design\n\n`tiny.wave(x, y)`"}
+    for parameters, status in (("x, y", "shipped"), ("x, y, z", "shipped with differences")):
+        site = publish(files | {"tiny/__init__.py": f"__all__ = ['wave']\ndef wave({parameters}): ..."})
+        assert site.entries()["rfc.md"]["status"] == status
+        files = {}
+
+
 def test_a_manifest_cannot_name_a_file_outside_the_site(publish, tmp_path):
     publish({"rfcs/rfc.md": "# A", "mine": "mine"})
     (tmp_path / "out/above").symlink_to("..")
@@ -151,7 +167,7 @@ def test_a_manifest_cannot_name_a_file_outside_the_site(publish, tmp_path):
 
 def test_a_site_whose_manifest_lists_only_its_documents_is_taken_over(publish, tmp_path, sites_cache):
     """The first release wrote such manifests."""
-    publish({"rfcs/rfc.md": "# A", "rfcs/old.md": "# Old", "out/about.html": "mine"})
+    publish({"rfcs/rfc.md": "# A", "rfcs/old.md": "# Old", "out/about.html": "mine", "out/_search/mine": "mine"})
     remove_all([sites_cache, tmp_path / "rfcs/old.md"])
     manifest = json.dumps({"format": 1, "files": ["index.html", "old.html", "rfc.html"]})
     older = {"out/.rfckit-site.json": manifest, "out/_static/rfckit.js": "older", "out/_search/0/state.txt": "older"}
@@ -159,7 +175,12 @@ def test_a_site_whose_manifest_lists_only_its_documents_is_taken_over(publish, t
     (tmp_path / "rfcs/about.md").unlink()
     site = publish("# B")
     assert (site.status, site.errors) == (0, "")
-    assert differing(contents(site.folder), contents(publish({}, output="cold").folder)) == ["about.html"]
+    assert differing(contents(site.folder), contents(publish({}, output="cold").folder)) == [
+        "_search/mine",
+        "about.html",
+    ]
+    site = publish({"out/.rfckit-site.json": manifest, "out/index.html": "mine"})
+    assert Path(site.errors.rpartition("kept in ")[2].strip(), "index.html").read_text() == "mine"
 
 
 def test_builds_into_one_folder_take_turns(publish, tmp_path):

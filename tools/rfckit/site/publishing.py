@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from rfckit.documents.source import display_path
@@ -27,6 +27,7 @@ _FIXTURES = re.compile(
     r"(?:_static|_search|_files|_images|_sources|_downloads)/.*"
     r"|api/rfcs\.json|feed\.xml|objects\.inv|\.nojekyll|\.buildinfo"
 )
+_SHARD = re.compile(r"\d+/")  # of the search index, below `_search`, in a site whose manifest has no digests
 _IN_EVERY_PAGE = b"_static/rfckit.css"
 
 
@@ -39,7 +40,9 @@ def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
     wanted = {name: _digest(built / name) for name in files_below(built) if name not in (MANIFEST, ".buildinfo.bak")}
     written = _written_earlier(output, wanted, spare_manifest)
     present = {name: _digest(output / name) for name in plain_files(output, {*wanted, *written})}
-    ours = {name for name in present if name in written or present[name] == wanted[name]}
+    if _was_emptied(written, present):
+        written = {name: digest for name, digest in written.items() if name.startswith(".")}
+    ours = {name for name in present if name in written or present[name] == wanted.get(name)}
     outdated = {name for name in ours if present[name] != wanted.get(name)}
     missing = {name for name in wanted if present.get(name) != wanted[name]}
     if obstacles := sorted(set(_obstacles(output, missing, outdated))):
@@ -48,11 +51,13 @@ def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
             f"{display_path(output / obstacles[0])}{others}: is in the way of the site, and rfckit did not write it,"
             " so nothing was changed; move it, or choose another folder"
         )
-    notices = _rescue(output, [name for name in sorted(outdated) if written[name] not in ("", present[name])])
+    edited = (name for name in sorted(outdated) if written[name] != present[name])
+    notices = _rescue(output, [name for name in edited if written[name] or not _looks_like_ours(output, name)])
     # Until every file is whole, the manifest claims the old and the new, so an interrupted build can be run again.
     write_manifest(output / MANIFEST, {*wanted, *ours}, {name: present[name] for name in ours - outdated})
     remove_files(output, outdated)
-    for name in missing:
+    # Where names ignore case, removing `A.png` also removes the `a.png` that has replaced it.
+    for name in missing | {name for name in wanted if outdated and not (output / name).exists()}:
         shutil.rmtree(output / name, ignore_errors=True)  # it can only be empty folders
         (output / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(built / name, output / name)
@@ -70,14 +75,20 @@ def _written_earlier(output: Path, wanted: Collection[str], spare_manifest: Path
     written = {name: (manifest.digests or {}).get(name, "") for name in manifest.files}
     if manifest.digests is None:
         written |= {name: "" for name in plain_files(output, wanted) if _looks_like_ours(output, name)}
-        written |= {f"_search/{name}": "" for name in files_below(output / "_search")}
+        written |= {f"_search/{name}": "" for name in files_below(output / "_search") if _SHARD.match(name)}
     return written
 
 
+def _was_emptied(written: Mapping[str, str], present: Mapping[str, str]) -> bool:
+    """Whether only the site's hidden files are left, as after `rm -r out/*`. What else stands there came later."""
+    visible = {name: digest for name, digest in written.items() if not name.startswith(".")}
+    left = [name for name in visible if name in present]
+    return 2 * len(left) < len(visible) and all(visible[name] not in ("", present[name]) for name in left)
+
+
 def _looks_like_ours(output: Path, name: str) -> bool:
-    return bool(_FIXTURES.fullmatch(name)) or (
-        name.endswith(".html") and _IN_EVERY_PAGE in (output / name).read_bytes()
-    )
+    is_page = name.endswith(".html") and os.access(output / name, os.R_OK)
+    return bool(_FIXTURES.fullmatch(name)) or (is_page and _IN_EVERY_PAGE in (output / name).read_bytes())
 
 
 def _obstacles(output: Path, names: Collection[str], removable: Collection[str]) -> Iterator[str]:

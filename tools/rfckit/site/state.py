@@ -2,10 +2,12 @@
 
 import glob
 import hashlib
+import inspect
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
@@ -16,6 +18,7 @@ from rfckit.dependencies import RecordingTree
 from rfckit.documents.source import display_path
 from rfckit.documents.tree import DiskTree
 from rfckit.project import Project
+from rfckit.rules.registry import all_rules
 from rfckit.site.addresses import Addresses
 from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
@@ -134,16 +137,18 @@ class Site:
 
     @cached_property
     def _shared_inputs(self) -> str:
-        settings, index, root = self.project.settings, self.catalogue.index, self.project.root
-        named = [root / settings.index] if settings.index else []
+        index = hashlib.sha256(
+            msgspec.json.encode(self.catalogue.index)
+        ).hexdigest()  # a working copy keeps its version
+        plugins = (inspect.getmodule(rule.check) for rule in all_rules().values() if rule.plugin)
         own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
-        stamps = stamps_of([*own, *named])
+        stamps = stamps_of([*own, *(Path(module.__file__) for module in plugins if module and module.__file__)])
         # A link to an RFC that had to give way to another file of its name changes when that file comes or goes.
         renamed = sorted(
             name for name, path in self.documents.rfcs.items() if path.suffix and not name.endswith(path.stem)
         )
         builder = (self.app.builder.name, self.app.config.html_theme)
-        facts = (settings, index.version, len(index.apis), builder, self.index, self.folder.root, stamps, renamed)
+        facts = (self.project.settings, index, builder, self.index, self.folder.root, stamps, renamed)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
