@@ -32,8 +32,10 @@ print(a +)
 """
 PRINTED = f"$${WIDE}$$\n\n- ${WIDE}$\n\n<details><summary>More</summary>Folded</details>\n\n```\n{'w' * 300}\n```\n\n"
 FILES = {
-    "rfcs/a/scatter.md": rfc("paddle.scatter", "安(ann)", "One line."),
-    "rfcs/a/masked.md": rfc("paddle.masked_scatter", "ann", "Unlike `paddle.scatter`, scatter, scatter. " * 20),
+    "rfcs/a/scatter.md": rfc("paddle.scatter", "安(ann)", "One line. 散布"),
+    "rfcs/a/masked.md": rfc(
+        "paddle.masked_scatter", "ann", "Unlike `paddle.scatter`, scatter, scatter. 按掩码散布" * 20
+    ),
     "rfcs/a/i0.md": rfc("paddle.i0", "Ann (安), bo", "[lines](code.py#L2-L3)"),
     "rfcs/a/i0e.md": rfc("paddle.i0e", "bo", "It is `paddle.i0`, scaled: paddle.i0, paddle.i0, paddle.nan."),
     "rfcs/a/code.py": "a = 1\nb = 2\nc = 3\nd = 4\n",
@@ -101,6 +103,8 @@ def test_search_puts_the_proposing_rfc_first(site, visit):
         "`paddle.scatter`": "paddle.scatter",
         "paddle.scatter(x, index=f(y))": "paddle.scatter",
         "paddle.nan": "paddle.nanmedian",
+        "散布": "paddle.scatter",
+        "掩码 散布": "paddle.masked_scatter",
         "paddle.distribution.Poisson": "paddle.distribution.poisson",
     }.items():
         assert found(page, query)[0] == first, query

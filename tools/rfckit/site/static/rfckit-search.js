@@ -5,6 +5,7 @@
   const texts = new URL(box.dataset.texts, location.href);
   const hint = status.textContent;
   const BATCH = 20;
+  const OPENING = 400; // characters, in which a page says what it is about
   const HAN = "\\u3400-\\u9fff";
   // A phrase, whose quote may still be open; a run of Chinese; or a run of anything else.
   const TERM = new RegExp(`["“][^"“”]*["”]?|[${HAN}]+|[^\\s${HAN}"“”,、。;?!()]+`, "gu");
@@ -49,12 +50,27 @@
     const count = page.whole.match(pattern)?.length ?? 0;
     if (!count) return -Infinity;
     const density = count / (count + 2 + page.whole.length / 2000);
-    return named + (page.heading.search(pattern) >= 0 ? 3 : 0) + 2 * density + (page.whole.search(pattern) < 400 ? 1 : 0);
+    return named + (page.heading.search(pattern) >= 0 ? 3 : 0) + 2 * density + (page.whole.search(pattern) < OPENING ? 1 : 0);
+  }
+
+  // A variant, such as `nanmedian`, is explained in the words of its original, and so may use them more. Where both
+  // open with the terms, and neither title has them, the original goes first.
+  function favourOriginals(scored, terms) {
+    const opens = (page, { pattern }) => page.heading.search(pattern) < 0 && page.whole.search(pattern) < OPENING;
+    const about = scored.filter(({ page, total }) => total < 100 && terms.every((term) => opens(page, term)));
+    const named = about.map((each) => [each, each.page.names[0]?.split(".").at(-1).toLowerCase()]);
+    for (const [original, name] of named.filter(([, name]) => /^[a-z]\w{3}/.test(name ?? ""))) {
+      const variants = named.filter(([, other]) => other !== name && (other?.startsWith(name) || other?.endsWith(name)));
+      original.total = Math.max(original.total, ...variants.map(([variant]) => variant.total + 0.001));
+    }
   }
 
   function ranked(pages, terms) {
-    const scored = pages.map((page) => ({ page, total: terms.reduce((sum, term) => sum + score(page, term), 0) }));
-    return scored.filter(({ total }) => total > -Infinity).sort((a, b) => b.total - a.total).map(({ page }) => page);
+    const scored = pages
+      .map((page) => ({ page, total: terms.reduce((sum, term) => sum + score(page, term), 0) }))
+      .filter(({ total }) => total > -Infinity);
+    favourOriginals(scored, terms);
+    return scored.sort((a, b) => b.total - a.total).map(({ page }) => page);
   }
 
   function marked(tag, text, terms) {
