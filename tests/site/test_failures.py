@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.cli.main import main
 from rfckit.documents.source import read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.examples import saved as saved_examples
@@ -28,7 +29,7 @@ RFC = """# paddle.sgn design
 The API is `paddle.sgn(x, name=None)`.
 
 ```python
->>> 1
+>>> paddle.sgn(x)
 1
 ```
 """
@@ -46,7 +47,7 @@ def save(tmp_path, monkeypatch, catalogue):
     analysis = Analysis(read_source(Path("rfcs/rfc.md")), load_project(), DiskTree())
     [target], [example] = targets_of(analysis), examples_of(analysis)
 
-    def saved(against, version=catalogue.index.version):
+    def saved(against, version=catalogue.index.version, law="gradient", reason="expected 1, got 2"):
         def cell(law, status, reason=None, script=None, **more):
             return LawResult(
                 "rfcs/rfc.md",
@@ -65,12 +66,12 @@ def save(tmp_path, monkeypatch, catalogue):
 
         cells = (
             cell("static", "passed"),
-            cell("gradient", "failed", "gave <i>nan</i>", SCRIPT, other_faults=(LawFault("also this", "assert 0\n"),)),
+            cell(law, "failed", "gave <i>nan</i>", SCRIPT, other_faults=(LawFault("also this", "assert 0\n"),)),
             cell("device", "skipped", "one device"),
         )
         devices = (DeviceInfo("cpu", "paddle", version, "3.11", "Linux"),)
         save_report(VerifyReport(cells, devices, against, 7, datetime.date(2026, 1, 2)), Path("laws.json"), tmp_path)
-        failed = Result("rfcs/rfc.md", example.line, "cpu", "failed", "wrong output", digest=example.digest)
+        failed = Result("rfcs/rfc.md", example.line, "cpu", "failed", reason, digest=example.digest)
         saved_examples.save_report(ExampleReport((failed,), devices, against), Path("doctest.json"), tmp_path)
         return "--verify-report", "laws.json", "--doctest-report", "doctest.json"
 
@@ -86,12 +87,14 @@ def test_a_shipped_api_that_fails_shows_on_its_card_and_in_the_indexes(save, pub
     expect(page.locator("tr[data-area]:visible .rfc-badge")).to_have_text(["shipped", "fails its RFC"])
     page.get_by_role("link", name="Failures").click()
     expect(page.locator("tbody a")).to_have_text(["paddle.sgn: gradient", "The example at line 11"])
+    page.set_viewport_size({"width": 320, "height": 900})
+    expect(page.locator("tbody td").nth(2)).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="gradient").click()
     expect(page.locator(":target")).to_contain_text("gave <i>nan</i>")
     expect(page.locator(":target pre")).to_have_text([SCRIPT, "assert 0\n"])
     expect(page.locator(".rfc-matrix td .rfc-badge")).to_have_text(["passed", "failed", "skipped"])
     expect(page.locator(".rfc-verdicts")).to_contain_text("fails its RFC")
-    expect(page.locator(".rfc-tally").last).to_have_text("shipped API, cpu 1 passed 1 failed 1 skipped")
+    expect(page.locator(".rfc-tally").last).to_have_text("shipped API, cpu 1 failed 1 passed 1 skipped")
 
 
 @pytest.mark.parametrize(
@@ -108,3 +111,33 @@ def test_only_a_current_failure_of_this_release_counts_against_it(save, publish,
     assert site.entries()["rfc.md"]["shipped_failures"] == []
     assert "fails its RFC" not in site.page().text
     assert "No saved report shows" in site.page("shipped-failures").text
+
+
+def test_the_law_shipped_counts_in_a_run_against_the_reference(save, publish):
+    site = publish({}, *save("reference", law="shipped"))
+    [failure] = site.entries()["rfc.md"]["shipped_failures"]
+    assert (failure["api"], failure["law"]) == ("paddle.sgn", "shipped")
+    assert "gave <i>nan</i>" in site.page().find(id=failure["anchor"]).text
+
+
+def test_an_example_that_is_wrong_by_itself_does_not_count_against_the_release(publish, tmp_path, monkeypatch):
+    sessions = [
+        "tiny.wave(1)\n2",  # the only one that the release fails
+        "1 + 1\n3",
+        "tiny.wave(y)",
+        "tiny.wvae(tiny.wave(1))",
+        "tiny.wave(1) + tiny.ripple(1)",
+        "tiny.wave(1)  # doctest: +NO_SUCH_FLAG",
+    ]
+    examples = "".join(f"```python\n>>> import tiny\n>>> {each}\n```\n\n" for each in sessions)
+    head = "# Waves\n\n| API name | tiny.wave, tiny.ripple, tiny.swell |\n|-|-|\n\n"
+    package = "__all__ = ['wave', 'swell']\ndef wave(x): return x\ndef swell(x): ..."
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    publish({"rfckit.toml": 'package = "tiny"', "tiny/__init__.py": package, "rfcs/rfc.md": head + examples})
+    assert main(["doctest", "rfcs", "--jobs", "1", "--save", "doctest.json"]) == 1
+    site = publish({}, "--doctest-report", "doctest.json")
+    assert "5 failed" in site.page().select_one(".rfc-tally").text
+    assert [each["line"] for each in site.entries()["rfc.md"]["shipped_failures"]] == [6]
+    assert [row.a.text for row in site.page("by-api").select("tr[data-fails]")] == ["tiny.wave"]

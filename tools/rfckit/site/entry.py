@@ -25,7 +25,7 @@ class ProposedApi(NamedTuple):
 class ShippedFailure(NamedTuple):
     """A current result in which the released package fails what the RFC promised."""
 
-    api: str  # "" for an example, which may call several
+    apis: tuple[str, ...]  # a law's one, or those that an example uses
     law: str  # "" for an example
     line: int  # an example's first; 0 for a law
     device: str

@@ -35,11 +35,12 @@ def rfcs_json(entries: Sequence[SiteEntry], related: Mapping[str, RelatedRfcs], 
             "superseded_by": [each.number for each in related[entry.docname].superseded_by if each.number],
             "shipped_failures": [
                 {
-                    "api": each.api or None,
+                    "api": each.apis[0] if each.law else None,
                     "law": each.law or None,
                     "line": each.line or None,
                     "device": each.device,
                     "reason": each.reason,
+                    "anchor": each.anchor,
                 }
                 for each in entry.failures
             ],

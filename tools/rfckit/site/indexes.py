@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rfckit.site.authors import author_anchor, usual_names
-from rfckit.site.entry import ProposedApi, SiteEntry
+from rfckit.site.entry import ProposedApi, ShippedFailure, SiteEntry
 from rfckit.spelling import module_of
 
 FAILURES = "shipped-failures"  # the name of the page that lists them
@@ -20,8 +20,8 @@ class IndexRow(NamedTuple):
         return (self.api or self.entry).label
 
     @property
-    def fails(self) -> bool:
-        return any(self.api is None or each.api in ("", self.api.name) for each in self.entry.failures)
+    def failures(self) -> list[ShippedFailure]:
+        return [each for each in self.entry.failures if self.api is None or self.api.name in each.apis]
 
 
 class IndexGroup(NamedTuple):

@@ -11,11 +11,12 @@ from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
 from rfckit.site.entry import SiteEntry, Standing
+from rfckit.site.evidence.failures import failed_examples, failed_laws
 from rfckit.site.evidence.findings import Note, notes_of
-from rfckit.site.evidence.laws import Matrix, failed_laws, law_totals, matrices_of
+from rfckit.site.evidence.laws import Matrix, law_totals, matrices_of
 from rfckit.site.evidence.marks import MAX_MARKED, with_marks
 from rfckit.site.evidence.reports import Release, Reports
-from rfckit.site.evidence.runs import Runs, runs_of
+from rfckit.site.evidence.runs import Runs, example_results, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
 from rfckit.site.front import CardRow, Front, read_front
 from rfckit.site.links import Links
@@ -69,10 +70,10 @@ def read_page(
     comparisons = tuple(compare(each, speech) for each in shipping)
     notes = notes_of(linter.check(context), shipping, speech)
     release = Release(linter.catalogue.index.package, linter.catalogue.index.version)
-    has_shipped = any(each.status != "proposed" for each in shipping)
-    runs, beside = runs_of(context.analysis, reports, release if has_shipped else None)
+    examples = example_results(context.analysis, reports, any(each.status != "proposed" for each in shipping))
+    runs, beside = runs_of(context.analysis, reports, examples)
     matrices = matrices_of(context.analysis, reports.verifies)
-    failures = (*failed_laws(matrices, release), *runs.failures) if has_shipped else ()
+    failures = (*failed_laws(matrices, shipping, release), *failed_examples(examples, shipping, release))
     facts, front = context.analysis.facts, read_front(context.analysis, links, beside, located=bool(notes))
     clean, outline, slots = front.body, front.outline, front.outline.slots
     body = slots.filled(outline.apply(clean))

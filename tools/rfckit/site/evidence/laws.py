@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.errors import RfckitError
 from rfckit.examples.results import DeviceInfo
-from rfckit.site.entry import ShippedFailure
-from rfckit.site.evidence.reports import Release
 from rfckit.verify.results import LawResult, Tested, VerifyReport
 
 
@@ -23,7 +21,9 @@ class Cell(NamedTuple):
 
     @property
     def anchor(self) -> str:
-        return law_anchor(self.result)
+        """Where on its RFC's page the result's faults stand, if it has any."""
+        result = self.result
+        return "rfckit:" + re.sub(r"[^\w.]", "-", f"{result.tested} {result.api} {result.law} {result.device}").lower()
 
 
 class Matrix(NamedTuple):
@@ -47,11 +47,6 @@ class Matrix(NamedTuple):
 
     def device(self, name: str) -> DeviceInfo | None:
         return next((each for each in self.report.devices if each.name == name), None)
-
-
-def law_anchor(result: LawResult) -> str:
-    """The anchor, on its RFC's page, of the faults of a result that has any."""
-    return "rfckit:" + re.sub(r"[^\w.]", "-", f"{result.tested} {result.api} {result.law} {result.device}").lower()
 
 
 def matrices_of(analysis: Analysis, reports: Sequence[VerifyReport]) -> list[Matrix]:
@@ -78,11 +73,3 @@ def law_totals(matrices: Sequence[Matrix]) -> dict[tuple[str, str], Counter[str]
     for cell in (cell for matrix in matrices for cell in matrix.cells):
         totals.setdefault((cell.result.tested, cell.result.device), Counter())[cell.status] += 1
     return totals
-
-
-def failed_laws(matrices: Sequence[Matrix], release: Release) -> Iterator[ShippedFailure]:
-    """The laws that `release` fails. A failure that the RFC lists as known is one too."""
-    for matrix in (matrix for matrix in matrices if matrix.tested == "shipped"):
-        for result, stale in matrix.cells:
-            if result.faults and not stale and release.ran_on(matrix.device(result.device)):
-                yield ShippedFailure(result.api, result.law, 0, result.device, result.reason or "", law_anchor(result))

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
@@ -12,8 +12,7 @@ from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
-from rfckit.site.entry import ShippedFailure
-from rfckit.site.evidence.reports import Release, Reports
+from rfckit.site.evidence.reports import Reports
 from rfckit.site.templating import render
 
 
@@ -26,6 +25,16 @@ class ShownResult(NamedTuple):
     @property
     def status(self) -> str:
         return "stale" if self.stale else self.result.status
+
+
+class ExampleResults(NamedTuple):
+    example: Example
+    outcomes: list[ShownResult]
+
+    @property
+    def line(self) -> int:
+        """The first of the example's block."""
+        return self.example.source.position(self.example.span.start).line
 
 
 class Measured(NamedTuple):
@@ -44,31 +53,24 @@ class Runs(NamedTuple):
 
     examples: dict[tuple[str, str], Counter[str]]  # statuses by what they ran on, and on which device
     cases: Counter[str]
-    failures: list[ShippedFailure]
 
 
-def runs_of(analysis: Analysis, reports: Reports, release: Release | None) -> tuple[Runs, dict[int, str]]:
-    """The totals of the saved results, and the HTML to show under each code block, by the block's first line.
+def example_results(analysis: Analysis, reports: Reports, released: bool) -> list[ExampleResults]:
+    """Each example that has a saved result. `released` says whether the package has anything that the RFC proposes."""
+    examples = (each for each in examples_of(analysis) if not each.skip) if reports.examples else ()
+    found = (ExampleResults(each, list(_outcomes(each, reports, analysis, released))) for each in examples)
+    return [each for each in found if each.outcomes]
 
-    `release` is None if the package has nothing that the RFC proposes.
-    """
-    runs, language = Runs(defaultdict(Counter), Counter(), []), analysis.project.settings.site.language
+
+def runs_of(analysis: Analysis, reports: Reports, examples: Sequence[ExampleResults]) -> tuple[Runs, dict[int, str]]:
+    """The totals of the saved results, and the HTML to show under each code block, by the block's first line."""
+    runs, language = Runs(defaultdict(Counter), Counter()), analysis.project.settings.site.language
     beside: dict[int, str] = {}
-    for example in examples_of(analysis) if reports.examples else ():
-        if not example.skip and (outcomes := list(_outcomes(example, reports, analysis, release is not None))):
-            line = analysis.source.position(example.span.start).line
-            for outcome in outcomes:
-                result = outcome.result
-                runs.examples[outcome.ran_on, result.device][outcome.status] += 1
-                if (
-                    (outcome.ran_on, outcome.status) == ("shipped", "failed")
-                    and release
-                    and release.ran_on(outcome.device)
-                ):
-                    anchor = f"rfckit:example-{line}"
-                    runs.failures.append(ShippedFailure("", "", line, result.device, result.reason or "", anchor))
-            values = {"outcomes": outcomes, "plots": _plots(outcomes), "line": line, "first": not beside}
-            beside[line] = render("example.html", language, **values)
+    for each in examples:
+        for outcome in each.outcomes:
+            runs.examples[outcome.ran_on, outcome.result.device][outcome.status] += 1
+        values = {"outcomes": each.outcomes, "plots": _plots(each.outcomes), "line": each.line, "first": not beside}
+        beside[each.line] = render("example.html", language, **values)
     for line, cases in _cases_by_line(analysis, reports).items():
         measured = [each for case in cases for each in _measured(case, reports)]
         missing = [case.name for case in cases if all(each.result.name != case.name for each in measured)]
