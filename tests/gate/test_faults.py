@@ -84,9 +84,8 @@ def test_a_name_left_undefined_in_a_script(pull):
     [
         ({"rfcs/other.md": OTHER.replace(SCRIPT, "")}, ("rfcs/other.md", 13)),
         ({"rfcs/two.md": None}, ("rfcs/two.md", 8)),
-        ({"rfcs/two.md": HEAD + "<!--\n" + TWO + "-->\n"}, ("rfcs/two.md", 8)),
     ],
-    ids=["deleted", "with its RFC", "commented out"],
+    ids=["deleted", "with its RFC"],
 )
 def test_an_example_that_is_gone_is_a_warning(pull, run_cli, repo, edits, place):
     report = pull(edits)
@@ -161,3 +160,8 @@ def test_an_rfc_whose_name_only_looks_as_if_it_had_an_extension(pull):
 
 def test_giving_that_rfc_its_extension_brings_no_old_fault(pull):
     assert pull({WAVE: None, f"{WAVE}.md": FAULTY}, base={WAVE: FAULTY})["status"] == 0
+
+
+def test_an_example_that_is_commented_out_is_now_skipped(pull):
+    report = pull({"rfcs/two.md": HEAD + "<!--\n" + TWO + "-->\n"})
+    assert (report["status"], report["blamed"]) == (1, [("rfcs/two.md", 9, "check-example-skipped")])
