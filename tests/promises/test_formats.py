@@ -81,13 +81,13 @@ def test_stored_results_are_shown_and_turn_stale_only_with_a_change(project, run
     assert run_cli("html", "rfcs", "out")[0] == 0
     statuses = [status for status, _ in badges(project)]
     assert "stale" not in statuses
-    assert [status for status, text in badges(project) if text.startswith("cpu")] == ["passed", "failed", "passed"]
+    assert [status for status, text in badges(project) if "cpu: " in text] == ["passed", "failed", "passed"]
     assert ("passed", "agrees") in badges(project)
 
     implementation = project / "rfcs" / "twice.py"
     implementation.write_text(implementation.read_text().replace("+ offset", "- offset"))
     assert run_cli("html", "rfcs", "out")[0] == 0
-    assert [status for status, text in badges(project) if text.startswith("cpu")] == ["stale"] * 3
+    assert [status for status, text in badges(project) if "cpu: " in text] == ["stale"] * 3
 
 
 def test_the_list_of_rfcs_keeps_its_fields_and_their_values(project, run_cli):
