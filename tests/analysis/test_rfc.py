@@ -138,6 +138,7 @@ def test_under_a_prose_title_the_design_defines_what_it_proposes(read, code):
         ("## Design\n\nWe add one function:\n\n```python\ndef spread(x):\n    return x\n```", ["spread"]),
         ("## Design\n\n```python\ndef spread(x):\n    return x\n```", ["spread"]),
         ("## Design\n\n```python\ndef spread(x): ...\ndef step(x):\n    return x\n```", ["spread"]),
+        ("## Proposed API\n\n```python\ndef spread(x): ...\n```", ["spread"]),
         ("## Design\n\nA user writes:\n\n```python\ndef step(x):\n    return x\n```", []),
         ("## Design\n\n```python\ndef step(x):\n    pass\nloop(step)\n```", []),
         ("## Design\n\n```python\ndef forward(self, x): ...\n```", []),

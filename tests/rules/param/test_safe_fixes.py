@@ -86,3 +86,10 @@ def test_a_plain_slip_is_mended(fixed, place):
     for param in PARAMS:
         head = HEAD.format(api="paddle.spread", param=param) + f"`{param}` may be omitted.\n\n"
         assert fixed(head + place.format(slip(param, chance))) == head + place.format(param)
+
+
+def test_what_an_rfc_on_a_topic_may_be_proposing_is_left_alone(fixed):
+    text = "# Missing data\n\n- Status: Draft\n- Author: Ann\n\n## Design\n\n```python\n{}\n```"
+    call = "import paddle\nadam = paddle.optimizer.Adam({}=1)"
+    right, dropped, swapped = (text.format(call.format(each)) for each in ("epsilon", "epslon", "epislon"))
+    assert (fixed(dropped), fixed(swapped)) == (dropped, right)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rfckit.analysis.names.table import NameTable
 from rfckit.documents.source import Span
-from rfckit.spelling import is_english, is_typing_slip
+from rfckit.spelling import is_english, is_typing_slip, module_of
 
 _AROUND = 160  # characters on either side of a place that can say that it is deliberate
 
@@ -27,8 +27,16 @@ def is_safe_slip(wrong: str, right: str, spans: Iterable[Span], names: NameTable
         is_slip = len(one) > 1 and (one[0] == other[0] or "." not in wrong)
     else:
         is_slip = is_typing_slip(one, other) and not names.precedent.is_known(one) and not is_english(one)
+        is_slip = is_slip and (len(one) == len(other) or not _may_be_proposed(wrong, right, names))
     is_attested = counts[other] > counts[one] or catalogue.exists(right) or right in catalogue.users
     return is_slip and is_attested and not any(_is_beside(right, at, names) or is_discussed(at, names) for at in spans)
+
+
+def _may_be_proposed(wrong: str, right: str, names: NameTable) -> bool:
+    """Whether `wrong` may be what an RFC that names no API proposes, as `nastr` may be beside the released `nanstr`."""
+    proposal = names.analysis.proposal
+    is_on_a_topic = bool(proposal.metadata.rows) and not (proposal.names or proposal.signatures)
+    return is_on_a_topic and module_of(wrong) == module_of(right)
 
 
 def is_discussed(span: Span, names: NameTable, around: int = _AROUND) -> bool:

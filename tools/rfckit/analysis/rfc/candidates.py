@@ -99,7 +99,7 @@ def _texts(passage: Passage) -> list[Excerpt]:
 
 def _signatures(text: Excerpt, passage: Passage, topic: Topic, profile: Profile) -> Iterator[Signature]:
     def wanted(name: str) -> bool:
-        is_unnamed = not topic.namings and passage.role == "design"
+        is_unnamed = not topic.namings and passage.role in ("design", "naming")
         return name == "__init__" or topic.covers(name) or is_unnamed or (passage.role == "naming" and "." in name)
 
     for signature in read_signatures(text, wanted):

@@ -46,7 +46,7 @@ def _is_meant(name: str, right: str, spans: Sequence[Span], context: Context) ->
     before, after = clause_around(spans[0], context.document.source.text)
     is_announced = context.project.profile.vocabulary.regex("(?i)<statements.adds>").search(before)
     is_plural = name == f"{right}s" and not after.startswith("(")
-    return len(spans) > 1 or is_plural or bool(is_announced and not is_typing_slip(last_part(name), last_part(right)))
+    return len(spans) > 1 or is_plural or bool(is_announced and sorted(name) != sorted(right))
 
 
 def _is_another_package(name: str, right: str, context: Context) -> bool:
