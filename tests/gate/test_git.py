@@ -49,7 +49,7 @@ def test_a_chinese_name_in_the_c_locale(repo):
     command = [sys.executable, "-m", "rfckit", "check", "--base", "main", "--lang", "zh"]
     done = subprocess.run(command, cwd=repo.root, env=os.environ | {"LC_ALL": "C"}, capture_output=True)
     assert done.returncode == 1
-    assert done.stdout.decode().startswith("设计.md:3:1: 警告")
+    assert done.stdout.decode().startswith("设计.md:3:1: 错误")
 
 
 @pytest.mark.parametrize("settings", [{}, {"rfckit.toml": ""}])
@@ -59,7 +59,7 @@ def test_from_a_subfolder(repo, check, run_cli, settings):
     repo.commit({"rfcs/a.md": DEAD + "\n[New](new.md)\n"})
     assert check(cwd=repo.root / "docs")["brief"] == [("../rfcs/a.md", 3, "new.md")]
     _, annotations, _ = run_cli("check", "--base", "main", "--format", "github", cwd=repo.root / "docs")
-    assert annotations.startswith("::warning file=rfcs/a.md,line=3,")
+    assert annotations.startswith("::error file=rfcs/a.md,line=3,")
 
 
 def test_settings_that_are_named_through_a_link(repo, check, tmp_path):
