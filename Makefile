@@ -44,6 +44,7 @@ doctest: install ## run the examples in the RFCs, on every device at hand
 
 verify: install ## hold the RFCs' APIs to the laws, on every device at hand
 	$(BIN)/rfckit verify --device all --save _build/verify.json
+	$(BIN)/rfckit verify --against shipped --save _build/verify-shipped.json
 
 html: install ## build the RFCs and the manual into _build/html
 	$(BUILD_SITE) --strict
