@@ -20,7 +20,7 @@ LAYOUTS = [
 # A statement, wrong output for it, and right output as `--update` writes it.
 STATEMENTS = [
     ("1 + 1", ["3"], ["2"]),
-    ("print('学习率', 0.5)", ["学习率 0.4", "more"], ["学习率 0.5"]),
+    ("print('学习率', 0.5)", ["学习率 0.4", "0.3"], ["学习率 0.5"]),
     ("print(1, 2, sep=chr(10) * 2)", ["0"], ["1", "2"]),
     ("print([[1], [2]])", ["[[1],", "", " [3]]"], ["[[1], [2]]"]),
     ("x = 1", ["1"], []),
@@ -76,6 +76,7 @@ def test_a_docstring_keeps_its_quotes_on_the_first_and_last_line(run_cli, write)
     ("code", "why"),
     [
         ("import random; random.random()", "changes between runs"),
+        ("object()", "changes between runs"),
         ("print('```')", "cannot be written here"),
         ("print('>>> 1')", "cannot be written here"),
         ("print(chr(0))", "cannot be written here"),
@@ -115,6 +116,7 @@ def test_an_installed_module_is_not_rewritten(run_cli):
         (">>> 1 + 1\n3\nThat is the sum.", "looks like text"),
         (">>> 1 + 1\n3\n\n这是两数之和", "looks like text"),
         (">>> x = 1\nNow x is one.", "looks like text"),
+        (">>> 1\nTraceback (most recent call last):\nKeyError: 1", "it no longer raises"),
         (">>> print('a # b')\nc  # a note", "cannot be told from a comment"),
     ],
 )
@@ -122,6 +124,20 @@ def test_no_other_exception_is_written_in_and_no_text_is_lost(run_cli, write, se
     path = write("rfc.md", text := f"```python\n{session}\n```\n")
     status, out, _ = run_cli("doctest", path, "--update")
     assert (status, why in out, path.read_text("utf-8")) == (1, True, text)
+
+
+def test_no_note_or_unprompted_code_below_a_statement_is_deleted(run_cli, write):
+    notes = ["See above", "注意", "Deprecated.", "x (int): value", "y = f(1)", "print(x)", "#note", "Notes", "TODO"]
+    places = [">>> 1 + 1\n3\n", ">>> 1 + 1\n3\n\n", ">>> 1 + 1\n\n", ">>> x = 1\n", ">>> print(1, 2, sep=chr(10))\n3\n"]
+    text = "".join(f"```python\n{place}{note}\n```\n" for place in places for note in notes)
+    path = write("rfc.md", text)
+    _, out, _ = run_cli("doctest", path, "--update")
+    assert (path.read_text("utf-8"), out.count("looks like text")) == (text, 44)  # one `#note` passes
+
+
+def test_a_file_that_declares_another_encoding_gets_only_ascii(run_cli, write):
+    path = write("a.py", text := '# coding: ascii\n"""\n>>> print(chr(960))\n3\n"""\n')
+    assert (run_cli("doctest", path, "--update")[0], path.read_text("utf-8")) == (1, text)
 
 
 def test_whatever_is_printed_other_parsers_find_the_same_blocks_statements_and_prose(run_cli, write):

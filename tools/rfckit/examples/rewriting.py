@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import takewhile
 
 from rfckit.documents.source import Edit, Source
 from rfckit.examples.mismatch import COMMENT, Mismatch, exception_of, exception_type, expects_exception
@@ -10,6 +11,10 @@ _HEADER = re.compile(r"^Traceback \(most recent call last\):$", re.MULTILINE)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\x85\xa0\u2028\u2029\ud800-\udfff]")
 _HEADING = re.compile(r"(?:\w+(?: \w+)?[:：]|-{3,}|={3,})$|:\w[^:]*:|\.\. \w")
 _SENTENCE = re.compile(r"[A-Za-z]{2,},? [A-Za-z]+,? [A-Za-z]{2,}|[A-Za-z]{2} [A-Za-z]+\.$|[\u4e00-\u9fff]{4}")
+_NUMBER = re.compile(r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?j?")
+_STRING = re.compile(r"""(?<![^\Wb])(?:b?'[^'\n]*'|b?"[^"\n]*")""")
+_VALUE_WORDS = {"nan", "inf", "True", "False", "None", "BLANKLINE", "array", "tensor", "Tensor", "dtype", "shape"}
+_VALUE_WORDS |= {"place", "Place", "cpu", "gpu", "stop_gradient", "bool", "int", "uint", "float", "complex"}
 CANNOT_WRITE = "this output cannot be written here as it is"
 
 
@@ -22,7 +27,9 @@ def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
     step, old = mismatch.step, (mismatch.step.want or "").split("\n")
     if step.place is None or step.want is None or _UNWRITABLE.search(mismatch.got):
         raise NotUpdated(CANNOT_WRITE)
-    if expects_exception(step) and _HEADER.search(mismatch.got):
+    if expects_exception(step):
+        if not _HEADER.search(mismatch.got):
+            raise NotUpdated("it no longer raises, and the exception may be its point")
         expected, raised = (exception_type(exception_of(text)) for text in (step.want, mismatch.got))
         if expected != raised:
             raise NotUpdated(f"it raises {raised}, where {expected or 'no type'} is expected")
@@ -32,7 +39,7 @@ def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
         rows = [row if row.strip() else blank for row in got.split("\n")] if got else []
     else:
         rows = [row.rstrip() for row in got.split("\n") if row.strip()]
-    _refuse_if_prose(old, rows, is_traceback=expects_exception(step))
+    _refuse_unless_output(old, rows, is_traceback=expects_exception(step))
     return _with_comments(old, rows)
 
 
@@ -52,16 +59,31 @@ def edit_for(source: Source, mismatch: Mismatch, rows: list[str]) -> Edit:
     )
 
 
-def _refuse_if_prose(old: list[str], new: list[str], *, is_traceback: bool) -> None:
-    """Text that follows output without a blank line reads as output, and would be deleted with it."""
-    texts = [text for row in old if (text := COMMENT.sub("", row).strip())]
-    first = 1 if new else 0  # the row that certainly is output
+def _refuse_unless_output(old: list[str], new: list[str], *, is_traceback: bool) -> None:
+    """Notes, titles and code without a prompt read as output too, so only a row that shows itself to be output goes."""
     if is_traceback:
-        texts, first = exception_of("\n".join(old)).split("\n"), 1
-    for index, text in enumerate(map(str.strip, texts)):
-        is_text = (_HEADING.match(text) and len(texts) > 1) or (index >= first and _SENTENCE.search(text))
-        if is_text and not difflib.get_close_matches(text, map(str.strip, new), n=1):
+        old, new = (exception_of("\n".join(rows)).split("\n") for rows in (old, new))
+    printed = [row.strip() for row in new if row.strip()]
+    texts = [COMMENT.sub("", row).strip() for row in old if not COMMENT.fullmatch(row.strip())]
+    known = _VALUE_WORDS | _words("\n".join(printed))
+    in_place = len(list(takewhile(bool, texts)))  # the rows above the first blank one
+    for index, text in enumerate(texts):
+        if difflib.get_close_matches(_NUMBER.sub("0", text), [_NUMBER.sub("0", row) for row in printed], 1, 0.75):
+            is_output = True
+        elif _HEADING.match(text) and len(texts) > 1:
+            is_output = False
+        elif index < min(in_place, len(printed)):  # a printed row takes its place
+            is_output = not index or bool(_words(printed[index]) and not _SENTENCE.search(text))
+        else:
+            is_output = False
+        is_output = is_output or (not _HEADING.match(text) and _words(text) <= known)
+        if not is_output or ("#" in _STRING.sub("", text) and not any("#" in row for row in printed)):
             raise NotUpdated(f"`{text[:60]}` looks like text and not like output; set it apart, or delete it")
+
+
+def _words(text: str) -> set[str]:
+    """Those outside strings and numbers."""
+    return set(re.findall(r"[^\W\d]+", _NUMBER.sub(" ", _STRING.sub(" ", text))))
 
 
 def _with_comments(old: list[str], new: list[str]) -> list[str]:

@@ -98,7 +98,8 @@ def run_files(
         runner = Runner(pool, chosen, project, options, jobs)
         verdicts = runner.run(examples)
         if update:
-            verdicts = update_examples(examples, verdicts, runner.run, project, errors)
+            with Pool() as fresh:  # one worker's forks all have the same addresses, and the same order in a set
+                verdicts = update_examples(examples, verdicts, runner._replace(pool=fresh).run, project, errors)
         return runner.report(verdicts, errors)
 
 

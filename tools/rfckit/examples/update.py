@@ -1,8 +1,11 @@
 """`--update`: writes what an example printed in place of what it expected, where the two differed."""
 
 import ast
+import codecs
 import contextlib
+import io
 import sys
+import tokenize
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -89,6 +92,8 @@ def _rewritten(example: Example, mismatches: Sequence[Mismatch], project: Projec
     source, style = example.source, project.settings.doctest.style
     rows = [new_rows(mismatch, keeps_blank_lines=style != "default") for mismatch in mismatches]
     wants = {mismatch.step.line: "\n".join(each) for mismatch, each in zip(mismatches, rows, strict=True)}
+    if not all(want.isascii() for want in wants.values()) and _declares_other_encoding(source):
+        raise NotUpdated(CANNOT_WRITE)
     before = _own_examples(source, project)
     for backslash in ("\\", "\\\\"):  # a docstring that is not raw needs the second
         written = ([row.replace("\\", backslash) for row in each] for each in rows)
@@ -102,6 +107,14 @@ def _rewritten(example: Example, mismatches: Sequence[Mismatch], project: Projec
                 if others[0] == others[1] and _steps(trial, style, {}) == _steps(example, style, wants):
                     return edits, trial
     raise NotUpdated(CANNOT_WRITE)
+
+
+def _declares_other_encoding(source: Source) -> bool:
+    """Whether Python would read the file as something else than the UTF-8 that we write."""
+    if kind_of(source.path) != "python":
+        return False
+    encoding, _ = tokenize.detect_encoding(io.BytesIO(source.text.encode()).readline)
+    return not codecs.lookup(encoding).name.startswith("utf-8")
 
 
 def _outline(source: Source) -> list[object]:
