@@ -17,6 +17,8 @@ PLACES = [
     "import os, sys\n_ = os.system(f'{sys.executable} -Sc \"assert {holds}\"')",
     "import asyncio\nasync def task(): work()\n"
     "async def main():\n    asyncio.create_task(task())\n    await asyncio.sleep(0)\nasyncio.run(main())",
+    "import _thread, time\nlock = _thread.allocate_lock(); lock.acquire()\n"
+    "_thread.start_new_thread(lambda: (lock.release(), work()), ())\nlock.acquire(); time.sleep(0.3)",
     f"{TEST}work()\nunittest.main()",
     f"{TEST}work()\nunittest.main(exit=False)",
     f"{TEST}with self.subTest(): work()\nunittest.TextTestRunner().run(T('test'))",
@@ -60,6 +62,31 @@ def test_a_future_that_failed_counts_unless_the_example_asks_for_its_outcome(ver
     )
 
 
+def test_a_failure_that_python_would_not_even_print_counts_unless_the_example_asks_for_it(verdicts):
+    pool = "from multiprocessing.pool import ThreadPool\npool = ThreadPool(1)\n"
+    testmod = 'import doctest\ndef f():\n    ">>> 1\\n{}"\n'
+    pytest_main = (
+        "<!-- rfckit: run -->\n```python\nimport os, pytest\nos.environ['PYTEST_DISABLE_PLUGIN_AUTOLOAD'] = '1'\n"
+    )
+    pytest_main += "def test(): assert {}\nif __name__ == '__main__':\n    raise SystemExit({})\n```"
+    expected = {
+        f"{pool}pool.apply_async(int, 'x')": "failed: a task raised ValueError",
+        f"{pool}pool.map_async(int, '1x').wait()": "failed: a task raised ValueError",
+        f"{pool}pool.apply_async(int, '1')": "passed",
+        f"{pool}pool.apply_async(int, 'x', error_callback=print)": "passed",
+        f"{pool}try:\n    pool.map(int, 'x')\nexcept ValueError:\n    pass": "passed",
+        f"{testmod.format(2)}doctest.testmod()": "failed: the doctest of __main__.f failed",
+        f"{testmod.format(1)}doctest.testmod()": "passed",
+        f"{testmod.format(2)}assert doctest.testmod().failed": "passed",
+        pytest_main.format(0, "pytest.main([__file__]) * 0"): "failed: pytest ended with status 1",
+        pytest_main.format(1, "pytest.main([__file__])"): "passed",
+        "import os\nif not os.fork(): os._exit(3)\nos.wait()": "failed: a child process exited with status 3",
+        "from subprocess import run\nrun(['true'], check=True)\nrun(['false'])": "failed: a child process exited",
+    }
+    found = zip(verdicts(*expected), expected.values(), strict=True)
+    assert [verdict[: len(start)] for verdict, start in found] == [*expected.values()]
+
+
 def test_native_output_counts_and_keeps_its_order(verdicts):
     writers = ["print('{}')", "os.write(1, b'{}\\n')", "ctypes.CDLL(None).puts(b'{}')", "os.system('echo {}')"]
     writers += ["print('{}', file=sys.__stdout__, flush=True)"]
@@ -76,9 +103,11 @@ def test_native_output_counts_and_keeps_its_order(verdicts):
 
 def test_a_failure_says_when_its_output_is_a_matter_of_chance(verdicts):
     draws = ["random.random()", "random.SystemRandom().random()", "random.Random(0).random()"]
+    draws += ["import numpy; numpy.random.rand()"]
     reasons = verdicts(*(f">>> import random\n>>> {draw}\n2.5" for draw in draws))
     assert [reason.partition("; ")[2] for reason in reasons] == [
         "its output varies with the seed",
         "its output varies from run to run",
         "",
+        "its output varies with the seed",
     ]

@@ -10,22 +10,23 @@ from rfckit.examples.steps import Step
 
 # For each kind of failure, the attributes and functions that tell of it.
 _TELLING = {
-    "child": {"returncode", "exitcode", "system", "call", "wait", "poll", "getstatusoutput", "close", "run"},
+    "child": {"returncode", "exitcode", "system", "call", "wait", "waitpid", "poll", "getstatusoutput", "close", "run"},
     "unittest": {"wasSuccessful", "failures", "errors", "run"},
+    "pytest": {"main"},
+    "doctest": {"testmod", "testfile", "failed", "run"},
 }
-_RAISES_FOR_CHILD = re.compile(r"\bcheck(?:_call|_output|_returncode|\s*=\s*True)\b")
-_MAY_START = re.compile(r"subprocess|multiprocessing|unittest|\b(?:system|popen)\b")
+_MAY_START = re.compile(r"subprocess|multiprocessing|unittest|pytest|\b(?:system|popen|fork|doctest(?!:))\b")
 _PARSING = threading.Lock()  # neither `warnings` nor, before Python 3.12, `ast` is safe in threads
 
 
 def checked_statuses(steps: Sequence[Step]) -> list[str]:
-    """Those of "child" and "unittest" whose status is asserted, branched on, or shown above expected output."""
+    """The kinds of failure whose status is asserted, branched on, or shown above expected output."""
     code = "\n".join(step.code for step in steps)
     if not _MAY_START.search(code):
         return []
     trees = [(tree, bool(step.want)) for step in steps if (tree := _parsed(step.code))]
     checked = [kind for kind, telling in _TELLING.items() if _is_checked(trees, telling)]
-    return [*checked, "child"] if _RAISES_FOR_CHILD.search(code) else checked
+    return [*checked, "child"] if "check_returncode" in code else checked
 
 
 def _is_checked(trees: list[tuple[ast.Module, bool]], telling: set[str]) -> bool:

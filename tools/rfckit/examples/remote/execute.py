@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import importlib
 import inspect
 import os
+import re
 import signal
 import sys
 import time
@@ -22,6 +24,8 @@ from rfckit.examples.remote.failures import HiddenFailures
 from rfckit.examples.remote.plots import Plots
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import mount, resolve
+
+_USES_NUMPY = re.compile(r"\b(?:import|from) (?:numpy|scipy|pandas|sklearn)\b")
 
 
 def evaluate(payload: list[str], framework: Framework) -> Iterator[bool]:
@@ -76,6 +80,9 @@ class _ExampleProcess:
             module = importlib.import_module(payload["module"]) if payload["module"] else None
             if "matplotlib" in self.code:
                 self.plots.take_over_show()
+            if "numpy" in sys.modules or _USES_NUMPY.search(self.code):
+                with contextlib.suppress(ImportError):  # NumPy loads it on first use, which is too late to seed it
+                    importlib.import_module("numpy.random")
             self.framework.seed(payload["seed"])
             stage = "the setting `setup` raised"
             for group in dict.fromkeys(block["group"] for block in payload["blocks"]):
@@ -198,6 +205,8 @@ class _ExampleProcess:
 
 
 def _ends_unit_tests(error: BaseException) -> bool:
-    """Whether `unittest.main()` is exiting, with no failure other than those of its tests, which are already known."""
+    """Whether it is the exit of a `unittest.main()` or of a `sys.exit(pytest.main())` that passed."""
+    if not isinstance(error, SystemExit) or error.code:
+        return False
     innermost = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
-    return isinstance(error, SystemExit) and not error.code and innermost.f_globals.get("__name__") == "unittest.main"
+    return innermost.f_globals.get("__name__") == "unittest.main" or type(error.code).__name__ == "ExitCode"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import json
 import os
 import signal
@@ -11,10 +10,12 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
+
+from rfckit.examples.remote.watching import RunnerWatch, after
 
 _CHILD_GRACE_SECONDS = 1.0
 _STOPPED_ON_PURPOSE = {-getattr(signal, name, 0) for name in ("SIGTERM", "SIGKILL", "SIGINT", "SIGPIPE")}
@@ -22,7 +23,7 @@ _STARTERS = ("subprocess", "multiprocessing", "os", "asyncio")  # modules that s
 
 
 class HiddenFailures:
-    """`checked` names the kinds, "child" or "unittest", whose status the example checks itself.
+    """`checked` names the kinds, such as "child" or "unittest", whose status the example checks itself.
 
     Only children that code in `own_files` started are watched: a library may well run a command that fails.
     """
@@ -32,28 +33,35 @@ class HiddenFailures:
         self._threads: list[threading.Thread] = []
         self._children: list[Any] = []
         self._unasked: dict[Any, None] = {}  # futures whose outcome the example has not asked for
+        self._pooled: dict[Any, None] = {}  # the same, for a `multiprocessing.Pool`
         threading.excepthook = self._thread_failed
-        self._after(threading.Thread, "start", self._thread_started)
+        after(sys, "unraisablehook", self._ignored)
+        after(threading.Thread, "start", self._thread_started)
         if "child" not in checked:
-            self._after(subprocess.Popen, "__init__", self._child_started)
-            self._after(BaseProcess, "start", self._child_started)
-            self._after(os, "system", self._command_ended)
-        if "unittest" in code and "unittest" not in checked:
-            import unittest
+            after(subprocess.Popen, "__init__", self._child_started)
+            after(BaseProcess, "start", self._child_started)
+            after(os, "system", self._command_ended)
+            after(subprocess.CalledProcessError, "__init__", self._child_reported)
+            for name in ("wait", "waitpid") if "fork" in code and hasattr(os, "fork") else ():
+                after(os, name, lambda waited, *_: self._command_ended(waited and waited[1]))
+        RunnerWatch(self.record, self.raised).start(code, checked)
+        if "Pool" in code:
+            from multiprocessing import pool
 
-            for method in ("addFailure", "addError", "addSubTest", "addUnexpectedSuccess"):
-                self._after(unittest.TestResult, method, self._test_ended)
+            after(pool.ApplyResult, "__init__", self._pool_given)
+            for method in ("get", "successful"):
+                after(pool.ApplyResult, method, lambda _, result, *rest: self._pooled.pop(result, None))
         if "concurrent" in code:
             from concurrent import futures
 
             for executor in (futures.ThreadPoolExecutor, futures.ProcessPoolExecutor):
-                self._after(executor, "submit", self._submitted)
+                after(executor, "submit", self._submitted)
             for method in ("result", "exception", "add_done_callback"):
-                self._after(futures.Future, method, lambda _, future, *rest: self._unasked.pop(future, None))
+                after(futures.Future, method, lambda _, future, *rest: self._unasked.pop(future, None))
         if "asyncio" in code:
             import asyncio
 
-            self._after(asyncio.BaseEventLoop, "default_exception_handler", self._task_failed)
+            after(asyncio.BaseEventLoop, "default_exception_handler", self._task_failed)
 
     def record(self, reason: str, detail: str = "") -> None:
         """In a file, which a forked child can write to as well."""
@@ -82,32 +90,21 @@ class HiddenFailures:
         for future in list(self._unasked):
             if not future.cancelled() and (error := future.exception()):
                 self.raised("a task", error)
+        for result in list(self._pooled):
+            result.wait(_CHILD_GRACE_SECONDS if result._pool and result._pool._state != "TERMINATE" else 0)
+            if result.ready() and not result._success:
+                self.raised("a task", result._value)
         deadline = time.monotonic() + _CHILD_GRACE_SECONDS
         waited = [child for child in self._children if not getattr(child, "daemon", False)]
         while any(_status(child) is None for child in waited) and time.monotonic() < deadline:
             time.sleep(0.01)
-
-    def _after(self, owner: Any, name: str, observe: Callable[..., None]) -> None:
-        """Call `observe(returned, *arguments)` after each call of `owner.name`. One that raised returned None."""
-        original = getattr(owner, name)
-
-        @functools.wraps(original)
-        def watched(*arguments: Any, **keywords: Any) -> Any:
-            returned = None
-            try:
-                returned = original(*arguments, **keywords)
-                return returned
-            finally:
-                observe(returned, *arguments)
-
-        setattr(owner, name, watched)
 
     def _called_by_example(self, through: Collection[str] = ()) -> bool:
         for frame, _ in traceback.walk_stack(sys._getframe()):
             module = str(frame.f_globals.get("__name__"))
             if frame.f_code.co_filename in self._own_files:
                 return True
-            if module != __name__ and module.partition(".")[0] not in through:
+            if module not in (__name__, after.__module__) and module.partition(".")[0] not in through:
                 break
         return False
 
@@ -118,6 +115,14 @@ class HiddenFailures:
     def _submitted(self, future: object, *arguments: object) -> None:
         if future and self._called_by_example(["concurrent"]):
             self._unasked[future] = None
+
+    def _pool_given(self, _: None, result: Any, *arguments: object) -> None:
+        if not result._error_callback and self._called_by_example(["multiprocessing"]):
+            self._pooled[result] = None
+
+    def _ignored(self, _: None, failure: Any) -> None:
+        if "thread started" in (failure.err_msg or "") and failure.exc_value:  # by the module `_thread`
+            self.raised("a thread", failure.exc_value)
 
     def _thread_failed(self, failure: threading.ExceptHookArgs) -> None:
         if failure.exc_value and not (isinstance(failure.exc_value, SystemExit) and not failure.exc_value.code):
@@ -131,6 +136,10 @@ class HiddenFailures:
         if getattr(child, "pid", None) and self._called_by_example(_STARTERS):
             self._children.append(child)
 
+    def _child_reported(self, _: None, error: subprocess.CalledProcessError, *arguments: object) -> None:
+        """`check=True` has raised for this child, so the example hears of its failure."""
+        self._children = [child for child in self._children if getattr(child, "args", None) is not error.cmd]
+
     def _command_ended(self, status: int | None, *arguments: object) -> None:
         if status and self._called_by_example():
             self._child_ended(status if sys.platform == "win32" else os.waitstatus_to_exitcode(status))
@@ -140,13 +149,6 @@ class HiddenFailures:
             self.record(
                 f"a child process {f'exited with status {status}' if status > 0 else f'died of signal {-status}'}"
             )
-
-    def _test_ended(self, _: None, result: object, test: object, *rest: Any) -> None:
-        """`rest` ends with the error, which is None for a subtest that passed and absent for an unexpected success."""
-        if not rest:
-            self.record(f"the test {test} passed, and was expected to fail")
-        elif rest[-1]:
-            self.raised(f"the test {test}", rest[-1][1])
 
 
 def _status(child: Any) -> int | None:
