@@ -21,6 +21,9 @@ def fenced(code):
         ('class A:\n"""Text."""', 2),
         ("def f():\n  a = 1\n    return a", 3),
         ("x = 1\n参数如下：", 2),
+        ("import paddle\nprint('one two three)", 2),
+        ("def f(x):\n    retrun x", 2),
+        ("def f(x):\n    Return x", 2),
         (">>> x = 1\n>>> if x\n...     x\n1", 2),
     ],
 )
@@ -50,6 +53,12 @@ def test_broken_python(code_findings, code, line):
         "# only a comment",
         "def paddle.nn.foo(x):\n    return x",
         "import paddle\nx = # any tensor",
+        "def f():\n    ⋮\n    return 1",
+        "def f(key):\n    a, b are taken from the key",
+        "def f(Tensor x, int y):\n    return x",
+        "def f(self, List[int]):\n    return 1",
+        "class paddle.nn.Foo:\n    size = 1",
+        'x = 1\ns = q"text"',
         "x = " + "(" * 500,
     ],
 )
@@ -81,6 +90,11 @@ def test_a_name_may_come_from_an_earlier_block(code_findings):
     assert code_findings(fenced("data = 1") + later) == []
 
 
+def test_a_type_that_a_test_expects_to_be_refused_is_left_alone(code_findings):
+    findings = code_findings(fenced("with self.assertRaises(TypeError):\n    f('flaot32')\nf('unit8')"))
+    assert [finding.found for finding in findings] == ["unit8"]
+
+
 def test_data_types(code_findings):
     findings = code_findings(
         "支持unit8、folat32、comlex64，以及 cfloat64、qint8、half16、sint32、init32、floats32、unit128。\n"
@@ -102,7 +116,7 @@ def test_a_fragment_of_a_larger_statement_is_left_alone(code_findings, code):
 
 def test_constants_in_another_language_s_spelling(code_findings):
     text = "# paddle.foo\n\n## 设计思路与实现方案\n\n" + fenced("paddle.foo(x, keepdim=true, name=None)")
-    assert [(each.found, each.fix.safe) for each in code_findings(text + fenced("f(reduction=none)"))] == [
+    assert [(each.found, each.fix.safe) for each in code_findings(text + fenced("f(true, a=none)"))] == [
         ("true", True),
         ("none", False),
     ]

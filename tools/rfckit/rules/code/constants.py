@@ -43,9 +43,11 @@ def code_constant_misspelt(context: Context) -> Iterator[Problem]:
                 defined.update(filter(None, (getattr(node, key, None) for key in ("id", "asname", "name"))))
                 defined.update([node.arg] if isinstance(node, ast.arg) else ())
     for signature in (each for each in context.proposal.signatures if each.form != "operator"):
-        found |= {
-            each.default_span: each.default for each in signature.params if each.default and each.default in _MEANT
-        }
+        for each in signature.params:
+            if each.default in ("true", "false"):  # `param-misspelt-value` reports these
+                found.pop(each.default_span, None)
+            elif each.default and each.default in _MEANT:
+                found[each.default_span] = each.default
     for span, word in found.items():
         if word not in defined and context.document.source[span] == word:
             meant = _MEANT[word]

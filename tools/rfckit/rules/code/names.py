@@ -4,8 +4,9 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from rfckit.analysis.python import leading_word
+from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.code.blocks import own_python
@@ -131,13 +132,23 @@ def code_dtype_misspelt(context: Context) -> Iterator[Problem]:
     ~~~
     """
     text = context.document.source.text
+    on_purpose = cache(lambda: list(_spans_that_expect_errors(context)))
     for width in _WIDTH.finditer(text):
         end = width.start()
         stem = _STEM.search(text, max(end - 8, 0), end) if text[end - 1 : end].islower() else None
         if stem and (meant := _meant_type(stem[0], width[0])) and not context.proposal.quotes(end):
+            if any(start <= end < stop for start, stop in on_purpose()):
+                continue
             span, found, right = Span(stem.start(), width.end()), stem[0] + width[0], meant + width[0]
             message = Text(f"there is no data type `{found}`", f"不存在数据类型 `{found}`")
             yield Problem(span, message, found, right, fix=replace_with(span, right))
+
+
+def _spans_that_expect_errors(context: Context) -> Iterator[Span]:
+    for tree, _, code in own_python(context):
+        for node in ast.walk(tree) if tree else ():
+            if isinstance(node, ast.stmt) and expects_error(node):
+                yield excerpt_of_node(node, code).span
 
 
 def _meant_type(stem: str, width: str) -> str | None:

@@ -1,5 +1,6 @@
 """The rule on Python that does not compile. Most of it tells a program from a sketch."""
 
+import keyword
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,11 +21,17 @@ _PROGRAM = re.compile(r"^(?:import |from \S+ import |\w+ = )", re.MULTILINE)
 _HEADER = re.compile(r"\s*(?:(?:async +)?def |class |@)")
 # An elision, a placeholder, printed numbers, a line for IPython or a shell, C, and syntax newer than Python 3.11.
 _NOT_PYTHON = re.compile(
-    r"\.\.\.|…|<\w[\w ]*>|\[ *-?[\d.]+ +-?\d|^\s*(?:[%!$]|//|/\*|(?:pip|python)3? |cdef |(?:In|Out) ?\[)|[;{]\s*\Z"
+    r"\.\.\.|[…⁞⋮⋯]|^\s*[-=]{4,}|<\w[\w ]*>|\[ *-?[\d.]+ +-?\d"
+    r"|^\s*(?:[%!$]|//|/\*|(?:pip|python)3? |cdef |(?:In|Out) ?\[)|[;{]\s*\Z"
     r"|^\s*(?:type \w+|(?:def|class) \w+\[)|^\s*(?:\w*Error\b|Traceback|(?:Tensor|tensor|array)\()"
 )
-# A `def` under its dotted name, and a value for which a comment stands.
-_STAND_IN = re.compile(r"\A\s*def +\w+\.|=[ \t]*#+\s*\Z")
+# A definition under its dotted name, and a value for which a comment stands.
+_STAND_IN = re.compile(r"\A\s*(?:def|class) +\w+\.|=[ \t]*#+\s*\Z")
+_NAME = rf"\b(?!(?i:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*"
+# Three words in a row, a type before a name as in C, and a string with a prefix that Python does not have.
+_PSEUDOCODE = re.compile(
+    rf'{_NAME} {_NAME} {_NAME}|(?:^|[(,])\s*(?=[A-Z]\w*[a-z]){_NAME} {_NAME}|= *(?![bfruBFRU]")[a-z]"'
+)
 _HALF_WIDTH = {"，": ",", "（": "(", "）": ")", "：": ":", "＝": "=", "\u3000": " ", "\u200b": ""}
 _MOST_SLIPS = 40  # each costs a parse
 
@@ -42,7 +49,7 @@ def code_syntax_error(context: Context) -> Iterator[Problem]:
     """Python that is meant to be complete does not compile.
 
     Nobody can have run it. Sketches are left alone: a signature, a function without its body, `...` for a part left
-    out, an item of a dictionary or a call, pasted output, and code quoted from another framework.
+    out, pseudocode, an item of a dictionary or a call, pasted output, and code quoted from another framework.
     Full-width punctuation has a fix.
 
     ~~~markdown bad
@@ -65,6 +72,8 @@ def code_syntax_error(context: Context) -> Iterator[Problem]:
         statement = _statement_at(code.text, error.lineno or 1)
         if _is_sketch(statement, error.msg) or _is_fragment(statement, code, error.msg):
             continue
+        if _HEADER.match(statement.text) and code.text[_index(code.text, error) :].startswith("["):
+            continue  # a parameter that is given by its type, as in `def f(List[int])`
         cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
         message = Text(f"this Python does not compile: {cause}", f"Python 代码无法编译：{cause}")
         yield Problem(_span(code, error), message, fix=_half_width_fix(code, error))
@@ -93,6 +102,7 @@ def _is_sketch(statement: _Statement, cause: str) -> bool:
         not _STATEMENT.match(opening)
         or _NOT_PYTHON.search(text.replace("#", ""))
         or _STAND_IN.search(text)
+        or (_PSEUDOCODE.search(text) and not cause.startswith("unterminated"))
         or cause.startswith(("f-string", "too "))
     ):
         return True
