@@ -16,20 +16,27 @@ import os
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from rfckit.examples.files import examples_in_files
 from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options
+from rfckit.examples.results import Result
 from rfckit.examples.run import Runner
-from rfckit.project import load_project
+from rfckit.project import Project, load_project
 from rfckit.workers.devices import named_device
 from rfckit.workers.pool import Pool
 
 Statuses = dict[int, str]  # by the number of the example; a block that the tool does not run has none
 TARGETS = {"sphinx": 100, "scipy": 99}
+SECONDS = 120
+Value = TypeVar("Value")
 
 
 def words(text: str) -> tuple[str, ...]:
@@ -71,8 +78,8 @@ def sphinx_statuses(folder: Path, setup: str, examples: list[Example]) -> tuple[
     return statuses, [f"{name}: {' '.join(text)[:60]}" for (name, text), left in ran.items() if left and name in pages]
 
 
-def scipy_run(text: str, setup: str) -> dict[int, str]:
-    """The status of each statement in `text`, by its line."""
+def scipy_run(text: str, setup: str, answer: Connection) -> None:
+    """Sends the status of each statement in `text`, by its line."""
     from scipy_doctest import DTParser, DTRunner, util
 
     test = DTParser().get_doctest(text, {"__name__": "__main__"}, "text", None, 0)
@@ -84,38 +91,107 @@ def scipy_run(text: str, setup: str) -> dict[int, str]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         exec(setup, test.globs)
         runner.run(test)
-    return statuses
+    answer.send(statuses)
 
 
-def scipy_statuses(modules: list[str], setup: str, examples: list[Example]) -> tuple[Statuses, list[str]]:
-    """Each page and each docstring runs in a process of its own."""
+def scipy_in_child(text: str, setup: str) -> dict[int, str]:
+    """Nothing if it hangs or crashes.
+
+    It forks from the only thread. A `multiprocessing.Pool` forks from another, and its child then waits for ever on
+    the lock of a module that the main thread was importing.
+    """
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=scipy_run, args=(text, setup, writer))
+    child.start()
+    writer.close()
+    try:
+        return reader.recv() if reader.poll(SECONDS) else {}
+    except EOFError:
+        return {}
+    finally:
+        child.kill()
+        child.join()
+
+
+def scipy_page_statuses(setup: str, examples: list[Example]) -> tuple[Statuses, list[str]]:
+    statuses, missed = {}, []
+    for source in dict.fromkeys(each.source for each in examples):
+        by_line = scipy_in_child(source.text, setup)
+        for number, example in ((n, each) for n, each in enumerate(examples) if each.source is source):
+            lines = range(example.line, source.position(example.span.end).line + 1)
+            if found := [by_line.pop(line) for line in lines if line in by_line]:
+                statuses[number] = worst(found)
+        missed += [f"{source.path.name}:{line}" for line in by_line]
+    return statuses, missed
+
+
+def scipy_docstring_statuses(module: str, setup: str, examples: list[Example]) -> tuple[Statuses, list[str]]:
+    """Those of the module's public API, which is what SciPy and NumPy test."""
     from scipy_doctest import find_doctests
 
     statuses, missed = {}, []
-
-    def in_child(name: str, text: str) -> dict[int, str]:
-        """A pool waits for ever on a process that has died, so the wait is limited."""
-        try:
-            return pool.apply_async(scipy_run, (text, setup)).get(120)
-        except multiprocessing.TimeoutError:
-            missed.append(f"{name}, on which scipy_doctest hung or crashed")
-            return {}
-
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        for source in {each.source for each in examples if not each.name}:
-            by_line = in_child(source.path.name, source.text)
-            for number, example in ((n, each) for n, each in enumerate(examples) if each.source is source):
-                lines = range(example.line, source.position(example.span.end).line + 1)
-                if found := [by_line.pop(line) for line in lines if line in by_line]:
-                    statuses[number] = worst(found)
-            missed += [f"{source.path.name}:{line}" for line in by_line]
-        tests = (test for name in modules for test in find_doctests(importlib.import_module(name), strategy="api"))
-        for text, name in {test.docstring: test.name for test in tests if test.examples}.items():
-            flat = " ".join(words(text))
-            own = [n for n, each in enumerate(examples) if each.name and flat.endswith(" ".join(words(each.code.text)))]
-            statuses |= dict.fromkeys(own[:1], worst(list(in_child(name, text).values())))
-            missed += [name] * (not own)
+    tests = find_doctests(importlib.import_module(module), strategy="api")
+    sessions = [" ".join(words(each.code.text)) for each in examples]
+    for text, name in {test.docstring or "": test.name for test in tests if test.examples}.items():
+        flat = " ".join(words(text))
+        if own := [number for number, session in enumerate(sessions) if flat.endswith(session)]:
+            statuses[max(own, key=lambda number: len(sessions[number]))] = worst(
+                [*scipy_in_child(text, setup).values()]
+            )
+        else:
+            missed.append(name)
     return statuses, missed
+
+
+def their_statuses(module: str, examples: list[Example], options: argparse.Namespace) -> tuple[Statuses, list[str]]:
+    if options.style == "sphinx":
+        statuses, missed = sphinx_statuses(options.folder, options.setup, examples)
+    else:
+        for name in ("scipy_doctest", "matplotlib.pyplot"):  # once, and not in every child
+            importlib.import_module(name)
+        if module:
+            return scipy_docstring_statuses(module, options.setup, examples)
+        statuses, missed = scipy_page_statuses(options.setup, examples)
+    tests = (number for number, each in enumerate(examples) if each.directive.name not in ("testsetup", "testcleanup"))
+    return dict.fromkeys(tests, "skipped") | statuses, missed  # what only we run counts against us too
+
+
+def our_results(examples: list[Example], project: Project) -> list[Result]:
+    with Pool() as pool:
+        return [
+            row[0].result for row in Runner(pool, [named_device("cpu", project)], project, Options(), 1).run(examples)
+        ]
+
+
+def kept(path: Path, kind: type[Value], compute: Callable[[], Value]) -> Value:
+    if not path.exists():
+        path.write_bytes(msgspec.json.encode(compute()))
+    return msgspec.json.decode(path.read_bytes(), type=kind)
+
+
+def compare(module: str, project: Project, options: argparse.Namespace) -> tuple[int, int]:
+    """How many blocks of the module, or else of the folder, agree, and how many there are. Prints the others."""
+    errors: list[str] = []
+    if module:
+        with Pool() as pool:
+            examples = ModuleReader(pool.ready(named_device("cpu", project)), options.style).examples(module)
+    else:
+        pages = sorted([*options.folder.glob("*.md"), *options.folder.glob("*.rst")])
+        examples, errors = examples_in_files(pages, project)
+    name, keep = module or options.folder.name, options.keep or Path()
+    theirs, missed = kept(
+        keep / f"{name}.theirs.json", tuple[Statuses, list[str]], lambda: their_statuses(module, examples, options)
+    )
+    ours = kept(keep / f"{name}.ours.json", list[Result], lambda: our_results([examples[n] for n in theirs], project))
+    pairs = [pair for pair in zip(theirs.values(), ours, strict=True) if {pair[0], pair[1].status} != {"skipped"}]
+    differing = [(status, result) for status, result in pairs if status != result.status]
+    for status, result in differing:
+        print(f"{result.name or result.path}:{result.line}: {status} there, {result.status} here: {result.reason}")
+    for fault in (*errors, *(f"{each}: not found here" for each in missed)):
+        print(fault)
+    agreed, total = len(pairs) - len(differing), len(pairs) + len(missed) + len(errors)
+    print(f"{name}: {agreed} of {total}; {sum(status == 'failed' for status, _ in pairs)} fail there", flush=True)
+    return agreed, total
 
 
 def main() -> int:
@@ -125,39 +201,22 @@ def main() -> int:
     parser.add_argument("--module", action="append", default=[], help="with scipy, also these docstrings")
     parser.add_argument("--setup", default="")
     parser.add_argument("--package", default="numpy")
+    parser.add_argument(
+        "--keep",
+        type=lambda name: Path(name).absolute(),
+        help="a folder for each side's verdicts on each source; those that it already holds are not run again",
+    )
     options = parser.parse_args()
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        settings = f'package = "{options.package}"\n[doctest]\nstyle = "{options.style}"\ntimeout = 120\n'
+        settings = f'package = "{options.package}"\n[doctest]\nstyle = "{options.style}"\ntimeout = {SECONDS}\n'
         Path("rfckit.toml").write_text(f"{settings}setup = {json.dumps(options.setup)}\n")
         project = load_project(start=Path(scratch))
-        examples, errors = examples_in_files(
-            sorted([*options.folder.glob("*.md"), *options.folder.glob("*.rst")]), project
-        )
-        with Pool() as pool:
-            runner = Runner(pool, [named_device("cpu", project)], project, Options(), jobs=1)
-            reader = ModuleReader(pool.ready(runner.devices[0]), options.style)
-            examples += [example for module in options.module for example in reader.examples(module)]
-            ours = [row[0].result for row in runner.run(examples)]
-        if options.style == "sphinx":
-            theirs, missed = sphinx_statuses(options.folder, options.setup, examples)
-        else:
-            theirs, missed = scipy_statuses(options.module, options.setup, examples)
-    for number, example in enumerate(examples):  # what only we run counts against us too
-        if not example.name and example.directive.name not in ("testsetup", "testcleanup"):
-            theirs.setdefault(number, "skipped")
-    compared = {number: status for number, status in theirs.items() if {status, ours[number].status} != {"skipped"}}
-    differing = [number for number, status in compared.items() if status != ours[number].status]
-    for number in differing:
-        result = ours[number]
-        print(
-            f"{result.name or result.path}:{result.line}: {theirs[number]} there, {result.status} here: {result.reason}"
-        )
-    for fault in (*errors, *(f"{each}: not found here" for each in missed)):
-        print(fault)
-    agreed, total = len(compared) - len(differing), len(compared) + len(missed)
-    failing = sum(status == "failed" for status in compared.values())
-    print(f"{agreed} of {total} blocks agree (target: {TARGETS[options.style]}%); {failing} fail there")
-    return int(bool(errors) or not total or 100 * agreed < TARGETS[options.style] * total)
+        counts = [compare(module, project, options) for module in ("", *options.module)]
+    agreed, total = map(sum, zip(*counts, strict=True))
+    print(f"{agreed} of {total} blocks agree (target: {TARGETS[options.style]}%)")
+    return int(not total or 100 * agreed < TARGETS[options.style] * total)
 
 
 if __name__ == "__main__":

@@ -76,7 +76,8 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
         "output_kib": settings.output_limit,
     }
     limits = Limits(sum(plan.seconds for plan in plans), settings.memory_limit, settings.output_limit)
-    return Job("rfckit.examples.remote.execute:run", payload, limits)
+    job_module = "scipy_style" if style == "scipy" else "execute"
+    return Job(f"rfckit.examples.remote.{job_module}:run", payload, limits)
 
 
 def runs_alone(example: Example) -> bool:
