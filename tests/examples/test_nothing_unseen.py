@@ -129,3 +129,42 @@ def test_in_a_docstring_prose_may_follow_a_blank_line_and_output_is_still_compar
         "".join(f'def f{n}():\n    """\n{textwrap.indent(each, "    ")}\n    """\n' for n, each in enumerate(sessions)),
     )
     assert [each["status"] for each in results_of("a.py")] == ["passed", "failed", "passed", "passed"]
+
+
+def test_prompts_and_python_in_unusual_places_are_listed(write, results_of):
+    session = '"""\n>>> 1\n2\n"""\n'
+    files = {
+        "table.rst": ("+-------+\n| >>> 1 |\n+-------+\n", "skipped"),
+        "quoted.rst": ("Text::\n\n> >>> 1\n> 2\n", "skipped"),
+        "bullet.md": ("- >>> 1\n  2\n", "skipped"),
+        "html.md": ('<pre><code class="language-python">\nassert 0\n</code></pre>\n', "skipped"),
+        "ipython.md": ("```\nIn [1]: 1\nOut[1]: 2\n```\n", "skipped"),
+        "below_def.md": ("```python\ndef f():\n    return 1\n>>> f()\n2\n```\n", "failed"),
+        "below_try.md": ("```python\ntry:\n    x = 1\nfinally:\n    pass\n>>> x\n1\n```\n", "passed"),
+        "attribute.py": (f"X = 1\n{session}", "skipped"),
+        "assigned.py": (f"def f(): pass\nf.__doc__ = {session}", "failed"),
+        "dunder.py": (f"__test__ = {{'a': {session}}}\n", "failed"),
+        "unprompted.py": ('"""\n.. code-block:: python\n\n    assert 0\n"""\n', "skipped"),
+    }
+    results = results_of(*(write(name, text).name for name, (text, _) in files.items()))
+    assert sorted((each["path"], each["status"]) for each in results) == sorted((a, b[1]) for a, b in files.items())
+
+
+def test_a_number_in_quotes_is_text(verdicts):
+    assert verdicts(">>> f'{3.1:.1f}'\n'3.10'", ">>> f'{3.1:.2f}'\n'3.10'") == [
+        "failed: expected `'3.10'`, got `'3.1'`",
+        "passed",
+    ]
+
+
+def test_the_sessions_in_a_block_s_docstrings_run_too(write, results_of):
+    function = 'def f():\n    """\n    >>> {}()\n    {}\n    """\n    return 1\n'
+    reference = f"<!-- rfckit: reference demo.f -->\n```python\n{function.format('demo.f', 2)}```\n"
+    write("a.md", "".join(f"```python\n{function.format('f', want)}f()\n```\n" for want in (1, 2)))
+    write("b.md", f"# demo.f\n\n{reference}")
+    assert [(each["path"], each["line"], each["reason"]) for each in results_of("a.md", "b.md")] == [
+        *[("a.md", line, None) for line in (2, 11, 4)],
+        ("a.md", 13, "expected `2`, got `1`"),
+        ("b.md", 5, None),
+        ("b.md", 7, "expected `2`, got `1`"),
+    ]

@@ -62,7 +62,7 @@ def test_an_example_really_runs_on_its_device_with_a_method_mounted(verdicts, wr
 
 def test_the_docstrings_of_compiled_functions_are_found_in_their_file(tmp_path):
     with Worker(named_device("cpu", load_project(start=tmp_path))) as worker:
-        examples = ModuleReader(worker).examples("paddle.tensor")
+        examples = ModuleReader(worker, "default").examples("paddle.tensor")
     (sin,) = [example for example in examples if example.name == "paddle.tensor.sin"]
     assert sin.source.path.name == "_paddle_docs.py"
     assert sin.source[sin.source.line_span(sin.line)].strip() == ">>> import paddle"

@@ -3,15 +3,16 @@
 import ast
 import re
 import sys
+import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES, language_of
 from rfckit.analysis.code.traits import PROMPT
-from rfckit.analysis.python import excerpt_of_node
+from rfckit.analysis.python import excerpt_of_node, parse_python
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
@@ -21,6 +22,8 @@ _BLOCK_OPENING = re.compile(r"(\s*)\.\. +(?:code-block|code|sourcecode) *::\s*(\
 _FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*$")
 _QUOTES = re.compile(r"""([rRuU]?)("{3}|'{3}|"|')""")
 _ESCAPE = re.compile(r"(\\(?:N\{[^}]*\}|U\w{8}|u\w{4}|x\w\w|[0-7]{1,3}|.))", re.DOTALL)
+_MAY_HOLD_CODE = re.compile(r">>>|code(?:-block)? *::")
+_NO_PROMPTS, _NO_DOCSTRING = "a code-block without prompts", "in a string that is no docstring"
 
 
 class DocstringSession(NamedTuple):
@@ -30,12 +33,25 @@ class DocstringSession(NamedTuple):
     skip: str
 
 
+class _Literal(NamedTuple):
+    line: int
+    text: str
+    written: Excerpt
+    skip: str
+
+
 def sessions_of(docstring: str, style: str) -> Iterator[DocstringSession]:
-    """Paddle runs each `code-block` of a docstring by itself. The prompts outside any make one session."""
+    """Paddle runs each `code-block` of a docstring by itself. The prompts outside any make one session.
+
+    A Python block without prompts comes last, and is skipped.
+    """
     rows = ["" if _FENCE.match(row) else row for row in docstring.split("\n")]
+    unprompted = []
     for start, end, margin, language in _parts(rows):
         first = next((index for index in range(start, end) if PROMPT.match(rows[index])), None)
         if first is None:
+            if language in PYTHON_LANGUAGES:
+                unprompted.append(DocstringSession(start, "\n".join(rows[start:end]).rstrip(), margin, _NO_PROMPTS))
             continue
         session = rows[first:end]
         if first == 0:  # it follows the opening quotes, and so lacks the indentation of the others
@@ -43,6 +59,7 @@ def sessions_of(docstring: str, style: str) -> Iterator[DocstringSession]:
         runs = not language or language in PYTHON_LANGUAGES or style == "scipy"
         skip = "" if runs else f"not labelled as Python: it is `{language}`"
         yield DocstringSession(first, "\n".join(session).rstrip(), margin, skip)
+    yield from unprompted
 
 
 def _parts(rows: list[str]) -> Iterator[tuple[int, int, int, str]]:
@@ -71,7 +88,7 @@ def example_at_line(source: Source, session: DocstringSession, line: int) -> Exa
 
 def file_examples(source: Source, style: str) -> list[list[Example]]:
     """The examples of each docstring in a Python file, which is not imported."""
-    if ">>>" not in source.text:
+    if not _MAY_HOLD_CODE.search(source.text):
         return []
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -79,28 +96,57 @@ def file_examples(source: Source, style: str) -> list[list[Example]]:
     except (SyntaxError, RecursionError, MemoryError) as error:
         where = f"{display_path(source.path)}:{getattr(error, 'lineno', None) or 1}"
         raise RfckitError(f"{where}: not valid Python: {getattr(error, 'msg', 'it nests too deeply')}") from None
-    owners = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
     whole = excerpt_of(source, Span(0, len(source.text)))
-    docstrings = sorted(
-        (node.body[0].lineno, text, excerpt_of_node(node.body[0], whole))
-        for node in ast.walk(tree)
-        if isinstance(node, owners) and (text := ast.get_docstring(node, clean=False)) and ">>>" in text
+    literals = (
+        _Literal(node.lineno, str(node.value), excerpt_of_node(node, whole), skip) for node, skip in _strings(tree)
     )
-    found = [list(_in_literal(source, *docstring, style)) for docstring in docstrings]
-    firsts = accumulate(map(len, found), initial=0)
-    return [
-        [replace(example, index=index) for index, example in enumerate(examples, first)]
-        for examples, first in zip(found, firsts, strict=False)
-    ]
+    found = [list(_in_literal(source, literal, style)) for literal in literals]
+    # Saved reports name an example by its number, and those of the first release number only the sessions.
+    in_order = sorted(chain.from_iterable(found), key=lambda example: example.skip == _NO_PROMPTS)
+    indexes = {id(example): index for index, example in enumerate(in_order)}
+    return [[replace(example, index=indexes[id(example)]) for example in examples] for examples in found]
 
 
-def _in_literal(source: Source, line: int, text: str, literal: Excerpt, style: str) -> Iterator[Example]:
-    value = _value_of(literal)
-    for session in sessions_of(text, style):
-        if value.text == text:
-            yield _example(source, _located(session, value), session, editable=True)
+def examples_inside(block: Example) -> Iterator[Example]:
+    """The sessions in the docstrings of a block that runs. Each starts from the state that the block leaves."""
+    if block.skip or block.kind == "session" or not PROMPT.search(block.code.text):
+        return
+    tree = parse_python(block.code._replace(text=textwrap.dedent(block.code.text))).tree
+    first_line = block.source.position(block.code.offset(0)).line
+    for node, skip in _strings(tree) if tree else ():
+        for session in () if skip else sessions_of(str(node.value), "default"):
+            example = example_at_line(block.source, session, first_line + node.lineno - 1 + session.row)
+            yield replace(example, context=block.context, continues=block if block.kind == "script" else None)
+
+
+def _strings(tree: ast.Module) -> list[tuple[ast.Constant, str]]:
+    """The strings that may hold code, each with the reason why it is not run: first the docstrings, then the others.
+
+    What is assigned to `__doc__` or stands in `__test__` runs, as it does under doctest.
+    """
+    docstrings, assigned, strings = set(), set(), []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            docstrings |= {each.value for each in node.body[:1] if isinstance(each, ast.Expr)}
+        elif isinstance(node, ast.Assign):
+            name = getattr(node.targets[0], "attr", "") or getattr(node.targets[0], "id", "")
+            if name in ("__doc__", "__test__"):
+                assigned |= {node.value, *(node.value.values if isinstance(node.value, ast.Dict) else ())}
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _MAY_HOLD_CODE.search(node.value):
+            strings.append(node)
+    strings.sort(key=lambda node: (node not in docstrings, node.lineno))
+    run = docstrings | assigned
+    return [(node, "" if node in run else _NO_DOCSTRING) for node in strings if node in run or "\n" in str(node.value)]
+
+
+def _in_literal(source: Source, literal: _Literal, style: str) -> Iterator[Example]:
+    value = _value_of(literal.written)
+    for session in sessions_of(literal.text, style):
+        if value.text == literal.text:
+            example = _example(source, _located(session, value), session, editable=True)
         else:  # several strings that Python joins
-            yield example_at_line(source, session, line + session.row)
+            example = example_at_line(source, session, literal.line + session.row)
+        yield replace(example, skip=example.skip or literal.skip)
 
 
 def _value_of(literal: Excerpt) -> Excerpt:

@@ -12,7 +12,7 @@ from rfckit.documents.source import Source, display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
-from rfckit.examples.docstrings import file_examples
+from rfckit.examples.docstrings import examples_inside, file_examples
 from rfckit.examples.model import Example, ExampleContext
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.pages import on_one_page
@@ -48,6 +48,9 @@ def examples_in(source: Source, project: Project, reader: ModuleReader | None = 
         return _in_python(source, project)
     analysis = Analysis(source, project, DiskTree())
     examples = examples_of(analysis)
+    if project.settings.doctest.style == "default":  # the other tools do not look there
+        inside = [each for example in examples for each in examples_inside(example)]
+        examples += [replace(each, index=index) for index, each in enumerate(inside, len(examples))]
     if file := analysis.implementation.file:
         context = ExampleContext(analysis.implementation)
         try:

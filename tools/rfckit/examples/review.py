@@ -65,7 +65,7 @@ def why_stopped(step: Step, event: Event) -> Review | None:
         return None
     if error["unimplemented"]:
         return Review("skipped", f"{error['unimplemented']} has no implementation yet")
-    if error["missing_module"] in COMPANIONS and "accepted" not in event:
+    if error["missing_module"] in COMPANIONS - {"np"} and "accepted" not in event:
         return Review("skipped", f"not installed: {error['missing_module']}")
     verb = "exited with" if error["exit"] else "raised"
     verb = "ran out of memory:" if error["summary"].startswith("MemoryError") else verb

@@ -21,7 +21,7 @@ _DEFAULT_FLAGS: dict[Style, set[str]] = {
 # What may stand above the first prompt: the start of an interpreter, or the head of a docstring's example.
 _INTRODUCTION = re.compile(
     r"\s*(?:$|#|[$%] *i?python[\d.]*\s*$|Python \d|\[\w+ .*\] on |Type \"help\""
-    r"|\w+[:：]\s*$|-+\s*$|\.\. [\w-]+::|:\w+:)"
+    r"|(?!(?:try|else|except|finally)\b)\w+[:：]\s*$|-+\s*$|\.\. [\w-]+::|:\w+:)"
 )
 _OUTPUT_START = re.compile(
     r"""\s*(?:[-+]?[\d.]+(?![\d.]*\.? +[^\W\d])|[\[({<'"][^A-Za-z]|[\w.]+\(|(?:True|False)$|Traceback )"""

@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     | (?P<place>place\s*+=\s*+(?:\w*Place\b(?:\([^()\n]*+\))?))
     | (?P<ellipsis>\.\.\.)
     | (?P<version>[0-9]++(?:\.[0-9]++){{2,}})
+    | (?P<quoted>'[-+]?[0-9]++\.[0-9]++'|"[-+]?[0-9]++\.[0-9]++")
     | (?P<complex>\([ ]*+{_COMPLEX}[ ]*+\)|{_COMPLEX}(?!{_WORD}))
     | (?P<integer>[-+]?[0-9]++(?!{_WORD}|\.(?!\.\.(?!\.))))
     | (?P<real>[-+]?(?>{_MAGNITUDE})(?!{_WORD}))
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
 )
 _NOT_PYTHON = re.compile(r" |(?<=[nNfF])\.")  # Paddle prints `inf.`
 
-Kind = Literal["place", "ellipsis", "version", "complex", "integer", "real", "word"]
+Kind = Literal["place", "ellipsis", "version", "quoted", "complex", "integer", "real", "word"]
 
 
 class Token(NamedTuple):

@@ -8,7 +8,15 @@ from typing import Literal
 from rfckit.analysis.code.directives import SPHINX_TESTS, CodeDirective
 from rfckit.analysis.code.languages import PLAIN_LANGUAGES, PYTHON_LANGUAGES
 from rfckit.analysis.code.snippets import Placement, find_snippets
-from rfckit.analysis.code.traits import PROMPT, is_session, looks_like_python, other_framework, uses_package, why_sketch
+from rfckit.analysis.code.traits import (
+    OTHER_PROMPT,
+    PROMPT,
+    is_session,
+    looks_like_python,
+    other_framework,
+    uses_package,
+    why_sketch,
+)
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.python import ParsedCode, parse_block
 from rfckit.documents.model import Code, Document
@@ -76,7 +84,8 @@ class CodeBlock:
             return "" if self.is_marked_to_run else why_sketch(text, self.profile)
         if self.directive.name == "testoutput":
             return ""
-        if PROMPT.search(text) or looks_like_python(text, unlabelled=language in PLAIN_LANGUAGES):
+        has_prompt = PROMPT.search(text) or OTHER_PROMPT.search(text)
+        if has_prompt or looks_like_python(text, unlabelled=language in PLAIN_LANGUAGES):
             return f"not labelled as Python: it is `{language}`" if language else "not labelled as Python"
         return ""
 

@@ -21,7 +21,12 @@ _MOST_NESTING = 20
 _REST_OPENING = re.compile(r"[^\n]*?\.\. +([\w:-]+?) *::(.*)")
 _MYST_OPENING = re.compile(r"\{([\w:-]+)\}(.*)")
 _HOLDS_CODE = re.compile(r">>>|```|~~~|::|^ {4}", re.MULTILINE)
-_LOOSE_SESSION = re.compile(r"^[ \t]*(?:<pre>|<code>)*(?:>>>|&gt;&gt;&gt;) ?[^\s>].*(?:\n.*\S.*)*", re.MULTILINE)
+# A prompt, also behind a bullet, a quote, a directive's name or a table's bar; or HTML that is labelled as Python.
+_LOOSE_SESSION = re.compile(
+    r"^[ \t]*+(?:(?:\|(?:.*\|)? ++|(?:[-*+>] ++|\.\. [\w-]+:: ++)*+)(?:<pre>|<code>)*(?:>>>|&gt;&gt;&gt;) ?[^\s>]"
+    r"|(?:<pre>)?<(?:pre|code) [^>\n]*\bpy(?:thon|con)\b).*(?:\n.*\S.*)*",
+    re.MULTILINE,
+)
 
 
 class Snippet(NamedTuple):
@@ -101,7 +106,7 @@ def _moved(code: Code, content: Excerpt, source: Source) -> Code:
 
 def _loose_sessions(document: Document, found: list[Snippet]) -> Iterator[Snippet]:
     text = document.source.text
-    if document.kind not in ("markdown", "rest") or (">>>" not in text and "&gt;&gt;&gt;" not in text):
+    if document.kind not in ("markdown", "rest") or not any(each in text for each in (">>>", "&gt;", "<pre")):
         return
     comments = Spans([block.span for block in document.blocks if _is_comment(block, document)])
     edges = [0, *(offset for each in found for offset in each.code.span), len(text)]

@@ -13,6 +13,7 @@ from rfckit.profiles import Profile
 
 # A prompt that lacks its space counts too, so that its session fails and is not passed over.
 PROMPT = re.compile(r"^[ \t]*>>>(?!>)", re.MULTILINE)
+OTHER_PROMPT = re.compile(r"^[ \t]*(?:In \[\d+\]: |[>|] +>>> )", re.MULTILINE)  # IPython's, or one that is quoted
 _DOCSTRING_OPENING = re.compile(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
 STRING_OR_COMMENT = re.compile(
     r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#[^\n]*''', re.DOTALL
@@ -28,7 +29,11 @@ _ALWAYS_DEFINED = frozenset(dir(builtins)) | {"__file__", "exit", "quit"}
 def is_session(text: str) -> bool:
     """Whether `text` is typed at `>>>` prompts. Prompts in the docstring of a function do not make it so."""
     prompt = PROMPT.search(text)
-    return prompt is not None and not _DOCSTRING_OPENING.search(text, 0, prompt.start())
+    if prompt is None:
+        return False
+    above = text[: prompt.start()]
+    is_outermost = prompt[0] == ">>>" and not (above.count('"""') % 2 or above.count("'''") % 2)
+    return is_outermost or not _DOCSTRING_OPENING.search(above)
 
 
 def looks_like_python(text: str, *, unlabelled: bool) -> bool:

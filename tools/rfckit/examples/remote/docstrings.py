@@ -17,7 +17,7 @@ _NEVER_IMPORTED = frozenset({"__main__", "conftest", "setup", "test", "tests"})
 
 
 def gather(name: str, framework: Framework) -> Iterator[dict[str, Any]]:
-    """Each docstring that holds a prompt, and each submodule that cannot be imported."""
+    """Each docstring that holds a prompt or a code-block, and each submodule that cannot be imported."""
     sys.dont_write_bytecode = True
     try:
         root = importlib.import_module(name)
@@ -32,7 +32,7 @@ def gather(name: str, framework: Framework) -> Iterator[dict[str, Any]]:
             continue
         for path, value, home in _objects(module_name, module, name, seen):
             text = getattr(value, "__doc__", None)
-            if isinstance(text, str) and ">>>" in text:
+            if isinstance(text, str) and (">>>" in text or "code-block" in text):
                 yield {"name": path, "text": text, "module": home, "file": _file_of(value, home)}
 
 
