@@ -35,7 +35,7 @@ from rfckit.workers.pool import Pool
 
 Statuses = dict[int, str]  # by the number of the example; a block that the tool does not run has none
 TARGETS = {"sphinx": 100, "scipy": 99}
-SECONDS = 120
+SECONDS = 600  # for a page, on either side
 Value = TypeVar("Value")
 
 
