@@ -36,7 +36,7 @@ def test_diff_writes_nothing_and_git_applies_it(run_cli, rfc):
 
 def test_findings_after_a_fix_point_into_the_fixed_file(run_cli, rfc):
     rfc.write_text("Done.\n---\n[a](gone)\n")
-    (finding,) = json.loads(run_cli("lint", "--fix", "--format", "json")[1])["findings"]
+    (finding,) = json.loads(run_cli("lint", "--fix", "--unsafe-fixes", "--format", "json")[1])["findings"]
     assert rfc.read_text().splitlines()[finding["line"] - 1] == "[a](gone)"
 
 

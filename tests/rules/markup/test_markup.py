@@ -106,3 +106,7 @@ def test_a_rest_target_that_names_a_missing_file_is_dead(lint_text, tmp_path):
     targets = ".. _a: here.rst\n.. _b: gone.rst\n.. _c: a@example.org\n\n::\n\n  .. _d: shown.rst\n"
     findings = lint_text(f":Status: Draft\n\nSee a_, b_ and c_.\n\n{targets}", "0001-a.rst")
     assert [(each.rule, each.found) for each in findings] == [("markup-link-dead", "gone.rst")]
+
+
+def test_a_directive_may_open_with_a_role(lint_text):
+    assert not lint_text(".. seealso:: :ref:`indexing`\n\n.. note:: :func:`f` is slow.\n", "a.rst")

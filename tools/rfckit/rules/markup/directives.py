@@ -13,7 +13,7 @@ _KNOWN = (
     r"|note|warning|tip|hint|important|caution|danger|attention|seealso|admonition|version(?:added|changed)|deprecated"
     r"|code-block|code|sourcecode|doctest|testcode|testoutput|testsetup|literalinclude|image|figure|math|toctree"
 )
-_DIRECTIVE = re.compile(rf"[ \t]*(\.\. *({_KNOWN}) ?[:：]{{1,2}} *)(?![:：])(.?)")
+_DIRECTIVE = re.compile(rf"[ \t]*(\.\. *({_KNOWN}) ?[:：]{{1,2}}(?![:：]) *)(.?)")
 
 
 @rule("warning", ("rest",))
