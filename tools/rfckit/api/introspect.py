@@ -9,9 +9,10 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rfckit.api.describe import describe
 from rfckit.api.model import FORMAT, ApiIndex, export_bytes
@@ -32,7 +33,7 @@ def build_index(package: str) -> ApiIndex:
     profile = load_profile(package)
     root = importlib.import_module(package)
     modules = dict(_modules(root, package, profile, set()))
-    exports = {name: list(_module_exports(name, module, modules)) for name, module in modules.items()}
+    exports = {name: list(_module_exports(name, module, modules, profile)) for name, module in modules.items()}
     best = _best_exports([export for found in exports.values() for export in found], profile)
     classes = sorted(
         (export for export in best.values() if export.public and inspect.isclass(export.value)), key=_bases_first
@@ -66,14 +67,21 @@ def _modules(module: ModuleType, name: str, profile: Profile, walked: set[str]) 
             # Importing a submodule binds its name in the parent, where a function may have that name.
             shadowed = vars(module).get(child)
             with contextlib.suppress(Exception, SystemExit):  # it needs something optional, so it offers nothing
-                yield from _modules(importlib.import_module(dotted), dotted, profile, walked)
+                # `tensorflow.lite` is `tensorflow._api.v2.lite`, though a folder of the first name exists too.
+                origin = _origin(shadowed) or ""
+                is_mirror = isinstance(shadowed, ModuleType) and origin.startswith(f"{profile.package}._")
+                below = shadowed if is_mirror and origin.endswith(f".{child}") else importlib.import_module(dotted)
+                yield from _modules(cast(ModuleType, below), dotted, profile, walked)
             if shadowed is not None:
                 setattr(module, child, shadowed)
 
 
-def _module_exports(name: str, module: ModuleType, modules: dict[str, ModuleType]) -> Iterator[_Export]:
+def _module_exports(
+    name: str, module: ModuleType, modules: dict[str, ModuleType], profile: Profile
+) -> Iterator[_Export]:
     package = name.partition(".")[0]
     listed = getattr(module, "__all__", None)
+    is_all_public = any(fnmatchcase(name, pattern) for pattern in profile.public_modules)
     on_disk = [info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))]
     for attribute in sorted({*dir(module), *on_disk, *(each for each in listed or () if isinstance(each, str))}):
         if attribute.startswith("_") or not attribute.isidentifier():
@@ -83,13 +91,17 @@ def _module_exports(name: str, module: ModuleType, modules: dict[str, ModuleType
             value = getattr(module, attribute)
         except Exception:
             value = modules.get(path)
-        origin = value.__name__ if inspect.ismodule(value) else _origin(value)
+        origin = _origin(value)
         own = origin is None or origin.partition(".")[0] == package
         if own or attribute in (listed or ()):  # `paddle.math` is only Python's `math`, imported there
-            yield _Export(path, value, attribute in listed if listed is not None else _is_public(name, origin, modules))
+            public = attribute in listed if listed is not None else is_all_public or _is_public(name, origin, modules)
+            yield _Export(path, value, public)
 
 
 def _origin(value: object) -> str | None:
+    """A module's name, or that of the module which defines a function or class. None if it is not known."""
+    if inspect.ismodule(value):
+        return vars(value).get("__name__")  # asking a lazy module for it would load it, which may fail
     origin = getattr(value, "__module__", None) if inspect.isfunction(value) or inspect.isclass(value) else None
     return origin if isinstance(origin, str) and origin != "builtins" else None
 

@@ -47,6 +47,7 @@ class Profile(TomlTable, frozen=True, dict=True):
     no_precedent: tuple[str, ...] = ()  # modules that imitate another framework
     retired: tuple[str, ...] = ()  # modules that older releases had
     private_modules: tuple[str, ...] = ()  # importable, but no part of the public API
+    public_modules: tuple[str, ...] = ()  # globs of modules that have no `__all__`, and whose names are all public
     conventions: tuple[Convention, ...] = ()
     # Other frameworks: the name that their code starts with, and what prose calls them.
     frameworks: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
