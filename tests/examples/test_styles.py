@@ -155,3 +155,11 @@ def test_an_update_writes_what_sphinx_would_accept(write, run_cli, configure):
     path = write("page.rst", text.format(0, 0, ""))
     assert run_cli("doctest", path, "--update")[0] == 0
     assert path.read_text() == text.format("a\n\n   b", "a\n<BLANKLINE>\nb", "\n4")
+
+
+@pytest.mark.parametrize("style", ["sphinx", "scipy"])
+def test_the_bare_prompt_that_ends_a_loop_is_no_output(write, results_of, configure, style):
+    configure(f'style = "{style}"')
+    loop = ">>> for n in (1, 2):\n...     print(n)\n...\n"
+    write("a.rst", f"{loop}1\n2\n\n{loop}2\n3\n")
+    assert [each["status"] for each in results_of("a.rst")] == ["passed", "failed"]

@@ -117,6 +117,8 @@ def scipy_page_statuses(setup: str, examples: list[Example]) -> tuple[Statuses, 
     statuses, missed = {}, []
     for source in dict.fromkeys(each.source for each in examples):
         by_line = scipy_in_child(source.text, setup)
+        if not by_line and any(each.source is source and each.kind == "session" for each in examples):
+            print(f"{source.path.name}: scipy_doctest hung, crashed or found nothing", file=sys.stderr)
         for number, example in ((n, each) for n, each in enumerate(examples) if each.source is source):
             lines = range(example.line, source.position(example.span.end).line + 1)
             if found := [by_line.pop(line) for line in lines if line in by_line]:

@@ -155,7 +155,9 @@ def _as_doctest_reads(example: Example) -> Iterator[TypedStatement]:
     except ValueError as error:
         cause = re.match(r"line (\d+) of the docstring for the block (.*)", str(error), re.DOTALL)
         raise Malformed(f"a line {cause[2]}" if cause else str(error), example.line) from None
+    rows = example.code.text.split("\n")
     for each in parsed:
         end = each.lineno + each.source.count("\n")
+        end += end < len(rows) and rows[end].lstrip().startswith("...")  # a bare `...` adds no line to the source
         code = each.source.removesuffix("\n").replace("\0", "#")
         yield TypedStatement(each.lineno, code, range(end, end + each.want.count("\n")))
