@@ -14,6 +14,7 @@ PADDLE = """
         cuda=SimpleNamespace(device_count=lambda: 2),
         get_available_custom_device=lambda: ["npu"],
         get_all_custom_device_type=lambda: ["npu"],
+        synchronize=lambda: None,
     )
     def seed(value): pass
     def set_device(name): globals().update(chosen=name)
@@ -23,7 +24,7 @@ TORCH = """
     from types import SimpleNamespace
     imported_by, chosen = os.getpid(), "cpu"
     backends = SimpleNamespace(cuda=SimpleNamespace(is_built=lambda: True))
-    cuda = SimpleNamespace(device_count=lambda: 2, set_device=lambda name: None)
+    cuda = SimpleNamespace(device_count=lambda: 2, set_device=lambda name: None, synchronize=lambda: None)
     nn = SimpleNamespace(functional=None)
     def manual_seed(value): pass
     def set_default_device(name): globals().update(chosen=name)

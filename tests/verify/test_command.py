@@ -144,3 +144,22 @@ def test_a_misspelt_parameter_in_the_block_is_no_skip(write_rfc, run_cli, verify
     write_rfc("numpy.twice", EXAMPLE, RIGHT, "domain.y.low = 0")
     status, _, err = run_cli("verify")
     assert (status, "rfc.md: numpy.twice: `domain` names `y`" in err) == (2, True)
+
+
+def test_bench_cases_serve_as_examples_where_there_is_no_other(write_rfc, verify):
+    cases = '[[cases]]\nname = "a"\ninputs.x = { shape = [4] }\n[implementations]\nreference = "np.twice(x)"'
+    body = f"<!-- rfckit: bench -->\n```toml\n{cases}\n```"
+    path = write_rfc("numpy.twice", body, "def twice(x): return 3 * x", 'oracle = "2 * x"')
+    assert "and the oracle" in verify(path, "--law", "oracle")["oracle"]["reason"]
+
+
+@pytest.mark.parametrize("result", ["None", "2 * x + np.random.rand()"])
+def test_a_result_that_the_oracle_cannot_judge_is_a_failure(write_rfc, verify, result):
+    block = 'oracle = "2 * x"\nexamples = ["np.twice(np.ones(2))"]'
+    path = write_rfc("numpy.twice", "", f"import numpy as np\ndef twice(x): return {result}", block)
+    assert verify(path, "--law", "oracle")["oracle"]["status"] == "failed"
+
+
+def test_examples_that_never_call_the_api_are_an_error(write_rfc, run_cli):
+    status, _, err = run_cli("verify", write_rfc("numpy.twice", "", "def twice(x): return x", 'examples = ["twise()"]'))
+    assert (status, "`examples` never calls it" in err) == (2, True)

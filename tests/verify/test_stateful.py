@@ -82,7 +82,15 @@ def test_a_rate_that_never_changes_is_no_pass(row):
     assert row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate="0.1"))["resume"].status == "skipped"
 
 
-@pytest.mark.parametrize(("rate", "status"), [(RIGHT, "passed"), (RIGHT + " * 1.001", "failed")])
+@pytest.mark.parametrize(
+    ("rate", "status"),
+    [
+        (RIGHT, "passed"),
+        (f"{RIGHT} * 1.001", "failed"),
+        (f"{RIGHT} if self.last_epoch < 20 else 0.1", "failed"),
+        (f"{RIGHT} * [1][int(self.gamma == 0.3)]", "failed"),
+    ],
+)
 def test_a_scheduler_against_an_oracle(row, rate, status):
     block = 'oracle = "learning_rate * gamma**epoch"'
     assert (
@@ -102,6 +110,13 @@ def test_a_draft_that_never_changes_the_rate_disagrees_with_the_shipped_class(ro
     assert found["shipped"].reason.endswith("the RFC's code gives the same at every step")
     done = subprocess.run([sys.executable, "-c", found["shipped"].reproducer], capture_output=True, cwd=tmp_path)
     assert b"AssertionError: step 1: expected 0.5, got 0.45" in done.stderr
+
+
+def test_the_shipped_class_is_resumed_where_the_draft_gives_nothing_to_resume(row):
+    draft = SCHEDULER.format(name="LinearLR", rate="self.base_lr").replace("gamma", "total_steps")
+    found = row("paddle.optimizer.lr.LinearLR", None, f"```python\n{draft}```", laws=("resume", "shipped"))
+    assert [(each.tested, each.status) for each in found.values()] == [("shipped", "failed"), ("design", "failed")]
+    assert "tried on the shipped API" in found["resume"].note
 
 
 def test_a_reference_must_refuse_what_the_shipped_class_refuses(row):

@@ -16,6 +16,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,45 +95,46 @@ def mutants_of(targets: Sequence[Target]) -> Iterator[Mutant]:
             yield Mutant(targets, label, ast.unparse(copy.deepcopy(tree, {id(node): other})))
 
 
-def failed_laws(targets: Sequence[Target], text: str, worker: Worker) -> list[str]:
+def failed_laws(targets: Sequence[Target], text: str, worker: Worker, seed: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, targets[0].parts[0].source.path.name)
         path.write_text(text, "utf-8")
         for laws in ROUNDS:
             for target in targets:
                 mutated = dataclasses.replace(target, parts=(ImplementationPart(Source(path, text)),))
-                results = verify_api(mutated, worker, VerifyOptions(laws=laws))
+                results = verify_api(mutated, worker, VerifyOptions(laws=laws, seed=seed))
                 if failed := [each.law for each in results if each.status == "failed"]:
                     return failed
     return []
 
 
-def judge(mutant: Mutant, worker: Worker) -> tuple[Mutant, str, list[str]]:
+def judge(mutant: Mutant, worker: Worker, seed: int) -> tuple[Mutant, str, list[str]]:
     """What the mutant changes ("results", "refusals" or ""), and the laws that it fails if it changes anything."""
     payload = {"original": mutant.targets[0].parts[0].text, "mutant": mutant.text}
     outcome = worker.run(Job("tools.benchmarks._mutants_judge:compare", payload, Limits(seconds=60)))
     if not outcome.values:
         sys.exit(f"the judge {outcome.fault}\n{outcome.output}")
     change = outcome.values[-1]  # after a crash or a hang, the kind of input that it was trying
-    return mutant, change, failed_laws(mutant.targets, mutant.text, worker) if change else []
+    return mutant, change, failed_laws(mutant.targets, mutant.text, worker, seed) if change else []
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sample", type=int, help="only this many, chosen by a fixed seed")
+    parser.add_argument("--sample", type=int, help="only this many")
+    parser.add_argument("--seed", type=int, default=0, help="of the sample, and of verify's inputs (default: 0)")
     parser.add_argument("--only", default="", metavar="TEXT", help="only those whose label holds this")
     parser.add_argument("--jobs", type=int, default=cores())
     options, project = parser.parse_args(), load_project(start=ROOT)
     groups = [targets_in_files([path], project)[0] for path in sorted((ROOT / "rfcs" / "APIs").glob("*.md"))]
     mutants = [mutant for targets in groups for mutant in mutants_of(targets) if options.only in mutant.label]
-    mutants = random.Random(0).sample(mutants, min(options.sample or len(mutants), len(mutants)))
+    mutants = random.Random(options.seed).sample(mutants, min(options.sample or len(mutants), len(mutants)))
     changed: Counter[str] = Counter()
     caught: Counter[str] = Counter()
     with Pool() as pool:
-        cpu = named_device("cpu", project)
-        wrongly = [law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu))]
+        cpu, seed = named_device("cpu", project), options.seed
+        wrongly = [law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu), seed)]
         print(f"the originals fail: {', '.join(wrongly) or 'no law'}", flush=True)
-        for mutant, change, laws in pool.map(judge, mutants, cpu, options.jobs):
+        for mutant, change, laws in pool.map(partial(judge, seed=seed), mutants, cpu, options.jobs):
             changed[change] += 1
             caught[change] += bool(laws)
             print(

@@ -16,6 +16,7 @@ def total(x, axis=None, keepdims=False):
 ORACLE = "np.sum(x, axis=axis, keepdims=keepdims)"
 FAULTS = {
     "crash": ("crash", "if x.size == 0: import os; os.abort()", "SIGABRT"),
+    "exit": ("crash", "if x.size == 0: raise SystemExit", "it calls sys.exit"),
     "promised dtype": ("dtype", "if x.dtype == 'int64': raise TypeError('bad dtype')", "int64 is promised"),
     "widened result": ("dtype", "x = x.astype('float64') if x.dtype == 'float32' else x", "the result is float64"),
     "narrow float64": ("precision", "x = x.astype('float32').astype(x.dtype)", "leave it as it is"),
@@ -53,6 +54,67 @@ def test_a_planted_fault_is_found_once_and_its_script_fails_until_it_is_mended(
     assert exit_status(result["reproducer"]) != 0
     (tmp_path / "reference.py").write_text("import numpy as np\n" + TEMPLATE.format("pass"))
     assert exit_status(result["reproducer"]) == 0
+
+
+def test_a_part_that_is_computed_in_float32_is_found(hold):
+    source = "def f(x): return x + np.sin(x.astype({})).astype(x.dtype)"
+    narrow, wide = (
+        hold("numpy.f", source.format(to), "np.f(np.arange(3.0))", "precision") for to in ("'f'", "x.dtype")
+    )
+    assert (narrow["precision"]["status"], wide["precision"]["status"]) == ("failed", "passed")
+    assert "a part of it has fewer digits" in narrow["precision"]["reason"]
+
+
+def test_a_flag_that_the_oracle_takes_may_not_be_refused(hold):
+    source = TEMPLATE.format("if keepdims: raise ValueError('not yet')")
+    assert "not yet" in hold("numpy.total", source, EXAMPLE, "oracle", oracle=ORACLE)["oracle"]["reason"]
+
+
+CHECKED = '''
+def total(x, axis=0):
+    """
+    x : float32 or float64
+
+    {}:
+        TypeError: If x is not of floating point.
+        ValueError: If axis is out of range.
+    """
+    {}
+'''
+LAX = "return np.sum(np.atleast_1d(x), int(axis) % max(x.ndim, 1))"
+STRICT = "return np.sum(np.atleast_1d(x).astype(x.dtype if x.dtype.kind == 'f' else 'no'), axis)"
+
+
+@pytest.mark.parametrize(
+    ("section", "body", "status"), [("Raises", LAX, "failed"), ("Raises", STRICT, "passed"), ("Note", LAX, "passed")]
+)
+def test_an_error_is_due_only_where_the_docstring_promises_it(hold, exit_status, section, body, status):
+    results = hold("numpy.total", CHECKED.format(section, body), EXAMPLE, "dtype", "oracle", oracle="np.sum(x, axis)")
+    for result in results.values():
+        assert result["status"] == status
+        assert status == "passed" or exit_status(result["reproducer"]) != 0
+
+
+def test_one_fault_on_negative_values_is_not_reported_again_for_large_ones(hold):
+    result = hold("numpy.twice", "def twice(x): return 2 * abs(x)", "np.twice(np.ones(3))", "oracle", oracle="2 * x")
+    assert len(result["oracle"]["faults"]) == 1
+
+
+@pytest.mark.parametrize(("call", "status"), [("np.sinc(x)", "passed"), ("getattr(np, 'sinc')(x)", "failed")])
+def test_the_new_parameter_of_a_reference_that_extends_an_api_is_not_yet_due(hold, call, status):
+    source = f"def sinc(x, twice=False): return {call} * (1 + twice)"
+    assert hold("numpy.sinc", source, "np.sinc(np.arange(3.0))", "shipped")["shipped"]["status"] == status
+
+
+@pytest.mark.parametrize(("branch", "status"), [("return y", "failed"), ("raise ValueError('not yet')", "passed")])
+def test_a_flag_may_be_refused_but_not_by_a_slip(hold, branch, status):
+    source = f"def f(x, flip=False):\n    if flip: {branch}\n    return x * 2"
+    assert hold("numpy.f", source, "np.f(np.ones(3))", "crash")["crash"]["status"] == status
+
+
+def test_an_oracle_sees_starred_parameters(hold):
+    results = hold("numpy.f", "def f(*xs): return sum(xs)", "np.f(np.ones(3), np.ones(3))", "oracle", oracle="sum(xs)")
+    assert results["oracle"]["status"] == "passed"
 
 
 def test_the_input_is_shrunk_to_the_element_that_matters(hold):

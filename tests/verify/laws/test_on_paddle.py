@@ -58,6 +58,30 @@ def test_kinks_ties_and_steps_are_no_faults_of_the_gradient(hold, body):
     assert verdict(hold, body, "gradient") == ("passed", "")
 
 
+@pytest.mark.parametrize(
+    ("gain", "words"),
+    [("self.gain", ""), ("self.gain.detach()", "gets no gradient"), ("(self.gain + self.gain.detach())", "the slope")],
+)
+def test_the_parameters_of_a_layer_need_their_gradients(hold, gain, words):
+    source = f"""
+    class Gain(paddle.nn.Layer):
+        def __init__(self):
+            super().__init__()
+            self.gain = self.create_parameter([1])
+
+        def forward(self, x):
+            return x * {gain}
+    """
+    result = hold("paddle.nn.Gain", source, f"paddle.nn.Gain()({X})", "gradient")["gradient"]
+    assert result["status"] == ("failed" if words else "passed")
+    assert words in result["reason"]
+
+
+@pytest.mark.parametrize(("promised", "status"), [(False, "passed"), (True, "failed")])
+def test_a_nan_at_a_kink_is_a_fault_where_finite_gradients_are_promised(hold, promised, status):
+    assert verdict(hold, "return (x * x).sqrt() + y", "gradient", finite_gradients=promised)[0] == status
+
+
 def test_a_label_needs_no_gradient(hold):
     source = "def f(x, label): return x * label.detach()"
     assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"]["status"] == "passed"

@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.bench.declaration import BenchBlock, Contender, Workload
 from rfckit.bench.results import REFERENCE, CaseResult
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.workers.blocks import read_block
 from rfckit.workers.remote.frameworks import FRAMEWORKS
+from rfckit.workers.workloads import BenchBlock, Contender, Workload
 
 SHIPPED = "shipped"
 

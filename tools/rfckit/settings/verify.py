@@ -36,6 +36,7 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     examples: tuple[str, ...] = ()  # Python that calls the API
     domain: dict[str, InputDomain] = {}  # noqa: RUF012 - msgspec copies it
     known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
+    finite_gradients: bool | None = None  # promised even at a kink, and where the result is nan
 
     def __post_init__(self) -> None:
         try:

@@ -37,6 +37,7 @@ def hold_to_laws(worker: Worker, request: Mapping[str, Any]) -> list[dict[str, A
     against: "shipped" to test the shipped API although there is a reference.
     laws, seed, limits: which laws; the seed of the variations; the fields of `Limits`, with the seconds for one check.
     dtypes, choices, dynamic_only: what the RFC promises: the first tensor's dtypes, and values for each parameter.
+    finite_gradients: whether they are promised where there is no slope.
     domains: for a parameter, any of "low", "high" and "choices".
     oracle, oracle_python: an expression, and the interpreter for it if the worker's lacks its packages.
     conventions: the table that `Conventions` reads.

@@ -52,4 +52,5 @@ def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:
         below.examples + above.examples,
         below.domain | above.domain,
         below.known_failures | above.known_failures,
+        below.finite_gradients if above.finite_gradients is None else above.finite_gradients,
     )

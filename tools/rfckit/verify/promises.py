@@ -8,7 +8,10 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Entry
 from rfckit.spelling import last_part
 from rfckit.verify.remote.docstrings import listed_dtypes
+from rfckit.workers.blocks import read_block
+from rfckit.workers.workloads import BenchBlock
 
+_MOST_BENCH_CALLS = 3
 _QUOTED = re.compile(r"""['"‘“]([A-Za-z][\w-]{0,24})['"’”]""")
 
 
@@ -19,7 +22,7 @@ def read_promises(analysis: Analysis, api: str) -> dict[str, Any]:
     first = entries.get(signature.params[0].name) if signature and signature.params else None
     choices = {name: list(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
     return {
-        "examples": list(_examples(analysis)),
+        "examples": list(_examples(analysis)) or list(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
         "dtypes": _dtypes(analysis, first.description.text) if first else [],
         "choices": {name: words for name, words in choices.items() if len(words) > 1},
         "dynamic_only": _is_dynamic_only(analysis),
@@ -37,6 +40,23 @@ def _examples(analysis: Analysis) -> Iterator[str]:
             chain = [*chain, text] if "continue" in block.markers else [text]
             if block.parsed.tree and use.search(text) and not definition.search(text):
                 yield "\n".join(chain)
+
+
+def _bench_calls(analysis: Analysis) -> Iterator[str]:
+    """The reference's call in each bench case, as an example. A wrong block is left for `rfckit bench` to report."""
+    for block in (block.code for block in analysis.code_blocks if "bench" in block.markers):
+        try:
+            declared = read_block(block, analysis.source, BenchBlock)
+        except ValueError:
+            continue
+        own = declared.implementations.get("reference", "")
+        for case in declared.cases:
+            inputs = (
+                f"{name} = as_tensor(np.random.uniform({each.low}, {each.upper}, {each.shape}).astype({each.dtype!r}))"
+                for name, each in case.inputs.items()
+            )
+            arguments = (f"{name} = {value!r}" for name, value in case.arguments.items())
+            yield "\n".join([*arguments, *inputs, *([own] if isinstance(own, str) else [own.setup, own.call])])
 
 
 def _entries(analysis: Analysis, api: str) -> Iterator[Entry]:

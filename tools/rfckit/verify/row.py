@@ -24,9 +24,13 @@ from rfckit.workers.worker import Worker
 
 Found = dict[str, dict[str, Any]]  # the engine's result for each law
 # Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
-_USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
+_USELESS_ORACLE = re.compile(
+    r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))"
+    r"|it is random|its result is no tensor"
+)
 _REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
 _DRAFT_NOTE = "the RFC has no `Reference` row, so the code in its design was tried"
+_RESUME_NOTE = "; that code gives `resume` nothing to judge, so this law was tried on the shipped API"
 
 
 class VerifyOptions(NamedTuple):
@@ -34,12 +38,6 @@ class VerifyOptions(NamedTuple):
     laws: tuple[str, ...] = tuple(LAWS)
     seed: int = 0
     keep: int = 0  # how many of the cases that pass to return for each law
-
-
-# Skips that are the author's to mend: the oracle judges no case, or the reference raises on every example.
-_USELESS_ORACLE = re.compile(r"no valid input: the oracle (?:does not use|raises (?!ModuleNotFound|\w+: .* no answer))")
-_REFUSES_EXAMPLES = "no valid input: on the calls in the examples"
-_DRAFT_NOTE = "the RFC has no `Reference` row, so the code in its design was tried"
 
 
 class _Survey(msgspec.Struct):
@@ -65,7 +63,7 @@ def verify_api(target: Target, worker: Worker, options: VerifyOptions) -> list[L
         result = LawResult(
             *(target.path, target.api, law, worker.device.name),
             *(each["status"], each.get("cases", 0), each.get("reason") or None, each.get("reproducer")),
-            *(tested, target.line, note),
+            *(each.get("tested", tested), target.line, note),
             other_faults=msgspec.convert(each.get("faults", [])[1:], tuple[LawFault, ...]),
             kept=msgspec.convert(each.get("kept", []), tuple[NamedCase, ...]),
             digest=digest,
@@ -88,7 +86,7 @@ def _choose_and_run(
         reasons = (each.get("reason", "") for each in found.values())
         problem = next((reason.partition(": ")[2] for reason in reasons if reason.startswith(_REFUSES_EXAMPLES)), "")
         if not problem:
-            return ("design", _DRAFT_NOTE, found) if target.is_draft else ("reference", "", found)
+            return _of_draft(request, survey, worker, found) if target.is_draft else ("reference", "", found)
     if problem and wants_own and not target.is_draft:
         return "reference", "", _unusable(options, problem)
     if problem:
@@ -103,6 +101,15 @@ def _choose_and_run(
     return "shipped", note, _run_laws(request | {"against": "shipped"}, survey, worker)
 
 
+def _of_draft(request: dict[str, Any], survey: _Survey, worker: Worker, found: Found) -> tuple[Tested, str, Found]:
+    """Where a draft is too bare to be resumed, the class that shipped from it is, since that is what people use."""
+    if survey.kind and survey.is_shipped and found.get("resume", {}).get("status") == "skipped":
+        shipped = _run_laws(request | {"against": "shipped", "laws": ["resume"]}, survey, worker)["resume"]
+        if shipped["status"] != "skipped":
+            return "design", _DRAFT_NOTE + _RESUME_NOTE, found | {"resume": shipped | {"tested": "shipped"}}
+    return "design", _DRAFT_NOTE, found
+
+
 def _request(target: Target, options: VerifyOptions) -> dict[str, Any]:
     """The argument of `engine.hold_to_laws`."""
     project, notes, limits = target.project, target.notes, target.project.settings.doctest
@@ -114,12 +121,14 @@ def _request(target: Target, options: VerifyOptions) -> dict[str, Any]:
         **options._asdict(),
         "api": target.api,
         "examples": [*notes.examples, *target.promises.get("examples", ())],
+        "has_own_examples": bool(notes.examples),
         "mount": [implementation_payload(part) for part in target.parts],
         "proposed": target.proposed,
         "draft": target.is_draft,
         "oracle": notes.oracle and notes.oracle.strip(),
         "oracle_python": interpreter_path(python, project.root),
         "domains": msgspec.to_builtins(notes.domain),
+        "finite_gradients": notes.finite_gradients,
         "conventions": load_conventions(project),
         "limits": [limits.timeout, limits.memory_limit, limits.output_limit],
     }
@@ -144,8 +153,10 @@ def _run_laws(request: dict[str, Any], survey: _Survey, worker: Worker) -> Found
     kind = request["conventions"]["stateful"].get(survey.kind)
     if (not kind or kind.get("is-called")) and (wanted := [law for law in laws if law in engine.LAWS]):
         found |= {each["law"]: each for each in engine.hold_to_laws(worker, request | {"laws": wanted})}
-    if _USELESS_ORACLE.match(found.get("oracle", {}).get("reason", "")):
-        found["oracle"] |= {"status": "failed", "broken": True}
+    if request["has_own_examples"] and any(each.get("reason") == "no example calls it" for each in found.values()):
+        raise RfckitError(f"{request['api']}: `examples` never calls it; does one of its statements raise?")
+    if _USELESS_ORACLE.match(reason := found.get("oracle", {}).get("reason", "")):
+        found["oracle"] |= {"status": "failed", "reason": f"the oracle can judge no case: {reason}", "broken": True}
     if kind:
         about_state = hold_stateful_to_laws(worker, request | msgspec.structs.asdict(survey))
         found |= {law: each for law, each in about_state.items() if found[law]["status"] != "failed"}

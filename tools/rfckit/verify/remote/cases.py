@@ -62,6 +62,7 @@ class Slot(NamedTuple):
     annotation: str = ""
     description: str = ""  # its entry in the docstring
     of_constructor: bool = False
+    gathered_in: str = ""  # the name of the `*args` that it is one of
 
 
 class Validity(IntEnum):

@@ -42,6 +42,13 @@ def listed_dtypes(entry: str) -> list[str]:
     return list(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 
 
+def says_it_refuses(docstring: str, parameter: str, error: str = r"\w+Error") -> bool:
+    """Whether its section "Raises" has an entry for `error` that names the parameter."""
+    section = re.search(r"(?m)^([ \t]*)Raises:[ \t]*((?:\n+\1[ \t]+\S.*)+)", docstring)
+    entries = re.split(r"\n\s*(?=\w+Error\b)", section[2]) if section else []
+    return any(re.match(rf"(?s){error}\b.*\b{re.escape(parameter)}\b", entry) for entry in entries)
+
+
 @cache
 def says(text: str, patterns: tuple[str, ...]) -> bool:
     """Whether any of the profile's patterns occurs, in any case and across line ends."""

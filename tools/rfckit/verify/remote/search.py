@@ -39,7 +39,7 @@ class Cause(NamedTuple):
         if check.topic and check.topic == self.check.topic and self.verdict.status == "broken":
             return True
         is_met = check.stage == self.check.stage or (self.verdict.status == "broken" and not check.topic)
-        return is_alike and is_met and self.case.families <= case.families
+        return is_alike and is_met and self.case.families <= case.families | _implied_families(case)
 
 
 @dataclass
@@ -64,11 +64,13 @@ class Search:
 
     def run(self, cases: Sequence[CallCase]) -> None:
         """Invalid cases come last: they can damage the process's memory without killing it."""
+        promises_errors = self.subject.is_reference and "Raises:" in self.subject.docstring
         for name in self.laws:
+            takes_invalid = name == "crash" or (promises_errors and name in ("dtype", "oracle"))
             for case in sorted(cases, key=lambda case: case.validity is Validity.INVALID):
                 if len(self.tallies[name].faults) >= _MOST_FAULTS:
                     break
-                if name == "crash" or case.validity is not Validity.INVALID:
+                if takes_invalid or case.validity is not Validity.INVALID:
                     self._visit(name, case)
 
     def _visit(self, name: str, case: CallCase) -> None:
@@ -139,6 +141,13 @@ class Search:
                 if applies and (found := self.asker.ask(check, candidate)).kind == verdict.kind:
                     case, verdict, candidates = candidate, found, propose(self.subject, candidate)
         return case, verdict
+
+
+def _implied_families(case: CallCase) -> set[str]:
+    """Those of the values that the case has, whichever edit has made them."""
+    floats = [each.data for each in case.arrays.values() if each.is_float]
+    has = {"negative": any((data < 0).any() for data in floats), "large": "huge" in case.families}
+    return {family for family, is_met in has.items() if is_met}
 
 
 def _is_one_cause(earlier: Cause, later: Cause) -> bool:

@@ -17,7 +17,10 @@ from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import resolve
 
 # The variables of the laws' scripts.
-_VARIABLES = ("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device", "self")
+_VARIABLES = (
+    *("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device", "self"),
+    *("parameters", "trained"),
+)
 
 
 @cache
@@ -121,6 +124,17 @@ class Subject:
         if self.slots(case, self.conventions.labels):
             exempt += self.conventions.no_gradient_in_losses
         return [name for name, array in case.arrays.items() if not matches(array.parameter, exempt)]
+
+    def is_promised(self, case: CallCase) -> bool:
+        """Whether the case differs from an example only in flags, axes and the choices that the RFC lists."""
+        axes = {slot.name for slot in self.slots(case, self.conventions.axis_parameters)}
+        listed = self.request.get("choices", {})
+        return all(
+            name in axes
+            or isinstance(case.arguments.get(name), bool)
+            or case.arguments.get(name, ...) in listed.get(name, ())
+            for name in case.families
+        )
 
     def promised_dtypes(self, case: CallCase) -> list[str]:
         """For the first tensor: those that the RFC lists, or else those in the docstring."""

@@ -41,7 +41,7 @@ class Refused(Exception):
         self.text = " ".join(str(error).split())
         super().__init__(f"{type(error).__name__}: {_gist(self.text)}".removesuffix(": "))
         self.opening = str(error).partition("\n")[0][:40]
-        self.trial, self.is_accident = trial, _is_accident(error)
+        self.trial, self.is_accident = trial, is_accident(error)
 
     @property
     def is_about_shape(self) -> bool:
@@ -105,6 +105,10 @@ class Trial:
             if is_input:
                 raise Skip(f"no valid input: it cannot be made: {Refused(error, self)}") from None
             raise Refused(error, self) from None
+
+    def expect_error(self, expression: str) -> None:
+        """Add, without running them, lines that fail unless `expression` raises."""
+        self.write(f"try:\n    got = {expression}\nexcept Exception:\n    pass\nelse:\n    assert False, got")
 
     def constant(self, data: np.ndarray) -> str:
         """Source for `data`."""
@@ -192,7 +196,7 @@ def _gist(text: str) -> str:
     return re.split(r" \[Hint: | \(at [/\w]", text)[0][:240]
 
 
-def _is_accident(error: BaseException) -> bool:
+def is_accident(error: BaseException) -> bool:
     """Whether nobody meant to raise it: an IndexError from `shape[-1]`, say, or an `assert` without a message."""
     if not str(error).strip():
         return True

@@ -90,9 +90,8 @@ def _pair(passed: Passed, declared: inspect.Signature, docstring: str) -> Iterat
     for index, each in enumerate(parameters):
         entry, value = description(docstring, each.name), given.get(each.name, REQUIRED)
         if each.kind is each.VAR_POSITIONAL:
-            yield from (
-                (Slot(f"{each.name}{n}", "", description=entry), one) for n, one in enumerate(given.get(each.name, ()))
-            )
+            for n, one in enumerate(given.get(each.name, ())):
+                yield Slot(f"{each.name}{n}", "", description=entry, gathered_in=each.name), one
         elif each.kind is each.VAR_KEYWORD:
             yield from ((Slot(name, name), one) for name, one in given.get(each.name, {}).items())
         elif each.kind is not each.POSITIONAL_ONLY or value is not REQUIRED:

@@ -41,7 +41,7 @@ def _choices(subject: Subject, base: CallCase, slot: Slot, *, is_axis: bool) -> 
         yield slot.default, VALID
     kinds = f"{slot.annotation} {slot.description.partition(':')[0]}"  # as in "axis (int|list, optional)"
     if is_axis:
-        yield from _axes(value, kinds)
+        yield from _axes(value, kinds, max(each.data.ndim or 1 for each in base.arrays.values()))
     elif matches(slot.name, subject.conventions.dtype_parameters):
         prefix = "" if isinstance(value, str) else f"{subject.framework.name or 'np'}."
         for dtype in ("float64", "float32", "int64", "int32"):
@@ -59,13 +59,13 @@ def _choices(subject: Subject, base: CallCase, slot: Slot, *, is_axis: bool) -> 
     yield from ((declared[bound], VALID) for bound in ("low", "high") if bound in declared)
 
 
-def _axes(value: Any, kinds: str) -> Choices:
+def _axes(value: Any, kinds: str, rank: int) -> Choices:
     is_list = isinstance(value, list | tuple)
     yield from (([axis] if is_list else axis, VALID) for axis in (-1, 0, 1, -2, 2, -3))
     if is_list or re.search(r"(?i)sequence|list|tuple", kinds):
         yield from ((axes, VALID) for axes in ((0, -1), (1, 0), (-2,)))
         yield from (([], DOUBTFUL), ([0, 0], INVALID))
-    yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8))
+    yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8, rank, -rank - 1, 0.0))
 
 
 def _words(value: Any, slot: Slot) -> Choices:

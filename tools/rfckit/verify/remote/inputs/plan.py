@@ -109,7 +109,7 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
     valid = [edit for edit in edits if edit.validity is Validity.VALID]
     firsts = {edit.family: edit for edit in reversed(valid)}
     partners = [firsts[family] for family in ("0-D", "rank", "empty", "size one") if family in firsts]
-    partners += [edit for edit in valid if edit.label == "some nan"]
+    partners += [edit for edit in valid if edit.label in ("some nan", "1-D")]
     keepdims = [edit for edit in valid if matches(edit.family, conventions.keepdim_parameters)]
     for axis in (edit for edit in valid if matches(edit.family, conventions.axis_parameters)):
         yield from ([partner, axis] for partner in partners + keepdims)

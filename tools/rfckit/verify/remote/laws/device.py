@@ -17,6 +17,7 @@ def device(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
 
     What the CPU accepts, the device must accept, unless it has no kernel for half precision. Inputs that are not finite
     are left to an oracle, since devices order a nan in different ways. A Layer takes its parameters from the CPU's.
+    An empty tensor has no memory on any device, so the result for one may be anywhere.
     """
     if subject.framework.place == "cpu" or not subject.idioms.use_device:
         raise Skip("the CPU is what other devices are compared with")
@@ -47,6 +48,8 @@ def _as_on_the_cpu(trial: Trial, case: CallCase) -> None:
             raise NotOnDevice(f"{half} is not available on {framework.place}") from None
         raise refused.as_fault(f"the CPU accepts it, and {framework.place}") from None
     agree(trial, case, got, expected, (framework.place, "the CPU"), other_algorithm)
+    if case.is_empty:
+        return
     home = idioms.device.format(tensor=idioms.tensor.format(array="np.zeros(1, 'float32')"))
     for output in (each for each in got if framework.is_tensor(each.value) and each.data.size):
         trial.run(f"device = {idioms.device.format(tensor=output.name)}, {home}")

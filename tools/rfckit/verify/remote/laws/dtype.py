@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from rfckit.verify.remote.cases import CAST, CallCase, Validity
 from rfckit.verify.remote.checks import NO_TENSOR, Check, Seen
+from rfckit.verify.remote.docstrings import says_it_refuses
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, NotOnDevice, Output, Refused, Skip, Trial
@@ -21,8 +22,12 @@ def dtype(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
 
     The promise is the RFC's, or else that of the first tensor's entry in the docstring. Half precision for which a
     device has no kernel is shown as not available there, and is no fault. As with its neighbours in the package, a
-    floating-point result has the dtype of its floating-point operands, or else the one that `dtype=` asks for.
+    floating-point result has the dtype of its floating-point operands, or else the one that `dtype=` asks for. A
+    reference whose docstring lists only floating-point dtypes for a tensor, and a TypeError for it under "Raises", must
+    refuse integers.
     """
+    if seen.is_accepted and _must_refuse(subject, case):
+        yield Check(_is_refused, topic="refusal")
     if case.validity is not Validity.VALID:
         raise Skip("no valid input")
     if seen.text == NO_TENSOR:
@@ -40,6 +45,20 @@ def dtype(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
         yield Check(_follows, at_most=30, topic="result dtype")
     elif not case.edits and not asked:
         raise Skip("no dtype is promised, and no input is of floating point")
+
+
+def _must_refuse(subject: Subject, case: CallCase) -> bool:
+    if not (subject.is_reference and case.families == {CAST} and case.first and case.first.dtype == "int64"):
+        return False
+    promised = set(subject.promised_dtypes(case))
+    is_for_floats = bool(promised) and promised <= set(_FLOATS)
+    return is_for_floats and says_it_refuses(subject.docstring, case.first.parameter, r"TypeError(?=.*(?:float|dtype))")
+
+
+def _is_refused(trial: Trial, case: CallCase) -> None:
+    trial.bind(case)
+    trial.expect_error(trial.expression(case))
+    raise Broken("accepted", "it returns, though its docstring promises a TypeError", trial)
 
 
 def _works(trial: Trial, case: CallCase) -> None:

@@ -25,7 +25,8 @@ def forms(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
 
     The profile says what the other forms are called. The in-place form must leave the function's result in its first
     argument, wherever that has the result's shape and dtype. The Layer gets the function's arguments, each by its
-    name, and is passed over if it has parameters of its own or no place for one of them.
+    name, and is passed over if it has parameters of its own or no place for one of them. In a reference
+    implementation, the defaults of the two must agree too.
     """
     if not case.arrays:
         raise Skip("it takes no tensor")
@@ -101,6 +102,9 @@ def _layer(trial: Trial, case: CallCase) -> None:
     arguments: dict[str, Any] = {}
     for slot in case.slots:
         value, is_tensor = case.value(slot), slot.name in case.arrays
+        has_default = slot.name in settings and settings[slot.name].default is not inspect.Parameter.empty
+        if has_default and slot.name not in case.arguments and trial.subject.is_reference:
+            continue
         if (
             slot.name in settings
             and value is not REQUIRED

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rfckit.verify.remote.cases import CAST, CallCase, Validity
-from rfckit.verify.remote.checks import Check, Seen
+from rfckit.verify.remote.checks import RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import contrast, same_shape
 from rfckit.verify.remote.differentiation import (
     Differences,
@@ -19,6 +19,8 @@ from rfckit.verify.remote.differentiation import (
     watch_lists,
 )
 from rfckit.verify.remote.inputs.domain import Projection, is_square, symmetrised
+from rfckit.verify.remote.laws.weights import weight_gradients
+from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
@@ -34,11 +36,17 @@ def gradient(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     is missing, raises, is nan or has another shape than its input is a fault. Nothing is asked of the parameters that
     the profile exempts, such as labels, nor at a kink or a tie, nor where the result is not finite. A matrix of which
     the API reads one triangle may have the gradient of a symmetric one.
+
+    In a reference implementation, a Layer's own parameters must have their gradients too. With `finite-gradients`
+    declared, a gradient must be finite even at a kink, and where the result is not.
     """
     if not subject.idioms.gradients:
         raise Skip("the package has no gradients")
     if not case.is_dense:
         raise Skip("finite differences need dense tensors")
+    is_own_layer = case.member == "()" and subject.is_reference and hasattr(subject.target, "named_parameters")
+    if is_own_layer and case.families <= {"negative"} and seen.is_accepted and seen.text != RANDOM:
+        yield Check(weight_gradients, at_most=5, topic="weights")
     if not (lists := watch_lists(subject, case)):
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
     seen.require_result(case, Validity.DOUBTFUL if case.families == {"broadcast"} else Validity.VALID)
@@ -51,6 +59,17 @@ def gradient(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
         raise Skip("no valid input")
     if not case.families & {CAST, "infinite"} and (subject.is_in_place or not subject.changes_input(case)):
         yield from (Check(_gradients, at_most=120, watched=names) for names in lists)
+        if subject.request.get("finite_gradients") and not case.is_empty:
+            yield Check(_finite_gradients, at_most=120, watched=lists[0])
+
+
+def _finite_gradients(trial: Trial, case: CallCase) -> None:
+    for name, found in backward(trial, case, _forward(trial, case)).items():
+        if found:
+            trial.write(f"assert np.isfinite({found.source}).all(), {found.source}")
+            if not np.isfinite(found.data).all():
+                message = f"the gradient of {name} is {summary(found.data)}, and finite ones are promised"
+                raise Broken("not finite", message, trial)
 
 
 def _gradients(trial: Trial, case: CallCase) -> None:

@@ -12,9 +12,10 @@ from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
 from rfckit.verify.remote.comparison import agree, epsilon, other_algorithm
 from rfckit.verify.remote.consulting import OracleError, consult, names_in
 from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.docstrings import says_it_refuses
 from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Output, Refused, Skip, Trial
+from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
 
 def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
@@ -23,7 +24,9 @@ def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     The expression uses the parameters by name. It judges the cases that it accepts, and that leave at its default each
     parameter that it does not name. An expression for one result is compared with the first of several. The oracle can
     be wrong too, so a case counts only if it gives the same in the input's dtype as in float64. The API may refuse on
-    purpose what the oracle accepts, but not by accident.
+    purpose what the oracle accepts, but not by accident, and not another value of an example's flag, axis or listed
+    choice. Where the reference's docstring says under "Raises" that an axis is checked, an axis that the oracle refuses
+    must be refused.
     """
     if not (expression := subject.request.get("oracle")):
         raise Skip("no oracle is declared")
@@ -31,11 +34,26 @@ def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
         raise Skip(seen.text)
     free = names_in(expression)
     for slot in case.slots:
-        is_idle = slot.name in free or matches(slot.name, subject.conventions.ignored_parameters)
+        is_idle = (slot.gathered_in or slot.name) in free or matches(slot.name, subject.conventions.ignored_parameters)
         if not is_idle and slot.name in case.arguments and case.value(slot) != slot.default:
             raise Skip(f"no valid input: the oracle does not use {slot.name}")
     if case.validity is not Validity.INVALID and not any(each.dtype == "bfloat16" for each in case.arrays.values()):
         yield Check(_as_the_oracle)
+    axes = {slot.name for slot in subject.slots(case, subject.conventions.axis_parameters)}
+    if case.validity is Validity.INVALID and seen.is_accepted and subject.is_reference:
+        wrong = [edit.family for edit in case.edits if edit.validity is Validity.INVALID and edit.family in axes]
+        if wrong and wrong[0] in free and says_it_refuses(subject.docstring, wrong[0]):
+            yield Check(_refused_by_both, topic="refusal")
+
+
+def _refused_by_both(trial: Trial, case: CallCase) -> None:
+    try:
+        _answers(trial.subject, case)
+    except Skip:
+        trial.bind(case)
+        trial.expect_error(trial.expression(case))
+        raise Broken("accepted", "it returns, though its docstring and the oracle refuse that axis", trial) from None
+    raise Skip("no valid input")
 
 
 def _as_the_oracle(trial: Trial, case: CallCase) -> None:
@@ -44,7 +62,8 @@ def _as_the_oracle(trial: Trial, case: CallCase) -> None:
     try:
         got = trial.call("got", case)
     except Refused as refused:
-        if case.validity is Validity.VALID and refused.is_accident:
+        is_due = bool(case.edits) and trial.subject.is_promised(case)  # an example may be one of an error
+        if case.validity is Validity.VALID and (refused.is_accident or is_due):
             raise refused.as_fault("the oracle accepts it, and it") from None
         raise Skip("no valid input") from None
     eps = epsilon(*(each.dtype for each in case.arrays.values()))
@@ -68,6 +87,8 @@ def _answers(subject: Subject, case: CallCase) -> list[np.ndarray]:
     scope: dict[str, Any] = {"np": np, **{name: array.data.copy() for name, array in case.arrays.items()}}
     scope[subject.framework.name or "np"] = np  # so that `paddle.float32` is NumPy's
     values = {slot.name: case.value(slot) for slot in case.slots}
+    for name in {slot.gathered_in for slot in case.slots} - {""}:
+        values[name] = [values.pop(slot.name) for slot in case.slots if slot.gathered_in == name]
     known = {name: value for name, value in values.items() if value is not REQUIRED and value != Verbatim("<default>")}
     try:
         return consult(subject.request, {name: eval(literal(value), scope) for name, value in known.items()})

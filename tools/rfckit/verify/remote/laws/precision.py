@@ -8,7 +8,7 @@ import numpy as np
 
 from rfckit.verify.remote.cases import CAST, CallCase
 from rfckit.verify.remote.checks import Check, Seen
-from rfckit.verify.remote.comparison import agree
+from rfckit.verify.remote.comparison import agree, epsilon
 from rfckit.verify.remote.differentiation import random_direction
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
@@ -22,7 +22,7 @@ def precision(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
 
     On the same values, up to about 100 in size, float32 must have three digits of float64's result, and be finite
     where that fits. An input on which rounding alone moves the result so far is passed over. A float64 result must
-    follow a change of its input that is too small for float32 to hold.
+    follow a change of its input that is too small for float32 to hold, and by the full amount.
     """
     if not any(case.arrays[name].is_float for name in subject.operands(case)):
         raise Skip("it has no floating-point operand" if not case.edits else "no valid input")
@@ -80,18 +80,23 @@ def _double_is_double(trial: Trial, case: CallCase) -> None:
         raise Skip("no result is of float64")
     centre, ahead, behind = (each[0].data for each in results)
     size = np.abs(ahead - behind).max(initial=0) / 2
-    is_smooth = np.abs(ahead + behind - 2 * centre).max(initial=0) < 0.1 * size
-    if not (is_smooth and size > 0.01 * _COARSE * np.abs(centre).max(initial=0)):
+    bend = np.abs(ahead + behind - 2 * centre).max(initial=0)
+    if not (bend < 0.1 * size and size > 0.01 * _COARSE * np.abs(centre).max(initial=0)):
         raise Skip("no valid input: the result is flat, or has a kink")
     before, after = _real(trial.call("before", case))[0], _real(trial.call("got", moved(_FINE)))[0]
     trial.write(f"assert not np.array_equal({after.source}, {before.source})")
+    foreseen, largest = (ahead - behind) / 2 * _FINE / _COARSE, size * _FINE / _COARSE
+    should = f"in float64, inputs that are {_FINE:g} larger should move the result by {largest:.1e}"
     if np.array_equal(after.data, before.data):
-        change = f"{size * _FINE / _COARSE:.1e}"
-        raise Broken(
-            "narrow",
-            f"in float64, inputs that are {_FINE:g} larger should move the result by {change}, and leave it as it is",
-            trial,
-        )
+        raise Broken("narrow", f"{should}, and leave it as it is", trial)
+    # A part that is computed in float32 leaves a gap that grows with the step. Rounding and kinks do not explain it.
+    gap = after.data - before.data - foreseen
+    wider = _real(trial.aside().call("got", moved(4 * _FINE)))[0].data - before.data - 4 * foreseen
+    allowed = (0.01 * size + 10 * bend) * _FINE / _COARSE + 256 * epsilon("float64") * np.abs(centre).max()
+    if (missed := np.abs(gap).max()) > 2 * allowed and np.abs(wider - 4 * gap).max() < 0.05 * missed:
+        trial.write(f"expected = {trial.constant(foreseen)}  # from a step of {_COARSE:g}, scaled down")
+        trial.write(f"np.testing.assert_allclose({after.source} - {before.source}, expected, 0, {allowed:.2g})")
+        raise Broken("narrow", f"{should}, and miss that by {missed:.1e}: a part of it has fewer digits", trial)
 
 
 def _real(outputs: list[Output]) -> list[Output]:

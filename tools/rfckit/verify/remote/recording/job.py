@@ -60,7 +60,7 @@ def record(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, 
     recorder = Recorder(framework, keep)
     for name in names:
         recorder.watch(name)
-    usual = {"np": np, **(framework.usual_names() if framework.module else {})}
+    usual = {"np": np, "as_tensor": framework.tensor, **(framework.usual_names() if framework.module else {})}
     usual |= {api.rpartition(".")[2]: resolve(api)} if api in shipped else {}
     scope = {"__name__": "__main__", **usual}  # shared, since an RFC's later examples build on its earlier ones
     for number, source in list(enumerate(dict.fromkeys(examples)))[payload["first_example"] :]:

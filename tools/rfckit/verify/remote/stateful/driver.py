@@ -48,16 +48,16 @@ class Driver:
     def call(self, construction: Construction) -> str:
         return f"{self.request['api'].rpartition('.')[2]}({construction.printed})"
 
-    def unbroken(self, role: str, jump: float | None = None) -> str:
+    def unbroken(self, role: str, jump: float | None = None, steps: int = STEPS) -> str:
         """Source for a whole run of the class in that role."""
         other = self.classes[role] != self.classes["tested"]
-        return f"run(range({STEPS}){f', jump={jump}' * (jump is not None)}{f', cls={self.classes[role]}' * other})"
+        return f"run(range({steps}){f', jump={jump}' * (jump is not None)}{f', cls={self.classes[role]}' * other})"
 
     def observe(
-        self, construction: Construction, role: str = "tested", jump: float | None = None
+        self, construction: Construction, role: str = "tested", jump: float | None = None, steps: int = STEPS
     ) -> list[Any] | Exception:
         """What an unbroken run shows at each step, or what it raises."""
-        scope = self._run(construction, f"got = {self.unbroken(role, jump)}[0]")[1]
+        scope = self._run(construction, f"got = {self.unbroken(role, jump, steps)}[0]")[1]
         return scope.get("error") or list(scope["got"])
 
     def is_large(self, construction: Construction) -> bool:

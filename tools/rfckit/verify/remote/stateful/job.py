@@ -98,7 +98,7 @@ def _oracle(driver: Driver, seeds: Seeds) -> Verdict:
         return _skip("only a scheduler's rate can be given as an expression")
     if not driver.request["oracle"]:
         return _skip("no oracle is declared")
-    verdict = _judge(driver, [(laws.oracle, seeds.ordinary)])
+    verdict = _judge(driver, [(laws.oracle, [*seeds.ordinary, *seeds.slipping])])
     if verdict["status"] == "skipped":
         return {"status": "failed", "reason": f"the oracle cannot be evaluated; {verdict['reason']}", "broken": True}
     return verdict

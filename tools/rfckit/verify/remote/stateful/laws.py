@@ -44,7 +44,7 @@ def shipped(driver: Driver, construction: Construction) -> Iterator[Check]:
 
     A reference implementation must also refuse the zeros, negative numbers and text that the shipped class refuses.
     """
-    yield "values", partial(_same_values, driver, construction)
+    yield "values", partial(_same_values, driver, construction, _length(driver, construction, "reference", "shipped"))
     yield "refused", partial(_accepted_too, driver, construction, "reference", "shipped")
     for jump in (0, 2.5) if driver.can_jump else ():
         yield "refused", partial(_accepted_too, driver, construction, "reference", "shipped", jump)
@@ -58,18 +58,28 @@ def refusals(driver: Driver, construction: Construction) -> Iterator[Check]:
 
 
 def oracle(driver: Driver, construction: Construction) -> Iterator[Check]:
-    """A scheduler's rate is that of the declared expression, which sees the parameters and `epoch`."""
+    """A scheduler's first 130 rates are those of the declared expression, which sees the parameters and `epoch`.
+
+    It may refuse on purpose the arguments that the oracle accepts, but not by accident.
+    """
     parameters = inspect.signature(driver.tested).parameters.values()
     defaults = {each.name: repr(each.default) for each in parameters if each.default is not each.empty}
     names = construction._replace(arguments={**defaults, **construction.arguments}).printed
-    expected = f"[(lambda epoch, {names}: ({driver.request['oracle']}))(n) for n in range({STEPS})]"
-    yield "values", partial(driver.compare, construction, expected, f"run(range({STEPS}))[0]", "against the oracle")
+    for steps in dict.fromkeys([STEPS, _length(driver, construction, "tested")]):  # the oracle may raise later too
+        expected = f"[(lambda epoch, {names}: ({driver.request['oracle']}))(n) for n in range({steps})]"
+        yield "values", partial(driver.compare, construction, expected, f"run(range({steps}))[0]", "against the oracle")
 
 
-def _same_values(driver: Driver, construction: Construction) -> Disagreement | None:
-    own, released = (f"{driver.unbroken(role)}[0]" for role in ("reference", "shipped"))
+def _length(driver: Driver, construction: Construction, *roles: str) -> int:
+    """How many steps to compare: many for a scheduler, unless it ends sooner. An optimizer's roundings add up."""
+    runs = (driver.observe(construction, role, steps=_FAR) for role in roles)
+    return _FAR if driver.request["kind"] == "scheduler" and all(isinstance(each, list) for each in runs) else STEPS
+
+
+def _same_values(driver: Driver, construction: Construction, steps: int) -> Disagreement | None:
+    own, released = (f"{driver.unbroken(role, steps=steps)}[0]" for role in ("reference", "shipped"))
     fault = driver.compare(construction, own, released, "as shipped, against the RFC's code")
-    seen = driver.observe(construction, "reference") if fault and not fault.raises else None
+    seen = driver.observe(construction, "reference", steps=steps) if fault and not fault.raises else None
     if fault and isinstance(seen, list) and len(set(map(str, seen))) == 1:
         return fault._replace(reason=f"{fault.reason}; the RFC's code gives the same at every step")
     return fault

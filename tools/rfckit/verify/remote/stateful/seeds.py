@@ -13,6 +13,7 @@ from rfckit.verify.remote.docstrings import example_source
 from rfckit.verify.remote.stateful.constructions import Construction, read_constructions
 from rfckit.verify.remote.stateful.driver import Driver, described
 from rfckit.verify.remote.stateful.variations import alternatives, guesses, misuses, variations
+from rfckit.verify.remote.trial import is_accident
 
 _MOST_SEEDS, _MOST_FOR_A_LAYER = 3, 5
 
@@ -25,6 +26,7 @@ class Seeds(NamedTuple):
     repeatable: bool = True
     moves: bool = True  # some run shows more than one value
     stateless: bool = False
+    slipping: Sequence[Construction] = ()  # the varied ones on which it raises by accident
 
 
 def find_seeds(driver: Driver, docstrings: Sequence[str]) -> Seeds:
@@ -71,7 +73,13 @@ def find_seeds(driver: Driver, docstrings: Sequence[str]) -> Seeds:
         repeatable=isinstance(again, list) and all(map(_same, again, shown[0])),
         moves=any(not _same(each, run[0]) for run in shown for each in run),
         stateless=stateless,
+        slipping=[each for each in varied[len(seeds) :] if _slips(each, runs[each.printed])],
     )
+
+
+def _slips(construction: Construction, run: list[Any] | Exception) -> bool:
+    """Whether it raises by accident. A zero may be outside the domain, so it is left out."""
+    return isinstance(run, Exception) and is_accident(run) and "0" not in construction.arguments.values()
 
 
 def _distinct(constructions: Sequence[Construction]) -> list[Construction]:

@@ -1,4 +1,4 @@
-"""The TOML in which an RFC declares its cases, and how each implementation is called."""
+"""The TOML in which an RFC declares its bench cases and their calls. Verify takes them for examples too."""
 
 import json
 import keyword
