@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,8 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.transcript import Transcript
 from rfckit.verify.remote.trial import Broken, NotOnDevice, Refused, Skip, Trial
 
+# A new interpreter's memory is mostly zeros, which can hide a read of uninitialised bytes.
+_DIRTY_MEMORY = "import ctypes\nctypes.CDLL(None).mallopt(-6, 0xAA)  # fills new memory with other bytes than 0"
 FORWARD = Check(forward)
 RESTART = 75  # the exit status that asks for a new process
 GAVE_UP = "the process died too often"
@@ -86,6 +89,8 @@ class Asker:
         if not death.cause.startswith(("crashed", "exited")) and not is_hang(death.cause):
             return Verdict("skipped", f"the process {death.cause}")  # a limit of the job's, such as that on memory
         death.transcript.tolerate_errors()
+        if death.cause.startswith("crashed") and platform.libc_ver()[0] == "glibc":
+            death.transcript.lines.insert(0, _DIRTY_MEMORY)
         death.transcript.lines[:0] = filter(None, [self.subject.idioms.plain_signals])
         if is_hang(death.cause):
             alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)"

@@ -102,7 +102,8 @@ def _are_distinct(array: Array) -> bool:
 
 
 def _sum_to_one(array: Array) -> bool:
-    return array.is_float and np.allclose(np.atleast_1d(array.data).sum(-1), 1, atol=1e-3)
+    data = np.atleast_1d(array.data)
+    return array.is_float and bool((data >= 0).all()) and np.allclose(data.sum(-1), 1, atol=1e-3)
 
 
 def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | None]:
