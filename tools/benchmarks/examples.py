@@ -1,11 +1,11 @@
-"""Time `rfckit doctest` on Paddle's own docstrings, against a fresh interpreter for each example.
+"""Time `rfckit doctest` on a framework's own docstrings, against a fresh interpreter for each example.
 
 Example:
   unshare -rn python tools/benchmarks/examples.py --verdicts
+  unshare -rn python tools/benchmarks/examples.py --package torch --device gpu:0
 """
 
 import argparse
-import os
 import random
 import re
 import subprocess
@@ -27,44 +27,71 @@ from rfckit.project import load_project
 from rfckit.workers.devices import named_device
 from rfckit.workers.pool import Pool
 
-MODULES = ["paddle.tensor", "paddle.nn", "paddle.optimizer.lr", "paddle.linalg", "paddle.distribution"]
 BASELINE_SAMPLE, MUTATION_SAMPLE, SEED = 20, 200, 0
 # The first digit that counts in a value. The `0` of `gpu:0` and the `32` of `float32` are no values.
 LEADING_DIGIT = re.compile(r"(?<![\w.:])(?<![eE][-+])(?:0\.0*(?=[1-9]))?(\d)")
 
 
-class Cost(NamedTuple):
-    """In seconds. On a busy machine, only the time on a CPU means much."""
+class Suite(NamedTuple):
+    """A package's docstrings, and the targets for them."""
 
-    wall: float
-    cpu: float
-
-    def since(self, earlier: "Cost") -> "Cost":
-        return Cost(self.wall - earlier.wall, self.cpu - earlier.cpu)
-
-
-def now() -> Cost:
-    return Cost(time.perf_counter(), os.times().children_user + os.times().children_system)
+    modules: list[str]
+    opening: str  # what a fresh interpreter runs before an example; `{device}` is "cpu" or such as "gpu:0"
+    alone: float
+    shared: float
+    two_workers: float = 0
+    passing: float = 0
 
 
-def timed_command(scratch: str, *arguments: str) -> tuple[Cost, ExampleReport]:
-    """The whole command, from its own start-up to the last line of its report."""
-    command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", *(f"--module={name}" for name in MODULES)]
-    started = now()
-    done = subprocess.run([*command, *arguments], cwd=scratch, capture_output=True)
-    if done.returncode > 1:
-        sys.exit(done.stderr.decode(errors="replace"))
-    return now().since(started), msgspec.json.decode(done.stdout, type=ExampleReport)
+SUITES = {
+    "paddle": Suite(
+        ["paddle.tensor", "paddle.nn", "paddle.optimizer.lr", "paddle.linalg", "paddle.distribution"],
+        "import paddle; paddle.set_device({device!r})",
+        *(60, 120, 1.7, 96),
+    ),
+    "torch": Suite(
+        ["torch.nn.modules", "torch.nn.functional", "torch.linalg", "torch.distributions"],
+        "import torch; from torch import nn; F = nn.functional\n"
+        "torch.set_default_device({device!r}.replace('gpu', 'cuda'))",
+        *(8, 50),
+    ),
+}
 
 
-def cost_with_an_interpreter_each(examples: list[Example], runner: Runner, scratch: str) -> Cost:
+class Timed(NamedTuple):
+    seconds: float
+    report: ExampleReport
+
+
+class Command(NamedTuple):
+    package: str
+    device: str
+    folder: Path
+
+    def configure(self, *, shares: bool) -> None:
+        settings = f'package = "{self.package}"\ndoctest.share-process = {str(shares).lower()}\n'
+        (self.folder / "rfckit.toml").write_text(settings)
+
+    def timed(self, *arguments: str, shares: bool = False) -> Timed:
+        """The whole command, from its own start-up to the last line of its report."""
+        self.configure(shares=shares)
+        command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", f"--device={self.device}", *arguments]
+        command += [f"--module={name}" for name in SUITES[self.package].modules]
+        started = time.perf_counter()
+        done = subprocess.run(command, cwd=self.folder, capture_output=True)
+        if done.returncode > 1:
+            sys.exit(done.stderr.decode(errors="replace"))
+        return Timed(time.perf_counter() - started, msgspec.json.decode(done.stdout, type=ExampleReport))
+
+
+def seconds_with_an_interpreter_each(examples: list[Example], runner: Runner, command: Command) -> float:
     """For one example. It is only run: reading it and comparing its output would add to this."""
-    started = now()
+    opening, started = SUITES[command.package].opening.format(device=command.device), time.perf_counter()
     for example in examples:
         steps = plan_example(example, runner.devices[0], runner.project).steps
-        code = "\n".join(["import paddle", *(step.code for step in steps)])
-        subprocess.run([sys.executable, "-c", code], cwd=scratch, capture_output=True)
-    return Cost(*(seconds / len(examples) for seconds in now().since(started)))
+        code = "\n".join([opening, *(step.code for step in steps)])
+        subprocess.run([sys.executable, "-c", code], cwd=command.folder, capture_output=True)
+    return (time.perf_counter() - started) / len(examples)
 
 
 def with_a_wrong_digit(example: Example, runner: Runner, chance: random.Random) -> Example | None:
@@ -93,7 +120,7 @@ def show_pass_rate(report: ExampleReport, target: float) -> bool:
     return show(f"pass on {report.devices[0].name}, {sum(ran)} of {len(ran)}", 100 * sum(ran) / len(ran), target, "%")
 
 
-def check_verdicts(examples: list[Example], report: ExampleReport, runner: Runner, scratch: str) -> list[bool]:
+def check_verdicts(examples: list[Example], report: ExampleReport, runner: Runner, command: Command) -> list[bool]:
     chance, expected = random.Random(SEED), statuses(report.results)
     shuffled = chance.sample(examples, len(examples))
     again = statuses([row[0].result for row in runner._replace(jobs=3).run(shuffled)])
@@ -108,42 +135,48 @@ def check_verdicts(examples: list[Example], report: ExampleReport, runner: Runne
         print(f"{example.name} still passes with: {changed}")
     caught = len(wrong) - len(unnoticed)
     return [
-        show_pass_rate(timed_command(scratch, "--device=sim")[1], 95),
+        show_pass_rate(command._replace(device="sim").timed().report, 95),
         show("same verdict when shuffled, with three workers", same, len(expected), ""),
         show(f"fail with one leading digit changed, of {MUTATION_SAMPLE}", caught, MUTATION_SAMPLE, ""),
     ]
 
 
+def check_speed(examples: list[Example], runner: Runner, command: Command) -> tuple[ExampleReport, list[bool]]:
+    suite, alone = SUITES[command.package], command.timed("--jobs=1")
+    shared, two = command.timed("--jobs=1", shares=True), command.timed("--jobs=2")
+    verdicts = statuses(alone.report.results)
+    ran = [example for example in examples if verdicts[example.name, example.index] != "skipped"]
+    sample = random.Random(SEED).sample(ran, BASELINE_SAMPLE)
+    each = seconds_with_an_interpreter_each(sample, runner, command)
+    print(f"{len(ran)} examples: {alone.seconds:.1f} s, {shared.seconds:.1f} s shared, {two.seconds:.1f} s by two")
+    print(f"a fresh interpreter: {each:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
+    same = [len(verdicts.items() & statuses(run.report.results).items()) for run in (shared, two)]
+    return alone.report, [
+        show("one worker against a fresh interpreter each", each * len(ran) / alone.seconds, suite.alone, "x"),
+        show("the same with share-process", each * len(ran) / shared.seconds, suite.shared, "x"),
+        show("two workers against one", alone.seconds / two.seconds, suite.two_workers, "x"),
+        show("same verdict with share-process", same[0], len(verdicts), ""),
+        show("same verdict with two workers", same[1], len(verdicts), ""),
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--package", choices=SUITES, default="paddle")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--verdicts", action="store_true", help="also run on sim, shuffled, and with wrong digits")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
-        project = load_project(start=Path(scratch))
-        runner = Runner(pool, [named_device("cpu", project)], project, Options(), jobs=2)
+        command = Command(options.package, options.device, Path(scratch))
+        command.configure(shares=False)
+        project = load_project(start=command.folder)
+        runner = Runner(pool, [named_device(options.device, project)], project, Options(), jobs=2)
         reader = ModuleReader(pool.workers(runner.devices[0], 1)[0], "default")
-        examples = [example for module in MODULES for example in reader.examples(module)]
-        one, report = timed_command(scratch, "--jobs=1")
-        two, second = timed_command(scratch, "--jobs=2")
-        verdicts = statuses(report.results)
-        ran = [example for example in examples if verdicts[example.name, example.index] != "skipped"]
-        baseline = cost_with_an_interpreter_each(random.Random(SEED).sample(ran, BASELINE_SAMPLE), runner, scratch)
-        print(f"{len(ran)} examples: {one.wall:.1f} s with one worker, {two.wall:.1f} s with two")
-        print(f"a fresh interpreter: {baseline.wall:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
-        print(f"by CPU time, one worker does {baseline.cpu * len(ran) / one.cpu:.1f}x as much as a fresh interpreter")
-        met = [
-            show("one worker against a fresh interpreter each", baseline.wall * len(ran) / one.wall, 40, "x"),
-            show("two workers against one", one.wall / two.wall, 1.7, "x"),
-            show(
-                "same verdict with two workers",
-                len(verdicts.items() & statuses(second.results).items()),
-                len(verdicts),
-                "",
-            ),
-            show_pass_rate(report, 96),
-        ]
+        examples = [example for module in SUITES[options.package].modules for example in reader.examples(module)]
+        report, met = check_speed(examples, runner, command)
+        met.append(show_pass_rate(report, SUITES[options.package].passing))
         if options.verdicts:
-            met += check_verdicts(examples, report, runner, scratch)
+            met += check_verdicts(examples, report, runner, command)
     return not all(met)
 
 

@@ -105,7 +105,7 @@ class _Run:
         tree.note(map(Path, outcome.files))
         found = {key: value for part in outcome.values for key, value in part.items()}
         if "accelerator" in found:
-            self.accelerators.add(found["accelerator"])
+            self.accelerators.add(found["accelerator"] + " (TF32 off)" * (device.tf32 is False))
         blank = Measurement(name, framework, "passed", worker.greeting().version, place=device.place)
         return _measurement(blank, found, outcome, case, chosen)
 

@@ -20,7 +20,7 @@ from rfckit.examples.results import Result
 from rfckit.examples.review import Event, Review, failure_of, review_steps, tail, uses_of_lacking, why_stopped
 from rfckit.examples.variation import Reruns, split_events
 from rfckit.project import Project
-from rfckit.workers.model import Outcome
+from rfckit.workers.model import Job, Outcome
 from rfckit.workers.worker import Worker
 
 _SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
@@ -39,6 +39,14 @@ class _Seen(NamedTuple):
     fields: dict[str, Any] = {}  # noqa: RUF012 - never changed
 
 
+class Trial(NamedTuple):
+    """One example, or some that share a page, made ready to run."""
+
+    examples: Sequence[Example]
+    plans: list[Plan]  # what the process runs: also the rest of the page, or the blocks that the example continues
+    settled: list[_Seen]  # without running
+
+
 class ExampleJudge(NamedTuple):
     worker: Worker
     project: Project
@@ -46,9 +54,38 @@ class ExampleJudge(NamedTuple):
 
     def verdicts(self, examples: Sequence[Example]) -> list[ExampleVerdict]:
         """`examples` is one example, or some that share a page. The rest of that page runs too."""
+        return self.run(self.prepare(examples))
+
+    def prepare(self, examples: Sequence[Example]) -> Trial:
         subject = examples[0]
+        return Trial(examples, *(self._on_page(subject) if subject.page else self._alone(subject)))
+
+    def job(self, trial: Trial) -> Job:
+        return make_job(trial.plans, trial.examples[0], self.worker.device, self.project, self.options)
+
+    def run(self, trial: Trial) -> list[ExampleVerdict]:
+        """A block that ends its page's process is left out of the next run, so that those below it get to run."""
+        all_seen = list(trial.settled)
+        reported: set[tuple[str, int]] = set()
+        while plans := trial.plans:
+            job = self.job(trial)
+            seen = list(self._seen_in(self.worker.run(job), trial, Reruns(job, self.worker)))
+            keys = [(plan.group, plan.example.index) for plan in plans[: len(seen)]]
+            all_seen += [each for key, each in zip(keys, seen, strict=True) if key not in reported]
+            reported.update(keys)
+            is_cut = trial.examples[0].page and len(seen) < len(plans)
+            trial = trial._replace(plans=[*plans[: len(seen) - 1], *plans[len(seen) :]] if is_cut else [])
+        return self._worst(trial.examples, all_seen)
+
+    def verdicts_unless_failed(self, trial: Trial, outcome: Outcome) -> list[ExampleVerdict] | None:
+        """The verdicts from an outcome of the trial's job, or None if anything failed in it."""
+        seen = list(self._seen_in(outcome, trial, None))
+        has_failed = any(each.review.status == "failed" for each in seen)
+        return None if has_failed else self._worst(trial.examples, [*trial.settled, *seen])
+
+    def _worst(self, examples: Sequence[Example], all_seen: list[_Seen]) -> list[ExampleVerdict]:
         worst: dict[int, _Seen] = {}
-        for seen in self._on_page(subject) if subject.page else self._alone(subject):
+        for seen in all_seen:
             # An example in several groups runs once in each.
             worst[seen.index] = max(worst.get(seen.index, seen), seen, key=lambda each: _SEVERITY[each.review.status])
         return [self._verdict(example, worst[example.index]) for example in examples]
@@ -59,36 +96,28 @@ class ExampleJudge(NamedTuple):
         result = Result(path, example.line, device, status, reason, example.name, example.index, example.digest)
         return ExampleVerdict(replace(result, failure_line=line, detail=detail, **seen.fields), mismatches)
 
-    def _alone(self, example: Example) -> Iterator[_Seen]:
+    def _alone(self, example: Example) -> tuple[list[Plan], list[_Seen]]:
         if example.kind == "implementation" and self.options.against == "shipped" and not example.skip:
-            yield _Seen(example.index, Review("skipped", "the reference implementation is left out"))
-            return
+            return [], [_Seen(example.index, Review("skipped", "the reference implementation is left out"))]
         plans = self._plans(example.chain, example)
         refusals = (each if isinstance(each, Review) else Review("skipped", each.skip) for each in plans[::-1])
         if refusal := next((each for each in refusals if each.reason), None):
-            yield _Seen(example.index, refusal)
-        else:
-            yield from self._run([plan for plan in plans if isinstance(plan, Plan)], example)
+            return [], [_Seen(example.index, refusal)]
+        return [plan for plan in plans if isinstance(plan, Plan)], []
 
-    def _on_page(self, subject: Example) -> Iterator[_Seen]:
+    def _on_page(self, subject: Example) -> tuple[list[Plan], list[_Seen]]:
         members = [
             (name, each) for name, group in (subject.page.groups if subject.page else {}).items() for each in group
         ]
-        plans = []
+        plans, settled = [], []
         for (name, member), plan in zip(members, self._plans([each for _, each in members], subject), strict=True):
             if isinstance(plan, Review):
-                yield _Seen(member.index, plan)
+                settled.append(_Seen(member.index, plan))
             elif plan.steps:
                 plans.append(plan._replace(group=name))
             else:
-                yield _Seen(member.index, Review("skipped", plan.skip))
-        reported: set[tuple[str, int]] = set()
-        while plans:  # an example that ends the process is left out of the next run, so that those below get to run
-            seen = list(self._run(plans, subject))
-            keys = [(plan.group, plan.example.index) for plan in plans[: len(seen)]]
-            yield from (each for key, each in zip(keys, seen, strict=True) if key not in reported)
-            reported.update(keys)
-            plans = [*plans[: len(seen) - 1], *plans[len(seen) :]] if len(seen) < len(plans) else []
+                settled.append(_Seen(member.index, Review("skipped", plan.skip)))
+        return plans, settled
 
     def _plans(self, examples: Sequence[Example], subject: Example) -> list[Plan | Review]:
         """For each example its plan, or the reason why it fails without running."""
@@ -108,10 +137,9 @@ class ExampleJudge(NamedTuple):
                 plans.append(Review("failed", str(malformed), malformed.line))
         return plans
 
-    def _run(self, plans: list[Plan], subject: Example) -> Iterator[_Seen]:
-        """On a page, one for each plan up to the one that ended the process. Otherwise one, for `subject`."""
-        job = make_job(plans, subject, self.worker.device, self.project, self.options)
-        outcome, reruns = self.worker.run(job), Reruns(job, self.worker)
+    def _seen_in(self, outcome: Outcome, trial: Trial, reruns: Reruns | None) -> Iterator[_Seen]:
+        """On a page, one for each plan up to the one that ended the process. Otherwise one, for the example."""
+        subject, plans = trial.examples[0], trial.plans
         fields = {"dependencies": self._dependencies(subject, outcome), "seconds": round(outcome.seconds, 3)}
         start = outcome.values[0] if outcome.values else {}
         if "unusable" in start:
@@ -136,7 +164,7 @@ class ExampleJudge(NamedTuple):
                 review = review._replace(
                     reason=f"was refused a connection to {outcome.refused[0]} (see `allow-network`)"
                 )
-            elif review.mismatches or (review.reason or "").startswith("raised AssertionError"):
+            elif reruns and (review.mismatches or (review.reason or "").startswith("raised AssertionError")):
                 review = review._replace(reason=f"{review.reason}{reruns.remark(number, plan, events, review)}")
             yield _Seen(plan.example.index, review, fields | _shown(plan, events, end or {}, timed=bool(subject.page)))
             if fault:

@@ -41,12 +41,19 @@ class Result(msgspec.Struct, frozen=True):
         return (self.name or self.path, self.index)
 
 
-class DeviceInfo(msgspec.Struct, frozen=True):
+class DeviceInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     framework: str
     version: str  # the framework's
     python: str
     platform: str
+    tf32: bool | None = None  # whether TF32 was allowed, on a GPU
+
+    @property
+    def details(self) -> str:
+        """Such as "torch 2.11.0, TF32 off"."""
+        tf32 = "" if self.tf32 is None else f", TF32 {'allowed' if self.tf32 else 'off'}"
+        return f"{self.framework} {self.version}".strip() + tf32
 
 
 class ExampleReport(msgspec.Struct, frozen=True):

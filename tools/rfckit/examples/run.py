@@ -12,6 +12,7 @@ from rfckit.examples.model import Example
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.plan import Options, runs_alone
 from rfckit.examples.results import DeviceInfo, ExampleReport
+from rfckit.examples.sharing import MOST_IN_A_PROCESS, process_key, shared_verdicts
 from rfckit.examples.update import update_examples
 from rfckit.project import Project
 from rfckit.workers.devices import choose_devices
@@ -19,6 +20,8 @@ from rfckit.workers.model import Device
 from rfckit.workers.pool import Pool, cores
 from rfckit.workers.progress import Progress
 from rfckit.workers.worker import Worker
+
+_Task = list[list[int]]  # what one worker takes: the indexes of each example, or of each page's, that share a process
 
 
 class Runner(NamedTuple):
@@ -31,23 +34,19 @@ class Runner(NamedTuple):
     def run(self, examples: Sequence[Example]) -> list[list[ExampleVerdict]]:
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
-        batches: dict[object, list[int]] = {}  # the examples that share a process
-        for index, example in enumerate(examples):
-            batches.setdefault(example.page or index, []).append(index)
-        together: list[list[int]] = []
-        alone: list[list[int]] = []
-        for batch in batches.values():
-            (alone if any(runs_alone(examples[index]) for index in batch) else together).append(batch)
+        together, alone = _tasks(examples, shares=self.project.settings.doctest.share_process)
         progress = Progress(len(examples) * len(self.devices))
 
-        def run_batch(batch: list[int], worker: Worker) -> list[tuple[int, ExampleVerdict]]:
+        def run_task(task: _Task, worker: Worker) -> list[tuple[int, ExampleVerdict]]:
             judge = ExampleJudge(worker, self.project, self.options)
-            return list(zip(batch, judge.verdicts([examples[index] for index in batch]), strict=True))
+            batches = [[examples[index] for index in batch] for batch in task]
+            found = shared_verdicts(judge, batches) if len(batches) > 1 else [judge.verdicts(batches[0])]
+            return list(zip(chain(*task), chain(*found), strict=True))
 
         try:
             for device in self.devices:
                 for some, jobs in ((together, self.jobs), (alone, 1)):
-                    for index, verdict in chain.from_iterable(self.pool.map(run_batch, some, device, jobs)):
+                    for index, verdict in chain.from_iterable(self.pool.map(run_task, some, device, jobs)):
                         verdicts[index].append(verdict)
                         progress.count(device.name, failed=verdict.result.status == "failed")
                     self.pool.release(device, keep=1)
@@ -59,6 +58,22 @@ class Runner(NamedTuple):
         results = tuple(verdict.result for row in verdicts for verdict in row)
         infos = tuple(describe_device(self.pool.ready(device)) for device in self.devices)
         return ExampleReport(results, infos, self.options.against, tuple(errors))
+
+
+def _tasks(examples: Sequence[Example], *, shares: bool) -> tuple[list[_Task], list[_Task]]:
+    """The tasks that may run side by side, and those that must run with none beside them."""
+    batches: dict[object, list[int]] = {}
+    for index, example in enumerate(examples):
+        batches.setdefault(example.page or index, []).append(index)
+    groups: dict[object, _Task] = {}
+    alone: list[_Task] = []
+    for batch in batches.values():
+        if any(runs_alone(examples[index]) for index in batch):
+            alone.append([batch])
+        else:
+            groups.setdefault(process_key(examples[batch[0]]) if shares else batch[0], []).append(batch)
+    most = MOST_IN_A_PROCESS
+    return [group[at : at + most] for group in groups.values() for at in range(0, len(group), most)], alone
 
 
 def run_examples(examples: Sequence[Example], project: Project, devices: Sequence[str] = ()) -> ExampleReport:
@@ -105,6 +120,5 @@ def run_files(
 
 def describe_device(worker: Worker) -> DeviceInfo:
     greeting, device = worker.greeting(), worker.device
-    return DeviceInfo(
-        device.name, device.package or device.framework, greeting.version, greeting.python, greeting.platform
-    )
+    framework = device.package or device.framework
+    return DeviceInfo(device.name, framework, greeting.version, greeting.python, greeting.platform, device.tf32)

@@ -45,7 +45,7 @@ def summary(report: VerifyReport) -> str:
     if not report.results:
         return "No API to verify: no document here proposes one."
     marks, apis = report.marks(), len({(each.path, each.api) for each in report.results})
-    devices = ", ".join(f"{each.name} ({f'{each.framework} {each.version}'.strip()})" for each in report.devices)
+    devices = ", ".join(f"{each.name} ({each.details})" for each in report.devices)
     counts = [f"{marks['passed']} passed", f"{marks['failed']} failed", f"{marks['skipped']} skipped"]
     counts += [f"{marks['known']} known to fail"] * bool(marks["known"])
     return f"{apis} API{'s' * (apis != 1)} on {devices}, seed {report.seed}. Laws: {', '.join(counts)}."

@@ -32,6 +32,7 @@ class DoctestSettings(TomlTable, frozen=True):
     output_limit: Annotated[int, Meta(gt=0)] = 1024  # KiB
     allow_network: bool = False
     fork: bool = True
+    share_process: bool = False  # among the examples of a file or a module
     capabilities: tuple[str, ...] = ()  # met besides the device's own, for `+REQUIRES(env:NAME)`
 
     def deciding(self) -> dict[str, object]:

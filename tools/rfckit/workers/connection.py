@@ -119,5 +119,4 @@ def _environment(device: Device) -> dict[str, str]:
     environment = dict(os.environ) if device.allow_network else without_proxies(dict(os.environ))
     if path := environment.get("PYTHONPATH"):  # jobs run in another folder
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).absolute()) for entry in path.split(os.pathsep))
-    fixed = {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
-    return environment | fixed | dict(device.environment)
+    return environment | device.variables

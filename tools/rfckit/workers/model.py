@@ -4,6 +4,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rfckit.errors import RfckitError
+from rfckit.workers.remote.frameworks.base import HOST_PLACES
+
+_TF32_OVERRIDE = "NVIDIA_TF32_OVERRIDE"
 
 
 class Unavailable(RfckitError):
@@ -31,6 +34,20 @@ class Device(NamedTuple):
     def kind(self) -> str:
         return self.place.partition(":")[0]
 
+    @property
+    def variables(self) -> dict[str, str]:
+        """What is added to a worker's environment.
+
+        TF32 keeps 10 bits of a float32 in products and convolutions, so NVIDIA's libraries are told not to use it.
+        """
+        usual = {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg", _TF32_OVERRIDE: "0"}
+        return usual | dict(self.environment)
+
+    @property
+    def tf32(self) -> bool | None:
+        """Whether TF32 is allowed. None for a device that has no such mode."""
+        return self.variables[_TF32_OVERRIDE] != "0" if self.kind == "gpu" else None
+
 
 class Limits(NamedTuple):
     seconds: float = 15
@@ -47,6 +64,7 @@ class Job(NamedTuple):
     function: str
     payload: object
     limits: Limits = Limits()
+    needs: tuple[str, ...] = ()  # further functions, whose modules a worker imports once as it does that of `function`
 
 
 class Outcome(NamedTuple):
@@ -63,6 +81,10 @@ class Greeting(NamedTuple):
 
     version: str
     devices: list[str]
-    survives_fork: bool
     python: str
     platform: str
+    fork_error: str  # see `Framework`
+
+    @property
+    def has_accelerator(self) -> bool:
+        return any(name not in HOST_PLACES for name in self.devices)

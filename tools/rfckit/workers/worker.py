@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -30,7 +31,7 @@ class Worker:
     def __init__(self, device: Device) -> None:
         self.device = device
         can_fork = hasattr(os, "fork") and sys.platform != "darwin"  # macOS's own libraries crash after a fork
-        self._connection = Connection(device, forks=can_fork and device.fork and device.kind in ("cpu", "sim"))
+        self._connection = Connection(device, forks=can_fork and device.fork)
         self._greeting: Greeting | None = None
         self._lock = threading.Lock()
         self._waiting = threading.RLock()  # for the greeting: a second reader would wait for a reply that has gone
@@ -60,27 +61,38 @@ class Worker:
     def _greet(self) -> Greeting:
         if self._killed:
             raise RfckitError(f"device {self.device.name}: its worker was stopped")
-        greeting = self._greeting = self._greeting or Greeting(**self._await_import())
+        if self._greeting is None:
+            if not (reply := self._await_import()):  # a forked child could not use the device
+                self._restart(forks=False)
+                return self._greet()
+            self._greeting = Greeting(**reply)
+        greeting = self._greeting
         if self.device.place not in greeting.devices:
             raise Unavailable(
                 f"device {self.device.name} is absent: {self.device.framework} in "
                 f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
             )
-        if self._connection.forks and not greeting.survives_fork:
-            self._restart(forks=False)
-            return self._greet()
         return greeting
 
     def run(self, job: Job) -> Outcome:
         """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work."""
+        greeting, outcome = self.greeting(), self._run(job)
+        if self._connection.forks and _may_be_due_to_the_fork(outcome, greeting):
+            self._restart(forks=False)
+            outcome = self._run(job)
+            if _may_be_due_to_the_fork(outcome, greeting):  # so it is the job's own fault
+                self._restart(forks=True)
+        return outcome
+
+    def _run(self, job: Job) -> Outcome:
         self.greeting()
         with tempfile.TemporaryDirectory(prefix="", dir=self._connection.folder, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / SCRATCH).mkdir()
             (folder / PAYLOAD).write_text(json.dumps(job.payload), "ascii")
             with contextlib.suppress(ServerGone):  # the wait for a reply reports it
-                allowed = self.device.allow_network
-                self._connection.send({"function": job.function, "folder": name, "allow_network": allowed})
+                request = {"function": job.function, "needs": job.needs, "folder": name}
+                self._connection.send({**request, "allow_network": self.device.allow_network})
             processes = JobProcesses(**self._await_import())
             started = time.monotonic()
             try:
@@ -124,6 +136,15 @@ class Worker:
             if ended["status"] == 0:
                 return f"left {len(left)} child process{'es' * (len(left) > 1)} running", 0
         return _too_much_output(folder, limits), ended["status"]
+
+
+def _may_be_due_to_the_fork(outcome: Outcome, greeting: Greeting) -> bool:
+    """Whether the job ended as one does whose parent had started a driver: by a crash, a hang or the known error."""
+    if not greeting.has_accelerator:
+        return False
+    said = json.dumps([outcome.values, outcome.fault, outcome.output])
+    is_known = bool(greeting.fork_error and re.search(greeting.fork_error, said))
+    return is_known or (outcome.fault or "").startswith(("crashed", "timed out"))
 
 
 def _broken_limit(processes: JobProcesses, folder: Path, limits: Limits, deadline: float) -> str | None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import functools
 import importlib
 import inspect
+import json
 import os
 import re
 import signal
@@ -22,6 +24,7 @@ from rfckit.examples.remote.capture import Capture
 from rfckit.examples.remote.errors import describe
 from rfckit.examples.remote.failures import HiddenFailures
 from rfckit.examples.remote.plots import Plots
+from rfckit.examples.remote.watching import after
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import mount, resolve
 
@@ -83,6 +86,8 @@ class _ExampleProcess:
             if "numpy" in sys.modules or _USES_NUMPY.search(self.code):
                 with contextlib.suppress(ImportError):  # NumPy loads it on first use, which is too late to seed it
                     importlib.import_module("numpy.random")
+            if payload.get("shifts_stream"):
+                self._shift_stream()
             self.framework.seed(payload["seed"])
             stage = "the setting `setup` raised"
             for group in dict.fromkeys(block["group"] for block in payload["blocks"]):
@@ -97,8 +102,7 @@ class _ExampleProcess:
             yield {"ends_block": True, "left_out": True}
             return
         sys.modules["__main__"] = self.modules[group]
-        if block["seconds"] and hasattr(signal, "setitimer"):  # the signal ends the process, even in compiled code
-            signal.setitimer(signal.ITIMER_REAL, block["seconds"])
+        _end_process_after(block["seconds"] or 0)
         for step in block["steps"]:
             yield (event := self._run_step(step, vars(self.modules[group])))
             has_raised = "error" in event and step["exception"] is None
@@ -111,6 +115,7 @@ class _ExampleProcess:
             self.failures.wait()
         if block is self.payload["blocks"][-1] or self.plots.shown:
             self.plots.show()
+        _end_process_after(0)
         plots, self.plots.shown = self.plots.shown, []
         yield {
             "ends_block": True,
@@ -120,16 +125,18 @@ class _ExampleProcess:
         }
 
     def _mount(self) -> list[str]:
-        """Returns the proposed names at which the reference implementation has put nothing of its own."""
-        parts, proposed = self.payload["implementations"], self.payload["proposed"]
+        parts = self.payload["implementations"]
         for number, part in enumerate(parts):
             if part["block"]:
                 part["path"] = self._write(f"reference_{number}", {1: part["text"]})
             self.files[part["path"]] = part["shown_as"]
-        shipped = mount(parts, proposed)
-        own = [name for name, old in shipped.items() if resolve(name) is not old]
-        inside_own = tuple(f"{name}." for name in own)
-        return [name for name in proposed if parts and name not in own and not name.startswith(inside_own)]
+        return _mount_once(json.dumps([parts, self.payload["proposed"]]))
+
+    def _shift_stream(self) -> None:
+        """Make each seed start the device's generator, and no other, one draw later."""
+        for path in self.framework.seeders:
+            *owners, name = path.split(".")
+            after(functools.reduce(getattr, owners, self.framework.module), name, lambda *_: self.framework.draw())
 
     def _open_group(self, group: str, module: ModuleType | None) -> None:
         """The other tools give examples no names but those of `setup`, and Sphinx does not even give `__name__`."""
@@ -202,6 +209,25 @@ class _ExampleProcess:
         path = self.folder / f"{name}.py"
         path.write_bytes("\n".join([*lines, ""]).encode(errors="backslashreplace"))
         return str(path)
+
+
+@functools.cache
+def _mount_once(parts_and_proposed: str) -> list[str]:
+    """Returns the proposed names at which the reference implementation has put nothing of its own.
+
+    In a shared process, a second mount would take the first for the shipped API.
+    """
+    parts, proposed = json.loads(parts_and_proposed)
+    shipped = mount(parts, proposed)
+    own = [name for name, old in shipped.items() if resolve(name) is not old]
+    inside_own = tuple(f"{name}." for name in own)
+    return [name for name in proposed if parts and name not in own and not name.startswith(inside_own)]
+
+
+def _end_process_after(seconds: float) -> None:
+    """0 takes that back. The signal ends the process even in compiled code."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def _ends_unit_tests(error: BaseException) -> bool:

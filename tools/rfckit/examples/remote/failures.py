@@ -30,6 +30,7 @@ class HiddenFailures:
 
     def __init__(self, folder: Path, own_files: Collection[str], checked: Collection[str], code: str) -> None:
         self._path, self._own_files, self._taken = folder / "failures", own_files, 0
+        self._path.unlink(missing_ok=True)  # an earlier example's, in a shared process
         self._threads: list[threading.Thread] = []
         self._children: list[Any] = []
         self._unasked: dict[Any, None] = {}  # futures whose outcome the example has not asked for

@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+_originals: list[tuple[Any, str, Any]] = []
+
 
 def after(owner: Any, name: str, observe: Callable[..., object]) -> None:
     """Call `observe(returned, *arguments)` after each call of `owner.name`. One that raised returned None."""
@@ -23,7 +25,14 @@ def after(owner: Any, name: str, observe: Callable[..., object]) -> None:
         finally:
             observe(returned, *arguments)
 
+    _originals.append((owner, name, original))
     setattr(owner, name, watched)
+
+
+def stop_watching() -> None:
+    """Undo every `after`."""
+    while _originals:
+        setattr(*_originals.pop())
 
 
 class RunnerWatch(NamedTuple):

@@ -14,7 +14,6 @@ import importlib
 import json
 import os
 import pkgutil
-import platform
 import queue
 import shutil
 import signal
@@ -25,6 +24,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rfckit.workers.remote.frameworks.base import Framework
+from rfckit.workers.remote.greeting import greeting, greeting_of_a_fork
 from rfckit.workers.remote.job import run_job
 from rfckit.workers.remote.reading import ProjectFiles
 
@@ -80,7 +80,8 @@ def serve(encoded_setup: str) -> None:
     channel = _Channel(setup["folder"])
     sys.path.append(setup["root"])
     if setup["mode"] == "once":
-        framework, files = _load(setup, channel)
+        framework, files = _load(setup)
+        channel.reply(**greeting(framework))
         request = json.loads(channel.requests.readline())
         channel.close()
         run_job(request, framework, files)
@@ -89,29 +90,24 @@ def serve(encoded_setup: str) -> None:
     (_serve_forks if setup["mode"] == "fork" else _serve_fresh)(setup, channel)
 
 
-def _load(setup: dict[str, Any], channel: _Channel) -> tuple[Framework, ProjectFiles]:
+def _load(setup: dict[str, Any]) -> tuple[Framework, ProjectFiles]:
     gc.disable()  # an import makes many objects and no garbage
     framework: Framework = pkgutil.resolve_name(setup["framework"])(setup["package"], setup["place"])
     gc.freeze()  # a collection in a child would touch, and so copy, every page
     gc.enable()
-    channel.reply(
-        version=framework.version(),
-        devices=framework.devices(),
-        survives_fork=framework.survives_fork(),
-        python=platform.python_version(),
-        platform=f"{platform.system()} {platform.machine()}",
-    )
     return framework, ProjectFiles(setup["root"], setup["folder"])
 
 
 def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     requests = channel.listen()
-    framework, files = _load(setup, channel)
+    framework, files = _load(setup)
     if framework.module:
         _use_huge_pages()
+    channel.reply(**greeting_of_a_fork(framework) or {})
     while True:
         request = requests.get()
-        importlib.import_module(request["function"].partition(":")[0])  # once, and not in every child
+        for function in (request["function"], *request["needs"]):
+            importlib.import_module(function.partition(":")[0])  # once, and not in every child
         pid = os.fork()
         if pid == 0:
             os.setsid()
@@ -143,14 +139,14 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         channel.running = [*channel.running[-1:], process.pid]
         return process
 
-    def greeting(process: subprocess.Popen[bytes]) -> dict[str, Any]:
+    def greeting_of(process: subprocess.Popen[bytes]) -> dict[str, Any]:
         assert process.stdout
         with process.stdout:
             line = process.stdout.readline()
         return dict(json.loads(line)) if line else os._exit(1)  # it has said why on standard error
 
     ready = start()
-    channel.reply(**greeting(ready))
+    channel.reply(**greeting_of(ready))
     request = requests.get()
     while True:
         spare = start() if setup["ahead"] else None
@@ -159,7 +155,7 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         channel.reply(status=ready.returncode, alone=False)
         request = requests.get()
         _reap()
-        greeting(ready := spare or start())
+        greeting_of(ready := spare or start())
 
 
 def _reap() -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import importlib.util
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rfckit.workers.remote.frameworks.idioms import Idioms
@@ -14,6 +15,7 @@ from rfckit.workers.remote.frameworks.idioms import Idioms
 if TYPE_CHECKING:
     from numpy import ndarray
 
+HOST_PLACES = ("cpu", "sim:0")  # the devices that have no driver, and that compute and draw as the CPU does
 Forward = Callable[[], Sequence[Any]]
 
 
@@ -27,6 +29,9 @@ class Framework:
     twin_classes: tuple[tuple[str, str], ...] = ()  # a class, and one that stands for it in another mode
     short_names: tuple[str, ...] = ()  # what code calls that module besides
     differentiates = False
+    fork_error = ""  # a pattern for what it raises in a child whose parent has started the device
+    undone: tuple[str, ...] = ()  # the names of its setters whose effect ends with `anew`
+    seeders: tuple[str, ...] = ()  # its functions that seed the device's generator, as dotted paths below the module
     idioms: Idioms | None = Idioms()  # None where `rfckit verify` cannot write its checks
 
     def __init__(self, package: str, place: str) -> None:
@@ -38,9 +43,6 @@ class Framework:
 
     def devices(self) -> list[str]:
         return ["cpu"]
-
-    def survives_fork(self) -> bool:
-        return True
 
     def select_device(self) -> None:
         """Make `place` the default. Like all that follows, this is called in the job's own process."""
@@ -58,12 +60,21 @@ class Framework:
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(value)
 
+    def draw(self) -> None:
+        """Draw a random number on the default device, which starts that device and moves its generator on."""
+
     def synchronize(self) -> None:
         """Wait until the device has done all that it was given."""
 
     def reset(self) -> None:
         """Return to dynamic mode on `place`, after code that may have stopped half way."""
         self.select_device()
+
+    @contextlib.contextmanager
+    def anew(self) -> Iterator[None]:
+        """Surrounds each of the examples that share a process, so that it finds the framework as the first did."""
+        yield
+        self.reset()
 
     def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
         """A copy of `array` on the default device. Gradients can be taken with respect to one that is `watched`."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rfckit.workers.remote.frameworks.base import Forward, Framework, weighted
+from rfckit.workers.remote.frameworks.base import HOST_PLACES, Forward, Framework, weighted
 from rfckit.workers.remote.frameworks.idioms import Idioms
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ finally:
 class Paddle(Framework):
     name = "paddle"
     differentiates = True
+    fork_error = r"CUDA error\(3\)|cudaErrorInitializationError"
+    undone = ("enable_static", "disable_static", "set_device", "set_default_dtype", "set_grad_enabled")
+    seeders = ("seed",)
     twin_classes = (("paddle.Tensor", "paddle.pir.Value"), ("paddle.Tensor", "paddle.static.Variable"))
     idioms = Idioms(
         tensor="paddle.to_tensor({array})",
@@ -55,11 +59,6 @@ class Paddle(Framework):
             found += [f"xpu:{number}" for number in range(device.xpu.device_count())]
         return found + [name if ":" in name else f"{name}:0" for name in device.get_available_custom_device() or ()]
 
-    def survives_fork(self) -> bool:
-        device = self.module.device
-        real_plugins = set(device.get_all_custom_device_type() or ()) - {"sim"}
-        return not (device.is_compiled_with_cuda() or device.is_compiled_with_xpu() or real_plugins)
-
     def select_device(self) -> None:
         self.module.set_device(self.place)
 
@@ -67,14 +66,30 @@ class Paddle(Framework):
         super().seed(value)
         self.module.seed(value)
 
+    def draw(self) -> None:
+        self.module.rand([1])
+
     def synchronize(self) -> None:
-        if self.place not in ("cpu", "sim:0"):
+        if self.place not in HOST_PLACES:
             self.module.device.synchronize()
 
     def reset(self) -> None:
         if not self.module.in_dynamic_mode():
             self.module.disable_static()
         super().reset()
+
+    @contextlib.contextmanager
+    def anew(self) -> Iterator[None]:
+        paddle, static = self.module, self.module.static
+        dtype = paddle.get_default_dtype()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(static.program_guard(static.Program(), static.Program()))
+            stack.enter_context(static.scope_guard(static.Scope()))
+            stack.enter_context(paddle.utils.unique_name.guard())
+            stack.enter_context(super().anew())
+            yield
+        paddle.set_default_dtype(dtype)
+        paddle.set_grad_enabled(True)
 
     def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
         return self.module.to_tensor(array, stop_gradient=not watched)

@@ -15,13 +15,11 @@ class TensorFlow(Framework):
     name = "tensorflow"
     short_names = ("tf",)
     differentiates = True
+    fork_error = "CUDA_ERROR_NOT_INITIALIZED"
     idioms = None
 
     def devices(self) -> list[str]:
         return ["cpu", *(f"gpu:{number}" for number in range(len(self.module.config.list_physical_devices("GPU"))))]
-
-    def survives_fork(self) -> bool:
-        return False
 
     def select_device(self) -> None:
         gpus = self.module.config.list_physical_devices("GPU")
@@ -31,6 +29,9 @@ class TensorFlow(Framework):
     def seed(self, value: int) -> None:
         super().seed(value)
         self.module.random.set_seed(value)
+
+    def draw(self) -> None:
+        self.module.random.uniform([1])
 
     def synchronize(self) -> None:
         if self.place != "cpu":

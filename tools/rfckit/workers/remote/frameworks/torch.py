@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rfckit.workers.remote.frameworks.base import Forward, Framework, weighted
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 class Torch(Framework):
     name = "torch"
     differentiates = True
+    fork_error = "in forked subprocess|CUDA error: initialization error"
+    undone = ("set_default_dtype", "set_grad_enabled", "enable_grad")
+    seeders = ("manual_seed", "random.manual_seed", "cuda.manual_seed", "cuda.manual_seed_all")
     idioms = Idioms(
         tensor="torch.tensor({array})",
         array="{tensor}.numpy(force=True)",
@@ -37,9 +41,6 @@ class Torch(Framework):
     def devices(self) -> list[str]:
         return ["cpu", *(f"gpu:{number}" for number in range(self.module.cuda.device_count()))]
 
-    def survives_fork(self) -> bool:
-        return not self.module.backends.cuda.is_built()
-
     def select_device(self) -> None:
         if self.place != "cpu":  # already the default, and naming one slows every call down
             cuda = self.place.replace("gpu", "cuda")
@@ -53,9 +54,21 @@ class Torch(Framework):
         super().seed(value)
         self.module.manual_seed(value)
 
+    def draw(self) -> None:
+        self.module.rand(1)
+
     def synchronize(self) -> None:
-        if self.place != "cpu":
+        if self.module.cuda.is_initialized():  # also on `cpu`, where an example may name the GPU itself
             self.module.cuda.synchronize()
+
+    @contextlib.contextmanager
+    def anew(self) -> Iterator[None]:
+        dtype = self.module.get_default_dtype()
+        with super().anew():
+            yield
+        self.module.set_default_dtype(dtype)
+        self.module.set_grad_enabled(True)
+        self.synchronize()  # raises if an error has spoilt the device for this process
 
     def tensor(self, array: ndarray, *, watched: bool = False) -> Any:
         return self.module.tensor(array, requires_grad=watched)
