@@ -21,6 +21,7 @@ from types import ModuleType
 from typing import Any
 
 from rfckit.examples.remote.capture import Capture
+from rfckit.examples.remote.children import SpawnedChildren
 from rfckit.examples.remote.errors import describe
 from rfckit.examples.remote.failures import HiddenFailures
 from rfckit.examples.remote.plots import Plots
@@ -53,6 +54,10 @@ def run(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any
             return
 
 
+class _Main(ModuleType):
+    __spec__ = None  # `multiprocessing` reads it, even where the namespace has been emptied
+
+
 class _ExampleProcess:
     def __init__(self, payload: dict[str, Any], framework: Framework) -> None:
         self.payload, self.framework, self.folder, self.pid = payload, framework, Path.cwd().parent, os.getpid()
@@ -63,6 +68,7 @@ class _ExampleProcess:
         self.code = "\n".join([payload["setup"], *(step["code"] for step in steps)])
         self.capture, self.plots = Capture(self.folder, payload["output_kib"]), Plots(wanted=payload["plots"])
         self.failures = HiddenFailures(self.folder, self.files, payload["checked"], self.code)
+        self.children = SpawnedChildren(self.file, payload)
         self.modules: dict[str, ModuleType] = {}
         self.broken_groups: set[str] = set()  # in which nothing more runs
         self.checker: Any = None
@@ -104,6 +110,7 @@ class _ExampleProcess:
         sys.modules["__main__"] = self.modules[group]
         _end_process_after(block["seconds"] or 0)
         for step in block["steps"]:
+            self.children.begin(group, step)
             yield (event := self._run_step(step, vars(self.modules[group])))
             has_raised = "error" in event and step["exception"] is None
             if self.payload["style"] == "sphinx" and block["is_setup"] and not event["accepted"]:
@@ -140,7 +147,7 @@ class _ExampleProcess:
 
     def _open_group(self, group: str, module: ModuleType | None) -> None:
         """The other tools give examples no names but those of `setup`, and Sphinx does not even give `__name__`."""
-        main = self.modules[group] = sys.modules["__main__"] = ModuleType("__main__")
+        main = self.modules[group] = sys.modules["__main__"] = _Main("__main__")
         namespace, framework, style = vars(main), self.framework, self.payload["style"]
         if framework.module and style == "default":
             namespace.update(framework.usual_names(), **dict.fromkeys(self.payload["import_names"], framework.module))
