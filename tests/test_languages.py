@@ -15,9 +15,9 @@ QUOTED = re.compile("`[^`]*`")
 
 
 def placeholders(node):
-    """The values that a message takes in. `kind.en` in one language is `kind.zh` in the other."""
+    """The values that a message takes in. `kind.en` in one language is `kind.zh` in the other, and `, ` is `、`."""
     found = [ast.unparse(part.value) for part in ast.walk(node) if isinstance(part, ast.FormattedValue)]
-    return {re.sub(r"\.(en|zh)\b", "", value) for value in found}
+    return {re.sub(r"\.(en|zh)\b", "", value).replace("、", ", ") for value in found}
 
 
 def words(node):

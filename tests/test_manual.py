@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -59,9 +60,13 @@ def test_the_commands_run_in_order(page, checkout):
 @pytest.mark.parametrize("page", [page for page in PAGES if fences(page, "toml")], ids=lambda page: page.name)
 def test_the_settings_load(page, tmp_path):
     for text in fences(page, "toml"):
-        file = tmp_path / ("pyproject.toml" if "[tool.rfckit" in text else "rfckit.toml")
-        file.write_text(text, "utf-8")
-        assert read_settings(file).package
+        written = tomllib.loads(text)
+        if "project" not in written:  # which is a plug-in's own packaging
+            file = tmp_path / ("pyproject.toml" if "tool" in written else "rfckit.toml")
+            file.write_text(text, "utf-8")
+            assert read_settings(file).package == written.get("tool", {"rfckit": written})["rfckit"].get(
+                "package", "paddle"
+            )
 
 
 def test_the_readme_shows_a_real_finding(run_cli, tmp_path):

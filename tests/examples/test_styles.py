@@ -50,7 +50,7 @@ def sphinx_page(chance, directive):
 
 def side_by_side(*arguments):
     done = subprocess.run([sys.executable, SIDE_BY_SIDE, *arguments], capture_output=True, text=True)
-    agreed, _, total, *_, failing, _, _ = (done.stdout.split("\n")[-2:][0] or done.stderr).split()
+    agreed, _, total, *_, failing, _, _ = (done.stdout.split("\n")[-3:][0] or done.stderr).replace(";", "").split()[1:]
     assert agreed == total, done.stdout + done.stderr
     assert 10 < int(failing) < int(total) - 10
 

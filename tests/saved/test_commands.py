@@ -58,7 +58,7 @@ def test_a_file_in_the_way_stays(tmp_path, run_cli, kind, seed):
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root can give a file away")
 def test_a_fix_by_root_keeps_the_owner(tmp_path, run_cli):
-    (file := tmp_path / "a.md").write_text("#Title\n\nWords.\n")
+    (file := tmp_path / "a.md").write_text("##Title\n\nWords.\n")
     os.chown(file, 1234, 4321)
     run_cli("lint", "--fix")
-    assert (file.read_text(), file.stat().st_uid, file.stat().st_gid) == ("# Title\n\nWords.\n", 1234, 4321)
+    assert (file.read_text(), file.stat().st_uid, file.stat().st_gid) == ("## Title\n\nWords.\n", 1234, 4321)

@@ -27,12 +27,19 @@ def reference_page(api: ExportedApi) -> str:
     ]
     if api.plain_form:
         link, target = f":ref:`{_label(api.plain_form)}`", api.params[0].name if api.params else "x"
-        pieces.append(Text("", f"Inplace 版本的 {link} API，对输入 ``{target}`` 采用 Inplace 策略。").zh)
+        summary = Text(
+            f"The in-place form of {link}, which overwrites ``{target}``.",
+            f"Inplace 版本的 {link} API，对输入 ``{target}`` 采用 Inplace 策略。",
+        )
+        pieces.append(summary.zh)
     else:
         pieces += [*api.wording("zh").description(), *_sections(api)]
     has_example = api.examples or any(">>>" in body for body in api.in_docstring.sections.values())
     if has_example or not api.plain_form:
-        missing = Text("", f"{GAP}: RFC 中没有调用此 API 的示例。请在 docstring 中补充，再把本行改为 COPY-FROM。").zh
+        missing = Text(
+            f"{GAP}: no example in the RFC calls this API. Add one to the docstring, and make this line COPY-FROM.",
+            f"{GAP}: RFC 中没有调用此 API 的示例。请在 docstring 中补充，再把本行改为 COPY-FROM。",
+        ).zh
         pieces.append(_section(Text("Examples", "代码示例"), f"COPY-FROM: {api.name}" if has_example else missing))
     return "\n\n".join(pieces) + "\n"
 

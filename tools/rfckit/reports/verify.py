@@ -35,7 +35,7 @@ def failure_lines(result: LawResult, *, with_script: bool = True) -> list[str]:
     for fault in result.faults:
         first, *rest = fault.reason.split("\n")
         where = f"{result.path}:{result.line}: " if result.line else ""
-        lines += [f"{where}{_headline(result)}: {first}", *(f"  {line}" for line in rest)]
+        lines += [f"{where}{_headline(result).en}: {first}", *(f"  {line}" for line in rest)]
         if fault.reproducer and with_script:
             lines += ["", *(f"    {line}".rstrip() for line in fault.reproducer.strip().split("\n")), ""]
     return lines[:-1] if lines and not lines[-1] else lines
@@ -62,7 +62,7 @@ def matrix_markdown(report: VerifyReport) -> Iterator[str]:
         yield f"| {' | '.join([plain(row[0].api), row[0].tested, plain(row[0].device), *signs])} |"
     for result in (each for each in report.results if each.status == "failed"):
         for fault in result.faults:
-            yield f"\n**{plain(_headline(result))}** {plain(result.path)}\n\n{fenced(fault.reason)}{_folded(fault)}"
+            yield f"\n**{plain(_headline(result).en)}** {plain(result.path)}\n\n{fenced(fault.reason)}{_folded(fault)}"
     for row in report.rows():
         if remarks := "\n".join(f"- {prose(line)}" for line in _remarks(row, with_skips=True)):
             label = html.escape(harmless(_label(row, report)))
@@ -83,7 +83,8 @@ def notices(report: VerifyReport) -> list[Notice]:
 
 def _message(result: LawResult, fault: LawFault) -> Text:
     reason = " ".join(fault.reason.split())
-    return Text(f"{_headline(result)}: {reason}", f"{result.api} 在 {result.device} 上不满足 `{result.law}`：{reason}")
+    headline = _headline(result)
+    return Text(f"{headline.en}: {reason}", f"{headline.zh}：{reason}")
 
 
 def _folded(fault: LawFault) -> str:
@@ -91,8 +92,11 @@ def _folded(fault: LawFault) -> str:
     return script and f"\n\n<details><summary>Reproducer</summary>\n\n{script}\n</details>"
 
 
-def _headline(result: LawResult) -> str:
-    return f"{result.api} ({result.tested}) fails `{result.law}` on {result.device}"
+def _headline(result: LawResult) -> Text:
+    return Text(
+        f"{result.api} ({result.tested}) fails `{result.law}` on {result.device}",
+        f"{result.api}（{result.tested}）在 {result.device} 上不满足 `{result.law}`",
+    )
 
 
 def _label(row: Row, report: VerifyReport) -> str:

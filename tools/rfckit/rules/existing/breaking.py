@@ -93,10 +93,10 @@ def _problem(change: ParameterChange, signature: Signature, api: Api) -> Problem
     old, new = change.parameter, change.new or change.parameter
     other = change.displaced.name if change.displaced else new.name
     wording = _WORDING[ChangeKind.MOVED if change.displaced else change.kind]
-    english, chinese = (text.format(f"`{old.name}`", f"`{other}`", f"`{old.default}`") for text in wording)
+    how = Text(*(text.format(f"`{old.name}`", f"`{other}`", f"`{old.default}`") for text in wording))
     message = Text(
-        f"this breaks callers of `{api.name}`: {english}, or say that the change is incompatible",
-        f"此改动会破坏 `{api.name}` 的现有调用：{chinese}，或在文中说明这是不兼容改动",
+        f"this breaks callers of `{api.name}`: {how.en}, or say that the change is incompatible",
+        f"此改动会破坏 `{api.name}` 的现有调用：{how.zh}，或在文中说明这是不兼容改动",
     )
     today = f"{api.name}({printed(api.params or (), annotations=False)})"
     span = new.span if change.new else signature.name.span

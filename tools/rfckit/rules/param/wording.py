@@ -114,7 +114,8 @@ def _message(dissent: Dissent, rule: str) -> Text:
     if first.api not in ("", other.api) and first.form not in ("list", "call"):
         source = Text(f"`{other.api}`", f" `{other.api}` ")
     elif first.form == other.form:
-        source = Text(source.en.replace("the", "the other"), f"另一处{source.zh}")
+        noun = source._replace(en=source.en.removeprefix("the "))
+        source = Text(f"the other {noun.en}", f"另一处{noun.zh}")
     if kind == "default":
         found, right = (f"{name}={value}" if value else name for value in (found, right))
     template = next(
