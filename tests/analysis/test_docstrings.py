@@ -126,7 +126,36 @@ def test_a_module_is_linted_without_being_run(run_cli, tmp_path, monkeypatch):
         ("n, m", "Parameters\n    ----------\n    n : int\n    %(more)s"),
         ("n, *rest", "Args:\n        n: One.\n        first: The first of the rest."),
         ("n", "Args:\n        n: One.\n        old: It was removed in 2.0."),
+        ("n, m", "Parameters\n    ----------\n    n, m\n        Both."),
+        ("n, lu_and_piv", "Parameters\n    ----------\n    n : int\n    (lu, piv)\n        The factors."),
+        ("lower=True", "Args:\n        lower (bool): Which half. (Default: lower)"),
+        (
+            "n, m, k",
+            "Parameters\n    ----------\n    n : int\n    k : int\n\n    Other Parameters\n    ---\n    m : int",
+        ),
+        ("n, m", "Args:\n        n: One.\n\n    The remaining parameters are the same as for `g`."),
+        ("f", "Args:\n        low: One.\n        high: Two.\n        step: Three."),
     ],
 )
 def test_ordinary_docstrings_raise_no_alarm(check, params, items):
     assert check(f'def f({params}):\n    """Do it.\n\n    {items}\n    """\n') == []
+
+
+@pytest.mark.parametrize(("decorator", "found"), [("cache", ["axis"]), ("fill_doc", []), ("util.with_axis(1)", [])])
+def test_a_decorator_that_is_named_after_the_docstring_or_a_parameter_may_add_items(check, decorator, found):
+    code = f'@{decorator}\ndef f(x, axis):\n    """Do it.\n\n    Args:\n        x: One.\n    """\n'
+    assert [name for _, name, _ in check(code)] == found
+
+
+@pytest.mark.parametrize(
+    ("method", "found"),
+    [("__call__(self, size)", []), ("__new__(cls, *args, **kwargs)", []), ("_draw(self, size)", ["size"])],
+)
+def test_a_class_may_describe_more_than_its_init(check, method, found):
+    code = CLASS.replace("Spread", "spread_gen").replace("        axis(int)", "        size: Many.\n        axis(int)")
+    assert [name for _, name, _ in check(f"{code}\n    def {method}: ...\n")] == found
+
+
+def test_each_section_is_still_held_to_the_signature(check):
+    code = NUMPY.replace("    axis : int", "\n    Other Parameters\n    ----------------\n    dim : int")
+    assert "dim" in [name for _, name, _ in check(code)]

@@ -58,12 +58,13 @@ def findings_of(all_trials: list[Trial], command: str, scratch: Path) -> list[Co
     for number, trial in enumerate(all_trials):
         (scratch / str(number)).mkdir()
         (scratch / str(number) / trial.subject.file_name).write_text(trial.text, "utf-8")
-    done = subprocess.run([command, "lint", ".", "--format=json"], cwd=scratch, capture_output=True)
+    arguments = [command, "lint", ".", "--select=param,api", "--format=json"]
+    done = subprocess.run(arguments, cwd=scratch, capture_output=True)
     if done.returncode > 1:
         sys.exit(done.stderr.decode(errors="replace"))
     found: list[Counter[str]] = [Counter() for _ in all_trials]
     for finding in json.loads(done.stdout)["findings"]:
-        if finding["severity"] != "hint" and finding["rule"].startswith(("param-", "api-")):
+        if finding["severity"] != "hint":
             said = " ".join(finding[field] or "" for field in ("message", "found", "suggestion"))
             found[int(finding["path"].partition("/")[0])][said] += 1
     return found

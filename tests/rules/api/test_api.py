@@ -108,3 +108,8 @@ def test_a_correction_keeps_the_module_where_the_head_gives_none(apis):
 )
 def test_under_a_prose_title_a_repeated_or_imported_name_is_meant(lint_text, text, count):
     assert [each.rule for each in lint_text(f"# Missing values\n\n{text}")].count("api-misspelt") == count
+
+
+def test_a_plural_in_an_english_sentence_is_no_slip(apis):
+    assert apis(RIGHT, RIGHT, f"{SIGNATURE}\n\nIt may be nested in `paddle.nn.Layers` as well.") == []
+    assert apis(RIGHT, RIGHT, f"{SIGNATURE}\n\n继承 `paddle.nn.Layers`。") == [(12, "paddle.nn.Layer")]

@@ -24,6 +24,7 @@ def fenced(code):
         ("import paddle\nprint('one two three)", 2),
         ("def f(x):\n    retrun x", 2),
         ("def f(x):\n    Return x", 2),
+        (">>> x = f(1,\n3", 1),
         (">>> x = 1\n>>> if x\n...     x\n1", 2),
     ],
 )
@@ -51,6 +52,7 @@ def test_broken_python(code_findings, code, line):
         "def f[T](x: T):\n    return x",
         "    if x:\n        y = 1\nreturn y",
         "# only a comment",
+        ">>> x = f([1,\n           2])",
         "def paddle.nn.foo(x):\n    return x",
         "import paddle\nx = # any tensor",
         "def f():\n    ⋮\n    return 1",

@@ -63,3 +63,9 @@ def test_the_page_of_a_shipped_api_is_not_held_to_an_rfc(lint):
     page = ".. py:function:: paddle.nanmean(x, axis=None, keepdim=False, name=None)\n"
     files = {"nanmean.md": "# paddle.nanmean\n\n`paddle.nanmean(x, axis=0)`\n", "nanmean.rst": page}
     assert lint("param-differs-from-rfc", files) == []
+
+
+def test_titles_that_only_speak_of_an_api_are_no_duplicates(lint):
+    files = {"a.md": "# Snapshots for paddle.io\n", "b.md": "# A paddle.io service\n", "c.md": "# paddle.io\n"}
+    assert lint("api-duplicate", files) == []
+    assert len(lint("api-duplicate", {"d.md": "# Add paddle.io\n"})) == 2

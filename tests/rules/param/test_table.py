@@ -153,3 +153,18 @@ def test_a_list_may_give_the_long_form_of_a_default(findings):
     text = "`paddle.spread(x, band='low', name=None)`\n\n- x：略\n- band：默认值为 '{}'。\n- name：略"
     assert findings(text.format("lowpass")) == []
     assert [each.rule for each in findings(text.format("high"))] == ["param-list-default"]
+
+
+def test_a_docstring_in_a_fence_describes_only_its_own_def(findings):
+    def code(name):
+        return f'```python\ndef {name}(x, axis=0, trim=1, name=None):\n    """\n    Args:\n{args}    """\n```\n\n'
+
+    args = "".join(f"        {name}: 略\n" for name in ("x", "axis", "ratio", "name"))
+    own = "```python\ndef spread(x, axis=0, trim=1, name=None): ...\n```\n\n"
+    assert [each.found for each in findings(code("spread"))] == ["ratio"]
+    assert findings(own + code("helper")) == []
+
+
+def test_two_slips_that_make_a_word_are_another_name(findings):
+    assert findings("`paddle.spread(x, num_markers, name=None)`") == []
+    assert [each.suggestion for each in findings("`paddle.spread(x, num_wrokrs, name=None)`")] == ["num_workers"]

@@ -8,7 +8,7 @@ from functools import cached_property
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.names.dissent import Place, weight_of
 from rfckit.api.precedent import Precedent
-from rfckit.spelling import closest, drops_letter, is_english, is_typing_slip, key_of, slips
+from rfckit.spelling import closest, drops_letter, is_english, is_typing_slip, key_of, slips, words_of
 
 _WIDELY_USED = 10  # APIs
 _MOST_NAMES = 300  # beyond this, comparing each name with every other would be slow, and no API is so wide
@@ -53,10 +53,10 @@ class SpellingVote:
         return {other for names in self.statements if name in names for other in names}
 
     def _may_be_one(self, name: str, other: str) -> bool:
-        """Two names in one signature are two parameters. So are two real ones, `axis` and `axes`, in two APIs."""
+        """Two names in one signature are two parameters. So are `axis` and `axes`, or a plural, in two APIs."""
         if other in self._beside(name) or _adds_word(name, other):
             return False
-        if not (self.precedent.is_known(name) and self.precedent.is_known(other)):
+        if not all(map(self.precedent.is_known, (name, other))) and name.rstrip("s") != other.rstrip("s"):
             return True
         forms = {place.form for place in self.declared[name]}
         if name.lower() == other.lower():
@@ -117,4 +117,6 @@ def _could_be_slip(name: str, other: str) -> bool:
         or _adds_word(name, other)
     ):
         return False
-    return slips(name, other) == 1 or ("_" in other and slips(name, other) is not None)
+    if slips(name, other) == 2 and "_" in other:  # they seldom make a word, as from `num_threads` to `num_heads`
+        return not all(is_english(word) for word in words_of(name) if word not in words_of(other))
+    return slips(name, other) == 1

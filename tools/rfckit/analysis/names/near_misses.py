@@ -32,14 +32,18 @@ class NearMisses:
             return self._with_root_mended(name)
         right = self._meant_in_package(full, mention)
         same_module = right and module_of(full) == module_of(right)
+        if right and not same_module and name.partition(".")[0] in self.profile.import_names:
+            return name.partition(".")[0] + right.removeprefix(self.profile.package)
         return name.removesuffix(last_part(name)) + last_part(right) if right and same_module else right
 
     def _meant_in_package(self, full: str, mention: Mention) -> str | None:
         if full in self.proposed or any(_lies_in(each, full) or _lies_in(full, each) for each in self.names):
             return None
+        missing = self.catalogue.resolve(full)
+        if isinstance(missing, Missing) and missing.attribute == last_part(full) and self._is_former(missing.attribute):
+            return None
         if recased := self.recased.get(_but_for_case(full)):
             return recased
-        missing = self.catalogue.resolve(full)
         if not isinstance(missing, Missing) or full.startswith(self.profile.retired) or _FAMILY.search(full):
             return None
         existing = None if mention.name.text.startswith("tensor.") else self._existing(full, missing, mention)
@@ -108,6 +112,11 @@ class NearMisses:
         if mention.role == "design" and self.names and not after:
             return self._only_one_of([f"{before}.{module}.{wrong}" for module in modules])
         return None
+
+    def _is_former(self, name: str) -> bool:
+        """Whether a module that is kept for old code has it, as `tf.compat.v1` has `Print`."""
+        modules = (each for each in self.catalogue.index.members if each.startswith(self.profile.no_precedent))
+        return any(name in self.catalogue.members(each) for each in modules)
 
     def _public_members(self, container: str) -> tuple[list[str], list[str]]:
         """All of them, and those that are modules."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rfckit.analysis.entries import read_entry, stated_default
 from rfckit.analysis.model import Entry, Word
@@ -24,7 +24,7 @@ class Draft(NamedTuple):
     entries: list[Entry]
     introduction: str  # the text just before it
     depth: int = 0
-    docstring_of: Literal["def", "class"] | None = None
+    docstring_of: str = ""  # the `def` or `class` that it stands in, as "def spread"
 
 
 def find_lists(passages: Sequence[Passage], vocabulary: Vocabulary) -> list[Draft]:
@@ -132,13 +132,12 @@ def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
 def _docstring_lists(code: Excerpt, vocabulary: Vocabulary) -> list[Draft]:
     """Read line by line, since a fence is often not valid Python and its docstring cannot be lifted out."""
     drafts: list[Draft] = []
-    owner: Literal["def", "class"] | None = None
-    is_open, indent = False, None
+    owner, is_open, indent = "", False, None
     for line in code.lines() if vocabulary.regex(_ARGS_HEADER).search(code.text) else ():
         text = line.text.strip()
         depth = len(line.text) - len(line.text.lstrip())
-        if text.startswith(("def ", "class ")):
-            owner, is_open = "def" if text.startswith("def ") else "class", False
+        if header := re.match(r"(?:def|class) [\w.]+", text):
+            owner, is_open = header[0], False
         elif vocabulary.regex(_ARGS_HEADER).fullmatch(text):
             drafts.append(Draft([], "", docstring_of=owner))
             is_open, indent = True, None

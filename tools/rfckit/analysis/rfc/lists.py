@@ -95,7 +95,8 @@ def _owners(
     names = [entry.name.text for entry in draft.entries]
     shared = {signature: _shared(names, signature.param_names) for signature in (*before, *after)}
     if draft.docstring_of:  # a function's docstring comes after its `def`, a class's before its `__init__`
-        owner = before[-1:] if draft.docstring_of == "def" else after
+        owner = [each for each in before[-1:] if draft.docstring_of == f"def {each.name.text}"]
+        owner += [each for each in after if draft.docstring_of == f"class {last_part(each.api)}"]
         return tuple(each for each in owner if each.form == "definition" and 2 * shared[each] >= len(names))
     before = [each for each in before if each.form == "stated"] or before
     for candidates in (_named_in(draft.introduction, before) or before, after):

@@ -14,6 +14,8 @@ from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of
 
+_ENGLISH = re.compile(r"\b[a-z]+ [a-z]+ [a-z]+\b")
+
 
 @rule("warning")
 def api_misspelt(context: Context) -> Iterator[Problem]:
@@ -40,13 +42,14 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
 
 
 def _is_meant(name: str, right: str, spans: Sequence[Span], context: Context) -> bool:
-    """Whether a document that names no API in its head proposes `name`, or uses it as a plural in a sentence."""
+    """Whether `name` is a plural in an English sentence, or is proposed by a document that names no API in its head."""
+    before, after = clause_around(spans[0], context.document.source.text)
+    if name.lower() == f"{right.lower()}s" and not after.startswith("(") and _ENGLISH.search(f"{before} {after}"):
+        return True
     if context.proposal.names or module_of(name) != module_of(right):
         return False
-    before, after = clause_around(spans[0], context.document.source.text)
     is_announced = context.project.profile.vocabulary.regex("(?i)<statements.adds>").search(before)
-    is_plural = name == f"{right}s" and not after.startswith("(")
-    return len(spans) > 1 or is_plural or bool(is_announced and sorted(name) != sorted(right))
+    return len(spans) > 1 or bool(is_announced and sorted(name) != sorted(right))
 
 
 def _is_another_package(name: str, right: str, context: Context) -> bool:

@@ -32,6 +32,7 @@ _NAME = rf"\b(?!(?i:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*"
 _PSEUDOCODE = re.compile(
     rf'{_NAME} {_NAME} {_NAME}|(?:^|[(,])\s*(?=[A-Z]\w*[a-z]){_NAME} {_NAME}|= *(?![bfruBFRU]")[a-z]"'
 )
+_WITHOUT_PROMPT = re.compile(r".*[,(\[{][ \t]*\n[ \t]+(?!\.\.\.|>>>)\S")
 _HALF_WIDTH = {"，": ",", "（": "(", "）": ")", "：": ":", "＝": "=", "\u3000": " ", "\u200b": ""}
 _MOST_SLIPS = 40  # each costs a parse
 
@@ -72,11 +73,19 @@ def code_syntax_error(context: Context) -> Iterator[Problem]:
         statement = _statement_at(code.text, error.lineno or 1)
         if _is_sketch(statement, error.msg) or _is_fragment(statement, code, error.msg):
             continue
+        if error.msg.endswith("never closed") and _lacks_second_prompt(code, error, context):
+            continue
         if _HEADER.match(statement.text) and code.text[_index(code.text, error) :].startswith("["):
             continue  # a parameter that is given by its type, as in `def f(List[int])`
         cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
         message = Text(f"this Python does not compile: {cause}", f"Python 代码无法编译：{cause}")
         yield Problem(_span(code, error), message, fix=_half_width_fix(code, error))
+
+
+def _lacks_second_prompt(code: Excerpt, error: SyntaxError, context: Context) -> bool:
+    """Whether a statement at `>>>` goes on in an indented line without `...`, which was taken for its output."""
+    text, at = context.document.source.text, code.offset(_index(code.text, error))
+    return text[text.rfind("\n", 0, at) + 1 : at].lstrip().startswith(">>>") and bool(_WITHOUT_PROMPT.match(text, at))
 
 
 def _statement_at(text: str, line: int) -> _Statement:

@@ -1,6 +1,7 @@
 """An RFC against the project's other RFCs, and a page or a docstring against its RFC."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from rfckit.analysis.analysis import Analysis
@@ -35,10 +36,10 @@ def api_duplicate(context: Context) -> Iterator[Problem]:
     """
     source, proposal = context.document.source, context.proposal
     seen = set()
-    for name in (each for each in proposal.names[:10] if "." in each):
+    for name in (each for each in proposal.names[:10] if "." in each and _is_subject(context.analysis)):
         for other, _ in proposers_beside(name, source.path, context.others):
             file = other.source.path.name
-            if file not in seen and file not in source.text:
+            if file not in seen and file not in source.text and _is_subject(other):
                 seen.add(file)
                 message = Text(
                     f"`{file}` also proposes `{name}`; link to it, and say which holds",
@@ -46,6 +47,15 @@ def api_duplicate(context: Context) -> Iterator[Problem]:
                 )
                 related = Related(_named_at(other), Text("the other RFC", "另一份 RFC"), other.source)
                 yield Problem(_named_at(context.analysis), message, name, related=(related,))
+
+
+def _is_subject(analysis: Analysis) -> bool:
+    """False if only a title in prose names its API: "Snapshots for tf.data" is about `tf.data`, and proposes less."""
+    proposal, title = analysis.proposal, analysis.proposal.metadata.title
+    if title is None or any(each.place != "title" for each in proposal.namings):
+        return True
+    words = analysis.project.profile.vocabulary.regex(r"(?i)<statements.title-words>|<statements.adds>|\w+(?:\.\w+)+")
+    return not re.search(r"[A-Za-z]{4}", words.sub("", title.inline.text.text))
 
 
 def _named_at(analysis: Analysis) -> Span:

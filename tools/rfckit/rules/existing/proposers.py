@@ -11,17 +11,25 @@ from rfckit.project import Project
 from rfckit.rules.library import Library
 from rfckit.spelling import key_of, last_part
 
+_TOP = 1500  # characters
+
 
 def proposers_beside(name: str, path: Path, library: Library) -> Iterator[tuple[Analysis, str]]:
     """Each other RFC in the folder of `path` that proposes `name`, with that name.
 
-    A file whose name states another subject, as `…_design_for_cummax.md` does for `nanvar`, is not even opened. That
-    keeps the lint of one RFC among hundreds quick.
+    A file whose name states another subject, as `…_design_for_cummax.md` does for `nanvar`, is not even opened, and
+    one that lacks the name at its top is not parsed. That keeps the lint of one RFC among hundreds quick.
     """
     key = key_of(name)
     subjects = ((each, key_of(file_subject(each.stem))) for each in library.prose_in(path.parent))
     near = (each for each, subject in subjects if each.name != path.name and (key in subject or subject in key))
-    return _proposers(name, near, library)
+    return _proposers(name, (each for each in near if _has_at_top(last_part(name), each, library)), library)
+
+
+def _has_at_top(word: str, path: Path, library: Library) -> bool:
+    """Whether `word` is in the file's name, or where its title and its table stand."""
+    other = library.analysis(path)
+    return other is not None and (key_of(word) in key_of(path.stem) or word in other.source.text[:_TOP])
 
 
 def project_proposers(name: str, project: Project, library: Library) -> list[tuple[Analysis, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rfckit.analysis.model import Signature
 from rfckit.analysis.names.collect import mirrored_function, repeats_receiver
-from rfckit.analysis.rfc.naming import is_method
+from rfckit.analysis.rfc.naming import in_package, is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Edit
 from rfckit.findings import Fix, Problem, Text
@@ -21,7 +21,7 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Paramet
     )
     operators = [each for each in proposal.signatures if each.form == "operator"]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
-        is_ours = signature.form == "operator" or "." in signature.api  # a bare name may be another package's
+        is_ours = signature.form == "operator" or in_package(signature.api, context.project.profile)
         if is_ours and signature.form != "sketch" and signature not in proposal.implementation:
             siblings = signature.param_names
             for position, param in enumerate(signature.params, _first_position(signature, context)):
