@@ -98,6 +98,37 @@ def test_a_scheduler_against_an_oracle(row, rate, status):
     )
 
 
+CHECKED = '''
+from paddle.optimizer.lr import LRScheduler
+class Own(LRScheduler):
+    """
+    Raises:
+        ValueError: If an argument is out of range.
+    """
+    def __init__(self, learning_rate, gamma={gamma}, last_epoch=-1):
+        if gamma < {least}: raise ValueError(gamma)
+        self.gamma = gamma
+        super().__init__(learning_rate, last_epoch)
+    def step(self, epoch: float | None = None):
+        super().step(epoch and {kept}(epoch))
+    def get_lr(self):
+        return self.base_lr / (1 + self.gamma * self.last_epoch)
+'''
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [({}, ""), ({"gamma": 0.4}, "step 1"), ({"least": -1}, "outside its domain"), ({"kept": "int"}, "n + 0.5")],
+)
+def test_a_scheduler_is_held_to_its_defaults_its_domain_and_its_fractions(row, change, words):
+    code = CHECKED.format(**{"gamma": 0.5, "least": 0, "kept": "float"} | change)
+    block = 'oracle = "learning_rate / (1 + gamma * epoch)"\ndomain.gamma = { low = 0 }'
+    api = "paddle.optimizer.lr.Own"
+    found = row(api, code, f"`{api}(learning_rate, gamma=0.5, last_epoch=-1)`", block, laws=("oracle",))["oracle"]
+    assert found.status == ("failed" if change else "passed")
+    assert words in (found.reason or "")
+
+
 def test_an_oracle_that_cannot_be_evaluated_fails(row):
     found = row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate=RIGHT), block='oracle = "gama"')["oracle"]
     assert (found.status, "gama" in found.reason) == ("failed", True)

@@ -60,6 +60,7 @@ def test_promises_come_from_the_parameter_list_and_the_own_examples(write_rfc):
         "dtypes": ["float32", "int64"],
         "choices": {"mode": ["sum", "mean"]},
         "dynamic_only": True,
+        "defaults": {"mode": "'sum'", "name": "None"},
     }
 
 

@@ -150,6 +150,42 @@ def test_a_hang_is_a_crash(hold, exit_status):
     assert exit_status(result["reproducer"]) != 0
 
 
+@pytest.mark.parametrize(("fatal_in", "status"), [(3, "failed"), (None, "passed")])
+def test_an_error_that_quotes_an_address_is_tried_in_fresh_interpreters(hold, exit_status, fatal_in, status):
+    """The third interpreter in a row stands for one with unlucky addresses."""
+    line = f"""import os, sys
+    if x.ndim == 0 and sys.argv[0].endswith(("reproducer.py", "script.py")) and len(sys.argv) == {fatal_in}: os.abort()
+    if x.ndim == 0: raise IndexError("expected an index below -1753242384")"""
+    result = hold("numpy.total", TEMPLATE.format(line), EXAMPLE, "crash")["crash"]
+    assert result["status"] == status
+    assert status == "passed" or exit_status(result["reproducer"]) < 0
+
+
+@pytest.mark.parametrize(("stated", "status"), [("False", "passed"), ("True", "failed")])
+def test_the_oracle_gets_the_defaults_of_the_rfc(hold, stated, status):
+    request = {"oracle": ORACLE, "defaults": {"keepdims": stated}}
+    assert hold("numpy.total", TEMPLATE.format("pass"), EXAMPLE, "oracle", **request)["oracle"]["status"] == status
+
+
+BOUNDED = '''
+def power(x, n=2):
+    """
+    Raises:
+        ValueError: If n is negative.
+    """
+    if n < {}: raise ValueError(n)
+    return x * len(range(n))
+'''
+
+
+@pytest.mark.parametrize(("least", "status"), [(0, "passed"), (-1, "failed")])
+def test_a_number_outside_the_domain_must_be_refused_where_that_is_promised(hold, exit_status, least, status):
+    request = {"oracle": "x * n", "domains": {"n": {"low": 0.0}}}
+    result = hold("numpy.power", BOUNDED.format(least), "np.power(np.ones(3))", "oracle", **request)["oracle"]
+    assert result["status"] == status
+    assert status == "passed" or ("n=-1" in result["reason"] and exit_status(result["reproducer"]) == 1)
+
+
 def test_a_death_that_no_case_repeats_is_neither_a_fault_nor_a_pass(hold, tmp_path):
     mark = str(tmp_path / "died")
     line = f"import os; x.size or os.path.exists({mark!r}) or (open({mark!r}, 'w'), os.abort())"

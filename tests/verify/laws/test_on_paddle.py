@@ -120,6 +120,11 @@ def test_half_precision_without_a_kernel_is_shown_as_not_available(hold):
     assert status == ("passed", "float16 is not available on cpu")
 
 
+def test_a_missing_kernel_is_a_fault_where_half_precision_is_promised_everywhere(hold):
+    status, reason = verdict(hold, "return paddle.lgamma(x) + y", "dtype", dtypes=["float16"], half_everywhere=True)
+    assert (status, "float16 is promised" in reason) == ("failed", True)
+
+
 @pytest.mark.parametrize(("passed_on", "status"), [(", self.margin", "passed"), ("", "failed")])
 def test_the_layer_must_agree_with_the_function(hold, passed_on, status):
     proposed = [LOSS, "paddle.nn.GapLoss"]

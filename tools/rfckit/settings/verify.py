@@ -37,6 +37,7 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     domain: dict[str, InputDomain] = {}  # noqa: RUF012 - msgspec copies it
     known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
     finite_gradients: bool | None = None  # promised even at a kink, and where the result is nan
+    half_everywhere: bool | None = None  # the promised half-precision dtypes work on every device
 
     def __post_init__(self) -> None:
         try:

@@ -37,7 +37,8 @@ def hold_to_laws(worker: Worker, request: Mapping[str, Any]) -> list[dict[str, A
     against: "shipped" to test the shipped API although there is a reference.
     laws, seed, limits: which laws; the seed of the variations; the fields of `Limits`, with the seconds for one check.
     dtypes, choices, dynamic_only: what the RFC promises: the first tensor's dtypes, and values for each parameter.
-    finite_gradients: whether they are promised where there is no slope.
+    defaults: those of the RFC's signature, as source.
+    finite_gradients, half_everywhere: the promises of `ApiNotes`.
     domains: for a parameter, any of "low", "high" and "choices".
     oracle, oracle_python: an expression, and the interpreter for it if the worker's lacks its packages.
     conventions: the table that `Conventions` reads.
@@ -118,11 +119,8 @@ class _Examination:
         result |= {"cases": found["cases"], "kept": found["kept"]}
         if faults:
             return result | {"status": "failed", "faults": faults, **faults[0]}
-        if found["faults"]:
-            return result | {
-                "status": "skipped",
-                "reason": f"a new process did not repeat this: {found['faults'][0]['text']}",
-            }
+        if seen := next((each["text"] for each in found["faults"] if not each["is_suspicion"]), None):
+            return result | {"status": "skipped", "reason": f"a new process did not repeat this: {seen}"}
         return result | {"status": "skipped", "reason": found["doubt"]} if found["doubt"] else result
 
     def _recurs(self, fault: dict[str, str]) -> bool:

@@ -53,4 +53,5 @@ def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:
         below.domain | above.domain,
         below.known_failures | above.known_failures,
         below.finite_gradients if above.finite_gradients is None else above.finite_gradients,
+        below.half_everywhere if above.half_everywhere is None else above.half_everywhere,
     )

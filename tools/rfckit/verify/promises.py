@@ -1,11 +1,13 @@
 """What an RFC's text gives the laws: calls to start from, and the dtypes, choices and modes that it promises."""
 
+import ast
+import contextlib
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.model import Entry
+from rfckit.analysis.model import Entry, Signature
 from rfckit.spelling import last_part
 from rfckit.verify.remote.docstrings import listed_dtypes
 from rfckit.workers.blocks import read_block
@@ -26,7 +28,16 @@ def read_promises(analysis: Analysis, api: str) -> dict[str, Any]:
         "dtypes": _dtypes(analysis, first.description.text) if first else [],
         "choices": {name: words for name, words in choices.items() if len(words) > 1},
         "dynamic_only": _is_dynamic_only(analysis),
+        "defaults": dict(_defaults(signature)) if signature else {},
     }
+
+
+def _defaults(signature: Signature) -> Iterator[tuple[str, str]]:
+    """The parameters whose default is a flag, a number, a word or None, each with that as source."""
+    for parameter in signature.params:
+        with contextlib.suppress(ValueError, SyntaxError, TypeError):
+            if isinstance(value := ast.literal_eval(parameter.default or ""), int | float | str | None):
+                yield parameter.name, repr(value)
 
 
 def _examples(analysis: Analysis) -> Iterator[str]:

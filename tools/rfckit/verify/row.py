@@ -129,6 +129,7 @@ def _request(target: Target, options: VerifyOptions) -> dict[str, Any]:
         "oracle_python": interpreter_path(python, project.root),
         "domains": msgspec.to_builtins(notes.domain),
         "finite_gradients": notes.finite_gradients,
+        "half_everywhere": notes.half_everywhere,
         "conventions": load_conventions(project),
         "limits": [limits.timeout, limits.memory_limit, limits.output_limit],
     }

@@ -3,33 +3,22 @@
 from __future__ import annotations
 
 import os
-import platform
 from dataclasses import replace
 
 import numpy as np
 
 from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import RANDOM, Check, Seen, forward
+from rfckit.verify.remote.deaths import STRAY, make_crash, make_hang, supervised
 from rfckit.verify.remote.journal import Death, Journal, Status, Verdict, is_hang
 from rfckit.verify.remote.memory import scribbled
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.transcript import Transcript
 from rfckit.verify.remote.trial import Broken, NotOnDevice, Refused, Skip, Trial
 
-# A new interpreter's memory is mostly zeros, which can hide a read of uninitialised bytes.
-_DIRTY_MEMORY = "import ctypes\nctypes.CDLL(None).mallopt(-6, 0xAA)  # fills new memory with other bytes than 0"
 FORWARD = Check(forward)
 RESTART = 75  # the exit status that asks for a new process
 GAVE_UP = "the process died too often"
-_SUPERVISED = """\
-import subprocess
-import sys
-
-script = r'''
-{script}raise SystemExit(42)
-'''
-assert subprocess.run([sys.executable, "-c", script]).returncode == 42, "the process ended early"
-"""
 
 
 class Asker:
@@ -74,6 +63,8 @@ class Asker:
                 text = check.run(trial, case) or ""
             return Verdict("held", text, script=trial.transcript.body() if trial.is_kept else "")
         except Broken as broken:
+            if broken.kind == STRAY:
+                self._make_fatal(broken.trial.transcript, "crashed")
             return self._failure("broken", case, broken.trial.transcript, str(broken), broken.kind)
         except Refused as refused:  # by a call that the check only prepares with
             return Verdict("skipped", f"no valid input: it raises {refused}")
@@ -88,19 +79,19 @@ class Asker:
     def _death(self, check: Check, case: CallCase, death: Death) -> Verdict:
         if not death.cause.startswith(("crashed", "exited")) and not is_hang(death.cause):
             return Verdict("skipped", f"the process {death.cause}")  # a limit of the job's, such as that on memory
-        death.transcript.tolerate_errors()
-        if death.cause.startswith("crashed") and platform.libc_ver()[0] == "glibc":
-            death.transcript.lines.insert(0, _DIRTY_MEMORY)
-        death.transcript.lines[:0] = filter(None, [self.subject.idioms.plain_signals])
-        if is_hang(death.cause):
-            alarm = f"import faulthandler\nfaulthandler.dump_traceback_later({self.journal.seconds:g}, exit=True)"
-            death.transcript.lines.insert(0, alarm)
+        self._make_fatal(death.transcript, death.cause)
         during = f" in {check.stage.replace('_', ' ')}" if "static" in check.stage else ""
         kind = "hang" if is_hang(death.cause) else "crash"
         verdict = self._failure("died", case, death.transcript, f"the process {death.cause}{during}", kind)
-        if death.cause == "exited with status 0":  # as Fortran's STOP does, which would pass for success
-            return verdict._replace(script=_SUPERVISED.format(script=verdict.script))
-        return verdict
+        return verdict._replace(script=supervised(verdict.script)) if death.cause == "exited with status 0" else verdict
+
+    def _make_fatal(self, transcript: Transcript, cause: str) -> None:
+        transcript.tolerate_errors()
+        if cause.startswith("crashed"):
+            make_crash(transcript)
+        transcript.lines[:0] = filter(None, [self.subject.idioms.plain_signals])
+        if is_hang(cause):
+            make_hang(transcript, self.journal.seconds)
 
     def _failure(self, status: Status, case: CallCase, transcript: Transcript, message: str, kind: str) -> Verdict:
         shown = case.with_floats(transcript.dtype) if transcript.dtype else case

@@ -43,10 +43,11 @@ def listed_dtypes(entry: str) -> list[str]:
 
 
 def says_it_refuses(docstring: str, parameter: str, error: str = r"\w+Error") -> bool:
-    """Whether its section "Raises" has an entry for `error` that names the parameter."""
+    """Whether its section "Raises" has an entry for `error` that names the parameter, or is about any argument."""
     section = re.search(r"(?m)^([ \t]*)Raises:[ \t]*((?:\n+\1[ \t]+\S.*)+)", docstring)
     entries = re.split(r"\n\s*(?=\w+Error\b)", section[2]) if section else []
-    return any(re.match(rf"(?s){error}\b.*\b{re.escape(parameter)}\b", entry) for entry in entries)
+    named = rf"{re.escape(parameter)}|an(?:y)? (?:argument|parameter)"
+    return any(re.match(rf"(?s)\s*{error}\b.*\b(?:{named})\b", entry) for entry in entries)
 
 
 @cache

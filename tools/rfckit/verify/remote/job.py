@@ -20,6 +20,7 @@ from rfckit.verify.remote.asking import GAVE_UP, Asker
 from rfckit.verify.remote.cases import CallCase
 from rfckit.verify.remote.checks import NO_TENSOR, NUMBERS, RANDOM
 from rfckit.verify.remote.consulting import load_packages
+from rfckit.verify.remote.deaths import STRAY
 from rfckit.verify.remote.inputs.binding import bind
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
@@ -60,7 +61,7 @@ def reproduce(payload: dict[str, Any], framework: Framework) -> Iterator[bool]:
     fault, script = payload["fault"], Path("reproducer.py")
     script.write_text(fault["script"], "utf-8")
     with _silenced():
-        if fault["status"] == "died":
+        if fault["status"] == "died" or fault["kind"] == STRAY:
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
             yield subprocess.run([sys.executable, "-B", script], env=environment).returncode != 0
             return
@@ -95,7 +96,7 @@ def _result(name: str, tally: Tally, asker: Asker) -> dict[str, Any]:
     return {
         "law": name,
         "cases": tally.held.total() + len(tally.faults),
-        "faults": [fault.verdict._asdict() for fault in tally.faults],
+        "faults": [fault.verdict._asdict() | {"is_suspicion": fault.verdict.kind == STRAY} for fault in tally.faults],
         "doubt": doubt,
         "unavailable": list(dict.fromkeys(tally.unavailable)),
         "kept": kept_cases(asker, tally.passes) if name != "crash" else [],

@@ -52,6 +52,12 @@ def is_inside(subject: Subject, model: CallCase, case: CallCase) -> bool:
     return all(_is_allowed(subject, model, case, name) for name in case.arguments)
 
 
+def outside_bounds(subject: Subject, case: CallCase) -> list[str]:
+    """The parameters that are given a number outside their declared bounds."""
+    numbers = {name: value for name, value in case.arguments.items() if type(value) in (int, float)}
+    return [name for name, value in numbers.items() if not _is_within(np.array(value), *_bounds(subject, name))]
+
+
 def _is_allowed(subject: Subject, model: CallCase, case: CallCase, name: str) -> bool:
     """A list of one or two axes may be a permutation by chance."""
     value, was = case.arguments[name], model.arguments.get(name, ())

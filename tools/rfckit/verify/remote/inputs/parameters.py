@@ -11,6 +11,7 @@ from typing import Any
 from rfckit.verify.remote.cases import REQUIRED, CallCase, Slot, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import listed_words
+from rfckit.verify.remote.inputs.edges import edges
 from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 
@@ -56,7 +57,8 @@ def _choices(subject: Subject, base: CallCase, slot: Slot, *, is_axis: bool) -> 
         yield from _fractions(value, slot)
     elif type(value) is int or (value is None and re.search(r"\bint\b", kinds)):
         yield from _counts(value, base)
-    yield from ((declared[bound], VALID) for bound in ("low", "high") if bound in declared)
+    for_counts = type(value) is not float and "float" not in kinds
+    yield from (each for edge, out in edges(declared, is_count=for_counts) for each in ((edge, VALID), (out, INVALID)))
 
 
 def _axes(value: Any, kinds: str, rank: int) -> Choices:

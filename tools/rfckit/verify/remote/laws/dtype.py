@@ -21,10 +21,10 @@ def dtype(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     """Each dtype that is promised works, and the result's dtype follows the input's.
 
     The promise is the RFC's, or else that of the first tensor's entry in the docstring. Half precision for which a
-    device has no kernel is shown as not available there, and is no fault. As with its neighbours in the package, a
-    floating-point result has the dtype of its floating-point operands, or else the one that `dtype=` asks for. A
-    reference whose docstring lists only floating-point dtypes for a tensor, and a TypeError for it under "Raises", must
-    refuse integers.
+    device has no kernel is shown as not available there, and is no fault, unless `half-everywhere` is declared. As with
+    its neighbours in the package, a floating-point result has the dtype of its floating-point operands, or else the
+    one that `dtype=` asks for. A reference whose docstring lists only floating-point dtypes for a tensor, and a
+    TypeError for it under "Raises", must refuse integers.
     """
     if seen.is_accepted and _must_refuse(subject, case):
         yield Check(_is_refused, topic="refusal")
@@ -68,7 +68,8 @@ def _works(trial: Trial, case: CallCase) -> None:
         trial.call("got", case)
     except Refused as refused:
         pattern = rf"{trial.idioms.missing_kernel or '$^'}|\b(?:cpu|gpu|cuda)\b"
-        if name in _HALF and re.search(pattern, refused.text, re.IGNORECASE):
+        is_optional = name in _HALF and not trial.subject.request.get("half_everywhere")
+        if is_optional and re.search(pattern, refused.text, re.IGNORECASE):
             raise NotOnDevice(f"{name} is not available on {trial.subject.framework.place}") from None
         is_about_dtype = re.search(rf"(?i){name}|type|kernel", refused.text) and "out of range" not in refused.text
         if not is_about_dtype or _works_alone(trial, case):

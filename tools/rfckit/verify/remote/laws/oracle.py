@@ -13,6 +13,7 @@ from rfckit.verify.remote.comparison import agree, epsilon, other_algorithm
 from rfckit.verify.remote.consulting import OracleError, consult, names_in
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import says_it_refuses
+from rfckit.verify.remote.inputs.domain import outside_bounds
 from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
@@ -25,8 +26,11 @@ def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
     parameter that it does not name. An expression for one result is compared with the first of several. The oracle can
     be wrong too, so a case counts only if it gives the same in the input's dtype as in float64. The API may refuse on
     purpose what the oracle accepts, but not by accident, and not another value of an example's flag, axis or listed
-    choice. Where the reference's docstring says under "Raises" that an axis is checked, an axis that the oracle refuses
-    must be refused.
+    choice.
+
+    A reference implementation owes more. For an argument that is left out, the oracle gets the default in the RFC's
+    signature. Where its docstring says under "Raises" that a parameter is checked, it must refuse an axis that the
+    oracle refuses, and a number outside the declared `domain`.
     """
     if not (expression := subject.request.get("oracle")):
         raise Skip("no oracle is declared")
@@ -44,6 +48,14 @@ def oracle(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
         wrong = [edit.family for edit in case.edits if edit.validity is Validity.INVALID and edit.family in axes]
         if wrong and wrong[0] in free and says_it_refuses(subject.docstring, wrong[0]):
             yield Check(_refused_by_both, topic="refusal")
+        if any(says_it_refuses(subject.docstring, name, "ValueError") for name in outside_bounds(subject, case)):
+            yield Check(_refused_outside, topic="domain")
+
+
+def _refused_outside(trial: Trial, case: CallCase) -> None:
+    trial.bind(case)
+    trial.expect_error(trial.expression(case))
+    raise Broken("accepted", "it returns outside its domain, though its docstring promises a ValueError", trial)
 
 
 def _refused_by_both(trial: Trial, case: CallCase) -> None:
@@ -87,6 +99,9 @@ def _answers(subject: Subject, case: CallCase) -> list[np.ndarray]:
     scope: dict[str, Any] = {"np": np, **{name: array.data.copy() for name, array in case.arrays.items()}}
     scope[subject.framework.name or "np"] = np  # so that `paddle.float32` is NumPy's
     values = {slot.name: case.value(slot) for slot in case.slots}
+    if subject.is_reference:
+        stated = subject.request.get("defaults", {})
+        values |= {name: Verbatim(stated[name]) for name in values.keys() & stated.keys() - case.arguments.keys()}
     for name in {slot.gathered_in for slot in case.slots} - {""}:
         values[name] = [values.pop(slot.name) for slot in case.slots if slot.gathered_in == name]
     known = {name: value for name, value in values.items() if value is not REQUIRED and value != Verbatim("<default>")}

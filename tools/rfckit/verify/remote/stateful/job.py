@@ -99,6 +99,9 @@ def _oracle(driver: Driver, seeds: Seeds) -> Verdict:
     if not driver.request["oracle"]:
         return _skip("no oracle is declared")
     verdict = _judge(driver, [(laws.oracle, [*seeds.ordinary, *seeds.slipping])])
+    if verdict["status"] == "passed" and driver.request["against"] == "reference":
+        outside = _judge(driver, [(laws.bounds, seeds.ordinary[:1])])
+        return outside if outside["status"] == "failed" else verdict
     if verdict["status"] == "skipped":
         return {"status": "failed", "reason": f"the oracle cannot be evaluated; {verdict['reason']}", "broken": True}
     return verdict

@@ -6,12 +6,15 @@ import inspect
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rfckit.verify.remote.docstrings import says_it_refuses
+from rfckit.verify.remote.inputs.edges import edges
 from rfckit.verify.remote.stateful.constructions import Construction
 from rfckit.verify.remote.stateful.driver import STEPS, Disagreement, Driver, NoCase, described
 
 Check = tuple[str, Callable[[], Disagreement | None]]
 _BREAKS = (1, 2, 3, 6, 10)
 _FAR = 130  # steps: enough for a rounding error to move a boundary
+_BETWEEN = "run([n], jump=n + 0.5)[0][0]"
 
 
 def resume(driver: Driver, construction: Construction) -> Iterator[Check]:
@@ -60,14 +63,46 @@ def refusals(driver: Driver, construction: Construction) -> Iterator[Check]:
 def oracle(driver: Driver, construction: Construction) -> Iterator[Check]:
     """A scheduler's first 130 rates are those of the declared expression, which sees the parameters and `epoch`.
 
-    It may refuse on purpose the arguments that the oracle accepts, but not by accident.
+    It may refuse on purpose the arguments that the oracle accepts, but not by accident. A `step` that is annotated to
+    take a float is also tried between two epochs. A reference implementation is held to the RFC's defaults and to its
+    `domain`, as a function is; that may also name the parameter of `step`.
     """
     parameters = inspect.signature(driver.tested).parameters.values()
     defaults = {each.name: repr(each.default) for each in parameters if each.default is not each.empty}
+    if driver.request["against"] == "reference":
+        defaults |= {name: source for name, source in driver.request.get("defaults", {}).items() if name in defaults}
     names = construction._replace(arguments={**defaults, **construction.arguments}).printed
+    rate, compare = f"(lambda epoch, {names}: ({driver.request['oracle']}))", partial(driver.compare, construction)
     for steps in dict.fromkeys([STEPS, _length(driver, construction, "tested")]):  # the oracle may raise later too
-        expected = f"[(lambda epoch, {names}: ({driver.request['oracle']}))(n) for n in range({steps})]"
-        yield "values", partial(driver.compare, construction, expected, f"run(range({steps}))[0]", "against the oracle")
+        expected = f"[{rate}(n) for n in range({steps})]"
+        yield "values", partial(compare, expected, f"run(range({steps}))[0]", "against the oracle")
+    if driver.can_jump and "float" in str(driver.step_parameters[driver.kind["jump-parameter"]].annotation):
+        expected, got = (f"[{each} for n in range({STEPS})]" for each in (f"{rate}(n + 0.5)", _BETWEEN))
+        yield "values", partial(compare, expected, got, "moved with step(n + 0.5), against the oracle")
+
+
+def bounds(driver: Driver, construction: Construction) -> Iterator[Check]:
+    """A class refuses what lies just beyond its declared domain, where its docstring says so."""
+    parameters = inspect.signature(driver.tested).parameters
+    for name, domain in driver.request["domains"].items():
+        is_jump = name not in parameters
+        if is_jump and not (driver.can_jump and name == driver.kind["jump-parameter"]):
+            continue
+        parameter = driver.step_parameters[name] if is_jump else parameters[name]
+        docstring = inspect.getdoc(driver.tested.step if is_jump else driver.tested) or ""
+        is_count = type(parameter.default) is not float and "float" not in str(parameter.annotation)
+        for _, beyond in edges(domain, is_count=is_count) if says_it_refuses(docstring, name, "ValueError") else ():
+            changed = construction if is_jump else construction.having(**{name: repr(beyond)})
+            yield "accepted", partial(_refused, driver, changed, beyond if is_jump else None)
+
+
+def _refused(driver: Driver, construction: Construction, jump: float | None) -> Disagreement | None:
+    if isinstance(driver.observe(construction, jump=jump, steps=1), Exception):
+        return None
+    call = driver.call(construction) + f".step({jump})" * (jump is not None)
+    ending = f"try:\n    {driver.unbroken('tested', jump, 1)}\nexcept Exception:\n    pass\nelse:\n    assert False"
+    reason = f"{call} is outside its domain and works, though its docstring promises a ValueError"
+    return Disagreement(reason, driver.script(construction, ending))
 
 
 def _length(driver: Driver, construction: Construction, *roles: str) -> int:
