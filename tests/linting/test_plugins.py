@@ -95,3 +95,9 @@ def test_its_profile_is_used(run):
 def test_its_framework_runs_examples(run):
     status, report, _ = run("acme", "```pycon\n>>> import acme\n>>> bool(acme.SEEDS)\nTrue\n\n```\n", "doctest")
     assert (status, [result["status"] for result in report["results"]]) == (0, ["passed"])
+
+
+def test_nothing_is_cached_beside_rules_that_may_read_anything(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("RFCKIT_CACHE_DIR", str(tmp_path / "cache"))
+    assert run("", "# For ACME\n", "lint")[1]["checked"] == 1
+    assert not (tmp_path / "cache").exists()

@@ -1,20 +1,23 @@
-"""The one record of what a result depended on, and a `Tree` that makes it.
+"""The one record of what a result depended on, and the trees that make it.
 
-A result is current while its record holds. The gate, the site and bench all ask this, and none of them guesses.
+A result is current while its record holds. The gate, the site, bench and lint's cache all ask this, and none guesses.
 """
 
-import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree, Tree
+from rfckit.errors import RfckitError
 
 _ABSENT, _PRESENT = "absent", "present"
 _DIGEST, _STAMP = "sha256:", "stat:"
+
+Question = tuple[str, str]  # a path, and the method of `Tree` that was called on it
 
 
 class Dependencies(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -85,16 +88,95 @@ class RecordingTree:
         return Dependencies(dict(sorted(files.items())), _as_json(settings or {}), dict(versions or {}))
 
 
-def _state_like(like: str, path: Path) -> str:
+class Snapshot:
+    """Asks `tree` each question once, and gives the same answer from then on.
+
+    Its records hold those very answers, byte for byte and under the paths as they were spelt. So they are exact even if
+    a file changes during the run, but only a snapshot in the same working directory can tell whether one still holds.
+    """
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._answers: dict[Question, Any] = {}
+        self._states: dict[Question, str] = {}
+
+    def answer(self, method: str, path: Path) -> Any:
+        """What that method of the tree returns or raises."""
+        if (question := (str(path), method)) not in self._answers:
+            try:
+                self._answers[question] = getattr(self._tree, method)(path)
+            except RfckitError as error:
+                self._answers[question] = error.with_traceback(None)
+        if isinstance(answer := self._answers[question], RfckitError):
+            raise RfckitError(*answer.args)
+        return answer
+
+    def record(self, questions: Iterable[Question]) -> Dependencies:
+        files: dict[str, str] = {}
+        for name, method in sorted(questions):
+            files[name] = f"{files.get(name, '')} {self._state(name, method)}".lstrip()
+        return Dependencies(files)
+
+    def holds(self, record: Dependencies) -> bool:
+        states = ((name, state) for name, several in record.files.items() for state in several.split())
+        return all(self._state(name, state.partition(":")[0]) == state for name, state in states)
+
+    def _state(self, name: str, method: str) -> str:
+        if (name, method) not in self._states:
+            try:
+                answer = self.answer(method, Path(name))
+            except RfckitError as error:
+                answer = (str(error), _state_like(_STAMP, name))  # a library may still have read it, in its own way
+            # Where a link leads matters too: rules ask whether two paths are one file.
+            text = f"{os.path.realpath(name)}\0{answer.saved}" if isinstance(answer, Source) else ascii(answer)
+            self._states[name, method] = f"{method}:{digest(text.encode(errors='surrogatepass'))}"
+        return self._states[name, method]
+
+
+class AskedTree:
+    """Answers from `snapshot`, and keeps the `questions` that it was asked."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.questions: set[Question] = set()
+
+    def exists(self, path: Path) -> bool:
+        return bool(self._ask("exists", path))
+
+    def read(self, path: Path) -> Source:
+        source: Source = self._ask("read", path)
+        return source
+
+    def names_in(self, folder: Path) -> list[str]:
+        return list(self._ask("names_in", folder))
+
+    def _ask(self, method: str, path: Path) -> Any:
+        self.questions.add((str(path), method))
+        return self._snapshot.answer(method, path)
+
+
+def stamped(files: Iterable[str]) -> Dependencies:
+    """The record of `files` by their times and sizes, under their names as given. It is quick for hundreds."""
+    return Dependencies({name: _state_like(_STAMP, name) for name in files})
+
+
+def digest(content: bytes) -> str:
+    import hashlib  # slow to import, and a run that keeps no record needs none
+
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _state_like(like: str, path: Path | str) -> str:
     """The state of `path` on the disk, in the form that `like` has."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 - a `Path` takes longer to make than this call
         if like.startswith(_STAMP):
             return f"{_STAMP}{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
         if like.startswith(_DIGEST):
+            path = Path(path)
             content = path.read_bytes() if path.is_file() else os.fsencode("\0".join(DiskTree().names_in(path)))
             content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")  # as git may check it out
-            return _DIGEST + hashlib.sha256(content).hexdigest()[:16]
+            return _DIGEST + digest(content)
     except (OSError, ValueError):
         return _ABSENT
     return _PRESENT

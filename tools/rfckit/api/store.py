@@ -84,7 +84,8 @@ def _cache_file(profile: Profile) -> Path:
     stamps = [(str(file), (status := file.stat()).st_mtime_ns, status.st_size) for file in files]
     packaged = load_profile(profile.package)
     indexer = [(_HERE / name).read_bytes() for name in ("introspect.py", "describe.py")]
-    key = zlib.crc32(repr((stamps, indexer, packaged.no_precedent, packaged.private_modules)).encode())
+    asked = (packaged.no_precedent, packaged.private_modules, packaged.public_modules, packaged.receiver)
+    key = zlib.crc32(repr((stamps, indexer, asked)).encode())
     return cache_dir() / f"index-{profile.package}-{FORMAT}-{key:08x}.json"
 
 

@@ -3,10 +3,8 @@
 import argparse
 
 
-def add_jobs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--jobs", "-j", type=_positive, metavar="N", help="workers for each device (default: the cores)"
-    )
+def add_jobs(parser: argparse.ArgumentParser, meaning: str = "workers for each device") -> None:
+    parser.add_argument("--jobs", "-j", type=_positive, metavar="N", help=f"{meaning} (default: the cores)")
 
 
 def _positive(text: str) -> int:

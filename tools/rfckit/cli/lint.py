@@ -12,13 +12,13 @@ import sys
 from pathlib import Path
 
 from rfckit.api.store import load_catalogue
+from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import add_paths, chosen_documents
 from rfckit.cli.reporting import add_report_arguments, exit_status, print_report
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.linting.files import FOLDER_KINDS, Fixes, Run, lint_files
-from rfckit.linting.linter import Linter
-from rfckit.linting.selection import narrowed
+from rfckit.linting.quickly import lint_quickly
 from rfckit.project import Project, load_project
 from rfckit.reports.findings.report import FindingsReport
 from rfckit.reports.terminal import harmless
@@ -34,18 +34,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             flag, action="extend", type=_names, metavar="RULES", help=f"{meaning} these rules or families: a,b"
         )
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor keep the findings of earlier runs")
+    add_jobs(parser, "processes for many files")
     add_report_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     fixes = _fixes(options)
-    project = narrowed(load_project(options.config), options.select, options.ignore)
+    project = load_project(options.config)
+    if options.select is not None or options.ignore is not None:
+        from rfckit.linting.selection import narrowed  # imports every rule
+
+        project = narrowed(project, options.select, options.ignore)
     unlisted: list[str] = []
     paths = _files(options, project, unlisted)
-    linter = Linter(project, load_catalogue(project), DiskTree())
-    done = lint_files(linter, paths, fixes, save=not options.diff)
+    catalogue = load_catalogue(project)
+    if fixes == "none":
+        done = lint_quickly(project, catalogue, paths, jobs=options.jobs, cached=not options.no_cache)
+    else:  # a fix changes what the next file may read
+        from rfckit.linting.linter import Linter
+
+        done = lint_files(Linter(project, catalogue, DiskTree()), paths, fixes, save=not options.diff)
     done.errors[:0] = unlisted
-    report = FindingsReport(done.findings, done.checked, linter.catalogue, done.errors, done.fixed)
+    report = FindingsReport(done.findings, done.checked, catalogue, done.errors, done.fixed)
     if options.diff:
         return _print_diff(done, exit_status(report, options, project))
     return print_report(report, options, project)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from rfckit.documents.excerpt import excerpt_of
-from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Code, Document, Kind
 from rfckit.documents.source import Source, Span
 
@@ -26,6 +25,8 @@ def read_document(source: Source) -> Document:
     """A YAML file is one block of code, so that it reads as a fence does."""
     kind = kind_of(source.path)
     if kind == "markdown":
+        from rfckit.documents.markdown import read_markdown  # not needed where all findings are cached
+
         return read_markdown(source)
     if kind == "rest":
         from rfckit.documents.rest import read_rest  # docutils is slow to import

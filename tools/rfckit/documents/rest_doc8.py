@@ -1,10 +1,11 @@
 """Runs doc8's checks on a page that is already parsed, so that doc8 itself opens no file."""
 
 import configparser
+import contextlib
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from doc8 import checks, main
 
 from rfckit.documents.model import Directive, Document, Paragraph
 from rfckit.documents.source import display_path
+from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 
 _CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
@@ -24,10 +26,21 @@ class Complaint(NamedTuple):
     message: str
 
 
-@cache
-def _settings(root: Path) -> dict[str, Any]:
-    """doc8's own settings, from the first of its usual files that has any."""
-    for file in (root / name for name in main.CONFIG_FILENAMES):
+def _settings(root: Path, tree: Tree) -> dict[str, Any]:
+    """doc8's own settings, from the first of its usual files that has any.
+
+    doc8 opens them itself. They are read through `tree` too, so that a result is known to depend on them.
+    """
+    texts = dict.fromkeys(filter(tree.exists, (root / name for name in main.CONFIG_FILENAMES)), "")
+    for file in texts:
+        with contextlib.suppress(RfckitError):
+            texts[file] = tree.read(file).saved
+    return _read_settings(tuple(texts.items()))
+
+
+@lru_cache(maxsize=8)  # by content, so that the files are parsed once for all pages
+def _read_settings(files: tuple[tuple[Path, str], ...]) -> dict[str, Any]:
+    for file, _ in files:
         try:
             if file.is_file() and (found := main.extract_config({"config": [str(file)]})):
                 length = int(found.get("max_line_length", main.MAX_LINE_LENGTH))
@@ -42,12 +55,12 @@ def _settings(root: Path) -> dict[str, Any]:
     return {**main.get_defaults(), "unconfigured": True}
 
 
-def run_doc8(document: Document, root: Path, *, default_length: bool = True) -> list[Complaint]:
+def run_doc8(document: Document, root: Path, tree: Tree, *, default_length: bool = True) -> list[Complaint]:
     """What doc8 would report on the page, apart from carriage returns.
 
     Without `default_length`, lines are measured only if the project has settings for doc8.
     """
-    settings, text = _settings(root), document.source.text
+    settings, text = _settings(root, tree), document.source.text
     lines = text.split("\n")
     wrappable = _wrappable_lines(document, lines) if default_length or "unconfigured" not in settings else set()
     page = SimpleNamespace(

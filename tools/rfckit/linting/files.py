@@ -1,20 +1,22 @@
-"""Lints and fixes files one after another, so that a bad one does not stop the rest."""
+"""Lints and fixes many files, so that a bad one does not stop the rest."""
 
 import os
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
-from rfckit.linting.linter import Linter
-from rfckit.rules.library import Library
-from rfckit.rules.registry import Context, failed_rule_plugins
+from rfckit.linting.one_file import FileLinter, Linted, named_implementation
+from rfckit.project import Project
+
+if TYPE_CHECKING:  # the rules are slow to import, and not needed where all findings are cached
+    from rfckit.linting.linter import Linter
+    from rfckit.rules.registry import Context
 
 FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read only where it is asked for
 Fixes = Literal["none", "safe", "all"]
@@ -28,44 +30,58 @@ class Run:
     checked: int = 0
     fixed: int = 0
 
+    def add(self, linted: Linted) -> None:
+        self.findings += linted.findings
+        self.errors += [linted.error] if linted.error else []
+        self.checked += not linted.error
 
-def lint_files(linter: Linter, paths: Iterable[Path], fixes: Fixes = "none", *, save: bool = False) -> Run:
-    """Each of `paths`, and each reference implementation that one of them names."""
-    run, waiting, library = Run(), deque(paths), Library(linter.project, linter.tree)
-    run.errors += (f"the rules of the plug-in `{name}` did not run" for name in failed_rule_plugins())
-    seen = {os.path.abspath(path) for path in waiting}  # noqa: PTH100 - also folds `..`, without a system call
-    while waiting:
-        try:
-            context = linter.read(linter.tree.read(waiting.popleft()), library)
-            if (implementation := linted_implementation(context)) and str(implementation) not in seen:
-                seen.add(str(implementation))
-                waiting.appendleft(implementation)
-            findings = linter.check(context)
-        except RfckitError as error:
-            run.errors.append(str(error))
-            continue
-        run.checked += 1
-        run.findings += findings if fixes == "none" or not findings else _fix(linter, findings, fixes, save, run)
-        if save and findings:
-            library.forget(context.document.source.path)
+
+def lint_files(linter: "Linter", paths: Iterable[Path], fixes: Fixes = "none", *, save: bool = False) -> Run:
+    """Each of `paths`, and each reference implementation that one of them names, one after another in this process."""
+    files = FileLinter(linter)
+    run = Run(errors=plugin_errors())
+    for linted in with_implementations(files.lint, paths, linter.project):
+        if fixes != "none" and linted.findings:
+            changed = len(run.changes)
+            linted = linted._replace(findings=_fix(linter, linted.findings, fixes, save, run))
+            if save and len(run.changes) > changed:
+                files.forget()
+        run.add(linted)
     return run
 
 
-def linted_implementation(context: Context) -> Path | None:
-    """The file of the document's reference implementation, if it is to be linted too.
+def plugin_errors() -> list[str]:
+    from rfckit.rules.registry import failed_rule_plugins
 
-    It must lie in the project or beside the document: naming a file elsewhere must not get it read out or changed.
-    """
-    file, project = context.analysis.implementation.file, context.project
-    path = file.source.path if file else None
-    if path is None or not context.tree.exists(path) or matches_any(path, project.root, project.settings.exclude):
+    return [f"the rules of the plug-in `{name}` did not run" for name in failed_rule_plugins()]
+
+
+def with_implementations(lint: Callable[[Path], Linted], paths: Iterable[Path], project: Project) -> Iterator[Linted]:
+    """`lint` of each path. An implementation follows the first document that names it, unless it is in `paths`."""
+    paths = list(paths)
+    seen = {os.path.abspath(path) for path in paths}  # noqa: PTH100 - also folds `..`, without a system call
+    for path in paths:
+        yield (linted := lint(path))
+        if (file := _admitted(linted.implementation, path, project)) and str(file) not in seen:
+            seen.add(str(file))
+            yield lint(file)
+
+
+def linted_implementation(context: "Context") -> Path | None:
+    """The file of the document's reference implementation, if it is to be linted too."""
+    return _admitted(named_implementation(context), context.document.source.path, context.project)
+
+
+def _admitted(file: Path | None, document: Path, project: Project) -> Path | None:
+    """It must lie in the project or beside the document: naming a file elsewhere must not get it read or changed."""
+    if file is None or matches_any(file, project.root, project.settings.exclude):
         return None
-    homes = (project.root, context.document.source.path.parent)
-    inside = any(Path(os.path.realpath(path)).is_relative_to(os.path.realpath(home)) for home in homes)
-    return Path(os.path.abspath(path)) if inside else None  # noqa: PTH100
+    homes = (project.root, document.parent)
+    inside = any(Path(os.path.realpath(file)).is_relative_to(os.path.realpath(home)) for home in homes)
+    return Path(os.path.abspath(file)) if inside else None  # noqa: PTH100
 
 
-def _fix(linter: Linter, findings: list[Finding], fixes: Fixes, save: bool, run: Run) -> list[Finding]:
+def _fix(linter: "Linter", findings: list[Finding], fixes: Fixes, save: bool, run: Run) -> list[Finding]:
     """The findings that are left: all of them, if the file cannot be changed."""
     from rfckit.linting.fixing import fix_source
     from rfckit.saved.writing import replace_source

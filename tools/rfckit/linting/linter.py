@@ -13,7 +13,6 @@ from rfckit.findings import Finding, Problem, Text
 from rfckit.linting.selection import check_settings, chosen_rules
 from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
-from rfckit.rules.library import Library
 from rfckit.rules.registry import Context, Rule, all_rules
 
 
@@ -27,9 +26,8 @@ class Linter:
         check_settings(self.project)
         check_own_templates(self.project)
 
-    def read(self, source: Source, library: Library | None = None) -> Context:
-        """With a `library`, the other documents that rules ask for are read once for a whole run."""
-        return Context(Analysis(source, self.project, self.tree), self.catalogue, library=library)
+    def read(self, source: Source) -> Context:
+        return Context(Analysis(source, self.project, self.tree), self.catalogue)
 
     def check(self, context: Context, rules: Iterable[Rule] | None = None) -> list[Finding]:
         """The findings that the settings ask for and no comment suppresses, in the order of the file.

@@ -32,8 +32,6 @@ def _check_names(names: Iterable[str], origin: str) -> None:
 
 def narrowed(project: Project, select: Sequence[str] | None, ignore: Sequence[str] | None) -> Project:
     """The project with the command line's choice, which has the last word on every file."""
-    if select is None and ignore is None:
-        return project
     _check_names(select or (), "--select")
     _check_names(ignore or (), "--ignore")
     last = Override(paths=("*",), select=tuple(select) if select else None, ignore=tuple(ignore or ()))

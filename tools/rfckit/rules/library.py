@@ -6,36 +6,52 @@ from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.facts import number_in_name
+from rfckit.dependencies import AskedTree, Dependencies, Snapshot
 from rfckit.documents.discovery import is_entered, matches_any
 from rfckit.documents.read import KINDS
-from rfckit.documents.tree import Tree
+from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
 
 class Library:
-    """It reads through `tree`, so what it reads is recorded. It does not see later edits: make a new one for those."""
+    """A run shares one between its documents. It does not see later edits: make a new one for those."""
 
-    def __init__(self, project: Project, tree: Tree) -> None:
-        self._project, self._tree = project, tree
-        self._analyses: dict[Path, Analysis | None] = {}
+    def __init__(self, project: Project, snapshot: Snapshot) -> None:
+        self._project, self._snapshot = project, snapshot
+        self._tree = AskedTree(snapshot)  # of the document that is being linted
+        self._analyses: dict[Source, tuple[Analysis, AskedTree]] = {}
+        self._consulted: set[AskedTree] = set()  # the trees of the analyses that this document has asked for
         self._listings: dict[Path, list[Path]] = {}
         self._numbers: dict[Path, dict[str | None, list[Path]]] = {}
 
+    def begin(self, path: Path) -> Analysis:
+        """The analysis of the next document to lint. Raises `RfckitError` if it cannot be read."""
+        self._tree, self._consulted = AskedTree(self._snapshot), set()
+        return Analysis(self._tree.read(path), self._project, self._tree)
+
+    def record(self) -> Dependencies:
+        """All that the document has depended on since `begin`, even where an earlier document had it read."""
+        return self._snapshot.record(self._tree.questions.union(*(tree.questions for tree in self._consulted)))
+
     def analysis(self, path: Path) -> Analysis | None:
         """None if the file cannot be read. It is parsed only when a part is asked for, which may raise an error."""
-        if path not in self._analyses:
-            try:
-                self._analyses[path] = Analysis(self._tree.read(path), self._project, self._tree)
-            except RfckitError:
-                self._analyses[path] = None
-        return self._analyses[path]
+        try:
+            source = self._tree.read(path)
+        except RfckitError:
+            return None
+        if source not in self._analyses:
+            self._analyses[source] = Analysis(source, self._project, tree := AskedTree(self._snapshot)), tree
+        analysis, tree = self._analyses[source]
+        self._consulted.add(tree)
+        return analysis
 
     def prose_in(self, folder: Path) -> list[Path]:
         """The absolute paths of the Markdown and reST files straight in `folder`, less those that are excluded."""
         folder, project = Path(os.path.abspath(folder)), self._project  # noqa: PTH100 - also folds `..`
+        names = self._tree.names_in(folder)  # each document asks, so that its record has the folder
         if folder not in self._listings:
-            paths = (folder / name for name in self._tree.names_in(folder) if name[0] != "." and name[-1] != "/")
+            paths = (folder / name for name in names if name[0] != "." and name[-1] != "/")
             prose = (path for path in paths if KINDS.get(path.suffix.lower()) in ("markdown", "rest"))
             self._listings[folder] = [
                 path for path in prose if not matches_any(path, project.root, project.settings.exclude)
@@ -51,12 +67,9 @@ class Library:
 
     def by_number_in_name(self, folder: Path) -> dict[str | None, list[Path]]:
         """The files of `prose_in`, by the RFC number in their names. Those without one are under None."""
+        paths = self.prose_in(folder)
         if folder not in self._numbers:
             self._numbers[folder] = {}
-            for path in self.prose_in(folder):
+            for path in paths:
                 self._numbers[folder].setdefault(number_in_name(path), []).append(path)
         return self._numbers[folder]
-
-    def forget(self, path: Path) -> None:
-        """After `path` has been changed."""
-        self._analyses.pop(Path(os.path.abspath(path)), None)  # noqa: PTH100

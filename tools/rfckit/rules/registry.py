@@ -13,6 +13,7 @@ from rfckit.analysis.genre import WRITTEN_IN, Genre
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.names.table import NameTable
 from rfckit.api.catalogue import Catalogue
+from rfckit.dependencies import Snapshot
 from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
@@ -42,7 +43,7 @@ class Context:
     @cached_property
     def others(self) -> Library:
         """The other documents of the project."""
-        return self.library or Library(self.project, self.tree)
+        return self.library or Library(self.project, Snapshot(self.tree))
 
     @cached_property
     def names(self) -> NameTable:

@@ -18,7 +18,7 @@ def _complaints(context: Context) -> list["Complaint"]:
     from rfckit.documents.rest_doc8 import run_doc8  # doc8 is slow to import
 
     is_proposal = context.analysis.genre in ("rfc", "template")
-    return run_doc8(context.document, context.project.root, default_length=not is_proposal)
+    return run_doc8(context.document, context.project.root, context.tree, default_length=not is_proposal)
 
 
 def _lines(context: Context, code: str) -> Iterator[tuple[Span, "Complaint"]]:
