@@ -48,6 +48,7 @@ def checkout(tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.paddle
 def test_the_commands_run_in_order(page, checkout):
     for arguments in commands(page):
         done = subprocess.run(

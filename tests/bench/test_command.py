@@ -112,6 +112,7 @@ def test_without_the_package_itself_the_cure_is_given(write_rfc, run_cli, tmp_pa
     assert (status, "pip install" in err) == (2, True)
 
 
+@pytest.mark.paddle
 def test_gradients_that_nothing_checks_are_said_to_be_unchecked(write_rfc, bench):
     only_float32 = own("reference", "assert x.dtype == np.float32; x * 2")  # so it has no finite differences
     write_rfc(CASE + "backward = true\n[implementations]\n" + only_float32 + 'shipped = "x + x"', "paddle")
@@ -119,6 +120,7 @@ def test_gradients_that_nothing_checks_are_said_to_be_unchecked(write_rfc, bench
     assert (status, found["shipped"]["reason"]) == (0, "the reference has no gradients to compare")
 
 
+@pytest.mark.paddle
 def test_gradients_are_compared_and_only_the_reference_is_mounted(write_rfc, bench):
     calls = own("right", "x + x", "paddle") + own("detached", "x + x.detach()", "paddle")
     calls += own("constant", "(x * 2).detach()", "paddle") + 'numpy = "x * 2"\nshipped = "paddle.twice(x)"'
@@ -134,6 +136,7 @@ def test_gradients_are_compared_and_only_the_reference_is_mounted(write_rfc, ben
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("c++"), reason="sim needs a compiler")
+@pytest.mark.paddle
 def test_inputs_are_on_the_chosen_device(write_rfc, bench):
     call = "assert 'sim' in str(x.place)\npaddle.twice(x)"
     write_rfc(f"{CASE}[implementations]\nreference = {json.dumps(call)}\nnumpy = 'x * 2'", "paddle")

@@ -26,6 +26,7 @@ def test_each_call_gets_the_same_input(write_rfc, bench, tmp_path):
     assert (len(given), len(set(given))) == (6 * 5, 1)
 
 
+@pytest.mark.paddle
 def test_a_wrong_dtype_and_gradient_both_fail_against_numpy(write_rfc, bench, tmp_path):
     case = '[[cases]]\nname = "c"\ninputs.x = { shape = [4] }\nbackward = true\n'
     write_rfc(case + '[implementations]\nreference = "paddle.twice(x)"\nnumpy = "2 * x"', "paddle")

@@ -62,6 +62,7 @@ def test_the_rfc_proposes_the_api_and_its_reference_defines_it(new, run_cli, tmp
         module["foo"](1, axis=0)
 
 
+@pytest.mark.paddle
 def test_the_example_fails_until_the_reference_is_written_and_its_output_filled_in(new, run_cli):
     rfc, reference = new("paddle.foo")
     reference.write_text("def foo(x, name=None):\n    return (x * 2).tolist()\n")

@@ -101,6 +101,7 @@ def test_inside_a_reference_the_api_that_it_extends_is_the_shipped_one(verdicts,
     assert verdicts(*blocks, head=table) == ["passed"] * 3
 
 
+@pytest.mark.paddle
 def test_a_proposed_method_works_in_static_mode(verdicts, write):
     write("rfckit.toml", "")
     write("twice.py", "def twice(x): return x * 2\n")

@@ -7,6 +7,8 @@ from rfckit.project import load_project
 from rfckit.workers.devices import named_device
 from rfckit.workers.worker import Worker
 
+pytestmark = pytest.mark.paddle
+
 needs_compiler = pytest.mark.skipif(not shutil.which("c++"), reason="sim needs a C++ compiler")
 SCHEDULER = """<!-- rfckit: reference -->
 ```python

@@ -14,6 +14,7 @@ def reported(tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
 
 
+@pytest.mark.paddle
 def test_verdicts(results_of):
     failures = {
         "after_text_block.py": "expected `5`, got `4`",

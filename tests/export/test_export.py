@@ -13,6 +13,8 @@ import pytest
 
 from rfckit.cli.main import main
 
+pytestmark = pytest.mark.paddle
+
 RFC = "20261225_api_design_for_nanvar.md"
 # Runs the exported tests without rfckit: first as they are, then once for each change to the implementation.
 RUN_TESTS = """

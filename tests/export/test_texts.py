@@ -214,7 +214,7 @@ def test_prose_becomes_no_example_and_a_chinese_note_is_not_lost(export):
         ({"rfc.md": RFC}, "foo.py: No such file"),
         ({"rfc.md": RFC, "foo.py": "def foo("}, "not valid Python"),
         ({"rfc.md": RFC, "foo.py": CODE, "rfckit.toml": 'package = "numpy"'}, "Paddle's conventions"),
-        ({"rfc.md": RFC, "foo.py": CODE, "out": "a file"}, "out"),
+        pytest.param({"rfc.md": RFC, "foo.py": CODE, "out": "a file"}, "out", marks=pytest.mark.paddle),
     ],
 )
 def test_what_cannot_be_exported_is_refused_with_its_cause(run_cli, tmp_path, files, cause):

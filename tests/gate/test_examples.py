@@ -48,6 +48,7 @@ def test_an_old_failure_is_excused_and_a_new_one_beside_it_is_not(repo, check):
 
 
 @pytest.mark.parametrize("edit", [{"impl.py": "def two():\n    return 3\n"}, {"helper.py": "ONE = 2\n"}])
+@pytest.mark.paddle
 def test_code_that_breaks_an_untouched_example_is_blamed(repo, check, edit):
     repo.start(IMPLEMENTATION | {"a.md": RFC})
     repo.commit(edit)

@@ -34,6 +34,7 @@ def marks(report):
     return {(each["api"], each["known"] or each["status"]) for each in report["laws"] if each["law"] == "oracle"}
 
 
+@pytest.mark.paddle
 def test_a_helper_that_breaks_an_untouched_api_is_blamed(repo, check):
     repo.start(BASE)
     repo.commit(WRONG)
@@ -41,6 +42,7 @@ def test_a_helper_that_breaks_an_untouched_api_is_blamed(repo, check):
     assert (report["status"], marks(report)) == (1, {("paddle.twice", "failed")})
 
 
+@pytest.mark.paddle
 def test_an_old_fault_is_known_even_after_a_rename(repo, run_cli):
     repo.start(BASE | WRONG)
     repo.commit({"rfcs/twice.md": None, "rfcs/double.md": RFC + "\nReworded.\n"})
@@ -48,6 +50,7 @@ def test_an_old_fault_is_known_even_after_a_rename(repo, run_cli):
     assert (status, "0 failed" in out, "fails in the base too" in out) == (0, True, True)
 
 
+@pytest.mark.paddle
 def test_a_law_that_no_longer_runs_is_reported(repo, run_cli):
     repo.start(BASE)
     repo.commit({"rfcs/twice.md": RFC.replace('oracle = "2 * x"', "")})
@@ -64,6 +67,7 @@ def test_a_change_that_touches_no_api_verifies_none(repo, check, edit):
     assert (report["status"], report["laws"]) == (0, [])
 
 
+@pytest.mark.paddle
 def test_a_verify_block_that_the_change_breaks_is_an_error(repo, check):
     repo.start(BASE)
     repo.commit({"rfcs/twice.md": RFC.replace('"2 * x"', '"2 *"')})

@@ -26,6 +26,7 @@ async def test_code_runs_only_when_its_lens_is_clicked(editor):
     assert "passed on cpu" in await editor.click(run)
 
 
+@pytest.mark.paddle
 async def test_the_verify_lens_holds_the_api_to_the_laws(editor):
     block = '<!-- rfckit: verify -->\n```toml\noracle = "x + 1"\n```\n'
     rfc = editor.rfc.replace(", axis=1).tolist())\n[3.0, 3.0]", ").shape)\n[2, 3]")

@@ -34,6 +34,7 @@ def test_what_comes_with_an_api(catalogue, subject, others):
     assert [each.name for each in plan_family(subject, PADDLE, catalogue).members[1:]] == others
 
 
+@pytest.mark.paddle
 def test_the_stubs_of_a_family_work_once_its_one_formula_is_written(run_cli, tmp_path, catalogue):
     cases = [
         (

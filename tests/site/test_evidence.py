@@ -199,6 +199,7 @@ def test_the_reference_has_an_api_page_at_the_proposed_path(publish, tmp_path):
     assert "rfcs/impl.py: autodoc cannot import it: SystemExit('broken')" in site.errors
 
 
+@pytest.mark.paddle
 def test_an_edited_helper_makes_a_result_stale(publish, run_cli):
     """The helper lies in another folder, outside the RFCs, and only running the example shows that it is used."""
     finder = "import sys, pathlib\nsys.path.append(str(pathlib.Path(__file__).parents[1] / 'lib'))\n"

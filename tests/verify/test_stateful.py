@@ -14,6 +14,8 @@ from rfckit.verify.targets import targets_of
 from rfckit.workers.devices import named_device
 from rfckit.workers.worker import Worker
 
+pytestmark = pytest.mark.paddle
+
 SCHEDULER = """
 import os
 from paddle.optimizer.lr import LRScheduler

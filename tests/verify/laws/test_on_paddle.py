@@ -6,6 +6,8 @@ from rfckit.workers.model import Unavailable
 from rfckit.workers.sim import sim_environment
 from rfckit.workers.worker import Worker
 
+pytestmark = pytest.mark.paddle
+
 X = "paddle.to_tensor([[1.0, 2.0, 4.0], [3.0, 7.0, 5.0]])"
 LOSS = "paddle.nn.functional.gap_loss"
 LAYER = """
