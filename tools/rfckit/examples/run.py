@@ -34,7 +34,8 @@ class Runner(NamedTuple):
     def run(self, examples: Sequence[Example]) -> list[list[ExampleVerdict]]:
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
-        together, alone = _tasks(examples, shares=self.project.settings.doctest.share_process)
+        shares = self.project.settings.doctest.share_process
+        together, alone = _tasks(examples, shares=shares)
         progress = Progress(len(examples) * len(self.devices))
 
         def run_task(task: _Task, worker: Worker) -> list[tuple[int, ExampleVerdict]]:
@@ -46,7 +47,8 @@ class Runner(NamedTuple):
         try:
             for device in self.devices:
                 for some, jobs in ((together, self.jobs), (alone, 1)):
-                    for index, verdict in chain.from_iterable(self.pool.map(run_task, some, device, jobs)):
+                    done = self.pool.map(run_task, some, device, jobs, depth=2 if shares else 1)
+                    for index, verdict in chain.from_iterable(done):
                         verdicts[index].append(verdict)
                         progress.count(device.name, failed=verdict.result.status == "failed")
                     self.pool.release(device, keep=1)

@@ -57,9 +57,12 @@ class Pool:
             started.pop()
 
     def map(
-        self, function: Callable[[Item, Worker], Answer], items: Sequence[Item], device: Device, count: int
+        self, function: Callable[[Item, Worker], Answer], items: Sequence[Item], device: Device, count: int, depth: int = 1
     ) -> Iterator[Answer]:
-        """Each item's answer, as soon as it is known."""
+        """Each item's answer, as soon as it is known.
+
+        A worker takes `depth` items at a time. With two, we prepare or judge one while it runs the other's job.
+        """
         pending = iter(list(items))  # a list's iterator is safe to share between threads
         answers: queue.SimpleQueue[Answer | BaseException] = queue.SimpleQueue()
 
@@ -71,7 +74,7 @@ class Pool:
             except BaseException as error:
                 answers.put(error)
 
-        for worker in self.workers(device, min(count, len(items))):
+        for worker in self.workers(device, min(count, len(items))) * depth:
             threading.Thread(target=work, args=[worker], daemon=True).start()
         for _ in items:
             if isinstance(answer := _next(answers), BaseException):

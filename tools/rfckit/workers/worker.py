@@ -35,6 +35,7 @@ class Worker:
         self._greeting: Greeting | None = None
         self._lock = threading.Lock()
         self._waiting = threading.RLock()  # for the greeting: a second reader would wait for a reply that has gone
+        self._running = threading.Lock()
         self._killed = False
 
     def __enter__(self) -> Self:
@@ -76,13 +77,14 @@ class Worker:
 
     def run(self, job: Job) -> Outcome:
         """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work."""
-        greeting, outcome = self.greeting(), self._run(job)
-        if self._connection.forks and _may_be_due_to_the_fork(outcome, greeting):
-            self._restart(forks=False)
-            outcome = self._run(job)
-            if _may_be_due_to_the_fork(outcome, greeting):  # so it is the job's own fault
-                self._restart(forks=True)
-        return outcome
+        with self._running:
+            greeting, outcome = self.greeting(), self._run(job)
+            if self._connection.forks and _may_be_due_to_the_fork(outcome, greeting):
+                self._restart(forks=False)
+                outcome = self._run(job)
+                if _may_be_due_to_the_fork(outcome, greeting):  # so it is the job's own fault
+                    self._restart(forks=True)
+            return outcome
 
     def _run(self, job: Job) -> Outcome:
         self.greeting()
@@ -118,7 +120,7 @@ class Worker:
         raise RfckitError(message)
 
     def _restart(self, *, forks: bool) -> None:
-        with self._lock:
+        with self._waiting, self._lock:
             if not self._killed:
                 self._connection.close()
                 self._connection, self._greeting = Connection(self.device, forks=forks), None

@@ -39,8 +39,8 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
     It ends without a word on a job that only a process of its own can judge: one that starts a thread or a child,
     takes too long or prints too much.
     """
-    started: list[str] = []
-    sys.addaudithook(lambda event, _: started.append(event) if event.startswith(_STARTS) else None)
+    events: set[str] = set()
+    sys.addaudithook(lambda event, _: events.add(event))
     scratch = Path.cwd()
     for number, job in enumerate(jobs, 1):
         payload, clock = job["payload"], time.perf_counter()
@@ -51,9 +51,10 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
         with _python_restored(scratch), framework.anew():
             # NumPy's print options and the precision of decimals live in the context.
             values = contextvars.copy_context().run(list, function(payload, framework))
-            is_last = number == len(jobs) or has_lasting_effect(code, vars(sys.modules["__main__"]), framework.undone)
-        printed_too_much = os.fstat(2).st_size > payload["output_kib"] * 1024
-        if started or printed_too_much or any("multiprocessing" in each for each in code):
+            lasts = has_lasting_effect(code, vars(sys.modules["__main__"]), framework.undone)
+        is_last = lasts or number == len(jobs) or not events.isdisjoint(("os.putenv", "os.unsetenv"))
+        started = any(event.startswith(_STARTS) for event in events) or any("multiprocessing" in each for each in code)
+        if started or os.fstat(2).st_size > payload["output_kib"] * 1024:
             return
         yield {"values": values, "seconds": time.perf_counter() - clock, "is_last": is_last}
         if is_last:
@@ -64,16 +65,13 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
 
 @contextlib.contextmanager
 def _python_restored(scratch: Path) -> Iterator[None]:
-    path, environment, streams = sys.path[:], dict(os.environ), (sys.stdin, sys.stderr)
+    path, streams = sys.path[:], (sys.stdin, sys.stderr)
     with warnings.catch_warnings():
         yield
     stop_watching()
     os.chdir(scratch)
     sys.path[:], (sys.stdin, sys.stderr) = path, streams
     vars(builtins).pop("_", None)
-    if os.environ != environment:
-        os.environ.clear()
-        os.environ.update(environment)
 
 
 def _clear(scratch: Path) -> None:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+_USES_DOCTEST = re.compile(r"\bdoctest\b(?! *:)")
 _originals: list[tuple[Any, str, Any]] = []
 
 
@@ -48,7 +49,7 @@ class RunnerWatch(NamedTuple):
                 after(importlib.import_module("unittest").TestResult, method, self._unit_test_ended)
         if "pytest" in code and "main" in code and "pytest" not in checked and importlib.util.find_spec("pytest"):
             after(importlib.import_module("pytest"), "main", self._pytest_ended)
-        if re.search(r"\bdoctest\b(?! *:)", code) and "doctest" not in checked:
+        if _USES_DOCTEST.search(code) and "doctest" not in checked:
             after(importlib.import_module("doctest").DocTestRunner, "run", self._doctest_ended)
 
     def _unit_test_ended(self, _: None, result: object, test: object, *rest: Any) -> None:

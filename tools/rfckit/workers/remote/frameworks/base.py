@@ -37,6 +37,8 @@ class Framework:
     def __init__(self, package: str, place: str) -> None:
         self.place = place
         self.module: Any = importlib.import_module(self.name) if self.name else _import_if_present(package)
+        if "numpy" in sys.modules:  # it loads this on first use, which would cost each example more than its fork
+            importlib.import_module("numpy.random")
 
     def version(self) -> str:
         return str(getattr(self.module, "__version__", ""))
