@@ -22,13 +22,14 @@ from typing import Any, NamedTuple
 
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import Source
+from rfckit.parallel import cores
 from rfckit.project import load_project
 from rfckit.verify.laws import LAWS
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_files
 from rfckit.workers.devices import named_device
 from rfckit.workers.model import Job, Limits
-from rfckit.workers.pool import Pool, cores
+from rfckit.workers.pool import Pool
 from rfckit.workers.worker import Worker
 
 ROOT = Path(__file__).parents[2]

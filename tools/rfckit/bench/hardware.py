@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rfckit.bench.results import Hardware
-from rfckit.workers.pool import cores
+from rfckit.parallel import cores
 
 
 def describe_hardware(threads: int, accelerators: Iterable[str]) -> Hardware:

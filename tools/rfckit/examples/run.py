@@ -14,10 +14,11 @@ from rfckit.examples.plan import Options, runs_alone
 from rfckit.examples.results import DeviceInfo, ExampleReport
 from rfckit.examples.sharing import MOST_IN_A_PROCESS, process_key, shared_verdicts
 from rfckit.examples.update import update_examples
+from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.model import Device
-from rfckit.workers.pool import Pool, cores
+from rfckit.workers.pool import Pool
 from rfckit.workers.progress import Progress
 from rfckit.workers.worker import Worker
 

@@ -21,10 +21,11 @@ from rfckit.gate.findings import new_errors
 from rfckit.gate.selection import Selection
 from rfckit.gate.sides import Sides
 from rfckit.gate.successors import PlacedExample, successors
+from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.reports.findings.report import Notice
 from rfckit.workers.devices import choose_devices
-from rfckit.workers.pool import Pool, cores
+from rfckit.workers.pool import Pool
 
 _Verdicts = dict[str, ExampleVerdict]  # of one example, by device
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
+from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.verify.results import LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_module
 from rfckit.workers.devices import choose_devices
-from rfckit.workers.pool import Pool, cores
+from rfckit.workers.pool import Pool
 from rfckit.workers.progress import Progress
 from rfckit.workers.worker import Worker
 

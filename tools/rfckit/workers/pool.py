@@ -1,6 +1,5 @@
 """Several workers for each of several devices."""
 
-import os
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -57,7 +56,12 @@ class Pool:
             started.pop()
 
     def map(
-        self, function: Callable[[Item, Worker], Answer], items: Sequence[Item], device: Device, count: int, depth: int = 1
+        self,
+        function: Callable[[Item, Worker], Answer],
+        items: Sequence[Item],
+        device: Device,
+        count: int,
+        depth: int = 1,
     ) -> Iterator[Answer]:
         """Each item's answer, as soon as it is known.
 
@@ -80,11 +84,6 @@ class Pool:
             if isinstance(answer := _next(answers), BaseException):
                 raise answer
             yield answer
-
-
-def cores() -> int:
-    """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _next(answers: "queue.SimpleQueue[Answer]") -> Answer:

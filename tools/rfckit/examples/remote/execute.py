@@ -66,7 +66,8 @@ class _ExampleProcess:
         self.file = self._write("example", {step["line"]: step["code"] for step in steps})
         self.files = {self.file: payload["path"]}
         self.code = "\n".join([payload["setup"], *(step["code"] for step in steps)])
-        self.capture, self.plots = Capture(self.folder, payload["output_kib"]), Plots(wanted=payload["plots"])
+        self.capture = Capture(self.folder, payload["output_kib"])
+        self.plots = Plots(wanted=payload["plots"], judged=payload["style"] != "scipy")  # scipy_doctest draws none
         self.failures = HiddenFailures(self.folder, self.files, payload["checked"], self.code)
         self.children = SpawnedChildren(self.file, payload)
         self.modules: dict[str, ModuleType] = {}

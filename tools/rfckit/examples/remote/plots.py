@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import importlib
 import io
 import sys
@@ -12,8 +13,10 @@ MAX_PLOTS = 20
 
 
 class Plots:
-    def __init__(self, *, wanted: bool) -> None:
-        self.wanted = wanted
+    """If figures are `judged`, one that cannot be drawn fails its example, also when they are not `wanted`."""
+
+    def __init__(self, *, wanted: bool, judged: bool) -> None:
+        self.wanted, self.judged = wanted, judged
         self.shown: list[str] = []  # PNG, in base 64
 
     def take_over_show(self) -> None:
@@ -26,9 +29,8 @@ class Plots:
 
     def show(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            for number in pyplot.get_fignums()[: MAX_PLOTS - len(self.shown)]:
-                # Drawn even if it is not wanted, so that saving a report changes no verdict.
-                pyplot.figure(number).savefig(image := io.BytesIO(), format="png", metadata={"Software": None})
-                if self.wanted:
-                    self.shown.append(base64.b64encode(image.getvalue()).decode())
+            for number in pyplot.get_fignums()[: MAX_PLOTS - len(self.shown)] if self.wanted or self.judged else ():
+                with contextlib.nullcontext() if self.judged else contextlib.suppress(Exception):
+                    pyplot.figure(number).savefig(image := io.BytesIO(), format="png", metadata={"Software": None})
+                    self.shown += [base64.b64encode(image.getvalue()).decode()] if self.wanted else []
             pyplot.close("all")

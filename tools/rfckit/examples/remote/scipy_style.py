@@ -1,4 +1,4 @@
-"""The job of `execute`, for the style `scipy`. A worker imports a job's module once, and so scipy_doctest too."""
+"""The job of `execute`, for the style `scipy`. A worker imports a job's module once, and so these too."""
 
 import contextlib
 
@@ -8,3 +8,5 @@ __all__ = ["run"]
 
 with contextlib.suppress(Exception):  # the job imports it again, and reports what goes wrong
     import scipy_doctest  # noqa: F401
+with contextlib.suppress(Exception):  # scipy_doctest also loads it, if it is there, before any example
+    import matplotlib.pyplot  # noqa: F401
