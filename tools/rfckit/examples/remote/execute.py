@@ -182,7 +182,7 @@ class _ExampleProcess:
 
     def _execute(self, step: dict[str, Any], namespace: dict[str, Any]) -> Any:
         """The value of the statement, if it is an expression at a prompt."""
-        body = ast.parse("\n" * (step["line"] - 1) + step["code"], self.file).body
+        body = self._parsed(step["code"], step["line"]).body
         if step["is_script"] or not body:
             return self._evaluate(ast.Module(body, []), "exec", namespace)
         last = body.pop().value if isinstance(body[-1], ast.Expr) else None
@@ -191,6 +191,12 @@ class _ExampleProcess:
         elif body:  # as at a prompt, where `for x in xs: x` shows each value
             self._evaluate(ast.Interactive(body), "single", namespace)
         return last and self._evaluate(ast.Expression(last), "eval", namespace)
+
+    def _parsed(self, code: str, line: int) -> ast.Module:
+        """With the line numbers of the file. Thousands of blank lines are slow to parse, so only an error gets them."""
+        with contextlib.suppress(SyntaxError):
+            return ast.increment_lineno(ast.parse(code, "<example>"), line - 1)
+        return ast.parse("\n" * (line - 1) + code, self.file)
 
     def _evaluate(self, tree: Any, mode: str, namespace: dict[str, Any]) -> Any:
         code = compile(tree, self.file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
