@@ -182,7 +182,7 @@ class _ExampleProcess:
 
     def _execute(self, step: dict[str, Any], namespace: dict[str, Any]) -> Any:
         """The value of the statement, if it is an expression at a prompt."""
-        body = self._parsed(step["code"], step["line"]).body
+        body: list[Any] = self._parsed(step["code"], step["line"]).body
         if step["is_script"] or not body:
             return self._evaluate(ast.Module(body, []), "exec", namespace)
         last = body.pop().value if isinstance(body[-1], ast.Expr) else None
