@@ -19,6 +19,8 @@ Role = Literal["front", "overview", "status", "survey", "naming", "design", "tes
 # What a sentence says of a name in it: nothing special; that it is an alias, a deliberate mistake, another design's, or
 # a parameter that the RFC adds.
 Sense = Literal["own", "alias", "mistake", "contrasted", "new"]
+# How a word is set. marked: as a code span; expression: it starts one; called: as "the parameter"; code: in a block.
+Style = Literal["plain", "marked", "expression", "called", "code"]
 
 
 class Word(NamedTuple):
@@ -122,8 +124,7 @@ class Term(NamedTuple):
 
     name: Word
     role: Role
-    # marked: it is a code span; expression: it starts one; called: said to be a parameter; code: in a code block
-    style: Literal["plain", "marked", "expression", "called", "code"]
+    style: Style
     sense: Sense = "own"
 
     @property

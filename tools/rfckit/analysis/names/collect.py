@@ -46,26 +46,23 @@ def statements_of(proposal: Proposal, profile: Profile) -> Iterator[list[Stateme
         method = f"{profile.receiver}.{last_part(best.api)}"  # one without a signature of its own takes the function's
         method = "" if any(each.api == method for each in proposal.proposes) else method
         # Where no API is named, two definitions of one name may be any two functions.
-        ordered = [
-            best,
-            *(each for each in signatures if each is not best and (proposal.names or best.form == "stated")),
-        ]
+        others = [each for each in signatures if each is not best and (proposal.names or best.form == "stated")]
+        lists = [each for each in proposal.parameter_lists if any(one.api == best.api for one in each.signatures)]
         yield [
-            *(each for signature in ordered for each in _of_signature(signature, best, proposal, profile)),
+            *(each for signature in (best, *others) for each in _of_signature(signature, best, proposal, profile)),
             *(each for other in proposal.proposes for each in _of_relative(other, best, proposal, profile)),
-            *(
-                of_list(each, best.api)
-                for each in proposal.parameter_lists
-                if any(s.api == best.api for s in each.signatures)
-            ),
+            *(of_list(each, best.api) for each in lists),
             *(_of_call(each) for each in proposal.calls if each.api in (best.api, method)),
         ]
     operators: dict[str, list[Statement]] = {}  # a backward operator repeats its forward one
     for each in (each for each in proposal.signatures if each.form == "operator"):
-        operators.setdefault(each.api, []).append(
-            Statement("operator", each.api, each.params, each.name.span, "required")
-        )
+        statement = Statement("operator", each.api, each.params, each.name.span, "required")
+        operators.setdefault(each.api, []).append(statement)
     yield from operators.values()
+
+
+def form_of(signature: Signature, proposal: Proposal) -> Form:
+    return "implementation" if signature in proposal.implementation else signature.form
 
 
 def of_signature(signature: Signature, form: Form, profile: Profile) -> Statement:
@@ -79,19 +76,10 @@ def _of_signature(signature: Signature, best: Signature, proposal: Proposal, pro
     api, span = signature.api, signature.name.span
     if signature.form == "sketch" or _is_call(signature, best):  # then only its keywords name parameters
         keywords = [replace(each, default="...") for each in signature.params if each.default]
-        yield Statement(
-            "sketch",
-            api,
-            signature.params if signature is best else keywords,
-            span,
-            "none",
-            signature is best,
-            is_ordered=False,
-        )
+        params = signature.params if signature is best else keywords
+        yield Statement("sketch", api, params, span, "none", is_open=signature is best, is_ordered=False)
     elif signature.form != "operator":
-        statement = of_signature(
-            signature, "implementation" if signature in proposal.implementation else signature.form, profile
-        )
+        statement = of_signature(signature, form_of(signature, proposal), profile)
         is_shorthand = signature.form == best.form == "stated" and best.shows_defaults > signature.shows_defaults
         yield dataclasses.replace(statement, owes="none") if is_shorthand else statement
     elif {*best.param_names} - {profile.trailing_name} == {*signature.param_names}:
@@ -119,9 +107,8 @@ def _of_relative(other: Signature, function: Signature, proposal: Proposal, prof
     if mirrored_function(other, proposal, profile) is function and not other.is_open:
         implied = is_method(other.api, profile) and not repeats_receiver(other, function)
         params = (*function.params[:implied], *other.params)
-        yield Statement(
-            "mirror", other.api, params, other.name.span, "required", tolerated=frozenset([profile.trailing_name or ""])
-        )
+        trailing = frozenset([profile.trailing_name or ""])
+        yield Statement("mirror", other.api, params, other.name.span, "required", tolerated=trailing)
     elif is_class_name(other.api) and not is_class_name(function.api):
         # Only values are compared: a function has `bias=None` where its layer has `bias=True`.
         valued = {each.name for each in function.params if each.default not in (None, "None")}
@@ -164,14 +151,8 @@ def _may_stand_for(default: str | None, described: str | None) -> bool:
 
 
 def _of_call(call: Call) -> Statement:
-    return Statement(
-        "call",
-        call.api,
-        [Parameter(name, "...", span=span) for name, span in call.keywords],
-        call.span,
-        "none",
-        is_ordered=False,
-    )
+    keywords = [Parameter(name, "...", span=span) for name, span in call.keywords]
+    return Statement("call", call.api, keywords, call.span, "none", is_ordered=False)
 
 
 def mirrored_function(signature: Signature, proposal: Proposal, profile: Profile) -> Signature | None:

@@ -16,12 +16,8 @@ _MOST_NAMES = 300  # beyond this, comparing each name with every other would be 
 
 class SpellingVote:
     def __init__(self, analysis: Analysis, declared: Mapping[str, Sequence[Place]], precedent: Precedent) -> None:
-        self.source, self.proposal, self.precedent, self.declared = (
-            analysis.source,
-            analysis.proposal,
-            precedent,
-            declared,
-        )
+        self.source, self.proposal = analysis.source, analysis.proposal
+        self.precedent, self.declared = precedent, declared
         self.names = list(declared)[:_MOST_NAMES]
         lists = [[entry.name.text for entry in each.entries] for each in self.proposal.parameter_lists]
         self.statements = [{*names} for names in (*lists, *(each.param_names for each in self.proposal.signatures))]
@@ -36,10 +32,9 @@ class SpellingVote:
         return {name: right for name in self.names if (right := self._correction(name))}
 
     def _correction(self, name: str) -> str | None:
+        standing = self._standing
         alike = (other for other in self.names if other != name and slips(name, other) is not None)
-        rivals = (
-            other for other in alike if self._may_be_one(name, other) and self._standing(other) > self._standing(name)
-        )
+        rivals = (each for each in alike if self._may_be_one(name, each) and standing(each) > standing(name))
         if better := closest(name, rivals):
             return better
         if self.precedent.is_known(name):
@@ -109,13 +104,8 @@ def _adds_word(name: str, other: str) -> bool:
 def _could_be_slip(name: str, other: str) -> bool:
     """Another first letter, a plural or a number makes another name more often than a slip."""
     adds_number = other[-1].isdigit() and other[-1] != name[-1]
-    if (
-        other[0] != name[0]
-        or not other.islower()
-        or other.rstrip("s") == name.rstrip("s")
-        or adds_number
-        or _adds_word(name, other)
-    ):
+    is_sibling = other.rstrip("s") == name.rstrip("s") or adds_number or _adds_word(name, other)
+    if other[0] != name[0] or not other.islower() or is_sibling:
         return False
     if slips(name, other) == 2 and "_" in other:  # they seldom make a word, as from `num_threads` to `num_heads`
         return not all(is_english(word) for word in words_of(name) if word not in words_of(other))

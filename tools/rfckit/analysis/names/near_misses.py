@@ -18,12 +18,11 @@ class NearMisses:
         self.catalogue, self.profile = catalogue, profile
         self.names = proposal.names[:100]
         self.functions = [each for each in self.names if not is_method(each, self.profile)]  # and classes
-        self.counts = Counter(each.name.text for each in proposal.mentions)
         self.roots = Counter(each.name.text.partition(".")[0] for each in proposal.mentions)
         self.proposed = set(proposal.names)
         self.recased = {_but_for_case(name): name for name in self.names}
         # A name that another framework has is a real one, even if this package lacks it.
-        self.foreign = {last_part(name) for name in self.counts if is_foreign(name, self.profile)}
+        self.foreign = {last_part(name) for (name, _), *_ in proposal.mentions if is_foreign(name, self.profile)}
 
     def meant(self, mention: Mention) -> str | None:
         name = mention.name.text
@@ -31,10 +30,10 @@ class NearMisses:
         if not in_package(full, self.profile):
             return self._with_root_mended(name)
         right = self._meant_in_package(full, mention)
-        same_module = right and module_of(full) == module_of(right)
-        if right and not same_module and name.partition(".")[0] in self.profile.import_names:
-            return name.partition(".")[0] + right.removeprefix(self.profile.package)
-        return name.removesuffix(last_part(name)) + last_part(right) if right and same_module else right
+        if right and module_of(full) == module_of(right):
+            return f"{module_of(name)}.{last_part(right)}"
+        root = name.partition(".")[0]
+        return root + right.removeprefix(self.profile.package) if right and root in self.profile.import_names else right
 
     def _meant_in_package(self, full: str, mention: Mention) -> str | None:
         if full in self.proposed or any(_lies_in(each, full) or _lies_in(full, each) for each in self.names):
@@ -50,18 +49,13 @@ class NearMisses:
         return existing if existing and existing.lower() == full.lower() else self._proposed(full) or existing
 
     def _with_root_mended(self, name: str) -> str | None:
-        """`paddel.zeros`, where `paddle.zeros` exists; `ttorch.div`, where the RFC otherwise says `torch`."""
+        """`paddel.zeros`, where `paddle.zeros` exists or is proposed."""
         profile = self.profile
         root, _, rest = name.partition(".")
         is_word = root.lower() in profile.frameworks or root.lower() in self.catalogue.words
-        if is_word or self.roots[root] >= _DELIBERATE:
+        right = None if is_word else closest(root, [profile.package, last_part(profile.receiver or "")])
+        if right is None or right.lower() == root.lower() or self.roots[root] >= _DELIBERATE:
             return None
-        right = closest(root, [profile.package, last_part(profile.receiver or ""), *profile.frameworks])
-        if right is None or right.lower() == root.lower():
-            return None
-        if right in profile.frameworks:
-            is_slip = self.roots[root] == 1 and self.roots[right] and set(root) == set(right)
-            return f"{right}.{rest}" if is_slip else None
         full = spelt_out(f"{right}.{rest}", profile)
         mirrors_proposed = is_method(full, profile) and last_part(full) in map(last_part, self.names)
         if self.catalogue.exists(full) or full in self.names or mirrors_proposed:

@@ -30,9 +30,8 @@ class SlotVote:
             # `**kwargs` may take the further item of a list, and a final `name` may be left out.
             by_place = statement.is_ordered and not (self.best.is_open and statement.owes == "none")
             spared = statement.tolerated.intersection(statement.excused).difference(each.name for each in params)
-            pairs = counterparts(
-                params, [p for p in standard if p.name not in spared], synonyms=known, by_place=by_place
-            )
+            owed = [each for each in standard if each.name not in spared]
+            pairs = counterparts(params, owed, synonyms=known, by_place=by_place)
             for param in params:
                 other = pairs.get(param.name, param)
                 key = other.name if param.stars or not other.stars else param.name
@@ -72,9 +71,8 @@ class SlotVote:
         name = next(iter(slot.values())).name  # a parameter under another name is reported for that alone
         for statement, param in (each for each in slot.items() if each[1].name == name):
             if param.default not in (None, "..."):
-                values[statement] = next(
-                    (v for v in values.values() if v and same_value(v, param.default)), param.default
-                )
+                alike = (each for each in values.values() if each and same_value(each, param.default))
+                values[statement] = next(alike, param.default)
             elif param.is_required and statement.form in _SIGNATURES and any(p.default for p in statement.params):
                 values[statement] = ""
         # Where a signature has `None` or nothing, a list may say what is used instead.

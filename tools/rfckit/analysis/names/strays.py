@@ -49,10 +49,8 @@ class Strays:
                 yield from self._leftover(name, own, terms, unused)
 
     def _dissent(self, kind: DissentKind, name: str, right: str | None, terms: Sequence[Term]) -> Dissent:
-        wrong = tuple(
-            Place(term.name.span, "prose")
-            for term in sorted(terms, key=lambda t: (t.style == "plain", t.role != "tests"))
-        )
+        surest_first = sorted(terms, key=lambda term: (term.style == "plain", term.role != "tests"))
+        wrong = tuple(Place(term.name.span, "prose") for term in surest_first)
         return Dissent(kind, name, right, wrong, (Place(self.params[right][1], "stated"),) if right else ())
 
     def _misspelt(self, name: str, terms: Sequence[Term]) -> str | None:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Proposal, Signature, Term, Word
 from rfckit.analysis.names.api_page import PageComparison, comparisons_of, mended_lists
-from rfckit.analysis.names.collect import LIGHT, Form, Statement, of_list, of_signature, statements_of
+from rfckit.analysis.names.collect import LIGHT, Statement, form_of, of_list, of_signature, statements_of
 from rfckit.analysis.names.corrections import SpellingVote
 from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first
 from rfckit.analysis.names.slots import SlotVote
@@ -73,15 +73,10 @@ class NameTable:
         unknown = strays.in_prose(self._terms, self._declared)
         merged: dict[object, Dissent] = {}
         for each in (*voted, *unbound, *unknown):
-            key = (
-                each.found
-                if each.kind not in ("missing", "default", "order", "stars")
-                else (*each[:3], each.wrong[0].span)
-            )
-            first = merged.setdefault(key, each)
-            merged[key] = (
-                first._replace(wrong=weightiest_first(first.wrong + each.wrong)) if first is not each else each
-            )
+            is_local = each.kind in ("missing", "default", "order", "stars")
+            key = (*each[:3], each.wrong[0].span) if is_local else each.found
+            if (first := merged.setdefault(key, each)) is not each:
+                merged[key] = first._replace(wrong=weightiest_first(first.wrong + each.wrong))
         return [self._with_prose(each) for each in merged.values()]
 
     def _misspellings(self) -> Iterator[Dissent]:
@@ -104,10 +99,8 @@ class NameTable:
         yield from statements_of(self._proposal, profile)
         if self.analysis.genre in ("api_page", "docstrings"):
             for listed in (each for each in mended_lists(self._proposal, self.page_comparisons) if each.signatures):
-                yield [
-                    of_signature(listed.signatures[0], "stated", profile),
-                    of_list(listed, listed.signatures[0].api),
-                ]
+                signature = listed.signatures[0]
+                yield [of_signature(signature, "stated", profile), of_list(listed, signature.api)]
 
     def _prior(self, api: str, name: str) -> float:
         """What the prose and the package add to a name's weight. A name that the naming guide rejects loses some."""
@@ -148,7 +141,7 @@ class NameTable:
         """The places of each name in a signature or a list."""
         places: dict[str, list[Place]] = {}
         for signature in (*self._proposal.signatures, *self._proposal.implementation):
-            form: Form = "implementation" if signature in self._proposal.implementation else signature.form
+            form = form_of(signature, self._proposal)
             for param in signature.params:
                 places.setdefault(param.name, []).append(Place(param.span, form, signature.api))
         for listed in (each for each in self._proposal.parameter_lists if each.signatures):

@@ -114,15 +114,13 @@ def _line_before(text: Excerpt, start: int) -> str:
 
 
 def _in_prose(text: Excerpt, signatures: Iterator[Signature], profile: Profile) -> Iterator[tuple[Signature, bool]]:
-    previous_end = None
+    previous_end, regex = None, profile.vocabulary.regex
     for signature in (each for each in signatures if each.name.text != "__init__"):
         start = text.index_at(signature.span.start)
         before = _WRAP.sub(" ", text.text[max(start - _LOOK_BACK, 0) : start]).rpartition("\n")[2]
-        follows = previous_end is not None and profile.vocabulary.regex(_CONTINUES).fullmatch(
-            text.text, previous_end, start
-        )
+        follows = previous_end is not None and regex(_CONTINUES).fullmatch(text.text, previous_end, start)
         is_anothers = voices_of(profile).other_prose.search(before[-30:])
-        presented = bool(follows or profile.vocabulary.regex(_PRESENTS).search(before)) and not is_anothers
+        presented = bool(follows or regex(_PRESENTS).search(before)) and not is_anothers
         previous_end = text.index_at(signature.span.end - 1) + 1 if presented else None
         yield signature, presented
 
@@ -137,10 +135,8 @@ def _in_code(code: Excerpt, signatures: Iterator[Signature], profile: Profile) -
         if (definition := _DEF.fullmatch(before)) and "." not in signature.name.text:
             owner = _enclosing_class(classes, start, indent=len(definition[1]))
             if api := _defined_api(signature.name.text, owner, bool(_TAKES_SELF.match(code.text, start)), profile):
-                yield (
-                    signature._replace(form="definition", api=api),
-                    not definition[1] or signature.name.text == "__init__",
-                )
+                presented = not definition[1] or signature.name.text == "__init__"
+                yield signature._replace(form="definition", api=api), presented
         elif not (is_example or signature.name.text == "__init__" or _is_class_header(before, signature)):
             yield signature, bool(profile.vocabulary.regex(_PRESENTS).search(before))
 

@@ -41,7 +41,6 @@ def _api_names(text: Excerpt, profile: Profile, *, bare: bool) -> Iterator[Namin
     rest = re.sub(r"<[^<>]*>", "", text.text)
     for name in sorted({each.name.text for each in found[:100]}, key=len, reverse=True):
         rest = rest.replace(name, "\0")
-    only_names = not profile.vocabulary.regex(r"(?i)<statements.title-words>|[\W_]").sub("", rest) and not re.search(
-        "\0 +\0", rest
-    )
+    other_words = profile.vocabulary.regex(r"(?i)<statements.title-words>|[\W_]").sub("", rest)
+    only_names = not other_words and not re.search("\0 +\0", rest)
     yield from (each for each in found if "." in each.dotted or (bare and only_names))

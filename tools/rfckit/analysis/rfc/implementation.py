@@ -24,9 +24,7 @@ def implementation_signatures(
         body = node.body if isinstance(node, ast.ClassDef) else []
         function = next((each for each in body if isinstance(each, ast.FunctionDef) and each.name == "__init__"), node)
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and isinstance(function, ast.FunctionDef):
-            name = next(
-                (name for name in names if last_part(name) == node.name and name.split(".")[-2][0].islower()), None
-            )
-            if name:
+            namesakes = (name for name in names if last_part(name) == node.name and name.split(".")[-2][0].islower())
+            if name := next(namesakes, None):
                 params = tuple(param.placed_at(row.span) for param in signature_of(function, text).params)
                 yield Signature(Word(node.name, row.span), params, row.span, "definition", name)

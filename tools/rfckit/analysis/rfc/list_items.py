@@ -82,11 +82,10 @@ class _Finder:
             return  # the values that a parameter takes
         has_signature = "(" in item.text[:60]
         is_within_list = self.current and depth == self.current.depth and paragraph.list_depth
+        listed = paragraph.opens_item or paragraph.quoted
         if self.vocabulary.regex(_ENDS_PARAMS).match(item.text):
             self.current, self.in_results = None, True
-        elif not self.in_results and (
-            entries := _entries(item, self.vocabulary, listed=paragraph.opens_item or paragraph.quoted)
-        ):
+        elif not self.in_results and (entries := _entries(item, self.vocabulary, listed)):
             if self.current is None or depth != self.current.depth:
                 self.current = Draft([], self.introduction, depth)
                 self.drafts.append(self.current)
@@ -100,11 +99,9 @@ class _Finder:
 def _entries(item: Excerpt, vocabulary: Vocabulary, listed: bool) -> list[Entry]:
     """Outside a list, a name that starts a sentence is no entry unless a colon, a dash or a bracket follows it."""
     entries = read_entry(item, vocabulary)
-    if not entries or (
-        vocabulary.regex(_ANNOUNCES).fullmatch(entries[0].name.text) and not entries[0].description.text.strip(":： ")
-    ):
-        return []
-    return entries if listed or entries[0].description.text.startswith(tuple("(（:：–—-")) else []
+    name, description = (entries[0].name.text, entries[0].description.text) if entries else ("", "")
+    is_label = vocabulary.regex(_ANNOUNCES).fullmatch(name) and not description.strip(":： ")
+    return entries if not is_label and (listed or description.startswith(tuple("(（:：–—-"))) else []
 
 
 def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
@@ -115,17 +112,13 @@ def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
     names = next((each for each in columns if 2 * len({e[0].name.text for e in each if e}) > len(rows)), None)
     if len(header) < 2 or names is None or "API" in header[0]:
         return
-    column = next(
-        (i for i, label in enumerate(header) if vocabulary.regex("(?i)<parameters.default-column>").search(label)), None
-    )
+    says_default = vocabulary.regex("(?i)<parameters.default-column>").search
+    column = next((index for index, label in enumerate(header) if says_default(label)), None)
     for row, entries in zip(rows, names, strict=True):
         description = row.cells[-1].text
         value = None if column is None else row.cells[column].text.stripped("`* ")
-        default = (
-            Word(value.text, value.span)
-            if value and _VALUE.match(value.text)
-            else stated_default(description, vocabulary)
-        )
+        in_column = Word(value.text, value.span) if value and _VALUE.match(value.text) else None
+        default = in_column or stated_default(description, vocabulary)
         yield from (Entry(each.name, description, default) for each in entries)
 
 
@@ -144,7 +137,6 @@ def _docstring_lists(code: Excerpt, vocabulary: Vocabulary) -> list[Draft]:
         elif is_open and text:
             indent = depth if indent is None else indent
             is_open = depth >= indent and not vocabulary.regex(_ENDS_PARAMS).match(text) and '"""' not in text
-            drafts[-1].entries.extend(
-                _entries(line.stripped(), vocabulary, listed=False) if is_open and depth == indent else ()
-            )
+            if is_open and depth == indent:
+                drafts[-1].entries.extend(_entries(line.stripped(), vocabulary, listed=False))
     return drafts

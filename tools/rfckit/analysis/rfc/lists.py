@@ -31,14 +31,7 @@ def read_parameter_lists(
     run: Sequence[Signature] = []  # the signatures since the last list that had any before it
     taken = 0
     headings = [each.block for each in passages if isinstance(each.block, Heading)]
-    calls = (
-        read_signatures(excerpt_of(source, Span(0, len(source.text))), _CALLED.__contains__)
-        if any(f"def {each}" in source.text for each in _CALLED)
-        else ()
-    )
-    call_inputs = frozenset(name for each in calls for name in each.param_names).union(
-        profile.vocabulary.words("parameters.call-inputs")
-    )
+    call_inputs, regex = _call_inputs(source, profile), profile.vocabulary.regex
     for draft in find_lists(passages, profile.vocabulary) if described else ():
         span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
         upto = bisect_left(starts, span.start)
@@ -53,12 +46,17 @@ def read_parameter_lists(
         entries = _parameter_entries(draft, owners, profile)
         if owners and entries:
             around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
-            implied = (
-                owners[0].param_names
-                if profile.vocabulary.regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
-                else []
-            )
+            is_addition = regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
+            implied = owners[0].param_names if is_addition else []
             yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]), call_inputs)
+
+
+def _call_inputs(source: Source, profile: Profile) -> frozenset[str]:
+    """What a layer is called with: the usual names, and those of any `forward` or `__call__`."""
+    is_defined = any(f"def {each}" in source.text for each in _CALLED)
+    calls = read_signatures(excerpt_of(source, Span(0, len(source.text))), _CALLED.__contains__) if is_defined else ()
+    usual = profile.vocabulary.words("parameters.call-inputs")
+    return frozenset(name for each in calls for name in each.param_names).union(usual)
 
 
 def _is_of_kernel(draft: Draft, heading: Heading | None, last_signature: int, profile: Profile) -> bool:
@@ -79,11 +77,8 @@ def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profi
     )
 
     def is_other(entry: Entry) -> bool:
-        name, is_result = (
-            entry.name.text,
-            bool(profile.vocabulary.regex(_DESCRIBES_RESULT).match(entry.description.text)),
-        )
-        return is_result or name.lower() in others or bool(voices_of(profile).other_prose.fullmatch(name))
+        name, is_result = entry.name.text, profile.vocabulary.regex(_DESCRIBES_RESULT).match(entry.description.text)
+        return bool(is_result or name.lower() in others or voices_of(profile).other_prose.fullmatch(name))
 
     return tuple(each for each in draft.entries if each.name.text in known or not is_other(each))
 

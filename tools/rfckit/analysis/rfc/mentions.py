@@ -28,12 +28,8 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
             texts = [inline.text for inline in inlines_of(block)]
         for text in texts:
             for match in _DOTTED.finditer(text.text) if _DOT_IN_NAME.search(text.text) else ():
-                name = match[0]
-                if (
-                    match[1]
-                    and _is_like(name.partition(".")[0], roots)
-                    and not _FILE_OR_HOST.fullmatch(last_part(name))
-                ):
+                name, root = match[0], match[0].partition(".")[0]
+                if match[1] and _is_like(root, roots) and not _FILE_OR_HOST.fullmatch(last_part(name)):
                     yield Mention(Word(name, text.span_of(*match.span())), isinstance(block, Code), role)
 
 

@@ -104,6 +104,5 @@ def _speaks_of_other(text: str, profile: Profile) -> bool:
     other = voices.other_prose.search(text)
     if other is None or voices.own_prose.search(text):
         return False
-    return not regex("(?i)<statements.modelled-on>").search(text) or bool(
-        regex(r" ?<statements.its-source>[:：]\s*$").match(text, other.end())
-    )
+    is_its_source = regex(r" ?<statements.its-source>[:：]\s*$").match(text, other.end())
+    return bool(is_its_source) or not regex("(?i)<statements.modelled-on>").search(text)

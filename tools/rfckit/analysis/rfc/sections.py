@@ -18,6 +18,7 @@ def read_sections(document: Document, title: Heading | None, vocabulary: Vocabul
     headings = [block for block in document.blocks if isinstance(block, Heading) and block is not title]
     ends = [*(heading.span.start for heading in headings), len(document.source.text) + 1]
     yield Section(Span(0, ends[0]), None, "front")
+    is_own_naming = vocabulary.regex("<sections.own-naming>").search
     chapter: Heading | None = None
     role: Role = "front"
     naming_level = 0  # of the naming subsection that we are in, if any
@@ -25,9 +26,7 @@ def read_sections(document: Document, title: Heading | None, vocabulary: Vocabul
         named = _named_role(heading.inline.text.text, vocabulary)
         if _opens_chapter(heading, named, chapter, vocabulary):
             chapter, role = heading, "design" if named == "naming" else named or "other"
-        if named == "naming" and (
-            role != "survey" or vocabulary.regex("<sections.own-naming>").search(heading.inline.text.text)
-        ):
+        if named == "naming" and (role != "survey" or is_own_naming(heading.inline.text.text)):
             is_nested = 0 < naming_level < heading.level
             role, naming_level = "design", naming_level if is_nested else heading.level
         elif heading.level <= naming_level or chapter is heading:

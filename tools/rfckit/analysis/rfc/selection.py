@@ -99,11 +99,8 @@ def _presents_an_api(candidate: Candidate, topic: Topic, profile: Profile) -> bo
         return False
     if "." not in name:
         return topic.covers(name)
-    return (
-        root == profile.package
-        or is_slip_for_package(root, profile)
-        or (root.islower() and in_file_name(name, topic.file))
-    )
+    is_ours = root == profile.package or is_slip_for_package(root, profile)
+    return is_ours or (root.islower() and in_file_name(name, topic.file))
 
 
 def _pasted(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> Iterator[Signature]:
@@ -135,10 +132,9 @@ def _may_state(candidate: Candidate, *, is_first: bool) -> bool:
 def overloaded_apis(source: Source, signatures: Sequence[Signature], profile: Profile) -> Iterator[str]:
     """The APIs with signatures of one form that are announced as overloads or as alternatives."""
     seen: dict[tuple[str, str], Signature] = {}
+    variants = profile.vocabulary.regex("<statements.variants>")
     for each in (each for each in signatures if each.form in ("stated", "definition")):
         first = seen.setdefault((each.api, each.form), each)
         starts = (first.span.start, each.span.start) if first is not each else ()
-        if any(
-            profile.vocabulary.regex("<statements.variants>").search(source.text, max(at - 120, 0), at) for at in starts
-        ):
+        if any(variants.search(source.text, max(at - 120, 0), at) for at in starts):
             yield each.api

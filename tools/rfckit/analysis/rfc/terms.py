@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
-from rfckit.analysis.model import Role, Sense, Signature, Term, Word
+from rfckit.analysis.model import Role, Sense, Signature, Style, Term, Word
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
@@ -90,12 +90,8 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
                 called = may_call and _is_called_parameter(text, word, profile)
                 sense = senses.of(word.start() - sentence.start(), word.end() - sentence.start())
                 is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
-                yield Term(
-                    name,
-                    role,
-                    "called" if called else "marked" if is_whole else "expression" if code else "plain",
-                    sense,
-                )
+                style: Style = "called" if called else "marked" if is_whole else "expression" if code else "plain"
+                yield Term(name, role, style, sense)
 
 
 class _Senses:
@@ -110,9 +106,8 @@ class _Senses:
 
     def of(self, start: int, end: int) -> Sense:
         """The sense of the name at `sentence[start:end]`. A later clause that compares or denies is not about it."""
-        if self.sense == "contrasted" and self.regex(r"<senses.becomes>[ `*]*$").search(
-            self.sentence, max(start - 16, 0), start
-        ):
+        before = self.sentence[max(start - 16, 0) : start]
+        if self.sense == "contrasted" and self.regex(r"<senses.becomes>[ `*]*$").search(before):
             return "own"
         if self.sense != "own" or self.other is self.denial is None:
             return self.sense

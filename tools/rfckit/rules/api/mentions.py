@@ -14,7 +14,7 @@ from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of
 
-_ENGLISH = re.compile(r"\b[a-z]+ [a-z]+ [a-z]+\b")
+_ENGLISH = re.compile(r"\b[a-z]+ [a-z]+\b")
 
 
 @rule("warning")
@@ -77,19 +77,10 @@ def _bare_slips(context: Context) -> Iterator[tuple[Word, str]]:
     proposal = context.proposal
     own = [last_part(name) for name in proposal.names[:100] if len(last_part(name)) >= 8]
     real = {key_of(each.name.text) for each in proposal.mentions} | {key_of(name) for name in own}
-    for word in (
-        term.name
-        for term in proposal.terms
-        if own and len(term.name.text) >= 7 and term.name.text not in proposal.variables
-    ):
+    for word in (term.name for term in proposal.terms if own and len(term.name.text) >= 7):
         name = word.text
-        right = closest(name, own) if key_of(name) not in real else None
-        if (
-            right
-            and is_typing_slip(name, right)
-            and not context.names.precedent.is_known(name)
-            and not is_english(name)
-        ):
+        right = closest(name, own) if key_of(name) not in real and name not in proposal.variables else None
+        if right and is_typing_slip(name, right) and not (context.names.precedent.is_known(name) or is_english(name)):
             yield word, right
 
 

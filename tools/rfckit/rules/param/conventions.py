@@ -15,10 +15,8 @@ from rfckit.spelling import is_class_name
 
 def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Parameter]]:
     """Each with its API, its siblings and its position in the function. Misspelt ones are another rule's."""
-    proposal, corrections = (
-        context.proposal,
-        {each.found for each in context.names.dissent if each.kind in ("misspelt", "name")},
-    )
+    proposal = context.proposal
+    corrections = {each.found for each in context.names.dissent if each.kind in ("misspelt", "name")}
     operators = [each for each in proposal.signatures if each.form == "operator"]
     for signature in proposal.proposes or operators[: bool(proposal.names)]:
         is_ours = signature.form == "operator" or in_package(signature.api, context.project.profile)
@@ -66,9 +64,8 @@ def param_convention(context: Context) -> Iterator[Problem]:
         name, span = param.name, param.span
         if better := precedent.preferred(name, position, api, siblings):
             message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
-            yield Problem(
-                span, message, name, better, precedent.evidence(better, api), _renaming(name, better, context)
-            )
+            fix = _renaming(name, better, context)
+            yield Problem(span, message, name, better, precedent.evidence(better, api), fix)
 
 
 @rule("warning")

@@ -134,14 +134,8 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
         seen = set()
         for name, span in ((param.name, param.span) for param in signature.params):
             if name in seen:
-                yield Problem(
-                    span,
-                    Text(
-                        f"`{name}` stands twice in the signature; rename or remove one",
-                        f"`{name}` 在签名中出现了两次，请改名或删去一个",
-                    ),
-                    name,
-                )
+                english = f"`{name}` stands twice in the signature; rename or remove one"
+                yield Problem(span, Text(english, f"`{name}` 在签名中出现了两次，请改名或删去一个"), name)
             seen.add(name)
 
 

@@ -63,11 +63,8 @@ def param_misspelt_value(context: Context) -> Iterator[Problem]:
         name = word.text
         right = closest(name, _CONSTANTS) if name.istitle() or name.lower() in ("true", "false") else None
         # In prose only swapped letters count.
-        if (
-            right
-            and (word in defaults or sorted(right) == sorted(name))
-            and not is_discussed(word.span, context.names, 0)
-        ):
+        is_slip = right and (word in defaults or sorted(right) == sorted(name))
+        if right and is_slip and not is_discussed(word.span, context.names, 0):
             is_word = name.lower() != right.lower() and (name.lower() in context.catalogue.words or is_english(name))
             wrong.setdefault((name, right), []).extend(() if is_word else [word.span])
     for (name, right), spans in (each for each in wrong.items() if each[1]):
