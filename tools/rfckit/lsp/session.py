@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rfckit.analysis.implemented import rfcs_implemented_by
 from rfckit.api.store import load_catalogue
 from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.discovery import matches_any, would_find
@@ -111,15 +112,9 @@ class Session:
 
     def rfc_implemented_by(self, path: Path, linter: Linter) -> Context | None:
         """The RFC, open or beside it or one folder up, that names `path` as its reference implementation."""
-        near = (folder / name for folder in path.parents[:2] for name in self.tree.names_in(folder))
-        for rfc in (each for each in (*self.tree.buffers, *near) if each.suffix.lower() == ".md"):
-            try:
-                source = self.tree.read(rfc)
-            except RfckitError:
-                continue
-            if path.name in source.text and linted_implementation(context := linter.read(source)) == path:
-                return context
-        return None
+        rfcs = rfcs_implemented_by(path, linter.project, self.tree, first=self.tree.buffers)
+        contexts = (Context(analysis, linter.catalogue) for analysis in rfcs)
+        return next((context for context in contexts if linted_implementation(context) == path), None)
 
     def _forget(self, paths: set[Path]) -> set[Path]:
         self._checked = {path: seen for path, seen in self._checked.items() if path not in paths}
