@@ -25,6 +25,8 @@ def run(options: argparse.Namespace) -> int:
     except ModuleNotFoundError as error:
         raise RfckitError(f"the server needs `{error.name}`; run `pip install 'rfckit[lsp]'`") from None
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
+    # Editors often cancel a request that has just been answered, and show each line of the log as an error.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(lambda record: "Cancel notification" not in str(record.msg))
     # The protocol gets the streams to itself: whatever a rule or a child process prints goes to the log.
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
