@@ -90,6 +90,14 @@ def test_the_metadata_moves_to_the_card(site, name, label, value, link):
     assert page.article.text.strip().startswith(("Abstract#", "Summary#"))
 
 
+def test_the_options_of_rest_markup_are_no_rows_of_the_card(publish):
+    markup = (
+        ".. role:: py(code)\n   :language: python\n\n.. |badge| image:: https://a.org/b.svg\n   :target: https://a.org"
+    )
+    page = publish({"rfcs/rfc.rst": f"Title\n=====\n\n:Author: Ann\n\n{markup}\n\n:Status: Draft\n"}).page()
+    assert [label.text for label in page.select(".rfc-card dl:first-child dt")] == ["Author", "Status"]
+
+
 def test_rest_is_published_under_the_same_guards(site):
     prose = site.prose("nep-0010")
     assert (site.status, prose.find("a", string="the other")["href"]) == (0, "a.html")

@@ -17,6 +17,7 @@ _LABELLED = re.compile(
     r"|[*_]{0,2}\w[^:：`\[\]]{0,40}(?:：|:(?!//|:))[*_]{0,2})"
 )
 _ITEM = re.compile(r"[ >]*[-*+] +")
+_WITH_OPTIONS = re.compile(r"\.\. .*(?:\n[ \t]+\S.*)+")  # as in a substitution, which is no block of the document
 _IGNORED = re.compile(r"[\s>]*(?:\.\. .*|[-=*_]{3,}\s*)?")  # a blank line, a reST label or a rule
 
 
@@ -47,6 +48,8 @@ def labelled_lines(document: Document, is_label: Callable[[str], bool]) -> Itera
             span = found.span
         elif isinstance(block, Html | Directive) or (isinstance(block, Heading) and not seen_title):
             span, seen_title = block.span, seen_title or isinstance(block, Heading)
+        elif markup := _WITH_OPTIONS.match(source.text, span.start):
+            span = Span(*markup.span())
         elif not isinstance(block, Heading) and (match := _LABELLED.match(source.text, *span)):
             span = Span(span.start, _value_end(source, line, match))
             yield Labelled(
