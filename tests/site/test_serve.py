@@ -1,16 +1,19 @@
 """`--serve` survives what editors and git do to files."""
 
 import base64
+import mimetypes
 import re
 import shutil
 import subprocess
 import sys
 import threading
+from functools import partial
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
 
-from rfckit.site.serve import Watch
+from rfckit.site.serve import Watch, _Handler, _Server
 
 expect.set_options(timeout=60_000)
 
@@ -49,6 +52,20 @@ def test_an_open_page_follows_its_files(tmp_path, browser):
             expect(page.locator("h1")).to_have_text("Back")
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("a.js", "text/javascript"), ("a.css", "text/css"), ("a.SVG", "image/svg+xml"), ("a.html", "text/html")],
+)
+def test_a_files_type_does_not_come_from_the_registry_of_windows(tmp_path, monkeypatch, name, kind):
+    for guess in ("guess_type", "guess_file_type"):  # the second is new in Python 3.13
+        monkeypatch.setattr(mimetypes, guess, lambda *_, **__: ("text/plain", None), raising=False)
+    (tmp_path / name).touch()
+    with _Server(("127.0.0.1", 0), partial(_Handler, directory=tmp_path)) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with urlopen(f"http://127.0.0.1:{server.server_port}/{name}") as reply:
+            assert reply.headers.get_content_type() == kind
 
 
 def save_by_rename(file):
