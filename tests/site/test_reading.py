@@ -31,6 +31,8 @@ print(a +)
 ```
 """
 PRINTED = f"$${WIDE}$$\n\n- ${WIDE}$\n\n<details><summary>More</summary>Folded</details>\n\n```\n{'w' * 300}\n```\n\n"
+PRINTED += f"[docs](https://example.org/a) https://example.org/文\n\n| Device | b |\n|-|-|\n| c | {'word ' * 90} |\n\n"
+PRINTED += f"{'| column ' * 20}|\n{'|-' * 20}|\n\n"
 FILES = {
     "rfcs/a/scatter.md": rfc("paddle.scatter", "安(ann)", "One line. 散布"),
     "rfcs/a/masked.md": rfc(
@@ -184,6 +186,23 @@ def test_print_loses_nothing(site, visit):
     )
     assert max(rights) <= 700
     assert page.evaluate("[...document.querySelectorAll('article pre')].every((each) => each.scrollWidth <= 700)")
+    word = page.get_by_role("columnheader", name="Device")
+    assert word.bounding_box()["height"] < 40  # one line, though its neighbour wants all the room
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    after = "(links) => links.map((each) => getComputedStyle(each, '::after').content)"
+    assert page.locator("article p a").evaluate_all(after) == ['" <https://example.org/a>"', "none"]
+
+
+def test_print_keeps_what_is_marked_and_shows_a_filter(site, visit):
+    page = visit(site, "b/flawed.html")
+    page.emulate_media(media="print")
+    expect(page.locator(".rfc-finding mark").first).to_have_css("print-color-adjust", "exact")
+    expect(page.locator(".rfc-finding mark").first).to_have_css("font-weight", "700")
+    index = page.url.replace("b/flawed", "index")
+    page.goto(index)
+    expect(page.locator(".rfc-filters")).to_be_hidden()
+    page.goto(f"{index}?area=a")
+    expect(page.locator(".rfc-filters output")).to_be_visible()
 
 
 def test_the_site_can_speak_chinese(publish, visit):

@@ -73,11 +73,15 @@
     addEventListener("hashchange", () => lines.forEach((line) => line.classList.remove("rfc-chosen")));
   }
 
-  // Paper cannot scroll or unfold. So a formula is told its width, by which the style sheet shrinks it to the page.
+  // Paper cannot scroll, unfold or follow a link. A formula is told its width, by which the style sheet shrinks it.
   function readyForPrint() {
     const shut = [...document.querySelectorAll(".rfc-prose details:not([open])")];
     for (const each of shut) each.open = true;
     measureFormulas();
+    for (const link of document.querySelectorAll(":is(.rfc-prose, .rfc-card) a[href^='http']")) {
+      const address = link.getAttribute("href");
+      if (![link.textContent, encodeURI(link.textContent)].includes(address)) link.dataset.address = address;
+    }
     addEventListener("afterprint", () => shut.forEach((each) => (each.open = false)), { once: true });
   }
 
