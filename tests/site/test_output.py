@@ -2,6 +2,7 @@
 
 import errno
 import json
+import multiprocessing
 import os
 import random
 import shutil
@@ -10,6 +11,9 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from rfckit import parallel
+from rfckit.site import page_reader, reading
 
 NAMES = ("nanmean", "take", "area/nansum", "area/wave")
 
@@ -98,6 +102,25 @@ def test_an_incremental_site_equals_a_cold_one(publish, tmp_path, sites_cache, s
         site, cold = publish({}), publish({}, output=f"cold{step}")
         assert (site.status, cold.status) == (0, 0), site.errors
         assert differing(contents(site.folder), contents(cold.folder)) == []
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
+def test_other_processes_make_the_same_site_and_what_they_record_holds(publish, tmp_path, monkeypatch, method):
+    chance = random.Random(0)
+    files = {f"rfcs/{name}.md": some_rfc(chance, name) for name in NAMES}
+    files |= {"rfcs/picture.png": "a = 0", "rfcs/bad.md": b"\xff\0", "rfcs/r.rst": "R\n=\n\n.. image:: picture.png\n"}
+    alone = publish(files, "--jobs=1", output="alone")
+    monkeypatch.setattr(parallel, "START_METHOD", method)
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "PAGES_FOR_A_PROCESS", 1)
+        here, read_page = [], page_reader.read_page
+        patch.setattr(page_reader, "read_page", lambda *given: here.append(given) or read_page(*given))
+        shared = publish({}, "--jobs=2")
+    assert (shared.status, shared.errors, here) == (2, alone.errors, [])
+    assert differing(contents(shared.folder), contents(alone.folder)) == []
+    (tmp_path / "rfcs/picture.png").unlink()
+    assert differing(contents(publish({}).folder), contents(publish({}, output="cold").folder)) == []
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,6 +1,8 @@
 """Measures `rfckit html` on the corpus's RFCs against stock Sphinx and MyST, and checks what it built.
 
-The baseline has pydata-sphinx-theme, no sidebar, no toctree and no search. Needs `os.wait4`, so not Windows.
+The baseline has pydata-sphinx-theme, no sidebar, no toctree and no search. Each side has its default number of
+processes: one for Sphinx, and one for each core for rfckit. So the ratio of CPU time is shown too. The cold build has
+nothing cached but the index of the API. Needs `os.wait4`, so not Windows.
 
 Example:
   python tools/benchmarks/site.py --corpus ../shared/corpus --ten-times
@@ -142,7 +144,7 @@ def main() -> int:
         stock = stock_build(rfcs)
         print(f"       stock Sphinx and MyST {stock}", flush=True)
         cold = measure("rfckit", "html", source, site)
-        rights = [compare("cold build", cold, "stock", stock, 1.25), *check_site(site)]
+        rights = [compare("cold build", cold, "stock", stock, 0.45), *check_site(site)]
         again = sorted(rebuild(source, site, number) for number in range(5))[2]
         rights.append(compare("rebuild after one edit", again, "the cold build", cold, 0.2))
         rights += ten_times(rfcs, cold) if options.ten_times else []

@@ -12,7 +12,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rfckit.cli.jobs import add_jobs
 from rfckit.documents.source import display_path
+from rfckit.parallel import cores
 from rfckit.site.build import BuildRequest, build_site, project_for
 from rfckit.site.serve import Watch, serve
 
@@ -33,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     parser.add_argument("--base", metavar="REF", help="a pull request's preview: open on what changed since REF")
     parser.add_argument("--sphinx-conf", type=Path, metavar="FILE", help="run this conf.py, and build its pages too")
+    add_jobs(parser)
     parser.add_argument("--strict", action="store_true", help="exit with status 1 on a warning")
     parser.add_argument("--serve", action="store_true", help="then serve the site, and build it again on each save")
     parser.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
@@ -41,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     reports = {command: getattr(options, f"{command}_report") for command in _REPORTING}
     project = project_for(options.source, options.config)
-    request = BuildRequest(options.source, options.output, project, reports, options.sphinx_conf, options.base)
+    jobs = options.jobs or cores()
+    request = BuildRequest(options.source, options.output, project, reports, options.sphinx_conf, options.base, jobs)
     watch = Watch(request.inputs, request.output) if options.serve else None  # before the build, to miss no save
     built = build_site(request)
     for warning in built.warnings:
@@ -60,5 +64,5 @@ def _command(request: BuildRequest) -> list[str]:
     """Each rebuild is a new process, which sees changed settings and code, and whose failure ends nothing."""
     named = [("config", request.project.settings_file), ("sphinx-conf", request.sphinx_conf)]
     named += [(f"{command}-report", file) for command, files in request.reports.items() for file in files]
-    flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base)) if value]
+    flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base), ("jobs", request.jobs)) if value]
     return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]

@@ -23,8 +23,21 @@ def page_title(title: str, theme: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class HtmlUris:
+    """Answers as Sphinx's builder `html` does. Unlike that, it can be sent to another process."""
+
+    suffix: str
+
+    def get_target_uri(self, name: str) -> str:
+        return quote(name) + self.suffix
+
+    def get_relative_uri(self, here: str, name: str) -> str:
+        return relative_uri(self.get_target_uri(here), self.get_target_uri(name))
+
+
+@dataclass(frozen=True, slots=True)
 class Addresses:
-    builder: Builder
+    builder: Builder | HtmlUris
     here: str  # a page's name
     index: str  # the name of the page that lists every RFC
     source_url: str | None  # ends with `/`

@@ -72,7 +72,7 @@ def _keep_returns_whole(app: Sphinx, kind: str, name: str, value: object, option
 
 def _api_page_of(site: Site, docname: str) -> ApiPage | None:
     """The page for an RFC's implementation. None unless both lie under the settings file that turned autodoc on."""
-    tree, trusted = site.new_tree(), os.path.realpath(site.project.root)
+    tree, trusted = site.folder.new_tree(site.project), os.path.realpath(site.project.root)
     if not Path(os.path.realpath(site.documents.rfcs[docname])).is_relative_to(trusted):
         return None
     try:

@@ -36,6 +36,7 @@ class BuildRequest(NamedTuple):
     reports: dict[str, list[Path]]  # by the command that saved them
     sphinx_conf: Path | None = None
     base: str | None = None  # a git ref, for a pull request's preview
+    jobs: int = 1  # the most processes that read RFCs
 
     def inputs(self) -> list[Path]:
         """The files and folders that `--serve` watches, whether or not they exist yet."""
@@ -113,6 +114,7 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
         "rfckit_output": os.path.realpath(request.output),
         "rfckit_settings": request.project,
         "rfckit_base": request.base or "",
+        "rfckit_jobs": request.jobs,
         "show_warning_types": bool(request.sphinx_conf),
     }
     for command, files in request.reports.items():

@@ -8,15 +8,27 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from docutils import nodes
+from sphinx.parsers import Parser
 from sphinx.project import Project
 
 from rfckit.documents.read import KINDS
 from rfckit.site.addresses import page_name
 from rfckit.site.indexes import FAILURES, INDEXES
 
-_BLANK = Path(__file__).with_name("blank.md")
+_BLANK = Path(__file__).with_name("blank.unparsed")
+_BLANK_MARKDOWN = _BLANK.with_suffix(".md")  # for an API page, which is given its text later
 _RESERVED = frozenset({"index", "search", "genindex", "py-modindex", FAILURES, *INDEXES})
 _OUR_FOLDERS = ("_files/", "_rules/", "_changes/")
+
+
+class BlankParser(Parser):
+    """Parses the empty file. MyST would take longer to set itself up for each RFC than Sphinx needs for the rest."""
+
+    suffix, supported = _BLANK.suffix, ("rfckit-blank",)
+
+    def parse(self, inputstring: str, document: nodes.document) -> None:
+        """There is nothing to add to `document`."""
 
 
 class Documents(Project):
@@ -56,7 +68,9 @@ class Documents(Project):
         return self._by_path.get(Path(os.path.normpath(self.srcdir / filename))) or super().path2doc(filename)
 
     def doc2path(self, docname: str, absolute: bool) -> Path:  # type: ignore[override]  # Sphinx names a private Path
-        return _BLANK if docname in self.blanks else super().doc2path(docname, absolute)
+        if docname not in self.blanks:
+            return super().doc2path(docname, absolute)
+        return _BLANK_MARKDOWN if docname in self.api_pages else _BLANK
 
     def _is_free(self, docname: str) -> bool:
         return docname not in _RESERVED and docname not in self.blanks and docname not in self.docnames

@@ -13,6 +13,7 @@ from sphinx.writers.html5 import HTML5Translator
 from rfckit import __version__
 from rfckit.project import Project, load_project
 from rfckit.site import reading, writing
+from rfckit.site.documents import BlankParser
 from rfckit.site.generated import generated_pages
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.output import check_output, claim_output
@@ -32,8 +33,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rfckit_verify_reports", [], "")
     app.add_config_value("rfckit_all_rules", False, "")
     app.add_config_value("rfckit_base", "", "env")  # from `rfckit html --base`
+    app.add_config_value("rfckit_jobs", 1, "")  # from `rfckit html --jobs`
     site = Site(app, _project(app))
 
+    app.add_source_suffix(BlankParser.suffix, BlankParser.supported[0])
+    app.add_source_parser(BlankParser)
     app.add_html_theme("rfckit", str(_HERE / "theme"))
     app.add_html_math_renderer("rfckit", (_visit_formula, None), (_visit_formula, None))
     app.add_css_file("rfckit.css")
@@ -42,6 +46,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _replace_search)
     app.connect("builder-inited", partial(reading.find_rfcs, site))
     app.connect("env-get-outdated", partial(reading.outdated, site))
+    app.connect("env-before-read-docs", partial(reading.read_ahead, site))
     app.connect("env-purge-doc", reading.forget)
     app.connect("doctree-read", partial(reading.fill, site), priority=100)  # before Sphinx collects titles
     app.connect("env-merge-info", reading.merge)

@@ -51,6 +51,11 @@ class Folder:
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    def new_tree(self, project: Project) -> "FolderTree":
+        """The folder as one page sees it, with nothing noted yet."""
+        templates = [project.root / name for name in project.settings.templates]
+        return FolderTree(self, RecordingTree(DiskTree(), project.root, stamps=True), templates)
+
     def listing(self, project: Project, others: Iterable[Path]) -> Listing:
         """The RFCs to publish. The folders in `others`, such as the site itself, are not searched."""
         if not self.root.is_dir():

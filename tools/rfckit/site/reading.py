@@ -10,16 +10,15 @@ from sphinx.util import logging
 
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.linting.linter import Linter
+from rfckit.parallel import map_on_cores
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
-from rfckit.site.entry import PageRecord, SiteEntry
 from rfckit.site.folder import stamps_of
-from rfckit.site.links import Links
-from rfckit.site.page import Page, read_page
+from rfckit.site.page_reader import PageOrder, PageReader
 from rfckit.site.related import relate
 from rfckit.site.state import Site, records_of, relations_of, stamps_in
 
+PAGES_FOR_A_PROCESS = 20
 _logger = logging.getLogger("rfckit.site")
 
 
@@ -70,7 +69,8 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
         app.env.metadata[docname]["orphan"] = ""
     if docname not in site.documents.rfcs:
         return
-    record, page = _read(site, docname)
+    ready = site.read_ahead.pop(docname, None)
+    record, page = ready or _reader(site)(_order(site, docname))
     records_of(app.env)[docname] = record
     doctree["rfckit_page"] = page
     doctree += nodes.section("", nodes.title("", page_title(record.entry.title, app.config.html_theme)), ids=["rfc"])
@@ -78,19 +78,24 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
     app.env.metadata[docname]["myst_slugs"] = anchors  # so the manual can link to a heading
 
 
-def _read(site: Site, docname: str) -> tuple[PageRecord, Page | None]:
+def read_ahead(site: Site, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Reads the RFCs among `docnames` on several cores, if there are enough of them to repay starting a process.
+
+    Sphinx's own parallel build needs `fork`, and starts cold again for each handful of pages.
+    """
+    rfcs = [docname for docname in docnames if docname in site.documents.rfcs]
+    if (processes := min(app.config.rfckit_jobs, len(rfcs) // PAGES_FOR_A_PROCESS)) > 1:
+        pages = map_on_cores(_reader(site), [_order(site, docname) for docname in rfcs], processes)
+        site.read_ahead.update(zip(rfcs, pages, strict=True))
+
+
+def _reader(site: Site) -> PageReader:
+    return PageReader(site.project, site.catalogue, site.folder, site.documents, site.addresses(site.index))
+
+
+def _order(site: Site, docname: str) -> PageOrder:
     path = site.documents.rfcs[docname]
-    name, tree = site.folder.name_of(path), site.new_tree()
-    links = Links(path, tree, site.addresses(docname), site.documents.docname_of)
-    tree.files.note(site.reports_for(path).files(site.project.root))
-    linter = Linter(site.project, site.catalogue, tree)
-    try:
-        entry, page = read_page(path, docname, name, linter, links, site.reports_for(path))
-    except RfckitError as error:
-        return PageRecord(
-            SiteEntry(docname, name, path.name), tree.files.record(site.inputs(path)), {}, error=str(error)
-        ), None
-    return PageRecord(entry, tree.files.record(site.inputs(path)), links.attachments, tuple(links.warnings)), page
+    return PageOrder(docname, site.reports_for(path), site.inputs(path))
 
 
 def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:

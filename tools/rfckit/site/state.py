@@ -9,21 +9,21 @@ from pathlib import Path
 
 import msgspec
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
 
 import rfckit
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
-from rfckit.dependencies import RecordingTree
 from rfckit.documents.source import display_path
-from rfckit.documents.tree import DiskTree
 from rfckit.project import Project
 from rfckit.rules.registry import all_rules
-from rfckit.site.addresses import Addresses
+from rfckit.site.addresses import Addresses, HtmlUris
 from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
-from rfckit.site.folder import Folder, FolderTree, stamps_of
+from rfckit.site.folder import Folder, stamps_of
+from rfckit.site.page_reader import ReadRfc
 from rfckit.site.related import RelatedRfcs
 from rfckit.site.search import Searchable, note_page
 from rfckit.site.templating import translated
@@ -51,6 +51,7 @@ class Site:
         self.app, self.project, self.settings = app, project, project.settings.site
         self.index = "index"  # the page that lists every RFC; `by-date` if the manual has a page of this name
         self.generated: set[str] = set()  # the pages written in this build that stand for no document
+        self.read_ahead: dict[str, ReadRfc] = {}  # by docname, until Sphinx asks for each
 
     @property
     def output(self) -> Path:
@@ -121,14 +122,9 @@ class Site:
         note_page(self.kept_texts, page, Searchable(url, title, byline, text, tuple(names)))
 
     def addresses(self, page: str) -> Addresses:
-        source_url = self.settings.source_url
-        return Addresses(self.app.builder, page, self.index, source_url and f"{source_url.rstrip('/')}/")
-
-    def new_tree(self) -> FolderTree:
-        """The folder as one page sees it, with nothing noted yet."""
-        root = self.project.root
-        templates = [root / name for name in self.project.settings.templates]
-        return FolderTree(self.folder, RecordingTree(DiskTree(), root, stamps=True), templates)
+        builder, source_url = self.app.builder, self.settings.source_url
+        uris = HtmlUris(builder.link_suffix) if type(builder) is StandaloneHTMLBuilder else builder
+        return Addresses(uris, page, self.index, source_url and f"{source_url.rstrip('/')}/")
 
     def inputs(self, path: Path) -> dict[str, str]:
         """All that the page of the RFC at `path` depends on, other than files in the folder of RFCs."""

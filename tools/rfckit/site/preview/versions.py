@@ -37,7 +37,8 @@ class Version(NamedTuple):
 
 def read_version(site: Site, side: Linter, path: Path) -> Version | None:
     """None if that side has no such file, or cannot read it. As for any page, nothing outside the folder is read."""
-    tree = dataclasses.replace(site.new_tree(), files=RecordingTree(side.tree, site.project.root, stamps=True))
+    files = RecordingTree(side.tree, site.project.root, stamps=True)
+    tree = dataclasses.replace(site.folder.new_tree(site.project), files=files)
     linter, name = dataclasses.replace(side, tree=tree), site.folder.name_of(path)
     links = Links(path, tree, site.addresses(PAGE), site.documents.docname_of)
     try:
