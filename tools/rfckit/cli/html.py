@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     parser.add_argument("--base", metavar="REF", help="a pull request's preview: open on what changed since REF")
     parser.add_argument("--sphinx-conf", type=Path, metavar="FILE", help="run this conf.py, and build its pages too")
-    add_jobs(parser)
+    add_jobs(parser, "processes for many RFCs")
     parser.add_argument("--strict", action="store_true", help="exit with status 1 on a warning")
     parser.add_argument("--serve", action="store_true", help="then serve the site, and build it again on each save")
     parser.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
