@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
-from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.paths import ExpandGlobs, add_paths, chosen_documents
 from rfckit.cli.reporting import add_to_job_summary
 from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
     add("--verbose", "-v", action="store_true", help="list every example, however many there are")
     add("--save", type=Path, metavar="FILE", help="also save the report, with plots, for the site or for --merge")
-    add("--merge", type=Path, nargs="+", metavar="REPORT", help="run nothing; join saved reports into one matrix")
+    merging = "run nothing; join saved reports into one matrix"
+    add("--merge", type=Path, nargs="+", action=ExpandGlobs, metavar="REPORT", help=merging)
 
 
 def run(options: argparse.Namespace) -> int:

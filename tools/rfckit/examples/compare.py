@@ -1,5 +1,6 @@
 """Whether printed output is the expected one, and if not, where it first differs."""
 
+import doctest
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -87,8 +88,6 @@ def _close(want: complex, got: complex, tolerance: Tolerance) -> bool:
 
 def _matches_as_text(want: str, got: str) -> bool:
     """For an ellipsis inside a word or a number: `0x...`, `3.14...`."""
-    import doctest
-
     return doctest.OutputChecker().check_output(want, got, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
 
 
