@@ -168,3 +168,14 @@ def test_a_docstring_in_a_fence_describes_only_its_own_def(findings):
 def test_two_slips_that_make_a_word_are_another_name(findings):
     assert findings("`paddle.spread(x, num_markers, name=None)`") == []
     assert [each.suggestion for each in findings("`paddle.spread(x, num_wrokrs, name=None)`")] == ["num_workers"]
+
+
+@pytest.mark.parametrize("row", ["- ``{}``: Words.", ":param {}: Words.", "{} : int\n    Words."])
+def test_a_list_in_a_rest_rfc(lint_text, row):
+    def found(*names):
+        text = "paddle.spread\n=============\n\n:Status: Draft\n\nDesign\n------\n\n"
+        text += f"`{SIGNATURE.strip()}`\n\n{items(row)(names)}\n"
+        return [(each.found, each.suggestion) for each in lint_text(text, "rfc.rst") if each.rule.startswith("param-")]
+
+    assert found("x", "axis", "trim", "name") == []
+    assert found("x", "axis", "ratio", "name") == [("ratio", "trim")]

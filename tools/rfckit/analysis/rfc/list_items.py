@@ -8,8 +8,9 @@ from typing import NamedTuple
 from rfckit.analysis.entries import read_entry, stated_default
 from rfckit.analysis.model import Entry, Word
 from rfckit.analysis.rfc.passages import Passage
-from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Code, Heading, Paragraph, Table
+from rfckit.documents.source import Source
 from rfckit.profiles.vocabulary import Vocabulary
 
 _ENDS_PARAMS = r"[\s*]*+<parameters.results>"
@@ -27,13 +28,13 @@ class Draft(NamedTuple):
     docstring_of: str = ""  # the `def` or `class` that it stands in, as "def spread"
 
 
-def find_lists(passages: Sequence[Passage], vocabulary: Vocabulary) -> list[Draft]:
+def find_lists(source: Source, passages: Sequence[Passage], vocabulary: Vocabulary) -> list[Draft]:
     finder = _Finder(vocabulary)
     for block, role, quoted, _ in passages:
         if quoted or role in ("status", "tests"):
             finder.interrupt()
         elif isinstance(block, Paragraph):
-            finder.read_paragraph(block)
+            finder.read_paragraph(block, excerpt_of(source, block.span))
         elif isinstance(block, Heading):
             finder.interrupt()
             finder.introduction = block.inline.text.text
@@ -67,12 +68,14 @@ class _Finder:
         self.drafts += whole_lists
         self.current, self.in_results = None, False
 
-    def read_paragraph(self, paragraph: Paragraph) -> None:
+    def read_paragraph(self, paragraph: Paragraph, written: Excerpt) -> None:
         """A list item is one item; in a quote or a plain paragraph each line may be one."""
         text, depth = paragraph.inline.text, 2 * paragraph.list_depth
         if paragraph.opens_item:
             self._read_item(text, depth, paragraph)
-        else:
+        elif written.text.startswith(":param ") and not text.text.startswith(":"):  # reST sets a field's name apart
+            self._read_item(written, depth, paragraph)
+        elif depth or not (self.current and written.text.startswith("   ")):  # or it describes the term above it
             is_numpydoc = _NUMPYDOC_ITEM.match(text.text)  # its other lines are the descriptions
             for line in (each for each in text.lines() if not is_numpydoc or _NUMPYDOC_ITEM.match(each.text)):
                 self._read_item(line, depth + bool(depth), paragraph)

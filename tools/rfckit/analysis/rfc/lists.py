@@ -32,7 +32,7 @@ def read_parameter_lists(
     taken = 0
     headings = [each.block for each in passages if isinstance(each.block, Heading)]
     call_inputs, regex = _call_inputs(source, profile), profile.vocabulary.regex
-    for draft in find_lists(passages, profile.vocabulary) if described else ():
+    for draft in find_lists(source, passages, profile.vocabulary) if described else ():
         span = Span(draft.entries[0].name.span.start, draft.entries[-1].description.span.end)
         upto = bisect_left(starts, span.start)
         is_in_signature = upto > 0 and described[upto - 1].span.end > span.start
