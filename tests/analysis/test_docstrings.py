@@ -158,4 +158,4 @@ def test_a_class_may_describe_more_than_its_init(check, method, found):
 
 def test_each_section_is_still_held_to_the_signature(check):
     code = NUMPY.replace("    axis : int", "\n    Other Parameters\n    ----------------\n    dim : int")
-    assert "dim" in [name for _, name, _ in check(code)]
+    assert ("param-not-in-signature", "dim", "axis") in check(code)

@@ -40,13 +40,19 @@ def read_docstrings(document: Document, vocabulary: Vocabulary) -> Proposal:
         where = f"{display_path(source.path)}:{error.lineno if error and error.lineno else 1}"
         raise RfckitError(f"{where}: not valid Python: {error.msg if error else ''}")
     nodes = (node for node in ast.walk(tree) if isinstance(node, _Function | ast.ClassDef) and ast.get_docstring(node))
-    lists = sorted((each for node in nodes for each in _parameter_lists(node, text, vocabulary)), key=lambda e: e.span)
-    signatures = dict.fromkeys(signature for each in lists for signature in each.signatures)
-    return Proposal(signatures=tuple(signatures), parameter_lists=tuple(lists))
+    found = [each for node in nodes for each in _parameter_lists(node, text, vocabulary)]
+    found.sort(key=lambda each: each[1].span)
+    signatures = dict.fromkeys(signature for signature, _ in found)
+    return Proposal(signatures=tuple(signatures), parameter_lists=tuple(listed for _, listed in found))
 
 
-def _parameter_lists(node: _Function | ast.ClassDef, text: Excerpt, vocabulary: Vocabulary) -> Iterator[ParameterList]:
-    """One for each section, since "Other Parameters" has an order of its own."""
+def _parameter_lists(
+    node: _Function | ast.ClassDef, text: Excerpt, vocabulary: Vocabulary
+) -> Iterator[tuple[Signature, ParameterList]]:
+    """The signature, with a list for each section, since "Other Parameters" has an order of its own.
+
+    A section is held to the parameters that no other describes. Only the first is blamed for one that all lack.
+    """
     function = _constructor(node) if isinstance(node, ast.ClassDef) else node
     if function is None:
         return
@@ -64,10 +70,16 @@ def _parameter_lists(node: _Function | ast.ClassDef, text: Excerpt, vocabulary: 
     if len(listed) > len(names) + 1 and set(listed).isdisjoint(names):
         return  # they are the parameters of something else, such as the function that it returns
     is_partial = reader.is_partial() or _may_add_items(function, names)
-    mentioned = frozenset(names if is_partial else [*reader.leading, *listed])
+    mentioned = frozenset(names if is_partial else reader.leading)
     for section in filter(None, sections):
         span = Span(section[0].name.span.start, section[-1].description.span.end)
-        yield ParameterList(tuple(_comparable(each, signature) for each in section), span, (signature,), mentioned)
+        elsewhere = set(listed).difference(each.name.text for each in section)
+        rest = signature._replace(params=tuple(each for each in signature.params if each.name not in elsewhere))
+        yield (
+            signature,
+            ParameterList(tuple(_comparable(each, signature) for each in section), span, (rest,), mentioned),
+        )
+        mentioned = frozenset(names)
 
 
 def _constructor(node: ast.ClassDef) -> ast.FunctionDef | None:
