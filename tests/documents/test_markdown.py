@@ -1,10 +1,12 @@
+import random
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rfckit.documents.dialect import MAX_NESTING
+from rfckit.documents import markdown
+from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Code, Heading, Html, Table, inlines_of
 from rfckit.documents.source import Source
@@ -106,3 +108,31 @@ def test_every_character_of_every_excerpt_stands_where_it_says(text):
 def test_front_matter_is_kept_with_its_place():
     document = read("---\ntitle: a\n---\n# Title\n")
     assert document.source[document.front_matter.span] == document.front_matter.text == "title: a"
+
+
+def test_the_shortcut_to_a_rule_reads_what_the_rules_in_their_order_read():
+    starts = ["", "", "", " ", "    ", "\t", "> ", "- ", "* ", "1. ", "22. ", "  ", "[^1]: ", "-  ", "+"]
+    lines = [
+        "a",
+        "字",
+        "# a",
+        "#a",
+        "",
+        "",
+        "---",
+        "-",
+        "= ",
+        "- -",
+        "* *",
+        "a | b",
+        "-|-",
+        "```",
+        "$$",
+        "<p>",
+        "[ ] a",
+    ]
+    rng, plain = random.Random(0), github_parser()
+    plain.core.ruler.enableOnly(["block"])
+    for _ in range(3000):
+        text = "\n".join("".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(lines)]) for _ in range(5))
+        assert markdown.parse_blocks(text)[0] == plain.parse(text), text

@@ -1,10 +1,8 @@
 """How names are spelt: their parts, and whether one is a slip of the keys away from another."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
-
-from rapidfuzz.distance import OSA
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*")
 _DIGITS = re.compile(r"\d+")
@@ -41,8 +39,15 @@ def slips(one: str, other: str) -> int | None:
     """
     longest = max(len(one), len(other))
     allowed = 0 if longest < 4 else 1 if longest < 9 else 2
-    distance = OSA.distance(one.lower(), other.lower(), score_cutoff=allowed)
-    if distance > allowed or (distance and _DIGITS.sub("", one).lower() == _DIGITS.sub("", other).lower()):
+    first, second = one.lower(), other.lower()
+    if first == second:
+        return 0
+    if abs(len(first) - len(second)) > allowed or len(set(first) ^ set(second)) > 2 * allowed:
+        return None
+    from rapidfuzz.distance import OSA  # slow to import, and many documents have no two names that are this close
+
+    distance = OSA.distance(first, second, score_cutoff=allowed)
+    if distance > allowed or _DIGITS.sub("", one).lower() == _DIGITS.sub("", other).lower():
         return None
     return distance
 
@@ -71,14 +76,21 @@ _AMERICAN = (  # the dictionary has only these spellings
 def is_english(word: str) -> bool:
     """Whether `word` is in an English dictionary, so that `trail` is not taken for a slip for `trial`."""
     spellings = (word.lower(), *(re.sub(british, american, word.lower()) for british, american in _AMERICAN))
-    return word.isalpha() and any(each in _english() for each in spellings)
+    return word.isalpha() and any(map(_is_in_dictionary, set(spellings)))
+
+
+@lru_cache(maxsize=4096)
+def _is_in_dictionary(word: str) -> bool:
+    return f'"{word}":'.encode() in _dictionary()
 
 
 @cache
-def _english() -> Collection[str]:
-    from spellchecker import SpellChecker  # reading its list takes a moment, and most documents never need it
+def _dictionary() -> bytes:
+    """pyspellchecker's English words, as the keys of JSON text. Its own loader takes as long as linting twenty RFCs."""
+    import gzip
+    import pkgutil
 
-    return SpellChecker(distance=1).word_frequency.dictionary
+    return gzip.decompress(pkgutil.get_data("spellchecker", "resources/en.json.gz") or b"")
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:

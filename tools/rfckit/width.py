@@ -1,12 +1,16 @@
 """How wide a text is in a terminal."""
 
 import unicodedata
+from functools import cache
 
 
 def cells(text: str) -> int:
     """How many columns of a terminal `text` fills: a Chinese character two, an accent none."""
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
-    )
+    return len(text) if text.isascii() else sum(map(_cells_of, text))
+
+
+@cache
+def _cells_of(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

@@ -55,6 +55,6 @@ def _declares_an_api(document: Document) -> bool:
 
 def _is_template(path: Path, project: Project) -> bool:
     named = project.profile.vocabulary.regex(r"(?!\d{8})<genre.template>", re.IGNORECASE).fullmatch(path.stem)
-    if named or path.parent.name.lower() == "templates":
+    if named or Path(os.path.abspath(path)).parent.name.lower() == "templates":  # noqa: PTH100
         return True
     return any(not os.path.relpath(path, project.root / own).strip(".") for own in project.settings.templates)

@@ -14,6 +14,7 @@ from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.spelling import slips
 
+_IN_EVERY_MARKER = re.compile("[Rr](?i:fckit)")  # a plain first letter is much quicker to look for
 _FILE = re.compile(r"\.py\b|^[\w./\\-]+\.\w{1,5}$")
 
 
@@ -50,7 +51,8 @@ class Implementation(NamedTuple):
 
 def read_implementation(document: Document, proposal: Proposal, tree: Tree) -> Implementation:
     file = read_implementation_file(document, proposal.metadata, tree)
-    marked = [each for each in find_snippets(document) if "reference" in each.markers]
+    snippets = find_snippets(document) if _IN_EVERY_MARKER.search(document.source.text) else []
+    marked = [each for each in snippets if "reference" in each.markers]
     parts = [file] if file else []
     parts += (
         ImplementationPart(document.source, each.code.body, _dotted_names(each.markers["reference"]))

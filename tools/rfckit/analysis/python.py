@@ -41,6 +41,18 @@ def parse_python(text: Excerpt) -> ParsedCode:
         return ParsedCode(None, SyntaxError("too deeply nested", ("", 1, 1, "")), text)
 
 
+def nodes_in(root: ast.AST) -> list[ast.AST]:
+    """What `ast.walk` yields, in the same order, but three times as fast."""
+    nodes = [root]
+    for node in nodes:
+        for field in node._fields:
+            if isinstance(value := getattr(node, field, None), list):
+                nodes += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
+
+
 def _typed_lines(body: Excerpt) -> Excerpt:
     """In a `>>>` session, only what is typed; any other line becomes empty, so that lines keep their numbers."""
     prompt = _FIRST_PROMPT.search(body.text)

@@ -1,7 +1,5 @@
 """The name under which a proposed API was released, which may be in another module or letter case."""
 
-from functools import lru_cache
-
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.existing.clauses import clause_around
 from rfckit.api.catalogue import Catalogue
@@ -18,11 +16,10 @@ def released_name(name: str, analysis: Analysis, catalogue: Catalogue) -> str | 
     """
     if catalogue.find(name):
         return name
-    spelling = _spelling(name)
     namesakes = [
         api
-        for api in catalogue.index.apis.values()
-        if _spelling(api.name) == spelling
+        for api in catalogue.named(key_of(name))
+        if api.name.endswith("_") == name.endswith("_")  # which marks the in-place form, another API
         and not api.name.startswith(analysis.project.profile.no_precedent)
         and api.name not in analysis.proposal.names
         and not _cites_as_existing(analysis, api.name)
@@ -35,12 +32,6 @@ def released_name(name: str, analysis: Analysis, catalogue: Catalogue) -> str | 
         if found:
             return found[0].name if len(found) == 1 else None
     return name if catalogue.exists(name) else None
-
-
-@lru_cache(maxsize=2**14)  # the server asks it of every API at each edit
-def _spelling(name: str) -> tuple[str, bool]:
-    """What `MultiLabel` and `multi_label` share. A final `_` marks the in-place form, which is another API."""
-    return key_of(name), name.endswith("_")
 
 
 def _home(name: str, analysis: Analysis) -> list[str]:

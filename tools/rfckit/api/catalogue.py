@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rfckit.api.model import Api, ApiIndex
-from rfckit.spelling import module_of
+from rfckit.spelling import key_of, module_of
 
 
 class Missing(NamedTuple):
@@ -56,6 +56,17 @@ class Catalogue:
             for param in api.params or ():
                 users.setdefault(param.name, []).append(api)
         return users
+
+    def named(self, key: str) -> list[Api]:
+        """The APIs whose names have this `key_of`, methods and internal ones too."""
+        return self._by_key.get(key, [])
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Api]]:
+        by_key: dict[str, list[Api]] = {}
+        for api in self.index.apis.values():
+            by_key.setdefault(key_of(api.name), []).append(api)
+        return by_key
 
     @cached_property
     def words(self) -> frozenset[str]:

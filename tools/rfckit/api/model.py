@@ -30,7 +30,7 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def param_names(self) -> list[str]:
-        return [param.name for param in self.params or () if not param.stars]
+        return [param.name for param in self.params or () if param.kind not in ("*", "**")]
 
     @property
     def is_open(self) -> bool:

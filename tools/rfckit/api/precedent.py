@@ -1,8 +1,10 @@
 """Who else uses a parameter name. Precedent is local: an API's neighbours count before the package at large."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
@@ -14,8 +16,7 @@ from rfckit.spelling import key_of, module_of, words_of
 _FEW = 5  # fewer APIs than this make no custom
 
 
-@dataclass(frozen=True, eq=False)
-class Neighbourhood:
+class Neighbourhood(Struct, frozen=True, eq=False, dict=True):
     catalogue: Catalogue
     module: str
     kind: str  # "class" or "function"
@@ -27,8 +28,8 @@ class Neighbourhood:
         return frozenset(api.name for api in self.apis)
 
     def using(self, name: str, position: int | None = None) -> list[Api]:
-        users = (api for api in self.catalogue.users.get(name, ()) if api.name in self._names)
-        return [api for api in users if position is None or api.param_names[position : position + 1] == [name]]
+        names = self._names
+        return [api for api in _users(self.catalogue, name, position) if api.name in names]
 
     def narrowed_to(self, name: str, position: int) -> "Neighbourhood":
         return replace(self, apis=tuple(self.using(name, position)))
@@ -54,12 +55,7 @@ class Precedent:
         self._neighbourhoods: dict[tuple[str, bool, str], Neighbourhood] = {}
 
     def _counts(self, api: Api) -> bool:
-        return (
-            api.params is not None
-            and not api.deprecated
-            and key_of(api.name) not in self._own
-            and not api.name.startswith(self._imitations)
-        )
+        return _sets_precedent(api, self._imitations) and key_of(api.name) not in self._own
 
     def users(self, name: str) -> list[Api]:
         return [api for api in self.catalogue.users.get(name, ()) if self._counts(api)]
@@ -93,7 +89,8 @@ class Precedent:
         )
 
     def _members(self, module: str, kind: str) -> tuple[Api, ...]:
-        return tuple(api for api in self.catalogue.defined_in(module) if api.kind == kind and self._counts(api))
+        members = _precedents_in(self.catalogue, module, kind, self._imitations)
+        return tuple([api for key, api in members if key not in self._own])
 
     def evidence(self, name: str, api: str) -> Text | None:
         """How widely `name` is used: near `api` if it is used there, else in the whole package."""
@@ -143,6 +140,23 @@ class Precedent:
         uses = len(self.users(name))
         never_used = not uses and not self.users(convention.avoid) and len(self.users(convention.prefer)) >= _FEW
         return better if never_used or len(self.users(better)) > uses else None
+
+
+def _sets_precedent(api: Api, imitations: tuple[str, ...]) -> bool:
+    return api.stored_params is not None and not api.deprecated and not api.name.startswith(imitations)
+
+
+@lru_cache(maxsize=256)  # most documents ask about the same few modules
+def _precedents_in(catalogue: Catalogue, module: str, kind: str, imitations: tuple[str, ...]) -> list[tuple[str, Api]]:
+    """Each with the `key_of` its name."""
+    members = (api for api in catalogue.defined_in(module) if api.kind == kind)
+    return [(key_of(api.name), api) for api in members if _sets_precedent(api, imitations)]
+
+
+@lru_cache(maxsize=256)
+def _users(catalogue: Catalogue, name: str, position: int | None) -> list[Api]:
+    users = catalogue.users.get(name, ())
+    return [api for api in users if position is None or api.param_names[position : position + 1] == [name]]
 
 
 def _respelt(name: str, convention: Convention) -> str:

@@ -1,11 +1,12 @@
 """Reads Markdown into blocks, each with its place in the file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
+from markdown_it.rules_block import StateBlock, heading, lheading, list_block, paragraph
 from markdown_it.token import Token
 
 from rfckit.documents.dialect import MAX_NESTING, github_parser
@@ -18,6 +19,8 @@ from rfckit.errors import RfckitError
 _LITERALS = ("fence", "code_block", "html_block", "math_block")
 _CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close", "alert_open", "alert_close")
 _READ = frozenset(("paragraph_open", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
+_ITEM = re.compile(r"[-*+] +[^-*+ \t\n]|\d\d?\. ")
+_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+$", re.MULTILINE)
 
 
 @cache
@@ -26,22 +29,32 @@ def _parser() -> MarkdownIt:
     encode = parser.normalizeLink  # slow, and only local links are ever followed
     parser.normalizeLink = lambda url: url if "://" in url else encode(url)  # type: ignore[method-assign]
     parser.core.ruler.enableOnly(["block"])  # Source.text is normalised; inline text is parsed once it is located
-    parser.block.ruler.before("table", "one_line_paragraph", _one_line_paragraph)
+    parser.block.ruler.before("table", "usual_block", _usual_block)
     record_positions(parser)
     return parser
 
 
-def _one_line_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A shortcut past ten rules, for most paragraphs: a line that starts with a letter and has none below it."""
-    if not state.src[state.bMarks[line] + state.tShift[line]].isalpha() or state.is_code_block(line):
-        return False
-    is_last = line + 1 >= end or state.isEmpty(line + 1)
-    return is_last and paragraph(state, line, end, silent)
+def _usual_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A shortcut past a dozen rules, to the only one that can read a line that starts as most do."""
+    text, start = state.src, state.bMarks[line] + state.tShift[line]
+    if state.sCount[line] - state.blkIndent >= 4 or text.find("|", start, state.eMarks[line]) >= 0:
+        return False  # code, or perhaps a table
+    if (first := text[start]) == "#":
+        return heading(state, line, end, silent)
+    if first.isalpha():
+        may_be_heading = state.env["has_underline"] and line + 1 < end and not state.isEmpty(line + 1)
+        return (may_be_heading and lheading(state, line, end, silent)) or paragraph(state, line, end, silent)
+    return bool(_ITEM.match(text, start)) and list_block(state, line, end, silent)
+
+
+def parse_blocks(text: str) -> tuple[list[Token], dict[str, Any]]:
+    """markdown-it's tokens for the blocks, and what it noted on the way, such as the labels of links."""
+    environment: dict[str, Any] = {"has_underline": bool(_UNDERLINE.search(text))}
+    return _parser().parse(text, environment), environment
 
 
 def read_markdown(source: Source) -> Document:
-    environment: dict[str, Any] = {}
-    tokens = _parser().parse(source.text, environment)
+    tokens, environment = parse_blocks(source.text)
     reader = _MarkdownReader(source, environment.get("references", {}))
     opens_with_yaml = tokens and tokens[0].type == "front_matter"
     front_matter = Excerpt(tokens[0].content, (0,), (source.line_starts[1],)) if opens_with_yaml else None

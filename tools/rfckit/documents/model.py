@@ -100,8 +100,8 @@ class Document:
 
 
 def inlines_of(block: Block) -> tuple[Inline, ...]:
-    if isinstance(block, (Heading, Paragraph)):
+    if isinstance(block, (Paragraph, Heading)):
         return (block.inline,)
     if isinstance(block, Table):
-        return tuple(cell for row in block.rows for cell in row.cells)
+        return tuple([cell for row in block.rows for cell in row.cells])
     return ()

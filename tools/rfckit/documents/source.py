@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -88,9 +88,14 @@ class Source:
 def display_path(path: Path) -> str:
     """Relative to the working directory, with `/`, as every report gives it."""
     try:
-        return Path(os.path.relpath(path)).as_posix()
+        return _relative(str(path), os.getcwd())  # noqa: PTH109
     except ValueError:  # on another drive
         return path.as_posix()
+
+
+@lru_cache(maxsize=256)  # a report asks for each of a file's findings
+def _relative(path: str, folder: str) -> str:
+    return os.path.relpath(path, folder).replace(os.sep, "/")
 
 
 def decode_source(path: Path, content: bytes) -> Source:

@@ -2,7 +2,7 @@
 
 import contextlib
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rfckit import parallel
@@ -17,7 +17,7 @@ from rfckit.project import Project
 
 # Work is counted in bytes of text, and a file costs some even when it is empty.
 _WORK_OF_A_FILE = 2_000
-_WORK_OF_A_BATCH = 50_000
+_LEAST_WORK_OF_A_BATCH = 15_000
 _WORK_WORTH_A_PROCESS = {"fork": 150_000, "spawn": 500_000}
 
 
@@ -29,6 +29,7 @@ def lint_quickly(
 
         # Another distribution's rule may read the date, the network or a file that no record has.
         return lint_files(Linter(project, catalogue, DiskTree()), paths)
+    paths = [path.absolute() for path in paths]  # as rules name their neighbours, so that one analysis serves both
     run, snapshot = Run(), Snapshot(DiskTree())
     work = _Work(project, catalogue, snapshot, recording=cached)
     cache = FindingsCache(project, catalogue, snapshot) if cached else None
@@ -37,11 +38,12 @@ def lint_quickly(
     if missing or not paths or project.settings.templates:  # else an earlier run has found the settings right
         work.prepare()
         run.errors += plugin_errors()
-    batches = list(_batches(missing))
-    worth = len(batches) * _WORK_OF_A_BATCH // _WORK_WORTH_A_PROCESS[parallel.START_METHOD]
+    sizes = dict(_sizes(missing))
+    worth = sum(sizes.values()) // _WORK_WORTH_A_PROCESS[parallel.START_METHOD]
+    processes = max(min(jobs or parallel.cores(), worth), 1)
     fresh: dict[str, Linted] = {}
     code = []
-    for results, imported in parallel.map_on_cores(work, batches, min(jobs or parallel.cores(), worth)):
+    for results, imported in parallel.map_on_cores(work, list(_batches(sizes, processes)), processes):
         fresh |= results
         code.append(imported)
 
@@ -85,16 +87,20 @@ class _Work:
         return vars(self) | {"_files": None, "_snapshot": Snapshot(DiskTree())}
 
 
-def _batches(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """Runs of neighbouring files, which tend to read the same others. A pipe is left out: it can be read only once."""
-    batch, work = [], 0
+def _sizes(paths: Sequence[Path]) -> Iterator[tuple[Path, int]]:
+    """The work in each file. A pipe is left out, since only this process can read it."""
     for path in paths:
         with contextlib.suppress(OSError):
             if stat.S_ISREG((status := path.stat()).st_mode):
-                batch.append(path)
-                work += _WORK_OF_A_FILE + status.st_size
-        if work >= _WORK_OF_A_BATCH:
+                yield path, _WORK_OF_A_FILE + status.st_size
+
+
+def _batches(sizes: Mapping[Path, int], processes: int) -> Iterator[list[Path]]:
+    """Runs of neighbours, which tend to read each other. They get shorter, so that all processes end together."""
+    batch, work, left = [], 0, sum(sizes.values())
+    for path, size in sizes.items():
+        batch.append(path)
+        work += size
+        if work == left or work >= max(left / processes / 3, _LEAST_WORK_OF_A_BATCH):
             yield batch
-            batch, work = [], 0
-    if batch:
-        yield batch
+            batch, work, left = [], 0, left - work

@@ -13,6 +13,8 @@ from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
+_MOST_LATELY = 30  # analyses that are kept in case a later document asks for them
+
 
 class Library:
     """A run shares one between its documents. It does not see later edits: make a new one for those."""
@@ -22,13 +24,19 @@ class Library:
         self._tree = AskedTree(snapshot)  # of the document that is being linted
         self._analyses: dict[Source, tuple[Analysis, AskedTree]] = {}
         self._consulted: set[AskedTree] = set()  # the trees of the analyses that this document has asked for
+        self._lately: dict[Source, None] = {}  # the files that were linted and that no other has asked for yet
         self._listings: dict[Path, list[Path]] = {}
         self._numbers: dict[Path, dict[str | None, list[Path]]] = {}
 
     def begin(self, path: Path) -> Analysis:
         """The analysis of the next document to lint. Raises `RfckitError` if it cannot be read."""
         self._tree, self._consulted = AskedTree(self._snapshot), set()
-        return Analysis(self._tree.read(path), self._project, self._tree)
+        if (source := self._tree.read(path)) not in self._analyses:
+            self._lately[source] = None
+        if len(self._lately) > _MOST_LATELY:
+            oldest = next(iter(self._lately))
+            del self._lately[oldest], self._analyses[oldest]
+        return self._analysis_of(source)
 
     def record(self) -> Dependencies:
         """All that the document has depended on since `begin`, even where an earlier document had it read."""
@@ -40,6 +48,10 @@ class Library:
             source = self._tree.read(path)
         except RfckitError:
             return None
+        self._lately.pop(source, None)
+        return self._analysis_of(source)
+
+    def _analysis_of(self, source: Source) -> Analysis:
         if source not in self._analyses:
             self._analyses[source] = Analysis(source, self._project, tree := AskedTree(self._snapshot)), tree
         analysis, tree = self._analyses[source]

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,6 +70,7 @@ def read_packaged_templates(vocabulary: Vocabulary) -> TemplateSet:
     return msgspec.convert([table[field] for field in TemplateSet._fields], TemplateSet)
 
 
+@lru_cache(maxsize=4096)  # RFCs share most of their headings
 def heading_key(title: str, vocabulary: Vocabulary) -> str:
     """`title` without numbering, case, spaces and punctuation: "2. API Design" gives "apidesign"."""
     title = title.lower()

@@ -80,7 +80,7 @@ def _page_at(path: Path, context: Context) -> Analysis | None:
 def _missing_anchor(link: Link, page: Analysis, context: Context) -> Problem | None:
     target = unquote(link.target)
     fragment = unquote(link.target.partition("#")[2])
-    if page is not context.analysis and KINDS.get(page.source.path.suffix.lower()) != "markdown":
+    if link.target[0] not in "#?" and KINDS.get(page.source.path.suffix.lower()) != "markdown":
         lines = _LINES.fullmatch(fragment)
         if not lines or int(lines[1]) <= page.source.text.removesuffix("\n").count("\n") + 1:
             return None

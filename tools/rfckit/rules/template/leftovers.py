@@ -89,11 +89,13 @@ def template_todo(context: Context) -> Iterator[Problem]:
     ~~~
     """
     vocabulary = context.project.profile.vocabulary
-    any_mark = vocabulary.regex("<template.todo>|<template.todo-alone>")
-    if not any_mark.search(context.document.source.text) or context.analysis.template is None:
+    # One pattern for both entries would take several times as long to look for.
+    marks = [vocabulary.regex(entry) for entry in ("<template.todo>", "<template.todo-alone>")]
+    if context.analysis.template is None:
         return
-    for inline in context.document.inlines:
-        if any_mark.search(inline.text.text):
+    marks = [mark for mark in marks if mark.search(context.document.source.text)]
+    for inline in context.document.inlines if marks else ():
+        if any(each.search(inline.text.text) for each in marks):
             for mark in vocabulary.regex(_TODO, re.MULTILINE).finditer(without_code(inline).text):
                 span = inline.text.span_of(*mark.span("mark"))
                 yield Problem(span, Text("this part is still to be written", "此处尚未写完"), mark["mark"])
