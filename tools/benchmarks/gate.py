@@ -59,7 +59,7 @@ def verdict(right: bool, claim: str) -> bool:
 
 def compare_times(repeat: int) -> bool:
     """In turns, so that a busy moment slows both."""
-    seconds: dict[tuple[str, ...], list[float]] = {("lint", RFC): [], CHECK: []}
+    seconds: dict[tuple[str, ...], list[float]] = {("lint", "--no-cache", RFC): [], CHECK: []}
     for _ in range(repeat):
         for command, samples in seconds.items():
             start = time.perf_counter()

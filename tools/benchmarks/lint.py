@@ -1,6 +1,7 @@
 """Measures `rfckit lint` as a whole process, with a warm index.
 
-One RFC is set against importing Paddle, and the whole corpus against only parsing it with markdown-it-py.
+One RFC is set against importing Paddle, and the whole corpus against only parsing it with markdown-it-py: once on two
+cores without the cache of findings, and once unchanged from that cache.
 
 Example:
   python tools/benchmarks/lint.py --corpus ../shared/corpus
@@ -26,7 +27,7 @@ MOST_MEGABYTES = 200
 
 
 def measure(command: list[str], folder: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in megabytes."""
+    """Seconds, and the peak memory of its largest process in megabytes."""
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -37,7 +38,7 @@ def measure(command: list[str], folder: Path) -> tuple[float, float]:
 
 
 def compare(label: str, ours: list[str], baseline: list[str], target: float, options: argparse.Namespace) -> bool:
-    measure(ours, options.corpus)  # builds the index, if need be
+    measure(ours, options.corpus)  # builds the index and fills the cache, if need be
     runs = [(measure(ours, options.corpus), measure(baseline, options.corpus)) for _ in range(options.repeat)]
     seconds, baseline_seconds = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
     megabytes, ratio = max(run[0][1] for run in runs), seconds / baseline_seconds
@@ -53,9 +54,11 @@ def main() -> int:
     if not (options.corpus / RFC).is_file():
         sys.exit(f"{options.corpus / RFC}: no such file")
     lint, python = [str(Path(sys.executable).with_name("rfckit")), "lint"], [sys.executable, "-c"]
+    cold, parse = [*lint, "--no-cache", "--jobs", "2"], [*python, PARSE_ONLY, "rfcs"]
     met = [
-        compare("one RFC / import paddle", [*lint, RFC], [*python, "import paddle"], 0.2, options),
-        compare("all RFCs / parsing them", [*lint, "rfcs"], [*python, PARSE_ONLY, "rfcs"], 2.0, options),
+        compare("one RFC / import paddle", [*cold, RFC], [*python, "import paddle"], 0.12, options),
+        compare("all RFCs on two cores / parsing them", [*cold, "rfcs"], parse, 1.2, options),
+        compare("all RFCs from the cache / parsing them", [*lint, "rfcs"], parse, 0.3, options),
     ]
     return int(not all(met))
 

@@ -51,7 +51,7 @@ def _timed(*command: str) -> tuple[float, float]:
 
 def _beside_doc8(pages: Path) -> bool:
     doc8_cpu, doc8_wall = _timed("doc8", str(pages))
-    cpu, wall = _timed("rfckit", "lint", str(pages))
+    cpu, wall = _timed("rfckit", "lint", "--no-cache", "--jobs", "1", str(pages))  # doc8 uses one core too
     print(f"doc8 alone   {doc8_cpu:6.2f} s CPU {doc8_wall:6.2f} s wall")
     print(f"rfckit lint  {cpu:6.2f} s CPU {wall:6.2f} s wall")
     print(f"ratio        {cpu / doc8_cpu:6.2f}       {wall / doc8_wall:6.2f}        target: at most {DOC8_TARGET}")
