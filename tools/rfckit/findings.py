@@ -1,7 +1,8 @@
 """What a rule reports, and the edits that would mend it."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from rfckit.documents.source import Edit, Source, Span
 
@@ -46,8 +47,7 @@ class Problem(NamedTuple):
     related: tuple[Related, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(msgspec.Struct, frozen=True):
     source: Source
     rule: str
     severity: Severity

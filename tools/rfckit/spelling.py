@@ -73,15 +73,11 @@ _AMERICAN = (  # the dictionary has only these spellings
 )
 
 
+@lru_cache(maxsize=4096)
 def is_english(word: str) -> bool:
     """Whether `word` is in an English dictionary, so that `trail` is not taken for a slip for `trial`."""
     spellings = (word.lower(), *(re.sub(british, american, word.lower()) for british, american in _AMERICAN))
-    return word.isalpha() and any(map(_is_in_dictionary, set(spellings)))
-
-
-@lru_cache(maxsize=4096)
-def _is_in_dictionary(word: str) -> bool:
-    return f'"{word}":'.encode() in _dictionary()
+    return word.isalpha() and any(f'"{each}":'.encode() in _dictionary() for each in set(spellings))
 
 
 @cache

@@ -1,7 +1,8 @@
 """The one analysis of a document."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+import msgspec
 
 from rfckit.analysis.code.blocks import CodeBlock, read_code_blocks
 from rfckit.analysis.genre import Genre, genre_of
@@ -18,8 +19,7 @@ from rfckit.documents.tree import Tree
 from rfckit.project import Project
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(msgspec.Struct, frozen=True, eq=False, dict=True):
     """All that rfckit understands of one document. Each part is worked out when it is first asked for, and kept."""
 
     source: Source
@@ -53,7 +53,9 @@ class Analysis:
 
     @cached_property
     def template(self) -> TemplateFit | None:
-        """The template that the document follows, if any."""
+        """The template that the document follows, if any. A template follows none."""
+        if self.genre == "template":
+            return None
         return fit_template(self.document, self.proposal, self.project, self.tree)
 
     @cached_property

@@ -11,12 +11,13 @@ from rfckit.analysis.model import Signature, Word
 from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
+from rfckit.patterns import lazy_pattern
 from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind
 
 PYTHON_LANGUAGES = frozenset({"python", "python3", "py", "py3", "pycon", "ipython"})
-_PROMPT = re.compile(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
-_REFUSED = re.compile(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
-_FIRST_PROMPT = re.compile(r"^[ \t]*>>>", re.MULTILINE)
+_PROMPT = lazy_pattern(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
+_REFUSED = lazy_pattern(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
+_FIRST_PROMPT = lazy_pattern(r"^[ \t]*>>>", re.MULTILINE)
 
 
 class ParsedCode(NamedTuple):

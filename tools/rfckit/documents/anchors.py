@@ -1,10 +1,11 @@
 """How GitHub names anchors, for the linter and the site alike."""
 
-import re
 import unicodedata
 
+from rfckit.patterns import lazy_pattern
+
 _KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")  # letters, accents, digits, numerals such as Ⅳ, and `_`
-_KEPT_OTHERS = re.compile("[ \u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189-]")  # Ⓐ
+_KEPT_OTHERS = lazy_pattern("[ \u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189-]")  # Ⓐ
 
 
 class Slugger:

@@ -9,18 +9,20 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.gfm import gfm_plugin
 
+from rfckit.patterns import lazy_pattern
+
 MAX_NESTING = 40  # a quote is one level, a list two
 
 # A formula never crosses a backtick, so a dollar in a code span closes nothing.
-_MATH = re.compile(
+_MATH = lazy_pattern(
     r"\$`(?P<quoted>[^`]+)`\$"
     r"|\$\$(?P<display>(?:[^$`\\]|\\.|\$(?!\$))++)\$\$"
     r"|\$(?P<inline>(?:[^$`\\]|\\.)++)\$(?![0-9])",
     re.DOTALL,
 )
-_TEX = re.compile(r"[\\^_{]")
-_URL_REST = re.compile(r"://[\w\[][^\s<`\u2018-\u201f\u3000-\u303f\uff00-\uffef]*")
-_SCHEME = re.compile(r"(?<![a-z])https?$", re.IGNORECASE)
+_TEX = lazy_pattern(r"[\\^_{]")
+_URL_REST = lazy_pattern(r"://[\w\[][^\s<`\u2018-\u201f\u3000-\u303f\uff00-\uffef]*")
+_SCHEME = lazy_pattern(r"(?<![a-z])https?$", re.IGNORECASE)
 
 
 def github_parser(renderer_cls: Callable[[MarkdownIt], RendererProtocol] = RendererHTML) -> MarkdownIt:

@@ -1,8 +1,9 @@
 """A document is a flat list of blocks, in the order of the file."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
@@ -85,8 +86,7 @@ class Fault(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(msgspec.Struct, frozen=True, dict=True):
     source: Source
     kind: Kind
     blocks: tuple[Block, ...]

@@ -1,6 +1,5 @@
 """A run of prose as its reader sees it, without the markup."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -9,9 +8,10 @@ from markdown_it.common.utils import normalizeReference
 
 from rfckit.documents.dialect import github_parser
 from rfckit.documents.model import Kind
+from rfckit.patterns import lazy_pattern
 
-_MARKDOWN_SIGN = re.compile(r"[\\`*_~\[<&]")
-_REST_MARKUP = re.compile(
+_MARKDOWN_SIGN = lazy_pattern(r"[\\`*_~\[<&]")
+_REST_MARKUP = lazy_pattern(
     r"``(?P<literal>[^`]+)``|(?::[\w:+-]+:)?`(?P<label>[^`<]+)(?:<[^`]*>)?`_{0,2}"
     r"|\*\*?(?P<stressed>[^*]+)\*\*?|\\(?P<escaped>.)"
 )

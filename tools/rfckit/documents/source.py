@@ -4,11 +4,12 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from rfckit.errors import RfckitError
 
@@ -39,8 +40,7 @@ class Position(NamedTuple):
     column: int
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
+class Source(msgspec.Struct, frozen=True, eq=False, dict=True):
     """`saved` is the file as it was saved; every reader works on `text`, where lines and columns are the same."""
 
     path: Path

@@ -1,9 +1,10 @@
 """YAML as it is written: values with their places, and every key, repeated or not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+import msgspec
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Span
@@ -20,8 +21,7 @@ class Scalar(NamedTuple):
         return self.written.span
 
 
-@dataclass(frozen=True, eq=False)
-class Sequence:
+class Sequence(msgspec.Struct, frozen=True, eq=False):
     items: tuple["Node", ...]
 
 
@@ -30,8 +30,7 @@ class Pair(NamedTuple):
     value: "Node"
 
 
-@dataclass(frozen=True, eq=False)
-class Mapping:
+class Mapping(msgspec.Struct, frozen=True, eq=False, dict=True):
     written: tuple[Pair, ...] = ()
 
     @cached_property

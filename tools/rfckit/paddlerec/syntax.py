@@ -7,6 +7,7 @@ from rfckit.documents.yaml_model import Mapping, Scalar, Sequence, YamlFault, sc
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.paddlerec import config_rule, wrong_value
 from rfckit.paddlerec.configs import read_configs
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 
 _CAUSES = {
@@ -15,8 +16,8 @@ _CAUSES = {
     r"^[^#'\"]*[，【】“”‘’\u3000]": Text("it holds full-width punctuation", "其中含有全角标点"),
     r":\s+\{\w+\}\S": Text("quote a value that starts with `{`", "以 `{` 开头的值需要加引号"),
 }
-_TEXT_KEY = re.compile(r"(?:name|path|dir|(?:^|_)(?:id|tag|label|commit|hash|sha\d*|md5|rev(?:ision)?|version))s?$")
-_NUMBER = re.compile(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eE])([-+]?)(\d+))?", re.ASCII)
+_TEXT_KEY = lazy_pattern(r"(?:name|path|dir|(?:^|_)(?:id|tag|label|commit|hash|sha\d*|md5|rev(?:ision)?|version))s?$")
+_NUMBER = lazy_pattern(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eE])([-+]?)(\d+))?", re.ASCII)
 
 
 @config_rule("error")

@@ -1,9 +1,10 @@
 """The role of each code block. Lint, doctest, bench and the site all go by it."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+import msgspec
 
 from rfckit.analysis.code.directives import SPHINX_TESTS, CodeDirective
 from rfckit.analysis.code.languages import PLAIN_LANGUAGES, PYTHON_LANGUAGES
@@ -31,8 +32,7 @@ _MAY_HOLD_SESSION = PLAIN_LANGUAGES | {"console", "shell", "sh", "bash"}
 _OPENING_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False)
-class CodeBlock:
+class CodeBlock(msgspec.Struct, frozen=True, eq=False, dict=True):
     """A code block and what it is. Each trait is worked out when it is first asked for, since some cost a parse."""
 
     code: Code

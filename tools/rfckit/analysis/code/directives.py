@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from rfckit.analysis.code.languages import language_of
 from rfckit.documents.excerpt import Excerpt
+from rfckit.patterns import lazy_pattern
 
 SPHINX_TESTS = frozenset({"doctest", "testcode", "testoutput", "testsetup", "testcleanup"})
 _NAMES_ITS_LANGUAGE = frozenset({"code-block", "code", "sourcecode", "code-tab", "code-cell"})
 _HOLDS_PYTHON = frozenset({"testcode", "testsetup", "testcleanup", "plot", "ipython", "jupyter-execute"})
 _HOLDS_TEXT = frozenset({"testoutput", "math", "raw", "parsed-literal", "literalinclude", "toctree", "index"})
-_OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*)|$)")
-_YAML_OPTIONS = re.compile(r"---+[ \t]*\n(.*?\n)?---+[ \t]*(?:\n|\Z)", re.DOTALL)
-_YAML_OPTION = re.compile(r"""^([\w-]+):[ \t]*(["']?)(.*)\2[ \t]*$""", re.MULTILINE)
+_OPTION = lazy_pattern(r"[ \t]*:([\w-]+):(?:[ \t]+(.*)|$)")
+_YAML_OPTIONS = lazy_pattern(r"---+[ \t]*\n(.*?\n)?---+[ \t]*(?:\n|\Z)", re.DOTALL)
+_YAML_OPTION = lazy_pattern(r"""^([\w-]+):[ \t]*(["']?)(.*)\2[ \t]*$""", re.MULTILINE)
 
 
 class CodeDirective(NamedTuple):

@@ -3,10 +3,11 @@
 import re
 
 from rfckit.documents.model import Html, Kind
+from rfckit.patterns import lazy_pattern
 
 MARKERS = ("skip", "run", "continue", "reference", "bench", "verify", "ignore", "ignore-file")
-_IN_MARKDOWN = re.compile(r"<!--\s*rfckit\s*[:：]\s*([\w-]+)((?:(?!-->|<!--).)*)-->", re.DOTALL | re.IGNORECASE)
-_IN_REST = re.compile(r"\A\s*(?:\.\.\s+)?rfckit\s*[:：]\s*([\w-]+)(.*)", re.DOTALL | re.IGNORECASE)
+_IN_MARKDOWN = lazy_pattern(r"<!--\s*rfckit\s*[:：]\s*([\w-]+)((?:(?!-->|<!--).)*)-->", re.DOTALL | re.IGNORECASE)
+_IN_REST = lazy_pattern(r"\A\s*(?:\.\.\s+)?rfckit\s*[:：]\s*([\w-]+)(.*)", re.DOTALL | re.IGNORECASE)
 
 
 def markers_in(comment: Html, kind: Kind) -> dict[str, str]:

@@ -13,16 +13,17 @@ from rfckit.documents.model import Block, Code, Directive, Document, Html
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Source, Span
 from rfckit.errors import RfckitError
+from rfckit.patterns import lazy_pattern
 
 # block: in a code block; comment, prose: prompts that stand in none.
 Placement = Literal["block", "comment", "prose"]
 
 _MOST_NESTING = 20
-_REST_OPENING = re.compile(r"[^\n]*?\.\. +([\w:-]+?) *::(.*)")
-_MYST_OPENING = re.compile(r"\{([\w:-]+)\}(.*)")
-_HOLDS_CODE = re.compile(r">>>|```|~~~|::|^ {4}", re.MULTILINE)
+_REST_OPENING = lazy_pattern(r"[^\n]*?\.\. +([\w:-]+?) *::(.*)")
+_MYST_OPENING = lazy_pattern(r"\{([\w:-]+)\}(.*)")
+_HOLDS_CODE = lazy_pattern(r">>>|```|~~~|::|^ {4}", re.MULTILINE)
 # A prompt, also behind a bullet, a quote, a directive's name or a table's bar; or HTML that is labelled as Python.
-_LOOSE_SESSION = re.compile(
+_LOOSE_SESSION = lazy_pattern(
     r"^[ \t]*+(?:(?:\|(?:.*\|)? ++|(?:[-*+>] ++|\.\. [\w-]+:: ++)*+)(?:<pre>|<code>)*(?:>>>|&gt;&gt;&gt;) ?[^\s>]"
     r"|(?:<pre>)?<(?:pre|code) [^>\n]*\bpy(?:thon|con)\b).*(?:\n.*\S.*)*",
     re.MULTILINE,

@@ -9,18 +9,19 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 
 # A prompt that lacks its space counts too, so that its session fails and is not passed over.
-PROMPT = re.compile(r"^[ \t]*>>>(?!>)", re.MULTILINE)
-OTHER_PROMPT = re.compile(r"^[ \t]*(?:In \[\d+\]: |[>|] +>>> )", re.MULTILINE)  # IPython's, or one that is quoted
-_DOCSTRING_OPENING = re.compile(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
-STRING_OR_COMMENT = re.compile(
+PROMPT = lazy_pattern(r"^[ \t]*>>>(?!>)", re.MULTILINE)
+OTHER_PROMPT = lazy_pattern(r"^[ \t]*(?:In \[\d+\]: |[>|] +>>> )", re.MULTILINE)  # IPython's, or one that is quoted
+_DOCSTRING_OPENING = lazy_pattern(r"^[ \t]*(?:def|class) \w|\"\"\"|'''", re.MULTILINE)
+STRING_OR_COMMENT = lazy_pattern(
     r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#[^\n]*''', re.DOTALL
 )
-_TYPED = re.compile(r"^[ \t]*(?:>>>|\.\.\.)(.*)", re.MULTILINE)
-_ONLY_PYTHON = re.compile(r"^[ \t]*(?:import \w[\w., ]*$|from [\w.]+ import |def \w+\(|class \w+.*:$)", re.MULTILINE)
-_STATEMENT = re.compile(r"^(?:assert |print\(|(?:for|while|with|if) .*:$|\w+ = [\w.]+\()", re.MULTILINE)
+_TYPED = lazy_pattern(r"^[ \t]*(?:>>>|\.\.\.)(.*)", re.MULTILINE)
+_ONLY_PYTHON = lazy_pattern(r"^[ \t]*(?:import \w[\w., ]*$|from [\w.]+ import |def \w+\(|class \w+.*:$)", re.MULTILINE)
+_STATEMENT = lazy_pattern(r"^(?:assert |print\(|(?:for|while|with|if) .*:$|\w+ = [\w.]+\()", re.MULTILINE)
 # Packages that examples use beside any framework.
 COMPANIONS = frozenset({"numpy", "np", "matplotlib", "scipy", "pandas", "sklearn"})
 _ALWAYS_DEFINED = frozenset(dir(builtins)) | {"__file__", "exit", "quit"}

@@ -3,13 +3,14 @@
 import datetime
 import re
 
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles.vocabulary import Vocabulary
 
 _BREAK = r"\s*(?:[-/.－／．]|<metadata.date-unit>)\s*"
 _NUMERIC = rf"(?<!\d)(\d{{4}})(?:{_BREAK}(\d\d?){_BREAK}(\d\d?)|(\d\d)(\d\d))(?!\d)"
-_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_YEAR_LAST = lazy_pattern(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_IN_WORDS = re.compile(rf"\b(?:{_DAY}[- ]([a-z]{{3,9}})|([a-z]{{3,9}})\.? {_DAY}),?[- ](\d{{4}})\b", re.IGNORECASE)
+_IN_WORDS = lazy_pattern(rf"\b(?:{_DAY}[- ]([a-z]{{3,9}})|([a-z]{{3,9}})\.? {_DAY}),?[- ](\d{{4}})\b", re.IGNORECASE)
 
 
 def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:

@@ -12,6 +12,7 @@ from rfckit.analysis.model import Field, Metadata, MetadataRow, Word
 from rfckit.documents.model import Document, Heading, Paragraph
 from rfckit.documents.plain import plain_text
 from rfckit.documents.source import Span
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles.vocabulary import Vocabulary
 
 _PLACEHOLDER = "(?i)(?:<metadata.placeholder>)?"
@@ -21,16 +22,18 @@ _BETWEEN_AUTHORS = (
     r"|(?P<gap>[、，,;；/&\n]|\s<metadata.between-authors>\s|\s(?=@)"
     r"|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?<=[a-z][)>])\s+(?=[A-Z]))"
 )
-_BETWEEN_ITEMS = re.compile(r"(?:^|\n)[ >]*[-*+] +|(?<=\))\s*(?=\[)|(?<=>)\n")  # a bullet, or the gap between two links
-_ADDRESS = re.compile(r"\s*[(（<]*\s*(?<![\w.+-])[\w.+-]+@[\w.-]*[)）>]*")
-_AFFILIATION = re.compile(r"(?<=\w) ?\([^@()][^()]*\)")
-_NUMBER = re.compile(r"(?<![\d.])\d{1,6}(?![\d.]\d|\d)")
+_BETWEEN_ITEMS = lazy_pattern(
+    r"(?:^|\n)[ >]*[-*+] +|(?<=\))\s*(?=\[)|(?<=>)\n"
+)  # a bullet, or the gap between two links
+_ADDRESS = lazy_pattern(r"\s*[(（<]*\s*(?<![\w.+-])[\w.+-]+@[\w.-]*[)）>]*")
+_AFFILIATION = lazy_pattern(r"(?<=\w) ?\([^@()][^()]*\)")
+_NUMBER = lazy_pattern(r"(?<![\d.])\d{1,6}(?![\d.]\d|\d)")
 # What stands before a number: the name of a series, as `PEP` and `EIP` are and `GPT` is not, or any if a zero follows.
 _SERIES = r"(?:(?i:rfc|rfd|erc|adr|spec|(?!step|deep|chip|clip)[a-z]{1,3}[ei]p)|[A-Za-z]{2,5}(?=[ #-]*0))"
-_NUMBER_IN_TITLE = re.compile(rf"{_SERIES}[ #-]{{0,2}}(\d{{1,5}}) *[-—–:：]")
-_NUMBER_IN_NAME = re.compile(rf"(?:{_SERIES}-(\d{{1,5}})|(0\d{{2,4}}|\d{{4}}(?=-)))(?![-_]\d\d[-_]\d\d)(?:[-_.]|$)")
-_PRODUCT = re.compile(rf"\b(?!(?:{_SERIES}s?|and|or)\b)[A-Za-z]+[ <>=+-]*$")
-_REMARK = re.compile(r"\s*[(（].*", re.DOTALL)
+_NUMBER_IN_TITLE = lazy_pattern(rf"{_SERIES}[ #-]{{0,2}}(\d{{1,5}}) *[-—–:：]")
+_NUMBER_IN_NAME = lazy_pattern(rf"(?:{_SERIES}-(\d{{1,5}})|(0\d{{2,4}}|\d{{4}}(?=-)))(?![-_]\d\d[-_]\d\d)(?:[-_.]|$)")
+_PRODUCT = lazy_pattern(rf"\b(?!(?:{_SERIES}s?|and|or)\b)[A-Za-z]+[ <>=+-]*$")
+_REMARK = lazy_pattern(r"\s*[(（].*", re.DOTALL)
 
 
 class RfcFacts(NamedTuple):

@@ -11,14 +11,15 @@ from typing import NamedTuple
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Directive, Document, Heading, Html, Paragraph
 from rfckit.documents.source import Source, Span
+from rfckit.patterns import lazy_pattern
 
-_LABELLED = re.compile(
+_LABELLED = lazy_pattern(
     r"(?P<margin>[ >]*)(?:[-*+] +)?(?P<label>:[^\s:][^:]{0,40}:(?= |$)"
     r"|[*_]{0,2}\w[^:：`\[\]]{0,40}(?:：|:(?!//|:))[*_]{0,2})"
 )
-_ITEM = re.compile(r"[ >]*[-*+] +")
-_WITH_OPTIONS = re.compile(r"\.\. .*(?:\n[ \t]+\S.*)+")  # as in a substitution, which is no block of the document
-_IGNORED = re.compile(r"[\s>]*(?:\.\. .*|[-=*_]{3,}\s*)?")  # a blank line, a reST label or a rule
+_ITEM = lazy_pattern(r"[ >]*[-*+] +")
+_WITH_OPTIONS = lazy_pattern(r"\.\. .*(?:\n[ \t]+\S.*)+")  # as in a substitution, which is no block of the document
+_IGNORED = lazy_pattern(r"[\s>]*(?:\.\. .*|[-=*_]{3,}\s*)?")  # a blank line, a reST label or a rule
 
 
 class Labelled(NamedTuple):

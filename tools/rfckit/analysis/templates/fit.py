@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import NamedTuple
 
-from rfckit.analysis.genre import genre_of
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.templates.own import own_templates
 from rfckit.documents.model import Document, Heading, Paragraph
@@ -48,9 +47,7 @@ class TemplateFit(NamedTuple):
 
 
 def fit_template(document: Document, proposal: Proposal, project: Project, tree: Tree) -> TemplateFit | None:
-    """The template that `document` is most like; None if it follows none, or is itself a template."""
-    if genre_of(document, project) == "template":
-        return None
+    """The template that `document` is most like; None if it follows none."""
     metadata, packaged = proposal.metadata, project.profile.templates
     # Without the table, the first heading may be a section and not the document's title.
     title = metadata.title.span if metadata.title and metadata.rows else None

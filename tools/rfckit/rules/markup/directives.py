@@ -1,11 +1,11 @@
 """The rule on reST directives that docutils takes for a comment or for text."""
 
-import re
 from collections.abc import Iterator
 
 from rfckit.documents.model import Html, Paragraph
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context, rule
 
 _KNOWN = (
@@ -13,7 +13,7 @@ _KNOWN = (
     r"|note|warning|tip|hint|important|caution|danger|attention|seealso|admonition|version(?:added|changed)|deprecated"
     r"|code-block|code|sourcecode|doctest|testcode|testoutput|testsetup|literalinclude|image|figure|math|toctree"
 )
-_DIRECTIVE = re.compile(rf"[ \t]*(\.\. *({_KNOWN}) ?[:：]{{1,2}}(?![:：]) *)(.?)")
+_DIRECTIVE = lazy_pattern(rf"[ \t]*(\.\. *({_KNOWN}) ?[:：]{{1,2}}(?![:：]) *)(.?)")
 
 
 @rule("warning", ("rest",))

@@ -7,11 +7,12 @@ from markdown_it.common.utils import normalizeReference
 
 from rfckit.documents.model import Document
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.prose import without_code
 from rfckit.spelling import closest
 
 # Not after a name or a bracket, as an index is: `x[i][j]`.
-_USE = re.compile(
+_USE = lazy_pattern(
     r"(?<![A-Za-z\d_\])\\\x00])(?P<image>!?)\[(?!\^)(?P<text>[^\[\]]{1,200})\]"
     r"\[(?!\^)(?P<label>[^\[\]\x00]{0,100})\](?![\[(])"
     r"|(?<!\\)\[(?P<note>\^[\w-]{1,40})\]"

@@ -12,12 +12,13 @@ from rfckit.documents.model import Link
 from rfckit.documents.read import KINDS
 from rfckit.documents.source import Span
 from rfckit.findings import Fix, Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.labels import undefined_labels
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
 
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
-_MYST = re.compile(r"^(?:\([\w.:-]+\)=$|(?:`{3,}|:{3,})\{[\w:-]+\})|\{(?:ref|doc|term)\}`", re.MULTILINE)
+_LINES = lazy_pattern(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
+_MYST = lazy_pattern(r"^(?:\([\w.:-]+\)=$|(?:`{3,}|:{3,})\{[\w:-]+\})|\{(?:ref|doc|term)\}`", re.MULTILINE)
 _MOST_ANCHORS = 300  # past this many, no nearest one is looked for
 
 

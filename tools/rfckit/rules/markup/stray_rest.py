@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from rfckit.documents.model import Paragraph
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 
-_REST = re.compile(
+_REST = lazy_pattern(
     r"(?<=\n)(?::{4,}|\^{4,}|'{4,}|\"{4,})[ \t]*$"  # under a title
     r"|^[ \t]*\.\. +(?:[\w:-]+::|_[\w.-]+:)"  # a directive or a label
     r"|:(?:py:)?(?:math|ref|attr|class|func|meth|mod|code|doc|obj|data):(?=`)",

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from rfckit.documents.model import Heading, Paragraph, Table
 from rfckit.documents.source import Source, Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 
 # Not an issue number, a colour, a shebang or a line of C.
-_TIGHT_HEADING = re.compile(
+_TIGHT_HEADING = lazy_pattern(
     r"^(#{1,6})(?![#!\[]|\d+(?![\d.、])|[0-9a-fA-F]{6}\b|(?:include|define|pragma|if|ifn?def|else|elif|endif|undef)\b)"
     r"(\u3000*)(?=\S)",
     re.MULTILINE,
 )
-_DASHES = re.compile(r"^(?=[^\n]*[|｜])(?=[^\n]*--)[-|｜:： \t]+$", re.MULTILINE)
-_BORDER = re.compile(r"(?<!\\)\|")
+_DASHES = lazy_pattern(r"^(?=[^\n]*[|｜])(?=[^\n]*--)[-|｜:： \t]+$", re.MULTILINE)
+_BORDER = lazy_pattern(r"(?<!\\)\|")
 
 
 @rule("warning", ("markdown",))

@@ -10,20 +10,21 @@ from rfckit.analysis.model import Word
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source, Span
+from rfckit.patterns import lazy_pattern
 
 _MARKER = r"rfckit\s*[:：]"
 _OPENING = rf"{_MARKER}(?=\s*(?:ignor|disable|noqa))"  # other words are markers for examples
-_HTML_COMMENT = re.compile(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DOTALL)
+_HTML_COMMENT = lazy_pattern(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DOTALL)
 _HASH = r"(?<!\S)#"
 _DOTS = r"(?<!\S)\.\.(?=\s)"
 _LINE_COMMENTS = {
     kind: re.compile(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
     for kind, marker in {"rest": _DOTS, "yaml": _HASH, "python": f"{_HASH}|{_DOTS}"}.items()
 }
-_COMMAND = re.compile(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)
-_NAME = re.compile(r"[^\s,，、`]+")
+_COMMAND = lazy_pattern(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)
+_NAME = lazy_pattern(r"[^\s,，、`]+")
 _MOST_STACKED = 20  # comments above one block
-_MARGIN = re.compile(r"[\s>]*")
+_MARGIN = lazy_pattern(r"[\s>]*")
 
 
 class Suppression(NamedTuple):

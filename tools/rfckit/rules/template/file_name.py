@@ -9,12 +9,13 @@ from rfckit.analysis.metadata.dates import parse_date
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context, rule
 from rfckit.rules.template.leftovers import is_unwritten
 from rfckit.spelling import last_part
 
-_FILE_LINK = re.compile(r"\A\[([^\]]*)\]\(.*\)\Z")
-_PLAIN_NAME = re.compile(r"[^\s|`*<>\[\]\\\ud800-\udfff](?:[^|`*<>\[\]\\\n\r\ud800-\udfff]*[^\s|`*<>\[\]\\])?")
+_FILE_LINK = lazy_pattern(r"\A\[([^\]]*)\]\(.*\)\Z")
+_PLAIN_NAME = lazy_pattern(r"[^\s|`*<>\[\]\\\ud800-\udfff](?:[^|`*<>\[\]\\\n\r\ud800-\udfff]*[^\s|`*<>\[\]\\])?")
 
 
 @rule("warning")
