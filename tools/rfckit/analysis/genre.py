@@ -9,6 +9,7 @@ from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.metadata.dates import parse_date
 from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.documents.model import Directive, Document, Heading, Kind
+from rfckit.documents.source import relative_path
 from rfckit.project import Project
 
 # template: what RFCs are copied from; api_page: a page of the API reference; manual: other prose, such as a README.
@@ -57,4 +58,4 @@ def _is_template(path: Path, project: Project) -> bool:
     named = project.profile.vocabulary.regex(r"(?!\d{8})<genre.template>", re.IGNORECASE).fullmatch(path.stem)
     if named or Path(os.path.abspath(path)).parent.name.lower() == "templates":  # noqa: PTH100
         return True
-    return any(not os.path.relpath(path, project.root / own).strip(".") for own in project.settings.templates)
+    return any(not relative_path(path, project.root / own).strip(".") for own in project.settings.templates)

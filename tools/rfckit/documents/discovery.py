@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rfckit.documents.model import Kind
 from rfckit.documents.read import KINDS
-from rfckit.documents.source import display_path
+from rfckit.documents.source import display_path, relative_path
 from rfckit.errors import RfckitError
 
 _GENERATED = frozenset({"node_modules", "_build", "__pycache__", "site-packages"})
@@ -63,7 +63,7 @@ def matches_any(path: Path, root: Path, patterns: Collection[str]) -> bool:
     """Whether a glob matches the file's name, its path from `root` or a folder above it. `*` crosses `/`."""
     if not patterns:
         return False
-    relative = Path(os.path.relpath(path, root))
+    relative = Path(relative_path(path, root))
     names = [path.name, relative.as_posix(), *(folder.as_posix() for folder in relative.parents)]
     return any(fnmatchcase(name, pattern.rstrip("/")) for pattern in patterns for name in names)
 

@@ -11,6 +11,8 @@ from rfckit.documents.source import Span
 from rfckit.documents.tree import Tree
 
 _ELSEWHERE = re.compile(r"(?!(?i:file):)[A-Za-z][A-Za-z\d+.-]+:|//")  # one letter is a Windows drive
+# Windows drops the dots and spaces that end a name, and has its devices in every folder.
+_WINDOWS_ONLY = r"(?i)[^./][. ]+(?:/|$)|(?:^|/)(?:nul|con|aux|prn)$"
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+)", re.S | re.I
 )
@@ -64,7 +66,8 @@ def linked_file(address: str, origin: Path, tree: Tree) -> Path | None:
         other_case = Path(os.path.normpath(base / address.lstrip("/").swapcase()))
         if tree.exists(path):
             ignores_case = address != address.swapcase() and tree.exists(other_case)
-            return None if ignores_case and _spelt(address, base, tree) not in (address, None) else path
+            spellings = (address,) if re.search(_WINDOWS_ONLY, address) else (address, None)
+            return None if ignores_case and _spelt(address, base, tree) not in spellings else path
     return None
 
 

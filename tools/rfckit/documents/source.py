@@ -87,15 +87,20 @@ class Source(msgspec.Struct, frozen=True, eq=False, dict=True):
 
 def display_path(path: Path) -> str:
     """Relative to the working directory, with `/`, as every report gives it."""
-    try:
-        return _relative(str(path), os.getcwd())  # noqa: PTH109
-    except ValueError:  # on another drive
-        return path.as_posix()
+    return _relative(str(path), os.getcwd())  # noqa: PTH109
+
+
+def relative_path(path: Path, start: Path) -> str:
+    """The way from `start` to `path`, with `/`. There is none between two drives of Windows, so there it is `path`."""
+    return _relative(str(path.absolute()), str(start.absolute()))
 
 
 @lru_cache(maxsize=256)  # a report asks for each of a file's findings
 def _relative(path: str, folder: str) -> str:
-    return os.path.relpath(path, folder).replace(os.sep, "/")
+    try:
+        return os.path.relpath(path, folder).replace(os.sep, "/")
+    except ValueError:  # on another drive
+        return path.replace(os.sep, "/")
 
 
 def decode_source(path: Path, content: bytes) -> Source:
