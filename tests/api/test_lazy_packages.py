@@ -49,3 +49,13 @@ def test_a_lazy_module_exists_and_nothing_is_said_of_its_members(flow):
 def test_the_module_that_users_reach_is_indexed_and_not_the_folder_of_its_name(flow):
     assert flow.find("flow.lite.convert").public
     assert flow.resolve("flow.lite.internal") == Missing("flow.lite", "internal")
+
+
+def test_a_method_that_another_class_copies_is_the_receivers(tmp_path, monkeypatch):
+    classes = "class _Base:\n    def sum(self): ...\nclass Tensor(_Base): ...\nclass BoolTensor:\n    sum = _Base.sum\n"
+    (tmp_path / "flame.py").write_text(classes)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(introspect, "load_profile", lambda package: Profile(package, receiver="flame.Tensor"))
+    catalogue = Catalogue(introspect.build_index("flame"), "installed")
+    del sys.modules["flame"]
+    assert [catalogue.find(f"flame.{name}.sum").name for name in ("Tensor", "BoolTensor")] == ["flame.Tensor.sum"] * 2

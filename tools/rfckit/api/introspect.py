@@ -35,9 +35,7 @@ def build_index(package: str) -> ApiIndex:
     modules = dict(_modules(root, package, profile, set()))
     exports = {name: list(_module_exports(name, module, modules, profile)) for name, module in modules.items()}
     best = _best_exports([export for found in exports.values() for export in found], profile)
-    classes = sorted(
-        (export for export in best.values() if export.public and inspect.isclass(export.value)), key=_bases_first
-    )
+    classes = _bases_first([each for each in best.values() if each.public and inspect.isclass(each.value)], profile)
     apis = {export.path: describe(export.path, export.value, export.public) for export in best.values()}
     module_names = {id(module): name for name, module in reversed(modules.items())}
     indexed_as = {key: export.path for key, export in best.items()} | module_names
@@ -133,8 +131,11 @@ def _best_exports(exports: list[_Export], profile: Profile) -> dict[int, _Export
     return best
 
 
-def _bases_first(export: _Export) -> tuple[int, str]:
-    return len(getattr(export.value, "__mro__", ())), export.path
+def _bases_first(classes: list[_Export], profile: Profile) -> list[_Export]:
+    """The receiver and its bases come first, since `torch.BoolTensor` holds the very methods of `torch.Tensor`."""
+    lineages = {each.path: getattr(each.value, "__mro__", ()) for each in classes}
+    leading = set(map(id, lineages.get(profile.receiver or "", ())))
+    return sorted(classes, key=lambda each: (id(each.value) not in leading, len(lineages[each.path]), each.path))
 
 
 def _class_exports(owner: _Export) -> Iterator[_Export]:
