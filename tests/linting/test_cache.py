@@ -161,6 +161,18 @@ def test_a_neighbour_that_another_document_had_read_counts_with_all_that_it_read
     assert counts == [0, 2]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_copy_in_place_of_a_link_is_noticed(lint, root):
+    """An RFC's own implementation is not held to it as another file is, so it matters whether two paths are one."""
+    put(root / "code/kept.py", CODE.replace("axis=None", "axis=0"))
+    counts = []
+    for content in (Path("kept.py"), (root / "code/kept.py").read_bytes()):
+        put(root / "code/spread.py", content)
+        put(root / "rfcs/twin.md", None)
+        counts.append(lint("code/kept.py")[1].count("[param-differs-from-rfc]"))
+    assert counts == [0, 1]
+
+
 def test_only_what_an_edit_concerns_is_linted_again(lint, root, linted):
     first = lint()
     linted.clear()
