@@ -99,11 +99,11 @@ def markup_code_span_unclosed(context: Context) -> Iterator[Problem]:
     prose have changed places.
 
     ~~~markdown bad
-    Add `paddle.linalg.solve to the package.
+    Add `linalg.solve to the package.
     ~~~
 
     ~~~markdown good
-    Add `paddle.linalg.solve` to the package.
+    Add `linalg.solve` to the package.
     ~~~
     """
     for inline in context.document.inlines:

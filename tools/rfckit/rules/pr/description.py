@@ -29,7 +29,7 @@ def pr_description_empty(context: Context) -> Iterator[Problem]:
     ~~~
 
     ~~~markdown good
-    Proposes `paddle.nanvar`, as NumPy has it.
+    Proposes `nanvar`, as NumPy has it.
     ~~~
     """
     if not _NOT_A_WORD.sub("", context.document.source.text):
@@ -57,7 +57,7 @@ def pr_description_unfilled(context: Context) -> Iterator[Problem]:
     ~~~markdown good
     ### Description
     <!-- Say what this changes. -->
-    Proposes `paddle.nanvar`, as NumPy has it.
+    Proposes `nanvar`, as NumPy has it.
     ~~~
     """
     document = context.document
