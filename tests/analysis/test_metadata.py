@@ -85,6 +85,7 @@ def test_lists_of_authors(analyse, name, text):
         ("0008-x.md", "- Feature Name: `fast_widgets`\n- Start Date: 2024-02-03\n", "fast_widgets", "8"),
         ("a.rst", "NEP 19 — ``dtype``\n==================\n", "NEP 19 — dtype", "19"),
         ("a.md", "# T\n\n| Status | x |\n|-|-|\n| RFC # | [252](https://a.example/9) |\n", "T", "252"),
+        ("a.rst", ":func:`~a.b`, :class:`.C` in :file:`~/.d`\n" + "=" * 44 + "\n", "b, C in ~/.d", None),
         ("a.md", "---\ntitle: Box<T> for *all*\n---\n", "Box<T> for *all*", None),
         ("gpt-2.md", "# FP16: support\n", "FP16: support", None),
         ("kep-12.md", "# T\n", "T", "12"),

@@ -98,6 +98,11 @@ def test_the_options_of_rest_markup_are_no_rows_of_the_card(publish):
     assert [label.text for label in page.select(".rfc-card dl:first-child dt")] == ["Author", "Status"]
 
 
+def test_a_long_finding_is_marked_up_to_the_end_of_a_word(publish):
+    page = publish({"rfcs/rfc.rst": f"Title\n=====\n\n{'lengthy ' * 20}end.\n", "doc8.ini": "[doc8]"}).prose()
+    assert page.mark.text.split() == ["lengthy"] * 13
+
+
 def test_rest_is_published_under_the_same_guards(site):
     prose = site.prose("nep-0010")
     assert (site.status, prose.find("a", string="the other")["href"]) == (0, "a.html")

@@ -30,6 +30,8 @@ def rendered(text, beside=None, omit=()):
         ("See https://a.example/x?a=1&b=2.\n", 'a[href="https://a.example/x?a=1&b=2"]', "https://a.example/x?a=1&b=2"),
         ("See Two_.\n\nTwo\n===\n", 'a[href="#two"]', "Two"),
         (".. _two:\n\nSee :ref:`here <two>`.\n", 'a[href="#two"]', "here"),
+        ("See :ref:`two-a`.\n\n.. _two-a:\n\nThe second\n==========\n", 'a[href="#two-a"]', "The second"),
+        ("Call :func:`~a.b`, :py:class:`.C` or :file:`~/.d`.\n", "p", "Call b, C or ~/.d."),
         ("Noted [#]_.\n\n.. [#] The note.\n", "sup a", "1"),
         ("As :pep:`8` says.\n", 'a[href="https://peps.python.org/pep-0008/"]', "PEP 8"),
         (":math:`\\alpha`\n", "math mi", "α"),

@@ -12,9 +12,10 @@ from rfckit.patterns import lazy_pattern
 
 _MARKDOWN_SIGN = lazy_pattern(r"[\\`*_~\[<&]")
 _REST_MARKUP = lazy_pattern(
-    r"``(?P<literal>[^`]+)``|(?::[\w:+-]+:)?`(?P<label>[^`<]+)(?:<[^`]*>)?`_{0,2}"
+    r"``(?P<literal>[^`]+)``|(?::(?P<role>[\w:+-]+):)?`(?P<label>[^`<]+)(?:<[^`]*>)?`_{0,2}"
     r"|\*\*?(?P<stressed>[^*]+)\*\*?|\\(?P<escaped>.)"
 )
+_NAMES_AN_OBJECT = lazy_pattern(r"(?:py:|c:)?(?:any|attr|class|const|data|exc|func|member|meth|mod|obj|type)")
 
 
 def plain_text(markup: str, kind: Kind, labels: Iterable[str] = ()) -> str:
@@ -24,7 +25,7 @@ def plain_text(markup: str, kind: Kind, labels: Iterable[str] = ()) -> str:
     """
     markup = " ".join(markup.split())
     if kind == "rest":
-        return _REST_MARKUP.sub(lambda match: match[match.lastgroup or 0].strip(), markup)
+        return _REST_MARKUP.sub(lambda match: role_text(match["role"], match[match.lastgroup or 0].strip()), markup)
     if not _MARKDOWN_SIGN.search(markup):
         return markup
     pieces, links = [], {normalizeReference(label): {"href": "", "title": ""} for label in labels}
@@ -36,6 +37,14 @@ def plain_text(markup: str, kind: Kind, labels: Iterable[str] = ()) -> str:
         elif token.type == "html_inline" and token.content.lower().startswith("<br"):
             pieces.append("\n")
     return "".join(pieces).strip()
+
+
+def role_text(role: str | None, written: str) -> str:
+    """What Sphinx shows of a reST role that names an object: `~a.b` gives `b`, and `.b` or `!b` gives `b`."""
+    if not _NAMES_AN_OBJECT.fullmatch(role or ""):
+        return written
+    name = written.lstrip("!.")
+    return name[1:].rpartition(".")[2] if name.startswith("~") else name
 
 
 @cache

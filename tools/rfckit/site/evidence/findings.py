@@ -1,5 +1,6 @@
 """Lint findings, as a page shows them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from rfckit.findings import Finding, Language, Severity
 from rfckit.reports.findings.report import advice
 
 _CONTEXT = 50  # characters on each side
+_REST_OF_WORD = re.compile(r"[\w.]{1,50}", re.ASCII)
 
 
 class Note(NamedTuple):
@@ -31,6 +33,8 @@ def _note(finding: Finding, language: Language) -> Note:
     line = source.position(start).line
     whole = source.line_span(line)
     end = min(finding.span.end, whole.end, start + 2 * _CONTEXT)
+    if end < finding.span.end and (rest := _REST_OF_WORD.match(source.text, end, finding.span.end)):
+        end = rest.end()  # or its number would stand inside a word
     before = source.text[max(whole.start, start - _CONTEXT) : start]
     after = source.text[end : min(whole.end, end + _CONTEXT)]
     snippet = (before.lstrip(), source.text[start:end], after.rstrip())

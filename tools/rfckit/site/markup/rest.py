@@ -6,6 +6,7 @@ from html import escape
 
 from docutils import nodes
 
+from rfckit.documents.plain import role_text
 from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_parser import RestParse
 from rfckit.documents.source import Source, Span
@@ -182,7 +183,7 @@ class _RestRenderer:
         role, text = node.get("role"), node.astext()
         may_link = role in _LINKING_ROLES or (role and role not in _VERBATIM_ROLES and re.search(r"\s<", text))
         titled = _TITLED.fullmatch(text) if may_link else None
-        label, target = titled.groups() if titled else (text, text)
+        label, target = titled.groups() if titled else (role_text(role, text), text)
         if role == "math":
             return self.slots.hold(render_formula(node.rawsource.split("`")[1], display=False), text)
         if role in _NUMBERED and (number := target.partition("#")[0]).isdigit():
@@ -191,6 +192,8 @@ class _RestRenderer:
                 f'<a href="{_NUMBERED[role].format(number)}{escape(target.removeprefix(number))}">{escape(label)}</a>'
             )
         if role == "ref" and (anchor := self.tree.nameids.get(nodes.fully_normalize_name(target))):
+            if not titled and isinstance(section := self.tree.ids.get(anchor), nodes.section):
+                label = section[0].astext()
             return f'<a href="#{escape(anchor)}">{escape(label)}</a>'
         if role == "doc":
             return f'<a href="{escape(target)}.rst">{escape(label)}</a>'
