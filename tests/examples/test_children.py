@@ -31,6 +31,17 @@ SCRIPT = """
         assert pool.map(work, [1]) == [2]
     def work(x): return 0
 """
+NESTED = """
+    import collections, multiprocessing
+    Point = collections.namedtuple("Point", "x")
+    try:
+        from math import floor
+        def work(point): return Point(floor(point.x))
+    except ImportError:
+        def work(point): return None
+    with multiprocessing.get_context("METHOD").Pool(1) as pool:
+        assert pool.map(work, [Point(1.5)]) == [Point(1)]
+"""
 RAISES = """
     import multiprocessing
     def work(): raise ValueError
@@ -40,8 +51,8 @@ RAISES = """
 
 @pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_every_start_method_gives_the_same_verdicts(verdicts, method):
-    examples = [each.replace("METHOD", method) for each in (SESSION, SCRIPT, RAISES)]
-    assert verdicts(*examples) == ["passed", "passed", "failed: a child process exited with status 1"]
+    examples = [each.replace("METHOD", method) for each in (SESSION, SCRIPT, NESTED, RAISES)]
+    assert verdicts(*examples) == [*["passed"] * 3, "failed: a child process exited with status 1"]
 
 
 def test_a_child_has_the_reference_implementation(verdicts, write):

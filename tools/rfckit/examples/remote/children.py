@@ -9,11 +9,13 @@ from __future__ import annotations
 import ast
 import contextlib
 import importlib
+import inspect
 import io
 import pickle
 import sys
 import tempfile
 import traceback
+from collections.abc import Iterator
 from multiprocessing import spawn
 from pathlib import Path
 from types import ModuleType
@@ -46,7 +48,8 @@ class SpawnedChildren:
         sys.modules["__mp_main__"] = sys.modules["__main__"]  # the child's name for it, in the pickles that come back
         if not preparation or not self._steps or _is_guarded_script(self._steps[-1]):
             return
-        definitions, namespace = self._definitions(), vars(sys.modules["__main__"])
+        namespace = vars(sys.modules["__main__"])
+        definitions = self._definitions(namespace)
         used = {node.id for each in definitions for node in ast.walk(each) if isinstance(node, ast.Name)}
         values = {name: packed for name in used & namespace.keys() if (packed := _packed(namespace[name]))}
         # A new path each time, since a fork server's child keeps the server's `__main__` if the path is the same.
@@ -55,7 +58,7 @@ class SpawnedChildren:
         main.with_suffix(".pickle").write_bytes(pickle.dumps((self._file, self._mounted, definitions, values)))
         preparation["init_main_from_path"] = str(main)
 
-    def _definitions(self) -> list[ast.stmt]:
+    def _definitions(self, namespace: dict[str, Any]) -> list[ast.stmt]:
         """Those above the statement that is running, since one below it may give a name another meaning."""
         running = [
             line
@@ -66,7 +69,8 @@ class SpawnedChildren:
         for step in self._steps:
             with contextlib.suppress(SyntaxError):  # the example expected it
                 found += ast.parse("\n" * (step["line"] - 1) + step["code"]).body
-        return [each for each in found if _defines(each) and all(each.lineno <= line for line in running)]
+        definitions = (each for statement in found for each in _definitions_in(statement, namespace))
+        return [each for each in definitions if all(each.lineno <= line for line in running)]
 
 
 def _is_guarded_script(step: dict[str, Any]) -> bool:
@@ -75,9 +79,27 @@ def _is_guarded_script(step: dict[str, Any]) -> bool:
     return any(isinstance(each, ast.If) and "__main__" in ast.unparse(each.test) for each in statements)
 
 
-def _defines(statement: ast.stmt) -> bool:
-    names_a_lambda = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda)
-    return names_a_lambda or isinstance(statement, _DEFINITIONS)
+def _definitions_in(node: ast.AST, namespace: dict[str, Any], *, is_nested: bool = False) -> Iterator[ast.stmt]:
+    """Below an `if`, a `try` or the like, only what has been run counts: another branch may define the same name."""
+    if isinstance(node, ast.Assign):
+        value = namespace.get(ast.unparse(node.targets[0]))
+        makes_a_class = inspect.isclass(value) and value.__module__ == "__main__"  # as `namedtuple` does
+        if makes_a_class or (isinstance(node.value, ast.Lambda) and not is_nested):
+            yield node
+    elif isinstance(node, _DEFINITIONS):
+        if not is_nested or (not isinstance(node, (ast.Import, ast.ImportFrom)) and _has_run(node, namespace)):
+            yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _definitions_in(child, namespace, is_nested=True)
+
+
+def _has_run(definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, namespace: dict[str, Any]) -> bool:
+    value: Any = namespace.get(definition.name)
+    if inspect.isclass(value):
+        return value.__module__ == "__main__"
+    code, first = getattr(inspect.unwrap(value), "__code__", None), [*definition.decorator_list, definition][0]
+    return code is not None and code.co_firstlineno == first.lineno
 
 
 def _packed(value: object) -> str | bytes | None:
