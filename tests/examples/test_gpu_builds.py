@@ -16,7 +16,9 @@ def start():
     if started_by not in (None, os.getpid()):
         exec(os.environ.get("IN_A_FORK") or "raise RuntimeError(FORK_ERROR)")
     started_by = os.getpid()
-def choose(name): globals().update(chosen=name)
+def choose(name):
+    globals().update(chosen=name)
+    return name
 def reseed(value):
     streams["cpu"].seed(value)
     streams["device"].seed(-value - 1)
@@ -37,15 +39,23 @@ if os.environ.get("STARTS_ON_IMPORT"):
 STAND_INS = {
     "paddle": f"""{DRIVER}
 FORK_ERROR = "CUDA error(3), initialization error"
+def wait_for(place=None):
+    if (place or chosen) == "cpu":
+        raise TypeError("device should be gpu, xpu")
+    wait()
+def count():
+    if started_by is None:
+        start()
+    return 0 if os.environ.get("IN_A_FORK") == "finds_none" and started_by != os.getpid() else 2
 device = SimpleNamespace(
     is_compiled_with_cuda=lambda: True,
     is_compiled_with_xpu=lambda: False,
-    cuda=SimpleNamespace(device_count=lambda: start() or 2 if started_by is None else 2),
+    cuda=SimpleNamespace(device_count=count),
     get_available_custom_device=lambda: ["npu"],
-    synchronize=wait,
+    synchronize=wait_for,
 )
 seed = manual_seed = reseed
-set_device = choose
+set_device, get_device = choose, lambda: chosen
 """,
     "torch": f"""{DRIVER}
 FORK_ERROR = "Cannot re-initialize CUDA in forked subprocess"
@@ -94,7 +104,7 @@ def test_a_gpu_build_is_forked_if_importing_it_starts_no_device(run_blocks, devi
     assert [(each["status"], each["output"]) for each in results] == [("passed", "True\n")] * 2
 
 
-@pytest.mark.parametrize("in_a_fork", ["", "os.abort()"], ids=["raises", "crashes"])
+@pytest.mark.parametrize("in_a_fork", ["", "os.abort()", "finds_none"], ids=["raises", "crashes", "finds none"])
 def test_a_device_that_the_import_starts_gets_fresh_interpreters(run_blocks, monkeypatch, in_a_fork):
     monkeypatch.setenv("STARTS_ON_IMPORT", "1")
     monkeypatch.setenv("IN_A_FORK", in_a_fork)
@@ -119,6 +129,13 @@ def test_an_error_that_the_device_reports_late_fails_its_own_statement(run_block
     late, after = run_blocks(">>> x = 1\n>>> PACKAGE.index_out_of_range()\n>>> x\n1", ">>> 1\n1")
     assert (late["reason"], late["failure_line"]) == ("raised RuntimeError: device-side assert triggered", 3)
     assert after["status"] == "passed"
+
+
+def test_an_example_may_move_to_the_cpu(package, run_blocks):
+    move, seed = {"paddle": ("set_device", "seed"), "torch": ("set_default_device", "manual_seed")}[package]
+    drawn = f">>> _ = PACKAGE.{move}('cpu')\n>>> PACKAGE.{seed}(0)\n>>> PACKAGE.rand(1)\n"
+    right, wrong = run_blocks(f"{drawn}0.8444", f"{drawn}0.5")
+    assert (right["status"], wrong["reason"]) == ("passed", "expected `0.5`, got `0.8444`")
 
 
 def test_only_numbers_from_the_devices_stream_are_put_down_to_it(run_blocks):

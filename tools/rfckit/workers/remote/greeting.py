@@ -27,7 +27,7 @@ def greeting(framework: Framework) -> dict[str, Any]:
 
 
 def greeting_of_a_fork(framework: Framework) -> dict[str, Any] | None:
-    """The greeting of a forked child that has computed on the device, or None if that raised, crashed or hung.
+    """The greeting of a forked child that has computed on the device, or None if it could not, in whatever way.
 
     A device that the import has started is lost to every child, and no build says by its name whether it does that.
     """
@@ -37,11 +37,11 @@ def greeting_of_a_fork(framework: Framework) -> dict[str, Any] | None:
         try:
             signal.alarm(_PROBE_SECONDS)  # it ends by itself, even if this worker is killed
             found = greeting(framework)
-            if framework.place in found["devices"]:
+            if framework.place in found["devices"]:  # a child that has lost its driver may just find none
                 framework.select_device()
                 framework.draw()
                 framework.synchronize()
-            os.write(writer, json.dumps(found).encode())
+                os.write(writer, json.dumps(found).encode())
         finally:
             os._exit(0)
     os.close(writer)

@@ -63,7 +63,7 @@ class Framework:
             numpy_random.seed(value)
 
     def draw(self) -> None:
-        """Draw a random number on the default device, which starts that device and moves its generator on."""
+        """Draw a random number on `place`, which starts that device and moves its generator on."""
 
     def synchronize(self) -> None:
         """Wait until the device has done all that it was given."""

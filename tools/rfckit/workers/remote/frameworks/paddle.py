@@ -60,18 +60,19 @@ class Paddle(Framework):
         return found + [name if ":" in name else f"{name}:0" for name in device.get_available_custom_device() or ()]
 
     def select_device(self) -> None:
-        self.module.set_device(self.place)
+        self._selected = self.module.set_device(self.place)
 
     def seed(self, value: int) -> None:
         super().seed(value)
         self.module.seed(value)
 
     def draw(self) -> None:
-        self.module.rand([1])
+        if self.module.get_device() == self.place:  # an example may have chosen another
+            self.module.rand([1])
 
     def synchronize(self) -> None:
         if self.place not in HOST_PLACES:
-            self.module.device.synchronize()
+            self.module.device.synchronize(self._selected)  # by default the current one, and it raises for the CPU
 
     def reset(self) -> None:
         if not self.module.in_dynamic_mode():

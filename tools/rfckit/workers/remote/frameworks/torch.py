@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Torch(Framework):
     name = "torch"
     differentiates = True
-    fork_error = "in forked subprocess|CUDA error: initialization error"
+    fork_error = "in forked subprocess|CUDA error: initialization error|CUDA driver initialization failed"
     undone = ("set_default_dtype", "set_grad_enabled", "enable_grad")
     seeders = ("manual_seed", "random.manual_seed", "cuda.manual_seed", "cuda.manual_seed_all")
     idioms = Idioms(
@@ -55,7 +55,7 @@ class Torch(Framework):
         self.module.manual_seed(value)
 
     def draw(self) -> None:
-        self.module.rand(1)
+        self.module.rand(1, device=self.place.replace("gpu", "cuda"))
 
     def synchronize(self) -> None:
         if self.module.cuda.is_initialized():  # also on `cpu`, where an example may name the GPU itself
