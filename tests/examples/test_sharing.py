@@ -28,6 +28,34 @@ LEFT_AND_NEEDED = [
     (">>> print('early')", ">>> pass\nearly"),
     (">>> import random; random.seed(0)", ">>> import random; random.randrange(10**6)\n885440"),
 ]
+REGISTRY = """
+    import random, types
+    KINDS, HOOKS, options, chance = {}, [], types.SimpleNamespace(), random.Random(0)
+    def seed(value): chance.seed(value)
+    def plugin(function): KINDS[function.__name__] = function
+    class Base:
+        def __init_subclass__(cls): plugin(cls)
+    class Mode:
+        def __enter__(self): options.mode = 1
+"""
+PYPLOT = ">>> import matplotlib.pyplot as plt; "
+TEMPORARY = ">>> import pathlib, tempfile; file = pathlib.Path(tempfile.gettempdir(), 'model'); "
+# The same, where no assignment or setter is written after a module's name.
+LEFT_INDIRECTLY = [
+    (">>> import logging; log = logging.getLogger('a'); log.setLevel(10)", ">>> logging.getLogger('a').level\n10"),
+    (">>> logging.root.addHandler(logging.NullHandler())", ">>> len(logging.root.handlers)\n1"),
+    (">>> from demo import KINDS; KINDS['a'] = 1", ">>> demo.KINDS['a']\n1"),
+    (">>> from demo import HOOKS; HOOKS.append(1)", ">>> demo.HOOKS\n[1]"),
+    (">>> options = demo.options; options.level = 3", ">>> demo.options.level\n3"),
+    (">>> @demo.plugin\n... def f(): pass", ">>> 'f' in demo.KINDS\nTrue"),
+    (">>> class Kind(demo.Base): pass", ">>> 'Kind' in demo.KINDS\nTrue"),
+    (">>> mode = demo.Mode(); mode.__enter__()", ">>> demo.options.mode\n1"),
+    (">>> demo.seed(3)", ">>> demo.chance.randrange(10**6)\n249523"),
+    (">>> from demo import extra", ">>> 'extra' in demo.KINDS\nTrue"),
+    (">>> import xml.dom", ">>> import xml; xml.dom.XML_NAMESPACE > ''\nTrue"),
+    (f"{TEMPORARY}file.touch()", f"{TEMPORARY}file.exists()\nTrue"),
+    (">>> _ = open('../path/made.py', 'w').write('')\n>>> import made", ">>> import made"),
+]
 ROUGH = [
     ">>> import os; os._exit(0)",
     ">>> import os; os.abort()",
@@ -94,6 +122,31 @@ def test_no_example_passes_on_what_another_has_left(both_ways):
     assert [each.partition(":")[0] for each in found] == ["passed", "failed"] * len(LEFT_AND_NEEDED)
 
 
+def test_nor_on_what_it_has_left_indirectly(both_ways, write):
+    write("demo/__init__.py", REGISTRY)
+    write("demo/extra.py", "import demo\ndemo.KINDS['extra'] = 1\n")
+    setup = """setup = "import logging, os, site; os.mkdir('../path'); site.addsitedir('../path')" """
+    found = both_ways(*(block for pair in LEFT_INDIRECTLY for block in pair), settings=setup)
+    assert [each.partition(":")[0] for each in found] == ["passed", "failed"] * len(LEFT_INDIRECTLY)
+
+
+def test_nor_on_what_it_has_left_in_matplotlib(configure, verdicts):
+    configure("share-process = true")
+    stopped = f"{PYPLOT}_ = plt.figure(); 1 / 0", "<!-- rfckit: continue -->\n```python\n>>> 1\n1\n```"
+    styled = f"{PYPLOT}plt.rc('lines', linewidth=7)", f"{PYPLOT}plt.rcParams['lines.linewidth']\n7.0"
+    found = verdicts(*stopped, f"{PYPLOT}plt.get_fignums()\n[1]", *styled)
+    assert [each.partition(":")[0] for each in found] == ["failed", "failed", "failed", "passed", "failed"]
+
+
+def test_what_an_example_changes_of_its_own_does_not_end_the_process(processes):
+    own = [
+        "import numpy as np\nnp.random.seed(0)\na = np.append([1], 2)\na[0] = 3",
+        "class A:\n    def set_size(self): self.size = 1\na = A()\na.set_size()\na.me = a",
+        "import demo.maths\nkinds = {}\nkinds['a'] = 1\nsizes = []\nsizes.append(1)",
+    ]
+    assert processes([*(f"{each}\n{PID}" for each in own), PID]) == [0] * 4
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_a_shuffled_file_gets_the_same_verdicts(both_ways, seed):
     blocks = [*ROUGH, *random.Random(seed).sample([block for pair in LEFT_AND_NEEDED for block in pair], 12)]
@@ -106,6 +159,19 @@ def test_each_example_keeps_its_own_time_limit(both_ways):
     assert both_ways(">>> 1\n1", slow, ">>> 2\n2", ">>> 3\n3", ">>> 4\n4", settings="timeout = 0.4")[1].startswith(
         "failed: timed out"
     )
+
+
+def test_also_if_it_cancels_the_timer(both_ways):
+    slow = ">>> import faulthandler, time; faulthandler.cancel_dump_traceback_later(); time.sleep(0.9)"
+    assert both_ways(slow, *[">>> 1\n1"] * 4, settings="timeout = 0.4")[0].startswith("failed: timed out")
+
+
+def test_clearing_the_scratch_folder_follows_no_link(both_ways, write):
+    kept = write("data/kept", "")
+    inside = f">>> import os; os.symlink({str(kept.parent)!r}, 'link')"
+    instead = f">>> import os; os.chdir('..'); os.rmdir('scratch'); os.symlink({str(kept.parent)!r}, 'scratch')"
+    assert both_ways(inside, instead, ">>> 1\n1") == ["passed"] * 3
+    assert list(kept.parent.iterdir()) == [kept]
 
 
 def test_a_reference_that_extends_the_shipped_api_is_mounted_once(both_ways, write):

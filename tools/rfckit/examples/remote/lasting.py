@@ -1,49 +1,93 @@
-"""Tells from an example's code whether it has changed something that the next in its process would notice."""
+"""Tells whether an example has changed something that the next in its process would notice."""
 
 from __future__ import annotations
 
 import ast
+import gc
 import inspect
 import re
-from collections.abc import Collection, Sequence
+import sys
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-_SETTER = re.compile(r"_?(?:set|enable|disable|register|install|patch|reload|(?:use|init)(?:_|$))|.*[cC]onfig")
+from rfckit.workers.remote.frameworks.base import Framework
+
+_SETTER = re.compile(
+    r"_?(?:(?:re)?set|enable|disable|(?:un)?register|install|patch|reload|define|(?:use|init)(?:_|$))"
+    r"|(?:add|remove)(?:[A-Z]|_\w\w)|.*[cC]onfig|.*seed"
+)
 _MUTATORS = frozenset({"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"})
+_Namespace = dict[str, Any]
 
 
-def has_lasting_effect(code: Sequence[str], namespace: dict[str, Any], undone: Collection[str]) -> bool:
-    """Whether the statements change what they have imported, or call its setters other than those `undone`.
+class _Mark:
+    """Lives as long as the namespace that it is put in, and so as long as any function that was defined there."""
 
-    `np.set_printoptions(3)`, `demo.SCALE = 3` and `demo.KINDS.append(1)` do. `layer.set_state_dict(state)` does not.
+
+def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], framework: Framework) -> bool:
+    """Whether something that the code changes or defines is still there without `namespaces`, which this empties.
+
+    `np.set_printoptions(3)`, `logger.setLevel(10)` and a function that has been registered are. The layer of
+    `layer.set_state_dict(state)` is not. Nothing else of ours may hold the namespaces.
     """
-    for statement in code:
-        try:
-            tree = ast.parse(statement)
-        except SyntaxError:
-            return True
-        if any(_lasts(node, namespace, undone) for node in ast.walk(tree)):
-            return True
-    return False
+    if any(isinstance(node, ast.Attribute) and node.attr in ("__enter__", "enter_context") for node in nodes):
+        return True  # a mode that may have been left on
+    changed = {id(value): value for each in namespaces for value in _changed(nodes, each, framework)}
+    marks = [each.setdefault("<mark>", _Mark()) for each in namespaces]
+    watches = [_watch(value) for value in (*changed.values(), *marks)]
+    for holder in (changed, marks, namespaces):
+        holder.clear()
+    gc.collect()
+    return any(is_alive() for is_alive in watches)
 
 
-def _lasts(node: ast.AST, namespace: dict[str, Any], undone: Collection[str]) -> bool:
-    if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
-        return _is_imported(node.value, namespace)
-    if not isinstance(node, ast.Call) or not isinstance(node.func, (ast.Name, ast.Attribute)):
-        return False
-    name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
-    if name in ("setattr", "delattr"):
-        return any(_is_imported(each, namespace) for each in node.args[:1])
-    if name in _MUTATORS and isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Attribute):
-        return _is_imported(node.func, namespace)
-    return name not in undone and bool(_SETTER.match(name)) and _is_imported(node.func, namespace)
+def _watch(value: object) -> Callable[[], bool]:
+    """A function that tells whether anything else still refers to `value`."""
+    try:
+        reference = weakref.ref(value)
+    except TypeError:  # a list, a dict and the like
+        box = [value]
+        return lambda: sys.getrefcount(box[0]) > 2  # the box, and the argument
+    return lambda: reference() is not None
 
 
-def _is_imported(node: ast.expr, namespace: dict[str, Any]) -> bool:
-    """Whether the expression starts at a module, or at a class or function that the example did not define."""
+def _changed(nodes: Sequence[ast.AST], namespace: _Namespace, framework: Framework) -> Iterator[object]:
+    """The classes that the code defines, and the value of the first name in each expression that it changes."""
+    for node in nodes:
+        if isinstance(node, ast.ClassDef) and node.name in namespace:
+            yield namespace[node.name]
+        elif isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
+            yield from _start_of(node, namespace)
+        elif isinstance(node, ast.Call) and isinstance(node.func, (ast.Name, ast.Attribute)):
+            name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
+            if name in ("setattr", "delattr") and node.args:
+                yield from _start_of(node.args[0], namespace)
+            elif name in _MUTATORS and isinstance(node.func, ast.Attribute):
+                owner = node.func.value
+                if not isinstance(owner, ast.Call) and not _is_module(owner, namespace):  # as in `np.append(a, 1)`
+                    yield from _start_of(owner, namespace)
+            elif _SETTER.match(name):
+                yield from (each for each in _start_of(node, namespace) if not _is_undone(name, each, framework))
+
+
+def _start_of(node: ast.expr, namespace: _Namespace) -> list[object]:
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
-    value = namespace.get(node.id) if isinstance(node, ast.Name) else None
-    is_foreign = (inspect.isclass(value) or inspect.isroutine(value)) and value.__module__ != "__main__"
-    return is_foreign or inspect.ismodule(value)
+    return [namespace[node.id]] if isinstance(node, ast.Name) and node.id in namespace else []
+
+
+def _is_module(node: ast.expr, namespace: _Namespace) -> bool:
+    first, *rest = ast.unparse(node).split(".")
+    value = namespace.get(first)
+    for name in rest:
+        value = vars(value).get(name) if inspect.ismodule(value) else None
+    return inspect.ismodule(value)
+
+
+def _is_undone(setter: str, start: object, framework: Framework) -> bool:
+    """Whether each example sets this anyway. Another library's function of the same name sets something else."""
+    package = getattr(inspect.getmodule(start), "__name__", "").partition(".")[0]
+    if package == framework.name and setter in (*framework.undone, *framework.seeders):
+        return bool(package)
+    return package in ("random", "numpy") and setter == "seed"

@@ -9,6 +9,8 @@ import io
 import sys
 from typing import Any
 
+from rfckit.examples.remote.watching import replace
+
 MAX_PLOTS = 20
 
 
@@ -25,7 +27,7 @@ class Plots:
             pyplot: Any = importlib.import_module("matplotlib.pyplot")
         except ImportError:
             return  # the example's own import reports it
-        pyplot.show = lambda *_, **__: self.show()
+        replace(pyplot, "show", lambda *_, **__: self.show())
 
     def show(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):

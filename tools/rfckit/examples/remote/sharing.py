@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import contextlib
 import contextvars
 import faulthandler
+import gc
 import importlib
 import linecache
 import os
@@ -15,12 +17,13 @@ import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from rfckit.examples.remote.imported import ImportedModules
 from rfckit.examples.remote.lasting import has_lasting_effect
 from rfckit.examples.remote.watching import stop_watching
 from rfckit.workers.remote.frameworks.base import Framework
-from rfckit.workers.remote.job import OUTPUT, STDOUT
+from rfckit.workers.remote.job import EVENTS, OUTPUT, SCRATCH, STDOUT
 
 _STARTS = (
     "subprocess.Popen",
@@ -33,6 +36,12 @@ _STARTS = (
 )
 
 
+class _Code(NamedTuple):
+    text: str
+    nodes: list[ast.AST]
+    module: str  # that holds it, if it is in a docstring
+
+
 def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, Any]]:
     """Yields what each job yielded, and whether it `is_last` in this process.
 
@@ -41,26 +50,61 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
     """
     events: set[str] = set()
     sys.addaudithook(lambda event, _: events.add(event))
-    scratch = Path.cwd()
-    for number, job in enumerate(jobs, 1):
-        payload, clock = job["payload"], time.perf_counter()
-        code = [payload["setup"], *(step["code"] for block in payload["blocks"] for step in block["steps"])]
-        module, _, name = job["function"].partition(":")
-        function = getattr(importlib.import_module(module), name)
+    scratch, environment = Path.cwd().resolve(), dict(os.environ)
+    imported, codes = ImportedModules(scratch.parent), (_read(job["payload"]) for job in jobs)
+    code = next(codes)
+    for job in jobs:
+        payload, clock, style = job["payload"], time.perf_counter(), _plot_style()
+        gc.freeze()  # so that the collection after the example looks only at what it has made
         faulthandler.dump_traceback_later(job["seconds"], file=2, exit=True)
-        with _python_restored(scratch), framework.anew():
-            # NumPy's print options and the precision of decimals live in the context.
-            values = contextvars.copy_context().run(list, function(payload, framework))
-            lasts = has_lasting_effect(code, vars(sys.modules["__main__"]), framework.undone)
-        is_last = lasts or number == len(jobs) or not events.isdisjoint(("os.putenv", "os.unsetenv"))
-        started = any(event.startswith(_STARTS) for event in events) or any("multiprocessing" in each for each in code)
-        if started or os.fstat(2).st_size > payload["output_kib"] * 1024:
+        with framework.anew():
+            with _python_restored(scratch):
+                # NumPy's print options and the precision of decimals live in the context.
+                values, namespaces = contextvars.copy_context().run(_run_one, job, framework)
+                imported.note(code.nodes, code.module)
+            lasts = has_lasting_effect(code.nodes, namespaces, framework) or _plot_style() != style
+        started = any(event.startswith(_STARTS) for event in events) or "multiprocessing" in code.text
+        seconds = time.perf_counter() - clock  # an example can cancel the timer, as `pytest.main()` does
+        if started or seconds > job["seconds"] or os.fstat(2).st_size > payload["output_kib"] * 1024:
             return
-        yield {"values": values, "seconds": time.perf_counter() - clock, "is_last": is_last}
+        has_set_variable = not events.isdisjoint(("os.putenv", "os.unsetenv"))  # NumPy's import takes its own back
+        is_last = lasts or job is jobs[-1] or (has_set_variable and dict(os.environ) != environment)
+        is_last |= scratch.resolve() != scratch  # a link has taken its place, and what that leads to is not ours
+        if not is_last:
+            code = next(codes)
+            is_last = imported.would_help(code.nodes, code.module)
+        yield {"values": values, "seconds": seconds, "is_last": is_last}
         if is_last:
             faulthandler.cancel_dump_traceback_later()
             return
         _clear(scratch)
+
+
+def _read(payload: dict[str, Any]) -> _Code:
+    statements = [payload["setup"], *(step["code"] for block in payload["blocks"] for step in block["steps"])]
+    nodes: list[ast.AST] = []
+    for statement in statements:
+        with contextlib.suppress(SyntaxError, ValueError):  # then it does not run either
+            nodes += ast.walk(ast.parse(statement))
+    return _Code("\n".join(statements), nodes, payload["module"])
+
+
+def _run_one(job: dict[str, Any], framework: Framework) -> tuple[list[Any], list[dict[str, Any]]]:
+    """What the job yields, and its namespaces: a page has one for each group."""
+    module, _, name = job["function"].partition(":")
+    values, mains, ours = [], set(), sys.modules["__main__"]
+    for value in getattr(importlib.import_module(module), name)(job["payload"], framework):
+        values.append(value)
+        mains.add(sys.modules["__main__"])
+    sys.modules["__main__"] = ours
+    return values, [vars(main) for main in mains - {ours}]
+
+
+def _plot_style() -> dict[str, object]:
+    """Those of matplotlib's settings that are not as its import left them. Many of its functions change one."""
+    matplotlib = sys.modules.get("matplotlib")
+    now, first = (dict(dict.items(getattr(matplotlib, name, {}))) for name in ("rcParams", "rcParamsOrig"))
+    return {key: value for key, value in now.items() if not key.startswith("backend") and value != first.get(key)}
 
 
 @contextlib.contextmanager
@@ -69,14 +113,17 @@ def _python_restored(scratch: Path) -> Iterator[None]:
     with warnings.catch_warnings():
         yield
     stop_watching()
+    if pyplot := sys.modules.get("matplotlib.pyplot"):  # an example that stops early leaves its figures open
+        pyplot.close("all")
     os.chdir(scratch)
     sys.path[:], (sys.stdin, sys.stderr) = path, streams
     vars(builtins).pop("_", None)
 
 
 def _clear(scratch: Path) -> None:
-    """Remove what an example has left in its scratch folder and in the job's files."""
-    for entry in scratch.iterdir():
+    """Remove what an example has left in its scratch folder, in the temporary one above it, and in the job's files."""
+    temporary = [each for each in scratch.parent.iterdir() if each.name not in (EVENTS, OUTPUT, SCRATCH, STDOUT)]
+    for entry in (*scratch.iterdir(), *temporary):
         shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
     for name in (OUTPUT, STDOUT):
         os.truncate(scratch.parent / name, 0)

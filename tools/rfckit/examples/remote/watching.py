@@ -26,12 +26,16 @@ def after(owner: Any, name: str, observe: Callable[..., object]) -> None:
         finally:
             observe(returned, *arguments)
 
-    _originals.append((owner, name, original))
-    setattr(owner, name, watched)
+    replace(owner, name, watched)
+
+
+def replace(owner: Any, name: str, value: object) -> None:
+    _originals.append((owner, name, getattr(owner, name)))
+    setattr(owner, name, value)
 
 
 def stop_watching() -> None:
-    """Undo every `after`."""
+    """Undo every `after` and `replace`."""
     while _originals:
         setattr(*_originals.pop())
 

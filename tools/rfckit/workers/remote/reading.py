@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 _INSTALLED = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
+_STANDARD_LIBRARY = f"{Path(os.__file__).parent}{os.sep}"
 
 
 class ProjectFiles:
@@ -18,7 +19,7 @@ class ProjectFiles:
     def __init__(self, root: str, scratch: str) -> None:
         checkout = next((folder for folder in Path(root, "_").parents if (folder / ".git").exists()), root)
         self._checkout = str(Path(checkout, "_"))[:-1]  # ends with a separator
-        foreign = (scratch, Path(__file__).parents[2], Path(os.__file__).parent)
+        foreign = (scratch, Path(__file__).parents[2])
         self._foreign = tuple(f"{folder}{os.sep}" for folder in foreign)
         modules = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
         self._imported = {file for file in modules if isinstance(file, str) and self._is_ours(file)}
@@ -39,8 +40,11 @@ class ProjectFiles:
         sys.addaudithook(hook)
 
     def _is_ours(self, file: str) -> bool:
-        installed = file.startswith(self._foreign) or any(folder in file for folder in _INSTALLED)
-        return not installed and file.startswith(self._checkout)
+        return file.startswith(self._checkout) and not file.startswith(self._foreign) and not is_installed(file)
+
+
+def is_installed(file: str) -> bool:
+    return file.startswith(_STANDARD_LIBRARY) or any(folder in file for folder in _INSTALLED)
 
 
 def _source(file: str) -> str:
