@@ -179,3 +179,9 @@ def test_a_list_in_a_rest_rfc(lint_text, row):
 
     assert found("x", "axis", "trim", "name") == []
     assert found("x", "axis", "ratio", "name") == [("ratio", "trim")]
+
+
+def test_a_second_signature_counts_anywhere_in_the_design(findings):
+    design = SIGNATURE + "## API实现方案\n\n{}`paddle.spread(x, axis=0, name=None)`。"
+    assert [each.suggestion for each in findings(design.format("完整的接口为 "))] == ["trim"]
+    assert findings(design.format("内部调用 ")) == []

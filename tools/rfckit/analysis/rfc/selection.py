@@ -51,10 +51,10 @@ def choose_statements(candidates: Sequence[Candidate], topic: Topic, profile: Pr
     own = [each for each in candidates if each.signature.form != "definition" and _is_own(each, profile)]
     chosen.add(each.signature for each in own if _presents_an_api(each, topic, profile))
     chosen.add(_pasted(candidates, topic, profile))
-    _add_first_statements(own, ("naming", "design"), chosen, topic)
+    _add_statements(own, ("naming", "design"), chosen, topic)
     for roles in (("front", "other"), ("overview",)):
         if not chosen.signatures:
-            _add_first_statements(own, roles, chosen, topic)
+            _add_statements(own, roles, chosen, topic)
     others = [
         each.signature if each.signature.form == "definition" else each.signature._replace(form="sketch")
         for each in candidates
@@ -114,10 +114,12 @@ def _pasted(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> 
             yield candidate.signature
 
 
-def _add_first_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, topic: Topic) -> None:
+def _add_statements(own: Sequence[Candidate], roles: tuple[Role, ...], chosen: _Chosen, topic: Topic) -> None:
     for candidate in (each for each in own if each.role in roles):
         name = candidate.signature.api
-        is_wanted = topic.covers(name) and chosen.is_new(name) and not chosen.is_namesake(name)
+        # A method is left out, since in passing it is often written with the tensor that it is called on.
+        is_restated = candidate.presented and name in chosen.apis and not is_method(name, chosen.profile)
+        is_wanted = topic.covers(name) and (is_restated or chosen.is_new(name)) and not chosen.is_namesake(name)
         if is_wanted and _may_state(candidate, is_first=not chosen.signatures):
             chosen.add([candidate.signature])
 
