@@ -2,6 +2,7 @@
 
 import datetime
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -125,7 +126,11 @@ class Term(NamedTuple):
     name: Word
     role: Role
     style: Style
-    sense: Sense = "own"
+    read_sense: Callable[[], Sense] = lambda: "own"  # put off, since it is slow and few terms are ever in doubt
+
+    @property
+    def sense(self) -> Sense:
+        return self.read_sense()
 
     @property
     def is_deliberate(self) -> bool:

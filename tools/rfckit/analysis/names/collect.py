@@ -4,6 +4,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from msgspec.structs import replace
@@ -38,19 +39,29 @@ class Statement:
     is_ordered: bool = True
     unordered: frozenset[str] = frozenset()  # names that share an item of a list, and so are out of their places
 
+    @cached_property
+    def shows_defaults(self) -> bool:
+        return any(param.default for param in self.params)
+
 
 def statements_of(proposal: Proposal, profile: Profile) -> Iterator[list[Statement]]:
     """For each API of an RFC, the statements that have to agree, with the best one first."""
+    by_api: dict[str, list[Signature]] = {}
+    relatives: dict[str, list[Signature]] = {}
+    for signature in (*proposal.implementation, *proposal.signatures):
+        by_api.setdefault(signature.api, []).append(signature)
+    for signature in proposal.proposes:
+        relatives.setdefault(key_of(signature.api), []).append(signature)
     for best in (each for each in proposal.proposes if each.api not in proposal.overloaded):
-        signatures = [each for each in (*proposal.implementation, *proposal.signatures) if each.api == best.api]
+        signatures, family = by_api.get(best.api, []), relatives[key_of(best.api)]
         method = f"{profile.receiver}.{last_part(best.api)}"  # one without a signature of its own takes the function's
-        method = "" if any(each.api == method for each in proposal.proposes) else method
+        method = "" if any(each.api == method for each in family) else method
         # Where no API is named, two definitions of one name may be any two functions.
         others = [each for each in signatures if each is not best and (proposal.names or best.form == "stated")]
         lists = [each for each in proposal.parameter_lists if any(one.api == best.api for one in each.signatures)]
         yield [
             *(each for signature in (best, *others) for each in _of_signature(signature, best, proposal, profile)),
-            *(each for other in proposal.proposes for each in _of_relative(other, best, proposal, profile)),
+            *(each for other in family for each in _of_relative(other, best, proposal, profile)),
             *(of_list(each, best.api) for each in lists),
             *(_of_call(each) for each in proposal.calls if each.api in (best.api, method)),
         ]
@@ -66,10 +77,11 @@ def form_of(signature: Signature, proposal: Proposal) -> Form:
 
 
 def of_signature(signature: Signature, form: Form, profile: Profile) -> Statement:
-    params = [each for each in signature.params if not (signature.is_open and each.stars)]
-    owes: Literal["all", "none"] = "none" if signature.is_open else "all"
+    is_open = signature.is_open
+    params = [each for each in signature.params if not (is_open and each.stars)]
+    owes: Literal["all", "none"] = "none" if is_open else "all"
     excused = frozenset([profile.trailing_name or ""])
-    return Statement(form, signature.api, params, signature.name.span, owes, signature.is_open, excused, excused)
+    return Statement(form, signature.api, params, signature.name.span, owes, is_open, excused, excused)
 
 
 def _of_signature(signature: Signature, best: Signature, proposal: Proposal, profile: Profile) -> Iterator[Statement]:
@@ -102,7 +114,7 @@ def _is_call(signature: Signature, best: Signature) -> bool:
 
 def _of_relative(other: Signature, function: Signature, proposal: Proposal, profile: Profile) -> Iterator[Statement]:
     """What the signature of a method, an in-place form or a layer says of `function`."""
-    if key_of(other.api) != key_of(function.api) or other.form == "sketch" or other in proposal.implementation:
+    if other.form == "sketch" or other in proposal.implementation:
         return
     if mirrored_function(other, proposal, profile) is function and not other.is_open:
         implied = is_method(other.api, profile) and not repeats_receiver(other, function)

@@ -73,7 +73,7 @@ class SlotVote:
             if param.default not in (None, "..."):
                 alike = (each for each in values.values() if each and same_value(each, param.default))
                 values[statement] = next(alike, param.default)
-            elif param.is_required and statement.form in _SIGNATURES and any(p.default for p in statement.params):
+            elif param.is_required and statement.form in _SIGNATURES and statement.shows_defaults:
                 values[statement] = ""
         # Where a signature has `None` or nothing, a list may say what is used instead.
         if any(value in ("", "None") for each, value in values.items() if each.form != "list"):

@@ -35,10 +35,14 @@ class Strays:
         }
         for name, terms in uses.items() if self.params else ():
             is_declared = name in self.params or any(place.form != "sketch" for place in declared.get(name, ()))
-            if is_declared or name in self.proposal.method_params or any(term.is_deliberate for term in terms):
+            if is_declared or name in self.proposal.method_params:
+                continue
+            right = None if name in self.proposal.variables else self._misspelt(name, terms)
+            is_set_apart = name.islower() and any(term.style in ("marked", "called") for term in terms)
+            in_doubt = right or is_set_apart or name in self.foreign or name in self.ours
+            if not in_doubt or any(term.is_deliberate for term in terms):
                 continue
             own = [term for term in terms if term.sense in ("own", "new") and term.style != "code"]
-            right = None if name in self.proposal.variables else self._misspelt(name, terms)
             if right and _is_set_against(terms, uses.get(right, ())):
                 continue
             if right:

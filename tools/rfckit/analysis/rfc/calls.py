@@ -12,6 +12,7 @@ from rfckit.analysis.python import (
     excerpt_of_node,
     expects_error,
     leading_word,
+    nodes_in,
     parse_block,
     parse_python,
 )
@@ -42,7 +43,7 @@ def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profi
 
 
 def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str], profile: Profile) -> Iterator[Call]:
-    nodes = [node for node in ast.walk(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
+    nodes = [node for node in nodes_in(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
     roots = {name: name for name in (*profile.frameworks, "self")} | dict(own)
     roots |= dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
     roots |= dict.fromkeys(_foreign_values(nodes, roots, profile), "")
@@ -84,11 +85,11 @@ def read_bodies(
         if not isinstance(block, Code) or "def " not in block.body.text or not any(map(block.span.holds, defined)):
             continue
         tree, _, text = parse_block(block)
-        nodes = list(ast.walk(tree)) if tree else []
+        nodes = nodes_in(tree) if tree else []
         bound = {name for node in nodes if (name := _bound_by(node))}
         for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
             if signature := defined.get(defined_name(function, text).span.start):
-                names = (node for each in function.body for node in ast.walk(each) if isinstance(node, ast.Name))
+                names = (node for each in function.body for node in nodes_in(each) if isinstance(node, ast.Name))
                 yield signature, [leading_word(node.id, node, text) for node in names], bound
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Sense, Signature, Style, Term, Word
@@ -67,8 +68,8 @@ def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
         text, span_of = block.body.text, block.body.span_of
         yield from (Term(Word(each[1], span_of(*each.span(1))), role, "code") for each in _ATTRIBUTE.finditer(text))
         for decorator in _DECORATOR.finditer(text):  # such as `@alias("axis", "dim")`
-            strings = _STRING.finditer(text, *decorator.span())
-            yield from (Term(Word(each[1], span_of(*each.span(1))), role, "code", "alias") for each in strings)
+            for each in _STRING.finditer(text, *decorator.span()):
+                yield Term(Word(each[1], span_of(*each.span(1))), role, "code", lambda: "alias")
 
 
 def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]:
@@ -88,7 +89,7 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
             code = code_spans.get(name.span.start)
             if code or chinese or "_" in word[1]:
                 called = may_call and _is_called_parameter(text, word, profile)
-                sense = senses.of(word.start() - sentence.start(), word.end() - sentence.start())
+                sense = partial(senses.of, word.start() - sentence.start(), word.end() - sentence.start())
                 is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
                 style: Style = "called" if called else "marked" if is_whole else "expression" if code else "plain"
                 yield Term(name, role, style, sense)
@@ -98,11 +99,21 @@ class _Senses:
     """What one sentence says of the names in it."""
 
     def __init__(self, sentence: str, profile: Profile) -> None:
-        self.sentence, self.regex = sentence, profile.vocabulary.regex
+        self.sentence, self.profile, self.regex = sentence, profile, profile.vocabulary.regex
+
+    @cached_property
+    def sense(self) -> Sense:
         cues: tuple[Sense, ...] = ("alias", "mistake", "contrasted", "new")
-        self.sense: Sense = next((cue for cue in cues if self.regex(f"(?i)<senses.{cue}>").search(sentence)), "own")
-        near = voices_of(profile).other_prose.search(sentence), self.regex("<senses.denied>").search(sentence)
-        self.other, self.denial = (cue.start() if cue else None for cue in near)
+        return next((cue for cue in cues if self.regex(f"(?i)<senses.{cue}>").search(self.sentence)), "own")
+
+    @cached_property
+    def other(self) -> int | None:
+        """Where it names another framework."""
+        return cue.start() if (cue := voices_of(self.profile).other_prose.search(self.sentence)) else None
+
+    @cached_property
+    def denial(self) -> int | None:
+        return cue.start() if (cue := self.regex("<senses.denied>").search(self.sentence)) else None
 
     def of(self, start: int, end: int) -> Sense:
         """The sense of the name at `sentence[start:end]`. A later clause that compares or denies is not about it."""

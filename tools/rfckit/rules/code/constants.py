@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.python import leading_word
+from rfckit.analysis.python import leading_word, nodes_in
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.code.blocks import own_python
@@ -59,4 +59,4 @@ def code_constant_misspelt(context: Context) -> Iterator[Problem]:
 def _nodes_outside_json(tree: ast.Module) -> Iterator[ast.AST]:
     for statement in tree.body:
         if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Dict | ast.List)):
-            yield from ast.walk(statement)
+            yield from nodes_in(statement)

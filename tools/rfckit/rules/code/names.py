@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word
+from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word, nodes_in
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.code.blocks import own_python
@@ -67,7 +67,7 @@ def _names(tree: ast.Module, defined: set[str]) -> tuple[dict[str, ast.Name], di
     """Where each name is assigned and where it is read. Adds whatever the code binds to `defined`."""
     assigned: dict[str, ast.Name] = {}
     read: dict[str, ast.Name] = {}
-    for node in ast.walk(tree):
+    for node in nodes_in(tree):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else assigned).setdefault(node.id, node)
         elif isinstance(node, ast.alias):
@@ -146,7 +146,7 @@ def code_dtype_misspelt(context: Context) -> Iterator[Problem]:
 
 def _spans_that_expect_errors(context: Context) -> Iterator[Span]:
     for tree, _, code in own_python(context):
-        for node in ast.walk(tree) if tree else ():
+        for node in nodes_in(tree) if tree else ():
             if isinstance(node, ast.stmt) and expects_error(node):
                 yield excerpt_of_node(node, code).span
 

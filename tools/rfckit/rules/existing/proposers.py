@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
@@ -21,9 +22,14 @@ def proposers_beside(name: str, path: Path, library: Library) -> Iterator[tuple[
     one that lacks the name at its top is not parsed. That keeps the lint of one RFC among hundreds quick.
     """
     key = key_of(name)
-    subjects = ((each, key_of(file_subject(each.stem))) for each in library.prose_in(path.parent))
-    near = (each for each, subject in subjects if each.name != path.name and (key in subject or subject in key))
+    subjects = zip(paths := library.prose_in(path.parent), map(_subject_key, paths), strict=True)
+    near = (each for each, subject in subjects if (key in subject or subject in key) and each.name != path.name)
     return _proposers(name, (each for each in near if _has_at_top(last_part(name), each, library)), library)
+
+
+@lru_cache(maxsize=4096)  # each RFC asks it of every file in its folder
+def _subject_key(path: Path) -> str:
+    return key_of(file_subject(path.stem))
 
 
 def _has_at_top(word: str, path: Path, library: Library) -> bool:

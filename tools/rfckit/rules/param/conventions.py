@@ -28,7 +28,14 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Paramet
 
 
 def _renaming(name: str, better: str, context: Context) -> Fix:
-    return Fix(tuple(Edit(span, better) for span in context.names.places(name)), safe=False)
+    """Made once, since each signature that has `name` gives a finding with all of its edits."""
+    if (name, better) not in (made := context.once(_renamings)):
+        made[name, better] = Fix(tuple(Edit(span, better) for span in context.names.places(name)), safe=False)
+    return made[name, better]
+
+
+def _renamings(context: Context) -> dict[tuple[str, str], Fix]:
+    return {}
 
 
 def _first_position(signature: Signature, context: Context) -> int:
