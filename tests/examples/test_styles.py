@@ -163,3 +163,9 @@ def test_the_bare_prompt_that_ends_a_loop_is_no_output(write, results_of, config
     loop = ">>> for n in (1, 2):\n...     print(n)\n...\n"
     write("a.rst", f"{loop}1\n2\n\n{loop}2\n3\n")
     assert [each["status"] for each in results_of("a.rst")] == ["passed", "failed"]
+
+
+def test_a_wrong_numpy_scalar_is_reported_by_its_value(write, results_of, configure):
+    configure('style = "scipy"\nsetup = "import numpy as np"')
+    (result,) = results_of(write("page.rst", ">>> np.float64(1.5), np.float64(2.5)\n(1.5, 3.5)\n"))
+    assert result["reason"] == "expected `3.5`, got `2.5`"

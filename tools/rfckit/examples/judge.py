@@ -39,7 +39,7 @@ class _Seen(NamedTuple):
     fields: dict[str, Any] = {}  # noqa: RUF012 - never changed
 
 
-class Trial(NamedTuple):
+class Prepared(NamedTuple):
     """One example, or some that share a page, made ready to run."""
 
     examples: Sequence[Example]
@@ -56,32 +56,32 @@ class ExampleJudge(NamedTuple):
         """`examples` is one example, or some that share a page. The rest of that page runs too."""
         return self.run(self.prepare(examples))
 
-    def prepare(self, examples: Sequence[Example]) -> Trial:
+    def prepare(self, examples: Sequence[Example]) -> Prepared:
         subject = examples[0]
-        return Trial(examples, *(self._on_page(subject) if subject.page else self._alone(subject)))
+        return Prepared(examples, *(self._on_page(subject) if subject.page else self._alone(subject)))
 
-    def job(self, trial: Trial) -> Job:
-        return make_job(trial.plans, trial.examples[0], self.worker.device, self.project, self.options)
+    def job(self, prepared: Prepared) -> Job:
+        return make_job(prepared.plans, prepared.examples[0], self.worker.device, self.project, self.options)
 
-    def run(self, trial: Trial) -> list[ExampleVerdict]:
+    def run(self, prepared: Prepared) -> list[ExampleVerdict]:
         """A block that ends its page's process is left out of the next run, so that those below it get to run."""
-        all_seen = list(trial.settled)
+        all_seen = list(prepared.settled)
         reported: set[tuple[str, int]] = set()
-        while plans := trial.plans:
-            job = self.job(trial)
-            seen = list(self._seen_in(self.worker.run(job), trial, Reruns(job, self.worker)))
+        while plans := prepared.plans:
+            job = self.job(prepared)
+            seen = list(self._seen_in(self.worker.run(job), prepared, Reruns(job, self.worker)))
             keys = [(plan.group, plan.example.index) for plan in plans[: len(seen)]]
             all_seen += [each for key, each in zip(keys, seen, strict=True) if key not in reported]
             reported.update(keys)
-            is_cut = trial.examples[0].page and len(seen) < len(plans)
-            trial = trial._replace(plans=[*plans[: len(seen) - 1], *plans[len(seen) :]] if is_cut else [])
-        return self._worst(trial.examples, all_seen)
+            is_cut = prepared.examples[0].page and len(seen) < len(plans)
+            prepared = prepared._replace(plans=[*plans[: len(seen) - 1], *plans[len(seen) :]] if is_cut else [])
+        return self._worst(prepared.examples, all_seen)
 
-    def verdicts_unless_failed(self, trial: Trial, outcome: Outcome) -> list[ExampleVerdict] | None:
-        """The verdicts from an outcome of the trial's job, or None if anything failed in it."""
-        seen = list(self._seen_in(outcome, trial, None))
+    def verdicts_unless_failed(self, prepared: Prepared, outcome: Outcome) -> list[ExampleVerdict] | None:
+        """The verdicts from an outcome of its job, or None if anything failed in it."""
+        seen = list(self._seen_in(outcome, prepared, None))
         has_failed = any(each.review.status == "failed" for each in seen)
-        return None if has_failed else self._worst(trial.examples, [*trial.settled, *seen])
+        return None if has_failed else self._worst(prepared.examples, [*prepared.settled, *seen])
 
     def _worst(self, examples: Sequence[Example], all_seen: list[_Seen]) -> list[ExampleVerdict]:
         worst: dict[int, _Seen] = {}
@@ -137,9 +137,9 @@ class ExampleJudge(NamedTuple):
                 plans.append(Review("failed", str(malformed), malformed.line))
         return plans
 
-    def _seen_in(self, outcome: Outcome, trial: Trial, reruns: Reruns | None) -> Iterator[_Seen]:
+    def _seen_in(self, outcome: Outcome, prepared: Prepared, reruns: Reruns | None) -> Iterator[_Seen]:
         """On a page, one for each plan up to the one that ended the process. Otherwise one, for the example."""
-        subject, plans = trial.examples[0], trial.plans
+        subject, plans = prepared.examples[0], prepared.plans
         fields = {"dependencies": self._dependencies(subject, outcome), "seconds": round(outcome.seconds, 3)}
         start = outcome.values[0] if outcome.values else {}
         if "unusable" in start:

@@ -15,6 +15,7 @@ _HEADER = "Traceback (most recent call last):"
 # The header, and the stack below it: lines that are indented, or that are an ellipsis.
 _TRACEBACK = re.compile(r"^Traceback \((?:most recent call|innermost) last\): *(?:\n(?:[ \t].*|\.\.\. *|$))*", re.M)
 _QUALIFIER = re.compile(r"\A(?:[\w<>]+\.)+(?=\w)")
+_NUMPY_SCALAR = re.compile(r"\bnp\.(?:float|u?int|complex)\d+\(([^()\n]*)\)")
 COMMENT = re.compile(r"(?<!\S)#(?: .*|$)", re.MULTILINE)  # authors explain their output, as they do their code
 _MOST_CANDIDATES = 4
 _CONTEXT_LINES, _CONTEXT_COLUMNS = 4, 90
@@ -85,7 +86,10 @@ def explain(step: Step, observed: Observed, style: str) -> Mismatch:
     if observed.exception is not None:
         want, got = f"{_HEADER}\n{exception_of(want)}", f"{_HEADER}\n{observed.exception}"
     tolerance = Tolerance(1e-2, 1e-8) if style == "scipy" else Tolerance(0, 0)
-    difference = first_difference(want, got, tolerance, step.state.flags) or first_difference(
+    # SciPy's checker reads `np.float64(1.5)` as 1.5. The rest is blanked, so that tokens keep their places.
+    bare = [_NUMPY_SCALAR.sub(lambda it: f"{it[1]} ".rjust(len(it[0])), text) for text in (want, got)]
+    near = bare if style == "scipy" else [want, got]
+    difference = first_difference(near[0], near[1], tolerance, step.state.flags) or first_difference(
         want, got, tolerance, ["EXACT"]
     )
     spacing = Difference(*(Token("word", " ", len(text.rstrip())) for text in (want, got)))

@@ -20,12 +20,12 @@ def process_key(example: Example) -> object:
 
 def shared_verdicts(judge: ExampleJudge, batches: Sequence[Sequence[Example]]) -> list[list[ExampleVerdict]]:
     """The verdicts of each batch, which is one example or those of one page."""
-    trials = [judge.prepare(batch) for batch in batches]
-    outcomes = _outcomes([judge.job(trial) for trial in trials if trial.plans], judge.worker)
+    all_prepared = [judge.prepare(batch) for batch in batches]
+    outcomes = _outcomes([judge.job(prepared) for prepared in all_prepared if prepared.plans], judge.worker)
     verdicts = []
-    for trial in trials:
-        outcome = next(outcomes) if trial.plans else None
-        verdicts.append((outcome and judge.verdicts_unless_failed(trial, outcome)) or judge.run(trial))
+    for prepared in all_prepared:
+        outcome = next(outcomes) if prepared.plans else None
+        verdicts.append((outcome and judge.verdicts_unless_failed(prepared, outcome)) or judge.run(prepared))
     return verdicts
 
 
