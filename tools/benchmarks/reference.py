@@ -30,7 +30,7 @@ _OPTIMIZER = "hyper_parameters:\n  optimizer:\n    class: sgd\n"
 _INPUTS: dict[str, Callable[[int], str]] = {
     "sections.rst": lambda size: "".join(f"T{n}\n======\n\nText.\n\n" for n in range(size // 5)),
     "parameters.rst": lambda size: _DECLARED + "".join(f"- **p{n}** (int) - 参数。\n" for n in range(size)),
-    "backticks.rst": lambda size: "`a ``b *c (((d\n\n" * (size // 2),
+    "backticks.rst": lambda size: "`a` ``b`` *c* (((d\n\n" * (size // 2),  # closed: a page of faults is refused at once
     "cells.rst": lambda size: "=== ===\n" + "a   b\n" * size + "=== ===\n",
     "keys.yaml": lambda size: _OPTIMIZER + "".join(f"    k{n}: [1e-3]\n" for n in range(size)),
     "docstrings.py": lambda size: 'def f(x):\n    """A.\n\n    Args:\n        y: B.\n    """\n' * (size // 6),
