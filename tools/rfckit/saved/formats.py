@@ -67,7 +67,7 @@ class SavedFormat(Generic[Model]):
         """
         name = display_path(path)
         try:
-            if not path.exists():
+            if not _is_taken(path):
                 folder = next(folder for folder in path.absolute().parents if folder.exists())
                 if not folder.is_dir() or not os.access(folder, os.W_OK):
                     raise RfckitError(f"{name}: cannot be written: {display_path(folder)} is not a writable folder")
@@ -99,3 +99,12 @@ class SavedFormat(Generic[Model]):
         except _NOT_JSON:
             return False
         return kind == self.kind
+
+
+def _is_taken(path: Path) -> bool:
+    """Raises `OSError` for a name that can never be used, which `Path.exists` hides from Python 3.14 on."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
