@@ -1,6 +1,9 @@
 import contextlib
 import io
 import os
+import signal
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,10 +13,15 @@ from rfckit.documents.tree import DiskTree
 from rfckit.project import load_project
 
 
+def pytest_configure():
+    """A run in a shell's background ignores Ctrl-C, and so would the processes to which tests send it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def cache_folder(request):
-    """Tests keep out of the user's cache, but share one between runs: an index takes seconds to build."""
-    folder = request.config.rootpath / ".pytest_cache" / "rfckit"
+    """Tests keep out of the user's cache, but each environment keeps one between runs: an index takes seconds."""
+    folder = request.config.rootpath / ".pytest_cache" / f"rfckit{Path(sys.prefix).name.removeprefix('.venv')}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RFCKIT_CACHE_DIR", str(folder))
         for name in [name for name in os.environ if name.startswith("GITHUB_")]:
