@@ -60,6 +60,9 @@ def test_a_clean_install(tmp_path, source):
     run(rfckit, "doctest", rfc, "--device", "cpu", "--device", "sim", "--save", "report.json", cwd=tmp_path)
     results = json.loads((tmp_path / "report.json").read_bytes())["results"]
     assert {result["device"] for result in results if result["status"] == "passed"} == {"cpu", "sim"}
+    run(rfckit, "verify", rfc, "--law", "gradient", "--save", "laws.json", cwd=tmp_path)
+    laws = json.loads((tmp_path / "laws.json").read_bytes())["results"]
+    assert ("paddle.nanvar", "passed") in {(law["api"], law["status"]) for law in laws}
 
 
 def test_the_pre_commit_hooks(repo):
