@@ -11,8 +11,10 @@ INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
 ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy mutants shrinking site_truth verify_corpus)
 INDEX := tools/rfckit/api/exports/paddle.json
+# Those for which both rfckit and the pinned Paddle have a wheel.
+PADDLE_PYTHONS := 3.11 3.12 3.13
 
-.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench accuracy bench-rfcs fuzz vscode index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench accuracy bench-rfcs fuzz wine vscode index check-index help
 # The site shows the results of the examples and the laws, so the order counts.
 .NOTPARALLEL:
 
@@ -22,6 +24,13 @@ install: $(INSTALLED) ## create .venv, with rfckit, Paddle and the development t
 
 # Without bytecode, importing Paddle takes several times as long.
 $(INSTALLED): pyproject.toml constraints.txt
+	@python='$(PYTHON)'; cure=''; \
+	if test -x $(BIN)/python; then python=$(BIN)/python; cure='rm -r .venv; '; fi; \
+	version=$$($$python -c 'import sys; print("%d.%d" % sys.version_info[:2])') || exit 1; \
+	case ' $(PADDLE_PYTHONS) ' in *" $$version "*) ;; *) \
+	    echo "$$python is Python $$version, and rfckit with Paddle needs one of: $(PADDLE_PYTHONS)." >&2; \
+	    echo "Install one, and name it: $${cure}make PYTHON=python$(lastword $(PADDLE_PYTHONS))" >&2; exit 1;; \
+	esac
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --disable-pip-version-check --compile -c constraints.txt -e '.[paddle,lsp,scipy,dev]'
 	$(BIN)/python -m compileall -q tools/rfckit
@@ -56,7 +65,7 @@ serve: install ## serve the site, and build it again on each save
 	$(BUILD_SITE) --serve
 
 test: install ## run the tests
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n logical
 
 # manuals.py is run by hand, on the manual that it is given.
 bench: SCRIPTS = $(filter-out $(ACCURACY) %/manuals.py,$(wildcard tools/benchmarks/[!_]*.py))
@@ -75,6 +84,13 @@ bench-rfcs: install install-torch install-tensorflow ## time and compare the RFC
 
 fuzz: install ## run every fuzzer in tools/fuzz, for ten minutes each (FUZZ='--seconds N')
 	for script in tools/fuzz/[!_]*.py; do $(BIN)/python $$script $(FUZZ) || exit 1; done
+
+wine: install .venv-wine/.installed ## run the commands on Windows CPython, under Wine; needs apt and micromamba
+	$(BIN)/pytest tests/platforms/wine_check.py
+
+.venv-wine/.installed: pyproject.toml constraints.txt
+	.ci/wine install
+	touch $@
 
 vscode: ## package the VS Code extension into _build/rfckit.vsix; the only target that needs Node
 	mkdir -p _build
