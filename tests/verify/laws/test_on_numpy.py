@@ -112,6 +112,13 @@ def test_a_flag_may_be_refused_but_not_by_a_slip(hold, branch, status):
     assert hold("numpy.f", source, "np.f(np.ones(3))", "crash")["crash"]["status"] == status
 
 
+def test_an_integer_input_is_never_the_remains_of_a_nan(hold):
+    source = "import os\ndef same(x):\n    return os.abort() if x.dtype.kind == 'i' and (x < -2**30).any() else x + 0"
+    for seed in range(3):
+        result = hold("numpy.same", source, "np.same(np.ones(3))", "crash", seed=seed, dtypes=["int32", "int64"])
+        assert result["crash"]["status"] == "passed"
+
+
 def test_an_oracle_sees_starred_parameters(hold):
     results = hold("numpy.f", "def f(*xs): return sum(xs)", "np.f(np.ones(3), np.ones(3))", "oracle", oracle="sum(xs)")
     assert results["oracle"]["status"] == "passed"

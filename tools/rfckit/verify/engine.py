@@ -1,6 +1,7 @@
 """Holds one API to the laws on one worker: starts the jobs of `remote`, and starts them again after a crash."""
 
 import ast
+import itertools
 import json
 import tempfile
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from rfckit.workers.worker import Worker
 _REMOTE = "rfckit.verify.remote"
 _NAMES = ("crash", "static", "gradient", "dtype", "precision", "shape", "forms", "device", "oracle", "shipped")
 _MOST_PROCESSES = 80
+_MOST_FAULTS = 3  # `crash` can have more, since it gets the deaths that other laws meet
 _CHECKS_IN_A_JOB = 40  # its time limit, in those of one check
 
 
@@ -112,9 +114,8 @@ class _Examination:
 
     def _confirmed(self, found: dict[str, Any]) -> dict[str, Any]:
         """The result, with only those faults whose script fails in a new process too."""
-        faults = [
-            {"reason": each["text"], "reproducer": each["script"]} for each in found["faults"] if self._recurs(each)
-        ]
+        recurring = itertools.islice(filter(self._recurs, found["faults"]), _MOST_FAULTS)
+        faults = [{"reason": each["text"], "reproducer": each["script"]} for each in recurring]
         result = _result(found["law"], "passed", "; ".join(found["unavailable"]))
         result |= {"cases": found["cases"], "kept": found["kept"]}
         if faults:

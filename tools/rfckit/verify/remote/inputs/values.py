@@ -48,7 +48,7 @@ _OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
     ),
     ("nan", "a leading nan", _first_is(np.nan)),
     ("nan", "some nan", _some_are(np.nan)),
-    ("nan", "all nan", lambda data, _: np.full_like(data, np.nan)),
+    ("nan", "all nan", lambda data, _: np.full(data.shape, np.nan)),
     ("infinite", "inf", _first_is(np.inf)),
     ("infinite", "minus inf", _some_are(-np.inf)),
     ("huge", "huge", lambda data, _: data * 1e20),
@@ -133,6 +133,8 @@ def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Chang
         array = case.arrays[name]
         random = np.random.RandomState([subject.request.get("seed", 0) % 2**32, zlib.crc32(f"{label} {name}".encode())])
         data = change(array.data.astype(int) if array.dtype == "bool" else array.data, random)
+        if array.data.dtype.kind in "biu" and not (np.abs(data) <= _FAR_INDEX).all():
+            continue  # after a cast to integers, a nan or 1e20 would become the lowest integer, which overflows
         arrays[name] = array.holding(data if array.layout == "dense" else np.where(array.data == 0, 0, data))
     return restored(subject, case.origin or case, case.with_arrays(arrays))
 
