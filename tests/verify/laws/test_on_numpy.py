@@ -119,6 +119,34 @@ def test_an_integer_input_is_never_the_remains_of_a_nan(hold):
         assert result["crash"]["status"] == "passed"
 
 
+def test_the_reproducer_of_a_crash_reads_the_result(hold, exit_status):
+    source = """
+        import os
+        class Damaged(list):
+            __iter__ = __repr__ = lambda self: os.abort()
+        def f(x):
+            return x + 0 if x.size else Damaged()
+    """
+    assert exit_status(hold("numpy.f", source, "np.f(np.ones(3))", "crash")["crash"]["reproducer"]) < 0
+
+
+def test_an_index_may_be_unsigned(hold):
+    example = "np.pick(np.ones(3), np.array([0, 2], 'uint8'))"
+    assert (
+        hold("numpy.pick", "def pick(x, indices): return x[indices]", example, "forms")["forms"]["status"] == "passed"
+    )
+
+
+def test_labels_that_are_probabilities_stay_so_along_another_axis(hold):
+    source = """
+        def loss(x, where, axis=-1):
+            x *= 1 + (abs(where.sum(axis) - 1) > 0.01).any()
+            return x * where
+    """
+    example = "np.loss(np.ones((2, 3)), np.array([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]]))"
+    assert hold("numpy.loss", source, example, "forms")["forms"]["status"] == "passed"
+
+
 def test_an_oracle_sees_starred_parameters(hold):
     results = hold("numpy.f", "def f(*xs): return sum(xs)", "np.f(np.ones(3), np.ones(3))", "oracle", oracle="sum(xs)")
     assert results["oracle"]["status"] == "passed"
@@ -299,8 +327,16 @@ def test_a_reference_that_does_not_load_fails_every_law(hold):
             "np.array([[2.0, 1.0], [1.0, 3.0]])",
         ),
         ("if x.ndim == 0: raise ValueError('x must have rank 1 or more')\n    return x * 2", "np.ones(3)"),
+        ("return np.round(x, 5)", "np.array([0.4, 0.7])"),
     ],
-    ids=["random", "ill-conditioned", "overflow at 1e20", "sign of an eigenvector", "rank refused clearly"],
+    ids=[
+        "random",
+        "ill-conditioned",
+        "overflow at 1e20",
+        "sign of an eigenvector",
+        "rank refused clearly",
+        "staircase",
+    ],
 )
 def test_a_disagreement_that_is_no_fault_raises_no_alarm(hold, body, example):
     results = hold("numpy.f", f"def f(x):\n    {body}", f"np.f({example})")

@@ -86,6 +86,8 @@ class Asker:
         return verdict._replace(script=supervised(verdict.script)) if death.cause == "exited with status 0" else verdict
 
     def _make_fatal(self, transcript: Transcript, cause: str) -> None:
+        if transcript.result:  # a damaged result may be fatal only once it is read, as the check has done
+            transcript.lines.append(f"print({transcript.result})")
         transcript.tolerate_errors()
         if cause.startswith("crashed"):
             make_crash(transcript)

@@ -19,6 +19,7 @@ class Transcript:
     constants: dict[str, np.ndarray] = field(default_factory=dict)
     uses_reference: bool = False
     dtype: str = ""  # to which the check has cast the case's floating-point tensors
+    result: str = ""  # the variable that holds the last result
 
     def name(self, data: np.ndarray) -> str:
         self.constants[name := f"__array{len(self.constants)}__"] = data

@@ -161,6 +161,7 @@ class Trial:
         return True
 
     def assign(self, variable: str, expression: str) -> list[Output]:
+        self.transcript.result = variable
         self.run(f"{variable} = {expression}")
         return self.outputs(variable)
 

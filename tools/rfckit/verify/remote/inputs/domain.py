@@ -42,8 +42,7 @@ def is_inside(subject: Subject, model: CallCase, case: CallCase) -> bool:
             fits = project is _ascending or is_square(array.data)
             if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
                 return False
-        is_operand = name in subject.operands(case)
-        if not is_operand and any(has(model.arrays[name]) and not has(array) for has in (_are_distinct, _sum_to_one)):
+        if name not in subject.operands(case) and _traits(subject, model, name) - _traits(subject, case, name):
             return False
         if not _is_within(array.data, *_tensor_bounds(subject, model, name)):
             return False
@@ -59,9 +58,12 @@ def outside_bounds(subject: Subject, case: CallCase) -> list[str]:
 
 
 def _is_allowed(subject: Subject, model: CallCase, case: CallCase, name: str) -> bool:
-    """A list of one or two axes may be a permutation by chance."""
+    """A list of one or two axes may be a permutation by chance. No list names an axis twice."""
     value, was = case.arguments[name], model.arguments.get(name, ())
     if _is_permutation(was, model) and len(was) > 2 and not _is_permutation(value, case):
+        return False
+    is_axes = isinstance(value, list | tuple) and matches(name, subject.conventions.axis_parameters)
+    if is_axes and len(set(map(repr, value))) < len(value):
         return False
     if (choices := subject.request.get("domains", {}).get(name, {}).get("choices")) is not None:
         return value in choices
@@ -78,11 +80,10 @@ def _is_permutation(value: object, case: CallCase) -> bool:
 
 def _indices_fit(subject: Subject, case: CallCase) -> bool:
     """Whether the integer tensors that are no operands could index the first tensor along the case's axis."""
-    axes = [case.value(slot) for slot in subject.slots(case, subject.conventions.axis_parameters)]
     shape = (case.first.data.shape if case.first else ()) or (1,)
-    size = shape[axes[0]] if axes and type(axes[0]) is int and -len(shape) <= axes[0] < len(shape) else max(shape)
+    size = max(shape) if (axis := _axis(subject, case, len(shape))) is None else shape[axis]
     indices = [each for name, each in case.arrays.items() if each.is_integer and name not in subject.operands(case)]
-    return all(each.data.max(initial=-1) < size for each in indices)
+    return all((each.data.astype(np.int64) < size).all() for each in indices)
 
 
 def _structure(subject: Subject, model: CallCase, name: str) -> Iterator[Projection]:
@@ -102,14 +103,27 @@ def _ascending(data: np.ndarray) -> np.ndarray:
     return np.sort(data) if data.ndim else data
 
 
+def _traits(subject: Subject, case: CallCase, name: str) -> set[str]:
+    """What indices or labels must go on being. Probabilities sum to one along the case's axis."""
+    array, axis = case.arrays[name], _axis(subject, case, case.arrays[name].data.ndim or 1)
+    has = {"distinct": _are_distinct(array), "probabilities": _sum_to_one(array, -1 if axis is None else axis)}
+    return {trait for trait, is_met in has.items() if is_met}
+
+
+def _axis(subject: Subject, case: CallCase, rank: int) -> int | None:
+    """The first axis argument, if that is one number within the rank."""
+    axes = [case.value(slot) for slot in subject.slots(case, subject.conventions.axis_parameters)]
+    return axes[0] if axes and type(axes[0]) is int and -rank <= axes[0] < rank else None
+
+
 def _are_distinct(array: Array) -> bool:
     """Along the last axis."""
     return array.is_integer and bool(np.diff(np.sort(np.atleast_1d(array.data))).all())
 
 
-def _sum_to_one(array: Array) -> bool:
+def _sum_to_one(array: Array, axis: int) -> bool:
     data = np.atleast_1d(array.data)
-    return array.is_float and bool((data >= 0).all()) and np.allclose(data.sum(-1), 1, atol=1e-3)
+    return array.is_float and bool((data >= 0).all()) and np.allclose(data.sum(axis), 1, atol=1e-3)
 
 
 def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | None]:

@@ -14,7 +14,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
 
 _TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four on a well-conditioned input
-_COARSE, _FINE = 1e-4, 1e-10  # steps that float32 can and cannot resolve
+_COARSE, _MIDDLE, _FINE = 1e-4, 2e-6, 1e-10  # steps that float32 can, just can and cannot resolve
 
 
 def precision(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
@@ -88,6 +88,9 @@ def _double_is_double(trial: Trial, case: CallCase) -> None:
     foreseen, largest = (ahead - behind) / 2 * _FINE / _COARSE, size * _FINE / _COARSE
     should = f"in float64, inputs that are {_FINE:g} larger should move the result by {largest:.1e}"
     if np.array_equal(after.data, before.data):
+        rise = _real(trial.aside().call("got", moved(_MIDDLE)))[0].data - before.data
+        if np.abs(rise * _FINE / _MIDDLE - foreseen).max() > largest / 2:
+            raise Skip("no valid input: the result moves in steps that are coarser than those of float32")
         raise Broken("narrow", f"{should}, and leave it as it is", trial)
     # A part that is computed in float32 leaves a gap that grows with the step. Rounding and kinks do not explain it.
     gap = after.data - before.data - foreseen
