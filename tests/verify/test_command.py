@@ -92,6 +92,13 @@ def test_a_module_gives_its_public_apis_once(write, run_cli):
     assert (status, err.startswith("rfckit: demo.absent: cannot import it")) == (2, True)
 
 
+def test_a_function_that_is_named_as_its_module_is_verified_itself(write, verify):
+    write("rfckit.toml", 'package = "numpy"')
+    write("own/__init__.py", "from .twice import twice")
+    write("own/twice.py", "def twice(x): return 2 * x\ndef unrelated(x): return x")
+    assert verify("--module", "own.twice", "--law", "forms")["forms"]["api"] == "own.twice"
+
+
 def test_any_number_of_jobs_gives_the_same(write_rfc, run_cli):
     for name in "abc":
         write_rfc("numpy.twice", EXAMPLE, WRONG, ORACLE, f"{name}.md")

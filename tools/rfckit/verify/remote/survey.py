@@ -20,10 +20,14 @@ from rfckit.workers.remote.mount import NothingToMount, mount, resolve
 def list_apis(name: str, framework: Framework) -> Iterator[str]:
     """The dotted names of a module's public functions and classes, each once; or `name`, if it is one itself."""
     sys.dont_write_bytecode = True
+    module: Any
     try:
         module = importlib.import_module(name)
     except ModuleNotFoundError:
         module = pkgutil.resolve_name(name)
+    parent, _, last = name.rpartition(".")
+    if callable(shadowing := getattr(sys.modules.get(parent), last, None)):  # as after `from .batch import batch`
+        module = shadowing
     if not inspect.ismodule(module):
         yield from [name] * callable(module)
         return
