@@ -41,6 +41,8 @@ class JobProcesses(NamedTuple):
             tree = [job, *still_running(job.children(recursive=True), 0)]
             if sum(process.memory_info().rss for process in tree) <= mib * 2**20:
                 return False
+            if not hasattr(os, "fork"):
+                return True
             shares = (process.memory_full_info() for process in tree)
             return bool(sum(getattr(share, "pss", share.uss) for share in shares) > mib * 2**20)
         except psutil.Error:

@@ -80,6 +80,7 @@ def serve(encoded_setup: str) -> None:
     channel = _Channel(setup["folder"])
     sys.path.append(setup["root"])
     if setup["mode"] == "once":
+        channel.reply(pid=os.getpid())  # in a venv on Windows, the process that was started is only a launcher
         framework, files = _load(setup)
         channel.reply(**greeting(framework))
         request = json.loads(channel.requests.readline())
@@ -139,23 +140,26 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         channel.running = [*channel.running[-1:], process.pid]
         return process
 
-    def greeting_of(process: subprocess.Popen[bytes]) -> dict[str, Any]:
+    def await_import(process: subprocess.Popen[bytes]) -> tuple[int, dict[str, Any]]:
+        """The interpreter's pid, and its greeting."""
         assert process.stdout
         with process.stdout:
-            line = process.stdout.readline()
-        return dict(json.loads(line)) if line else os._exit(1)  # it has said why on standard error
+            first, second = process.stdout.readline(), process.stdout.readline()
+        if not second:
+            os._exit(1)  # it has said why on standard error
+        return json.loads(first)["pid"], json.loads(second)
 
-    ready = start()
-    channel.reply(**greeting_of(ready))
+    pid, facts = await_import(ready := start())
+    channel.reply(**facts)
     request = requests.get()
     while True:
         spare = start() if setup["ahead"] else None
-        channel.reply(pid=ready.pid, server=os.getpid(), spare=spare and spare.pid)
+        channel.reply(pid=pid, server=os.getpid(), spare=spare and spare.pid)
         ready.communicate(json.dumps(request).encode() + b"\n")
         channel.reply(status=ready.returncode, alone=False)
         request = requests.get()
         _reap()
-        greeting_of(ready := spare or start())
+        pid, _ = await_import(ready := spare or start())
 
 
 def _reap() -> bool:
