@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import os
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +16,7 @@ from rfckit.bench.hardware import describe_hardware
 from rfckit.bench.payload import check_implementation, make_payload
 from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
 from rfckit.dependencies import Dependencies, RecordingTree
+from rfckit.documents.source import relative_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.workers.devices import named_device
@@ -77,7 +77,7 @@ class _Run:
             measurements = tuple(
                 self._implementation(case, name, tree, device, arrays) for name in case.implementations
             )
-        path = Path(os.path.relpath(case.analysis.source.path, self.project.root)).as_posix()
+        path = relative_path(case.analysis.source.path, self.project.root)
         about = case.workload.describe()
         return CaseResult(path, case.line, case.name, case.digest, device.name, about, measurements, tree.record())
 

@@ -1,12 +1,11 @@
 """Reports as files: saved on one machine, merged and published on another."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from rfckit.documents.source import display_path
+from rfckit.documents.source import display_path, relative_path
 from rfckit.errors import RfckitError
 from rfckit.examples.results import ExampleReport, Result
 from rfckit.saved.formats import SavedFormat
@@ -17,7 +16,7 @@ _SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
 
 def save_report(report: ExampleReport, file: Path, root: Path) -> None:
     """Paths are saved from the project's `root`, so that the file holds wherever the project is checked out."""
-    REPORT.save(_with_paths(report, lambda path: Path(os.path.relpath(path, root)).as_posix()), file)
+    REPORT.save(_with_paths(report, lambda path: relative_path(Path(path), root)), file)
 
 
 def load_report(file: Path, root: Path) -> ExampleReport:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rfckit.documents.source import display_path
+from rfckit.documents.source import display_path, relative_path
 from rfckit.verify.results import VERIFY_REPORT, LawResult, VerifyReport
 
 
 def save_report(report: VerifyReport, file: Path, root: Path) -> None:
     """A saved reproducer finds the reference implementation from `root`, so it is to be run there."""
-    portable = report.with_paths(lambda path: Path(os.path.relpath(path, root)).as_posix())
+    portable = report.with_paths(lambda path: relative_path(Path(path), root))
     VERIFY_REPORT.save(replace(portable, results=tuple(_from_root(each, root) for each in portable.results)), file)
 
 
