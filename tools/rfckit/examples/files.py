@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.existing.changes import announced_changes
+from rfckit.analysis.implemented import rfcs_implemented_by
 from rfckit.documents.model import Kind
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import Source, display_path, read_source
@@ -76,28 +77,13 @@ def _of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Examp
 
 def _in_python(source: Source, project: Project) -> list[Example]:
     docstrings = file_examples(source, project.settings.doctest.style)
-    context = next(_rfcs_implemented_by(source.path, project), None) if docstrings else None
-    return _in_context(docstrings, context or _as_module(source.path), project)
+    rfc = next(rfcs_implemented_by(source.path.resolve(), project, DiskTree()), None) if docstrings else None
+    return _in_context(docstrings, ExampleContext(rfc.implementation) if rfc else _as_module(source.path), project)
 
 
 def _in_context(docstrings: list[list[Example]], context: ExampleContext, project: Project) -> list[Example]:
     placed = ([replace(example, context=context) for example in examples] for examples in docstrings)
     return [example for examples in placed for example in on_one_page(examples, project.settings.doctest.style)]
-
-
-def _rfcs_implemented_by(path: Path, project: Project) -> Iterator[ExampleContext]:
-    """The context of each RFC that names `path` as its implementation, in that folder or the one above."""
-    path = path.resolve()
-    for rfc in (rfc for folder in path.parents[:2] for rfc in sorted(folder.glob("*.[mM][dD]"))):
-        try:
-            source = read_source(rfc)
-            if path.name not in source.text:
-                continue
-            implementation = Analysis(source, project, DiskTree()).implementation
-        except RfckitError:
-            continue  # nobody asked about this file
-        if implementation.file and implementation.file.source.path.resolve() == path:
-            yield ExampleContext(implementation)
 
 
 def _as_module(path: Path) -> ExampleContext:
