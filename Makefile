@@ -13,8 +13,11 @@ ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy mutants shrinking site_t
 INDEX := tools/rfckit/api/exports/paddle.json
 # Those for which both rfckit and the pinned Paddle have a wheel.
 PADDLE_PYTHONS := 3.11 3.12 3.13
+NEWEST_PYTHON := 3.15
+# The RFCs' own tests import Paddle, so they cannot even be collected without it.
+WITHOUT_PADDLE := -n logical -m 'not paddle' --ignore tests/rfcs
 
-.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test bench accuracy bench-rfcs fuzz wine vscode index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test test-newest test-lowest bench accuracy bench-rfcs fuzz wine vscode index check-index help
 # The site shows the results of the examples and the laws, so the order counts.
 .NOTPARALLEL:
 
@@ -66,6 +69,25 @@ serve: install ## serve the site, and build it again on each save
 
 test: install ## run the tests
 	$(BIN)/pytest -n logical
+
+test-newest: .venv-newest/.installed ## run the tests that need no Paddle on the newest Python
+	.venv-newest/bin/pytest $(WITHOUT_PADDLE)
+
+test-lowest: .venv-lowest/.installed ## run them with every dependency at its lower bound
+	.venv-lowest/bin/pytest $(WITHOUT_PADDLE)
+
+.venv-newest/.installed: pyproject.toml requirements/newest.txt
+	python$(NEWEST_PYTHON) -m venv --clear $(@D) 2> /dev/null || { \
+	    rm -rf $(@D)-python && micromamba create -q -y -p '$(CURDIR)/$(@D)-python' -c conda-forge python=$(NEWEST_PYTHON) && \
+	    $(@D)-python/bin/python -m venv --clear $(@D); }
+	$(@D)/bin/python -m pip install --disable-pip-version-check -c requirements/newest.txt -e '.[lsp,scipy,test]'
+	touch $@
+
+.venv-lowest/.installed: pyproject.toml constraints.txt .ci/lowest.py
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python .ci/lowest.py > $(@D)/constraints.txt
+	$(@D)/bin/python -m pip install --disable-pip-version-check -c $(@D)/constraints.txt -e '.[lsp,scipy,test]'
+	touch $@
 
 # manuals.py is run by hand, on the manual that it is given.
 bench: SCRIPTS = $(filter-out $(ACCURACY) %/manuals.py,$(wildcard tools/benchmarks/[!_]*.py))

@@ -24,7 +24,9 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
         with:
-          python-version: "3.11"
+          python-version: | # the last is the default, and `make test-newest` takes the other
+            3.15
+            3.11
       - name: Install actionlint, since the runner has Go and no micromamba
         run: GOBIN="$PWD/.venv-actionlint/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
       - run: bash .ci/run
