@@ -13,6 +13,7 @@ import pytest
 import rfckit
 from rfckit import cache, parallel
 from rfckit.cli.reporting import FORMATS
+from rfckit.linting import cache as linting_cache
 from rfckit.linting import quickly
 from rfckit.linting.one_file import FileLinter
 
@@ -231,7 +232,13 @@ def test_a_cache_that_cannot_be_written_costs_only_time(lint, root, monkeypatch,
 
 def test_it_is_bounded_and_deletes_only_its_own_files(lint, root, monkeypatch, linted):
     monkeypatch.setattr(cache, "MOST_ENTRIES", 2)
-    monkeypatch.setattr("rfckit.linting.cache.MOST_BYTES", 3000)
+    newest = linting_cache._newest
+
+    def with_one_byte_too_few(entries):  # their size depends on the length of `root`
+        monkeypatch.setattr(linting_cache, "MOST_BYTES", sum(map(len, entries.values())) - 1)
+        return newest(entries)
+
+    monkeypatch.setattr(linting_cache, "_newest", with_one_byte_too_few)
     put(root.parent / "cache/findings/mine.txt", "Mine.")
     for rule in ("api", "param", "markup", "template"):
         lint("--ignore", rule)
