@@ -3,11 +3,11 @@
 import argparse
 import glob
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rfckit.documents.discovery import find_documents
+from rfckit.documents.discovery import find_documents, is_entered
 from rfckit.documents.model import Kind
 from rfckit.project import Project
 
@@ -20,11 +20,28 @@ class ExpandGlobs(argparse.Action):
 
 
 def _matches(pattern: Path) -> list[Path]:
-    """A file of that very name comes first. A pattern that matches nothing is kept, to be reported as missing."""
-    if os.path.lexists(pattern):
-        return [pattern]
-    # Path.glob takes no absolute pattern, and matches hidden files.
-    return [Path(name) for name in sorted(glob.glob(str(pattern), recursive=True))] or [pattern]  # noqa: PTH207
+    """A pattern that matches nothing is kept, to be reported as missing."""
+    found, parts = [Path()], pattern.parts
+    if parts[1:] and parts[-1] == "**":  # a folder is searched anyway
+        parts = parts[:-1]
+    for part in parts:
+        found = [path for folder in found for path in _matches_in(folder, part)]
+    return sorted(set(found), key=str) or [pattern]
+
+
+def _matches_in(folder: Path, part: str) -> Iterator[Path]:
+    """What one part of a pattern stands for. A file or folder of that very name comes first, as `[old]` may be one.
+
+    `**` enters the folders that a search does, so `--fix` reaches no installed package, and a loop of links ends.
+    """
+    if os.path.lexists(folder / part):
+        yield folder / part
+    elif part == "**":
+        for parent, folders, _ in os.walk(folder):
+            folders[:] = filter(is_entered, folders)
+            yield Path(parent)
+    else:  # Path.glob would match hidden files
+        yield from (folder / name for name in glob.glob(part, root_dir=folder))  # noqa: PTH207
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
