@@ -84,6 +84,10 @@ class NameTable:
             against = weightiest_first(self._declared.get(right, ()))
             if wrong := self._places(name):
                 yield Dissent("misspelt", name, right, wrong, against)
+            else:  # only the implementation has the slip, and the vote takes it for the right name
+                apis = {place.api for place in self._declared[name]}
+                if stated := tuple(each for each in against if each.form != "implementation" and each.api in apis):
+                    yield Dissent("name", right, name, stated, weightiest_first(self._declared[name]))
 
     def _votes(self) -> Iterator[Dissent]:
         synonyms = {each.avoid: each.prefer for each in self.analysis.project.profile.conventions}

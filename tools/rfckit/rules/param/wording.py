@@ -86,6 +86,8 @@ def problem_of(dissent: Dissent, rule: str, context: Context) -> Problem:
         return Problem(against[0].span, message, right, related=(Related(spans[0], Text("the list", "参数列表")),))
     if kind == "default" and not (found and right):
         found, right = (f"{name}={value}" if value else name for value in (found, right))
+    if kind == "name" and right and context.names.meant(right) == found:  # the slip is in another file
+        return Problem(spans[0], message, found, related=others)
     if not (found and right and kind in ("misspelt", "name", "foreign", "leftover")):
         return Problem(spans[0], message, found, right, related=also_at(spans) + others)
     problem = renaming(found, right, spans, message, context, may_be_safe=kind in ("misspelt", "name"))
