@@ -134,8 +134,11 @@ def param_duplicate(context: Context) -> Iterator[Problem]:
         seen = set()
         for name, span in ((param.name, param.span) for param in signature.params):
             if name in seen:
-                english = f"`{name}` stands twice in the signature; rename or remove one"
-                yield Problem(span, Text(english, f"`{name}` 在签名中出现了两次，请改名或删去一个"), name)
+                message = Text(
+                    f"`{name}` stands twice in the signature; rename or remove one",
+                    f"`{name}` 在签名中出现了两次，请改名或删去一个",
+                )
+                yield Problem(span, message, name)
             seen.add(name)
 
 
