@@ -20,7 +20,7 @@ _EVERY_DTYPE = ("float64", "float32", "float16", "int64", "int32", "bool", "comp
 
 
 def _first_is(value: float) -> Change:
-    return lambda data, _: np.where(np.arange(data.size).reshape(data.shape) == 0, value, data)
+    return lambda data, _: np.where(np.arange(data.size).reshape(data.shape) == 0, np.array(value), data)
 
 
 def _some_are(value: float) -> Change:
