@@ -16,14 +16,12 @@ from rfckit.examples.directives import Malformed
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
 from rfckit.examples.plan import Options, Plan, make_job, plan_example
-from rfckit.examples.results import Result
+from rfckit.examples.results import STATUS_RANK, Result
 from rfckit.examples.review import Event, Review, failure_of, review_steps, tail, uses_of_lacking, why_stopped
 from rfckit.examples.variation import Reruns, split_events
 from rfckit.project import Project
 from rfckit.workers.model import Job, Outcome
 from rfckit.workers.worker import Worker
-
-_SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
 
 
 class ExampleVerdict(NamedTuple):
@@ -87,7 +85,7 @@ class ExampleJudge(NamedTuple):
         worst: dict[int, _Seen] = {}
         for seen in all_seen:
             # An example in several groups runs once in each.
-            worst[seen.index] = max(worst.get(seen.index, seen), seen, key=lambda each: _SEVERITY[each.review.status])
+            worst[seen.index] = max(worst.get(seen.index, seen), seen, key=lambda each: STATUS_RANK[each.review.status])
         return [self._verdict(example, worst[example.index]) for example in examples]
 
     def _verdict(self, example: Example, seen: _Seen) -> ExampleVerdict:

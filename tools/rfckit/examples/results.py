@@ -11,6 +11,7 @@ from rfckit.examples.model import Example
 from rfckit.project import Project
 
 Status = Literal["passed", "failed", "skipped"]
+STATUS_RANK = {"skipped": 0, "passed": 1, "failed": 2}  # of two statuses for one example, the higher counts
 Against = Literal["reference", "shipped"]
 
 

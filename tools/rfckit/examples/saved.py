@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from rfckit.documents.source import display_path, relative_path
 from rfckit.errors import RfckitError
-from rfckit.examples.results import ExampleReport, Result
+from rfckit.examples.results import STATUS_RANK, ExampleReport, Result
 from rfckit.saved.formats import SavedFormat
 
 REPORT = SavedFormat(ExampleReport, "rfckit-doctest", "a report of examples", "rfckit doctest --save")
-_SEVERITY = {"skipped": 0, "passed": 1, "failed": 2}
 
 
 def save_report(report: ExampleReport, file: Path, root: Path) -> None:
@@ -33,7 +32,7 @@ def merge_reports(reports: Sequence[ExampleReport]) -> ExampleReport:
         if digests.setdefault(result.key, result.digest) != result.digest:
             raise RfckitError(f"cannot merge: the reports ran different versions of {result.path}:{result.line}")
         other = results.setdefault((result.key, result.device), result)
-        results[result.key, result.device] = max(other, result, key=lambda each: _SEVERITY[each.status])
+        results[result.key, result.device] = max(other, result, key=lambda each: STATUS_RANK[each.status])
     devices = {device.name: device for report in reports for device in report.devices}
     errors = dict.fromkeys(error for report in reports for error in report.errors)
     against = reports[0].against if reports else "reference"
