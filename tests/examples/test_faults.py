@@ -56,6 +56,15 @@ def test_each_fault_is_one_failure_and_the_rest_go_on(verdicts):
     ]
 
 
+@pytest.mark.usefixtures("mode")
+def test_the_jobs_of_one_worker_never_overlap(write, results_of, tmp_path):
+    """The next job's process and folder are made while a job runs, and none of its code may."""
+    mark = f"mark = {str(tmp_path / 'running')!r}"
+    script = f"import os, time\n{mark}\nopen(mark, 'x').close()\ntime.sleep(0.02)\nos.remove(mark)"
+    write("rfc.md", f"```python\n{script}\n```\n" * 8)
+    assert [result["status"] for result in results_of("rfc.md", "--jobs", 1)] == ["passed"] * 8
+
+
 def test_without_fork_each_example_has_a_fresh_interpreter(mode, write, results_of):
     write("demo/__init__.py", "import os\nIMPORTED_BY = os.getpid()\n")
     write("rfc.md", "```python\nimport demo, os\nprint(demo.IMPORTED_BY == os.getpid())\n```\n" * 2)

@@ -68,6 +68,7 @@ seed = manual_seed = reseed
 set_default_device = choose
 """,
 }
+LAST = "# doctest: +SOLO\n"
 IS_FORKED = "import os, PACKAGE\nprint(PACKAGE.imported_by != os.getpid())"
 
 
@@ -115,13 +116,13 @@ def test_a_device_that_the_import_starts_gets_fresh_interpreters(run_blocks, mon
 def test_forking_ends_with_the_first_example_that_it_breaks(run_blocks, monkeypatch, in_a_fork):
     monkeypatch.setenv("STARTS_ON_IMPORT", "1")
     monkeypatch.setenv("IN_A_FORK", in_a_fork)
-    results = run_blocks(IS_FORKED, f"{IS_FORKED}\nPACKAGE.rand(1, 'gpu')", IS_FORKED, device="cpu")
-    assert [each["status"] for each in results] == ["passed"] * 3
-    assert [each["output"] for each in results] == ["True\n", "False\n", "False\n"]
+    assert [each["output"] for each in run_blocks(IS_FORKED, device="cpu")] == ["True\n"]
+    results = run_blocks(f"{IS_FORKED}\nPACKAGE.rand(1, 'gpu')", LAST + IS_FORKED, device="cpu")
+    assert [(each["status"], each["output"]) for each in results] == [("passed", "False\n")] * 2
 
 
 def test_an_example_that_crashes_anywhere_fails_and_forking_goes_on(run_blocks):
-    crash, after = run_blocks("import os, PACKAGE\nos.abort()", IS_FORKED)
+    crash, after = run_blocks("import os, PACKAGE\nos.abort()", LAST + IS_FORKED)
     assert (crash["reason"], after["output"]) == ("crashed with SIGABRT", "True\n")
 
 

@@ -71,3 +71,9 @@ def test_a_shipped_function_is_called_as_its_docstring_calls_it(write, verify):
     write("rfckit.toml", SETTINGS)
     results = verify("--module", "torch.cumsum")
     assert having("passed", results) == {"crash", "gradient", "dtype", "precision", "shape", "forms"}
+
+
+def test_a_docstring_of_pytorch_sees_its_module_as_under_xdoctest(write, run_cli):
+    write("rfckit.toml", SETTINGS)
+    status, out, _ = run_cli("doctest", "--module", "torch.distributions.Beta", "--module", "torch.linalg.vander")
+    assert (status, "1 passed, 1 failed" in out, "name 'linalg' is not defined" in out) == (1, True, True)

@@ -6,6 +6,7 @@ Example:
 """
 
 import argparse
+import os
 import random
 import re
 import subprocess
@@ -72,13 +73,14 @@ class Command(NamedTuple):
         settings = f'package = "{self.package}"\ndoctest.share-process = {str(shares).lower()}\n'
         (self.folder / "rfckit.toml").write_text(settings)
 
-    def timed(self, *arguments: str, shares: bool = False) -> Timed:
+    def timed(self, *arguments: str, shares: bool = False, cores: int | None = None) -> Timed:
         """The whole command, from its own start-up to the last line of its report."""
         self.configure(shares=shares)
         command = [sys.executable, "-m", "rfckit", "doctest", "--format=json", f"--device={self.device}", *arguments]
         command += [f"--module={name}" for name in SUITES[self.package].modules]
+        chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
         started = time.perf_counter()
-        done = subprocess.run(command, cwd=self.folder, capture_output=True)
+        done = subprocess.run(["taskset", "--cpu-list", chosen, *command], cwd=self.folder, capture_output=True)
         if done.returncode > 1:
             sys.exit(done.stderr.decode(errors="replace"))
         return Timed(time.perf_counter() - started, msgspec.json.decode(done.stdout, type=ExampleReport))
@@ -111,7 +113,9 @@ def statuses(results: list[Result] | tuple[Result, ...]) -> dict[tuple[str, int]
 
 
 def show(what: str, figure: float, target: float, unit: str) -> bool:
-    print(f"{what}: {figure:.4g}{unit} (target: at least {target:g}{unit}){'' if figure >= target else ' MISSED'}")
+    """Prints the figure, and returns whether it meets `target`. 0 is no target."""
+    verdict = f" (target: at least {target:g}{unit}){'' if figure >= target else ' MISSED'}" if target else ""
+    print(f"{what}: {figure:.4g}{unit}{verdict}", flush=True)
     return figure >= target
 
 
@@ -143,21 +147,28 @@ def check_verdicts(examples: list[Example], report: ExampleReport, runner: Runne
 
 def check_speed(examples: list[Example], runner: Runner, command: Command) -> tuple[ExampleReport, list[bool]]:
     suite, alone = SUITES[command.package], command.timed("--jobs=1")
-    shared, two = command.timed("--jobs=1", shares=True), command.timed("--jobs=2")
     verdicts = statuses(alone.report.results)
     ran = [example for example in examples if verdicts[example.name, example.index] != "skipped"]
-    sample = random.Random(SEED).sample(ran, BASELINE_SAMPLE)
-    each = seconds_with_an_interpreter_each(sample, runner, command)
-    print(f"{len(ran)} examples: {alone.seconds:.1f} s, {shared.seconds:.1f} s shared, {two.seconds:.1f} s by two")
+    each = seconds_with_an_interpreter_each(random.Random(SEED).sample(ran, BASELINE_SAMPLE), runner, command)
     print(f"a fresh interpreter: {each:.2f} s an example, over a sample of {BASELINE_SAMPLE}")
-    same = [len(verdicts.items() & statuses(run.report.results).items()) for run in (shared, two)]
-    return alone.report, [
-        show("one worker against a fresh interpreter each", each * len(ran) / alone.seconds, suite.alone, "x"),
-        show("the same with share-process", each * len(ran) / shared.seconds, suite.shared, "x"),
-        show("two workers against one", alone.seconds / two.seconds, suite.two_workers, "x"),
-        show("same verdict with share-process", same[0], len(verdicts), ""),
-        show("same verdict with two workers", same[1], len(verdicts), ""),
-    ]
+
+    def show_speed(what: str, run: Timed, target: float) -> bool:
+        what = f"{what}, {len(ran)} examples in {run.seconds:.1f} s, against a fresh interpreter each"
+        return show(what, each * len(ran) / run.seconds, target, "x")
+
+    def show_agreement(what: str, run: Timed) -> bool:
+        same = verdicts.items() & statuses(run.report.results).items()
+        return show(f"same verdict {what}", len(same), len(verdicts), "")
+
+    met, shared = [show_speed("one worker", alone, suite.alone)], command.timed("--jobs=1", shares=True)
+    met += [show_speed("share-process", shared, suite.shared), show_agreement("with share-process", shared)]
+    if suite.two_workers:  # one worker makes some use of a second core, so here it gets none
+        one, two = command.timed("--jobs=1", cores=1), command.timed("--jobs=2")
+        show_speed("one worker on one core", one, 0)
+        show_speed("two workers", two, 0)
+        met.append(show("two workers against one on one core", one.seconds / two.seconds, suite.two_workers, "x"))
+        met.append(show_agreement("with two workers", two))
+    return alone.report, met
 
 
 def main() -> int:

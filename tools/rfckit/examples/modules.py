@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +12,9 @@ from rfckit.errors import RfckitError
 from rfckit.examples.docstrings import example_at_line, sessions_of
 from rfckit.examples.model import Example, ExampleContext
 from rfckit.examples.pages import on_one_page
+from rfckit.examples.plan import job_function
 from rfckit.settings.doctest import Style
-from rfckit.workers.model import Job, Limits
+from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
 
 _GATHERING = Limits(seconds=300, memory_mib=16384, output_kib=65536)
@@ -48,7 +49,23 @@ class ModuleReader:
 
     def examples(self, module: str) -> list[Example]:
         """Those of `module` and its submodules, but for any that an earlier call gave."""
-        outcome = self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHERING))
+        return self._examples(module, self._gather(module))
+
+    def examples_of_all(self, modules: Sequence[str], errors: list[str]) -> list[Example]:
+        """A module that cannot be imported goes to `errors`. The worker gets ready while we look for their lines."""
+        outcomes, examples = [self._gather(module) for module in modules], []
+        self._worker.expect(job_function(self._style))
+        for module, outcome in zip(modules, outcomes, strict=True):
+            try:
+                examples += self._examples(module, outcome)
+            except RfckitError as error:
+                errors.append(str(error))
+        return examples
+
+    def _gather(self, module: str) -> Outcome:
+        return self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHERING))
+
+    def _examples(self, module: str, outcome: Outcome) -> list[Example]:
         if outcome.fault:
             raise RfckitError(f"{module}: cannot import it: {outcome.fault.removeprefix('raised ')}")
         folders = [Path(folder) for folder in outcome.values[0]["folders"]]

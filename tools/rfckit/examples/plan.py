@@ -12,6 +12,7 @@ from rfckit.examples.results import Against
 from rfckit.examples.statuses import checked_statuses
 from rfckit.examples.steps import Step, conditions_of, read_program
 from rfckit.project import Project
+from rfckit.settings.doctest import Style
 from rfckit.workers.model import Device, Job, Limits
 from rfckit.workers.mounting import implementation_payload
 
@@ -59,6 +60,7 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
     style = settings.style if subject.page else "default"
     parts = implementation.parts if options.against == "reference" else ()
     seed = digest_of(plan.example.digest for plan in plans) if subject.page else subject.digest
+    is_frameworks_own = module.partition(".")[0] == device.framework
     payload = {
         "path": display_path(subject.source.path),
         "style": style,
@@ -69,15 +71,18 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
         "implementations": [implementation_payload(each) for each in parts],
         "import_from": [str(folder.absolute()) for folder in (implementation.folder, module_root) if folder],
         "import_names": project.profile.import_names,
-        # A framework's examples are written for its users, and its modules redefine `sum`, `max` and `slice`.
-        "module": "" if module.partition(".")[0] == device.framework else module,
+        "module": "" if is_frameworks_own else module,
+        "framework_module": module if is_frameworks_own else "",
         "seed": int(seed[:7], 16),
         "plots": options.plots,
         "output_kib": settings.output_limit,
     }
     limits = Limits(sum(plan.seconds for plan in plans), settings.memory_limit, settings.output_limit)
-    job_module = "scipy_style" if style == "scipy" else "execute"
-    return Job(f"rfckit.examples.remote.{job_module}:run", payload, limits)
+    return Job(job_function(style), payload, limits)
+
+
+def job_function(style: Style) -> str:
+    return f"rfckit.examples.remote.{'scipy_style' if style == 'scipy' else 'execute'}:run"
 
 
 def runs_alone(example: Example) -> bool:

@@ -5,7 +5,6 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.errors import RfckitError
 from rfckit.examples.files import examples_in_files
 from rfckit.examples.judge import ExampleJudge, ExampleVerdict
 from rfckit.examples.model import Example
@@ -35,8 +34,7 @@ class Runner(NamedTuple):
     def run(self, examples: Sequence[Example]) -> list[list[ExampleVerdict]]:
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
-        shares = self.project.settings.doctest.share_process
-        together, alone = _tasks(examples, shares=shares)
+        together, alone = _tasks(examples, shares=self.project.settings.doctest.share_process)
         progress = Progress(len(examples) * len(self.devices))
 
         def run_task(task: _Task, worker: Worker) -> list[tuple[int, ExampleVerdict]]:
@@ -48,7 +46,7 @@ class Runner(NamedTuple):
         try:
             for device in self.devices:
                 for some, jobs in ((together, self.jobs), (alone, 1)):
-                    done = self.pool.map(run_task, some, device, jobs, depth=2 if shares else 1)
+                    done = self.pool.map(run_task, some, device, jobs, depth=2)
                     for index, verdict in chain.from_iterable(done):
                         verdicts[index].append(verdict)
                         progress.count(device.name, failed=verdict.result.status == "failed")
@@ -108,11 +106,7 @@ def run_files(
         pool.workers(chosen[0], jobs)
         for device in chosen:
             pool.ready(device)
-        for module in modules:
-            try:
-                examples += reader.examples(module)
-            except RfckitError as error:
-                errors.append(str(error))
+        examples += reader.examples_of_all(modules, errors) if modules else []
         runner = Runner(pool, chosen, project, options, jobs)
         verdicts = runner.run(examples)
         if update:

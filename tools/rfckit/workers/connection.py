@@ -6,7 +6,6 @@ import os
 import queue
 import subprocess
 import sys
-import tempfile
 import threading
 from pathlib import Path
 from typing import Any
@@ -25,10 +24,10 @@ class ServerGone(Exception):
 
 
 class Connection:
-    def __init__(self, device: Device, *, forks: bool) -> None:
-        self.forks = forks
-        self._temporary = tempfile.TemporaryDirectory(prefix="rfckit-", ignore_cleanup_errors=True)
-        self.folder = Path(self._temporary.name)
+    """`folder` is the server's working directory, which it removes if rfckit is killed."""
+
+    def __init__(self, device: Device, folder: Path, *, forks: bool) -> None:
+        self.forks, self.folder = forks, folder
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         setup = {
             "mode": "fork" if forks else "fresh",
@@ -52,7 +51,6 @@ class Connection:
                     start_new_session=True,  # Ctrl-C reaches only rfckit, which then ends everything in order
                 )
         except OSError as error:
-            self._temporary.cleanup()
             raise Unavailable(f"device {device.name}: cannot start {python}: {error.strerror}") from None
         threading.Thread(target=self._read, daemon=True).start()
 
@@ -108,7 +106,6 @@ class Connection:
         with contextlib.suppress(OSError):
             assert self._process.stdin
             self._process.stdin.close()
-        self._temporary.cleanup()
 
 
 def _running_below(server: psutil.Process) -> list[psutil.Process]:

@@ -28,7 +28,7 @@ class Device(NamedTuple):
     fork: bool = True  # False asks for fresh interpreters even where forks would do
     allow_network: bool = False
     install: str = ""  # the command that installs the framework in our own interpreter
-    ahead: bool = True  # False starts no fresh interpreter while a job runs, which would spoil its timings
+    ahead: bool = True  # False starts no process for the next job while one runs, which would spoil its timings
 
     @property
     def kind(self) -> str:

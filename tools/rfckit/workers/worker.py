@@ -31,11 +31,16 @@ class Worker:
     def __init__(self, device: Device) -> None:
         self.device = device
         can_fork = hasattr(os, "fork") and sys.platform != "darwin"  # macOS's own libraries crash after a fork
-        self._connection = Connection(device, forks=can_fork and device.fork)
+        self._temporary = tempfile.TemporaryDirectory(prefix="rfckit-", ignore_cleanup_errors=True)
+        try:
+            self._connection = self._connect(forks=can_fork and device.fork)
+        except Unavailable:
+            self._temporary.cleanup()
+            raise
         self._greeting: Greeting | None = None
         self._lock = threading.Lock()
         self._waiting = threading.RLock()  # for the greeting: a second reader would wait for a reply that has gone
-        self._running = threading.Lock()
+        self._running = threading.RLock()
         self._killed = False
 
     def __enter__(self) -> Self:
@@ -53,6 +58,7 @@ class Worker:
     def close(self) -> None:
         self.kill()
         self._connection.close()
+        self._temporary.cleanup()
 
     def greeting(self) -> Greeting:
         """Waits for the import. Raises `RfckitError` if it fails, or if the device is absent."""
@@ -75,36 +81,51 @@ class Worker:
             )
         return greeting
 
+    def expect(self, function: str) -> None:
+        """Let the worker import what jobs of `function` need while we prepare them."""
+        with self._running, contextlib.suppress(ServerGone):
+            if self._connection.forks:
+                self._connection.send({"needs": [function]})
+
     def run(self, job: Job) -> Outcome:
-        """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work."""
-        with self._running:
-            greeting, outcome = self.greeting(), self._run(job)
-            if self._connection.forks and _may_be_due_to_the_fork(outcome, greeting):
+        """Whatever the job does, there is an outcome. `RfckitError` means that the device itself does not work.
+
+        Several threads may call this. One job runs at a time, while the folders of others are filled and read.
+        """
+        greeting, (outcome, was_forked) = self.greeting(), self._run(job)
+        if was_forked and _may_be_due_to_the_fork(outcome, greeting):
+            with self._running:
                 self._restart(forks=False)
-                outcome = self._run(job)
+                outcome, _ = self._run(job)
                 if _may_be_due_to_the_fork(outcome, greeting):  # so it is the job's own fault
                     self._restart(forks=True)
-            return outcome
+        return outcome
 
-    def _run(self, job: Job) -> Outcome:
-        self.greeting()
-        with tempfile.TemporaryDirectory(prefix="", dir=self._connection.folder, ignore_cleanup_errors=True) as name:
+    def _run(self, job: Job) -> tuple[Outcome, bool]:
+        """The outcome, and whether the job's process was forked."""
+        with tempfile.TemporaryDirectory(prefix="", dir=self._temporary.name, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / SCRATCH).mkdir()
             (folder / PAYLOAD).write_text(json.dumps(job.payload), "ascii")
-            with contextlib.suppress(ServerGone):  # the wait for a reply reports it
-                request = {"function": job.function, "needs": job.needs, "folder": name}
-                self._connection.send({**request, "allow_network": self.device.allow_network})
-            processes = JobProcesses(**self._await_import())
-            started = time.monotonic()
-            try:
-                fault, status = self._supervise(processes, folder, job.limits)
-            except ServerGone:
-                processes.kill()
-                outcome = _outcome(folder, "killed the process that started it", 0, time.monotonic() - started)
-                self._restart(forks=self._connection.forks)
-                return outcome
-            return _outcome(folder, fault, status, time.monotonic() - started)
+            with self._running:
+                self.greeting()
+                was_forked, ending = self._connection.forks, self._run_in(folder, job)
+            return _outcome(folder, *ending), was_forked
+
+    def _run_in(self, folder: Path, job: Job) -> tuple[str | None, int, float]:
+        """The limit that it broke, if any, its exit status, and its seconds."""
+        with contextlib.suppress(ServerGone):  # the wait for a reply reports it
+            request = {"function": job.function, "needs": [job.function, *job.needs], "folder": str(folder)}
+            self._connection.send({**request, "allow_network": self.device.allow_network})
+        processes = JobProcesses(**self._await_import())
+        started = time.monotonic()
+        try:
+            return *self._supervise(processes, folder, job.limits), time.monotonic() - started
+        except ServerGone:
+            seconds = time.monotonic() - started
+            processes.kill()
+            self._restart(forks=self._connection.forks)
+            return "killed the process that started it", 0, seconds
 
     def _await_import(self) -> dict[str, Any]:
         try:
@@ -123,7 +144,10 @@ class Worker:
         with self._waiting, self._lock:
             if not self._killed:
                 self._connection.close()
-                self._connection, self._greeting = Connection(self.device, forks=forks), None
+                self._connection, self._greeting = self._connect(forks=forks), None
+
+    def _connect(self, *, forks: bool) -> Connection:
+        return Connection(self.device, Path(self._temporary.name), forks=forks)
 
     def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[str | None, int]:
         deadline = time.monotonic() + limits.seconds
@@ -133,6 +157,7 @@ class Worker:
                 if self._connection.receive(_REAPING_SECONDS) is None:  # stuck in a driver, where no signal reaches
                     self._restart(forks=self._connection.forks)
                 return fault, 0
+        processes = processes._replace(spare=ended["spare"])
         if not ended["alone"] and (left := still_running(processes.alive(), _GRACE_SECONDS)):
             processes.kill()
             if ended["status"] == 0:

@@ -11,6 +11,8 @@ from typing import Any
 
 from rfckit.workers.remote.job import STDOUT, fail
 
+_flush_c_buffers = (ctypes.cdll.ucrtbase if sys.platform == "win32" else ctypes.CDLL(None)).fflush
+
 
 class Capture(io.RawIOBase):
     """Points file descriptor 1 and `sys.stdout` at one file in `folder`, so that all output keeps its order."""
@@ -18,8 +20,7 @@ class Capture(io.RawIOBase):
     def __init__(self, folder: Path, limit_kib: int) -> None:
         super().__init__()
         self._limit_kib, self._written = limit_kib, 0
-        self._flush_c_buffers = (ctypes.cdll.ucrtbase if sys.platform == "win32" else ctypes.CDLL(None)).fflush
-        self._flush_c_buffers(None)
+        _flush_c_buffers(None)
         self._file = (folder / STDOUT).open("ab", buffering=0)
         self._reader = (folder / STDOUT).open("rb", buffering=0)
         os.dup2(self._file.fileno(), 1)
@@ -32,7 +33,7 @@ class Capture(io.RawIOBase):
     def write(self, data: Any) -> int:
         self._written += len(data)
         self.check(self._written)
-        self._flush_c_buffers(None)
+        _flush_c_buffers(None)
         return self._file.write(data)
 
     def fileno(self) -> int:
@@ -44,7 +45,7 @@ class Capture(io.RawIOBase):
 
     def take(self) -> str:
         """What was written since the last call."""
-        self._flush_c_buffers(None)
+        _flush_c_buffers(None)
         if sys.__stdout__ and not sys.__stdout__.closed:
             sys.__stdout__.flush()
         self.check(os.fstat(self._reader.fileno()).st_size)

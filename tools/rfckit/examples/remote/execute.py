@@ -152,8 +152,9 @@ class _ExampleProcess:
         namespace, framework, style = vars(main), self.framework, self.payload["style"]
         if framework.module and style == "default":
             namespace.update(framework.usual_names(), **dict.fromkeys(self.payload["import_names"], framework.module))
-        if module and style == "default":
-            namespace.update({key: value for key, value in vars(module).items() if not key.startswith("__")})
+        if style == "default":
+            home = vars(module) if module else framework.names_of(self.payload["framework_module"])
+            namespace.update({key: value for key, value in home.items() if not key.startswith("__")})
         main.__file__, sys.argv = self.file, [self.file]
         if style == "sphinx":
             namespace.clear()

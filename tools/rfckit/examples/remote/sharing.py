@@ -34,6 +34,8 @@ _STARTS = (
     "_winapi.CreateProcess",
     "_thread.",
 )
+_LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.unaryop)  # most nodes, and they change nothing
+_SLACK_SECONDS = 0.5  # by which the alarm may come late: setting it starts a thread, which is too slow for each example
 
 
 class _Code(NamedTuple):
@@ -52,11 +54,13 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
     sys.addaudithook(lambda event, _: events.add(event))
     scratch, environment = Path.cwd().resolve(), dict(os.environ)
     imported, codes = ImportedModules(scratch.parent), (_read(job["payload"]) for job in jobs)
-    code = next(codes)
+    code, style, alarm = next(codes), _plot_style(), 0.0
     for job in jobs:
-        payload, clock, style = job["payload"], time.perf_counter(), _plot_style()
+        payload, clock = job["payload"], time.perf_counter()
         gc.freeze()  # so that the collection after the example looks only at what it has made
-        faulthandler.dump_traceback_later(job["seconds"], file=2, exit=True)
+        if not 0 <= alarm - clock - job["seconds"] <= _SLACK_SECONDS:
+            alarm = clock + job["seconds"] + _SLACK_SECONDS
+            faulthandler.dump_traceback_later(job["seconds"] + _SLACK_SECONDS, file=2, exit=True)
         with framework.anew():
             with _python_restored(scratch):
                 # NumPy's print options and the precision of decimals live in the context.
@@ -85,7 +89,9 @@ def _read(payload: dict[str, Any]) -> _Code:
     nodes: list[ast.AST] = []
     for statement in statements:
         with contextlib.suppress(SyntaxError, ValueError):  # then it does not run either
-            nodes += ast.walk(ast.parse(statement))
+            nodes += ast.parse(statement).body
+    for node in nodes:  # which grows as it is walked
+        nodes += (each for each in ast.iter_child_nodes(node) if not isinstance(each, _LEAVES))
     return _Code("\n".join(statements), nodes, payload["module"])
 
 

@@ -1,8 +1,8 @@
 """A worker's main process. It gives each job a process of its own, and says when that has started and ended.
 
 Requests are lines of JSON on standard input, and replies on standard output. In the mode `fork` it imports the
-framework once and then stays idle, since children hang on a parent's threads. In the mode `fresh` it imports nothing,
-and keeps an interpreter in the mode `once` started ahead of need.
+framework once and computes nothing, since children hang on a parent's threads. In the mode `fresh` it imports nothing,
+and starts interpreters in the mode `once`. In both, the next job's process, the spare, is made while a job runs.
 """
 
 from __future__ import annotations
@@ -23,19 +23,21 @@ import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
+from rfckit.workers.remote.forks import Child, collect_children, use_huge_pages
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.greeting import greeting, greeting_of_a_fork
 from rfckit.workers.remote.job import run_job
 from rfckit.workers.remote.reading import ProjectFiles
 
-_PR_SET_CHILD_SUBREAPER, _MADV_COLLAPSE = 36, 25
+_PR_SET_CHILD_SUBREAPER = 36
+_FORKS_BEFORE_HUGE_PAGES = 100  # changing to them costs what about this many forks then save
 
 
 class _Channel:
     """The pipes to the process that started us, moved to where nothing that a framework prints can reach them."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, folder: str | None) -> None:
+        self.folder = folder  # which is removed once they have closed
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.fdopen(os.dup(1), "wb", buffering=0)
         self.running: list[int] = []  # processes that must not outlive us
@@ -71,13 +73,14 @@ class _Channel:
         for pid in self.running:
             with contextlib.suppress(OSError):
                 os.killpg(pid, signal.SIGKILL) if hasattr(os, "killpg") else os.kill(pid, signal.SIGTERM)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
         os._exit(0)
 
 
 def serve(encoded_setup: str) -> None:
     setup = json.loads(encoded_setup)
-    channel = _Channel(setup["folder"])
+    channel = _Channel(None if setup["mode"] == "once" else setup["folder"])
     sys.path.append(setup["root"])
     if setup["mode"] == "once":
         channel.reply(pid=os.getpid())  # in a venv on Windows, the process that was started is only a launcher
@@ -102,33 +105,33 @@ def _load(setup: dict[str, Any]) -> tuple[Framework, ProjectFiles]:
 def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     requests = channel.listen()
     framework, files = _load(setup)
-    if framework.module:
-        _use_huge_pages()
+    framework.preload()
     channel.reply(**greeting_of_a_fork(framework) or {})
+
+    def fork() -> Child:
+        return Child(channel.close, lambda request: run_job(request, framework, files))
+
+    spare, forks = None, 0
     while True:
-        request = requests.get()
-        for function in (request["function"], *request["needs"]):
+        request, modules = requests.get(), len(sys.modules)
+        for function in request["needs"]:
             importlib.import_module(function.partition(":")[0])  # once, and not in every child
-        pid = os.fork()
-        if pid == 0:
-            os.setsid()
-            channel.close()
-            run_job(request, framework, files)
-        channel.running = [pid]
-        channel.reply(pid=pid, server=os.getpid())
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        channel.running = [] if (alone := _reap()) else [pid]
-        channel.reply(status=status, alone=alone)
-
-
-def _use_huge_pages() -> None:
-    """Much of a fork and an exit is spent on page tables, and these are far smaller. Linux before 6.1 declines."""
-    with contextlib.suppress(OSError):
-        for mapping in Path("/proc/self/maps").read_bytes().splitlines():
-            addresses, access, _, _, _, *name = mapping.split()
-            start, end = (int(address, 16) for address in addresses.split(b"-"))
-            if access == b"rw-p" and name in ([], [b"[heap]"]):
-                ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_COLLAPSE)
+        if spare and (len(sys.modules) != modules or not spare.is_waiting()):
+            spare.dismiss()
+            spare = None
+        if "function" not in request:  # only word of the jobs to come
+            continue
+        if (forks := forks + 1) == _FORKS_BEFORE_HUGE_PAGES and framework.module:
+            use_huge_pages()
+        job = spare or fork()
+        channel.running = [job.pid]
+        channel.reply(pid=job.pid, server=os.getpid())
+        job.start(request)
+        spare = fork() if setup["ahead"] else None
+        status = job.wait()
+        alone = collect_children() == ({spare.pid} if spare else set())
+        channel.running = [] if alone else [job.pid]
+        channel.reply(status=status, alone=alone, spare=spare and spare.pid)
 
 
 def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
@@ -156,19 +159,7 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         spare = start() if setup["ahead"] else None
         channel.reply(pid=pid, server=os.getpid(), spare=spare and spare.pid)
         ready.communicate(json.dumps(request).encode() + b"\n")
-        channel.reply(status=ready.returncode, alone=False)
+        channel.reply(status=ready.returncode, alone=False, spare=spare and spare.pid)
         request = requests.get()
-        _reap()
+        collect_children()
         pid, _ = await_import(ready := spare or start())
-
-
-def _reap() -> bool:
-    """Collect the orphans that have ended. Whether it is certain that none is left."""
-    if sys.platform != "linux":
-        return False
-    try:
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
-    except ChildProcessError:
-        return True
-    return False

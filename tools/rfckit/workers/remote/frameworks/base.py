@@ -40,6 +40,9 @@ class Framework:
         if "numpy" in sys.modules:  # it loads this on first use, which would cost each example more than its fork
             importlib.import_module("numpy.random")
 
+    def preload(self) -> None:
+        """Load, before the first fork, what many children would each load. No example may be able to tell."""
+
     def version(self) -> str:
         return str(getattr(self.module, "__version__", ""))
 
@@ -56,6 +59,13 @@ class Framework:
     def usual_names(self) -> dict[str, Any]:
         """The names that the framework's examples use without importing them."""
         return {self.module.__name__: self.module}
+
+    def names_of(self, module: str) -> dict[str, Any]:
+        """What an example in a docstring of the framework's own `module` sees of that module.
+
+        Usually nothing: it is written for users, and such modules redefine `sum`, `max` and `slice`.
+        """
+        return {}
 
     def seed(self, value: int) -> None:
         random.seed(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,11 @@ class Paddle(Framework):
         plain_signals="paddle.disable_signal_handler()",
         missing_kernel="kernel.* is not registered|not implemented for",
     )
+
+    def preload(self) -> None:
+        """Paddle loads MKL at its first matrix product, which takes longer than a small example does."""
+        with contextlib.suppress(OSError):  # only the x86 builds for Linux have it
+            ctypes.CDLL(f"{self.module.__path__[0]}/libs/libmklml_intel.so")
 
     def devices(self) -> list[str]:
         device = self.module.device

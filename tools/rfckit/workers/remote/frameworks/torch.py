@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,11 @@ class Torch(Framework):
 
     def usual_names(self) -> dict[str, Any]:
         return {"torch": self.module, "nn": self.module.nn, "F": self.module.nn.functional}
+
+    def names_of(self, module: str) -> dict[str, Any]:
+        """PyTorch tests its docstrings with xdoctest, so `Beta`'s example calls `Beta` without an import."""
+        is_compiled = module in ("", "torch") or module.startswith("torch._C")
+        return {} if is_compiled else vars(importlib.import_module(module))
 
     def seed(self, value: int) -> None:
         super().seed(value)
