@@ -112,7 +112,7 @@ def test_no_process_or_folder_outlives_the_command(configure, write, tmp_path, s
     configure(f"fork = {fork}\ntimeout = 60")
     started, temporary = tmp_path / "started", tmp_path / "temporary"
     temporary.mkdir()
-    child = SLEEPER.format(stop == signal.SIGINT)
+    child = SLEEPER.format(True)
     write("rfc.md", f"```python\nimport subprocess, sys\np = {child}\nopen({str(started)!r}, 'w')\np.wait()\n```\n")
     with subprocess.Popen(
         [sys.executable, "-m", "rfckit", "doctest", "rfc.md"],

@@ -43,6 +43,12 @@ TEMPORARY = ">>> import pathlib, tempfile; file = pathlib.Path(tempfile.gettempd
 # The same, where no assignment or setter is written after a module's name.
 LEFT_INDIRECTLY = [
     (">>> import logging; log = logging.getLogger('a'); log.setLevel(10)", ">>> logging.getLogger('a').level\n10"),
+    (">>> def f(): log = logging.getLogger('b'); log.setLevel(1)\n>>> f()", ">>> logging.getLogger('b').level\n1"),
+    (">>> log = logging.getLogger('c'); log.setLevel(1); log = []", ">>> logging.getLogger('c').level\n1"),
+    (">>> log = logging.getLogger('d'); log.setLevel(1); del log", ">>> logging.getLogger('d').level\n1"),
+    (">>> (lambda log: log.setLevel(1))(logging.getLogger('e'))", ">>> logging.getLogger('e').level\n1"),
+    (">>> _ = [log.setLevel(1) for log in [logging.getLogger('f')]]", ">>> logging.getLogger('f').level\n1"),
+    (">>> def f(): import gc; gc.set_threshold(9)\n>>> f()", ">>> import gc; gc.get_threshold()[0]\n9"),
     (">>> logging.root.addHandler(logging.NullHandler())", ">>> len(logging.root.handlers)\n1"),
     (">>> from demo import KINDS; KINDS['a'] = 1", ">>> demo.KINDS['a']\n1"),
     (">>> from demo import HOOKS; HOOKS.append(1)", ">>> demo.HOOKS\n[1]"),
@@ -143,8 +149,9 @@ def test_what_an_example_changes_of_its_own_does_not_end_the_process(processes):
         "import numpy as np\nnp.random.seed(0)\na = np.append([1], 2)\na[0] = 3",
         "class A:\n    def set_size(self): self.size = 1\na = A()\na.set_size()\na.me = a",
         "import demo.maths\nkinds = {}\nkinds['a'] = 1\nsizes = []\nsizes.append(1)",
+        "def f():\n    sizes = []\n    sizes.append(len(set()))\nf()",
     ]
-    assert processes([*(f"{each}\n{PID}" for each in own), PID]) == [0] * 4
+    assert processes([*(f"{each}\n{PID}" for each in own), PID]) == [0] * 5
 
 
 @pytest.mark.parametrize("seed", range(2))

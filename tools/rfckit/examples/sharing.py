@@ -33,7 +33,8 @@ def _outcomes(jobs: list[Job], worker: Worker) -> Iterator[Outcome | None]:
     """One for each job; None for one that ended the process. Those after it get a new process."""
     while jobs:
         payload = [{"function": job.function, "payload": job.payload, "seconds": job.limits.seconds} for job in jobs]
-        limits = jobs[0].limits._replace(seconds=sum(job.limits.seconds for job in jobs))
+        seconds = tuple(job.limits.seconds for job in jobs)
+        limits = jobs[0].limits._replace(seconds=sum(seconds), seconds_by_value=seconds)
         shared = worker.run(Job("rfckit.examples.remote.sharing:run", payload, limits, needs=(jobs[0].function,)))
         outcomes: list[Outcome | None] = [
             Outcome(each["values"], None, "", each["seconds"], files=shared.files) for each in shared.values

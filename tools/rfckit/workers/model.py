@@ -53,6 +53,7 @@ class Limits(NamedTuple):
     seconds: float = 15
     memory_mib: int = 4096
     output_kib: int = 1024
+    seconds_by_value: tuple[float, ...] = ()  # that the job may take for its first value, then for its second, ...
 
 
 class Job(NamedTuple):

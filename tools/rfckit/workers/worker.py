@@ -14,9 +14,10 @@ from typing import Any, Self
 
 from rfckit.errors import RfckitError
 from rfckit.workers.connection import Connection, ServerGone
+from rfckit.workers.limits import LimitWatch
 from rfckit.workers.model import Device, Greeting, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.processes import JobProcesses, still_running
-from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH, STDOUT
+from rfckit.workers.remote.job import EVENTS, OUTPUT, PAYLOAD, SCRATCH
 
 _IMPORT_SECONDS = 300
 _POLL_SECONDS = 0.1
@@ -150,9 +151,9 @@ class Worker:
         return Connection(self.device, Path(self._temporary.name), forks=forks)
 
     def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[str | None, int]:
-        deadline = time.monotonic() + limits.seconds
+        watch = LimitWatch(processes, folder, limits)
         while (ended := self._connection.receive(_POLL_SECONDS)) is None:
-            if fault := _broken_limit(processes, folder, limits, deadline):
+            if fault := watch.broken():
                 processes.kill()
                 if self._connection.receive(_REAPING_SECONDS) is None:  # stuck in a driver, where no signal reaches
                     self._restart(forks=self._connection.forks)
@@ -162,7 +163,7 @@ class Worker:
             processes.kill()
             if ended["status"] == 0:
                 return f"left {len(left)} child process{'es' * (len(left) > 1)} running", 0
-        return _too_much_output(folder, limits), ended["status"]
+        return watch.too_much_output(), ended["status"]
 
 
 def _may_be_due_to_the_fork(outcome: Outcome, greeting: Greeting) -> bool:
@@ -172,22 +173,6 @@ def _may_be_due_to_the_fork(outcome: Outcome, greeting: Greeting) -> bool:
     said = json.dumps([outcome.values, outcome.fault, outcome.output])
     is_known = bool(greeting.fork_error and re.search(greeting.fork_error, said))
     return is_known or (outcome.fault or "").startswith(("crashed", "timed out"))
-
-
-def _broken_limit(processes: JobProcesses, folder: Path, limits: Limits, deadline: float) -> str | None:
-    if time.monotonic() > deadline:
-        return f"timed out after {limits.seconds:g} s"
-    if processes.uses_more_than(limits.memory_mib):
-        return f"used more than {limits.memory_mib} MiB of memory"
-    return _too_much_output(folder, limits)
-
-
-def _too_much_output(folder: Path, limits: Limits) -> str | None:
-    for name in (OUTPUT, STDOUT):
-        with contextlib.suppress(OSError):
-            if (folder / name).stat().st_size > limits.output_kib * 1024:
-                return f"printed more than {limits.output_kib} KiB"
-    return None
 
 
 def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Outcome:

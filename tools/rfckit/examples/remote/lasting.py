@@ -9,9 +9,12 @@ import re
 import sys
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rfckit.workers.remote.frameworks.base import Framework
+
+if TYPE_CHECKING:
+    from typing import TypeGuard
 
 _SETTER = re.compile(
     r"_?(?:(?:re)?set|enable|disable|(?:un)?register|install|patch|reload|define|(?:use|init)(?:_|$))"
@@ -33,13 +36,44 @@ def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], f
     """
     if any(isinstance(node, ast.Attribute) and node.attr in ("__enter__", "enter_context") for node in nodes):
         return True  # a mode that may have been left on
-    changed = {id(value): value for each in namespaces for value in _changed(nodes, each, framework)}
+    changes = [(name, each) for each in namespaces for name in _changed(nodes, each, framework)]
+    if _is_any_lost({name for name, _ in changes}, nodes, namespaces):
+        return True
+    changed = {id(each[name]): each[name] for name, each in changes if name in each}
     marks = [each.setdefault("<mark>", _Mark()) for each in namespaces]
     watches = [_watch(value) for value in (*changed.values(), *marks)]
-    for holder in (changed, marks, namespaces):
+    for holder in (changes, changed, marks, namespaces):
         holder.clear()
     gc.collect()
     return any(is_alive() for is_alive in watches)
+
+
+def _is_any_lost(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Namespace]) -> bool:
+    """Whether one of `names` may have stood for something older than the example, which it no longer leads to.
+
+    That is so of a function's local name, and of one that is bound again. `self` and a new list are the example's own.
+    """
+    if not (names := names - {"self", "cls"}):
+        return False
+    new = {id(target) for node in nodes if _makes_a_container(node) for target in node.targets}
+    bindings: dict[str, set[object]] = {name: set() for name in names}
+    for node in nodes:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) and node.id in names:
+            bindings[node.id].add(None if id(node) in new else node)
+        elif isinstance(node, ast.arg) and node.arg in names:
+            bindings[node.arg].add(node)
+        elif isinstance(node, ast.alias) and (name := node.asname or node.name.partition(".")[0]) in names:
+            bindings[name].add(node.name if node.asname else name)
+    return any(
+        len(each) > 1 or (each - {None} and not any(name in namespace for namespace in namespaces))
+        for name, each in bindings.items()
+    )
+
+
+def _makes_a_container(node: ast.AST) -> TypeGuard[ast.Assign]:
+    """As `rows = []` does."""
+    value = node.value if isinstance(node, ast.Assign) else None
+    return (isinstance(value, ast.List) and not value.elts) or (isinstance(value, ast.Dict) and not value.keys)
 
 
 def _watch(value: object) -> Callable[[], bool]:
@@ -52,29 +86,29 @@ def _watch(value: object) -> Callable[[], bool]:
     return lambda: reference() is not None
 
 
-def _changed(nodes: Sequence[ast.AST], namespace: _Namespace, framework: Framework) -> Iterator[object]:
-    """The classes that the code defines, and the value of the first name in each expression that it changes."""
+def _changed(nodes: Sequence[ast.AST], namespace: _Namespace, framework: Framework) -> Iterator[str]:
+    """The names of the classes that the code defines, and the first name in each expression that it changes."""
     for node in nodes:
-        if isinstance(node, ast.ClassDef) and node.name in namespace:
-            yield namespace[node.name]
+        if isinstance(node, ast.ClassDef):
+            yield node.name
         elif isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
-            yield from _start_of(node, namespace)
+            yield from _start_of(node)
         elif isinstance(node, ast.Call) and isinstance(node.func, (ast.Name, ast.Attribute)):
             name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
             if name in ("setattr", "delattr") and node.args:
-                yield from _start_of(node.args[0], namespace)
+                yield from _start_of(node.args[0])
             elif name in _MUTATORS and isinstance(node.func, ast.Attribute):
                 owner = node.func.value
                 if not isinstance(owner, ast.Call) and not _is_module(owner, namespace):  # as in `np.append(a, 1)`
-                    yield from _start_of(owner, namespace)
+                    yield from _start_of(owner)
             elif _SETTER.match(name):
-                yield from (each for each in _start_of(node, namespace) if not _is_undone(name, each, framework))
+                yield from (each for each in _start_of(node) if not _is_undone(name, namespace.get(each), framework))
 
 
-def _start_of(node: ast.expr, namespace: _Namespace) -> list[object]:
+def _start_of(node: ast.expr) -> list[str]:
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
-    return [namespace[node.id]] if isinstance(node, ast.Name) and node.id in namespace else []
+    return [node.id] if isinstance(node, ast.Name) else []
 
 
 def _is_module(node: ast.expr, namespace: _Namespace) -> bool:

@@ -6,7 +6,6 @@ import ast
 import builtins
 import contextlib
 import contextvars
-import faulthandler
 import gc
 import importlib
 import linecache
@@ -34,8 +33,7 @@ _STARTS = (
     "_winapi.CreateProcess",
     "_thread.",
 )
-_LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.unaryop)  # most nodes, and they change nothing
-_SLACK_SECONDS = 0.5  # by which the alarm may come late: setting it starts a thread, which is too slow for each example
+_LEAVES = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop)  # most nodes, and they change nothing
 
 
 class _Code(NamedTuple):
@@ -54,13 +52,10 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
     sys.addaudithook(lambda event, _: events.add(event))
     scratch, environment = Path.cwd().resolve(), dict(os.environ)
     imported, codes = ImportedModules(scratch.parent), (_read(job["payload"]) for job in jobs)
-    code, style, alarm = next(codes), _plot_style(), 0.0
+    code, style = next(codes), _plot_style()
     for job in jobs:
         payload, clock = job["payload"], time.perf_counter()
         gc.freeze()  # so that the collection after the example looks only at what it has made
-        if not 0 <= alarm - clock - job["seconds"] <= _SLACK_SECONDS:
-            alarm = clock + job["seconds"] + _SLACK_SECONDS
-            faulthandler.dump_traceback_later(job["seconds"] + _SLACK_SECONDS, file=2, exit=True)
         with framework.anew():
             with _python_restored(scratch):
                 # NumPy's print options and the precision of decimals live in the context.
@@ -68,7 +63,7 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
                 imported.note(code.nodes, code.module)
             lasts = has_lasting_effect(code.nodes, namespaces, framework) or _plot_style() != style
         started = any(event.startswith(_STARTS) for event in events) or "multiprocessing" in code.text
-        seconds = time.perf_counter() - clock  # an example can cancel the timer, as `pytest.main()` does
+        seconds = time.perf_counter() - clock  # rfckit looks at the clock only now and then
         if started or seconds > job["seconds"] or os.fstat(2).st_size > payload["output_kib"] * 1024:
             return
         has_set_variable = not events.isdisjoint(("os.putenv", "os.unsetenv"))  # NumPy's import takes its own back
@@ -79,7 +74,6 @@ def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, 
             is_last = imported.would_help(code.nodes, code.module)
         yield {"values": values, "seconds": seconds, "is_last": is_last}
         if is_last:
-            faulthandler.cancel_dump_traceback_later()
             return
         _clear(scratch)
 

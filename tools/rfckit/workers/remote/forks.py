@@ -6,7 +6,9 @@ import contextlib
 import ctypes
 import json
 import os
+import signal
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -66,6 +68,17 @@ def collect_children() -> set[int] | None:
             continue
         children.add(pid)
     return children
+
+
+def kill_children() -> None:
+    """And those that their end makes ours. It gives up after a second on one that is stuck in a driver."""
+    deadline = time.monotonic() + 1
+    while (children := collect_children()) and time.monotonic() < deadline:
+        for pid in children:
+            with contextlib.suppress(OSError):
+                os.waitpid(pid, os.WNOHANG)  # raises for one that has been collected, whose number is free again
+                os.kill(pid, signal.SIGKILL)
+        time.sleep(0.005)
 
 
 def use_huge_pages() -> None:

@@ -23,7 +23,7 @@ import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
-from rfckit.workers.remote.forks import Child, collect_children, use_huge_pages
+from rfckit.workers.remote.forks import Child, collect_children, kill_children, use_huge_pages
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.greeting import greeting, greeting_of_a_fork
 from rfckit.workers.remote.job import run_job
@@ -41,6 +41,7 @@ class _Channel:
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.fdopen(os.dup(1), "wb", buffering=0)
         self.running: list[int] = []  # processes that must not outlive us
+        self.ending = threading.Lock()  # held for good by the thread that cleans up. Another waits for it to exit
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
@@ -70,10 +71,12 @@ class _Channel:
         self.replies.close()
 
     def _end(self) -> NoReturn:
+        self.ending.acquire()
         for pid in self.running:
             with contextlib.suppress(OSError):
                 os.killpg(pid, signal.SIGKILL) if hasattr(os, "killpg") else os.kill(pid, signal.SIGTERM)
         if self.folder:
+            kill_children()
             shutil.rmtree(self.folder, ignore_errors=True)
         os._exit(0)
 
@@ -91,7 +94,10 @@ def serve(encoded_setup: str) -> None:
         run_job(request, framework, files)
     if sys.platform == "linux":  # what a job leaves running becomes our child, even if it has left the job's session
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    (_serve_forks if setup["mode"] == "fork" else _serve_fresh)(setup, channel)
+    try:
+        (_serve_forks if setup["mode"] == "fork" else _serve_fresh)(setup, channel)
+    finally:
+        channel.ending.acquire()
 
 
 def _load(setup: dict[str, Any]) -> tuple[Framework, ProjectFiles]:
@@ -149,6 +155,7 @@ def _serve_fresh(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         with process.stdout:
             first, second = process.stdout.readline(), process.stdout.readline()
         if not second:
+            channel.ending.acquire()
             os._exit(1)  # it has said why on standard error
         return json.loads(first)["pid"], json.loads(second)
 

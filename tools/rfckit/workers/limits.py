@@ -1,0 +1,43 @@
+"""Holds a running job to its limits, from outside its process, where nothing that it does can turn them off."""
+
+import contextlib
+import time
+from pathlib import Path
+
+from rfckit.workers.model import Limits
+from rfckit.workers.processes import JobProcesses
+from rfckit.workers.remote.job import EVENTS, OUTPUT, STDOUT
+
+
+class LimitWatch:
+    """Made when the job starts."""
+
+    def __init__(self, processes: JobProcesses, folder: Path, limits: Limits) -> None:
+        self._processes, self._folder, self._limits = processes, folder, limits
+        self._started = self._last_value_at = time.monotonic()
+        self._values = 0
+
+    def broken(self) -> str | None:
+        """How the job has broken a limit, or None if it has not."""
+        if time.monotonic() > self._started + self._limits.seconds:
+            return f"timed out after {self._limits.seconds:g} s"
+        if self._limits.seconds_by_value and self._is_next_value_late():
+            return f"took too long for its value number {self._values + 1}"
+        if self._processes.uses_more_than(self._limits.memory_mib):
+            return f"used more than {self._limits.memory_mib} MiB of memory"
+        return self.too_much_output()
+
+    def too_much_output(self) -> str | None:
+        for name in (OUTPUT, STDOUT):
+            with contextlib.suppress(OSError):
+                if (self._folder / name).stat().st_size > self._limits.output_kib * 1024:
+                    return f"printed more than {self._limits.output_kib} KiB"
+        return None
+
+    def _is_next_value_late(self) -> bool:
+        with contextlib.suppress(OSError):
+            values = sum(line.startswith(b'["value"') for line in (self._folder / EVENTS).read_bytes().split(b"\n"))
+            if values > self._values:
+                self._values, self._last_value_at = values, time.monotonic()
+        allowed = self._limits.seconds_by_value[self._values : self._values + 1]
+        return bool(allowed) and time.monotonic() > self._last_value_at + allowed[0]
