@@ -10,16 +10,17 @@ from rfckit.analysis.signatures import read_signatures, unclosed_signatures
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Directive, Document, Heading, Paragraph
 from rfckit.documents.source import Span
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import last_part
 
-_DOTTED = re.compile(r"[A-Za-z_][\w.]*+", re.ASCII)
-_METHOD_PREFIX = re.compile(r"(?:\**(?:static|classmethod)\** +)?")
+_DOTTED = lazy_pattern(r"[A-Za-z_][\w.]*+", re.ASCII)
+_METHOD_PREFIX = lazy_pattern(r"(?:\**(?:static|classmethod)\** +)?")
 _PARAMETERS = r"(?i)\**<parameters.heading>[*:： ]*"
 _OTHER_LABEL = r"\*\*[^*\x00-\x7f][^*]{0,12}\*\*[:：]?|<parameters.page-label>.*"
-_BOLD_NAME = re.compile(r"[-*] +\*\*(\w+)\*\*", re.ASCII)
-_FIELD = re.compile(r"\s*:param +(?:[^:]* )?[\\*]*(\w+):\s*", re.ASCII)
-_COPY_FROM = re.compile(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:：][ \t]*(\S+))?", re.MULTILINE | re.I)
+_BOLD_NAME = lazy_pattern(r"[-*] +\*\*(\w+)\*\*", re.ASCII)
+_FIELD = lazy_pattern(r"\s*:param +(?:[^:]* )?[\\*]*(\w+):\s*", re.ASCII)
+_COPY_FROM = lazy_pattern(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:：][ \t]*(\S+))?", re.MULTILINE | re.I)
 
 
 @dataclass

@@ -12,10 +12,11 @@ from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
+from rfckit.patterns import lazy_pattern
 from rfckit.spelling import slips
 
 _IN_EVERY_MARKER = re.compile("[Rr](?i:fckit)")  # a plain first letter is much quicker to look for
-_FILE = re.compile(r"\.py\b|^[\w./\\-]+\.\w{1,5}$")
+_FILE = lazy_pattern(r"\.py\b|^[\w./\\-]+\.\w{1,5}$")
 
 
 class ImplementationPart(NamedTuple):

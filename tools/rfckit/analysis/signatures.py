@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rfckit.analysis.model import Signature, Word
 from rfckit.documents.excerpt import Excerpt
+from rfckit.patterns import lazy_pattern
 from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind, with_kind
 
 # A name, perhaps closing its own code span or emphasis, and an opening bracket.
@@ -13,8 +14,8 @@ _OPENING = re.compile(r"(?:(?<![\w.])|(?<=API))(?!API[a-z]+\.)([A-Za-z_][\w.]*+)
 _STRING = r"""(?<=[=(\[,]) ?(?:'[^'\n]{0,80}'|"[^"\n]{0,80}")"""
 _TOKEN = re.compile(rf"{_STRING}|(?<=\s)#[^\n]*|[(\[{{（)\]}}），,=\n]")
 _NAME = re.compile(r"[\s`]*+((?:\\?\*){0,2})([A-Za-z_](?:\w|\\_)*+)([*`]*+)[ \t]*+", re.ASCII)
-_C_DECLARATION = re.compile(r"\s*(?:[\w:<>\[\]&*]++ ++)++()([A-Za-z_]\w*+)()[ \t]*+", re.ASCII)
-_NEXT_KEYWORD = re.compile(r"(?<=[^\s=<>!]) ++(?=[A-Za-z_]\w*+ ?$)", re.ASCII)
+_C_DECLARATION = lazy_pattern(r"\s*(?:[\w:<>\[\]&*]++ ++)++()([A-Za-z_]\w*+)()[ \t]*+", re.ASCII)
+_NEXT_KEYWORD = lazy_pattern(r"(?<=[^\s=<>!]) ++(?=[A-Za-z_]\w*+ ?$)", re.ASCII)
 _FILLER = re.compile(r"[\s`\\]*+(?:([*/])|(\.\.\.|…+))?[\s`]*+")
 _DESCRIPTION = re.compile(r"\s*+(?:[^\x00-\x7f]|#|optional\b)")
 

@@ -10,9 +10,10 @@ from rfckit.documents.model import Kind
 from rfckit.documents.read import KINDS
 from rfckit.documents.source import display_path, relative_path
 from rfckit.errors import RfckitError
+from rfckit.patterns import lazy_pattern
 
 _GENERATED = frozenset({"node_modules", "_build", "__pycache__", "site-packages"})
-_DATED_NAME = re.compile(r"\d{8}[_-]")
+_DATED_NAME = lazy_pattern(r"\d{8}[_-]")
 _HEADING_THEN_TABLE = re.compile(rb"# .*\|[ :]*-{3}", re.DOTALL)
 _HEADING_OR_TABLE = re.compile(rb"#{1,3} |\|")
 # Files whose first line may well be a `#` comment, and copies of an RFC that an editor or a merge leaves behind.

@@ -9,17 +9,18 @@ from pathlib import Path
 from rfckit.documents.model import Directive, Document, Html, Link, inlines_of
 from rfckit.documents.source import Span
 from rfckit.documents.tree import Tree
+from rfckit.patterns import lazy_pattern
 
-_ELSEWHERE = re.compile(r"(?!(?i:file):)[A-Za-z][A-Za-z\d+.-]+:|//")  # one letter is a Windows drive
+_ELSEWHERE = lazy_pattern(r"(?!(?i:file):)[A-Za-z][A-Za-z\d+.-]+:|//")  # one letter is a Windows drive
 # Windows drops the dots and spaces that end a name, and has its devices in every folder.
 _WINDOWS_ONLY = r"(?i)[^./][. ]+(?:/|$)|(?:^|/)(?:nul|con|aux|prn)$"
-_TAG = re.compile(
+_TAG = lazy_pattern(
     r"<!--.*?(?:-->|\Z)|<(img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+)", re.S | re.I
 )
-_REST_TARGET = re.compile(r"^ *(?:\.\. _[^:\n]+:|__) +(\S*[^\s_]) *$", re.MULTILINE)  # `.. _name: address`
-_REST_IMAGE = re.compile(r"(?:image|figure):: +(\S+)")
+_REST_TARGET = lazy_pattern(r"^ *(?:\.\. _[^:\n]+:|__) +(\S*[^\s_]) *$", re.MULTILINE)  # `.. _name: address`
+_REST_IMAGE = lazy_pattern(r"(?:image|figure):: +(\S+)")
 # In reST, an address without a suffix, or with `.html`, is meant for the pages that Sphinx builds.
-_REST_FILE = re.compile(r"[^#?]*\.(?!html?\b)[A-Za-z]\w{0,4}")
+_REST_FILE = lazy_pattern(r"[^#?]*\.(?!html?\b)[A-Za-z]\w{0,4}")
 
 
 def local_links(document: Document) -> Iterator[Link]:

@@ -1,7 +1,6 @@
 """A file's text, and positions in it."""
 
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
@@ -12,10 +11,11 @@ from typing import NamedTuple
 import msgspec
 
 from rfckit.errors import RfckitError
+from rfckit.patterns import lazy_pattern
 
 MAX_BYTES = 2 * 1024 * 1024
 _BOM = "\ufeff"
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = lazy_pattern(r"\r\n?|\n")
 
 
 class Span(NamedTuple):

@@ -1,17 +1,17 @@
 """Finds a config's optimizers and schedulers, and the classes that they name."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rfckit.documents.yaml_model import Mapping, Node, Pair, Scalar, scalars_in, walk
 from rfckit.paddlerec.configs import read_configs
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 from rfckit.spelling import last_part, module_of
 
 OPTIMIZERS = "paddle.optimizer"
 SCHEDULERS = "paddle.optimizer.lr"
-SCHEDULER_KEY = re.compile(r"lr|learning_rate|\w*schedul\w+|lr_decay")
+SCHEDULER_KEY = lazy_pattern(r"lr|learning_rate|\w*schedul\w+|lr_decay")
 
 
 class Component(NamedTuple):

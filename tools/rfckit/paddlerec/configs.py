@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rfckit.documents.model import Code, Document
 from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, YamlFault
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 
 # The top-level keys of the three layouts, and what each holds.
@@ -20,7 +21,7 @@ _SECTIONS: dict[str, type[Node] | tuple[type[Node], ...]] = {
 _SECTION = re.compile(rf"""^([ \t]*)["']?({"|".join(_SECTIONS)})["']?[ \t]*[:：]""", re.MULTILINE)
 # Keys that mark a config even where it shows one section alone.
 _TELLING = {"hyper_parameters": {"optimizer", "fc_sizes", "fc_acts"}, "runner": {"train_data_dir", "train_reader_path"}}
-_ELISION = re.compile(r"\.\.\.|…")
+_ELISION = lazy_pattern(r"\.\.\.|…")
 
 
 class TrainingConfig(NamedTuple):

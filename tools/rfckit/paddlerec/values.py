@@ -7,6 +7,7 @@ from rfckit.documents.yaml_model import Mapping, Node, Scalar, Sequence, mapping
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.paddlerec import config_rule, is_mistyped, wrong_value
 from rfckit.paddlerec.configs import TrainingConfig, read_configs
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 from rfckit.spelling import closest
 
@@ -18,7 +19,7 @@ _REFERENCES = (
     (None, "mode", "runner"),
 )
 _DEVICES = ("cpu", "gpu", "xpu", "npu", "mlu", "ipu")
-_PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_][\w.-]*)\}")
+_PLACEHOLDER = lazy_pattern(r"(?<![${])\{([A-Za-z_][\w.-]*)\}")
 _MOST_CHOICES = 50  # past this many, comparing each name with all the others would take quadratic time
 
 

@@ -21,6 +21,7 @@ from rfckit.analysis.code.traits import (
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.python import ParsedCode, parse_block
 from rfckit.documents.model import Code, Document
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 
 # session: typed at `>>>` prompts; script: runs by itself; sketch: Python that does not, or is not labelled so;
@@ -29,7 +30,7 @@ BlockRole = Literal["session", "script", "sketch", "quotation", "implementation"
 
 _MARKS_OWN_CODE = frozenset({"run", "continue", "reference"})
 _MAY_HOLD_SESSION = PLAIN_LANGUAGES | {"console", "shell", "sh", "bash"}
-_OPENING_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
+_OPENING_FENCE = lazy_pattern(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
 
 
 class CodeBlock(msgspec.Struct, frozen=True, eq=False, dict=True):

@@ -12,8 +12,9 @@ from rfckit.documents.dialect import github_parser
 from rfckit.documents.excerpt import locate_lines
 from rfckit.documents.model import Block, Code, Document, Html
 from rfckit.documents.source import Source, Span
+from rfckit.patterns import lazy_pattern
 
-_CONTAINER = re.compile(r"(?:!!!|\?\?\?|===)[+!]? +\S")
+_CONTAINER = lazy_pattern(r"(?:!!!|\?\?\?|===)[+!]? +\S")
 _UNSEEN = re.compile(r"^(?:[ \t>]{4,}+|\t++)(?:```|~~~)|^[ \t>]*+:::", re.MULTILINE)
 
 

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Role
 from rfckit.documents.source import Span
+from rfckit.patterns import lazy_pattern
 
 # A line break ends a clause too, unless an English sentence is merely wrapped there.
-_CLAUSE_END = re.compile(r"[。；;，！？|]|\.(?=\s)|(?<![a-z,])\n|\n(?![ \t]*+(?:[A-Za-z(]|`(?!``)|$))")
+_CLAUSE_END = lazy_pattern(r"[。；;，！？|]|\.(?=\s)|(?<![a-z,])\n|\n(?![ \t]*+(?:[A-Za-z(]|`(?!``)|$))")
 _REACH = 200  # characters: no clause is longer, and a bound keeps a file of one huge line fast
 
 

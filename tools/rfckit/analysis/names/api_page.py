@@ -1,6 +1,5 @@
 """Lines an API page's signatures and parameter lists up with the installed API."""
 
-import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,12 +7,13 @@ from msgspec.structs import replace
 from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature, Word
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
+from rfckit.patterns import lazy_pattern
 from rfckit.signatures.diff import counterparts
 from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.values import same_value
 from rfckit.spelling import closest
 
-_CONSTANT = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+|[A-Z][A-Z_\d]+")
+_CONSTANT = lazy_pattern(r"[A-Za-z_]\w*(?:\.\w+)+|[A-Z][A-Z_\d]+")
 
 
 class PageComparison(NamedTuple):

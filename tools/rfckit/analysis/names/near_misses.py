@@ -1,15 +1,15 @@
 """What a dotted name that does not exist was probably meant to be."""
 
-import re
 from collections import Counter
 
 from rfckit.analysis.model import Mention, Proposal
 from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.api.catalogue import Catalogue, Missing
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
 
-_FAMILY = re.compile(r"(?:[NnXx]|\*)[dD]$")  # `poolNd` stands for `pool1d`, `pool2d` and so on
+_FAMILY = lazy_pattern(r"(?:[NnXx]|\*)[dD]$")  # `poolNd` stands for `pool1d`, `pool2d` and so on
 _DELIBERATE = 4  # a name written this often is no slip
 
 

@@ -11,6 +11,7 @@ from rfckit.analysis.rfc.passages import Passage, announces_existing, may_be_pyt
 from rfckit.analysis.signatures import malformed_signatures, read_signatures, unclosed_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code, inlines_of
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part, words_of
 
@@ -22,7 +23,7 @@ _EXAMPLE = re.compile(
 _CLASS = re.compile(r"^([ \t]*+)class +([\w.]+)", re.MULTILINE | re.ASCII)
 _DEF = re.compile(r"([ \t]*)(?:async )?def +")
 _TAKES_SELF = re.compile(r"\w+ ?\(\s*self\b")
-_WRAP = re.compile(r"(?<=[a-z,])\n[ \t]*+")  # a line break inside an English sentence
+_WRAP = lazy_pattern(r"(?<=[a-z,])\n[ \t]*+")  # a line break inside an English sentence
 _MOST_AKIN = 100  # names of the head that another is compared with
 _LOOK_BACK = 80  # characters before a signature that can say what it is
 

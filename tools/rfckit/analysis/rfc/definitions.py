@@ -11,11 +11,12 @@ from rfckit.analysis.rfc.naming import is_method
 from rfckit.analysis.rfc.passages import Passage
 from rfckit.documents.model import Code, inlines_of
 from rfckit.documents.source import Source
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import last_part
 
 # After the parameters: a return type, then a docstring, a placeholder or no body at all.
-_DECLARED = re.compile(r"""(?:\s*->[^:\n]*)?(?::?\s*(?:#.*\s*)*(?:r?["']|\.\.\.|pass\b|raise NotImpl|$)|[ \t]*\n)""")
+_DECLARED = lazy_pattern(r"""(?:\s*->[^:\n]*)?(?::?\s*(?:#.*\s*)*(?:r?["']|\.\.\.|pass\b|raise NotImpl|$)|[ \t]*\n)""")
 _USED_AT_TOP_LEVEL = r"(?m)^(?!def |class |@|#|\s).*\b{}\b"
 
 

@@ -11,11 +11,12 @@ from rfckit.analysis.rfc.passages import Passage
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Code, Heading, Paragraph, Table
 from rfckit.documents.source import Source
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles.vocabulary import Vocabulary
 
 _ENDS_PARAMS = r"[\s*]*+<parameters.results>"
 _ANNOUNCES = r"(?i)<parameters.heading>|<parameters.where>"
-_VALUE = re.compile(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
+_VALUE = lazy_pattern(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
 _NAME = re.compile(r"[`*]*[a-z_][a-z\d_]*[`*]*")
 _NUMPYDOC_ITEM = re.compile(r"[\w*`, ]+ : ", re.ASCII)
 _ARGS_HEADER = "<parameters.heading>[:：]"

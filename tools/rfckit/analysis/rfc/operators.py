@@ -8,12 +8,13 @@ from rfckit.analysis.rfc.passages import Passage
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Code
+from rfckit.patterns import lazy_pattern
 from rfckit.spelling import key_of
 
-_OPERATOR = re.compile(
+_OPERATOR = lazy_pattern(
     r"^[ -]*+(?:op|api) *: *(\w+) *\n *(?=args *:)|^ *+forward *: *(?=(\w+))", re.MULTILINE | re.ASCII
 )
-_ARGS_LABEL = re.compile(r"^args *: *")
+_ARGS_LABEL = lazy_pattern(r"^args *: *")
 _LONGEST = 2000  # characters
 
 

@@ -10,6 +10,7 @@ from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Block, Code, Inline, Paragraph, inlines_of
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
 
@@ -24,7 +25,7 @@ _IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _DECORATOR = re.compile(r"^[ \t]*+@.*", re.MULTILINE)
-_STRING = re.compile(r"""['"](\w+)['"]""", re.ASCII)
+_STRING = lazy_pattern(r"""['"](\w+)['"]""", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
 _LONGEST = 400  # characters of a sentence that can bear on a word
 

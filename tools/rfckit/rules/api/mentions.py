@@ -10,11 +10,12 @@ from rfckit.analysis.names.safety import is_discussed
 from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of
 
-_ENGLISH = re.compile(r"\b[a-z]+ [a-z]+\b")
+_ENGLISH = lazy_pattern(r"\b[a-z]+ [a-z]+\b")
 
 
 @rule("warning")

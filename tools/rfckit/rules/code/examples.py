@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import ExampleChecker
 from rfckit.rules.registry import Context, rule
 
-_TYPED = re.compile(r"^[ \t]*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
-_BARE_SKIP = re.compile(r"#\s*x?doctest:\s*(\+SKIP)(?:\s*\(\s*\))?\s*$")
-_OLD_REQUIREMENT = re.compile(r"#\s*require[sd]?\s*:\s*(\S(?:.*\S)?)")
-_CAPABILITIES = re.compile(r"\w+(?:\s*,\s*\w+)*", re.ASCII)
-_SLEEP = re.compile(r"\bsleep\((\d+(?:\.\d*)?)\)")
+_TYPED = lazy_pattern(r"^[ \t]*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+_BARE_SKIP = lazy_pattern(r"#\s*x?doctest:\s*(\+SKIP)(?:\s*\(\s*\))?\s*$")
+_OLD_REQUIREMENT = lazy_pattern(r"#\s*require[sd]?\s*:\s*(\S(?:.*\S)?)")
+_CAPABILITIES = lazy_pattern(r"\w+(?:\s*,\s*\w+)*", re.ASCII)
+_SLEEP = lazy_pattern(r"\bsleep\((\d+(?:\.\d*)?)\)")
 _HOW_TO_ASK = Text("`# doctest: +TIMEOUT(60)` asks for more", "可用 `# doctest: +TIMEOUT(60)` 延长")
 
 

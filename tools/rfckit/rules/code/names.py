@@ -9,13 +9,14 @@ from functools import cache
 from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word, nodes_in
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips
 
 _MOST_CANDIDATES = 100  # keeps the time linear in a generated block
 _WIDTH = re.compile(r"(?:8|16|32|64|128)(?![A-Za-z\d_])")
-_STEM = re.compile(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
+_STEM = lazy_pattern(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
 _TYPES = {
     "int": ("8", "16", "32", "64"),
     "uint": ("8", "16", "32", "64"),

@@ -9,30 +9,31 @@ from rfckit.analysis.python import parse_python
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 
-_STATEMENT = re.compile(
+_STATEMENT = lazy_pattern(
     r"(?:import|from|def|async|class|for|while|with|if|try|assert)\b|@\w|[\w.]+\(|[\w.]+(?:, *[\w.]+)* *= *\S", re.ASCII
 )
-_STRING_OR_COMMENT = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|\'[^\'\n]*\'|#[^\n]*', re.DOTALL)
-_SIGNATURE = re.compile(r"(?:class +[\w.]+\.\w+|[\w.]+) *[(（]")
-_PROGRAM = re.compile(r"^(?:import |from \S+ import |\w+ = )", re.MULTILINE)
-_HEADER = re.compile(r"\s*(?:(?:async +)?def |class |@)")
+_STRING_OR_COMMENT = lazy_pattern(r'""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|\'[^\'\n]*\'|#[^\n]*', re.DOTALL)
+_SIGNATURE = lazy_pattern(r"(?:class +[\w.]+\.\w+|[\w.]+) *[(（]")
+_PROGRAM = lazy_pattern(r"^(?:import |from \S+ import |\w+ = )", re.MULTILINE)
+_HEADER = lazy_pattern(r"\s*(?:(?:async +)?def |class |@)")
 # An elision, a placeholder, printed numbers, a line for IPython or a shell, C, and syntax newer than Python 3.11.
-_NOT_PYTHON = re.compile(
+_NOT_PYTHON = lazy_pattern(
     r"\.\.\.|[…⁞⋮⋯]|^\s*[-=]{4,}|<\w[\w ]*>|\[ *-?[\d.]+ +-?\d"
     r"|^\s*(?:[%!$]|//|/\*|(?:pip|python)3? |cdef |(?:In|Out) ?\[)|[;{]\s*\Z"
     r"|^\s*(?:type \w+|(?:def|class) \w+\[)|^\s*(?:\w*Error\b|Traceback|(?:Tensor|tensor|array)\()"
 )
 # A definition under its dotted name, and a value for which a comment stands.
-_STAND_IN = re.compile(r"\A\s*(?:def|class) +\w+\.|=[ \t]*#+\s*\Z")
+_STAND_IN = lazy_pattern(r"\A\s*(?:def|class) +\w+\.|=[ \t]*#+\s*\Z")
 _NAME = rf"\b(?!(?i:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*"
 # Three words in a row, a type before a name as in C, and a string with a prefix that Python does not have.
-_PSEUDOCODE = re.compile(
+_PSEUDOCODE = lazy_pattern(
     rf'{_NAME} {_NAME} {_NAME}|(?:^|[(,])\s*(?=[A-Z]\w*[a-z]){_NAME} {_NAME}|= *(?![bfruBFRU]")[a-z]"'
 )
-_WITHOUT_PROMPT = re.compile(r".*[,(\[{][ \t]*\n[ \t]+(?!\.\.\.|>>>)\S")
+_WITHOUT_PROMPT = lazy_pattern(r".*[,(\[{][ \t]*\n[ \t]+(?!\.\.\.|>>>)\S")
 _HALF_WIDTH = {"，": ",", "（": "(", "）": ")", "：": ":", "＝": "=", "\u3000": " ", "\u200b": ""}
 _MOST_SLIPS = 40  # each costs a parse
 

@@ -7,10 +7,11 @@ from rfckit.analysis.code.blocks import holds_opening_fence
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context, rule
 
 _NOT_BLANK = re.compile(r"\S")
-_FENCE_FIRST = re.compile(r"[ \t]*(`{3,}|~{3,}) ?[\w+#-]*[ \t]*(?:\n|$)")
+_FENCE_FIRST = lazy_pattern(r"[ \t]*(`{3,}|~{3,}) ?[\w+#-]*[ \t]*(?:\n|$)")
 
 
 @rule("error", ("markdown",))

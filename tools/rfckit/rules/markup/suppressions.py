@@ -18,7 +18,7 @@ _HTML_COMMENT = lazy_pattern(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DO
 _HASH = r"(?<!\S)#"
 _DOTS = r"(?<!\S)\.\.(?=\s)"
 _LINE_COMMENTS = {
-    kind: re.compile(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
+    kind: lazy_pattern(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
     for kind, marker in {"rest": _DOTS, "yaml": _HASH, "python": f"{_HASH}|{_DOTS}"}.items()
 }
 _COMMAND = lazy_pattern(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)

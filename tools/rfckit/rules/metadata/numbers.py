@@ -1,7 +1,6 @@
 """Rules on RFC numbers, which are compared among the RFCs of one folder."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,11 +9,12 @@ from rfckit.analysis.model import Field
 from rfckit.documents.source import Span
 from rfckit.errors import RfckitError
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context, rule
 
 _LINKING: tuple[Field, ...] = ("superseded_by", "supersedes", "requires")
 _HEAD = 4000  # characters in which a file's number is looked for before it is parsed
-_LANGUAGE_SUFFIX = re.compile(r"[._-](?:[a-z]{2}|[a-z]{2}[_-][A-Za-z]{2,4})$")
+_LANGUAGE_SUFFIX = lazy_pattern(r"[._-](?:[a-z]{2}|[a-z]{2}[_-][A-Za-z]{2,4})$")
 
 
 @rule("error", genres=("rfc",))

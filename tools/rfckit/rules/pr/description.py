@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from rfckit.documents.model import Document, Heading, Html
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context, rule
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = lazy_pattern(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 
