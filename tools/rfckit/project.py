@@ -1,15 +1,15 @@
 """A folder of RFCs: its settings, and the profile of the package that they are written for."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from rfckit.errors import RfckitError
 from rfckit.profiles import Profile, load_profile
 from rfckit.settings import Settings, find_settings_file, read_settings
 
 
-@dataclass(frozen=True, slots=True)
-class Project:
+class Project(msgspec.Struct, frozen=True):
     root: Path  # absolute; paths in the settings are relative to it
     settings_file: Path | None
     settings: Settings

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+import msgspec
 
 from rfckit.analysis.entries import read_entry, stated_default
 from rfckit.analysis.model import CopiedExample, Entry, ParameterList, Proposal, Signature, Word
@@ -23,13 +24,12 @@ _FIELD = lazy_pattern(r"\s*:param +(?:[^:]* )?[\\*]*(\w+):\s*", re.ASCII)
 _COPY_FROM = lazy_pattern(r"^[ \t]*COPY-FROM[ \t]*[:：][ \t]*([\w.]+)(?:[ \t]*[:：][ \t]*(\S+))?", re.MULTILINE | re.I)
 
 
-@dataclass
-class _Described:
+class _Described(msgspec.Struct):
     """What a stretch of the page describes."""
 
     start: int
     signatures: list[Signature]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = msgspec.field(default_factory=list)
 
 
 def read_api_page(document: Document, vocabulary: Vocabulary) -> Proposal:

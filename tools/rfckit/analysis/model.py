@@ -3,8 +3,9 @@
 import datetime
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Heading, Row, Table
@@ -153,9 +154,8 @@ class CopiedExample(NamedTuple):
     label: Word | None
 
 
-@dataclass(frozen=True, slots=True)
-class Proposal:
-    metadata: Metadata = Metadata()  # noqa: RUF009 - immutable
+class Proposal(msgspec.Struct, frozen=True):
+    metadata: Metadata = Metadata()
     sections: tuple[Section, ...] = ()
     names: tuple[str, ...] = ()  # the full dotted name of each API that it proposes, the main one first
     proposes: tuple[Signature, ...] = ()  # the best statement of each of those APIs that has a signature

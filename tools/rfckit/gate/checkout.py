@@ -1,13 +1,14 @@
 """A copy of the base on the disk, for code that has to run there: it may import or open any file."""
 
 import contextlib
-import dataclasses
 import os
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rfckit.errors import RfckitError
 from rfckit.gate import git
@@ -45,7 +46,7 @@ def base_checkout(sides: Sides) -> Iterator[Checkout]:
                     (root / name).symlink_to(change.root / name)
         home = _moved(change.locate(project.root), change.root, root)
         with contextlib.suppress(*[RfckitError] * sides.settings_changed):
-            yield Checkout(root, change.root, dataclasses.replace(project, root=home))
+            yield Checkout(root, change.root, replace(project, root=home))
 
 
 def without_places(text: str, root: Path) -> str:

@@ -1,8 +1,9 @@
 """Lints the touched documents on both sides of a change."""
 
-import dataclasses
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Text
@@ -40,7 +41,7 @@ def _settings_notice(sides: Sides, old: Sequence[Finding], reported: Sequence[Fi
     """Says which settings changed, and lists what the change would have been blamed for under the base's."""
     change = sides.change
     present = sides.in_base_scope(sorted((change.base_paths | change.added) - change.deleted))
-    strict = lint_files(dataclasses.replace(sides.base, tree=sides.head.tree), present).findings
+    strict = lint_files(replace(sides.base, tree=sides.head.tree), present).findings
     seen = {(change.place(each.source.path), each.rule, each.span) for each in reported}
     hidden = [
         f"{display_path(each.source.path)}:{each.source.position(each.span.start).line}: "

@@ -1,13 +1,14 @@
 """Chooses the documents to check: those that a change edits, and those whose record of dependencies it touches."""
 
 import contextlib
-import dataclasses
 import html
 import re
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from msgspec.structs import replace
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.facts import number_in_name
@@ -65,7 +66,7 @@ def _depends_on_change(sides: Sides, document: Path, implementations: Collection
         return True
     root = sides.project.root
     tree = RecordingTree(sides.head.tree, root, stamps=True)
-    lint_files(dataclasses.replace(sides.head, tree=tree), [document])
+    lint_files(replace(sides.head, tree=tree), [document])
     record = tree.record()
     shared = any(sides.change.locate(path) in implementations for path in record.read(root))
     return shared or sides.change.touches(record, root)

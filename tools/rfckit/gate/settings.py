@@ -1,6 +1,5 @@
 """The settings on both sides of a change."""
 
-import dataclasses
 import json
 import tempfile
 from collections.abc import Iterator
@@ -20,7 +19,7 @@ from rfckit.settings import Settings, find_settings_file
 
 def rooted(project: Project, change: Change) -> Project:
     """Without settings, the project is the whole repository, whichever folder the command runs in."""
-    return project if project.settings_file else dataclasses.replace(project, root=change.root)
+    return project if project.settings_file else replace(project, root=change.root)
 
 
 def base_project(change: Change, project: Project) -> Project:
@@ -42,7 +41,7 @@ def base_project(change: Change, project: Project) -> Project:
         return project
     with tempfile.TemporaryDirectory() as scratch:
         (empty := Path(scratch, "rfckit.toml")).touch()
-        return dataclasses.replace(load_project(empty), root=change.root, settings_file=None)
+        return replace(load_project(empty), root=change.root, settings_file=None)
 
 
 def changed_settings(change: Change, base: Project, head: Project) -> dict[str, str]:
@@ -75,7 +74,7 @@ def base_catalogue(change: Change, base: Project) -> Catalogue:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, file.name)
         copy.write_bytes(change.base_content(file) or b"")
-        return load_catalogue(dataclasses.replace(base, settings=replace(base.settings, index=str(copy))))
+        return load_catalogue(replace(base, settings=replace(base.settings, index=str(copy))))
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -104,4 +103,4 @@ def _project_in(change: Change, file: Path) -> Project | None:
         (copy := Path(scratch, file.name)).write_bytes(content)
         if file.name == "pyproject.toml" and find_settings_file(copy.parent) != copy:
             return None
-        return dataclasses.replace(load_project(copy), root=file.parent, settings_file=file)
+        return replace(load_project(copy), root=file.parent, settings_file=file)

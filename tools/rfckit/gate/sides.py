@@ -1,10 +1,11 @@
 """The two sides of a change, each with its own settings, files and documents."""
 
-import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from rfckit.api.store import load_catalogue
 from rfckit.documents.discovery import find_documents, matches_any, would_find
@@ -42,7 +43,7 @@ class Sides:
                 return Linter(project, base_catalogue(self.change, project), tree)
             except RfckitError:
                 pass
-        return dataclasses.replace(self.head, tree=tree)
+        return replace(self.head, tree=tree)
 
     @cached_property
     def settings_changed(self) -> bool:

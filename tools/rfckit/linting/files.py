@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
+
+import msgspec
 
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
@@ -22,11 +23,10 @@ FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read 
 Fixes = Literal["none", "safe", "all"]
 
 
-@dataclass(slots=True)
-class Run:
-    findings: list[Finding] = field(default_factory=list)  # those left after the fixes
-    errors: list[str] = field(default_factory=list)
-    changes: list[tuple[Source, Source]] = field(default_factory=list)  # before and after the fixes
+class Run(msgspec.Struct):
+    findings: list[Finding] = msgspec.field(default_factory=list)  # those left after the fixes
+    errors: list[str] = msgspec.field(default_factory=list)
+    changes: list[tuple[Source, Source]] = msgspec.field(default_factory=list)  # before and after the fixes
     checked: int = 0
     fixed: int = 0
 

@@ -1,7 +1,8 @@
 """From a source to its findings."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+import msgspec
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.templates.own import check_own_templates
@@ -16,8 +17,7 @@ from rfckit.project import Project
 from rfckit.rules.registry import Context, Rule, all_rules
 
 
-@dataclass(frozen=True, slots=True)
-class Linter:
+class Linter(msgspec.Struct, frozen=True):
     project: Project
     catalogue: Catalogue
     tree: Tree

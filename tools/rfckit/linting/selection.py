@@ -1,6 +1,5 @@
 """Which rules run on a file, and how severe each is."""
 
-import dataclasses
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def narrowed(project: Project, select: Sequence[str] | None, ignore: Sequence[st
     _check_names(ignore or (), "--ignore")
     last = Override(paths=("*",), select=tuple(select) if select else None, ignore=tuple(ignore or ()))
     lint = replace(project.settings.lint, overrides=(*project.settings.lint.overrides, last))
-    return dataclasses.replace(project, settings=replace(project.settings, lint=lint))
+    return replace(project, settings=replace(project.settings, lint=lint))
 
 
 def chosen_rules(project: Project, path: Path, rules: Iterable[Rule]) -> list[Rule]:

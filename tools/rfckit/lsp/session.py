@@ -3,8 +3,10 @@
 import logging
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from rfckit.analysis.implemented import rfcs_implemented_by
 from rfckit.api.store import load_catalogue

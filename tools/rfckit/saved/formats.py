@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -22,8 +21,7 @@ class _Envelope(msgspec.Struct):
     kind: str | None = None
 
 
-@dataclass(frozen=True)
-class SavedFormat(Generic[Model]):
+class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
     """One kind of file: a JSON object with `kind`, `format` and the fields of `model`.
 
     A model may gain fields that have defaults. Any other change needs a new `version`.

@@ -1,12 +1,11 @@
 """Collects every statement of each API's parameters, whatever its form, with how far it can be relied on."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from rfckit.analysis.model import Call, ParameterList, Proposal, Signature
@@ -26,8 +25,7 @@ WEIGHTS: dict[Form, float] = {"implementation": 10, "stated": 1.5, "definition":
 LIGHT = 0.4  # the weight of every other form
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
+class Statement(msgspec.Struct, frozen=True, eq=False, dict=True):
     form: Form
     api: str
     params: Sequence[Parameter]
@@ -93,7 +91,7 @@ def _of_signature(signature: Signature, best: Signature, proposal: Proposal, pro
     elif signature.form != "operator":
         statement = of_signature(signature, form_of(signature, proposal), profile)
         is_shorthand = signature.form == best.form == "stated" and best.shows_defaults > signature.shows_defaults
-        yield dataclasses.replace(statement, owes="none") if is_shorthand else statement
+        yield replace(statement, owes="none") if is_shorthand else statement
     elif {*best.param_names} - {profile.trailing_name} == {*signature.param_names}:
         # An operator may rightly differ from its API, so only the order of the very same names is compared.
         yield Statement("operator", api, [replace(each, default=None) for each in signature.params], span, "none")

@@ -1,8 +1,9 @@
 """The table of names: every statement of a parameter is collected, grouped and voted on, and what loses is reported."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, partial
+
+import msgspec
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Proposal, Signature, Term, Word
@@ -18,8 +19,7 @@ from rfckit.api.precedent import Precedent
 from rfckit.documents.source import Span
 
 
-@dataclass(frozen=True, eq=False)
-class NameTable:
+class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     """The names in one document. Each part is worked out when it is first asked for, and kept."""
 
     analysis: Analysis

@@ -1,7 +1,8 @@
 """Gathers an RFC's claims."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.model import Naming, Proposal, Signature
