@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it.rules_block import StateBlock
 
 from rfckit.documents import markdown
 from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.markdown import read_markdown
+from rfckit.documents.markdown_shortcuts import block_state
 from rfckit.documents.model import Code, Heading, Html, Table, inlines_of
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
@@ -110,29 +112,51 @@ def test_front_matter_is_kept_with_its_place():
     assert document.source[document.front_matter.span] == document.front_matter.text == "title: a"
 
 
-def test_the_shortcut_to_a_rule_reads_what_the_rules_in_their_order_read():
-    starts = ["", "", "", " ", "    ", "\t", "> ", "- ", "* ", "1. ", "22. ", "  ", "[^1]: ", "-  ", "+"]
-    lines = [
+def test_the_shortcuts_read_the_blocks_that_markdown_it_reads(monkeypatch):
+    starts = ["", "", "", " ", "    ", "\t", "> ", ">", "- ", "-\t", "* ", "1. ", "22. ", "  ", "[^1]: ", "-  ", "+"]
+    prose = [
         "a",
+        "a ",
         "字",
-        "# a",
-        "#a",
-        "",
-        "",
-        "---",
-        "-",
-        "= ",
-        "- -",
-        "* *",
-        "a | b",
-        "-|-",
-        "```",
-        "$$",
-        "<p>",
+        "\u3000a",
+        "\f",
+        "**a",
+        "** *",
+        "***",
+        "`a`",
+        "1",
+        "1a",
+        "1)",
+        "![a](b)",
         "[ ] a",
+        "",
+        "",
+        "",
     ]
+    headings = ["# a", "#a", "## a #", "# a#", "#  a\t", "# \u3000", "#", "####### a", "---", "-", "= ", "- -", "* *"]
+    others = ["a | b", "-|-", ":-", "```", "```", "``` a ", "````", "```a`", "~~~", "$$", "<p>", "[!NOTE]", "[a]: b"]
     rng, plain = random.Random(0), github_parser()
     plain.core.ruler.enableOnly(["block"])
+
+    def line():
+        return "".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(prose + headings + others)])
+
+    def parse_plainly(text):
+        return plain.parse(text, environment := {}), environment
+
+    texts = ["\n".join(line() for _ in range(rng.randrange(9))) for _ in range(4000)]
+    quickly = [(each.blocks, each.labels) for each in map(read, texts)]
+    monkeypatch.setattr(markdown, "parse_blocks", parse_plainly)
+    for text, found in zip(texts, quickly, strict=True):
+        assert found == (read(text).blocks, read(text).labels), text
+        assert vars(block_state(text, plain, {})) == vars(StateBlock(text, plain, {}, [])), text
+
+
+def test_code_spans_are_the_same_where_the_parser_is_spared():
+    rng = random.Random(0)
     for _ in range(3000):
-        text = "\n".join("".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(lines)]) for _ in range(5))
-        assert markdown.parse_blocks(text)[0] == plain.parse(text), text
+        text = "a" + "".join(
+            rng.choices(["`", "`", "`a`", "a", " ", "\\", "$", "[", "]", "(", ")", "!", "<", ">"], k=8)
+        )
+        [quickly], [parsed] = read(text).inlines, read(f"{text} \\.").inlines  # an escape needs the parser
+        assert quickly.code_spans == parsed.code_spans, text

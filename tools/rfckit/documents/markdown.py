@@ -1,26 +1,23 @@
 """Reads Markdown into blocks, each with its place in the file."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, heading, lheading, list_block, paragraph
 from markdown_it.token import Token
 
 from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
+from rfckit.documents.markdown_shortcuts import block_state, usual_block
 from rfckit.documents.model import Block, Code, Document, Heading, Html, Inline, Paragraph, Row, Table
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
 _LITERALS = ("fence", "code_block", "html_block", "math_block")
 _CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close", "alert_open", "alert_close")
-_READ = frozenset(("paragraph_open", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
-_ITEM = re.compile(r"[-*+] +[^-*+ \t\n]|\d\d?\. ")
-_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+$", re.MULTILINE)
+_READ = frozenset(("paragraph", "paragraph_open", "heading", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
 
 
 @cache
@@ -28,29 +25,20 @@ def _parser() -> MarkdownIt:
     parser = github_parser()
     encode = parser.normalizeLink  # slow, and only local links are ever followed
     parser.normalizeLink = lambda url: url if "://" in url else encode(url)  # type: ignore[method-assign]
-    parser.core.ruler.enableOnly(["block"])  # Source.text is normalised; inline text is parsed once it is located
-    parser.block.ruler.before("table", "usual_block", _usual_block)
+    parser.block.ruler.before("table", "usual_block", usual_block)
     record_positions(parser)
     return parser
 
 
-def _usual_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A shortcut past a dozen rules, to the only one that can read a line that starts as most do."""
-    text, start = state.src, state.bMarks[line] + state.tShift[line]
-    if state.sCount[line] - state.blkIndent >= 4 or text.find("|", start, state.eMarks[line]) >= 0:
-        return False  # code, or perhaps a table
-    if (first := text[start]) == "#":
-        return heading(state, line, end, silent)
-    if first.isalpha():
-        may_be_heading = state.env["has_underline"] and line + 1 < end and not state.isEmpty(line + 1)
-        return (may_be_heading and lheading(state, line, end, silent)) or paragraph(state, line, end, silent)
-    return bool(_ITEM.match(text, start)) and list_block(state, line, end, silent)
-
-
 def parse_blocks(text: str) -> tuple[list[Token], dict[str, Any]]:
-    """markdown-it's tokens for the blocks, and what it noted on the way, such as the labels of links."""
-    environment: dict[str, Any] = {"has_underline": bool(_UNDERLINE.search(text))}
-    return _parser().parse(text, environment), environment
+    """The tokens for the blocks, and what markdown-it noted on the way, such as the labels of links.
+
+    No other stage runs: `Source.text` is normalised, and inline text is parsed once it is located.
+    """
+    environment: dict[str, Any] = {}
+    state = block_state(text, _parser(), environment)
+    _parser().block.tokenize(state, 0, state.lineMax)
+    return state.tokens, environment
 
 
 def read_markdown(source: Source) -> Document:
@@ -66,27 +54,28 @@ def read_markdown(source: Source) -> Document:
 class _MarkdownReader:
     def __init__(self, source: Source, references: object) -> None:
         self.source = source
-        self.references = references
+        self._inline = partial(read_inline, _parser(), references)
 
     def blocks(self, tokens: Sequence[Token]) -> Iterator[Block]:
         lists = quotes = 0
         for index, token in enumerate(tokens):
-            if token.type not in _READ:
+            if (kind := token.type) not in _READ:
                 continue
-            if token.type.startswith("list_item"):
-                lists += token.nesting
-            elif token.type.startswith(("blockquote", "alert")):
-                quotes += token.nesting
-            elif token.type == "paragraph_open":
-                text = locate_lines(self.source, tokens[index + 1].content, _first_line(token))
+            content = tokens[index + token.nesting].content  # a token that opens leaves its text to the next
+            if kind in ("paragraph", "paragraph_open"):
+                text = locate_lines(self.source, content, _first_line(token))
                 opens_item = tokens[index - 1].type == "list_item_open"
                 yield Paragraph(self._span(token), self._inline(text), lists, opens_item, quotes > 0)
-            elif token.type == "heading_open":
-                yield self._heading(token, tokens[index + 1].content)
-            elif token.type == "table_open":
+            elif kind in ("heading", "heading_open"):
+                yield self._heading(token, content)
+            elif kind in ("list_item_open", "list_item_close"):
+                lists += token.nesting
+            elif kind == "table_open":
                 yield Table(self._span(token), tuple(self._rows(tokens, index)))
-            elif token.type in _LITERALS:
+            elif kind in _LITERALS:
                 yield self._literal(token)
+            else:
+                quotes += token.nesting
             if 2 * lists + quotes > MAX_NESTING:
                 where = f"{display_path(self.source.path)}:{_first_line(token)}"
                 raise RfckitError(f"{where}: lists and quotes nest deeper than the limit of {MAX_NESTING} levels")
@@ -96,17 +85,15 @@ class _MarkdownReader:
         starts = self.source.line_starts
         return Span(starts[first], starts[after] - 1 if after < len(starts) else len(self.source.text))
 
-    def _inline(self, text: Excerpt) -> Inline:
-        return read_inline(_parser(), text, self.references)
-
     def _heading(self, token: Token, content: str) -> Heading:
         span = self._span(token)
         if token.markup.startswith("#"):
+            level = len(token.markup)
             after_marker = self.source.text.index(token.markup, span.start) + len(token.markup)
             text = Excerpt(content, (0,), (self.source.text.index(content, after_marker),))
         else:
-            text = locate_lines(self.source, content, _first_line(token))
-        return Heading(span, int(token.tag[1]), self._inline(text))
+            level, text = int(token.tag[1]), locate_lines(self.source, content, _first_line(token))
+        return Heading(span, level, self._inline(text))
 
     def _literal(self, token: Token) -> Code | Html:
         span, content = self._span(token), token.content.removesuffix("\n")

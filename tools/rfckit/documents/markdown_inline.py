@@ -25,6 +25,8 @@ _RULES: dict[str, tuple[_Rule, ...]] = {
 _LINKS = (rules_inline.link, rules_inline.image)
 _NOTABLE = re.compile(r"[\\`$\[\]!<]")
 _MARKUP = re.compile(r"[`$]|\]\(|<[A-Za-z/!?]")
+_CODE_SPAN = re.compile(r"`[^`]++`")
+_ONLY_CODE_SPANS = re.compile(r"(?:[^\\`$\[<]++|`[^`]++`(?!`))*+")
 
 
 def record_positions(parser: MarkdownIt) -> None:
@@ -53,18 +55,18 @@ def _recorded(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def read_inline(parser: MarkdownIt, text: Excerpt, references: object) -> Inline:
+def read_inline(parser: MarkdownIt, references: object, text: Excerpt) -> Inline:
     if not _MARKUP.search(text.text) and not (references and "[" in text.text):
         return Inline(text)
+    if _ONLY_CODE_SPANS.fullmatch(text.text):  # the usual markup, which needs no parser
+        return Inline(text, tuple([_code_in(text, *span.span()) for span in _CODE_SPAN.finditer(text.text)]))
     matches: list[_Match] = []
     parser.inline.parse(text.text, parser, {"references": references, "text": text.text, "matches": matches}, [])
     code_spans, links, html, strays, formulas = [], [], [], [], []
     for rule, start, end, target in matches:
         if rule is rules_inline.backtick:
-            written = text.text[start:end]
-            if code := written.strip("`"):
-                first = start + written.index(code) + len(code) - len(code.lstrip())
-                code_spans.append(text.cut(first, first + len(code.strip())))
+            if text.text[start:end].strip("`"):
+                code_spans.append(_code_in(text, start, end))
             else:
                 strays.append(text.span_of(start, end))
         elif rule is rules_inline.html_inline:
@@ -74,3 +76,10 @@ def read_inline(parser: MarkdownIt, text: Excerpt, references: object) -> Inline
         elif rule in _LINKS:
             links.append(Link(text.span_of(start, end), target, rule is rules_inline.image))
     return Inline(text, tuple(code_spans), tuple(links), tuple(html), tuple(strays), tuple(formulas))
+
+
+def _code_in(text: Excerpt, start: int, end: int) -> Excerpt:
+    """What the code span from `start` to `end` holds, without the spaces around it."""
+    rest = text.text[start:end].lstrip("`").lstrip()
+    first = end - len(rest)
+    return text.cut(first, first + len(rest.rstrip("`").rstrip()))
