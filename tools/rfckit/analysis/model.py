@@ -79,14 +79,14 @@ class ParameterList(NamedTuple):
     call_inputs: frozenset[str] = frozenset()  # what an instance of the class that it describes is called with
 
 
-class MetadataRow(NamedTuple):
+class MetadataRow(msgspec.Struct, frozen=True):
     field: Field | None  # None for a label that we do not know
     label: str
     value: Excerpt  # without backticks, `<br>` or checkboxes around it
     row: Row
 
 
-class Metadata(NamedTuple):
+class Metadata(msgspec.Struct, frozen=True):
     title: Heading | None = None
     table: Table | None = None
     rows: tuple[MetadataRow, ...] = ()
@@ -96,7 +96,7 @@ class Metadata(NamedTuple):
         return next((row.value for row in self.rows if row.field == field), None)
 
 
-class Section(NamedTuple):
+class Section(msgspec.Struct, frozen=True):
     """From a heading to the next heading of any level."""
 
     span: Span
@@ -121,7 +121,7 @@ class Naming(NamedTuple):
     overruled_by: str | None = None  # the name that the RFC's other statements agree on instead
 
 
-class Term(NamedTuple):
+class Term(msgspec.Struct, frozen=True):
     """A word of the RFC's own prose or code that may be meant as a parameter."""
 
     name: Word
@@ -139,7 +139,7 @@ class Term(NamedTuple):
         return self.sense == "alias" or (self.sense == "mistake" and self.style != "plain")
 
 
-class Call(NamedTuple):
+class Call(msgspec.Struct, frozen=True):
     """A call, in Python that parses, of something in the package."""
 
     api: str  # dotted, with imports resolved
@@ -147,7 +147,7 @@ class Call(NamedTuple):
     keywords: tuple[Word, ...]
 
 
-class CopiedExample(NamedTuple):
+class CopiedExample(msgspec.Struct, frozen=True):
     """An API page's `COPY-FROM: api:label` line, which stands for an example in the API's docstring."""
 
     api: Word

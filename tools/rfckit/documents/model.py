@@ -1,7 +1,7 @@
 """A document is a flat list of blocks, in the order of the file."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
@@ -11,13 +11,13 @@ from rfckit.documents.source import Source, Span
 Kind = Literal["markdown", "rest", "python", "yaml"]
 
 
-class Link(NamedTuple):
+class Link(msgspec.Struct, frozen=True):
     span: Span
     target: str  # a local one is percent-encoded, as a browser would get it
     image: bool
 
 
-class Inline(NamedTuple):
+class Inline(msgspec.Struct, frozen=True):
     """A run of prose as it was written, markup included."""
 
     text: Excerpt
@@ -28,13 +28,13 @@ class Inline(NamedTuple):
     formulas: tuple[Excerpt, ...] = ()  # with their dollars
 
 
-class Heading(NamedTuple):
+class Heading(msgspec.Struct, frozen=True):
     span: Span  # of every block: its whole lines, without the last line end
     level: int
     inline: Inline
 
 
-class Paragraph(NamedTuple):
+class Paragraph(msgspec.Struct, frozen=True):
     span: Span
     inline: Inline
     list_depth: int = 0
@@ -42,7 +42,7 @@ class Paragraph(NamedTuple):
     quoted: bool = False
 
 
-class Code(NamedTuple):
+class Code(msgspec.Struct, frozen=True):
     span: Span
     body: Excerpt  # without fences, container prefixes and the last line end
     language: str  # the first word of the info string in lower case, or ""; "math" for a formula in `$$`
@@ -50,24 +50,24 @@ class Code(NamedTuple):
     closed: bool = True
 
 
-class Row(NamedTuple):
+class Row(msgspec.Struct, frozen=True):
     span: Span
     cells: tuple[Inline, ...]  # as many as the header has: Markdown pads a short row and cuts a long one
 
 
-class Table(NamedTuple):
+class Table(msgspec.Struct, frozen=True):
     span: Span
     rows: tuple[Row, ...]  # the header first, without the row of dashes
 
 
-class Html(NamedTuple):
+class Html(msgspec.Struct, frozen=True):
     """A block of raw HTML or a comment. A comment in reST is one too."""
 
     span: Span
     body: Excerpt
 
 
-class Directive(NamedTuple):
+class Directive(msgspec.Struct, frozen=True):
     """A reST directive other than a code block. The blocks of its content follow it, and lie within its span."""
 
     span: Span
@@ -78,7 +78,7 @@ class Directive(NamedTuple):
 Block = Heading | Paragraph | Code | Table | Html | Directive
 
 
-class Fault(NamedTuple):
+class Fault(msgspec.Struct, frozen=True):
     """What docutils has to say about a line."""
 
     line: int

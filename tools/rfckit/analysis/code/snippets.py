@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from rfckit.analysis.code.directives import CodeDirective, split_options
 from rfckit.analysis.code.fences import Spans, with_unseen_fences
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES, language_of
@@ -59,9 +61,9 @@ def _in_block(block: Code | Directive, document: Document, markers: dict[str, st
     directive, content = _directive_of(block, document)
     code = block if isinstance(block, Code) else Code(block.span, content, "")
     if not directive.name:
-        yield Snippet(code._replace(language=language_of(code.language)), markers)
+        yield Snippet(replace(code, language=language_of(code.language)), markers)
     elif directive.language is not None:
-        yield Snippet(code._replace(body=content, language=directive.language), markers, directive)
+        yield Snippet(replace(code, body=content, language=directive.language), markers, directive)
     elif depth < _MOST_NESTING and _HOLDS_CODE.search(content.text):
         suffix = ".rst" if document.kind == "rest" or directive.name == "eval-rst" else ".md"
         try:
@@ -102,7 +104,7 @@ def _moved(code: Code, content: Excerpt, source: Source) -> Code:
     """`code`, which was read from `content`, with the places that it has in `source`."""
     first, last = (source.position(content.offset(offset)).line for offset in code.span)
     body = joined((line.text, content.offset(line.offset(0))) for line in code.body.lines())
-    return code._replace(span=Span(source.line_span(first).start, source.line_span(last).end), body=body)
+    return replace(code, span=Span(source.line_span(first).start, source.line_span(last).end), body=body)
 
 
 def _loose_sessions(document: Document, found: list[Snippet]) -> Iterator[Snippet]:

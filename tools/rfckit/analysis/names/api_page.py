@@ -1,7 +1,6 @@
 """Lines an API page's signatures and parameter lists up with the installed API."""
 
-from typing import NamedTuple
-
+import msgspec
 from msgspec.structs import replace
 
 from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature, Word
@@ -16,7 +15,7 @@ from rfckit.spelling import closest
 _CONSTANT = lazy_pattern(r"[A-Za-z_]\w*(?:\.\w+)+|[A-Z][A-Z_\d]+")
 
 
-class PageComparison(NamedTuple):
+class PageComparison(msgspec.Struct, frozen=True):
     signature: Signature
     api: Api
     entries: dict[str, Entry]  # of its parameter list

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from rfckit.analysis.names.collect import LIGHT, WEIGHTS, Form
 from rfckit.documents.source import Span
 
@@ -11,7 +13,7 @@ from rfckit.documents.source import Span
 DissentKind = Literal["misspelt", "name", "stars", "extra", "missing", "default", "order", "foreign", "leftover"]
 
 
-class Place(NamedTuple):
+class Place(msgspec.Struct, frozen=True):
     span: Span
     form: Form
     api: str = ""

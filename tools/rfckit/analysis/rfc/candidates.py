@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.model import Naming, Role, Signature, Word
 from rfckit.analysis.rfc.naming import in_file_name, in_package, spelt_out
@@ -28,7 +29,7 @@ _MOST_AKIN = 100  # names of the head that another is compared with
 _LOOK_BACK = 80  # characters before a signature that can say what it is
 
 
-class Topic(NamedTuple):
+class Topic(msgspec.Struct, frozen=True):
     """What the head and the file name say that the RFC is about."""
 
     namings: Sequence[Naming]
@@ -54,7 +55,7 @@ def _shares_word(name: str, keys: Collection[str]) -> bool:
     return any(word in key for word in words_of(name) if len(word) > 2 for key in keys)
 
 
-class Candidate(NamedTuple):
+class Candidate(msgspec.Struct, frozen=True):
     signature: Signature  # its `api` is the name as written, spelt out
     role: Role
     presented: bool  # it stands on its own, or after words such as "API设计为"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.entries import read_entry, stated_default
 from rfckit.analysis.model import Entry, Word
@@ -22,7 +23,7 @@ _NUMPYDOC_ITEM = re.compile(r"[\w*`, ]+ : ", re.ASCII)
 _ARGS_HEADER = "<parameters.heading>[:：]"
 
 
-class Draft(NamedTuple):
+class Draft(msgspec.Struct, frozen=True):
     entries: list[Entry]
     introduction: str  # the text just before it
     depth: int = 0

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import msgspec
+
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Section
 from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table
@@ -18,7 +20,7 @@ class Passage(NamedTuple):
     existing: bool  # it is announced as what the package has today
 
 
-class Voices(NamedTuple):
+class Voices(msgspec.Struct, frozen=True):
     """Patterns for text that speaks of the package, or of another framework."""
 
     own_prose: re.Pattern[str]

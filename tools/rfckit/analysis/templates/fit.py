@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import NamedTuple
 
+import msgspec
+
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.templates.own import own_templates
 from rfckit.documents.model import Document, Heading, Paragraph
@@ -18,7 +20,7 @@ _TITLE_LINE = r"^(?:#+|\*\*|<numbering.numeral>+、)[^\n。]{2,40}$"
 _ENOUGH = 0.6  # of the template's main sections
 
 
-class SectionTitle(NamedTuple):
+class SectionTitle(msgspec.Struct, frozen=True):
     """A heading, or a line that was meant as one."""
 
     key: str

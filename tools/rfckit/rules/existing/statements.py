@@ -1,7 +1,8 @@
 """What an RFC says of the existing API, against the index."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.claims import is_built_on, is_planned, quoted_signatures, said_to_be_lacking
@@ -17,7 +18,7 @@ from rfckit.signatures.printing import printed
 from rfckit.spelling import key_of, last_part
 
 
-class Untruths(NamedTuple):
+class Untruths(msgspec.Struct, frozen=True):
     """An RFC's statements that do not hold for the indexed release, by the rule that reports them."""
 
     unknown: list[Problem]

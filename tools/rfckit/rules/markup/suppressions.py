@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.model import Word
 from rfckit.documents.excerpt import Excerpt, excerpt_of
@@ -27,7 +28,7 @@ _MOST_STACKED = 20  # comments above one block
 _MARGIN = lazy_pattern(r"[\s>]*")
 
 
-class Suppression(NamedTuple):
+class Suppression(msgspec.Struct, frozen=True):
     span: Span  # the whole comment
     names: tuple[Word, ...] = ()  # of rules or families; none if the comment cannot be read
     reason: str = ""
