@@ -114,32 +114,15 @@ def test_front_matter_is_kept_with_its_place():
 
 def test_the_shortcuts_read_the_blocks_that_markdown_it_reads(monkeypatch):
     starts = ["", "", "", " ", "    ", "\t", "> ", ">", "- ", "-\t", "* ", "1. ", "22. ", "  ", "[^1]: ", "-  ", "+"]
-    prose = [
-        "a",
-        "a ",
-        "字",
-        "\u3000a",
-        "\f",
-        "**a",
-        "** *",
-        "***",
-        "`a`",
-        "1",
-        "1a",
-        "1)",
-        "![a](b)",
-        "[ ] a",
-        "",
-        "",
-        "",
-    ]
+    prose = ["a", "a ", "字", "\u3000a", "\f", "**a", "** *", "***", "`a`", "1", "1a", "1)", "![a](b)", "[ ] a"]
+    rows = ["|a|b|\n|-|-|", "| a | a | \n:-|-", "|a|\n|-|", "||\u3000`a` |", "|a\\|b|", "|a|b", "|a|b|c|", "|", ""]
     headings = ["# a", "#a", "## a #", "# a#", "#  a\t", "# \u3000", "#", "####### a", "---", "-", "= ", "- -", "* *"]
     others = ["a | b", "-|-", ":-", "```", "```", "``` a ", "````", "```a`", "~~~", "$$", "<p>", "[!NOTE]", "[a]: b"]
     rng, plain = random.Random(0), github_parser()
     plain.core.ruler.enableOnly(["block"])
 
     def line():
-        return "".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(prose + headings + others)])
+        return "".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(prose + rows + headings + others)])
 
     def parse_plainly(text):
         return plain.parse(text, environment := {}), environment
@@ -155,8 +138,6 @@ def test_the_shortcuts_read_the_blocks_that_markdown_it_reads(monkeypatch):
 def test_code_spans_are_the_same_where_the_parser_is_spared():
     rng = random.Random(0)
     for _ in range(3000):
-        text = "a" + "".join(
-            rng.choices(["`", "`", "`a`", "a", " ", "\\", "$", "[", "]", "(", ")", "!", "<", ">"], k=8)
-        )
+        text = "a" + "".join(rng.choices(["`a`", *"``a \\$[]()!<>"], k=8))
         [quickly], [parsed] = read(text).inlines, read(f"{text} \\.").inlines  # an escape needs the parser
         assert quickly.code_spans == parsed.code_spans, text

@@ -11,13 +11,14 @@ from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
 from rfckit.documents.markdown_shortcuts import block_state, usual_block
-from rfckit.documents.model import Block, Code, Document, Heading, Html, Inline, Paragraph, Row, Table
+from rfckit.documents.model import Block, Code, Document, Heading, Html, Paragraph, Row, Table
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
 _LITERALS = ("fence", "code_block", "html_block", "math_block")
 _CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close", "alert_open", "alert_close")
-_READ = frozenset(("paragraph", "paragraph_open", "heading", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
+_PROSE = ("paragraph", "paragraph_open", "heading", "heading_open", "table", "table_open")
+_READ = frozenset((*_PROSE, *_LITERALS, *_CONTAINERS))
 
 
 @cache
@@ -70,8 +71,9 @@ class _MarkdownReader:
                 yield self._heading(token, content)
             elif kind in ("list_item_open", "list_item_close"):
                 lists += token.nesting
-            elif kind == "table_open":
-                yield Table(self._span(token), tuple(self._rows(tokens, index)))
+            elif kind in ("table", "table_open"):
+                rows = token.meta["rows"] if kind == "table" else _rows_after(tokens, index)
+                yield Table(self._span(token), tuple(self._row(line + 1, cells) for line, cells in rows.items()))
             elif kind in _LITERALS:
                 yield self._literal(token)
             else:
@@ -113,23 +115,18 @@ class _MarkdownReader:
         language = token.info.split(maxsplit=1)[0].lower() if token.info.strip() else ""
         return Code(span, body, language, token.markup, closed)
 
-    def _rows(self, tokens: Sequence[Token], index: int) -> Iterator[Row]:
-        span, cursor = Span(0, 0), 0
-        cells: list[Inline] = []
-        while (token := tokens[index := index + 1]).type != "table_close":
-            if token.type == "tr_open":
-                span, cells = self._span(token), []
-                cursor = span.start
-            elif token.type == "inline":
-                text = self._cell(token.content, Span(cursor, span.end))
-                cursor = text.span.end
-                cells.append(self._inline(text))
-            elif token.type == "tr_close":
-                yield Row(span, tuple(cells))
+    def _row(self, line: int, contents: Sequence[str]) -> Row:
+        span, cells = self.source.line_span(line), []
+        cursor = span.start
+        for content in contents:
+            text = self._cell(content, cursor, span.end)
+            cursor = text.span.end
+            cells.append(self._inline(text))
+        return Row(span, tuple(cells))
 
-    def _cell(self, content: str, rest: Span) -> Excerpt:
+    def _cell(self, content: str, cursor: int, end: int) -> Excerpt:
         """A `|` in a cell was written `\\|`, so the pieces around it stand one character further apart."""
-        start = max(self.source.text.find(content.replace("|", "\\|"), *rest), rest.start)
+        start = max(self.source.text.find(content.replace("|", "\\|"), cursor, end), cursor)
         if "|" not in content:
             return Excerpt(content, (0,), (start,))
         first, *others = content.split("|")
@@ -137,6 +134,15 @@ class _MarkdownReader:
         for piece in others:
             pieces.append(("|" + piece, pieces[-1][1] + len(pieces[-1][0]) + 1))
         return joined(pieces, "")
+
+
+def _rows_after(tokens: Sequence[Token], index: int) -> dict[int, list[str]]:
+    """The text of the cells of the table that opens at `index`, by the index of their line."""
+    rows: dict[int, list[str]] = {}
+    while (token := tokens[index := index + 1]).type != "table_close":
+        if token.type == "inline":
+            rows.setdefault(_first_line(token) - 1, []).append(token.content)
+    return rows
 
 
 def _first_line(token: Token) -> int:

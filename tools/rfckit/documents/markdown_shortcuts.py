@@ -1,6 +1,7 @@
 """Quick ways to read the blocks that most Markdown is made of. Whatever is in doubt is left to markdown-it's rules.
 
-A heading or a paragraph that is read here is one token, `heading` or `paragraph`, where markdown-it makes three.
+Each block is one token, where markdown-it would open it, fill it and close it. That of a table has, as `meta["rows"]`,
+the text of the cells by the index of their line.
 """
 
 import re
@@ -8,8 +9,8 @@ from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import ASCII_TRIM_CHARS
-from markdown_it.rules_block import StateBlock, list_block
+from markdown_it.common.utils import ASCII_TRIM_CHARS, mdTrim
+from markdown_it.rules_block import StateBlock, list_block, table
 
 # The start of a line that can open no block but a paragraph or a table.
 _PROSE = re.compile(r"[^-+*_=#>`~<\[$0-9]|\*\*[^* \t]|`[^`]|[0-9]++[^.)]")
@@ -38,23 +39,25 @@ def block_state(text: str, parser: MarkdownIt, environment: dict[str, Any]) -> S
 def usual_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A rule that goes past a dozen others, to the only one that can read a line that starts as most do."""
     text, start, stop = state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line]
-    if state.sCount[line] - state.blkIndent >= 4 or text.find("|", start, stop) >= 0:
-        return False  # code, or perhaps a table
+    if state.sCount[line] - state.blkIndent >= 4:
+        return False  # code
+    at_margin = not (state.level or state.sCount[line])
+    if text.find("|", start, stop) >= 0:
+        return at_margin and table(state, line, end, True) and _table(state, line)
     if _PROSE.match(text, start, stop):
         return _paragraph(state, line)
     if heading := _HEADING.fullmatch(text, start, stop):
         return _add(state, "heading", heading[2], line, line + 1, heading[1])
     if _ITEM.match(text, start, stop):
         return list_block(state, line, end, silent)
-    return text.startswith("```", start) and not (state.level or state.sCount[line]) and _fence(state, line)
+    return at_margin and text.startswith("```", start) and _fence(state, line)
 
 
 def _paragraph(state: StateBlock, first: int) -> bool:
     """False if a line may underline it, which would make it a heading."""
     text, after = state.src, first + 1
-    while after < state.lineMax and (start := state.bMarks[after] + state.tShift[after]) < (
-        stop := state.eMarks[after]
-    ):
+    while after < state.lineMax and not state.isEmpty(after):
+        start, stop = state.bMarks[after] + state.tShift[after], state.eMarks[after]
         if _UNDERLINE.fullmatch(text, start, stop):
             return False
         if (not _PROSE.match(text, start, stop) or text.find("|", start, stop) >= 0) and _ends_paragraph(state, after):
@@ -86,6 +89,22 @@ def _fence(state: StateBlock, first: int) -> bool:
         return False
     content = text[stop + 1 : closing.start() + 1]
     return _add(state, "fence", content, first, first + content.count("\n") + 2, "```", info)
+
+
+def _table(state: StateBlock, first: int) -> bool:
+    """Reads a table at the margin, if it ends at an empty line and each row has all its cells, between bars."""
+    rows: dict[int, list[str]] = {}
+    after = first
+    while after < state.lineMax and not state.isEmpty(after):
+        row = state.src[state.bMarks[after] : state.eMarks[after]].rstrip(" ")
+        rows[after] = [mdTrim(cell) for cell in row.split("|")[1:-1]]
+        if not row[0] == row[-1] == "|" or "\\|" in row or len(rows[after]) != len(rows[first]):
+            return False
+        after += 1
+    del rows[first + 1]  # the dashes
+    _add(state, "table", "", first, after)
+    state.tokens[-1].meta["rows"] = rows
+    return True
 
 
 def _add(state: StateBlock, kind: str, content: str, first: int, after: int, markup: str = "", info: str = "") -> bool:
