@@ -32,6 +32,7 @@ def is_class_name(name: str) -> bool:
     return last_part(name)[:1].isupper()
 
 
+@lru_cache(maxsize=8192)  # a document has the same word many times
 def slips(one: str, other: str) -> int | None:
     """How many letters were dropped, added, changed or swapped; None if too many for names of this length.
 

@@ -8,8 +8,8 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.patterns import lazy_pattern
 from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind, with_kind
 
-# A name, perhaps closing its own code span or emphasis, and an opening bracket.
-_OPENING = re.compile(r"(?:(?<![\w.])|(?<=API))(?!API[a-z]+\.)([A-Za-z_][\w.]*+)(?:`|\*\*)? ?[(（]", re.ASCII)
+# A name that does not go on from a word other than "API", perhaps closing its own code span or emphasis, and a bracket.
+_OPENING = re.compile(r"([A-Za-z_](?:(?<![\w.].)|(?<=API.))(?!(?<=A)PI[a-z]+\.)[\w.]*+)(?:`|\*\*|) ?[(（]", re.ASCII)
 # A quote opens a string only where a value may start; elsewhere it is an apostrophe.
 _STRING = r"""(?<=[=(\[,]) ?(?:'[^'\n]{0,80}'|"[^"\n]{0,80}")"""
 _TOKEN = re.compile(rf"{_STRING}|(?<=\s)#[^\n]*|[(\[{{（)\]}}），,=\n]")

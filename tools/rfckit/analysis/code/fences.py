@@ -15,7 +15,7 @@ from rfckit.documents.source import Source, Span
 from rfckit.patterns import lazy_pattern
 
 _CONTAINER = lazy_pattern(r"(?:!!!|\?\?\?|===)[+!]? +\S")
-_UNSEEN = re.compile(r"^(?:[ \t>]{4,}+|\t++)(?:```|~~~)|^[ \t>]*+:::", re.MULTILINE)
+_UNSEEN = re.compile(r"\n(?:(?:[ \t>]{4,}+|\t++)(?:```|~~~)|[ \t>]*+:::)")  # `^` is slower to find than `\n`
 
 
 class Spans:
@@ -35,7 +35,7 @@ def with_unseen_fences(document: Document) -> Sequence[Block]:
     if "    " not in text and "\t" not in text and ":::" not in text:
         return document.blocks
     seen = Spans([block.span for block in document.blocks if isinstance(block, Code) and block.fence])
-    if all(seen.overlap(Span(*line.span())) for line in _UNSEEN.finditer(text)):
+    if all(seen.overlap(Span(line.start(), line.end() - 1)) for line in _UNSEEN.finditer(f"\n{text}")):
         return document.blocks
     added = [block for block in _literal_blocks(document.source) if not seen.overlap(Span(*[block.span.start] * 2))]
     taken = Spans([block.span for block in added])

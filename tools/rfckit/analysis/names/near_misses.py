@@ -1,6 +1,7 @@
 """What a dotted name that does not exist was probably meant to be."""
 
 from collections import Counter
+from functools import lru_cache
 
 from rfckit.analysis.model import Mention, Proposal
 from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
@@ -109,7 +110,7 @@ class NearMisses:
 
     def _is_former(self, name: str) -> bool:
         """Whether a module that is kept for old code has it, as `tf.compat.v1` has `Print`."""
-        modules = (each for each in self.catalogue.index.members if each.startswith(self.profile.no_precedent))
+        modules = _modules_under(self.profile.no_precedent, self.catalogue)
         return any(name in self.catalogue.members(each) for each in modules)
 
     def _public_members(self, container: str) -> tuple[list[str], list[str]]:
@@ -122,6 +123,11 @@ class NearMisses:
         apis = (api for api in map(self.catalogue.find, names) if api and api.public)
         found = {api.name for api in apis if not api.name.startswith(self.profile.no_precedent)}
         return found.pop() if len(found) == 1 else None
+
+
+@lru_cache(maxsize=8)
+def _modules_under(prefixes: tuple[str, ...], catalogue: Catalogue) -> list[str]:
+    return [each for each in catalogue.index.members if each.startswith(prefixes)]
 
 
 def _lies_in(name: str, container: str) -> bool:

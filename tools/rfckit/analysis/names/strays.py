@@ -38,7 +38,8 @@ class Strays:
             if is_declared or name in self.proposal.method_params:
                 continue
             right = None if name in self.proposal.variables else self._misspelt(name, terms)
-            is_set_apart = name.islower() and any(term.style in ("marked", "called") for term in terms)
+            styles = ("marked", "called") if unused else ("called",)  # a marked word can only stand for an unused one
+            is_set_apart = name.islower() and any(term.style in styles for term in terms)
             in_doubt = right or is_set_apart or name in self.foreign or name in self.ours
             if not in_doubt or any(term.is_deliberate for term in terms):
                 continue

@@ -25,7 +25,7 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
         if isinstance(block, Code):
             texts = [block.body] if may_be_python(block) and not quoted else []
         else:
-            texts = [inline.text for inline in inlines_of(block)]
+            texts = [inline.text for inline in inlines_of(block) if "." in inline.text.text]
         for text in texts:
             for match in _DOTTED.finditer(text.text) if _DOT_IN_NAME.search(text.text) else ():
                 name, root = match[0], match[0].partition(".")[0]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import NamedTuple, TypeGuard
 
 import msgspec
 
@@ -62,7 +63,7 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under
     introduced = False  # the last prose announced another framework's code or list
     existing = False  # it announced what the package has today
-    for block in document.blocks:
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
         while not section.span.holds(block.span.start):
             section = next(later)
         if isinstance(block, Heading):
@@ -71,14 +72,19 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
                 foreign = block is section.heading and _speaks_of_other(block.inline.text.text, profile)
                 foreign_level = block.level if foreign else 0
         surveyed = section.role == "survey" or foreign_level > 0
-        if isinstance(block, Paragraph) and not block.list_depth:
+        if _is_prose(block):
             yield Passage(block, section.role, surveyed, existing=False)
+            announces = not (surveyed or _is_prose(following) or isinstance(following, Heading))
             last_line = block.inline.text.text.rpartition("\n")[2]
-            introduced = not surveyed and _speaks_of_other(last_line, profile)
-            existing = not surveyed and announces_existing(last_line, profile)
+            introduced = announces and _speaks_of_other(last_line, profile)
+            existing = announces and announces_existing(last_line, profile)
         else:
             yield Passage(block, section.role, _is_quoted(block, surveyed, introduced, profile), existing)
             existing = existing and not isinstance(block, Code)
+
+
+def _is_prose(block: Block | None) -> TypeGuard[Paragraph]:
+    return isinstance(block, Paragraph) and not block.list_depth
 
 
 def announces_existing(text: str, profile: Profile) -> bool:

@@ -82,8 +82,8 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
         chinese = _IDEOGRAPH.search(sentence[0])
-        is_anothers = _DOTTED.search(sentence[0]) or of_another.search(sentence[0])  # it may be that API's parameter
-        may_call = parameter.search(sentence[0]) and not is_anothers
+        # Where it speaks of another API, "the parameter" may be that one's.
+        may_call = parameter.search(sentence[0]) and not (_DOTTED.search(sentence[0]) or of_another.search(sentence[0]))
         senses = _Senses(sentence[0], profile)
         for word in words:
             name = Word(word[1], text.span_of(*word.span(1)))

@@ -9,6 +9,7 @@ from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 
+_SIGN = re.compile(r"::|:`|\.\. _|\^\^\^\^|''''|\"\"\"\"")  # every match of `_REST` has one
 _REST = lazy_pattern(
     r"(?<=\n)(?::{4,}|\^{4,}|'{4,}|\"{4,})[ \t]*$"  # under a title
     r"|^[ \t]*\.\. +(?:[\w:-]+::|_[\w.-]+:)"  # a directive or a label
@@ -41,7 +42,7 @@ def markup_rest_stray(context: Context) -> Iterator[Problem]:
         if not isinstance(block, Paragraph) or block.quoted:
             continue
         text = block.inline.text.text
-        if any(sign in text for sign in ("::", ":`", ".. _", "^^^^", "''''", '""""')) and not text.startswith(":::"):
+        if _SIGN.search(text) and not text.startswith(":::"):
             match = _REST.search(without_code(block.inline).text)
             if match and not context.proposal.quotes(block.span.start):
                 mark = block.inline.text.cut(*match.span()).stripped()
