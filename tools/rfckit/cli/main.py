@@ -1,6 +1,8 @@
 """The `rfckit` command."""
 
 import argparse
+import atexit
+import contextlib
 import gc
 import importlib
 import io
@@ -34,10 +36,23 @@ def start() -> int:
     """The entry point of the process."""
     # Start-up and parsing make many objects and few cycles, so collecting at the default rate is wasted time.
     gc.set_threshold(500_000, 10, 10)
+    finished: list[int] = []
+    if sys.argv[1:2] == ["lint"]:
+        atexit.register(_leave, finished)  # before any other, so that it runs after them
     try:
-        return main(sys.argv[1:])
+        finished.append(main(sys.argv[1:]))
+        return finished[0]
     finally:
         gc.freeze()  # spares the collection at exit
+
+
+def _leave(finished: list[int]) -> None:
+    """Ends a run that has `finished`, with its status. Freeing each object would add 5% to the lint of one RFC."""
+    for status in finished:
+        with contextlib.suppress(OSError, ValueError):  # Python's own exit then reports it
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
 
 
 def main(arguments: Sequence[str]) -> int:

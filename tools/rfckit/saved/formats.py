@@ -1,6 +1,5 @@
 """The versioned JSON files that users keep: one way to read each kind, and to save it over nothing else."""
 
-import json
 import os
 import re
 from pathlib import Path
@@ -35,6 +34,8 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
     indent: int = 2
 
     def encode(self, value: Model) -> bytes:
+        import json  # a command that only reads needs none
+
         content = {"kind": self.kind, "format": self.version} | msgspec.to_builtins(value)
         text = json.dumps(content, ensure_ascii=False, indent=self.indent)
         return f"{text}\n".encode(errors="replace")  # a file's name may not be valid Unicode

@@ -21,7 +21,6 @@ _WORD = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped
 _CLAUSE_END = re.compile(r"[，,]|$")
-_IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _DECORATOR = re.compile(r"^[ \t]*+@.*", re.MULTILINE)
@@ -81,7 +80,7 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
         if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
-        chinese = _IDEOGRAPH.search(sentence[0])
+        chinese = _has_ideograph(sentence[0])
         # Where it speaks of another API, "the parameter" may be that one's.
         may_call = parameter.search(sentence[0]) and not (_DOTTED.search(sentence[0]) or of_another.search(sentence[0]))
         senses = _Senses(sentence[0], profile)
@@ -94,6 +93,11 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
                 is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
                 style: Style = "called" if called else "marked" if is_whole else "expression" if code else "plain"
                 yield Term(name, role, style, sense)
+
+
+def _has_ideograph(text: str) -> bool:
+    """Not by a pattern, since `re` takes as long to compile this range as ten others."""
+    return not text.isascii() and any("\u4e00" <= character <= "\u9fff" for character in text)
 
 
 class _Senses:
