@@ -73,9 +73,11 @@ def joined(pieces: Iterable[tuple[str, int]], separator: str = "\n") -> Excerpt:
 
 def locate_lines(source: Source, content: str, first_line: int) -> Excerpt:
     """`content` is lines of the source from `first_line` on, each less some prefix (indentation, `>`, a bullet)."""
-    start = source.line_starts[min(first_line, len(source.line_starts)) - 1]
+    start, end = source.line_span(min(first_line, len(source.line_starts)))
+    if source.text.endswith(content, start, end):  # one line, as is usual
+        return Excerpt(content, (0,), (end - len(content),))
     if source.text.startswith(content, start) and source.text[start + len(content) : start + len(content) + 1] in "\n":
-        return Excerpt(content, (0,), (start,))  # no prefix, as is usual
+        return Excerpt(content, (0,), (start,))  # no prefix
     pieces = []
     for number, line in enumerate(content.split("\n"), first_line):
         whole = source.line_span(min(number, len(source.line_starts)))

@@ -13,7 +13,7 @@ from markdown_it.common.utils import ASCII_TRIM_CHARS, mdTrim
 from markdown_it.rules_block import StateBlock, list_block, table
 
 # The start of a line that can open no block but a paragraph or a table.
-_PROSE = re.compile(r"[^-+*_=#>`~<\[$0-9]|\*\*[^* \t]|`[^`]|[0-9]++[^.)]")
+_PROSE = re.compile(r"[^-+*_=#>`~<\[$0-9]|\*\*[^* \t]|`[^`]|[0-9]++[^.)]|\[[^\[\]\\]*+\]\(")
 _HEADING = re.compile(r"(#{1,6}) ++(\S.*(?<![\s#])) *")
 _ITEM = re.compile(r"[-*+] +[^-*+ \t]|\d\d?\. ")
 _UNDERLINE = re.compile(r"(?:-++|=++)[ \t]*+")

@@ -9,6 +9,8 @@ _WORKFLOW_COMMAND = re.compile(r"\A(\s*:):")
 
 def harmless(text: str) -> str:
     """One line that a terminal or a CI log shows as it is, with escapes for what they would act on."""
+    if text.isprintable() and "##[" not in text and "::" not in text:
+        return text
     return _WORKFLOW_COMMAND.sub(r"\1\\:", _HARMFUL.sub(lambda match: _escape(match.group()), text))
 
 

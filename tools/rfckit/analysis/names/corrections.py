@@ -103,9 +103,10 @@ def _adds_word(name: str, other: str) -> bool:
 
 def _could_be_slip(name: str, other: str) -> bool:
     """Another first letter, a plural or a number makes another name more often than a slip."""
+    if other[0] != name[0] or not other.islower():
+        return False
     adds_number = other[-1].isdigit() and other[-1] != name[-1]
-    is_sibling = other.rstrip("s") == name.rstrip("s") or adds_number or _adds_word(name, other)
-    if other[0] != name[0] or not other.islower() or is_sibling:
+    if other.rstrip("s") == name.rstrip("s") or adds_number or _adds_word(name, other):
         return False
     if slips(name, other) == 2 and "_" in other:  # they seldom make a word, as from `num_threads` to `num_heads`
         return not all(is_english(word) for word in words_of(name) if word not in words_of(other))

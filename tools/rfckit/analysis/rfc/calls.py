@@ -31,12 +31,14 @@ def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profi
     methods = own | {last_part(name): name for name in names if is_method(name, profile)}
     wanted = [profile.package, *profile.import_names, *methods]
     for block, role, quoted, existing in passages:
+        if quoted or existing:
+            continue
         if isinstance(block, Code):
             texts = [block.body] if may_be_python(block) else []
         else:
             texts = [span for inline in inlines_of(block) for span in inline.code_spans if role != "status"]
-        for text in texts if not (quoted or existing) else ():
-            if _KEYWORD.search(text.text) and any(name in text.text for name in wanted):
+        for text in texts:
+            if "=" in text.text and any(name in text.text for name in wanted) and _KEYWORD.search(text.text):
                 parsed = parse_block(block) if isinstance(block, Code) else parse_python(text.stripped())
                 is_mixed = voices_of(profile).other_code.search(text.text)  # then `x.f(…)` may be the other's
                 yield from _calls(parsed, own, {} if is_mixed else methods, profile)

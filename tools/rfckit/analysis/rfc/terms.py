@@ -146,9 +146,11 @@ def _is_called_parameter(text: Excerpt, word: re.Match[str], profile: Profile) -
 def foreign_signatures(passages: Sequence[Passage], keys: frozenset[str]) -> Iterator[Signature]:
     """The quoted signatures that bear the proposed API's name."""
     likely = keys if len(keys) < 20 else [""]  # looking for a few names first spares most of the parsing
-    for block, _, quoted, _ in passages:
+    for block in (each.block for each in passages if each.quoted):
         code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
-        for text in [*code, *(inline.text for inline in inlines_of(block))] if quoted else ():
+        for text in [*code, *(inline.text for inline in inlines_of(block))]:
+            if "(" not in text.text and "（" not in text.text:
+                continue
             letters = text.text.replace("_", "").lower()
             if any(key in letters for key in likely):
                 yield from read_signatures(text, lambda name: key_of(name) in keys)

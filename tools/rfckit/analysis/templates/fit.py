@@ -96,7 +96,7 @@ def _locate(kit: TemplateSet, titles: list[SectionTitle]) -> dict[str, list[Sect
     for key, part in kit.parts.items():
         matching = keys.intersection(part.spellings)
         if not matching and (words := [word for word in part.words if word in everything]):
-            matching = {key for key in (keys - known if part.parent else keys) if any(word in key for word in words)}
+            matching = {key for key in (keys - known if part.parent else keys) for word in words if word in key}
         found[key] = [title for title in titles if title.key in matching] if matching else []
     return found
 

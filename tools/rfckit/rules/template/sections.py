@@ -142,10 +142,10 @@ def template_section_empty(context: Context) -> Iterator[Problem]:
         return
     blocks, reported = context.document.blocks, set()
     starts = {title.block for key in fit.template.parts for title in fit.found[key]}
+    divided = {part.parent for key, part in fit.parts() if fit.found[key]}
     for key, part in fit.parts():
         titles = fit.found[key]
-        divided = any(child.parent == key and fit.found[other] for other, child in fit.parts())
-        if part.optional or divided or not titles or titles[0].block in reported:
+        if part.optional or key in divided or not titles or titles[0].block in reported:
             continue
         if all(_is_empty(blocks, title.block, starts, fit) for title in titles):
             reported.add(titles[0].block)
