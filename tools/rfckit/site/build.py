@@ -8,12 +8,12 @@ import re
 import shutil
 import sys
 import tempfile
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from warnings import catch_warnings
 
+from msgspec.structs import replace
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils

@@ -5,6 +5,8 @@ import html
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rfckit.analysis.analysis import Analysis
 from rfckit.dependencies import RecordingTree
 from rfckit.errors import RfckitError
@@ -39,7 +41,7 @@ def read_version(site: Site, side: Linter, path: Path) -> Version | None:
     """None if that side has no such file, or cannot read it. As for any page, nothing outside the folder is read."""
     files = RecordingTree(side.tree, site.project.root, stamps=True)
     tree = dataclasses.replace(site.folder.new_tree(site.project), files=files)
-    linter, name = dataclasses.replace(side, tree=tree), site.folder.name_of(path)
+    linter, name = replace(side, tree=tree), site.folder.name_of(path)
     links = Links(path, tree, site.addresses(PAGE), site.documents.docname_of)
     try:
         context = linter.read(tree.read(path))
