@@ -1,9 +1,7 @@
 """The versioned JSON files that users keep: one way to read each kind, and to save it over nothing else."""
 
-import json
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -22,8 +20,7 @@ class _Envelope(msgspec.Struct):
     kind: str | None = None
 
 
-@dataclass(frozen=True)
-class SavedFormat(Generic[Model]):
+class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
     """One kind of file: a JSON object with `kind`, `format` and the fields of `model`.
 
     A model may gain fields that have defaults. Any other change needs a new `version`.
@@ -37,6 +34,8 @@ class SavedFormat(Generic[Model]):
     indent: int = 2
 
     def encode(self, value: Model) -> bytes:
+        import json  # a command that only reads needs none
+
         content = {"kind": self.kind, "format": self.version} | msgspec.to_builtins(value)
         text = json.dumps(content, ensure_ascii=False, indent=self.indent)
         return f"{text}\n".encode(errors="replace")  # a file's name may not be valid Unicode

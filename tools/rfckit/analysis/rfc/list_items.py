@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.entries import read_entry, stated_default
 from rfckit.analysis.model import Entry, Word
@@ -11,17 +12,18 @@ from rfckit.analysis.rfc.passages import Passage
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.model import Code, Heading, Paragraph, Table
 from rfckit.documents.source import Source
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles.vocabulary import Vocabulary
 
 _ENDS_PARAMS = r"[\s*]*+<parameters.results>"
 _ANNOUNCES = r"(?i)<parameters.heading>|<parameters.where>"
-_VALUE = re.compile(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
+_VALUE = lazy_pattern(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE)
 _NAME = re.compile(r"[`*]*[a-z_][a-z\d_]*[`*]*")
 _NUMPYDOC_ITEM = re.compile(r"[\w*`, ]+ : ", re.ASCII)
 _ARGS_HEADER = "<parameters.heading>[:：]"
 
 
-class Draft(NamedTuple):
+class Draft(msgspec.Struct, frozen=True):
     entries: list[Entry]
     introduction: str  # the text just before it
     depth: int = 0

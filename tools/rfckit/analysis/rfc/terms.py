@@ -10,6 +10,7 @@ from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Block, Code, Inline, Paragraph, inlines_of
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
 
@@ -20,11 +21,10 @@ _WORD = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped
 _CLAUSE_END = re.compile(r"[，,]|$")
-_IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _DECORATOR = re.compile(r"^[ \t]*+@.*", re.MULTILINE)
-_STRING = re.compile(r"""['"](\w+)['"]""", re.ASCII)
+_STRING = lazy_pattern(r"""['"](\w+)['"]""", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
 _LONGEST = 400  # characters of a sentence that can bear on a word
 
@@ -80,9 +80,9 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
         if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
-        chinese = _IDEOGRAPH.search(sentence[0])
-        is_anothers = _DOTTED.search(sentence[0]) or of_another.search(sentence[0])  # it may be that API's parameter
-        may_call = parameter.search(sentence[0]) and not is_anothers
+        chinese = _has_ideograph(sentence[0])
+        # Where it speaks of another API, "the parameter" may be that one's.
+        may_call = parameter.search(sentence[0]) and not (_DOTTED.search(sentence[0]) or of_another.search(sentence[0]))
         senses = _Senses(sentence[0], profile)
         for word in words:
             name = Word(word[1], text.span_of(*word.span(1)))
@@ -93,6 +93,11 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
                 is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
                 style: Style = "called" if called else "marked" if is_whole else "expression" if code else "plain"
                 yield Term(name, role, style, sense)
+
+
+def _has_ideograph(text: str) -> bool:
+    """Not by a pattern, since `re` takes as long to compile this range as ten others."""
+    return not text.isascii() and any("\u4e00" <= character <= "\u9fff" for character in text)
 
 
 class _Senses:
@@ -141,9 +146,11 @@ def _is_called_parameter(text: Excerpt, word: re.Match[str], profile: Profile) -
 def foreign_signatures(passages: Sequence[Passage], keys: frozenset[str]) -> Iterator[Signature]:
     """The quoted signatures that bear the proposed API's name."""
     likely = keys if len(keys) < 20 else [""]  # looking for a few names first spares most of the parsing
-    for block, _, quoted, _ in passages:
+    for block in (each.block for each in passages if each.quoted):
         code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
-        for text in [*code, *(inline.text for inline in inlines_of(block))] if quoted else ():
+        for text in [*code, *(inline.text for inline in inlines_of(block))]:
+            if "(" not in text.text and "（" not in text.text:
+                continue
             letters = text.text.replace("_", "").lower()
             if any(key in letters for key in likely):
                 yield from read_signatures(text, lambda name: key_of(name) in keys)

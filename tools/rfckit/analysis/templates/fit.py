@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import NamedTuple
 
+import msgspec
+
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.templates.own import own_templates
 from rfckit.documents.model import Document, Heading, Paragraph
@@ -18,7 +20,7 @@ _TITLE_LINE = r"^(?:#+|\*\*|<numbering.numeral>+、)[^\n。]{2,40}$"
 _ENOUGH = 0.6  # of the template's main sections
 
 
-class SectionTitle(NamedTuple):
+class SectionTitle(msgspec.Struct, frozen=True):
     """A heading, or a line that was meant as one."""
 
     key: str
@@ -94,7 +96,7 @@ def _locate(kit: TemplateSet, titles: list[SectionTitle]) -> dict[str, list[Sect
     for key, part in kit.parts.items():
         matching = keys.intersection(part.spellings)
         if not matching and (words := [word for word in part.words if word in everything]):
-            matching = {key for key in (keys - known if part.parent else keys) if any(word in key for word in words)}
+            matching = {key for key in (keys - known if part.parent else keys) for word in words if word in key}
         found[key] = [title for title in titles if title.key in matching] if matching else []
     return found
 

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+import msgspec
 
 from rfckit.analysis.model import Word
 from rfckit.documents.excerpt import Excerpt, excerpt_of
@@ -18,7 +19,7 @@ _HTML_COMMENT = lazy_pattern(rf"<!--\s*{_OPENING}(?P<text>.*?)(?:-->|\Z)", re.DO
 _HASH = r"(?<!\S)#"
 _DOTS = r"(?<!\S)\.\.(?=\s)"
 _LINE_COMMENTS = {
-    kind: re.compile(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
+    kind: lazy_pattern(rf"(?:{marker})[ \t]*{_OPENING}(?P<text>.*)")
     for kind, marker in {"rest": _DOTS, "yaml": _HASH, "python": f"{_HASH}|{_DOTS}"}.items()
 }
 _COMMAND = lazy_pattern(r"\s*(ignore(?:-file)?)\s+([^:：]*)[:：]?(.*)", re.DOTALL)
@@ -27,7 +28,7 @@ _MOST_STACKED = 20  # comments above one block
 _MARGIN = lazy_pattern(r"[\s>]*")
 
 
-class Suppression(NamedTuple):
+class Suppression(msgspec.Struct, frozen=True):
     span: Span  # the whole comment
     names: tuple[Word, ...] = ()  # of rules or families; none if the comment cannot be read
     reason: str = ""
