@@ -1,10 +1,6 @@
 import subprocess
 import sys
 
-import platformdirs
-import pytest
-
-from rfckit.cache import cache_dir
 from rfckit.reports.terminal import harmless, harmless_characters
 
 WITH_A_HANDLER = """
@@ -26,14 +22,12 @@ def test_lint_leaves_with_its_status_after_the_exit_handlers_of_plug_ins(monkeyp
     assert (done.returncode, done.stdout, done.stderr) == (1, "handled\n", "")
 
 
-@pytest.mark.parametrize("chosen", [None, "", "relative", "/elsewhere"])
-def test_the_cache_is_where_platformdirs_puts_it(monkeypatch, tmp_path, chosen):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for name in ("RFCKIT_CACHE_DIR", "XDG_CACHE_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    if chosen is not None:
-        monkeypatch.setenv("XDG_CACHE_HOME", chosen)
-    assert cache_dir() == platformdirs.user_cache_path("rfckit", appauthor=False)
+def test_ctrl_c_while_a_command_is_imported_prints_nothing(monkeypatch, run_cli):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("rfckit.cli.main.build_parser", interrupt)
+    assert run_cli("doctest") == (130, "", "")
 
 
 def test_no_harmful_character_is_printed_as_it_is():

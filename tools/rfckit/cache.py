@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 import zlib
 from pathlib import Path
 
@@ -16,8 +15,6 @@ def cache_dir() -> Path:
     """The user's cache folder, or `RFCKIT_CACHE_DIR`. It may be missing or read-only."""
     if chosen := os.environ.get("RFCKIT_CACHE_DIR"):
         return Path(chosen)
-    if sys.platform == "linux" and "XDG_CACHE_HOME" not in os.environ and os.environ.get("HOME", "").startswith("/"):
-        return Path(os.environ["HOME"], ".cache", "rfckit")  # as platformdirs, which is slow to import, would say
     from platformdirs import user_cache_path
 
     return user_cache_path("rfckit", appauthor=False)

@@ -59,8 +59,8 @@ def main(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
     try:
+        options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
         status: int = options.run(options)
         sys.stdout.flush()
     except RfckitError as error:
