@@ -22,6 +22,13 @@ async def test_code_runs_only_when_its_lens_is_clicked(editor):
     (failure,) = (each for each in await editor.until(bool) if each.code is None)
     assert failure.range.start.line == editor.at("|>>> numpy.foo(1)").line
 
+    (editor.folder / "other.md").touch()
+    editor.client.diagnostics.clear()
+    assert failure in await editor.until(lambda _: True)  # checked again, since its folder has changed
+    editor.client.diagnostics.clear()
+    await editor.write(f"{reference}\n", "foo.py")
+    await editor.until(lambda found: failure not in found)
+
     assert all(each.code for each in await editor.write(text.replace("\n3\n", "\n2\n")))
     assert "passed on cpu" in await editor.click(run)
 

@@ -42,7 +42,7 @@ class RfcServer(LanguageServer):
         self._session = Session(settings_file)
         self._uris: dict[Path, str] = {}
         self._timers: dict[Path, asyncio.TimerHandle] = {}
-        self._run_failures: dict[Path, list[tuple[int, str]]] = {}  # shown until the document changes
+        self._run_failures: dict[Path, tuple[object, list[tuple[int, str]]]] = {}  # with what they were found in
         # pygls sets attributes on a handler, which a bound method cannot take.
         self.feature(types.INITIALIZE)(lambda params: self._initialize(params))
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: self._edited(params.text_document.uri))
@@ -72,6 +72,7 @@ class RfcServer(LanguageServer):
 
     def _closed(self, uri: str) -> None:
         if (path := _path_of(uri)) and self._uris.pop(path, None):
+            self._run_failures.pop(path, None)
             self._check_soon(self._session.edit(path, None))
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
@@ -81,7 +82,6 @@ class RfcServer(LanguageServer):
 
     def _check_soon(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            self._run_failures.pop(path, None)
             if timer := self._timers.get(path):
                 timer.cancel()
             self._timers[path] = asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._publish, path)
@@ -92,7 +92,9 @@ class RfcServer(LanguageServer):
         view, failures = self._view(uri), dict.fromkeys(self._session.checked(path).failures)
         diagnostics = [failure_diagnostic(self._say(failure)) for failure in failures]
         diagnostics += [diagnostic_of(finding, view) for finding in view.findings] if view else []
-        diagnostics += [failure_diagnostic(message, line) for line, message in self._run_failures.get(path, ())]
+        ran, run_failures = self._run_failures.get(path, (None, []))
+        if run_failures and view and ran == _what_runs(view):
+            diagnostics += [failure_diagnostic(message, line) for line, message in run_failures]
         version = self.workspace.get_text_document(uri).version
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
 
@@ -124,15 +126,15 @@ class RfcServer(LanguageServer):
         """Does a lens's job in a thread, so that typing is still answered, and reports how it went."""
         if (view := self._view(uri)) is None:
             return
+        ran = _what_runs(view)
         try:
             self._show(Text("Running…", "正在运行…"), types.MessageType.Info)
             result = await asyncio.to_thread(job, view.context.analysis)
         except RfckitError as error:
             result = lenses.LensResult(Text(str(error), str(error)), [(1, str(error))])
         self._show(result.summary, types.MessageType.Error if result.failures else types.MessageType.Info)
-        if (now := self._view(uri)) and now.context is view.context:  # otherwise its lines may have moved
-            self._run_failures[view.source.path] = result.failures
-            self._publish(view.source.path)
+        self._run_failures[view.source.path] = ran, result.failures
+        self._publish(view.source.path)
 
     def _show(self, text: Text, kind: types.MessageType) -> None:
         # VS Code makes `[text](command:…)` in a message a link, and a message may quote what an example printed.
@@ -140,6 +142,12 @@ class RfcServer(LanguageServer):
 
     def _say(self, text: Text) -> str:
         return text.in_language(self._language or "en")
+
+
+def _what_runs(view: View) -> object:
+    """A lens's failures hold while this stays the same. Other files may change, as when an example writes one."""
+    analysis = view.context.analysis
+    return view.source.text, [part.text for part in analysis.implementation.parts], analysis.project.settings
 
 
 def _path_of(uri: str) -> Path | None:
