@@ -9,7 +9,6 @@ Example:
 
 import argparse
 import ast
-import functools
 import importlib
 import inspect
 import json
@@ -18,13 +17,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import sync_playwright
@@ -179,23 +176,15 @@ def check_statuses(site: Path, rfcs: list[dict[str, Any]]) -> list[bool]:
     return [verdict(bool(sections) and not faults, claim)]
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        """Nothing is logged."""
-
-
 def search_results(site: Path, wanted: dict[str, list[str]]) -> dict[str, tuple[int, int]]:
     """For each query, the place of the first of its `wanted` pages (-1 if none is found), and the number of results."""
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=str(site))) as server,
-        sync_playwright() as playwright,
-    ):
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.add_init_script("history.replaceState = () => {}")  # Chromium limits how often it may be called
-        page.goto(f"http://127.0.0.1:{server.server_port}/search.html")
+        # No server, since `make accuracy` gives us not even a loopback interface.
+        page.route("**", lambda route: route.fulfill(path=site / unquote(urlsplit(route.request.url).path[1:])))
+        page.goto("http://localhost/search.html")
         found = page.evaluate(_SEARCH, list(map(list, wanted.items())))
-        server.shutdown()
     return {query: (rank, count) for query, (rank, count) in zip(wanted, found, strict=True)}
 
 
