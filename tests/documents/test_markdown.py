@@ -4,12 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markdown_it.rules_block import StateBlock
 
-from rfckit.documents import markdown
-from rfckit.documents.dialect import MAX_NESTING, github_parser
+from rfckit.documents.dialect import MAX_NESTING
 from rfckit.documents.markdown import read_markdown
-from rfckit.documents.markdown_shortcuts import block_state
 from rfckit.documents.model import Code, Heading, Html, Table, inlines_of
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
@@ -110,29 +107,6 @@ def test_every_character_of_every_excerpt_stands_where_it_says(text):
 def test_front_matter_is_kept_with_its_place():
     document = read("---\ntitle: a\n---\n# Title\n")
     assert document.source[document.front_matter.span] == document.front_matter.text == "title: a"
-
-
-def test_the_shortcuts_read_the_blocks_that_markdown_it_reads(monkeypatch):
-    starts = ["", "", "", " ", "    ", "\t", "> ", ">", "- ", "-\t", "* ", "1. ", "22. ", "  ", "[^1]: ", "-  ", "+"]
-    prose = ["a", "a ", "字", "\u3000a", "\f", "**a", "** *", "***", "`a`", "1", "1a", "1)", "[a](b)", "[ ] a"]
-    rows = ["|a|b|\n|-|-|", "| a | a | \n:-|-", "|a|\n|-|", "||\u3000`a` |", "|a\\|b|", "|a|b", "|a|b|c|", "|", ""]
-    headings = ["# a", "#a", "## a #", "# a#", "#  a\t", "# \u3000", "#", "####### a", "---", "-", "= ", "- -", "* *"]
-    others = ["a | b", "-|-", ":-", "```", "```", "``` a ", "````", "```a`", "~~~", "$$", "<p>", "[!NOTE]", "[a]: b"]
-    rng, plain = random.Random(0), github_parser()
-    plain.core.ruler.enableOnly(["block"])
-
-    def line():
-        return "".join([*rng.choices(starts, k=rng.randrange(3)), rng.choice(prose + rows + headings + others)])
-
-    def parse_plainly(text):
-        return plain.parse(text, environment := {}), environment
-
-    texts = ["\n".join(line() for _ in range(rng.randrange(9))) for _ in range(4000)]
-    quickly = [(each.blocks, each.labels) for each in map(read, texts)]
-    monkeypatch.setattr(markdown, "parse_blocks", parse_plainly)
-    for text, found in zip(texts, quickly, strict=True):
-        assert found == (read(text).blocks, read(text).labels), text
-        assert vars(block_state(text, plain, {})) == vars(StateBlock(text, plain, {}, [])), text
 
 
 def test_code_spans_are_the_same_where_the_parser_is_spared():

@@ -1,6 +1,5 @@
 """Plug-ins are installed by pip into a new environment, which sees rfckit and its dependencies but no other plug-in."""
 
-import importlib.metadata
 import json
 import os
 import re
@@ -14,7 +13,6 @@ from pathlib import Path
 import pytest
 
 import rfckit
-from rfckit import plugins
 
 MANUAL = (Path(__file__).parents[2] / "docs/plugins.md").read_text("utf-8")
 RULE, FRAMEWORK = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
@@ -103,20 +101,3 @@ def test_nothing_is_cached_beside_rules_that_may_read_anything(run, tmp_path, mo
     monkeypatch.setenv("RFCKIT_CACHE_DIR", str(tmp_path / "cache"))
     assert run("", "# For ACME\n", "lint")[1]["checked"] == 1
     assert not (tmp_path / "cache").exists()
-
-
-def test_entry_points_are_those_that_the_standard_library_finds(tmp_path, monkeypatch):
-    texts = {
-        "first/Acme.Tools-2.dist-info": "[other]\na = b\n\n[rfckit.rules]\n# no = no\n  one = m : f [extra]\r\ntwo=n\n",
-        "first/plain.egg-info": "[rfckit.profiles]\none = p:P\n[rfckit.rules]\none = again\n",
-        "second/acme_tools-1.dist-info": "[rfckit.rules]\nhidden = older\n",
-    }
-    for name, text in texts.items():
-        (tmp_path / name).mkdir(parents=True)
-        (tmp_path / name / "entry_points.txt").write_bytes(text.encode())
-    monkeypatch.setattr(sys, "path", [*(str(tmp_path / name) for name in ("first", "gone", "second")), *sys.path])
-    monkeypatch.setattr(plugins, "_installed", plugins._installed.__wrapped__)
-    for group in ("rfckit.rules", "rfckit.profiles"):
-        found = importlib.metadata.entry_points(group=group)
-        expected = sorted((each.name, ":".join(filter(None, (each.module, each.attr)))) for each in found)
-        assert plugins.entry_points(group) == expected != []

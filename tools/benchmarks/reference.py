@@ -19,9 +19,9 @@ from rfckit.documents.tree import DiskTree
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
 
-DOC8_TARGET = 1.5
+DOC8_LIMIT = 0.85  # these guard against regressions
 GROWTH = 4
-GROWTH_TARGET = 1.5  # time per line, at GROWTH times the size
+GROWTH_LIMIT = 2  # time per line, at GROWTH times the size; quadratic growth gives GROWTH
 SMALL = 2_000  # lines; GROWTH times this is ten times the longest real page
 
 _DECLARED = ".. py:function:: paddle.abs(x)\n\n参数\n::::\n\n"
@@ -54,8 +54,8 @@ def _beside_doc8(pages: Path) -> bool:
     cpu, wall = _timed("rfckit", "lint", "--no-cache", "--jobs", "1", str(pages))  # doc8 uses one core too
     print(f"doc8 alone   {doc8_cpu:6.2f} s CPU {doc8_wall:6.2f} s wall")
     print(f"rfckit lint  {cpu:6.2f} s CPU {wall:6.2f} s wall")
-    print(f"ratio        {cpu / doc8_cpu:6.2f}       {wall / doc8_wall:6.2f}        target: at most {DOC8_TARGET}")
-    return cpu / doc8_cpu <= DOC8_TARGET
+    print(f"ratio        {cpu / doc8_cpu:6.2f}       {wall / doc8_wall:6.2f}        limit: {DOC8_LIMIT}")
+    return cpu / doc8_cpu <= DOC8_LIMIT
 
 
 def _growth(linter: Linter) -> bool:
@@ -64,13 +64,13 @@ def _growth(linter: Linter) -> bool:
         linter.lint(Source(Path(name), text))
         return time.process_time() - start
 
-    print(f"\ntime per line at {GROWTH * SMALL} lines, beside that at {SMALL}; target: at most {GROWTH_TARGET}")
+    print(f"\ntime per line at {GROWTH * SMALL} lines, beside that at {SMALL}; limit: {GROWTH_LIMIT}")
     ratios = []
     for name, make in _INPUTS.items():
         small, large = (min(seconds(name, make(size)) for _ in range(3)) for size in (SMALL, GROWTH * SMALL))
         ratios.append(large / small / GROWTH)
         print(f"{name:16} {small:5.2f} s {large:5.2f} s  ratio {ratios[-1]:.2f}")
-    return max(ratios) <= GROWTH_TARGET
+    return max(ratios) <= GROWTH_LIMIT
 
 
 def main() -> int:

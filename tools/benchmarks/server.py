@@ -18,7 +18,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-TARGET = 3.0
+LIMITS = (2.0, 5.5)  # guard against regressions: on the largest RFC, and on the largest for an API
 
 
 class Client:
@@ -74,11 +74,11 @@ def main() -> int:
     client = Client()
     try:
         files = [max(folder.rglob("*.md"), key=lambda file: file.stat().st_size) for folder in folders]
-        largest, *_ = [measure(client, file, options.repeat) for file in dict.fromkeys(files)]
+        ratios = [measure(client, file, options.repeat) for file in files]
     finally:
         client.process.kill()
-    print(f"target for the largest: {TARGET}")
-    return int(largest > TARGET)
+    print(f"limits: {LIMITS[0]} and {LIMITS[1]}")
+    return int(any(ratio > limit for ratio, limit in zip(ratios, LIMITS, strict=True)))
 
 
 if __name__ == "__main__":

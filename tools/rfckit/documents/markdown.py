@@ -10,15 +10,13 @@ from markdown_it.token import Token
 from rfckit.documents.dialect import MAX_NESTING, github_parser
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
-from rfckit.documents.markdown_shortcuts import block_state, usual_block
 from rfckit.documents.model import Block, Code, Document, Heading, Html, Paragraph, Row, Table
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
 _LITERALS = ("fence", "code_block", "html_block", "math_block")
 _CONTAINERS = ("list_item_open", "list_item_close", "blockquote_open", "blockquote_close", "alert_open", "alert_close")
-_PROSE = ("paragraph", "paragraph_open", "heading", "heading_open", "table", "table_open")
-_READ = frozenset((*_PROSE, *_LITERALS, *_CONTAINERS))
+_READ = frozenset(("paragraph_open", "heading_open", "table_open", *_LITERALS, *_CONTAINERS))
 
 
 @cache
@@ -26,24 +24,14 @@ def _parser() -> MarkdownIt:
     parser = github_parser()
     encode = parser.normalizeLink  # slow, and only local links are ever followed
     parser.normalizeLink = lambda url: url if "://" in url else encode(url)  # type: ignore[method-assign]
-    parser.block.ruler.before("table", "usual_block", usual_block)
+    parser.core.ruler.enableOnly(["block"])  # `Source.text` is normalised, and inline text is parsed once located
     record_positions(parser)
     return parser
 
 
-def parse_blocks(text: str) -> tuple[list[Token], dict[str, Any]]:
-    """The tokens for the blocks, and what markdown-it noted on the way, such as the labels of links.
-
-    No other stage runs: `Source.text` is normalised, and inline text is parsed once it is located.
-    """
-    environment: dict[str, Any] = {}
-    state = block_state(text, _parser(), environment)
-    _parser().block.tokenize(state, 0, state.lineMax)
-    return state.tokens, environment
-
-
 def read_markdown(source: Source) -> Document:
-    tokens, environment = parse_blocks(source.text)
+    environment: dict[str, Any] = {}  # what markdown-it notes on the way, such as the labels of links
+    tokens = _parser().parse(source.text, environment)
     reader = _MarkdownReader(source, environment.get("references", {}))
     opens_with_yaml = tokens and tokens[0].type == "front_matter"
     front_matter = Excerpt(tokens[0].content, (0,), (source.line_starts[1],)) if opens_with_yaml else None
@@ -63,17 +51,17 @@ class _MarkdownReader:
             if (kind := token.type) not in _READ:
                 continue
             content = tokens[index + token.nesting].content  # a token that opens leaves its text to the next
-            if kind in ("paragraph", "paragraph_open"):
+            if kind == "paragraph_open":
                 text = locate_lines(self.source, content, _first_line(token))
                 opens_item = tokens[index - 1].type == "list_item_open"
                 yield Paragraph(self._span(token), self._inline(text), lists, opens_item, quotes > 0)
-            elif kind in ("heading", "heading_open"):
+            elif kind == "heading_open":
                 yield self._heading(token, content)
             elif kind in ("list_item_open", "list_item_close"):
                 lists += token.nesting
-            elif kind in ("table", "table_open"):
-                rows = token.meta["rows"] if kind == "table" else _rows_after(tokens, index)
-                yield Table(self._span(token), tuple(self._row(line + 1, cells) for line, cells in rows.items()))
+            elif kind == "table_open":
+                rows = _rows_after(tokens, index)
+                yield Table(self._span(token), tuple(self._row(line, cells) for line, cells in rows.items()))
             elif kind in _LITERALS:
                 yield self._literal(token)
             else:
@@ -137,11 +125,11 @@ class _MarkdownReader:
 
 
 def _rows_after(tokens: Sequence[Token], index: int) -> dict[int, list[str]]:
-    """The text of the cells of the table that opens at `index`, by the index of their line."""
+    """The text of the cells of the table that opens at `index`, by the number of their line."""
     rows: dict[int, list[str]] = {}
     while (token := tokens[index := index + 1]).type != "table_close":
         if token.type == "inline":
-            rows.setdefault(_first_line(token) - 1, []).append(token.content)
+            rows.setdefault(_first_line(token), []).append(token.content)
     return rows
 
 
