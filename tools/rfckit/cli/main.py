@@ -60,7 +60,7 @@ def main(arguments: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
+        options = _parse(arguments)
         status: int = options.run(options)
         sys.stdout.flush()
     except RfckitError as error:
@@ -78,7 +78,20 @@ def main(arguments: Sequence[str]) -> int:
     return status
 
 
-def build_parser(chosen: str) -> argparse.ArgumentParser:
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """The setting `language` is the default of every command that has `--lang`."""
+    options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
+    if "lang" in options:
+        from rfckit.settings import find_settings_file, read_settings
+
+        with contextlib.suppress(RfckitError):  # the command reports settings that are broken
+            file = options.config or find_settings_file(Path.cwd())
+            if file and (language := read_settings(file).language):
+                return build_parser(arguments[0], lang=language).parse_args(arguments)
+    return options
+
+
+def build_parser(chosen: str, **defaults: str) -> argparse.ArgumentParser:
     """Only the `chosen` command's module is imported, so that `lint` never waits for Sphinx."""
     parser = argparse.ArgumentParser(
         prog="rfckit",
@@ -95,5 +108,5 @@ def build_parser(chosen: str) -> argparse.ArgumentParser:
             command.description = module.__doc__  # ends with an example
             command.add_argument("--config", type=Path, metavar="FILE", help="settings (default: the nearest)")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, **defaults)
     return parser

@@ -1,4 +1,4 @@
-"""The report arguments and output that `lint` and `check` share."""
+"""The report arguments and output that commands share."""
 
 import argparse
 import importlib
@@ -17,11 +17,16 @@ from rfckit.settings.lint import FailOn
 FORMATS = ("text", "json", "github", "markdown", "sarif", "rdjson")
 
 
+def add_language(parser: argparse.ArgumentParser) -> None:
+    meaning = "of the report (default: the setting `language`, else en)"
+    parser.add_argument("--lang", choices=get_args(Language), default="en", help=meaning)
+
+
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=FORMATS, default="text", help="`github` also writes the job summary (default: text)"
     )
-    parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the findings (default: en)")
+    add_language(parser)
     parser.add_argument(
         "--fail-on",
         choices=get_args(FailOn),

@@ -2,9 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from rfckit.errors import RfckitError
 from rfckit.settings.base import TomlTable
@@ -19,6 +20,7 @@ from rfckit.settings.verify import VerifySettings
 
 class Settings(TomlTable, frozen=True):
     package: str = "paddle"
+    language: Literal["en", "zh"] | None = None  # the default of `--lang` and of `site.language`
     paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
     exclude: tuple[str, ...] = ()
     index: str | None = None  # a file from `rfckit index`, used in place of the installed package
@@ -46,11 +48,14 @@ def read_settings(path: Path) -> Settings:
     if path.name == "pyproject.toml":
         table = table.get("tool", {}).get("rfckit", {})
     try:
-        return msgspec.convert(table, Settings)
+        settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
         from rfckit.settings.unknown import explain_unknown_key
 
         raise RfckitError(f"{path}: {explain_unknown_key(table, Settings) or error}") from None
+    if settings.language and "language" not in table.get("site", {}):
+        return replace(settings, site=replace(settings.site, language=settings.language))
+    return settings
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
