@@ -14,6 +14,7 @@ class Project(msgspec.Struct, frozen=True):
     settings_file: Path | None
     settings: Settings
     profile: Profile
+    import_path: tuple[Path, ...] = ()  # folders that workers search before what is installed; the gate sets them
 
 
 def load_project(settings_file: Path | None = None, start: Path | None = None) -> Project:

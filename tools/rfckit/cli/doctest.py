@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
-from rfckit.cli.paths import ExpandGlobs, add_paths, chosen_documents
+from rfckit.cli.paths import ExpandGlobs, add_paths, documents_and_modules
 from rfckit.cli.reporting import add_to_job_summary
 from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
@@ -59,7 +59,8 @@ def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.update and options.module:
         raise RfckitError("--update does not rewrite an installed module; give the path of its source file instead")
     errors: list[str] = []
-    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS, errors)
+    only_modules = options.module and not options.paths
+    paths = [] if only_modules else documents_and_modules(options.paths, project, KINDS, errors)
     how = Options(options.against or "reference", plots=options.save is not None)
     report = run_files(
         paths, project, options.device, modules=options.module, options=how, jobs=options.jobs, update=options.update

@@ -1,7 +1,8 @@
 """Check RFCs, reference pages, docstrings and configs.
 
 In a folder, Markdown, reST and YAML files are read. A Python file is read when
-it is named, when an RFC names it as its reference implementation, or with --module.
+it is named, when an RFC names it as its reference implementation, with --module,
+or when it belongs to the setting `modules`.
 
 Example:
   rfckit lint rfcs --fix
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from rfckit.api.store import load_catalogue
 from rfckit.cli.jobs import add_jobs
-from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.paths import add_paths, documents_and_modules
 from rfckit.cli.reporting import add_report_arguments, exit_status, print_report
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
@@ -78,7 +79,7 @@ def _fixes(options: argparse.Namespace) -> Fixes:
 
 def _files(options: argparse.Namespace, project: Project, errors: list[str]) -> list[Path]:
     only_modules = options.module and not options.paths
-    paths = [] if only_modules else chosen_documents(options.paths, project, FOLDER_KINDS, errors)
+    paths = [] if only_modules else documents_and_modules(options.paths, project, FOLDER_KINDS, errors)
     for module in options.module:
         from rfckit.documents.modules import module_files
 

@@ -55,3 +55,17 @@ def chosen_documents(
     """The documents under `paths`, or under the setting `paths`. Folders that cannot be listed go to `errors`."""
     paths = paths or [project.root / path for path in project.settings.paths]
     return find_documents(paths, kinds, project.root, project.settings.exclude, errors)
+
+
+def documents_and_modules(
+    paths: Sequence[Path], project: Project, kinds: Collection[Kind], errors: list[str] | None = None
+) -> list[Path]:
+    """Without `paths`, the files of the setting `modules` come too. A library needs no documents besides."""
+    settings = project.settings
+    if paths or not settings.modules:
+        return chosen_documents(paths, project, kinds, errors)
+    from rfckit.documents.modules import module_files, own_files
+
+    files = [file for name in settings.modules for file in own_files(name, project.root) or module_files(name)]
+    paths = [project.root / path for path in settings.paths]
+    return find_documents([*paths, *files], kinds, project.root, settings.exclude, errors, may_be_empty=True)

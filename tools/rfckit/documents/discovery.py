@@ -26,6 +26,8 @@ def find_documents(
     root: Path,
     exclude: Collection[str] = (),
     errors: list[str] | None = None,
+    *,
+    may_be_empty: bool = False,
 ) -> list[Path]:
     """Each named file, and the documents of `kinds` in each named folder. A path that yields nothing is an error.
 
@@ -40,7 +42,7 @@ def find_documents(
         files = [file for file in walk if document_kind(file) in kinds] if path.is_dir() else [path]
         if errors is not None and unlisted:
             errors += unlisted
-        elif not files:
+        elif not (files or may_be_empty):
             raise RfckitError(f"{display_path(path)}: no documents in this folder")
         for file in files:
             if not matches_any(file, root, exclude):

@@ -22,6 +22,7 @@ class Settings(TomlTable, frozen=True):
     package: str = "paddle"
     language: Literal["en", "zh"] | None = None  # the default of `--lang` and of `site.language`
     paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
+    modules: tuple[str, ...] = ()  # dotted names: what check, lint, doctest and verify read besides `paths`
     exclude: tuple[str, ...] = ()
     index: str | None = None  # a file from `rfckit index`, used in place of the installed package
     templates: tuple[str, ...] = ()
@@ -32,6 +33,11 @@ class Settings(TomlTable, frozen=True):
     bench: BenchSettings = msgspec.field(default_factory=BenchSettings)
     verify: VerifySettings = msgspec.field(default_factory=VerifySettings)
     site: SiteSettings = msgspec.field(default_factory=SiteSettings)
+
+    def __post_init__(self) -> None:
+        for name in self.modules:
+            if not all(map(str.isidentifier, name.split("."))):
+                raise ValueError(f"`modules` takes names as `import` does, and `{name}` is none")
 
 
 def find_settings_file(start: Path) -> Path | None:

@@ -116,4 +116,7 @@ def _environment(device: Device) -> dict[str, str]:
     environment = dict(os.environ) if device.allow_network else without_proxies(dict(os.environ))
     if path := environment.get("PYTHONPATH"):  # jobs run in another folder
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).absolute()) for entry in path.split(os.pathsep))
-    return environment | device.variables
+    environment |= device.variables
+    if path := os.pathsep.join(filter(None, [*map(str, device.import_path), environment.get("PYTHONPATH")])):
+        environment["PYTHONPATH"] = path
+    return environment

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from rfckit.documents.modules import source_folders
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.settings.doctest import DeviceSettings
@@ -44,6 +45,7 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
         settings.fork,
         settings.allow_network,
         project.profile.install if framework == package and not own.python else "",
+        import_path=(*project.import_path, *source_folders(project.settings.modules, project.root)),
     )
     if device.kind == "sim":
         return device._replace(environment=(*sim_environment(device), *device.environment))

@@ -29,6 +29,7 @@ class Device(NamedTuple):
     allow_network: bool = False
     install: str = ""  # the command that installs the framework in our own interpreter
     ahead: bool = True  # False starts no process for the next job while one runs, which would spoil its timings
+    import_path: tuple[Path, ...] = ()  # folders that are searched before what is installed
 
     @property
     def kind(self) -> str:
