@@ -6,6 +6,7 @@ import msgspec
 
 from rfckit.errors import RfckitError
 from rfckit.profiles import Profile, load_profile
+from rfckit.profiles.built_on import find_framework
 from rfckit.settings import Settings, find_settings_file, read_settings
 
 
@@ -22,8 +23,11 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     start = (start or Path.cwd()).absolute()
     file = settings_file.absolute() if settings_file else find_settings_file(start)
     settings = read_settings(file) if file else Settings()
+    root = file.parent if file else start
+    interpreters = [device.python for device in settings.doctest.device.values() if device.python]
+    framework = settings.doctest.framework or find_framework(settings.package, root, interpreters)
     try:
-        profile = load_profile(settings.package, settings.profile)
+        profile = load_profile(settings.package, settings.profile, framework)
     except RfckitError as error:
         raise RfckitError(f"{file}: {error}") from None
-    return Project(file.parent if file else start, file, settings, profile)
+    return Project(root, file, settings, profile)

@@ -60,7 +60,6 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
     style = settings.style if subject.page else "default"
     parts = implementation.parts if options.against == "reference" else ()
     seed = digest_of(plan.example.digest for plan in plans) if subject.page else subject.digest
-    is_frameworks_own = module.partition(".")[0] == device.framework
     payload = {
         "path": display_path(subject.source.path),
         "style": style,
@@ -71,8 +70,7 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
         "implementations": [implementation_payload(each) for each in parts],
         "import_from": [str(folder.absolute()) for folder in (implementation.folder, module_root) if folder],
         "import_names": project.profile.import_names,
-        "module": "" if is_frameworks_own else module,
-        "framework_module": module if is_frameworks_own else "",
+        "module": module,
         "seed": int(seed[:7], 16),
         "plots": options.plots,
         "output_kib": settings.output_limit,

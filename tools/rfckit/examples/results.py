@@ -49,12 +49,13 @@ class DeviceInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     python: str
     platform: str
     tf32: bool | None = None  # whether TF32 was allowed, on a GPU
+    built_on: str = ""  # such as "torch 2.13.0". `framework` and `version` are then those of the library
 
     @property
     def details(self) -> str:
         """Such as "torch 2.11.0, TF32 off"."""
         tf32 = "" if self.tf32 is None else f", TF32 {'allowed' if self.tf32 else 'off'}"
-        return f"{self.framework} {self.version}".strip() + tf32
+        return f"{self.framework} {self.version}".strip() + (f", {self.built_on}" if self.built_on else "") + tf32
 
 
 class ExampleReport(msgspec.Struct, frozen=True):

@@ -118,4 +118,6 @@ def run_files(
 def describe_device(worker: Worker) -> DeviceInfo:
     greeting, device = worker.greeting(), worker.device
     framework = device.package or device.framework
-    return DeviceInfo(device.name, framework, greeting.version, greeting.python, greeting.platform, device.tf32)
+    return DeviceInfo(
+        device.name, framework, greeting.version, greeting.python, greeting.platform, device.tf32, greeting.built_on
+    )

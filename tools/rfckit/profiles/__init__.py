@@ -34,6 +34,7 @@ class ExampleChecker(TomlTable, frozen=True):
 
 class Profile(TomlTable, frozen=True, dict=True):
     package: str
+    framework: str = "python"  # that the package is, or is built on
     names: tuple[str, ...] = ()  # what prose calls the package
     import_names: tuple[str, ...] = ()  # what code calls it, besides its own name
     install: str = ""  # the command that installs it
@@ -71,7 +72,7 @@ class Profile(TomlTable, frozen=True, dict=True):
 _FOLDER = Path(__file__).parent
 
 
-def load_profile(package: str, overrides: ProfileSettings | None = None) -> Profile:
+def load_profile(package: str, overrides: ProfileSettings | None = None, framework: str = "python") -> Profile:
     """The plug-in's or else the packaged profile of `package`, if any, under the project's `overrides`.
 
     An override replaces the packaged value, except that a project's vocabulary adds to the package's.
@@ -84,12 +85,13 @@ def load_profile(package: str, overrides: ProfileSettings | None = None) -> Prof
             words.setdefault(topic, {}).setdefault(entry, []).extend(added)
     own = own | given | {"vocabulary": words}
     known = _packaged("known-frameworks")
-    import_names = (package, *own.get("import-names", ()))
+    ours = (package, *own.get("import-names", ()), framework, *_packaged(framework).get("import-names", ()))
     defaults = {
         "package": package,
+        "framework": framework,
         "names": known.get(package, [package] if package else []),
         "install": f"pip install {package}",
-        "frameworks": {root: names for root, names in known.items() if root not in import_names},
+        "frameworks": {root: names for root, names in known.items() if root not in ours},
     }
     check_entries(given.get("vocabulary", {}))
     return msgspec.convert(defaults | own, Profile)

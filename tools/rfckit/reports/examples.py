@@ -77,7 +77,7 @@ def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iter
             + "; ".join(f"{count} {reason}" for reason, count in skips.most_common(MAX_REASONS))
             + ("; and others" * (len(skips) > MAX_REASONS))
         )
-    versions = {each.name: f" ({each.details})" for each in report.devices if each.version}
+    versions = {each.name: f" ({each.details})" for each in report.devices if each.version or each.built_on}
     for device in devices:
         counts = Counter(result.status for result in report.results if result.device == device)
         tally = ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))

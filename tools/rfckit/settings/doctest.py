@@ -22,7 +22,7 @@ class DeviceSettings(TomlTable, frozen=True):
 class DoctestSettings(TomlTable, frozen=True):
     devices: Annotated[tuple[str, ...], Meta(min_length=1)] = ("cpu",)
     device: dict[str, DeviceSettings] = {}  # noqa: RUF012 - msgspec copies it
-    framework: str | None = None  # by default, the one that `package` names, else plain Python
+    framework: str | None = None  # by default, the one that `package` is or imports, else plain Python
     style: Style = "default"
     setup: str = ""  # code that runs before each page, docstring or example that has a process of its own
     relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5

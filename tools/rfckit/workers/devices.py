@@ -30,8 +30,7 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     """`own` stands in for the table `[doctest.device.NAME]`."""
     settings, package = project.settings.doctest, project.profile.package
     own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
-    usual = framework_of(package)
-    framework = own.framework or settings.framework or usual
+    framework = own.framework or project.profile.framework
     if framework not in FRAMEWORKS:
         raise RfckitError(f"{project.settings_file}: `{framework}` is no framework; there are {', '.join(FRAMEWORKS)}")
     device = Device(
@@ -39,7 +38,7 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
         _place(own.place or name),
         framework,
         project.root,
-        package if usual == "python" else "",
+        "" if package in FRAMEWORKS else package,
         interpreter_path(own.python, project.root),
         tuple(own.environment.items()),
         settings.fork,

@@ -22,7 +22,7 @@ class Device(NamedTuple):
     place: str  # "cpu", or a kind and a number, as in "gpu:0"
     framework: str  # a key of `FRAMEWORKS`
     root: Path  # the project's, which jobs can import from
-    package: str = ""  # for plain Python: imported once, if it is installed
+    package: str = ""  # the project's, unless that is a framework: imported once, if it is installed
     python: str | None = None  # by default, our own interpreter
     environment: tuple[tuple[str, str], ...] = ()
     fork: bool = True  # False asks for fresh interpreters even where forks would do
@@ -81,11 +81,12 @@ class Outcome(NamedTuple):
 class Greeting(NamedTuple):
     """What a worker found once it had imported the framework."""
 
-    version: str
+    version: str  # of the device's package, else of its framework
     devices: list[str]
     python: str
     platform: str
     fork_error: str  # see `Framework`
+    built_on: str = ""  # such as "torch 2.13.0", for a package that is built on a framework
 
     @property
     def has_accelerator(self) -> bool:

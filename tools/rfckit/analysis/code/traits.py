@@ -80,7 +80,7 @@ def why_sketch(text: str, profile: Profile) -> str:
     tree, table = parsed
     if not _calls_something(tree):
         return "a sketch: it calls nothing"
-    known = sys.stdlib_module_names | COMPANIONS | {profile.package}
+    known = sys.stdlib_module_names | COMPANIONS | {profile.package, profile.framework}
     if foreign := sorted(set(_imported(tree)) - known):
         return f"not self-contained: it imports {foreign[0]}"
     star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))

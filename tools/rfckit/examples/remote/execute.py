@@ -24,6 +24,7 @@ from rfckit.examples.remote.capture import Capture
 from rfckit.examples.remote.children import SpawnedChildren
 from rfckit.examples.remote.errors import describe
 from rfckit.examples.remote.failures import HiddenFailures
+from rfckit.examples.remote.names import example_globals
 from rfckit.examples.remote.plots import Plots
 from rfckit.examples.remote.watching import after
 from rfckit.workers.remote.frameworks.base import Framework
@@ -87,7 +88,7 @@ class _ExampleProcess:
         try:
             lacking = self._mount()
             stage = "cannot load its module:"
-            module = importlib.import_module(payload["module"]) if payload["module"] else None
+            names = example_globals(self.framework, payload["module"], payload["import_names"])
             if "matplotlib" in self.code:
                 self.plots.take_over_show()
             if "numpy" in sys.modules or _USES_NUMPY.search(self.code):
@@ -98,7 +99,7 @@ class _ExampleProcess:
             self.framework.seed(payload["seed"])
             stage = "the setting `setup` raised"
             for group in dict.fromkeys(block["group"] for block in payload["blocks"]):
-                self._open_group(group, module)
+                self._open_group(group, names)
         except BaseException as error:
             return {"error": describe(error, self.files), "while": stage}
         return {"lacking": lacking}
@@ -146,15 +147,12 @@ class _ExampleProcess:
             *owners, name = path.split(".")
             after(functools.reduce(getattr, owners, self.framework.module), name, lambda *_: self.framework.draw())
 
-    def _open_group(self, group: str, module: ModuleType | None) -> None:
+    def _open_group(self, group: str, names: dict[str, Any]) -> None:
         """The other tools give examples no names but those of `setup`, and Sphinx does not even give `__name__`."""
         main = self.modules[group] = sys.modules["__main__"] = _Main("__main__")
-        namespace, framework, style = vars(main), self.framework, self.payload["style"]
-        if framework.module and style == "default":
-            namespace.update(framework.usual_names(), **dict.fromkeys(self.payload["import_names"], framework.module))
+        namespace, style = vars(main), self.payload["style"]
         if style == "default":
-            home = vars(module) if module else framework.names_of(self.payload["framework_module"])
-            namespace.update({key: value for key, value in home.items() if not key.startswith("__")})
+            namespace.update(names)
         main.__file__, sys.argv = self.file, [self.file]
         if style == "sphinx":
             namespace.clear()

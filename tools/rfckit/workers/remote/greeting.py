@@ -17,8 +17,10 @@ _PROBE_SECONDS = 30
 
 def greeting(framework: Framework) -> dict[str, Any]:
     """The fields of a `Greeting`. Listing the devices may start one, after which this process cannot be forked."""
+    is_library = framework.package not in (None, framework.module)
     return {
-        "version": framework.version(),
+        "version": str(getattr(framework.package, "__version__", "")) if is_library else framework.version(),
+        "built_on": f"{framework.name} {framework.version()}" if is_library else "",
         "devices": framework.devices(),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",

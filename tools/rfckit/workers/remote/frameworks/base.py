@@ -22,7 +22,8 @@ Forward = Callable[[], Sequence[Any]]
 class Framework:
     """Plain Python or a package that works on NumPy's arrays, and the base of the other frameworks.
 
-    `module` is the imported package, if there is one. Only the methods on arrays need NumPy.
+    `module` is the imported framework, and `package` the project's own, which may be built on it. For plain Python
+    both are the project's package, or None. Only the methods on arrays need NumPy.
     """
 
     name = ""  # of the module that a subclass imports
@@ -37,6 +38,7 @@ class Framework:
     def __init__(self, package: str, place: str) -> None:
         self.place = place
         self.module: Any = importlib.import_module(self.name) if self.name else _import_if_present(package)
+        self.package: Any = _import_if_present(package) if package else self.module
         if "numpy" in sys.modules:  # it loads this on first use, which would cost each example more than its fork
             importlib.import_module("numpy.random")
 
