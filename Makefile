@@ -9,15 +9,16 @@ OFFLINE ?= unshare --map-root-user --net
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
-ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy mutants shrinking site_truth verify_corpus)
+ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy counterparts mutants shrinking site_truth verify_corpus)
 INDEX := tools/rfckit/api/exports/paddle.json
+LIBRARIES := tools/rfckit/counterparts/indexes
 # Those for which both rfckit and the pinned Paddle have a wheel.
 PADDLE_PYTHONS := 3.11 3.12 3.13
 NEWEST_PYTHON := 3.15
 # The RFCs' own tests import Paddle, so they cannot even be collected without it.
 WITHOUT_PADDLE := -n logical -m 'not paddle' --ignore tests/rfcs
 
-.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test test-newest test-lowest bench accuracy bench-rfcs fuzz wine vscode index check-index help
+.PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test test-newest test-lowest bench accuracy bench-rfcs fuzz wine vscode index library-indexes check-index help
 # The site shows the results of the examples and the laws, so the order counts.
 .NOTPARALLEL:
 
@@ -120,6 +121,11 @@ vscode: ## package the VS Code extension into _build/rfckit.vsix; the only targe
 
 index: install ## export the installed Paddle's API index into the package
 	$(BIN)/rfckit index $(INDEX)
+
+library-indexes: install install-torch ## export the small indexes of PyTorch, NumPy and SciPy (CHECK=--check compares)
+	$(BIN)/rfckit index $(LIBRARIES)/numpy.json --library numpy $(CHECK)
+	$(BIN)/rfckit index $(LIBRARIES)/scipy.json --library scipy $(CHECK)
+	PYTHONPATH=$$(echo .venv-torch/lib/*/site-packages) $(BIN)/rfckit index $(LIBRARIES)/torch.json --library torch $(CHECK)
 
 check-index: install ## fail if the packaged index is not that of the installed Paddle
 	$(BIN)/rfckit index $(INDEX) --check

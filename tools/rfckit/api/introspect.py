@@ -1,4 +1,4 @@
-"""Imports a package and writes its index. Runs in a process of its own: `python -m rfckit.api.introspect PKG FILE`."""
+"""Imports a package and writes its index. It runs in a process of its own, given `PACKAGE FILE [small]`."""
 
 import contextlib
 import importlib
@@ -14,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, cast
 
+from rfckit.api.builtins import completed
 from rfckit.api.describe import describe
-from rfckit.api.model import FORMAT, ApiIndex, export_bytes
+from rfckit.api.model import FORMAT, Api, ApiIndex, export_bytes
 from rfckit.profiles import Profile, load_profile
 from rfckit.spelling import words_of
 
@@ -29,14 +30,22 @@ class _Export(NamedTuple):
     public: bool
 
 
-def build_index(package: str) -> ApiIndex:
+def build_index(package: str, *, small: bool = False) -> ApiIndex:
+    """A `small` one has only the profile's core modules, but all forms of the built-in ones."""
+
+    def described(export: _Export, owner: object = None) -> Api:
+        api = describe(export.path, export.value, export.public, owner)
+        return completed(api, export.value) if small else api
+
     profile = load_profile(package)
     root = importlib.import_module(package)
-    modules = dict(_modules(root, package, profile, set()))
+    modules = dict(_modules(root, package, profile, set(), profile.core_modules if small else ("*",)))
     exports = {name: list(_module_exports(name, module, modules, profile)) for name, module in modules.items()}
     best = _best_exports([export for found in exports.values() for export in found], profile)
     classes = _bases_first([each for each in best.values() if each.public and inspect.isclass(each.value)], profile)
-    apis = {export.path: describe(export.path, export.value, export.public) for export in best.values()}
+    if small:  # the classes of the top module are dtypes, errors and the like
+        classes = [owner for owner in classes if owner.path.count(".") > 1 or owner.path == profile.receiver]
+    apis = {export.path: described(export) for export in best.values()}
     module_names = {id(module): name for name, module in reversed(modules.items())}
     indexed_as = {key: export.path for key, export in best.items()} | module_names
     members = {name: _listing(found, indexed_as) for name, found in exports.items()}
@@ -45,23 +54,25 @@ def build_index(package: str) -> ApiIndex:
         found = list(_class_exports(owner))
         for export in found:
             if inspect.isroutine(export.value) and id(export.value) not in methods:
-                apis[export.path] = describe(export.path, export.value, export.public, owner.value)
+                apis[export.path] = described(export, owner.value)
                 methods[id(export.value)] = export.path
         members[owner.path] = _listing(found, methods, *_inherited(owner, indexed_as, members))
     version = str(getattr(root, "__version__", ""))
-    return ApiIndex(
-        FORMAT, package, version, dict(sorted(apis.items())), dict(sorted(members.items())), _words(best.values())
-    )
+    words = "" if small else _words(best.values())
+    return ApiIndex(FORMAT, package, version, dict(sorted(apis.items())), dict(sorted(members.items())), words)
 
 
-def _modules(module: ModuleType, name: str, profile: Profile, walked: set[str]) -> Iterator[tuple[str, ModuleType]]:
+def _modules(
+    module: ModuleType, name: str, profile: Profile, walked: set[str], globs: tuple[str, ...]
+) -> Iterator[tuple[str, ModuleType]]:
     """`module` and those below it. `walked` are the folders above it: TensorFlow's modules lead back to their own."""
     yield name, module
     folders = [each for each in getattr(module, "__path__", []) if os.path.realpath(each) not in walked]
     walked = walked.union(map(os.path.realpath, folders))
     for child in sorted(info.name for info in pkgutil.iter_modules(folders)):
         dotted = f"{name}.{child}"
-        if not child.startswith("_") and child not in _NEVER_IMPORTED and dotted not in profile.private_modules:
+        is_private = child.startswith("_") or child in _NEVER_IMPORTED or dotted in profile.private_modules
+        if not is_private and any(fnmatchcase(dotted, glob) for glob in globs):
             # Importing a submodule binds its name in the parent, where a function may have that name.
             shadowed = vars(module).get(child)
             with contextlib.suppress(Exception, SystemExit):  # it needs something optional, so it offers nothing
@@ -69,7 +80,7 @@ def _modules(module: ModuleType, name: str, profile: Profile, walked: set[str]) 
                 origin = _origin(shadowed) or ""
                 is_mirror = isinstance(shadowed, ModuleType) and origin.startswith(f"{profile.package}._")
                 below = shadowed if is_mirror and origin.endswith(f".{child}") else importlib.import_module(dotted)
-                yield from _modules(cast(ModuleType, below), dotted, profile, walked)
+                yield from _modules(cast(ModuleType, below), dotted, profile, walked, globs)
             if shadowed is not None:
                 setattr(module, child, shadowed)
 
@@ -175,4 +186,4 @@ def _listing(
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    Path(sys.argv[2]).write_bytes(export_bytes(build_index(sys.argv[1])))
+    Path(sys.argv[2]).write_bytes(export_bytes(build_index(sys.argv[1], small="small" in sys.argv[3:])))

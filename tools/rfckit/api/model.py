@@ -7,6 +7,7 @@ import msgspec
 from rfckit.signatures.parameter import Parameter, ParameterKind, with_kind
 
 FORMAT = 1
+Form = tuple[Parameter, ...]  # one way to call an API
 
 
 class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -19,6 +20,10 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     public: bool = True  # listed in an `__all__`, or a method of a class that is
     examples: tuple[str, ...] = ()  # the `:name:` of each code block in its docstring, "" for one without
     positional_only: int = 0  # how many parameters stand before `/`. Format 1 has no kind for them
+    # Only the small index of a library has these.
+    overloads: tuple[Form, ...] = ()  # its other signatures
+    documented: tuple[Form, ...] = ()  # those of its docstring that have a name or a default which no real one has
+    alias_of: str | None = None  # the API that its docstring calls it an alias for
 
     @property
     def params(self) -> tuple[Parameter, ...] | None:
@@ -27,6 +32,11 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         return (
             (*with_kind(stored[:count], ParameterKind.POSITIONAL_ONLY), *stored[count:]) if stored and count else stored
         )
+
+    @property
+    def forms(self) -> tuple[Form, ...]:
+        """Every signature, the main one first."""
+        return () if self.params is None else (self.params, *self.overloads)
 
     @property
     def param_names(self) -> list[str]:
@@ -71,6 +81,8 @@ def export_bytes(index: ApiIndex) -> bytes:
     apis = {name: msgspec.to_builtins(api) for name, api in index.apis.items()}
     for api in apis.values():  # format 1 has a parameter's name, default and kind, and no more
         api["params"] = api["params"] and [param[:3] for param in api["params"]]
+        for key in api.keys() & {"overloads", "documented"}:
+            api[key] = [[param[:3] for param in form] for form in api[key]]
     head = msgspec.json.encode(
         {"format": index.format, "package": index.package, "version": index.version, "words": index.words}
     )

@@ -55,7 +55,7 @@ class Precedent:
         self._neighbourhoods: dict[tuple[str, bool, str], Neighbourhood] = {}
 
     def _counts(self, api: Api) -> bool:
-        return _sets_precedent(api, self._imitations) and key_of(api.name) not in self._own
+        return sets_precedent(api, self._imitations) and key_of(api.name) not in self._own
 
     def users(self, name: str) -> list[Api]:
         return [api for api in self.catalogue.users.get(name, ()) if self._counts(api)]
@@ -142,7 +142,7 @@ class Precedent:
         return better if never_used or len(self.users(better)) > uses else None
 
 
-def _sets_precedent(api: Api, imitations: tuple[str, ...]) -> bool:
+def sets_precedent(api: Api, imitations: tuple[str, ...]) -> bool:
     return api.stored_params is not None and not api.deprecated and not api.name.startswith(imitations)
 
 
@@ -150,7 +150,7 @@ def _sets_precedent(api: Api, imitations: tuple[str, ...]) -> bool:
 def _precedents_in(catalogue: Catalogue, module: str, kind: str, imitations: tuple[str, ...]) -> list[tuple[str, Api]]:
     """Each with the `key_of` its name."""
     members = (api for api in catalogue.defined_in(module) if api.kind == kind)
-    return [(key_of(api.name), api) for api in members if _sets_precedent(api, imitations)]
+    return [(key_of(api.name), api) for api in members if sets_precedent(api, imitations)]
 
 
 @lru_cache(maxsize=256)

@@ -63,6 +63,13 @@ def installed_index(profile: Profile) -> ApiIndex:
     return msgspec.json.decode(content, type=ApiIndex)
 
 
+def small_index(profile: Profile) -> ApiIndex:
+    """Of an installed library. It is made to be exported, and is not cached."""
+    if not profile.core_modules:
+        raise RfckitError(f"`{profile.package}` has no profile that names its `core-modules`")
+    return msgspec.json.decode(_build(profile.package, "small"), type=ApiIndex)
+
+
 def _package_file(package: str) -> Path | None:
     spec = importlib.util.find_spec(package) if package.isidentifier() else None
     return Path(spec.origin) if spec and spec.origin and spec.has_location else None
@@ -89,14 +96,14 @@ def _cache_file(profile: Profile) -> Path:
     return cache_dir() / f"index-{profile.package}-{FORMAT}-{key:08x}.json"
 
 
-def _build(package: str) -> bytes:
+def _build(package: str, *options: str) -> bytes:
     import subprocess
     import tempfile
 
     print(f"rfckit: indexing the API of {package}, once for each installed version…", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "index.json")
-        command = [sys.executable, "-P", "-m", "rfckit.api.introspect", package, str(output)]
+        command = [sys.executable, "-P", "-m", "rfckit.api.introspect", package, str(output), *options]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)}
         try:
             done = subprocess.run(

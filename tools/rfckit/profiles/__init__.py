@@ -49,6 +49,11 @@ class Profile(TomlTable, frozen=True, dict=True):
     retired: tuple[str, ...] = ()  # modules that older releases had
     private_modules: tuple[str, ...] = ()  # importable, but no part of the public API
     public_modules: tuple[str, ...] = ()  # globs of modules that have no `__all__`, and whose names are all public
+    core_modules: tuple[str, ...] = ()  # globs of the modules that its small index has, each below another of them
+    # For a glob of its modules or classes, those of other libraries that it takes after, the closest first.
+    mirrors: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    namesake_words: dict[str, str] = msgspec.field(default_factory=dict)  # how a word of an API's name reads there
+    unpaired: tuple[str, ...] = ()  # parameters, ours or theirs, that never stand for one of another name
     conventions: tuple[Convention, ...] = ()
     # Other frameworks: the name that their code starts with, and what prose calls them.
     frameworks: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
