@@ -7,6 +7,11 @@ from rfckit.examples.directives import Malformed
 from rfckit.examples.files import examples_in
 from rfckit.examples.steps import read_program
 from rfckit.project import load_project
+from rfckit.reports.words import said
+
+
+def why(example):
+    return said(example.skip or "", "en")
 
 
 @pytest.fixture
@@ -34,12 +39,12 @@ def found(tmp_path):
     ],
 )
 def test_what_runs_and_why_the_rest_does_not(found, code, skip):
-    assert [example.skip for example in found(f"```python\n{code}\n```\n")] == [skip]
+    assert [why(example) for example in found(f"```python\n{code}\n```\n")] == [skip]
 
 
 def test_a_session_in_the_survey_of_other_frameworks_is_a_quotation(found):
     text = "# paddle.flip 设计文档\n\n# 三、业内方案调研\n\n## Numpy\n\n```python\n>>> np.flip(a)\n```\n"
-    assert found(text)[0].skip == "quotes another framework"
+    assert why(found(text)[0]) == "quotes another framework"
 
 
 @pytest.mark.parametrize("fence", ["```python", "~~~python", "``` python ", "```py", "```pycon", "```Python", "```"])
@@ -69,7 +74,7 @@ def test_markers(found):
         ("<!-- rfckit: bench -->", ">>> 4"),
     ]
     examples = found("".join(f"{marker}\n```python\n{code}\n```\n" for marker, code in blocks))
-    assert [example.skip for example in examples] == [
+    assert [why(example) for example in examples] == [
         "marked skip: needs a cluster",
         "continues a block that is skipped",
         *[""] * 4,
@@ -79,7 +84,7 @@ def test_markers(found):
 
 def test_rest(found):
     text = "Title\n=====\n\n>>> 1\n1\n\n.. rfckit: skip slow\n\n.. code-block:: python\n\n    >>> 2\n    2\n"
-    assert [(example.line, example.skip) for example in found(text, "page.rst")] == [(4, ""), (11, "marked skip: slow")]
+    assert [(example.line, why(example)) for example in found(text, "page.rst")] == [(4, ""), (11, "marked skip: slow")]
 
 
 def test_each_code_block_of_a_docstring_is_an_example(found):
@@ -114,7 +119,7 @@ def test_characters_that_end_no_line_in_an_editor_stay_in_the_code(found, charac
 def test_a_session_that_cannot_be_read(found, code, reason, line):
     with pytest.raises(Malformed) as raised:
         read_program(found(f"```python\n{code}\n```\n")[0])
-    assert reason in str(raised.value)
+    assert reason in said(raised.value.reason, "en")
     assert raised.value.line == line
 
 

@@ -26,7 +26,7 @@ def test_the_matrix_says_what_differs_by_device(run_cli, write, configure):
         "example   cpu      other\n"
         "rfc.md:2  passed   FAILED   differs by device\n"
         "rfc.md:7  skipped  skipped  a sketch: `f` is not defined\n\n"
-        "Not run: 1 × a sketch\n"
+        "Not run: 1 × a sketch: `f` is not defined\n"
         "cpu (demo 1.0): 1 passed, 0 failed, 1 skipped\n"
         "other (demo 1.0): 0 passed, 1 failed, 1 skipped\n"
         "2 examples in 1 file; 1 passed on one device and failed on another.\n"
@@ -89,11 +89,16 @@ def test_a_module_includes_its_submodules_and_docstrings_made_at_run_time(write,
         made.__doc__ = ">>> 1 + {}\\n3".format(2)
         ''',
     )
+    write("demo/unfinished.py", "todo")
     results = results_of("--module", "demo", "--module", "demo.maths")
     assert [(each["name"], each["status"]) for each in results] == [
         ("demo.Shape.sides", "failed"),
         ("demo.made", "passed"),
+        ("demo.broken", "skipped"),
+        ("demo.unfinished", "failed"),
     ]
+    assert "No module named" in results[2]["reason"]
+    assert results[3]["reason"] == "cannot load its module: NameError: name 'todo' is not defined"
     assert (results[0]["path"], results[0]["failure_line"]) == ("demo/maths.py", 5)
 
 

@@ -6,6 +6,7 @@ from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.examples.directives import State
 from rfckit.examples.mismatch import Observed, check_step
 from rfckit.examples.steps import Step
+from rfckit.reports.words import said
 from rfckit.settings.doctest import DoctestSettings
 
 TOLERANCE = Tolerance(DoctestSettings().relative_tolerance, DoctestSettings().absolute_tolerance)
@@ -95,8 +96,8 @@ def test_the_carets_stand_under_the_value_after_chinese_text():
     mismatch = check_step(
         Step(1, "show()", State(), "学习率 0.5 0.25"), Observed(["学习率 0.5 0.3\n"], None, None), TOLERANCE
     )
-    assert mismatch.reason == "expected `0.25`, got `0.3`"
-    assert mismatch.detail.split("\n") == [
+    assert said(mismatch.reason, "en") == "expected `0.25`, got `0.3`"
+    assert said(mismatch.note, "en").split("\n") == [
         ">>> show()",
         "Expected:",
         "    学习率 0.5 0.25",
@@ -111,7 +112,7 @@ def test_a_long_output_is_cut_down_to_the_difference():
     rows = [" ".join(str(row * 1000 + column) for column in range(500)) for row in range(50)]
     got = "\n".join(rows)
     mismatch = check_step(Step(1, "x", State(), got.replace("30400", "7")), Observed([got], None, None), TOLERANCE)
-    lines = mismatch.detail.split("\n")
+    lines = said(mismatch.note, "en").split("\n")
     carets = max(index for index, line in enumerate(lines) if "^" in line)
-    assert len(mismatch.detail) < 5000
+    assert len(said(mismatch.note, "en")) < 5000
     assert lines[carets - 1][lines[carets].index("^") :].startswith("30400")

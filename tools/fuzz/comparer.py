@@ -14,6 +14,7 @@ from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.examples.directives import State
 from rfckit.examples.mismatch import Observed, check_step
 from rfckit.examples.steps import Step
+from rfckit.reports.words import said
 
 OUTPUTS = [
     "Tensor(shape=[2, 2], dtype=float32, place=Place(gpu:0), stop_gradient=True,\n [[1., -inf.],\n\n [nan, 2e-05]])",
@@ -54,7 +55,8 @@ def try_one(seed: int) -> None:
             assert not token.text.strip() or text.startswith(token.text, token.start), "the difference is misplaced"
     observed = chance.choice([Observed([got], None, None), Observed(["1\n", ""], got, None), Observed([""], None, got)])
     if mismatch := check_step(Step(1, "x", State(flags=flags), want), observed, tolerance):
-        assert "\n" not in mismatch.reason and "^" in mismatch.detail, "the mismatch is not explained"
+        reason, note = said(mismatch.reason, "en"), said(mismatch.note, "en")
+        assert "\n" not in reason and "^" in note, "the mismatch is not explained"
     allowed = SLOW_SECONDS + SLOW_SECONDS_A_CHARACTER * (len(want) + len(got))
     assert time.process_time() - started < allowed, "it is slow"
 

@@ -13,6 +13,8 @@ from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.patterns import lazy_pattern
+from rfckit.reasons import Reason, because
+from rfckit.reports.words import said
 from rfckit.spelling import slips
 
 _IN_EVERY_MARKER = re.compile("[Rr](?i:fckit)")  # a plain first letter is much quicker to look for
@@ -38,16 +40,21 @@ class Implementation(NamedTuple):
     names: tuple[str, ...] = ()  # the proposed APIs, and those that a marker adds
     parts: tuple[ImplementationPart, ...] = ()  # in the order in which they run: the file, then the blocks
     folder: Path | None = None  # the RFC's, from which the parts may import
-    unusable: str = ""  # why a row or a marker that is meant to give a part gives none
+    unusable: Reason | None = None  # why a row or a marker that is meant to give a part gives none
 
     @property
     def file(self) -> ImplementationPart | None:
         return next((part for part in self.parts if part.block is None), None)
 
     @property
+    def cause(self) -> Reason | str:
+        """Why it cannot be read, or "". A string is the message of an error."""
+        return next((part.problem for part in self.parts if part.problem), self.unusable or "")
+
+    @property
     def problem(self) -> str:
-        """Why it cannot be read, or ""."""
-        return next((part.problem for part in self.parts if part.problem), self.unusable)
+        """`cause` in English."""
+        return said(self.cause, "en")
 
 
 def read_implementation(document: Document, proposal: Proposal, tree: Tree) -> Implementation:
@@ -61,7 +68,7 @@ def read_implementation(document: Document, proposal: Proposal, tree: Tree) -> I
         if "skip" not in each.markers
     )
     names = dict.fromkeys([*proposal.names, *(name for part in parts for name in part.names)])
-    unusable = _stray_marker(document, len(marked)) or ("" if parts else _unusable_row(proposal.metadata))
+    unusable = _stray_marker(document, len(marked)) or (None if parts else _unusable_row(proposal.metadata))
     return Implementation(tuple(names), tuple(parts), document.source.path.parent if parts else None, unusable)
 
 
@@ -83,23 +90,23 @@ def read_implementation_file(document: Document, metadata: Metadata, tree: Tree)
         return ImplementationPart(Source(path, ""), problem=str(error))
 
 
-def _unusable_row(metadata: Metadata) -> str:
-    """Why a row that is meant to name the implementation does not, or "" if there is no such row."""
+def _unusable_row(metadata: Metadata) -> Reason | None:
+    """Why a row that is meant to name the implementation does not, or None if there is no such row."""
     for row in metadata.rows:
         if row.field == "reference" and _FILE.search(row.value.text):
-            return f"the row “{row.label}” must hold only the path of a .py file, from the RFC's folder"
+            return because("reference-row-not-a-path", label=row.label)
         is_misspelt = row.field is None and slips(next(iter(row.label.split()), ""), "reference") is not None
         if is_misspelt and ".py" in row.value.text and "://" not in row.value.text:
-            return f"the row “{row.label}” names a Python file; label it “Reference”"
-    return ""
+            return because("reference-row-mislabelled", label=row.label)
+    return None
 
 
-def _stray_marker(document: Document, marked: int) -> str:
-    """Why a marker that is meant to say `reference` marks no block, or ""."""
+def _stray_marker(document: Document, marked: int) -> Reason | None:
+    """Why a marker that is meant to say `reference` marks no block, or None."""
     words = [word for block in document.blocks if isinstance(block, Html) for word in markers_in(block, document.kind)]
     if misspelt := [word for word in words if slips(word, "reference")]:
-        return f"unknown marker `{misspelt[0]}`; did you mean `reference`?"
-    return "a `reference` marker has no code block directly below it" if words.count("reference") > marked else ""
+        return because("unknown-marker", marker=misspelt[0], meant="reference")
+    return because("reference-marks-nothing") if words.count("reference") > marked else None
 
 
 def _dotted_names(argument: str) -> tuple[str, ...]:

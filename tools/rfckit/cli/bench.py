@@ -18,11 +18,13 @@ from rfckit.bench.results import BENCH_REPORT, CaseResult
 from rfckit.bench.run import run_cases, trace_cases
 from rfckit.bench.selection import changed_cases
 from rfckit.cli.paths import add_paths, chosen_documents
+from rfckit.cli.reporting import add_language
 from rfckit.documents.model import Kind
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
+from rfckit.findings import Text
 from rfckit.gate.change import BaseTree, read_change
 from rfckit.gate.renames import find_renames
 from rfckit.gate.settings import rooted, settings_changed
@@ -40,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--case", action="append", metavar="NAME", help="run only this case; may repeat")
     parser.add_argument("--base", metavar="REF", help="run only the cases that the change since REF touches")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="json prints a line per record")
+    add_language(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="also write a report, which the site can show")
     parser.add_argument("--no-skips", action="store_true", help="exit with 2 if an implementation is skipped")
 
@@ -52,10 +55,10 @@ def run(options: argparse.Namespace) -> int:
     status = 0
     if cases:
         devices = choose_devices(options.device or ["cpu"], project)
-        report, run_errors = run_cases(cases, devices, project, partial(_print_case, options.format, project))
+        report, run_errors = run_cases(cases, devices, project, partial(_print_case, options, project))
         errors += run_errors
         if report.cases:
-            print(render_summary(report), file=sys.stdout if options.format == "text" else sys.stderr)
+            print(render_summary(report, options.lang), file=sys.stdout if options.format == "text" else sys.stderr)
         if report.cases and options.save:
             BENCH_REPORT.save(report, options.save)
         if options.no_skips and report.count("skipped"):
@@ -85,7 +88,11 @@ def _chosen_cases(options: argparse.Namespace, project: Project) -> tuple[list[C
     if unknown := [name for name in options.case or () if name not in names and not errors]:
         raise RfckitError(f"no case is named `{unknown[0]}`; there are {', '.join(names) or 'none'}")
     if touched:
-        print(f"The change since {options.base} touches {len(chosen)} of {len(declared)} cases.", file=sys.stderr)
+        touches = Text(
+            f"The change since {options.base} touches {len(chosen)} of {len(declared)} cases.",
+            f"自 {options.base} 以来的改动涉及 {len(declared)} 个用例中的 {len(chosen)} 个。",
+        )
+        print(touches.in_language(options.lang), file=sys.stderr)
     return [case for case in chosen if not options.case or case.name in options.case], errors
 
 
@@ -109,11 +116,11 @@ def _change_filter(ref: str, project: Project) -> Callable[[list[Case], Path], l
     return touched
 
 
-def _print_case(form: str, project: Project, case: CaseResult) -> None:
-    if form == "text":
-        print(render_table(case, display_path(project.root / case.path)), flush=True)
+def _print_case(options: argparse.Namespace, project: Project, case: CaseResult) -> None:
+    if options.format == "text":
+        print(render_table(case, display_path(project.root / case.path), options.lang), flush=True)
         return
-    for line in render_exceptions(case):
+    for line in render_exceptions(case, options.lang):
         print(line, file=sys.stderr)
     for record in render_records(case):
         print(record, flush=True)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import ExpandGlobs, add_paths, documents_and_modules
-from rfckit.cli.reporting import add_to_job_summary
+from rfckit.cli.reporting import add_language, add_to_job_summary
 from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
 from rfckit.examples.plan import Options
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--against", choices=("reference", "shipped"), help="what stands at the proposed names (default: reference)")
     add("--update", action="store_true", help="rewrite the expected output where it failed")
     add_jobs(parser)
+    add_language(parser)
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
     add("--verbose", "-v", action="store_true", help="list every example, however many there are")
     add("--save", type=Path, metavar="FILE", help="also save the report, with plots, for the site or for --merge")
@@ -61,7 +62,7 @@ def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     errors: list[str] = []
     only_modules = options.module and not options.paths
     paths = [] if only_modules else documents_and_modules(options.paths, project, KINDS, errors)
-    how = Options(options.against or "reference", plots=options.save is not None)
+    how = Options(options.against or "reference", plots=options.save is not None, language=options.lang)
     report = run_files(
         paths, project, options.device, modules=options.module, options=how, jobs=options.jobs, update=options.update
     )
@@ -78,9 +79,9 @@ def _print(report: ExampleReport, options: argparse.Namespace) -> None:
     if options.format == "json":
         print(REPORT.encode(report).decode(), end="")
     elif options.format == "markdown":
-        print(markdown.render_examples(report))
+        print(markdown.render_examples(report, options.lang))
     else:
-        print(examples_text(report, every_row=options.verbose), end="")
+        print(examples_text(report, options.lang, every_row=options.verbose), end="")
     if options.format == "github":
-        print(github.render_examples(report))
-        add_to_job_summary(markdown.render_examples(report))
+        print(github.render_examples(report, options.lang))
+        add_to_job_summary(markdown.render_examples(report, options.lang))

@@ -9,6 +9,7 @@ from rfckit.analysis.code.markers import MARKERS
 from rfckit.analysis.code.traits import PROMPT
 from rfckit.examples.model import Example, ExampleContext, ExampleKind, OutputBlock
 from rfckit.examples.pages import groups_of, on_one_page
+from rfckit.reasons import Reason, because
 from rfckit.settings.doctest import Style
 from rfckit.spelling import closest
 
@@ -27,9 +28,9 @@ def examples_of(analysis: Analysis) -> list[Example]:
         skip = _why_skipped(block, style, has_output=block in outputs, in_proposal=bool(analysis.proposal.names))
         previous = examples[-1] if examples and "continue" in block.markers and style == "default" else None
         if previous and previous.skip and not skip:
-            skip = "continues a block that is skipped"
+            skip = because("continues-skipped")
         example = Example(analysis.source, block.code.span, block.code.body, _kind(block, style), len(examples), skip)
-        expected = tuple(OutputBlock(each.code.body, each.directive) for each in outputs.get(block, ()))
+        expected = tuple(OutputBlock(output.code.body, output.directive) for output in outputs.get(block, ()))
         example = replace(example, context=context, continues=previous, directive=block.directive, outputs=expected)
         examples.append(replace(example, problem=_misspelt_marker(block)))
     return on_one_page(examples, style)
@@ -62,26 +63,31 @@ def _is_prompted(block: CodeBlock) -> bool:
     return bool(PROMPT.search(block.code.body.text)) and block.directive.name != "testcode"
 
 
-def _why_skipped(block: CodeBlock, style: Style, *, has_output: bool, in_proposal: bool) -> str:
-    directive = block.directive.name
+def _why_skipped(block: CodeBlock, style: Style, *, has_output: bool, in_proposal: bool) -> Reason | None:
     if "skip" in block.markers:
-        return f"marked skip: {block.markers['skip']}" if block.markers["skip"] else "marked skip"
+        why = block.markers["skip"]
+        return because("marked-skip-because", why=why) if why else because("marked-skip")
     if block.is_marked_to_run or has_output:
-        return ""
-    if directive == "testoutput":
-        return "a testoutput without a testcode above it"
+        return None
+    if block.directive.name == "testoutput":
+        return because("output-without-test")
     if block.why_quotation and (style == "default" or in_proposal):
         return block.why_quotation
+    return _why_style_skips(block, style)
+
+
+def _why_style_skips(block: CodeBlock, style: Style) -> Reason | None:
+    directive = block.directive.name
     if style == "scipy":
-        return "" if _is_prompted(block) or block.role == "session" else "scipy_doctest runs only sessions"
+        return None if _is_prompted(block) or block.role == "session" else because("not-a-session")
     if block.placement != "block":
-        return "in a comment" if block.placement == "comment" else "outside a code block"
+        return because("in-a-comment") if block.placement == "comment" else because("outside-a-block")
     if style == "sphinx":
         is_test = directive in ("doctest", *_SPHINX_SCRIPTS) or _is_doctest_block(block)
-        return "" if is_test else "Sphinx runs only doctest blocks and its test directives"
+        return None if is_test else because("not-a-sphinx-test")
     if directive in ("testsetup", "testcleanup"):
-        return f'a {directive}, which `style = "sphinx"` runs'
-    return block.why_sketch if block.role == "sketch" else ""
+        return because("needs-sphinx-style", directive=directive)
+    return block.why_sketch if block.role == "sketch" else None
 
 
 def _is_doctest_block(block: CodeBlock) -> bool:
@@ -89,9 +95,10 @@ def _is_doctest_block(block: CodeBlock) -> bool:
     return block.code.language == "pycon" and not block.code.fence and not block.directive.name
 
 
-def _misspelt_marker(block: CodeBlock) -> str:
+def _misspelt_marker(block: CodeBlock) -> Reason | None:
     """A word that is close to none of ours is left alone, since a plug-in may have markers of its own."""
     for word in sorted(block.markers.keys() - MARKERS):
-        if meant := closest(word, MARKERS) or next((each for each in MARKERS if sorted(each) == sorted(word)), None):
-            return f"unknown marker `{word}`; did you mean `{meant}`?"
-    return ""
+        anagrams = (marker for marker in MARKERS if sorted(marker) == sorted(word))
+        if meant := closest(word, MARKERS) or next(anagrams, None):
+            return because("unknown-marker", marker=word, meant=meant)
+    return None

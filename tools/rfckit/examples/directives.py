@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from rfckit.examples.requirements import is_met, why_malformed
+from rfckit.reasons import Reason, because
 from rfckit.spelling import slips
 
 _OPENING = re.compile(r"#\s*(?:x?doctest\s*:|x?doc:(?=\s*[+-](?-i:[A-Z]{2})))\s*", re.IGNORECASE)
@@ -27,9 +28,9 @@ _KNOWN = _FLAGS | {"SKIP", "REQUIRES", "TIMEOUT", "SOLO"}
 class Malformed(Exception):
     """The example cannot be read."""
 
-    def __init__(self, reason: str, line: int) -> None:
+    def __init__(self, reason: Reason, line: int) -> None:
         super().__init__(reason)
-        self.line = line
+        self.reason, self.line = reason, line
 
 
 class DoctestDirective(NamedTuple):
@@ -41,7 +42,7 @@ class DoctestDirective(NamedTuple):
 class State(NamedTuple):
     """What the directives so far have asked for."""
 
-    skip: str = ""
+    skip: str = ""  # the directive, with its argument
     requirements: tuple[str, ...] = ()
     flags: frozenset[str] = frozenset({"ELLIPSIS"})
 
@@ -52,20 +53,21 @@ class State(NamedTuple):
                 skip = (f"+SKIP: {argument}" if argument else "+SKIP") if on else ""
             elif name == "REQUIRES":
                 named = tuple(filter(None, re.sub(r"""[\s'"]""", "", argument).split(",")))
-                kept = tuple(each for each in requirements if named and each not in named)
+                kept = tuple(earlier for earlier in requirements if named and earlier not in named)
                 requirements = requirements + named if on else kept
             elif name in _FLAGS:
                 flags = flags | {name} if on else flags - {name}
         return State(skip, requirements, flags)
 
-    def why_skipped(self, capabilities: Collection[str], line: int) -> str:
-        """Why a statement at `line` is not run, or "". A requirement that looks misspelt raises `Malformed`."""
+    def why_skipped(self, capabilities: Collection[str], line: int) -> Reason | None:
+        """Why a statement at `line` is not run. A requirement that looks misspelt raises `Malformed`."""
         if self.skip or "SKIPBLOCK" in self.flags:
-            return self.skip or "+SKIPBLOCK"
-        unmet = [each for each in self.requirements if not is_met(each, capabilities)]
-        if fault := next(filter(None, (why_malformed(each, capabilities) for each in unmet)), None):
-            raise Malformed(fault, line)
-        return f"requires {', '.join(unmet)}" if unmet else ""
+            return because("directive-skips", directive=self.skip or "+SKIPBLOCK")
+        unmet = [requirement for requirement in self.requirements if not is_met(requirement, capabilities)]
+        for requirement in unmet:
+            if fault := why_malformed(requirement, capabilities):
+                raise Malformed(fault, line)
+        return because("requires", requirements=", ".join(unmet)) if unmet else None
 
 
 def read_directives(code: str, line: int) -> list[DoctestDirective]:
@@ -77,7 +79,7 @@ def read_directives(code: str, line: int) -> list[DoctestDirective]:
             found += read_options(comment[opening.end() :], line + row, in_comment=True)
         near = None if openings else _NEAR_OPENING.search(comment)
         if near and slips(near[1].lower().removeprefix("x"), "doctest") is not None:
-            raise Malformed(f"a misspelt directive; write `# doctest: +{near[2]}`", line + row)
+            raise Malformed(because("misspelt-directive", name=near[2]), line + row)
     return found
 
 
@@ -96,7 +98,7 @@ def read_options(text: str, line: int, *, in_comment: bool = False) -> list[Doct
     rest = text[position:].partition("#")[0].strip()
     # Words may explain a directive, but one in capitals, or one after a sign, was meant as another directive.
     if re.match(r"[A-Z_]{4,}\b|[^\w\s]*[+＋]|-\w" if found else r"[^\w\s]*[+＋-]", rest):
-        raise Malformed(f"cannot read the directive `{rest}`; write it as `+NAME` or `-NAME`", line)
+        raise Malformed(because("unreadable-directive", text=rest), line)
     return found
 
 
@@ -112,15 +114,16 @@ def comments_of(code: str) -> Iterator[tuple[int, str]]:
 
 def _checked(directive: DoctestDirective, line: int) -> DoctestDirective:
     if directive.name not in _KNOWN:
-        close = difflib.get_close_matches(directive.name, _KNOWN, n=1)
-        raise Malformed(f"unknown directive {directive.name}" + (f"; did you mean {close[0]}?" if close else ""), line)
+        if close := difflib.get_close_matches(directive.name, _KNOWN, n=1):
+            raise Malformed(because("nearly-a-directive", name=directive.name, meant=close[0]), line)
+        raise Malformed(because("unknown-directive", name=directive.name), line)
     if directive.name == "REQUIRES" and directive.on and not directive.argument:
-        raise Malformed("+REQUIRES needs a requirement, as in +REQUIRES(env:GPU)", line)
+        raise Malformed(because("requirement-missing"), line)
     if directive.name == "TIMEOUT" and directive.on:
         try:
             seconds = float(directive.argument)
         except ValueError:
             seconds = 0
         if not 0 < seconds < math.inf:
-            raise Malformed("+TIMEOUT needs a number of seconds, as in +TIMEOUT(60)", line)
+            raise Malformed(because("seconds-missing"), line)
     return directive

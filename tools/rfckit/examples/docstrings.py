@@ -17,27 +17,28 @@ from rfckit.documents.excerpt import Excerpt, excerpt_of, joined
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.examples.model import Example
+from rfckit.reasons import Reason, because
 
 _BLOCK_OPENING = re.compile(r"(\s*)\.\. +(?:code-block|code|sourcecode) *::\s*(\S*)")
 _FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*$")
 _QUOTES = re.compile(r"""([rRuU]?)("{3}|'{3}|"|')""")
 _ESCAPE = re.compile(r"(\\(?:N\{[^}]*\}|U\w{8}|u\w{4}|x\w\w|[0-7]{1,3}|.))", re.DOTALL)
 _MAY_HOLD_CODE = re.compile(r">>>|code(?:-block)? *::")
-_NO_PROMPTS, _NO_DOCSTRING = "a code-block without prompts", "in a string that is no docstring"
+_NO_PROMPTS, _NO_DOCSTRING = because("no-prompts"), because("not-a-docstring")
 
 
 class DocstringSession(NamedTuple):
     row: int  # how many rows of the docstring stand above it
     text: str  # from its first prompt on
     prose_margin: int  # see `Example`
-    skip: str
+    skip: Reason | None
 
 
 class _Literal(NamedTuple):
     line: int
     text: str
     written: Excerpt
-    skip: str
+    skip: Reason | None
 
 
 def sessions_of(docstring: str, style: str) -> Iterator[DocstringSession]:
@@ -57,7 +58,7 @@ def sessions_of(docstring: str, style: str) -> Iterator[DocstringSession]:
         if first == 0:  # it follows the opening quotes, and so lacks the indentation of the others
             session[0] = " " * min(map(_depth, filter(str.strip, rows[1:])), default=0) + session[0].lstrip()
         runs = not language or language in PYTHON_LANGUAGES or style == "scipy"
-        skip = "" if runs else f"not labelled as Python: it is `{language}`"
+        skip = None if runs else because("labelled-otherwise", language=language)
         yield DocstringSession(first, "\n".join(session).rstrip(), margin, skip)
     yield from unprompted
 
@@ -119,7 +120,7 @@ def examples_inside(block: Example) -> Iterator[Example]:
             yield replace(example, context=block.context, continues=block if block.kind == "script" else None)
 
 
-def _strings(tree: ast.Module) -> list[tuple[ast.Constant, str]]:
+def _strings(tree: ast.Module) -> list[tuple[ast.Constant, Reason | None]]:
     """The strings that may hold code, each with the reason why it is not run: first the docstrings, then the others.
 
     What is assigned to `__doc__` or stands in `__test__` runs, as it does under doctest.
@@ -127,7 +128,7 @@ def _strings(tree: ast.Module) -> list[tuple[ast.Constant, str]]:
     docstrings, assigned, strings = set(), set(), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            docstrings |= {each.value for each in node.body[:1] if isinstance(each, ast.Expr)}
+            docstrings |= {first.value for first in node.body[:1] if isinstance(first, ast.Expr)}
         elif isinstance(node, ast.Assign):
             name = getattr(node.targets[0], "attr", "") or getattr(node.targets[0], "id", "")
             if name in ("__doc__", "__test__"):
@@ -136,7 +137,9 @@ def _strings(tree: ast.Module) -> list[tuple[ast.Constant, str]]:
             strings.append(node)
     strings.sort(key=lambda node: (node not in docstrings, node.lineno))
     run = docstrings | assigned
-    return [(node, "" if node in run else _NO_DOCSTRING) for node in strings if node in run or "\n" in str(node.value)]
+    return [
+        (node, None if node in run else _NO_DOCSTRING) for node in strings if node in run or "\n" in str(node.value)
+    ]
 
 
 def _in_literal(source: Source, literal: _Literal, style: str) -> Iterator[Example]:
@@ -146,7 +149,7 @@ def _in_literal(source: Source, literal: _Literal, style: str) -> Iterator[Examp
             example = _example(source, _located(session, value), session, editable=True)
         else:  # several strings that Python joins
             example = example_at_line(source, session, literal.line + session.row)
-        yield replace(example, skip=example.skip or literal.skip)
+        yield replace(example, skip=example.skip or literal.skip, has_escapes=literal.written.text[:1] not in "rR")
 
 
 def _value_of(literal: Excerpt) -> Excerpt:

@@ -3,8 +3,9 @@
 import base64
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies, RecordingTree
@@ -16,10 +17,13 @@ from rfckit.examples.directives import Malformed
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
 from rfckit.examples.plan import Options, Plan, make_job, plan_example
+from rfckit.examples.remote.protocol import BlockEnd, Event, Failure, Start
+from rfckit.examples.restarting import run_with_restarts
 from rfckit.examples.results import STATUS_RANK, Result
-from rfckit.examples.review import Event, Review, failure_of, review_steps, tail, uses_of_lacking, why_stopped
+from rfckit.examples.review import Review, failed, review_steps, tail, uses_of_lacking, why_stopped
 from rfckit.examples.variation import Reruns, split_events
 from rfckit.project import Project
+from rfckit.reasons import Reason, because
 from rfckit.workers.model import Job, Outcome
 from rfckit.workers.worker import Worker
 
@@ -29,12 +33,15 @@ class ExampleVerdict(NamedTuple):
     mismatches: tuple[Mismatch, ...] = ()
 
 
-class _Seen(NamedTuple):
-    """How an example ended, with the other fields of its result."""
+class _Judged(NamedTuple):
+    """One run of one example. An example in several of Sphinx's groups runs once in each."""
 
-    index: int  # type: ignore[assignment]
+    example: Example
     review: Review
-    fields: dict[str, Any] = {}  # noqa: RUF012 - never changed
+    dependencies: Dependencies = Dependencies()
+    seconds: float = 0
+    output: str = ""
+    plots: tuple[str, ...] = ()
 
 
 class Prepared(NamedTuple):
@@ -42,7 +49,7 @@ class Prepared(NamedTuple):
 
     examples: Sequence[Example]
     plans: list[Plan]  # what the process runs: also the rest of the page, or the blocks that the example continues
-    settled: list[_Seen]  # without running
+    not_run: list[_Judged]  # skipped, or failed without running
 
 
 class ExampleJudge(NamedTuple):
@@ -56,123 +63,131 @@ class ExampleJudge(NamedTuple):
 
     def prepare(self, examples: Sequence[Example]) -> Prepared:
         subject = examples[0]
-        return Prepared(examples, *(self._on_page(subject) if subject.page else self._alone(subject)))
+        return Prepared(examples, *(self._prepare_page(subject) if subject.page else self._prepare_alone(subject)))
 
     def job(self, prepared: Prepared) -> Job:
         return make_job(prepared.plans, prepared.examples[0], self.worker.device, self.project, self.options)
 
     def run(self, prepared: Prepared) -> list[ExampleVerdict]:
-        """A block that ends its page's process is left out of the next run, so that those below it get to run."""
-        all_seen = list(prepared.settled)
-        reported: set[tuple[str, int]] = set()
-        while plans := prepared.plans:
-            job = self.job(prepared)
-            seen = list(self._seen_in(self.worker.run(job), prepared, Reruns(job, self.worker)))
-            keys = [(plan.group, plan.example.index) for plan in plans[: len(seen)]]
-            all_seen += [each for key, each in zip(keys, seen, strict=True) if key not in reported]
-            reported.update(keys)
-            is_cut = prepared.examples[0].page and len(seen) < len(plans)
-            prepared = prepared._replace(plans=[*plans[: len(seen) - 1], *plans[len(seen) :]] if is_cut else [])
-        return self._worst(prepared.examples, all_seen)
+        def run_once(plans: list[Plan]) -> list[_Judged]:
+            job = self.job(part := prepared._replace(plans=plans))
+            return list(self._judge(self.worker.run(job), part, Reruns(job, self.worker)))
+
+        if prepared.examples[0].page:
+            return self._verdicts(prepared, run_with_restarts(prepared.plans, run_once, replays=True))
+        return self._verdicts(prepared, run_once(prepared.plans) if prepared.plans else [])
 
     def verdicts_unless_failed(self, prepared: Prepared, outcome: Outcome) -> list[ExampleVerdict] | None:
         """The verdicts from an outcome of its job, or None if anything failed in it."""
-        seen = list(self._seen_in(outcome, prepared, None))
-        has_failed = any(each.review.status == "failed" for each in seen)
-        return None if has_failed else self._worst(prepared.examples, [*prepared.settled, *seen])
+        runs = list(self._judge(outcome, prepared, None))
+        return None if any(run.review.status == "failed" for run in runs) else self._verdicts(prepared, runs)
 
-    def _worst(self, examples: Sequence[Example], all_seen: list[_Seen]) -> list[ExampleVerdict]:
-        worst: dict[int, _Seen] = {}
-        for seen in all_seen:
-            # An example in several groups runs once in each.
-            worst[seen.index] = max(worst.get(seen.index, seen), seen, key=lambda each: STATUS_RANK[each.review.status])
-        return [self._verdict(example, worst[example.index]) for example in examples]
+    def _verdicts(self, prepared: Prepared, runs: list[_Judged]) -> list[ExampleVerdict]:
+        worst: dict[int, _Judged] = {}
+        for run in (*prepared.not_run, *runs):
+            earlier = worst.setdefault(run.example.index, run)
+            worst[run.example.index] = max(earlier, run, key=lambda judged: STATUS_RANK[judged.review.status])
+        return [self._verdict(example, worst[example.index]) for example in prepared.examples]
 
-    def _verdict(self, example: Example, seen: _Seen) -> ExampleVerdict:
-        status, reason, line, detail, mismatches = seen.review
-        path, device = display_path(example.source.path), self.worker.device.name
-        result = Result(path, example.line, device, status, reason, example.name, example.index, example.digest)
-        return ExampleVerdict(replace(result, failure_line=line, detail=detail, **seen.fields), mismatches)
+    def _verdict(self, example: Example, run: _Judged) -> ExampleVerdict:
+        review, path = run.review, display_path(example.source.path)
+        result = replace(
+            Result(path, example.line, self.worker.device.name, "passed").with_status(review.status, review.reason),
+            name=example.name,
+            index=example.index,
+            digest=example.digest,
+            failure_line=review.line,
+            detail=review.traceback,
+            output=run.output,
+            seconds=round(run.seconds, 3),
+            plots=tuple(map(base64.b64decode, run.plots)),
+            dependencies=run.dependencies,
+        )
+        return ExampleVerdict(result.with_notes(*review.notes), review.mismatches)
 
-    def _alone(self, example: Example) -> tuple[list[Plan], list[_Seen]]:
+    def _prepare_alone(self, example: Example) -> tuple[list[Plan], list[_Judged]]:
         if example.kind == "implementation" and self.options.against == "shipped" and not example.skip:
-            return [], [_Seen(example.index, Review("skipped", "the reference implementation is left out"))]
+            return [], [_Judged(example, Review("skipped", because("reference-left-out")))]
         plans = self._plans(example.chain, example)
-        refusals = (each if isinstance(each, Review) else Review("skipped", each.skip) for each in plans[::-1])
-        if refusal := next((each for each in refusals if each.reason), None):
-            return [], [_Seen(example.index, refusal)]
+        refusals = (plan if isinstance(plan, Review) else Review("skipped", plan.skip) for plan in plans[::-1])
+        if refusal := next((review for review in refusals if review.reason), None):
+            return [], [_Judged(example, refusal)]
         return [plan for plan in plans if isinstance(plan, Plan)], []
 
-    def _on_page(self, subject: Example) -> tuple[list[Plan], list[_Seen]]:
-        members = [
-            (name, each) for name, group in (subject.page.groups if subject.page else {}).items() for each in group
-        ]
-        plans, settled = [], []
-        for (name, member), plan in zip(members, self._plans([each for _, each in members], subject), strict=True):
+    def _prepare_page(self, subject: Example) -> tuple[list[Plan], list[_Judged]]:
+        groups = subject.page.groups if subject.page else {}
+        members = [(name, member) for name, group in groups.items() for member in group]
+        planned = self._plans([member for _, member in members], subject)
+        plans, not_run = [], []
+        for (name, member), plan in zip(members, planned, strict=True):
             if isinstance(plan, Review):
-                settled.append(_Seen(member.index, plan))
+                not_run.append(_Judged(member, plan))
             elif plan.steps:
                 plans.append(plan._replace(group=name))
             else:
-                settled.append(_Seen(member.index, Review("skipped", plan.skip)))
-        return plans, settled
+                not_run.append(_Judged(member, Review("skipped", plan.skip)))
+        return plans, not_run
 
     def _plans(self, examples: Sequence[Example], subject: Example) -> list[Plan | Review]:
         """For each example its plan, or the reason why it fails without running."""
         answers = evaluate_conditions(examples, self.worker, self.project)
         skipping = {condition for condition, answer in answers.items() if answer is True}
-        problem = subject.context.implementation.problem if self.options.against == "reference" else ""
+        unreadable = subject.context.implementation.cause if self.options.against == "reference" else ""
         plans: list[Plan | Review] = []
         for example in examples:
             try:
-                if unknown := [each for each in all_conditions(example) if isinstance(answers[each], str)]:
-                    raise Malformed(f"cannot evaluate `:{unknown[0]}`: {answers[unknown[0]]}", example.line)
+                for condition in all_conditions(example):
+                    if isinstance(answer := answers[condition], Reason):
+                        raise Malformed(answer, example.line)
                 plan = plan_example(example, self.worker.device, self.project, skipping)
-                if problem and not plan.skip:
-                    raise Malformed(f"cannot read the reference implementation: {problem}", example.line)
+                if unreadable and not plan.skip:
+                    raise Malformed(because("reference-unreadable", cause=unreadable), example.line)
                 plans.append(plan)
             except Malformed as malformed:
-                plans.append(Review("failed", str(malformed), malformed.line))
+                plans.append(Review("failed", malformed.reason, malformed.line))
         return plans
 
-    def _seen_in(self, outcome: Outcome, prepared: Prepared, reruns: Reruns | None) -> Iterator[_Seen]:
+    def _judge(self, outcome: Outcome, prepared: Prepared, reruns: Reruns | None) -> Iterator[_Judged]:
         """On a page, one for each plan up to the one that ended the process. Otherwise one, for the example."""
         subject, plans = prepared.examples[0], prepared.plans
-        fields = {"dependencies": self._dependencies(subject, outcome), "seconds": round(outcome.seconds, 3)}
-        start = outcome.values[0] if outcome.values else {}
-        if "unusable" in start:
-            raise RfckitError(f"device {self.worker.device.name}: {start['unusable']}")
-        if "error" in start or not outcome.values:
-            failure = failure_of(start["error"], start["while"]) if start else _fault(outcome, plans[0], None)
-            yield from (_Seen(plan.example.index, failure, fields) for plan in (plans if subject.page else plans[-1:]))
+        whole = _Judged(subject, Review(), self._dependencies(subject, outcome), outcome.seconds)
+        start = self._start_of(outcome)
+        if no_start := failed(start.failure) if start.failure else not outcome.values and _ending(outcome, plans[0]):
+            examples = [plan.example for plan in plans] if subject.page else [subject]
+            yield from (whole._replace(example=example, review=no_start) for example in examples)
             return
-        blocks = split_events(outcome)
-        for number, (plan, (events, end)) in enumerate(zip(plans, blocks, strict=False)):
-            is_cut = outcome.fault and (end is None or number == len(plans) - 1)
-            fault = _fault(outcome, plan, len(events)) if is_cut else None
-            if not subject.page and number < len(plans) - 1:
-                if stop := next(filter(None, map(why_stopped, plan.steps, events)), fault):
-                    lead = "the block that it continues " * (stop.status == "failed")
-                    yield _Seen(subject.index, stop._replace(reason=f"{lead}{stop.reason}"), fields)
+        for number, (plan, (events, last)) in enumerate(zip(plans, split_events(outcome), strict=False)):
+            is_last = number == len(plans) - 1
+            ending = _ending(outcome, plan, len(events)) if last is None or is_last else None
+            if not subject.page and not is_last:
+                if stop := _why_continued_block_stopped(plan, events, ending):
+                    yield whole._replace(review=stop)
                     return
                 continue
-            used = plan.steps if subject.page else [step for each in plans for step in each.steps]
-            review = next(uses_of_lacking(used, start["lacking"]), None) or self._review(plan, events, end, fault)
+            used = plan.steps if subject.page else [step for earlier in plans for step in earlier.steps]
+            review = next(uses_of_lacking(used, start.lacking), None) or self._review(plan, events, last, ending)
             if review.status == "failed" and outcome.refused and not (subject.page and review.mismatches):
-                review = review._replace(
-                    reason=f"was refused a connection to {outcome.refused[0]} (see `allow-network`)"
-                )
-            elif reruns and (review.mismatches or (review.reason or "").startswith("raised AssertionError")):
-                review = review._replace(reason=f"{review.reason}{reruns.remark(number, plan, events, review)}")
-            yield _Seen(plan.example.index, review, fields | _shown(plan, events, end or {}, timed=bool(subject.page)))
-            if fault:
+                review = review._replace(reason=because("connection-refused", host=outcome.refused[0]))
+            elif reruns and _may_be_chance(review, events):
+                review = review._replace(reason=reruns.explain(number, plan, events, review))
+            yield _with_output(whole._replace(example=plan.example, review=review), events, last.end if last else None)
+            if ending:
                 return
 
-    def _review(self, plan: Plan, events: list[Event], end: Event | None, fault: Review | None) -> Review:
-        if end and end.get("left_out"):
-            return Review("skipped", "the testsetup of its group failed")
-        late = why_stopped(plan.steps[-1], end) if end and plan.steps else None  # a thread or a child, at the end
-        review = review_steps(plan, events, self.project.settings.doctest, late or fault)
+    def _start_of(self, outcome: Outcome) -> Start:
+        start = msgspec.convert(outcome.values[0], Start) if outcome.values else Start()
+        if start.missing_tool:
+            raise RfckitError(
+                f'device {self.worker.device.name}: style = "scipy" needs scipy-doctest ({start.missing_tool}); '
+                "run `pip install scipy-doctest`"
+            )
+        return start
+
+    def _review(self, plan: Plan, events: list[Event], last: Event | None, ending: Review | None) -> Review:
+        if last and last.end and last.end.left_out:
+            return Review("skipped", because("testsetup-failed"))
+        late = why_stopped(plan.steps[-1], last) if last and plan.steps else None  # a thread or a child, at the end
+        review = review_steps(plan, events, self.project.settings.doctest, late or ending)
         return Review("skipped", plan.skip) if plan.skip and review.status == "passed" else review
 
     def _dependencies(self, example: Example, outcome: Outcome) -> Dependencies:
@@ -183,15 +198,31 @@ class ExampleJudge(NamedTuple):
         return tree.record(self.project.settings.doctest.deciding(), {package: version} if version else {})
 
 
-def _fault(outcome: Outcome, plan: Plan, steps_done: int | None) -> Review:
-    reason = (outcome.fault or "").partition("\n")[0]
-    reason = f"timed out after {plan.seconds:g} s" if reason == "crashed with SIGALRM" else reason
+def _ending(outcome: Outcome, plan: Plan, steps_done: int | None = None) -> Review | None:
+    """The failure, if the process ended before its job did."""
+    if (reason := outcome.ending) is None:
+        return None
+    if reason == because("job-crashed", signal="SIGALRM"):  # the timer of one block on a page
+        reason = because("job-timed-out", seconds=f"{plan.seconds:g}")
     line = plan.steps[steps_done].line if steps_done is not None and steps_done < len(plan.steps) else None
-    return Review("failed", reason, line, outcome.output.strip())
+    return failed(Failure(reason, outcome.output.strip()), line)
 
 
-def _shown(plan: Plan, events: list[Event], end: Event, *, timed: bool) -> dict[str, Any]:
+def _why_continued_block_stopped(plan: Plan, events: list[Event], ending: Review | None) -> Review | None:
+    stop = next(filter(None, map(why_stopped, plan.steps, events)), ending)
+    if stop and stop.status == "failed":
+        return stop._replace(reason=because("continued-block-failed", reason=stop.reason))
+    return stop
+
+
+def _may_be_chance(review: Review, events: list[Event]) -> bool:
+    """Whether it is a wrong output or a failed assertion, which random numbers can cause."""
+    asserted = any(event.error and event.error.type == "AssertionError" for event in events)
+    return bool(review.mismatches or (asserted and review.reason and review.reason.code == "example-raised"))
+
+
+def _with_output(run: _Judged, events: list[Event], end: BlockEnd | None) -> _Judged:
     """What the site shows below an example. A session's output is already in it."""
-    output = tail("".join(event["printed"] for event in events)) if plan.example.kind == "script" else ""
-    fields = {"output": output, "plots": tuple(map(base64.b64decode, end.get("plots", ())))}
-    return fields | ({"seconds": round(end["seconds"], 3)} if timed and "seconds" in end else {})
+    if run.example.kind == "script":
+        run = run._replace(output=tail("".join(event.printed for event in events)))
+    return run._replace(plots=end.plots, seconds=end.seconds if run.example.page else run.seconds) if end else run

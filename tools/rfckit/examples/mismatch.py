@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rfckit.examples.compare import Difference, Tolerance, first_difference
 from rfckit.examples.steps import Step, looks_like_output
 from rfckit.examples.tokens import Token, read_tokens
+from rfckit.reasons import Reason, because
 from rfckit.width import cells
 
 _HEADER = "Traceback (most recent call last):"
@@ -34,23 +35,26 @@ class Mismatch(NamedTuple):
     difference: Difference
 
     @property
-    def reason(self) -> str:
+    def reason(self) -> Reason:
         if expects_exception(self.step) and _HEADER not in self.got:
-            return f"expected {_shown(exception_of(self.step.want or ''))}, but nothing was raised"
+            return because("output-lacks-exception", want=_shown(exception_of(self.step.want or "")))
         if not any(token.text.strip() for token in self.difference):
-            return "the output differs in its spaces or blank lines"
-        want, got = (_shown(token.text) if token.text else "" for token in self.difference)
-        return f"expected {want or 'nothing more'}, got {got or ('nothing more' if self.got.strip() else 'no output')}"
+            return because("output-spacing-differs")
+        want, got = (_shown(token.text) if token.text else because("output-end") for token in self.difference)
+        return because("output-differs", want=want, got=got if self.got.strip() else because("output-none"))
 
     @property
-    def detail(self) -> str:
-        first, *others = self.step.code.rstrip().split("\n")
-        lines = [f">>> {first}", *(f"... {line}" for line in others)]
-        for title, text, token in zip(("Expected:", "Got:"), (self.want, self.got), self.difference, strict=True):
-            lines += [title, *(f"    {line}".rstrip() for line in _pointed(text, token))]
+    def note(self) -> Reason:
+        """The statement, and both outputs with carets under the first difference."""
+        code = ">>> " + self.step.code.rstrip().replace("\n", "\n... ")
+        want, got = (
+            "\n".join(f"    {line}".rstrip() for line in _pointed(text, token))
+            for text, token in zip((self.want, self.got), self.difference, strict=True)
+        )
+        comparison = because("output-comparison", code=code, want=want, got=got)
         if not self.difference.got.text and self.want[: self.difference.want.start].rstrip(" ").endswith("\n\n"):
-            lines.append("Text in a session is read as output. Begin a note with `# `.")
-        return "\n".join(lines)
+            return because("output-may-be-a-note", comparison=comparison)
+        return comparison
 
 
 def expects_exception(step: Step) -> bool:
@@ -73,7 +77,7 @@ def check_step(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch
     wants = dict.fromkeys([want, f"{want}\n{step.prose}".rstrip(), COMMENT.sub("", want)])
     gots = _candidates(observed, len(read_tokens(want)))
     for got in gots:
-        if any(first_difference(each, got, tolerance, flags) is None for each in wants):
+        if any(first_difference(reading, got, tolerance, flags) is None for reading in wants):
             return None
     uncommented = want if COMMENT.search(gots[0]) else COMMENT.sub("", want)
     difference = first_difference(uncommented, gots[0], tolerance, flags)
@@ -87,7 +91,7 @@ def explain(step: Step, observed: Observed, style: str) -> Mismatch:
         want, got = f"{_HEADER}\n{exception_of(want)}", f"{_HEADER}\n{observed.exception}"
     tolerance = Tolerance(1e-2, 1e-8) if style == "scipy" else Tolerance(0, 0)
     # SciPy's checker reads `np.float64(1.5)` as 1.5. The rest is blanked, so that tokens keep their places.
-    bare = [_NUMPY_SCALAR.sub(lambda it: f"{it[1]} ".rjust(len(it[0])), text) for text in (want, got)]
+    bare = [_NUMPY_SCALAR.sub(lambda scalar: f"{scalar[1]} ".rjust(len(scalar[0])), text) for text in (want, got)]
     near = bare if style == "scipy" else [want, got]
     difference = first_difference(near[0], near[1], tolerance, step.state.flags) or first_difference(
         want, got, tolerance, ["EXACT"]
@@ -136,8 +140,8 @@ def exception_type(summary: str) -> str:
     return _QUALIFIER.sub("", re.split(r"[:\s]", summary)[0])
 
 
-def _shown(text: str) -> str:
-    return f"`{textwrap.shorten(text, 80, placeholder='…')}`" if text.strip() else "other spacing"
+def _shown(text: str) -> Reason | str:
+    return f"`{textwrap.shorten(text, 80, placeholder='…')}`" if text.strip() else because("output-other-spacing")
 
 
 def _pointed(text: str, token: Token) -> list[str]:

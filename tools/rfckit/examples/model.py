@@ -10,6 +10,8 @@ from rfckit.analysis.code.directives import CodeDirective
 from rfckit.analysis.implementation import Implementation
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, Span
+from rfckit.reasons import Reason
+from rfckit.reports.words import said
 
 ExampleKind = Literal["session", "script", "implementation"]
 
@@ -43,12 +45,13 @@ class Example:
     code: Excerpt
     kind: ExampleKind
     index: int = 0  # among the examples of its document or docstring, from 0
-    skip: str = ""  # why it is not run
+    skip: Reason | None = None  # why it is not run
     name: str = ""  # of the object, for an example in a docstring
     context: ExampleContext = ExampleContext()  # noqa: RUF009 - immutable
     continues: "Example | None" = None
     editable: bool = True  # whether `--update` may write to its file
-    problem: str = ""  # why it fails without being run
+    has_escapes: bool = False  # it stands in a string that is not raw, where a backslash is written twice
+    problem: Reason | None = None  # why it fails without being run
     directive: CodeDirective = field(default_factory=CodeDirective)  # that holds it
     outputs: tuple[OutputBlock, ...] = ()  # of which the last that is not skipped counts
     prose_margin: int = 0  # in a docstring, text after a blank line is prose if it is indented less than this
@@ -71,12 +74,13 @@ class Example:
     @property
     def digest(self) -> str:
         """Changes with the texts that decide the verdict, and not when the example only moves. Reports store it."""
-        texts = [self.skip, *(each.code.text for each in self.chain)]
-        texts += [each.text for each in self.context.implementation.parts]
+        skip, problem = (said(reason or "", "en") for reason in (self.skip, self.problem))
+        texts = [skip, *(example.code.text for example in self.chain)]
+        texts += [part.text for part in self.context.implementation.parts]
         texts += [output.text.text for output in self.outputs]
         directives = (self.directive, *(output.directive for output in self.outputs))
-        texts += [each.options[name] for each in directives for name in _DECIDING_OPTIONS if name in each.options]
-        return digest_of([*texts, *filter(None, (self.preceding, self.problem))])
+        texts += [options[name] for _, _, options in directives for name in _DECIDING_OPTIONS if name in options]
+        return digest_of([*texts, *filter(None, (self.preceding, problem))])
 
 
 _DECIDING_OPTIONS = ("options", "skipif", "pyversion")

@@ -1,18 +1,21 @@
 """The examples of an installed module, for `--module`."""
 
 import contextlib
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import msgspec
 
 from rfckit.documents.source import Source, read_source
 from rfckit.errors import RfckitError
-from rfckit.examples.docstrings import example_at_line, sessions_of
+from rfckit.examples.docstrings import DocstringSession, example_at_line, sessions_of
 from rfckit.examples.model import Example, ExampleContext
 from rfckit.examples.pages import on_one_page
 from rfckit.examples.plan import job_function
+from rfckit.examples.remote.protocol import Docstring, Docstrings, Raised
+from rfckit.reasons import because
 from rfckit.settings.doctest import Style
 from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
@@ -66,17 +69,13 @@ class ModuleReader:
         return self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHERING))
 
     def _examples(self, module: str, outcome: Outcome) -> list[Example]:
-        if outcome.fault:
-            raise RfckitError(f"{module}: cannot import it: {outcome.fault.removeprefix('raised ')}")
-        folders = [Path(folder) for folder in outcome.values[0]["folders"]]
-        examples: list[Example] = []
-        for found in outcome.values[1:]:
-            if "unimportable" in found:
-                cause = found["cause"].partition("\n")[0]
-                print(f"rfckit: {found['unimportable']} is left out: importing it raised {cause}", file=sys.stderr)
-            else:
-                examples += on_one_page(list(self._in_docstring(found, folders)), self._style)
-        return examples
+        if outcome.ending:
+            raise RfckitError(f"{module}: cannot import it: {outcome.ending.details.get('exception', outcome.fault)}")
+        docstrings = msgspec.convert(outcome.values[0], Docstrings)
+        folders = [Path(folder) for folder in docstrings.folders]
+        pages = (on_one_page(list(self._in_docstring(found, folders)), self._style) for found in docstrings.found)
+        examples = [example for page in pages for example in page]
+        return examples + [_not_imported(name, error) for name, error in docstrings.unimportable.items()]
 
     def examples_of_api(self, name: str) -> list[Example]:
         """Those of one function or class, whatever earlier calls gave. One that does not exist has none."""
@@ -86,25 +85,25 @@ class ModuleReader:
         except RfckitError:
             return []
 
-    def _in_docstring(self, found: dict[str, Any], folders: list[Path]) -> Iterator[Example]:
-        context = ExampleContext(module=found["module"])
-        for index, session in enumerate(sessions_of(found["text"], self._style)):
+    def _in_docstring(self, found: Docstring, folders: list[Path]) -> Iterator[Example]:
+        context = ExampleContext(module=found.module)
+        for index, session in enumerate(sessions_of(found.text, self._style)):
             source, line = self._locate(found, session.row, session.text, folders)
             if (key := (source.path, line, session.text)) not in self._seen:
                 self._seen.add(key)
-                yield replace(example_at_line(source, session, line), index=index, name=found["name"], context=context)
+                yield replace(example_at_line(source, session, line), index=index, name=found.name, context=context)
 
-    def _locate(self, found: dict[str, Any], row: int, session: str, folders: list[Path]) -> tuple[Source, int]:
-        own = self._read(Path(found["file"])) if found["file"] else None
-        if own and (line := own.line_of(found["text"], row, session)):
+    def _locate(self, found: Docstring, row: int, session: str, folders: list[Path]) -> tuple[Source, int]:
+        own = self._read(Path(found.file)) if found.file else None
+        if own and (line := own.line_of(found.text, row, session)):
             return own.source, line
         # A compiled function's docstring is attached from elsewhere: Paddle's from a file at the top of the package.
         for other in (self._read(path) for folder in folders for path in sorted(folder.glob("*docs*.py"))):
-            if line := other.line_of(found["text"], row, session):
+            if line := other.line_of(found.text, row, session):
                 return other.source, line
         if own and (line := own.nearest_line(session)):
             return own.source, line
-        return Source(Path(found["name"]), ""), row + 1
+        return Source(Path(found.name), ""), row + 1
 
     def _read(self, path: Path) -> _File:
         if path not in self._files:
@@ -113,6 +112,16 @@ class ModuleReader:
                 source = read_source(path)
             self._files[path] = _File(source, _bare(source.text))
         return self._files[path]
+
+
+def _not_imported(module: str, error: Raised) -> Example:
+    """Stands for the examples of a submodule. It is skipped if it needs another package, and otherwise fails."""
+    example = example_at_line(Source(Path(module), ""), DocstringSession(0, "", 0, None), 1)
+    reason = because("module-not-loaded", cause=error.summary.partition("\n")[0])
+    is_own = (error.missing_module or "").partition(".")[0] == module.partition(".")[0]
+    if error.type in ("ImportError", "ModuleNotFoundError") and not is_own:
+        return replace(example, name=module, skip=reason)
+    return replace(example, name=module, problem=reason)
 
 
 def _bare(text: str) -> str:

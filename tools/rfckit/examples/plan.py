@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rfckit.documents.source import display_path
 from rfckit.examples.directives import Malformed, read_directives
 from rfckit.examples.mismatch import exception_of, expects_exception
 from rfckit.examples.model import Example, digest_of
+from rfckit.examples.remote.protocol import Block, Request, Statement
 from rfckit.examples.results import Against
 from rfckit.examples.statuses import checked_statuses
 from rfckit.examples.steps import Step, conditions_of, read_program
+from rfckit.findings import Language
 from rfckit.project import Project
+from rfckit.reasons import Reason, because
 from rfckit.settings.doctest import Style
 from rfckit.workers.model import Device, Job, Limits
 from rfckit.workers.mounting import implementation_payload
@@ -22,6 +25,7 @@ _IMPORT = re.compile(r"(?:import|from) [^;\n]*\Z|from [\w.]+ import \(")
 class Options(NamedTuple):
     against: Against = "reference"
     plots: bool = False
+    language: Language = "en"  # of what is said on standard error meanwhile
 
 
 class Plan(NamedTuple):
@@ -30,7 +34,9 @@ class Plan(NamedTuple):
     example: Example
     steps: list[Step]
     seconds: float
-    skip: str = ""  # why it counts as skipped. On a shared page its imports still run, for the examples below
+    skip: Reason | None = (
+        None  # why it counts as skipped. On a shared page its imports still run, for the examples below
+    )
     group: str = ""
 
 
@@ -39,18 +45,20 @@ def plan_example(example: Example, device: Device, project: Project, skipping: C
     settings = project.settings.doctest
     if example.problem:
         raise Malformed(example.problem, example.line)
-    if skip := example.skip or next((each for each in conditions_of(example.directive) if each in skipping), ""):
+    conditions = (condition for condition in conditions_of(example.directive) if condition in skipping)
+    if skip := example.skip or next((because("directive-skips", directive=text) for text in conditions), None):
         return Plan(example, [], settings.timeout, skip)
     capabilities = _capabilities(device) | {name.upper() for name in settings.capabilities}
     program = read_program(example, settings.style, skipping)
     reasons = [step.state.why_skipped(capabilities, step.line) for step in program.steps]
     steps = [step for step, reason in zip(program.steps, reasons, strict=True) if not reason]
-    if broken := next((step for step in steps if step.problem), None):
-        raise Malformed(broken.problem, broken.line)
+    for step in steps:
+        if step.problem:
+            raise Malformed(step.problem, step.line)
     if any(reasons) and all(_IMPORT.match(step.code) and not step.want for step in steps):
         skip = next(filter(None, reasons))
     elif not steps and example.kind != "implementation":
-        skip = "a sketch: it holds only comments"
+        skip = because("sketch-only-comments")
     return Plan(example, steps, program.timeout or settings.timeout, skip)
 
 
@@ -60,23 +68,25 @@ def make_job(plans: Sequence[Plan], subject: Example, device: Device, project: P
     style = settings.style if subject.page else "default"
     parts = implementation.parts if options.against == "reference" else ()
     seed = digest_of(plan.example.digest for plan in plans) if subject.page else subject.digest
-    payload = {
+    request: Request = {
         "path": display_path(subject.source.path),
         "style": style,
         "setup": settings.setup,
         "blocks": [_block(plan, timed=bool(subject.page)) for plan in plans],
+        "is_page": subject.page is not None,
         "checked": checked_statuses([step for plan in plans for step in plan.steps]),
-        "proposed": implementation.names,
-        "implementations": [implementation_payload(each) for each in parts],
+        "proposed": list(implementation.names),
+        "implementations": [implementation_payload(part) for part in parts],
         "import_from": [str(folder.absolute()) for folder in (implementation.folder, module_root) if folder],
-        "import_names": project.profile.import_names,
+        "import_names": list(project.profile.import_names),
         "module": module,
         "seed": int(seed[:7], 16),
+        "shifts_stream": False,
         "plots": options.plots,
         "output_kib": settings.output_limit,
     }
     limits = Limits(sum(plan.seconds for plan in plans), settings.memory_limit, settings.output_limit)
-    return Job(job_function(style), payload, limits)
+    return Job(job_function(style), request, limits)
 
 
 def job_function(style: Style) -> str:
@@ -86,7 +96,7 @@ def job_function(style: Style) -> str:
 def runs_alone(example: Example) -> bool:
     try:
         rows = (row.lstrip(" \t>.") for row in example.code.text.split("\n") if "SOLO" in row)
-        return any(each.name == "SOLO" and each.on for row in rows for each in read_directives(row, example.line))
+        return any(name == "SOLO" and on for row in rows for name, on, _ in read_directives(row, example.line))
     except Malformed:
         return False  # planning it reports that
 
@@ -97,9 +107,8 @@ def _capabilities(device: Device) -> set[str]:
     return {"CPU", device.kind.upper(), *custom}
 
 
-def _block(plan: Plan, *, timed: bool) -> dict[str, Any]:
-    """On a page, each block has a time limit of its own."""
-    steps = [
+def _block(plan: Plan, *, timed: bool) -> Block:
+    steps: list[Statement] = [
         {
             "line": step.line,
             "code": step.code,

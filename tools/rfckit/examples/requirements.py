@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from rapidfuzz.distance import OSA
 
+from rfckit.reasons import Reason, because
 from rfckit.spelling import is_typing_slip
 
 # Capabilities that some machine has. Another name may be a project's own, so only one close to these is refused.
@@ -28,22 +29,21 @@ def is_met(requirement: str, capabilities: Collection[str]) -> bool:
     return requirement.lower() in (sys.platform, os.name, sys.implementation.name, "py3")
 
 
-def why_malformed(requirement: str, capabilities: Collection[str]) -> str:
-    """Why a requirement that is not met could be met nowhere, or "". It would skip its example for ever."""
+def why_malformed(requirement: str, capabilities: Collection[str]) -> Reason | None:
+    """Why no machine could meet a requirement that this one does not meet. It would skip its example for ever."""
     kind, _, name = requirement.partition(":")
     if requirement.lower() in _PLATFORMS or requirement.startswith("--"):
-        return ""
+        return None
     if kind.lower() not in ("env", "module") or not name:
-        return f"unknown requirement `{requirement}`; write `env:NAME` or `module:NAME`"
+        return because("unknown-requirement", requirement=requirement)
     if kind.lower() == "module":
-        meant = next(
-            (each for each in _USUAL_MODULES if name.lower() == each != name or is_typing_slip(name, each)), ""
-        )
+        close = (usual for usual in _USUAL_MODULES if name.lower() == usual != name or is_typing_slip(name, usual))
+        meant = next(close, "")
     else:
         meant = "" if name.upper() in _USUAL else _nearest(name.upper(), [*_USUAL, *sorted(capabilities)])
-    return f"unknown requirement `{requirement}`; did you mean `{kind}:{meant}`?" if meant else ""
+    return because("nearly-a-requirement", requirement=requirement, meant=f"{kind}:{meant}") if meant else None
 
 
 def _nearest(name: str, known: list[str]) -> str:
-    nearest = min(known, key=lambda each: OSA.distance(name, each))
+    nearest = min(known, key=lambda candidate: OSA.distance(name, candidate))
     return nearest if OSA.distance(name, nearest) <= 1 + len(nearest) // 8 else ""

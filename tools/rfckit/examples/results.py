@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies
 from rfckit.documents.source import display_path
 from rfckit.examples.model import Example
 from rfckit.project import Project
+from rfckit.reasons import Reason
+from rfckit.reports.words import said
 
 Status = Literal["passed", "failed", "skipped"]
 STATUS_RANK = {"skipped": 0, "passed": 1, "failed": 2}  # of two statuses for one example, the higher counts
@@ -20,16 +23,26 @@ class Result(msgspec.Struct, frozen=True):
     line: int  # the example's first
     device: str
     status: Status
-    reason: str | None = None  # one line; None for a pass
+    reason: str | None = None  # `cause` in English; None for a pass
     name: str = ""  # of the object, for an example in a docstring
     index: int = 0  # among the examples of its document or docstring
     digest: str = ""  # `Example.digest` when it ran
     failure_line: int | None = None
-    detail: str = ""  # a diff or a traceback, as plain text
+    detail: str = ""  # a traceback, or `notes` in English
     output: str = ""  # the end of what a script printed; a session shows its own
     seconds: float = 0.0
     plots: tuple[bytes, ...] = ()  # PNG; drawn only for a report that is saved
     dependencies: Dependencies = Dependencies()  # the project's files that it read or imported, and the settings
+    cause: Reason | None = None  # None also in a report of a release that saved only `reason`
+    notes: tuple[Reason, ...] = ()  # the paragraphs that show where the output differs
+
+    def with_status(self, status: Status, cause: Reason | None) -> "Result":
+        return replace(self, status=status, cause=cause, reason=said(cause, "en") if cause else None)
+
+    def with_notes(self, *notes: Reason) -> "Result":
+        """With `notes` after those that it has."""
+        notes = (*self.notes, *notes)
+        return replace(self, notes=notes, detail="\n\n".join(said(note, "en") for note in notes) or self.detail)
 
     def is_stale(self, example: Example, project: Project) -> bool:
         """Whether the example, a file that it read or a setting that decides its verdict has changed since."""

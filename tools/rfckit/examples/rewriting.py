@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from rfckit.documents.source import Edit, Source
 from rfckit.examples.mismatch import COMMENT, Mismatch, exception_of, exception_type, expects_exception
+from rfckit.reasons import Reason, because
 
 _HEADER = re.compile(r"^Traceback \(most recent call last\):$", re.MULTILINE)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\x85\xa0\u2028\u2029\ud800-\udfff]")
@@ -15,11 +16,13 @@ _NUMBER = re.compile(r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?j?")
 _STRING = re.compile(r"""(?<![^\Wb])(?:b?'[^'\n]*'|b?"[^"\n]*")""")
 _VALUE_WORDS = {"nan", "inf", "True", "False", "None", "BLANKLINE", "array", "tensor", "Tensor", "dtype", "shape"}
 _VALUE_WORDS |= {"place", "Place", "cpu", "gpu", "stop_gradient", "bool", "int", "uint", "float", "complex"}
-CANNOT_WRITE = "this output cannot be written here as it is"
+CANNOT_WRITE = because("update-unwritable")
 
 
 class NotUpdated(Exception):
-    """With the reason."""
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
@@ -29,10 +32,11 @@ def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
         raise NotUpdated(CANNOT_WRITE)
     if expects_exception(step):
         if not _HEADER.search(mismatch.got):
-            raise NotUpdated("it no longer raises, and the exception may be its point")
+            raise NotUpdated(because("update-no-longer-raises"))
         expected, raised = (exception_type(exception_of(text)) for text in (step.want, mismatch.got))
         if expected != raised:
-            raise NotUpdated(f"it raises {raised}, where {expected or 'no type'} is expected")
+            named = expected or because("update-no-type")
+            raise NotUpdated(because("update-other-exception", raised=raised, expected=named))
     got = _HEADER.sub(lambda header: f"{header[0]}\n  ...", mismatch.got, count=1).rstrip("\n")
     if keeps_blank_lines:
         blank = "" if step.is_script else "<BLANKLINE>"
@@ -60,7 +64,7 @@ def edit_for(source: Source, mismatch: Mismatch, rows: list[str]) -> Edit:
 
 
 def _refuse_unless_output(old: list[str], new: list[str], *, is_traceback: bool) -> None:
-    """Notes, titles and code without a prompt read as output too, so only a row that shows itself to be output goes."""
+    """Raises `NotUpdated` if an old row may be a note, a title or code without a prompt, which also read as output."""
     if is_traceback:
         old, new = (exception_of("\n".join(rows)).split("\n") for rows in (old, new))
     printed = [row.strip() for row in new if row.strip()]
@@ -78,7 +82,7 @@ def _refuse_unless_output(old: list[str], new: list[str], *, is_traceback: bool)
             is_output = False
         is_output = is_output or (not _HEADING.match(text) and _words(text) <= known)
         if not is_output or ("#" in _STRING.sub("", text) and not any("#" in row for row in printed)):
-            raise NotUpdated(f"`{text[:60]}` looks like text and not like output; set it apart, or delete it")
+            raise NotUpdated(because("update-loses-text", text=text[:60]))
 
 
 def _words(text: str) -> set[str]:
@@ -92,7 +96,7 @@ def _with_comments(old: list[str], new: list[str]) -> list[str]:
     printed = {found[0].rstrip() for row in new if (found := COMMENT.search(row))}
     if printed:
         if any(comment.rstrip() not in printed for _, comment in commented):
-            raise NotUpdated("the output holds `#`, so it cannot be told from a comment beside it")
+            raise NotUpdated(because("update-comment-unclear"))
         return new
     rows, below, number = list(new), [], 0
     for row in old:

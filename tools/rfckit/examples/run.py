@@ -35,7 +35,7 @@ class Runner(NamedTuple):
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
         together, alone = _tasks(examples, shares=self.project.settings.doctest.share_process)
-        progress = Progress(len(examples) * len(self.devices))
+        progress = Progress(len(examples) * len(self.devices), self.options.language)
 
         def run_task(task: _Task, worker: Worker) -> list[tuple[int, ExampleVerdict]]:
             judge = ExampleJudge(worker, self.project, self.options)
@@ -111,7 +111,8 @@ def run_files(
         verdicts = runner.run(examples)
         if update:
             with Pool() as fresh:  # one worker's forks all have the same addresses, and the same order in a set
-                verdicts = update_examples(examples, verdicts, runner._replace(pool=fresh).run, project, errors)
+                run = runner._replace(pool=fresh).run
+                verdicts = update_examples(examples, verdicts, run, project, errors, options.language)
         return runner.report(verdicts, errors)
 
 

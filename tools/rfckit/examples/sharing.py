@@ -1,9 +1,14 @@
 """The setting `share-process`: the examples of a file or a module run in one process, and each failure again alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
+
+import msgspec
 
 from rfckit.examples.judge import ExampleJudge, ExampleVerdict
 from rfckit.examples.model import Example
+from rfckit.examples.remote.protocol import SharedRun
+from rfckit.examples.restarting import run_with_restarts
 from rfckit.workers.model import Job, Outcome
 from rfckit.workers.worker import Worker
 
@@ -21,7 +26,8 @@ def process_key(example: Example) -> object:
 def shared_verdicts(judge: ExampleJudge, batches: Sequence[Sequence[Example]]) -> list[list[ExampleVerdict]]:
     """The verdicts of each batch, which is one example or those of one page."""
     all_prepared = [judge.prepare(batch) for batch in batches]
-    outcomes = _outcomes([judge.job(prepared) for prepared in all_prepared if prepared.plans], judge.worker)
+    jobs = [judge.job(prepared) for prepared in all_prepared if prepared.plans]
+    outcomes = iter(run_with_restarts(jobs, partial(_run_in_one_process, judge.worker), replays=False))
     verdicts = []
     for prepared in all_prepared:
         outcome = next(outcomes) if prepared.plans else None
@@ -29,17 +35,12 @@ def shared_verdicts(judge: ExampleJudge, batches: Sequence[Sequence[Example]]) -
     return verdicts
 
 
-def _outcomes(jobs: list[Job], worker: Worker) -> Iterator[Outcome | None]:
-    """One for each job; None for one that ended the process. Those after it get a new process."""
-    while jobs:
-        payload = [{"function": job.function, "payload": job.payload, "seconds": job.limits.seconds} for job in jobs]
-        seconds = tuple(job.limits.seconds for job in jobs)
-        limits = jobs[0].limits._replace(seconds=sum(seconds), seconds_by_value=seconds)
-        shared = worker.run(Job("rfckit.examples.remote.sharing:run", payload, limits, needs=(jobs[0].function,)))
-        outcomes: list[Outcome | None] = [
-            Outcome(each["values"], None, "", each["seconds"], files=shared.files) for each in shared.values
-        ]
-        if not (shared.values and shared.values[-1]["is_last"]):
-            outcomes.append(None)
-        yield from outcomes
-        jobs = jobs[len(outcomes) :]
+def _run_in_one_process(worker: Worker, jobs: list[Job]) -> list[Outcome | None]:
+    """An outcome for each job that the process finished, and then None if the next job ended it."""
+    seconds = tuple(job.limits.seconds for job in jobs)
+    limits = jobs[0].limits._replace(seconds=sum(seconds), seconds_by_value=seconds)
+    requests = [(job.payload, job.limits.seconds) for job in jobs]
+    shared = worker.run(Job("rfckit.examples.remote.sharing:run", requests, limits, needs=(jobs[0].function,)))
+    runs = msgspec.convert(shared.values, list[SharedRun])
+    outcomes = [Outcome(run.values, None, "", run.seconds, files=shared.files) for run in runs]
+    return [*outcomes] if runs and runs[-1].is_last else [*outcomes, None]

@@ -11,6 +11,7 @@ from rfckit.documents.source import Span
 from rfckit.examples.directives import DoctestDirective, Malformed, State, read_directives, read_options
 from rfckit.examples.model import Example, OutputBlock
 from rfckit.examples.sessions import TypedStatement, next_prompt, read_statements
+from rfckit.reasons import Reason, because
 from rfckit.settings.doctest import Style
 
 _DEFAULT_FLAGS: dict[Style, set[str]] = {
@@ -38,7 +39,7 @@ class Step(NamedTuple):
     margin: int = 0  # the offset of its prompt, or of the start of its `testoutput`, with which output lines up
     prose: str = ""  # what follows a blank line in a docstring. It may turn out to be output
     is_script: bool = False
-    problem: str = ""  # why it cannot run
+    problem: Reason | None = None  # why it cannot run
 
 
 class Program(NamedTuple):
@@ -125,7 +126,7 @@ def _session_steps(example: Example, style: Style) -> Iterator[Step]:
         is_compared = style != "default" or (want and (rows[below.start].strip() or has_code(want)))
         place = Span(*(code.offset(starts[each] - 1) for each in (below.start, end))) if below.start else None
         prose = textwrap.dedent("\n".join(rows[end : below.stop])).strip("\n")
-        problem = "its prompt lacks the space after `>>>`" if typed.startswith(">>>") else ""
+        problem = because("prompt-lacks-space") if typed.startswith(">>>") else None
         yield Step(
             line_of(row), typed, State(), want if is_compared else None, place, start_of(row), prose, problem=problem
         )
@@ -153,8 +154,7 @@ def _as_doctest_reads(example: Example) -> Iterator[TypedStatement]:
     try:
         parsed = doctest.DocTestParser().get_examples(_DIRECTIVE.sub("\0", example.code.text), "the block")
     except ValueError as error:
-        cause = re.match(r"line (\d+) of the docstring for the block (.*)", str(error), re.DOTALL)
-        raise Malformed(f"a line {cause[2]}" if cause else str(error), example.line) from None
+        raise Malformed(because("doctest-refuses", message=error), example.line) from None
     rows = example.code.text.split("\n")
     for each in parsed:
         end = each.lineno + each.source.count("\n")

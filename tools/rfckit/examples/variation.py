@@ -1,12 +1,16 @@
 """Tells whether a failure's output is a matter of chance, by running its job again."""
 
 from functools import cached_property
-from typing import Any
+from typing import cast
+
+import msgspec
 
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.plan import Plan
-from rfckit.examples.review import Event, Review
+from rfckit.examples.remote.protocol import Event, Request
+from rfckit.examples.review import Review
 from rfckit.examples.tokens import read_tokens
+from rfckit.reasons import Reason, because
 from rfckit.workers.model import Job, Outcome
 from rfckit.workers.remote.frameworks.base import HOST_PLACES
 from rfckit.workers.worker import Worker
@@ -15,11 +19,11 @@ BlockEvents = tuple[list[Event], Event | None]  # of each step, and of the block
 
 
 def split_events(outcome: Outcome) -> list[BlockEvents]:
-    """For each block that ended, and then for the one in which the process would have gone on."""
+    """The events of each block that ended, and last those of the block that did not, which may be none."""
     blocks: list[BlockEvents] = []
     events: list[Event] = []
-    for event in outcome.values[1:]:
-        if event.get("ends_block"):
+    for event in msgspec.convert(outcome.values[1:], list[Event]):
+        if event.end:
             blocks.append((events, event))
             events = []
         else:
@@ -32,28 +36,30 @@ class Reruns:
 
     def __init__(self, job: Job, worker: Worker) -> None:
         self._job, self._worker = job, worker
-        self._payload: Any = job.payload
+        self._request = cast("Request", job.payload)
 
-    def remark(self, block: int, plan: Plan, events: list[Event], failure: Review) -> str:
-        """What to add to the reason for `failure`, which `events` showed in block number `block`; perhaps nothing."""
-        raised = (index for index, event in enumerate(events) if "error" in event)
-        step = plan.steps.index(failure.mismatches[0].step) if failure.mismatches else next(raised, 0)
+    def explain(self, block: int, plan: Plan, events: list[Event], failure: Review) -> Reason | None:
+        """The reason of `failure`, in block number `block`, with a remark if chance decides the output that failed."""
+        raised = next((index for index, event in enumerate(events) if event.error), 0)
+        steps = [plan.steps.index(mismatch.step) for mismatch in failure.mismatches] or [raised]
 
-        def differs(blocks: list[BlockEvents], step: int = step) -> bool:
+        def differs(blocks: list[BlockEvents], step: int) -> bool:
             again = blocks[block][0][step : step + 1] if block < len(blocks) else []
             return bool(again) and _output(again[0]) != _output(events[step])
 
-        if differs(self._with_other_seed):
-            return f"; its output varies {'from run to run' if differs(self._with_same_seed) else 'with the seed'}"
+        if differs(self._with_other_seed, steps[0]):
+            if differs(self._with_same_seed, steps[0]):
+                return because("varies-between-runs", reason=failure.reason)
+            return because("varies-with-seed", reason=failure.reason)
         device, mismatches = self._worker.device, failure.mismatches
         may_be_drawn = device.place not in HOST_PLACES and mismatches and all(map(_is_in_numbers, mismatches))
-        if may_be_drawn and all(differs(self._with_shifted_stream, plan.steps.index(each.step)) for each in mismatches):
-            return f"; it differs only in numbers drawn from the random stream of {device.name}, which is not the CPU's"
-        return ""
+        if may_be_drawn and all(differs(self._with_shifted_stream, step) for step in steps):
+            return because("varies-with-device", reason=failure.reason, device=device.name)
+        return failure.reason
 
     @cached_property
     def _with_other_seed(self) -> list[BlockEvents]:
-        return self._run(seed=self._payload["seed"] + 1)
+        return self._run(seed=self._request["seed"] + 1)
 
     @cached_property
     def _with_same_seed(self) -> list[BlockEvents]:
@@ -65,7 +71,7 @@ class Reruns:
         return self._run(shifts_stream=True)
 
     def _run(self, **changes: object) -> list[BlockEvents]:
-        return split_events(self._worker.run(self._job._replace(payload=self._payload | changes)))
+        return split_events(self._worker.run(self._job._replace(payload={**self._request, **changes})))
 
 
 def _is_in_numbers(mismatch: Mismatch) -> bool:
@@ -78,4 +84,4 @@ def _is_in_numbers(mismatch: Mismatch) -> bool:
 
 
 def _output(event: Event) -> tuple[object, ...]:
-    return event["printed"], event.get("value"), event.get("error", {}).get("summary")
+    return event.printed, event.value, event.error and event.error.summary

@@ -15,6 +15,7 @@ from rfckit.examples.results import Result
 from rfckit.examples.run import run_examples
 from rfckit.findings import Text
 from rfckit.lsp.view import View
+from rfckit.reports.examples import reason_text
 from rfckit.reports.verify import failure_lines
 from rfckit.verify.run import verify_targets
 from rfckit.verify.targets import targets_of
@@ -91,8 +92,8 @@ def _summary(result: Result) -> Text:
         "failed": Text("failed", "失败"),
         "skipped": Text("was skipped", "被跳过"),
     }
-    said, reason = status[result.status], f": {result.reason}" if result.reason else ""
+    said, reason = status[result.status], Text(*(f": {text}" if text else "" for text in reason_text(result)))
     return Text(
-        f"The example at line {result.line} {said.en} on {result.device}{reason}",
-        f"第 {result.line} 行的示例在 {result.device} 上{said.zh}{reason}",
+        f"The example at line {result.line} {said.en} on {result.device}{reason.en}",
+        f"第 {result.line} 行的示例在 {result.device} 上{said.zh}{reason.zh}",
     )

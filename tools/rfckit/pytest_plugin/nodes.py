@@ -14,7 +14,7 @@ from rfckit.examples.model import Example, SharedPage
 from rfckit.examples.modules import ModuleReader
 from rfckit.examples.results import DeviceInfo, Result
 from rfckit.examples.run import Runner, describe_device
-from rfckit.reports.examples import failure_text
+from rfckit.reports.examples import failure_text, reason_text
 from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
 
@@ -41,10 +41,11 @@ class ExampleItem(pytest.Item):
         except RfckitError as error:
             raise pytest.fail.Exception(f"rfckit: {error}", pytrace=False) from None
         self.outcome = result, describe_device(self._worker())
+        language = self.config.stash[RUNNER].options.language
         if result.status == "skipped":
-            pytest.skip(result.reason or "")
+            pytest.skip(reason_text(result).in_language(language))
         if result.status == "failed":
-            pytest.fail(failure_text(result), pytrace=False)
+            pytest.fail(failure_text(result, language), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.example.source.path.absolute(), self.example.line - 1, self.name

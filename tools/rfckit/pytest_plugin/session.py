@@ -16,6 +16,7 @@ from rfckit.examples.run import Runner
 from rfckit.examples.saved import REPORT, merge_reports, save_report
 from rfckit.project import Project
 from rfckit.pytest_plugin.nodes import PAGE_RESULTS, RUNNER, ExampleFile, ExampleItem, ExampleModule
+from rfckit.reports.examples import reason_text
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.pool import Pool
 
@@ -27,7 +28,8 @@ class ExamplesPlugin:
         if self.save_to:
             REPORT.check_target(Path(self.save_to))
         self.reports: list[ExampleReport] = []
-        pool, options = Pool(), Options(config.getoption("rfckit_against"), plots=self.save_to is not None)
+        pool, language = Pool(), project.settings.language or "en"
+        options = Options(config.getoption("rfckit_against"), self.save_to is not None, language)
         config.add_cleanup(pool.close)
         config.stash[PAGE_RESULTS] = {}
         devices = choose_devices(config.getoption("rfckit_device"), project)
@@ -69,7 +71,8 @@ class ExamplesPlugin:
         if isinstance(item, ExampleItem) and item.outcome and report.when == "call":
             result, device = item.outcome
             if report.skipped:  # at the example, and not in this plug-in
-                report.longrepr = (str(item.reportinfo()[0]), result.line, f"Skipped: {result.reason}")
+                reason = reason_text(result).in_language(self.runner.options.language)
+                report.longrepr = (str(item.reportinfo()[0]), result.line, f"Skipped: {reason}")
             if self.save_to:  # xdist carries a report's attributes home from its workers
                 vars(report)["rfckit"] = msgspec.json.encode(
                     ExampleReport((result,), (device,), self.runner.options.against)

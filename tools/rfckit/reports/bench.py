@@ -7,63 +7,83 @@ from typing import Literal
 import msgspec
 
 from rfckit.bench.results import REFERENCE, BenchReport, CaseResult, Measurement
+from rfckit.findings import Language, Text
+from rfckit.reports.examples import STATUSES, counted
 from rfckit.reports.terminal import harmless
 from rfckit.width import cells
 
 _PADDLES_NAMES = {"torch": "pytorch"}
+_TIMES = {"forward": Text("forward ms", "前向 ms"), "backward": Text("+ backward ms", "+ 反向 ms")}
 
 
-def render_table(case: CaseResult, path: str) -> str:
+def render_table(case: CaseResult, path: str, language: Language = "en") -> str:
     """`path` is the RFC's, as the user should see it."""
     directions: list[Literal["forward", "backward"]] = ["forward"]
     if any(measurement.backward for measurement in case.measurements):
         directions.append("backward")
-    header = ["", "", "forward ms", "ratio", *["+ backward ms", "ratio"] * (len(directions) - 1), "diff", ""]
-    rows = [header]
-    for one in case.measurements:
-        times = [cell for direction in directions for cell in _time_cells(case, one, direction)]
-        diff = f"{one.accuracy.diff:.2g}" if one.accuracy and one.accuracy.diff is not None else "-"
-        rows.append([one.implementation, harmless(f"{one.framework} {one.version}"), *times, diff, _verdict(one)])
+    heads = [head for direction in directions for head in (_TIMES[direction], Text("ratio", "比值"))]
+    rows = [["", "", *(head.in_language(language) for head in (*heads, Text("diff", "差值"))), ""]]
+    for measurement in case.measurements:
+        times = [cell for direction in directions for cell in _time_cells(case, measurement, direction)]
+        diff = (
+            f"{measurement.accuracy.diff:.2g}"
+            if measurement.accuracy and measurement.accuracy.diff is not None
+            else "-"
+        )
+        framework = harmless(f"{measurement.framework} {measurement.version}")
+        rows.append([measurement.implementation, framework, *times, diff, _verdict(measurement, language)])
     widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
-    title = harmless(f"{path}:{case.line}: {case.name} on {case.device}")
+    title = harmless(f"{path}:{case.line}: {_title(case, language)}")
     lines = [title, *([f"  {harmless(case.description)}"] if case.description else [])]
-    return "\n".join([*lines, *(_aligned(row, widths) for row in rows), *_failures(case), ""])
+    return "\n".join([*lines, *(_aligned(row, widths) for row in rows), *_failures(case, language), ""])
 
 
-def render_summary(report: BenchReport) -> str:
-    counts = ", ".join(f"{report.count(status)} {status}" for status in ("passed", "failed", "skipped"))
-    runs = len(report.cases)
-    return f"Ran {runs} case{'s' * (runs != 1)} on {report.hardware}.\nImplementations: {counts}."
+def render_summary(report: BenchReport, language: Language = "en") -> str:
+    passed, failed, skipped = report.count("passed"), report.count("failed"), report.count("skipped")
+    hardware, cases = report.hardware, counted(len(report.cases), Text("case", "个用例"))
+    threads, cores = (
+        counted(hardware.threads, Text("thread", "个线程")),
+        counted(hardware.cores, Text("core", "个核心")),
+    )
+    machine = ", ".join([*hardware.accelerators, hardware.processor])
+    return Text(
+        f"Ran {cases.en} on {machine}, {threads.en} on {cores.en}, {hardware.system}.\n"
+        f"Implementations: {passed} passed, {failed} failed, {skipped} skipped.",
+        f"已运行 {cases.zh}（{machine}，{threads.zh}，{cores.zh}，{hardware.system}）。\n"
+        f"实现：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
+    ).in_language(language)
 
 
 def render_records(case: CaseResult) -> Iterator[str]:
     """`backward` is Paddle's too. `implementation` is ours: the reference and the shipped API share a framework."""
-    for one in case.measurements:
-        for backward, speed in ((False, one.forward), (True, one.backward)):
+    for measurement in case.measurements:
+        for backward, speed in ((False, measurement.forward), (True, measurement.backward)):
             if speed:
                 record = {
-                    "framework": _PADDLES_NAMES.get(one.framework, one.framework),
-                    "version": one.version,
+                    "framework": _PADDLES_NAMES.get(measurement.framework, measurement.framework),
+                    "version": measurement.version,
                     "name": case.name,
-                    "device": one.place.partition(":")[0].upper(),
+                    "device": measurement.place.partition(":")[0].upper(),
                     "speed": msgspec.structs.asdict(speed),
                 }
-                yield json.dumps(record | {"backward": backward, "implementation": one.implementation})
-        if one.accuracy or one.status == "failed":
+                yield json.dumps(record | {"backward": backward, "implementation": measurement.implementation})
+        if measurement.accuracy or measurement.status == "failed":
             verdict = {
                 "name": case.name,
-                "consistent": one.status == "passed",
-                "num_outputs": one.accuracy.num_outputs if one.accuracy else 0,
-                "diff": one.accuracy.diff if one.accuracy and one.accuracy.diff is not None else "nan",
+                "consistent": measurement.status == "passed",
+                "num_outputs": measurement.accuracy.num_outputs if measurement.accuracy else 0,
+                "diff": measurement.accuracy.diff
+                if measurement.accuracy and measurement.accuracy.diff is not None
+                else "nan",
             }
-            yield json.dumps(verdict | {"implementation": one.implementation})
+            yield json.dumps(verdict | {"implementation": measurement.implementation})
 
 
-def render_exceptions(case: CaseResult) -> Iterator[str]:
+def render_exceptions(case: CaseResult, language: Language = "en") -> Iterator[str]:
     """What the records have no field for: why an implementation failed or was skipped."""
-    for one in case.measurements:
-        if one.status != "passed":
-            yield harmless(f"{case.name} on {case.device}: {one.implementation} {one.status}: {one.reason}")
+    for measurement in case.measurements:
+        if measurement.status != "passed":
+            yield harmless(f"{_title(case, language)}: {_outcome(measurement, language)}")
 
 
 def _time_cells(case: CaseResult, measurement: Measurement, direction: Literal["forward", "backward"]) -> list[str]:
@@ -71,18 +91,32 @@ def _time_cells(case: CaseResult, measurement: Measurement, direction: Literal["
     return [f"{speed.total:.4f}" if speed else "-", "-" if ratio is None else f"{ratio:.2f}x"]
 
 
-def _verdict(measurement: Measurement) -> str:
+def reason_text(measurement: Measurement) -> Text:
+    return Text(measurement.reason, measurement.reason)
+
+
+def _title(case: CaseResult, language: Language) -> str:
+    return Text(f"{case.name} on {case.device}", f"{case.name}（设备 {case.device}）").in_language(language)
+
+
+def _verdict(measurement: Measurement, language: Language) -> str:
     if measurement.status == "failed":
-        return "FAILED"
-    word = "skipped" if measurement.status == "skipped" else "" if measurement.implementation == REFERENCE else "agrees"
-    return harmless(": ".join(filter(None, [word, measurement.reason])))
+        return STATUSES["failed"].in_language(language)
+    agrees = Text("", "") if measurement.implementation == REFERENCE else Text("agrees", "一致")
+    parts = (STATUSES["skipped"] if measurement.status == "skipped" else agrees, reason_text(measurement))
+    return harmless(": ".join(filter(None, (part.in_language(language) for part in parts))))
 
 
-def _failures(case: CaseResult) -> Iterator[str]:
-    for one in case.measurements:
-        if one.status == "failed":
-            first, *rest = one.reason.strip().split("\n")
-            yield f"  {one.implementation} failed: {harmless(first)}"
+def _outcome(measurement: Measurement, language: Language) -> str:
+    name, status, reason = measurement.implementation, STATUSES[measurement.status], reason_text(measurement)
+    return f"{name} {status.in_language(language).lower()}: {reason.in_language(language).strip()}"
+
+
+def _failures(case: CaseResult, language: Language) -> Iterator[str]:
+    for measurement in case.measurements:
+        if measurement.status == "failed":
+            first, *rest = _outcome(measurement, language).split("\n")
+            yield f"  {harmless(first)}"
             yield from (f"    {harmless(line)}" for line in rest)
 
 

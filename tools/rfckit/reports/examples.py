@@ -4,28 +4,46 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rfckit.examples.results import ExampleReport, Result, depends_on_device
+from rfckit.findings import Language, Text
+from rfckit.reasons import Reason, because
 from rfckit.reports.terminal import harmless
+from rfckit.reports.words import said, words
 from rfckit.width import cells
 
 MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail nowhere
 MAX_REASONS = 8
+STATUSES = {"passed": Text("passed", "通过"), "failed": Text("FAILED", "失败"), "skipped": Text("skipped", "跳过")}
 _Row = dict[str, Result]
 
 
-def examples_text(report: ExampleReport, *, every_row: bool = False) -> str:
+def reason_text(result: Result) -> Text:
+    """A result that an older release saved has only its English. A pass has no reason."""
+    reason = result.cause or result.reason or ""
+    return Text(said(reason, "en"), said(reason, "zh"))
+
+
+def detail_text(result: Result) -> Text:
+    """The traceback, or where the output differs."""
+    paragraphs = map(words, result.notes)
+    return (
+        Text(*map("\n\n".join, zip(*paragraphs, strict=True))) if result.notes else Text(result.detail, result.detail)
+    )
+
+
+def examples_text(report: ExampleReport, language: Language = "en", *, every_row: bool = False) -> str:
     rows = report.rows()
-    devices = list(dict.fromkeys([*(each.name for each in report.devices), *(each.device for each in report.results)]))
+    devices = list(dict.fromkeys([*(info.name for info in report.devices), *(name for row in rows for name in row)]))
     listed = rows if every_row or len(rows) <= MAX_ROWS else [row for row in rows if _failures(row)]
     sections = [
-        *(list(_failure(group, row)) for row in rows for group in _failures(row)),
-        list(_matrix(listed, devices, len(rows) - len(listed))),
-        list(_totals(report, rows, devices)),
+        *(list(_failure(group, row, language)) for row in rows for group in _failures(row)),
+        list(_matrix(listed, devices, len(rows) - len(listed), language)),
+        [*_not_run(rows, language), *(line.in_language(language) for line in _totals(report, rows, devices))],
     ]
     return "\n\n".join("\n".join(map(harmless, section)) for section in sections if section) + "\n"
 
 
-def failure_text(result: Result) -> str:
-    return "\n".join(map(harmless, _failure([result], {})))
+def failure_text(result: Result, language: Language = "en") -> str:
+    return "\n".join(map(harmless, _failure([result], {}, language)))
 
 
 def _failures(row: _Row) -> list[list[Result]]:
@@ -37,63 +55,81 @@ def _failures(row: _Row) -> list[list[Result]]:
     return list(groups.values())
 
 
-def _failure(group: list[Result], row: _Row) -> Iterator[str]:
-    first = group[0]
-    where = f"{first.path}:{first.failure_line or first.line}"
-    passes = [result.device for result in row.values() if result.status == "passed"]
-    verdict = f"failed on {', '.join(result.device for result in group)}"
-    verdict += f" but passed on {', '.join(passes)}" if passes else ""
-    yield f"{where}: {f'{first.name} ' if first.name else ''}{verdict}: {first.reason}"
-    if first.detail:
-        yield from (f"    {line}".rstrip() for line in first.detail.split("\n"))
+def _failure(group: list[Result], row: _Row, language: Language) -> Iterator[str]:
+    first, reason = group[0], reason_text(group[0])
+    where = f"{first.path}:{first.failure_line or first.line}: {first.name}".rstrip()
+    failing = ", ".join(result.device for result in group)
+    passing = ", ".join(result.device for result in row.values() if result.status == "passed")
+    but = Text(f" but passed on {passing}", f"，但在 {passing} 上通过") if passing else Text("", "")
+    headline = Text(
+        f"{where} failed on {failing}{but.en}: {reason.en}", f"{where} 在 {failing} 上失败{but.zh}：{reason.zh}"
+    )
+    yield headline.in_language(language)
+    if detail := detail_text(first).in_language(language):
+        yield from (f"    {line}".rstrip() for line in detail.split("\n"))
 
 
-def _matrix(rows: list[_Row], devices: list[str], left_out: int) -> Iterator[str]:
-    table = [["example", *devices, ""]] * bool(rows)
+def _matrix(rows: list[_Row], devices: list[str], left_out: int, language: Language) -> Iterator[str]:
+    table = [[Text("example", "示例").in_language(language), *devices, ""]] * bool(rows)
     for row in rows:
         first = next(iter(row.values()))
         label = f"{first.name}[{first.index}]" if first.name else f"{first.path}:{first.line}"
-        statuses = [row[device].status.replace("failed", "FAILED") if device in row else "-" for device in devices]
-        reason = next((result.reason for result in row.values() if result.status == "skipped"), None)
-        table.append(
-            [harmless(label), *statuses, "differs by device" if depends_on_device(row.values()) else reason or ""]
-        )
+        statuses = [STATUSES[row[device].status].in_language(language) if device in row else "-" for device in devices]
+        remark = next((reason_text(result) for result in row.values() if result.status == "skipped"), Text("", ""))
+        remark = Text("differs by device", "因设备而异") if depends_on_device(row.values()) else remark
+        table.append([harmless(label), *statuses, remark.in_language(language)])
     widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
     for line in table:
         yield "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
     if left_out:
-        yield f"{left_out} examples that fail nowhere are not listed; --verbose lists them."
+        yield Text(
+            f"{left_out} examples that fail nowhere are not listed; --verbose lists them.",
+            f"另有 {left_out} 个没有失败的示例未列出；用 --verbose 可全部列出。",
+        ).in_language(language)
 
 
-def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iterator[str]:
-    skips = Counter(
-        _kind_of_skip(next(iter(row.values())).reason or "")
-        for row in rows
-        if all(result.status == "skipped" for result in row.values())
-    )
-    if skips:
-        yield (
-            "Not run: "
-            + "; ".join(f"{count} {reason}" for reason, count in skips.most_common(MAX_REASONS))
-            + ("; and others" * (len(skips) > MAX_REASONS))
-        )
-    versions = {each.name: f" ({each.details})" for each in report.devices if each.version or each.built_on}
+def _not_run(rows: list[_Row], language: Language) -> Iterator[str]:
+    """Skips of one kind are counted together, with `…` for the details in which they differ."""
+    kinds: dict[str, list[Reason | str]] = {}
+    for first, *others in (row.values() for row in rows):
+        if all(result.status == "skipped" for result in (first, *others)):
+            reason = first.cause or first.reason or ""
+            kinds.setdefault(reason if isinstance(reason, str) else reason.code, []).append(reason)
+    commonest = sorted(kinds.values(), key=len, reverse=True)
+    counts = [f"{len(reasons)} × {said(_in_common(reasons), language)}" for reasons in commonest[:MAX_REASONS]]
+    if counts := counts + ["…"] * (len(kinds) > MAX_REASONS):
+        yield "未运行：" + "；".join(counts) if language == "zh" else "Not run: " + "; ".join(counts)
+
+
+def _in_common(reasons: list[Reason | str]) -> Reason | str:
+    first = reasons[0]
+    if isinstance(first, str) or len(set(reasons)) == 1:
+        return first
+    return because(first.code, **dict.fromkeys(first.details, "…"))
+
+
+def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iterator[Text]:
+    infos = {info.name: info for info in report.devices if info.version or info.built_on}
     for device in devices:
         counts = Counter(result.status for result in report.results if result.device == device)
-        tally = ", ".join(f"{counts[status]} {status}" for status in ("passed", "failed", "skipped"))
-        yield f"{device}{versions.get(device, '')}: {tally}"
-    differing = sum(depends_on_device(row.values()) for row in rows)
-    files = len({result.path for result in report.results})
-    summary = f"{_counted(len(rows), 'example')} in {_counted(files, 'file')}" if rows else "No examples found"
-    summary += ", against the shipped API" * (report.against == "shipped")
-    yield summary + (f"; {differing} passed on one device and failed on another." if differing else ".")
+        passed, failed, skipped = counts["passed"], counts["failed"], counts["skipped"]
+        name = f"{device} ({infos[device].details})" if device in infos else device
+        yield Text(
+            f"{name}: {passed} passed, {failed} failed, {skipped} skipped",
+            f"{name}：{passed} 个通过，{failed} 个失败，{skipped} 个跳过",
+        )
+    examples = counted(len(rows), Text("example", "个示例"))
+    files = counted(len({result.path for result in report.results}), Text("file", "个文件"))
+    parts = [Text(f"{examples.en} in {files.en}", f"{files.zh}中共有 {examples.zh}")]
+    parts = parts if rows else [Text("No examples found", "没有找到示例")]
+    parts += [Text(", against the shipped API", "，针对已发布的 API 运行")] * (report.against == "shipped")
+    if differing := sum(depends_on_device(row.values()) for row in rows):
+        parts.append(
+            Text(f"; {differing} passed on one device and failed on another", f"；{differing} 个的结果因设备而异")
+        )
+    yield Text(*map("".join, zip(*parts, (".", "。"), strict=True)))
 
 
-def _kind_of_skip(reason: str) -> str:
-    if reason.endswith("has no implementation yet"):
-        return "× no implementation yet"
-    return f"× {reason.partition(': ')[0]}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: Text) -> Text:
+    plural = noun if count == 1 else noun._replace(en=f"{noun.en}s")
+    return Text(f"{count} {plural.en}", f"{count} {plural.zh}")

@@ -1,9 +1,10 @@
-"""Holds a running job to its limits, from outside its process, where nothing that it does can turn them off."""
+"""Holds a running job to its limits, from outside its process, where the job cannot turn them off."""
 
 import contextlib
 import time
 from pathlib import Path
 
+from rfckit.reasons import Reason, because
 from rfckit.workers.model import Limits
 from rfckit.workers.processes import JobProcesses
 from rfckit.workers.remote.job import EVENTS, OUTPUT, STDOUT
@@ -17,21 +18,21 @@ class LimitWatch:
         self._started = self._last_value_at = time.monotonic()
         self._values = 0
 
-    def broken(self) -> str | None:
+    def broken(self) -> Reason | None:
         """How the job has broken a limit, or None if it has not."""
         if time.monotonic() > self._started + self._limits.seconds:
-            return f"timed out after {self._limits.seconds:g} s"
+            return because("job-timed-out", seconds=f"{self._limits.seconds:g}")
         if self._limits.seconds_by_value and self._is_next_value_late():
-            return f"took too long for its value number {self._values + 1}"
+            return because("job-late-value", number=self._values + 1)
         if self._processes.uses_more_than(self._limits.memory_mib):
-            return f"used more than {self._limits.memory_mib} MiB of memory"
+            return because("job-too-much-memory", mib=self._limits.memory_mib)
         return self.too_much_output()
 
-    def too_much_output(self) -> str | None:
+    def too_much_output(self) -> Reason | None:
         for name in (OUTPUT, STDOUT):
             with contextlib.suppress(OSError):
                 if (self._folder / name).stat().st_size > self._limits.output_kib * 1024:
-                    return f"printed more than {self._limits.output_kib} KiB"
+                    return because("job-too-much-output", kib=self._limits.output_kib)
         return None
 
     def _is_next_value_late(self) -> bool:

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rfckit.errors import RfckitError
+from rfckit.reasons import Reason
+from rfckit.reports.words import said
 from rfckit.workers.remote.frameworks.base import HOST_PLACES
 
 _TF32_OVERRIDE = "NVIDIA_TF32_OVERRIDE"
@@ -60,7 +62,7 @@ class Limits(NamedTuple):
 class Job(NamedTuple):
     """`function` is "module:name" of a generator `(payload, framework)` in a `remote` package of rfckit.
 
-    The payload, and each value that the function yields, must be fit for JSON.
+    The payload, and each value that the function yields, must be fit for JSON, or be a dataclass.
     """
 
     function: str
@@ -71,11 +73,16 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     values: list[Any]  # what the function yielded before it ended, in whatever way
-    fault: str | None  # "timed out after 15 s", "crashed with SIGSEGV", "raised ValueError: ..."
+    ending: Reason | None  # None if the function returned; else one of reports/words/workers.toml
     output: str  # the end of standard output and error
     seconds: float
     refused: tuple[str, ...] = ()  # hosts that it tried to reach
     files: tuple[str, ...] = ()  # the project's modules and files that it imported or read: absolute, sorted
+
+    @property
+    def fault(self) -> str | None:
+        """`ending` in English, for the message of an error: "crashed with SIGSEGV"."""
+        return said(self.ending, "en") if self.ending else None
 
 
 class Greeting(NamedTuple):

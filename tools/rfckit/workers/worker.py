@@ -9,10 +9,14 @@ import sys
 import tempfile
 import threading
 import time
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
+
 from rfckit.errors import RfckitError
+from rfckit.reasons import Reason, because
 from rfckit.workers.connection import Connection, ServerGone
 from rfckit.workers.limits import LimitWatch
 from rfckit.workers.model import Device, Greeting, Job, Limits, NotInstalled, Outcome, Unavailable
@@ -107,13 +111,13 @@ class Worker:
         with tempfile.TemporaryDirectory(prefix="", dir=self._temporary.name, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / SCRATCH).mkdir()
-            (folder / PAYLOAD).write_text(json.dumps(job.payload), "ascii")
+            (folder / PAYLOAD).write_text(json.dumps(job.payload, default=asdict), "ascii")
             with self._running:
                 self.greeting()
                 was_forked, ending = self._connection.forks, self._run_in(folder, job)
             return _outcome(folder, *ending), was_forked
 
-    def _run_in(self, folder: Path, job: Job) -> tuple[str | None, int, float]:
+    def _run_in(self, folder: Path, job: Job) -> tuple[Reason | None, int, float]:
         """The limit that it broke, if any, its exit status, and its seconds."""
         with contextlib.suppress(ServerGone):  # the wait for a reply reports it
             request = {"function": job.function, "needs": [job.function, *job.needs], "folder": str(folder)}
@@ -126,7 +130,7 @@ class Worker:
             seconds = time.monotonic() - started
             processes.kill()
             self._restart(forks=self._connection.forks)
-            return "killed the process that started it", 0, seconds
+            return because("job-killed-worker"), 0, seconds
 
     def _await_import(self) -> dict[str, Any]:
         try:
@@ -150,19 +154,19 @@ class Worker:
     def _connect(self, *, forks: bool) -> Connection:
         return Connection(self.device, Path(self._temporary.name), forks=forks)
 
-    def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[str | None, int]:
+    def _supervise(self, processes: JobProcesses, folder: Path, limits: Limits) -> tuple[Reason | None, int]:
         watch = LimitWatch(processes, folder, limits)
         while (ended := self._connection.receive(_POLL_SECONDS)) is None:
-            if fault := watch.broken():
+            if broken_limit := watch.broken():
                 processes.kill()
                 if self._connection.receive(_REAPING_SECONDS) is None:  # stuck in a driver, where no signal reaches
                     self._restart(forks=self._connection.forks)
-                return fault, 0
+                return broken_limit, 0
         processes = processes._replace(spare=ended["spare"])
         if not ended["alone"] and (left := still_running(processes.alive(), _GRACE_SECONDS)):
             processes.kill()
             if ended["status"] == 0:
-                return f"left {len(left)} child process{'es' * (len(left) > 1)} running", 0
+                return because("job-left-children", count=len(left)) if left[1:] else because("job-left-child"), 0
         return watch.too_much_output(), ended["status"]
 
 
@@ -170,12 +174,12 @@ def _may_be_due_to_the_fork(outcome: Outcome, greeting: Greeting) -> bool:
     """Whether the job ended as one does whose parent had started a driver: by a crash, a hang or the known error."""
     if not greeting.has_accelerator:
         return False
-    said = json.dumps([outcome.values, outcome.fault, outcome.output])
-    is_known = bool(greeting.fork_error and re.search(greeting.fork_error, said))
-    return is_known or (outcome.fault or "").startswith(("crashed", "timed out"))
+    text = json.dumps([outcome.values, outcome.fault, outcome.output])
+    is_known = bool(greeting.fork_error and re.search(greeting.fork_error, text))
+    return is_known or bool(outcome.ending and outcome.ending.code in ("job-crashed", "job-timed-out"))
 
 
-def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Outcome:
+def _outcome(folder: Path, broken_limit: Reason | None, status: int, seconds: float) -> Outcome:
     events: dict[str, list[Any]] = {"value": [], "fault": [], "refused": [], "file": [], "done": []}
     output = b""
     with contextlib.suppress(OSError, ValueError):  # a process that was killed leaves half a line
@@ -185,14 +189,15 @@ def _outcome(folder: Path, fault: str | None, status: int, seconds: float) -> Ou
     with contextlib.suppress(OSError), (folder / OUTPUT).open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - _OUTPUT_KEPT))
         output = file.read()
-    if fault is None and not events["done"]:
-        fault = events["fault"][0] if events["fault"] else _early_end(status)
+    ending = broken_limit
+    if ending is None and not events["done"]:
+        ending = msgspec.convert(events["fault"][0], Reason) if events["fault"] else _early_end(status)
     refused, files = tuple(events["refused"]), tuple(sorted(events["file"]))
-    return Outcome(events["value"], fault, output.decode(errors="replace"), seconds, refused, files)
+    return Outcome(events["value"], ending, output.decode(errors="replace"), seconds, refused, files)
 
 
-def _early_end(status: int) -> str:
+def _early_end(status: int) -> Reason:
     if status >= 0:
-        return f"exited with status {status}"
+        return because("job-exited", status=status)
     names = {number.value: number.name for number in signal.Signals}
-    return f"crashed with {names.get(-status, f'signal {-status}')}"
+    return because("job-crashed", signal=names.get(-status, f"signal {-status}"))

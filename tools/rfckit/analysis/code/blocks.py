@@ -23,6 +23,7 @@ from rfckit.analysis.python import ParsedCode, parse_block
 from rfckit.documents.model import Code, Document
 from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
+from rfckit.reasons import Reason, because
 
 # session: typed at `>>>` prompts; script: runs by itself; sketch: Python that does not, or is not labelled so;
 # quotation: another framework's Python; implementation: part of the reference implementation; other: not Python.
@@ -68,27 +69,27 @@ class CodeBlock(msgspec.Struct, frozen=True, eq=False, dict=True):
         return not language and uses_package(text, self.profile) and not why_sketch(text, self.profile)
 
     @cached_property
-    def why_quotation(self) -> str:
-        """Why it counts as another framework's code, or "" if it is the author's own."""
+    def why_quotation(self) -> Reason | None:
+        """Why it counts as another framework's code, or None if it is the author's own."""
         text = self.code.body.text
         if self.is_marked_to_run or not self.profile.package or self.directive.name in SPHINX_TESTS:
-            return ""
+            return None
         if framework := other_framework(text, self.profile):
-            return f"quotes another framework: {framework}"
-        return "quotes another framework" if self.in_quotation and not uses_package(text, self.profile) else ""
+            return because("quotes-this-framework", framework=framework)
+        return because("quotes-a-framework") if self.in_quotation and not uses_package(text, self.profile) else None
 
     @cached_property
-    def why_sketch(self) -> str:
-        """Why it cannot run as a script, though it is or looks like Python; otherwise ""."""
+    def why_sketch(self) -> Reason | None:
+        """Why it cannot run as a script, though it is or looks like Python; otherwise None."""
         text, language = self.code.body.text, self.code.language
         if self.is_python:
-            return "" if self.is_marked_to_run else why_sketch(text, self.profile)
+            return None if self.is_marked_to_run else why_sketch(text, self.profile)
         if self.directive.name == "testoutput":
-            return ""
+            return None
         has_prompt = PROMPT.search(text) or OTHER_PROMPT.search(text)
         if has_prompt or looks_like_python(text, unlabelled=language in PLAIN_LANGUAGES):
-            return f"not labelled as Python: it is `{language}`" if language else "not labelled as Python"
-        return ""
+            return because("labelled-otherwise", language=language) if language else because("not-labelled")
+        return None
 
     @property
     def is_own_python(self) -> bool:

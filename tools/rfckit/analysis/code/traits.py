@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
+from rfckit.reasons import Reason, because
 
 # A prompt that lacks its space counts too, so that its session fails and is not passed over.
 PROMPT = lazy_pattern(r"^[ \t]*>>>(?!>)", re.MULTILINE)
@@ -73,20 +74,20 @@ def other_framework(text: str, profile: Profile) -> str | None:
     return next((name for name in named if uses(text, name) and not is_ours(name)), None)
 
 
-def why_sketch(text: str, profile: Profile) -> str:
-    """Why a script cannot run by itself, or "" if it can."""
+def why_sketch(text: str, profile: Profile) -> Reason | None:
+    """Why a script cannot run by itself, or None if it can."""
     if (parsed := _parsed(text)) is None:
-        return "a sketch: not valid Python"
+        return because("sketch-invalid")
     tree, table = parsed
     if not _calls_something(tree):
-        return "a sketch: it calls nothing"
+        return because("sketch-calls-nothing")
     known = sys.stdlib_module_names | COMPANIONS | {profile.package, profile.framework}
     if foreign := sorted(set(_imported(tree)) - known):
-        return f"not self-contained: it imports {foreign[0]}"
+        return because("not-self-contained", module=foreign[0])
     star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
     if not star and (undefined := _undefined(table)):
-        return f"a sketch: `{undefined[0]}` is not defined"
-    return ""
+        return because("sketch-undefined", name=undefined[0])
+    return None
 
 
 def _parsed(text: str) -> tuple[ast.Module, symtable.SymbolTable] | None:

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from rfckit.reasons import because
 from rfckit.workers.remote.job import STDOUT, fail
 
 _flush_c_buffers = (ctypes.cdll.ucrtbase if sys.platform == "win32" else ctypes.CDLL(None)).fflush
@@ -41,7 +42,7 @@ class Capture(io.RawIOBase):
 
     def check(self, size: int) -> None:
         if size > self._limit_kib * 1024:
-            fail(f"printed more than {self._limit_kib} KiB")
+            fail(because("job-too-much-output", kib=self._limit_kib))
 
     def take(self) -> str:
         """What was written since the last call."""

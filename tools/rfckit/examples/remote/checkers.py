@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import doctest
 import re
-from typing import Any
+
+from rfckit.examples.remote.protocol import Event, Statement
 
 
 class ForeignChecker:
@@ -19,19 +20,19 @@ class ForeignChecker:
             config = scipy_doctest.DTConfig()
             self._checker, self._unchecked = scipy_doctest.DTChecker(config), {*config.stopwords, *config.rndm_markers}
 
-    def accepts(self, step: dict[str, Any], event: dict[str, Any]) -> bool:
+    def accepts(self, step: Statement, event: Event) -> bool:
         """Whether the standard library's runner would pass the step, given this checker."""
         names = () if "EXACT" in step["flags"] else step["flags"]
         flags = sum(doctest.OPTIONFLAGS_BY_NAME.get(name, 0) for name in names)
-        if "error" in event:
-            want, got = step["exception"], event["error"]["summary"]
+        if event.error:
+            want, got = step["exception"], event.error.summary
             if want is None:
                 return False
             by_type = bool(flags & doctest.IGNORE_EXCEPTION_DETAIL) and self._check(_type(want), _type(got), flags)
             return by_type or self._check(want, got, flags)
         if step["want"] is None or any(word in step["code"] for word in self._unchecked):
             return True
-        got = event["printed"] + ("" if event.get("value") is None else f"{event['value']}\n")
+        got = event.printed + ("" if event.value is None else f"{event.value}\n")
         return self._check(step["want"], got, flags)
 
     def _check(self, want: str, got: str, flags: int) -> bool:

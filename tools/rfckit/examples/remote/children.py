@@ -21,6 +21,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rfckit.examples.remote.protocol import Request, Statement
 from rfckit.examples.remote.watching import after
 from rfckit.workers.remote import start
 from rfckit.workers.remote.mount import mount
@@ -34,13 +35,13 @@ __import__("{module}", fromlist=["define"]).define(globals())
 
 
 class SpawnedChildren:
-    def __init__(self, file: str, payload: dict[str, Any]) -> None:
-        self._groups: dict[str, list[dict[str, Any]]] = {}
-        self._steps: list[dict[str, Any]] = []  # that have begun in the group that is running
-        self._file, self._mounted = file, (payload["implementations"], payload["proposed"])
+    def __init__(self, file: str, request: Request) -> None:
+        self._groups: dict[str, list[Statement]] = {}
+        self._steps: list[Statement] = []  # that have begun in the group that is running
+        self._file, self._mounted = file, (request["implementations"], request["proposed"])
         after(spawn, "get_preparation_data", self._replace_main)
 
-    def begin(self, group: str, step: dict[str, Any]) -> None:
+    def begin(self, group: str, step: Statement) -> None:
         self._steps = self._groups.setdefault(group, [])
         self._steps.append(step)
 
@@ -50,7 +51,7 @@ class SpawnedChildren:
             return
         namespace = vars(sys.modules["__main__"])
         definitions = self._definitions(namespace)
-        used = {node.id for each in definitions for node in ast.walk(each) if isinstance(node, ast.Name)}
+        used = {node.id for definition in definitions for node in ast.walk(definition) if isinstance(node, ast.Name)}
         values = {name: packed for name in used & namespace.keys() if (packed := _packed(namespace[name]))}
         # A new path each time, since a fork server's child keeps the server's `__main__` if the path is the same.
         main = Path(tempfile.mkdtemp(dir=Path(self._file).parent), "main.py")
@@ -69,14 +70,14 @@ class SpawnedChildren:
         for step in self._steps:
             with contextlib.suppress(SyntaxError):  # the example expected it
                 found += ast.parse("\n" * (step["line"] - 1) + step["code"]).body
-        definitions = (each for statement in found for each in _definitions_in(statement, namespace))
-        return [each for each in definitions if all(each.lineno <= line for line in running)]
+        definitions = (node for statement in found for node in _definitions_in(statement, namespace))
+        return [node for node in definitions if all(node.lineno <= line for line in running)]
 
 
-def _is_guarded_script(step: dict[str, Any]) -> bool:
+def _is_guarded_script(step: Statement) -> bool:
     """Whether it has `if __name__ == "__main__"`, and so is written to be run again by its children."""
     statements = ast.parse(step["code"]).body if step["is_script"] else []
-    return any(isinstance(each, ast.If) and "__main__" in ast.unparse(each.test) for each in statements)
+    return any(isinstance(node, ast.If) and "__main__" in ast.unparse(node.test) for node in statements)
 
 
 def _definitions_in(node: ast.AST, namespace: dict[str, Any], *, is_nested: bool = False) -> Iterator[ast.stmt]:

@@ -10,30 +10,32 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from rfckit.examples.remote.errors import describe
+from rfckit.examples.remote.protocol import Docstring, Docstrings
 from rfckit.workers.remote.frameworks.base import Framework
 
 # Importing these runs a program or a test suite.
 _NEVER_IMPORTED = frozenset({"__main__", "conftest", "setup", "test", "tests"})
 
 
-def gather(name: str, framework: Framework) -> Iterator[dict[str, Any]]:
-    """Each docstring that holds a prompt or a code-block, and each submodule that cannot be imported."""
+def gather(name: str, framework: Framework) -> Iterator[Docstrings]:
     sys.dont_write_bytecode = True
     try:
         root = importlib.import_module(name)
     except ModuleNotFoundError:
         root = pkgutil.resolve_name(name)  # a class, a function, or a module under another name
     top = sys.modules[name.partition(".")[0]]
-    yield {"folders": list(getattr(top, "__path__", ()))}
+    docstrings = Docstrings(list(getattr(top, "__path__", ())), [], {})
     seen: dict[int, object] = {}  # holding each object keeps its id from being used again
     for module_name, module in _modules(name, root):
         if isinstance(module, BaseException):
-            yield {"unimportable": module_name, "cause": f"{type(module).__name__}: {module}"}
+            docstrings.unimportable[module_name] = describe(module, {})
             continue
         for path, value, home in _objects(module_name, module, name, seen):
             text = getattr(value, "__doc__", None)
             if isinstance(text, str) and (">>>" in text or "code-block" in text):
-                yield {"name": path, "text": text, "module": home, "file": _file_of(value, home)}
+                docstrings.found.append(Docstring(path, text, home, _file_of(value, home)))
+    yield docstrings
 
 
 def _modules(name: str, module: Any) -> Iterator[tuple[str, Any]]:

@@ -5,33 +5,33 @@ from __future__ import annotations
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from rfckit.workers.remote.mount import NothingToMount, missing_parts
+from rfckit.examples.remote.protocol import Raised
+from rfckit.workers.remote.mount import missing_parts
 
 _OUR_CODE = tuple(str(Path(__file__).parents[2] / package / "remote") for package in ("examples", "workers"))
 
 
-def describe(error: BaseException, files: dict[str, str], proposed: Sequence[str] = ()) -> dict[str, Any]:
+def describe(error: BaseException, files: dict[str, str], proposed: Sequence[str] = ()) -> Raised:
     """`files` gives the name to show for each file, the example's first."""
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_CODE)]
     text, summary = "".join(report.format()), list(report.format_exception_only())
     for file, shown_as in files.items():
         text = text.replace(file, shown_as)
-    example = next(iter(files))
+    example = next(iter(files), None)
     lines = [frame.lineno for frame in report.stack if frame.filename == example]
     if isinstance(error, SyntaxError):
         summary = [line for line in summary if not line.startswith(" ")]
         lines += [error.lineno] if error.filename == example else []
-    return {
-        "summary": str(error) if isinstance(error, NothingToMount) else "".join(summary).strip(),
-        "traceback": "" if isinstance(error, NothingToMount) else text.strip(),
-        "line": lines[-1] if lines else None,
-        "exit": isinstance(error, SystemExit),
-        "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
-        "unimplemented": _unimplemented(error, proposed),
-    }
+    return Raised(
+        type(error).__name__,
+        "".join(summary).strip(),
+        text.strip(),
+        lines[-1] if lines else None,
+        error.name if isinstance(error, ImportError) else None,
+        _unimplemented(error, proposed),
+    )
 
 
 def _unimplemented(error: BaseException, proposed: Sequence[str]) -> str | None:
@@ -40,6 +40,6 @@ def _unimplemented(error: BaseException, proposed: Sequence[str]) -> str | None:
         return None
     message = str(error)
     for name, part in missing_parts(proposed):
-        if any(f"{lead}{each}'" in message for lead in "'." for each in (part, name.rpartition(".")[2])):
+        if any(f"{lead}{word}'" in message for lead in "'." for word in (part, name.rpartition(".")[2])):
             return name
     return None

@@ -16,6 +16,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -26,32 +27,34 @@ from rfckit.examples.remote.errors import describe
 from rfckit.examples.remote.failures import HiddenFailures
 from rfckit.examples.remote.names import example_globals
 from rfckit.examples.remote.plots import Plots
+from rfckit.examples.remote.protocol import Block, BlockEnd, Event, Failure, Request, Start, Statement
 from rfckit.examples.remote.watching import after
+from rfckit.reasons import because
 from rfckit.workers.remote.frameworks.base import Framework
-from rfckit.workers.remote.mount import mount, resolve
+from rfckit.workers.remote.mount import NothingToMount, mount, resolve
 
 _USES_NUMPY = re.compile(r"\b(?:import|from) (?:numpy|scipy|pandas|sklearn)\b")
 
 
-def evaluate(payload: list[str], framework: Framework) -> Iterator[bool]:
+def evaluate(setup_and_expression: list[str], framework: Framework) -> Iterator[bool]:
     """Whether the expression of a `:skipif:` is true. It sees what the setting `setup` defines."""
-    setup, expression = payload
+    setup, expression = setup_and_expression
     namespace: dict[str, Any] = {}
     exec(setup, namespace)
     yield bool(eval(expression, namespace))
 
 
-def run(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
+def run(request: Request, framework: Framework) -> Iterator[Start | Event]:
     """Yields once when it is ready or cannot be, once for each statement, and once at the end of each block."""
     sys.dont_write_bytecode = True  # nothing is written beside a user's files
     # A module under test comes before an installed copy of it; an RFC's neighbours hide nothing.
-    at = 0 if payload["module"] else len(sys.path)
-    sys.path[at:at] = payload["import_from"]
-    process = _ExampleProcess(payload, framework)
+    at = 0 if request["module"] else len(sys.path)
+    sys.path[at:at] = request["import_from"]
+    process = _ExampleProcess(request, framework)
     yield (start := process.prepare())
-    for block in payload["blocks"] if "lacking" in start else ():
+    for block in request["blocks"] if not (start.failure or start.missing_tool) else ():
         yield from process.run_block(block)
-        if process.broken_groups and payload["style"] == "default":
+        if process.broken_groups and not request["is_page"]:
             return
 
 
@@ -60,86 +63,84 @@ class _Main(ModuleType):
 
 
 class _ExampleProcess:
-    def __init__(self, payload: dict[str, Any], framework: Framework) -> None:
-        self.payload, self.framework, self.folder, self.pid = payload, framework, Path.cwd().parent, os.getpid()
-        steps = [step for block in payload["blocks"] for step in block["steps"]]
+    def __init__(self, request: Request, framework: Framework) -> None:
+        self.request, self.framework, self.folder, self.pid = request, framework, Path.cwd().parent, os.getpid()
+        steps = [step for block in request["blocks"] for step in block["steps"]]
         # As files, the code has true line numbers in a traceback, and a source for `inspect` and `multiprocessing`.
         self.file = self._write("example", {step["line"]: step["code"] for step in steps})
-        self.files = {self.file: payload["path"]}
-        self.code = "\n".join([payload["setup"], *(step["code"] for step in steps)])
-        self.capture = Capture(self.folder, payload["output_kib"])
-        self.plots = Plots(wanted=payload["plots"], judged=payload["style"] != "scipy")  # scipy_doctest draws none
-        self.failures = HiddenFailures(self.folder, self.files, payload["checked"], self.code)
-        self.children = SpawnedChildren(self.file, payload)
+        self.files = {self.file: request["path"]}
+        self.code = "\n".join([request["setup"], *(step["code"] for step in steps)])
+        self.capture = Capture(self.folder, request["output_kib"])
+        self.plots = Plots(wanted=request["plots"], judged=request["style"] != "scipy")  # scipy_doctest draws none
+        self.failures = HiddenFailures(self.folder, self.files, request["checked"], self.code)
+        self.children = SpawnedChildren(self.file, request)
         self.modules: dict[str, ModuleType] = {}
         self.broken_groups: set[str] = set()  # in which nothing more runs
         self.checker: Any = None
         self.loop: Any = None
 
-    def prepare(self) -> dict[str, Any]:
-        payload, stage = self.payload, "cannot load the reference implementation:"
-        if payload["style"] != "default":
+    def prepare(self) -> Start:
+        request, stage = self.request, "reference-not-loaded"
+        if request["style"] != "default":
             from rfckit.examples.remote.checkers import ForeignChecker
 
             try:
-                self.checker = ForeignChecker(payload["style"])
+                self.checker = ForeignChecker(request["style"])
             except ImportError as error:
-                return {"unusable": f'style = "scipy" needs scipy-doctest ({error}); run `pip install scipy-doctest`'}
+                return Start(missing_tool=str(error))
         try:
             lacking = self._mount()
-            stage = "cannot load its module:"
-            names = example_globals(self.framework, payload["module"], payload["import_names"])
+            stage = "module-not-loaded"
+            names = example_globals(self.framework, request["module"], request["import_names"])
             if "matplotlib" in self.code:
                 self.plots.take_over_show()
             if "numpy" in sys.modules or _USES_NUMPY.search(self.code):
                 with contextlib.suppress(ImportError):  # NumPy loads it on first use, which is too late to seed it
                     importlib.import_module("numpy.random")
-            if payload.get("shifts_stream"):
+            if request["shifts_stream"]:
                 self._shift_stream()
-            self.framework.seed(payload["seed"])
-            stage = "the setting `setup` raised"
-            for group in dict.fromkeys(block["group"] for block in payload["blocks"]):
+            self.framework.seed(request["seed"])
+            stage = "setup-raised"
+            for group in dict.fromkeys(block["group"] for block in request["blocks"]):
                 self._open_group(group, names)
+        except NothingToMount as error:
+            return Start(failure=Failure(because(stage, cause=error.reason)))
         except BaseException as error:
-            return {"error": describe(error, self.files), "while": stage}
-        return {"lacking": lacking}
+            raised = describe(error, self.files)
+            return Start(failure=Failure(because(stage, cause=raised.summary), raised.traceback))
+        return Start(tuple(lacking))
 
-    def run_block(self, block: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    def run_block(self, block: Block) -> Iterator[Event]:
         group, started = block["group"], time.perf_counter()
         if group in self.broken_groups:
-            yield {"ends_block": True, "left_out": True}
+            yield Event(end=BlockEnd(left_out=True))
             return
         sys.modules["__main__"] = self.modules[group]
         _end_process_after(block["seconds"] or 0)
         for step in block["steps"]:
             self.children.begin(group, step)
             yield (event := self._run_step(step, vars(self.modules[group])))
-            has_raised = "error" in event and step["exception"] is None
-            if self.payload["style"] == "sphinx" and block["is_setup"] and not event["accepted"]:
+            has_raised = event.error and step["exception"] is None
+            if self.request["style"] == "sphinx" and block["is_setup"] and not event.accepted:
                 self.broken_groups.add(group)
-            elif self.payload["style"] == "default" and (has_raised or event["failures"]):
-                self.broken_groups.add(group)
+            elif self.request["style"] == "default" and (has_raised or event.failures):
+                self.broken_groups |= set() if self.request["is_page"] else {group}
                 break
-        if block is self.payload["blocks"][-1] and not self.broken_groups:
+        if block is self.request["blocks"][-1] and not self.broken_groups:
             self.failures.wait()
-        if block is self.payload["blocks"][-1] or self.plots.shown:
+        if block is self.request["blocks"][-1] or self.plots.shown:
             self.plots.show()
         _end_process_after(0)
         plots, self.plots.shown = self.plots.shown, []
-        yield {
-            "ends_block": True,
-            "plots": plots,
-            "failures": self._failures(),
-            "seconds": time.perf_counter() - started,
-        }
+        yield Event(failures=self._failures(), end=BlockEnd(time.perf_counter() - started, tuple(plots)))
 
     def _mount(self) -> list[str]:
-        parts = self.payload["implementations"]
+        parts = self.request["implementations"]
         for number, part in enumerate(parts):
             if part["block"]:
                 part["path"] = self._write(f"reference_{number}", {1: part["text"]})
             self.files[part["path"]] = part["shown_as"]
-        return _mount_once(json.dumps([parts, self.payload["proposed"]]))
+        return _mount_once(json.dumps([parts, self.request["proposed"]]))
 
     def _shift_stream(self) -> None:
         """Make each seed start the device's generator, and no other, one draw later."""
@@ -150,36 +151,35 @@ class _ExampleProcess:
     def _open_group(self, group: str, names: dict[str, Any]) -> None:
         """The other tools give examples no names but those of `setup`, and Sphinx does not even give `__name__`."""
         main = self.modules[group] = sys.modules["__main__"] = _Main("__main__")
-        namespace, style = vars(main), self.payload["style"]
+        namespace, style = vars(main), self.request["style"]
         if style == "default":
             namespace.update(names)
         main.__file__, sys.argv = self.file, [self.file]
         if style == "sphinx":
             namespace.clear()
-        exec(compile(self.payload["setup"], "<setup>", "exec", dont_inherit=True), namespace)
+        exec(compile(self.request["setup"], "<setup>", "exec", dont_inherit=True), namespace)
 
-    def _run_step(self, step: dict[str, Any], namespace: dict[str, Any]) -> dict[str, Any]:
+    def _run_step(self, step: Statement, namespace: dict[str, Any]) -> Event:
         self.capture.take()
-        event: dict[str, Any] = {}
+        shown, raised = None, None
         try:
             value = self._execute(step, namespace)
             self.framework.synchronize()  # a device reports an error only when something waits for it
             if value is not None:
                 builtins._ = value  # type: ignore[attr-defined]
-                event["value"] = repr(value) if step["want"] is not None else repr(value)[:10_000]
-                self.capture.check(len(event["value"]) if step["want"] is not None else 0)
+                shown = repr(value) if step["want"] is not None else repr(value)[:10_000]
+                self.capture.check(len(shown) if step["want"] is not None else 0)
         except BaseException as error:
             if os.getpid() != self.pid:
                 self._end_forked_child(error)
             if not _ends_unit_tests(error):
-                event["error"] = describe(
-                    error, self.files, () if self.payload["implementations"] else self.payload["proposed"]
-                )
-                self.capture.check(len(event["error"]["summary"]))
-        event |= {"printed": self.capture.take() if os.getpid() == self.pid else "", "failures": self._failures()}
-        return event | ({"accepted": self.checker.accepts(step, event)} if self.checker else {})
+                unmounted = () if self.request["implementations"] else self.request["proposed"]
+                raised = describe(error, self.files, unmounted)
+                self.capture.check(len(raised.summary))
+        event = Event(self.capture.take() if os.getpid() == self.pid else "", shown, raised, self._failures())
+        return replace(event, accepted=self.checker.accepts(step, event)) if self.checker else event
 
-    def _execute(self, step: dict[str, Any], namespace: dict[str, Any]) -> Any:
+    def _execute(self, step: Statement, namespace: dict[str, Any]) -> Any:
         """The value of the statement, if it is an expression at a prompt."""
         body: list[Any] = self._parsed(step["code"], step["line"]).body
         if step["is_script"] or not body:
@@ -207,13 +207,13 @@ class _ExampleProcess:
 
     def _end_forked_child(self, error: BaseException) -> None:
         has_failed = not isinstance(error, SystemExit) or bool(error.code)
-        if has_failed and "child" not in self.payload["checked"]:
-            self.failures.raised("a child process", error)
+        if has_failed and "child" not in self.request["checked"]:
+            self.failures.raised("child-raised", error)
         os._exit(error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else int(has_failed))
 
-    def _failures(self) -> list[list[str]]:
-        found = self.failures.take() if os.getpid() == self.pid else []
-        return [[reason, detail.replace(self.file, self.payload["path"])] for reason, detail in found]
+    def _failures(self) -> tuple[Failure, ...]:
+        found, path = self.failures.take() if os.getpid() == self.pid else [], self.request["path"]
+        return tuple(Failure(failure.reason, failure.traceback.replace(self.file, path)) for failure in found)
 
     def _write(self, name: str, code_by_line: dict[int, str]) -> str:
         lines: list[str] = []
@@ -238,7 +238,7 @@ def _mount_once(parts_and_proposed: str) -> list[str]:
 
 
 def _end_process_after(seconds: float) -> None:
-    """0 takes that back. The signal ends the process even in compiled code."""
+    """0 cancels the timer. The signal ends the process even in compiled code."""
     if hasattr(signal, "setitimer"):
         signal.setitimer(signal.ITIMER_REAL, seconds)
 

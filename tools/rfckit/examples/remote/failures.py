@@ -15,7 +15,9 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
+from rfckit.examples.remote.protocol import Failure
 from rfckit.examples.remote.watching import RunnerWatch, after
+from rfckit.reasons import Reason, because
 
 _CHILD_GRACE_SECONDS = 1.0
 _STOPPED_ON_PURPOSE = {-getattr(signal, name, 0) for name in ("SIGTERM", "SIGKILL", "SIGINT", "SIGPIPE")}
@@ -64,24 +66,26 @@ class HiddenFailures:
 
             after(asyncio.BaseEventLoop, "default_exception_handler", self._task_failed)
 
-    def record(self, reason: str, detail: str = "") -> None:
+    def record(self, reason: Reason, detail: str = "") -> None:
         """In a file, which a forked child can write to as well."""
         with self._path.open("a", encoding="ascii") as file:
-            file.write(json.dumps([reason, detail]) + "\n")
+            file.write(json.dumps([reason.code, reason.details, detail]) + "\n")
 
-    def raised(self, who: str, error: BaseException) -> None:
+    def raised(self, code: str, error: BaseException, **details: object) -> None:
+        """`code` is that of a reason with the detail `exception`."""
+        summary = traceback.format_exception_only(type(error), error)[-1].strip()
         detail = "".join(traceback.format_exception(type(error), error, error.__traceback__))
-        self.record(f"{who} raised {traceback.format_exception_only(type(error), error)[-1].strip()}", detail)
+        self.record(because(code, exception=summary, **details), detail)
 
-    def take(self) -> list[list[str]]:
-        """The reason and the detail of each failure since the last call."""
+    def take(self) -> list[Failure]:
+        """The failures since the last call."""
         statuses = [(child, _status(child)) for child in self._children]
         self._children = [child for child, status in statuses if status is None]
         for _, status in statuses:
             self._child_ended(status or 0)
         lines = self._path.read_text("ascii").splitlines()[self._taken :] if self._path.exists() else []
         self._taken += len(lines)
-        return [json.loads(line) for line in lines]
+        return [Failure(Reason(code, details), detail) for code, details, detail in map(json.loads, lines)]
 
     def wait(self) -> None:
         """Wait for the example's threads and futures, as Python does at its exit, and briefly for its children."""
@@ -90,11 +94,11 @@ class HiddenFailures:
                 thread.join()
         for future in list(self._unasked):
             if not future.cancelled() and (error := future.exception()):
-                self.raised("a task", error)
+                self.raised("task-raised", error)
         for result in list(self._pooled):
             result.wait(_CHILD_GRACE_SECONDS if result._pool and result._pool._state != "TERMINATE" else 0)
             if result.ready() and not result._success:
-                self.raised("a task", result._value)
+                self.raised("task-raised", result._value)
         deadline = time.monotonic() + _CHILD_GRACE_SECONDS
         waited = [child for child in self._children if not getattr(child, "daemon", False)]
         while any(_status(child) is None for child in waited) and time.monotonic() < deadline:
@@ -123,15 +127,15 @@ class HiddenFailures:
 
     def _ignored(self, _: None, failure: Any) -> None:
         if "thread started" in (failure.err_msg or "") and failure.exc_value:  # by the module `_thread`
-            self.raised("a thread", failure.exc_value)
+            self.raised("thread-raised", failure.exc_value)
 
     def _thread_failed(self, failure: threading.ExceptHookArgs) -> None:
         if failure.exc_value and not (isinstance(failure.exc_value, SystemExit) and not failure.exc_value.code):
-            self.raised("a thread", failure.exc_value)
+            self.raised("thread-raised", failure.exc_value)
 
     def _task_failed(self, _: None, loop: object, context: dict[str, Any]) -> None:
         if error := context.get("exception"):
-            self.raised("a task", error)
+            self.raised("task-raised", error)
 
     def _child_started(self, _: None, child: object, *arguments: object) -> None:
         if getattr(child, "pid", None) and self._called_by_example(_STARTERS):
@@ -148,7 +152,7 @@ class HiddenFailures:
     def _child_ended(self, status: int) -> None:
         if status and status not in _STOPPED_ON_PURPOSE:
             self.record(
-                f"a child process {f'exited with status {status}' if status > 0 else f'died of signal {-status}'}"
+                because("child-exited", status=status) if status > 0 else because("child-killed", signal=-status)
             )
 
 

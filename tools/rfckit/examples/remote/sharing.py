@@ -7,7 +7,6 @@ import builtins
 import contextlib
 import contextvars
 import gc
-import importlib
 import linecache
 import os
 import shutil
@@ -18,8 +17,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rfckit.examples.remote import execute
 from rfckit.examples.remote.imported import ImportedModules
 from rfckit.examples.remote.lasting import has_lasting_effect
+from rfckit.examples.remote.protocol import (
+    Request,
+    SharedRun,
+)
 from rfckit.examples.remote.watching import stop_watching
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.job import EVENTS, OUTPUT, SCRATCH, STDOUT
@@ -42,58 +46,57 @@ class _Code(NamedTuple):
     module: str  # that holds it, if it is in a docstring
 
 
-def run(jobs: list[dict[str, Any]], framework: Framework) -> Iterator[dict[str, Any]]:
-    """Yields what each job yielded, and whether it `is_last` in this process.
+def run(jobs: list[tuple[Request, float]], framework: Framework) -> Iterator[SharedRun]:
+    """Each job is a request with its time limit.
 
-    It ends without a word on a job that only a process of its own can judge: one that starts a thread or a child,
+    It returns, and yields nothing, for a job that must run again alone: one that starts a thread or a child process,
     takes too long or prints too much.
     """
     events: set[str] = set()
     sys.addaudithook(lambda event, _: events.add(event))
     scratch, environment = Path.cwd().resolve(), dict(os.environ)
-    imported, codes = ImportedModules(scratch.parent), (_read(job["payload"]) for job in jobs)
+    imported, codes = ImportedModules(scratch.parent), (_read(request) for request, _ in jobs)
     code, style = next(codes), _plot_style()
-    for job in jobs:
-        payload, clock = job["payload"], time.perf_counter()
+    for request, time_limit in jobs:
+        clock = time.perf_counter()
         gc.freeze()  # so that the collection after the example looks only at what it has made
         with framework.anew():
             with _python_restored(scratch):
                 # NumPy's print options and the precision of decimals live in the context.
-                values, namespaces = contextvars.copy_context().run(_run_one, job, framework)
+                values, namespaces = contextvars.copy_context().run(_run_one, request, framework)
                 imported.note(code.nodes, code.module)
             lasts = has_lasting_effect(code.nodes, namespaces, framework) or _plot_style() != style
         started = any(event.startswith(_STARTS) for event in events) or "multiprocessing" in code.text
         seconds = time.perf_counter() - clock  # rfckit looks at the clock only now and then
-        if started or seconds > job["seconds"] or os.fstat(2).st_size > payload["output_kib"] * 1024:
+        if started or seconds > time_limit or os.fstat(2).st_size > request["output_kib"] * 1024:
             return
-        has_set_variable = not events.isdisjoint(("os.putenv", "os.unsetenv"))  # NumPy's import takes its own back
-        is_last = lasts or job is jobs[-1] or (has_set_variable and dict(os.environ) != environment)
-        is_last |= scratch.resolve() != scratch  # a link has taken its place, and what that leads to is not ours
+        has_set_variable = not events.isdisjoint(("os.putenv", "os.unsetenv"))  # NumPy's import sets and unsets one
+        is_last = lasts or request is jobs[-1][0] or (has_set_variable and dict(os.environ) != environment)
+        is_last |= scratch.resolve() != scratch  # it is now a link, whose target must not be cleared
         if not is_last:
             code = next(codes)
             is_last = imported.would_help(code.nodes, code.module)
-        yield {"values": values, "seconds": seconds, "is_last": is_last}
+        yield SharedRun(values, seconds, is_last)
         if is_last:
             return
         _clear(scratch)
 
 
-def _read(payload: dict[str, Any]) -> _Code:
-    statements = [payload["setup"], *(step["code"] for block in payload["blocks"] for step in block["steps"])]
+def _read(request: Request) -> _Code:
+    statements = [request["setup"], *(step["code"] for block in request["blocks"] for step in block["steps"])]
     nodes: list[ast.AST] = []
     for statement in statements:
         with contextlib.suppress(SyntaxError, ValueError):  # then it does not run either
             nodes += ast.parse(statement).body
     for node in nodes:  # which grows as it is walked
-        nodes += (each for each in ast.iter_child_nodes(node) if not isinstance(each, _LEAVES))
-    return _Code("\n".join(statements), nodes, payload["module"])
+        nodes += (child for child in ast.iter_child_nodes(node) if not isinstance(child, _LEAVES))
+    return _Code("\n".join(statements), nodes, request["module"])
 
 
-def _run_one(job: dict[str, Any], framework: Framework) -> tuple[list[Any], list[dict[str, Any]]]:
+def _run_one(request: Request, framework: Framework) -> tuple[list[Any], list[dict[str, Any]]]:
     """What the job yields, and its namespaces: a page has one for each group."""
-    module, _, name = job["function"].partition(":")
     values, mains, ours = [], set(), sys.modules["__main__"]
-    for value in getattr(importlib.import_module(module), name)(job["payload"], framework):
+    for value in execute.run(request, framework):
         values.append(value)
         mains.add(sys.modules["__main__"])
     sys.modules["__main__"] = ours
@@ -122,7 +125,7 @@ def _python_restored(scratch: Path) -> Iterator[None]:
 
 def _clear(scratch: Path) -> None:
     """Remove what an example has left in its scratch folder, in the temporary one above it, and in the job's files."""
-    temporary = [each for each in scratch.parent.iterdir() if each.name not in (EVENTS, OUTPUT, SCRATCH, STDOUT)]
+    temporary = [path for path in scratch.parent.iterdir() if path.name not in (EVENTS, OUTPUT, SCRATCH, STDOUT)]
     for entry in (*scratch.iterdir(), *temporary):
         shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
     for name in (OUTPUT, STDOUT):

@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from rfckit.reasons import Reason, because
+
 _USES_DOCTEST = re.compile(r"\bdoctest\b(?! *:)")
 _originals: list[tuple[Any, str, Any]] = []
 
@@ -43,8 +45,8 @@ def stop_watching() -> None:
 class RunnerWatch(NamedTuple):
     """Reports a failed test through one of these two functions of `HiddenFailures`."""
 
-    record: Callable[[str], None]
-    raised: Callable[[str, BaseException], None]
+    record: Callable[[Reason], None]
+    raised: Callable[..., None]
 
     def start(self, code: str, checked: Collection[str]) -> None:
         """Watch each runner that `code` uses, unless its status is among those `checked`."""
@@ -59,14 +61,14 @@ class RunnerWatch(NamedTuple):
     def _unit_test_ended(self, _: None, result: object, test: object, *rest: Any) -> None:
         """`rest` ends with the error, which is None for a subtest that passed and absent for an unexpected success."""
         if not rest:
-            self.record(f"the test {test} passed, and was expected to fail")
+            self.record(because("test-passed-unexpectedly", test=test))
         elif rest[-1]:
-            self.raised(f"the test {test}", rest[-1][1])
+            self.raised("test-raised", rest[-1][1], test=test)
 
     def _pytest_ended(self, status: int | None, *arguments: object) -> None:
         if status:
-            self.record(f"pytest ended with status {int(status)}")
+            self.record(because("pytest-failed", status=int(status)))
 
     def _doctest_ended(self, results: Any, runner: object, test: Any = None, *rest: object) -> None:
         if results and results.failed:
-            self.record(f"the doctest of {getattr(test, 'name', 'a docstring')} failed")
+            self.record(because("inner-doctest-failed", name=getattr(test, "name", "?")))

@@ -37,7 +37,7 @@ def commands(errors: Sequence[str], findings: Sequence[Finding], notices: Sequen
     annotations += [_annotate(finding, language) for finding in findings]
     for notice in notices:
         file, line = repository_path(Path(notice.path)), notice.line
-        lines = [f"{file}:{line}: {notice.message.in_language(language)}", *notice.detail.splitlines()]
+        lines = [f"{file}:{line}: {notice.message.in_language(language)}", *notice.detail_in(language).splitlines()]
         place: dict[str, str | int] = {"file": file, "line": line, "title": f"rfckit {notice.rule}"}
         annotations.append(_Annotation(_LEVELS[notice.severity], place, lines))
     if max(Counter(annotation.level for annotation in annotations).values(), default=0) > SHOWN_PER_LEVEL:

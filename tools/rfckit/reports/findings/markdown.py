@@ -77,14 +77,17 @@ def _matrix(examples: "results.ExampleReport", language: Language) -> Iterator[s
 def _notices(notices: Iterable[Notice], language: Language) -> Iterator[str]:
     for notice in notices:
         yield f"\n{plain(notice.path)}:{notice.line}: {plain(notice.message.in_language(language))}"
-        if notice.detail:
-            yield f"\n{fenced(notice.detail.rstrip())}"
+        if notice.detail_in(language):
+            yield f"\n{fenced(notice.detail_in(language).rstrip())}"
 
 
 def _cell(result: "results.Result | None", language: Language) -> str:
     if result is None:
         return ""
-    skipped = Text(f"skipped: {plain(result.reason or '')}", f"跳过：{plain(result.reason or '')}")
+    from rfckit.reports.examples import reason_text
+
+    reason = reason_text(result)
+    skipped = Text(f"skipped: {plain(reason.en)}", f"跳过：{plain(reason.zh)}")
     return _STATUSES.get(result.status, skipped).in_language(language)
 
 

@@ -23,7 +23,7 @@ def render(report: FindingsReport, language: Language) -> str:
 
 
 def _notice(notice: Notice, language: Language) -> _Object:
-    detail = f"\n\n{fenced(notice.detail.rstrip())}" if notice.detail else ""
+    detail = f"\n\n{fenced(notice.detail_in(language).rstrip())}" if notice.detail_in(language) else ""
     return {
         "message": plain(notice.message.in_language(language)) + detail,
         "location": {"path": notice.path, "range": {"start": {"line": notice.line}}},

@@ -29,7 +29,10 @@ class Notice(NamedTuple):
     rule: str
     severity: Severity
     message: Text
-    detail: str = ""  # plain text of several lines
+    detail: str | Text = ""  # plain text of several lines
+
+    def detail_in(self, language: Language) -> str:
+        return self.detail if isinstance(self.detail, str) else self.detail.in_language(language)
 
 
 class FindingsReport(NamedTuple):
@@ -58,10 +61,12 @@ class FindingsReport(NamedTuple):
 
 
 def failures(examples: "results.ExampleReport") -> list[Notice]:
+    from rfckit.reports.examples import detail_text, reason_text
+
     def notice(result: "results.Result") -> Notice:
-        device, reason = result.device, result.reason
-        message = Text(f"the example fails on {device}: {reason}", f"示例在 {device} 上运行失败：{reason}")
-        return Notice(result.path, result.failure_line or result.line, "doctest", "error", message, result.detail)
+        device, reason = result.device, reason_text(result)
+        message = Text(f"the example fails on {device}: {reason.en}", f"示例在 {device} 上运行失败：{reason.zh}")
+        return Notice(result.path, result.failure_line or result.line, "doctest", "error", message, detail_text(result))
 
     return [notice(result) for result in examples.results if result.status == "failed"]
 

@@ -82,7 +82,7 @@ def _notice(notice: Notice, language: Language) -> _Object:
     return {
         "ruleId": notice.rule,
         "level": _LEVELS[notice.severity],
-        "message": _message(notice.message.in_language(language), *notice.detail.splitlines()),
+        "message": _message(notice.message.in_language(language), *notice.detail_in(language).splitlines()),
         "locations": [_location(Path(notice.path), {"startLine": notice.line})],
     }
 

@@ -4,19 +4,28 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.shipping import Shipping
+from rfckit.examples.results import Result
 from rfckit.site.entry import ShippedFailure
 from rfckit.site.evidence.laws import Matrix
 from rfckit.site.evidence.reports import Release
 from rfckit.site.evidence.runs import ExampleResults
 from rfckit.spelling import last_part
 
-# A saved result tells how its example failed only in its reason. Any other failure, such as a timeout or a misspelt
-# directive, says nothing of the API. Nor does output that was random, or an error in the example's own names or files.
-_WRONG_BEHAVIOUR = re.compile(r"expected |the output differs|crashed|raised ")
-_OWN_FAULT = re.compile(
-    r"raised (?:NameError|SyntaxError|IndentationError|ImportError|ModuleNotFoundError|FileNotFoundError)\b"
-    r"|raised AttributeError: module |.*; its output varies"
+# Any other failure, such as a timeout, a misspelt directive or output that is random, says nothing of the API.
+_WRONG_BEHAVIOUR = (
+    "output-differs",
+    "output-spacing-differs",
+    "output-lacks-exception",
+    "job-crashed",
+    "example-raised",
 )
+# Nor does an error in the example's own names or files.
+_OWN_ERROR = re.compile(
+    r"(?:NameError|SyntaxError|IndentationError|ImportError|ModuleNotFoundError|FileNotFoundError)\b"
+    r"|AttributeError: module "
+)
+# The same in a report from before results had a `cause`. Those words no longer change.
+_SAVED_WRONG_BEHAVIOUR = re.compile(r"(?!.*; its output varies)(?:expected |the output differs|crashed|raised (.*))")
 
 
 def failed_laws(matrices: Sequence[Matrix], shipping: Sequence[Shipping], release: Release) -> Iterator[ShippedFailure]:
@@ -42,9 +51,16 @@ def failed_examples(
         wrong_anyway = {each.result.device for each in failed if each.ran_on == "reference"}
         for outcome in (each for each in failed if each.ran_on == "shipped" and release.ran_on(each.device)):
             device, reason = outcome.result.device, outcome.result.reason or ""
-            if device not in wrong_anyway and _WRONG_BEHAVIOUR.match(reason) and not _OWN_FAULT.match(reason):
+            if device not in wrong_anyway and _blames_the_api(outcome.result):
                 names = tuple(each.name for each in used)
                 yield ShippedFailure(names, "", run.line, device, reason, f"rfckit:example-{run.line}")
+
+
+def _blames_the_api(result: Result) -> bool:
+    if cause := result.cause:
+        return cause.code in _WRONG_BEHAVIOUR and not _OWN_ERROR.match(str(cause.details.get("exception", "")))
+    saved = _SAVED_WRONG_BEHAVIOUR.match(result.reason or "")
+    return saved is not None and not _OWN_ERROR.match(saved[1] or "")
 
 
 def _uses(code: str, api: str) -> bool:

@@ -13,9 +13,11 @@ import signal
 import sys
 import tempfile
 import traceback
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
 
+from rfckit.reasons import Reason, because
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.network import guard_network
 from rfckit.workers.remote.reading import ProjectFiles
@@ -36,7 +38,8 @@ class _Journal:
     def write(self, kind: str, value: object) -> None:
         if os.getpid() != self.owner:
             os._exit(0)
-        os.write(self.file, json.dumps([kind, value], ensure_ascii=False).encode(errors="replace") + b"\n")
+        line = json.dumps([kind, value], ensure_ascii=False, default=asdict)
+        os.write(self.file, line.encode(errors="replace") + b"\n")
 
 
 _journal = _Journal()
@@ -47,7 +50,7 @@ def tell(value: object) -> None:
     _journal.write("value", value)
 
 
-def fail(cause: str) -> NoReturn:
+def fail(cause: Reason) -> NoReturn:
     """End the job at once, in a way that no `except` can catch."""
     _journal.write("fault", cause)
     os._exit(1)
@@ -61,7 +64,7 @@ class _NoInput(io.RawIOBase):
         return 0
 
     def readinto(self, buffer: object) -> NoReturn:
-        fail("read from standard input")
+        fail(because("job-read-input"))
 
 
 def run_job(request: dict[str, Any], framework: Framework, files: ProjectFiles) -> NoReturn:
@@ -81,7 +84,7 @@ def run_job(request: dict[str, Any], framework: Framework, files: ProjectFiles) 
         _journal.write("done", None)
     except BaseException as error:
         traceback.print_exc(file=sys.__stderr__)
-        _journal.write("fault", f"raised {type(error).__name__}: {error}")
+        _journal.write("fault", because("job-raised", exception=f"{type(error).__name__}: {error}"))
     finally:
         for stream in (sys.__stdout__, sys.__stderr__):
             with contextlib.suppress(Exception):

@@ -12,12 +12,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rfckit.reasons import because
 from rfckit.workers.remote.extending import extend_class, extending_function
 from rfckit.workers.remote.frameworks import FRAMEWORKS
 
 
 class NothingToMount(Exception):
-    pass
+    """The reference implementation defines none of the `wanted` names."""
+
+    def __init__(self, wanted: str) -> None:
+        super().__init__(f"it defines none of {wanted}" if wanted else "the RFC names no API to mount it at")
+        self.reason = because("reference-defines-none", names=wanted) if wanted else because("reference-has-no-api")
 
 
 def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) -> dict[str, Any]:
@@ -43,8 +48,7 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
                 for each in (name, *_twins(name)):
                     _replace(each, value, before[each])
     if implementations and not shipped:
-        wanted = ", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed))
-        raise NothingToMount(f"it defines none of {wanted}" if proposed else "the RFC names no API to mount it at")
+        raise NothingToMount(", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed)))
     return shipped
 
 
