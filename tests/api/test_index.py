@@ -30,10 +30,11 @@ class Crate(Box): ...
 def toy(tmp_path, monkeypatch):
     (tmp_path / "toy").mkdir()
     (tmp_path / "toy/__init__.py").write_text(TOY)
-    (tmp_path / "rfckit.toml").write_text('package = "toy"\n')
+    (tmp_path / "project").mkdir()  # apart from the package, which is therefore imported
+    (tmp_path / "project/rfckit.toml").write_text('package = "toy"\n')
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("RFCKIT_CACHE_DIR", str(tmp_path / "cache"))
-    return lambda: store.load_catalogue(load_project(start=tmp_path))
+    return lambda: store.load_catalogue(load_project(start=tmp_path / "project"))
 
 
 def test_functions_classes_and_inherited_methods(toy, capsys):
@@ -79,6 +80,7 @@ def test_the_cache_is_used_until_it_is_damaged_or_the_package_changes(toy, tmp_p
 
 def test_runs_at_once_leave_one_whole_file(toy, tmp_path, capsys):
     command = [sys.executable, "-m", "rfckit", "names", "factor"]
+    (tmp_path / "project/rfckit.toml").rename(tmp_path / "rfckit.toml")
     runs = [
         subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(3)
     ]
@@ -100,13 +102,14 @@ def test_a_package_that_fails_to_import_says_why(toy, tmp_path):
 
 
 def test_an_export_serves_without_the_package_and_is_checked(toy, tmp_path, run_cli):
+    (tmp_path / "rfckit.toml").write_text('package = "toy"\n')
     assert [run_cli("index", "api.json", *check)[0] for check in ([], ["--check"])] == [0, 0]
     (tmp_path / "toy/__init__.py").write_text("")
     assert run_cli("index", "api.json", "--check")[0] == 1
     (tmp_path / "toy/__init__.py").unlink()
     with pytest.raises(RfckitError, match="pip install toy"):
         toy()
-    (tmp_path / "rfckit.toml").write_text('package = "toy"\nindex = "api.json"\n')
+    (tmp_path / "project/rfckit.toml").write_text('package = "toy"\nindex = "../api.json"\n')
     assert toy().exists("toy.Crate.grow")
 
 

@@ -47,7 +47,7 @@ def _started(work: Callable[[Any], Any], count: int) -> Iterator[list[Any]]:
     pipes: list[Any] = []
     processes = []
     try:
-        with contextlib.suppress(OSError), _interrupts_held():
+        with contextlib.suppress(OSError), _safe_path(), _interrupts_held():
             for _ in range(count):
                 ours, theirs = context.Pipe()
                 with theirs:
@@ -82,6 +82,17 @@ def _answers(pipes: list[Any], items: Sequence[Any]) -> Iterator[tuple[int, Any]
             with contextlib.suppress(EOFError, OSError):
                 yield index, pipe.recv()
                 free.append(pipe)
+
+
+@contextlib.contextmanager
+def _safe_path() -> Iterator[None]:
+    """A spawned process starts as `python -c`, which would import the standard library from the working directory."""
+    before = os.environ.get("PYTHONSAFEPATH", "")  # empty is the same as unset
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before
 
 
 @contextlib.contextmanager

@@ -31,3 +31,8 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     except RfckitError as error:
         raise RfckitError(f"{file}: {error}") from None
     return Project(root, file, settings, profile)
+
+
+def repository_top(folder: Path) -> Path | None:
+    """The top of the git repository that holds `folder`, found without running git."""
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)

@@ -17,7 +17,7 @@ class Missing(NamedTuple):
 class Catalogue:
     def __init__(self, index: ApiIndex, origin: str) -> None:
         self.index = index
-        self.origin = origin  # where the index came from, for summaries: "installed", "packaged" or a file name
+        self.origin = origin  # where the index came from, for summaries: "installed", "packaged", "source" or a file
         self._members: dict[str, dict[str, str]] = {}
 
     def members(self, container: str) -> dict[str, str]:

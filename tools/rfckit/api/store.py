@@ -10,12 +10,12 @@ from pathlib import Path
 import msgspec
 
 from rfckit.api.catalogue import Catalogue
-from rfckit.api.model import FORMAT, ApiIndex
+from rfckit.api.model import FORMAT, ApiIndex, export_bytes
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.profiles import Profile, load_profile
-from rfckit.project import Project
+from rfckit.project import Project, repository_top
 from rfckit.saved.formats import SavedFormat
 from rfckit.saved.writing import write_atomically
 
@@ -31,9 +31,21 @@ def load_catalogue(project: Project) -> Catalogue:
     if project.settings.index:
         file = project.root / project.settings.index
         return Catalogue(read_export(file, package), display_path(file))
-    if _package_file(package) is None and (packaged := packaged_export(package)).is_file():
+    in_project = (project.root / folder / package / "__init__.py" for folder in (".", "src"))
+    origin = _package_file(package) or next(filter(Path.is_file, in_project), None)
+    # Importing a checkout's own package, as after `pip install -e .`, would run whatever its branch holds.
+    source = origin if origin and _is_in_checkout(origin, project) else None
+    if (origin is None or source) and (packaged := packaged_export(package)).is_file():
         return Catalogue(read_export(packaged, package), "packaged")
-    return Catalogue(installed_index(project.profile), "installed")
+    return Catalogue(installed_index(project.profile, source), "source" if source else "installed")
+
+
+def _is_in_checkout(origin: Path, project: Project) -> bool:
+    origin = origin.resolve()
+    if not {"site-packages", "dist-packages"}.isdisjoint(origin.parts) or Path(os.__file__).parent in origin.parents:
+        return False
+    folders = (project.root.resolve(), Path.cwd())
+    return any(origin.is_relative_to(repository_top(folder) or folder) for folder in folders)
 
 
 def packaged_export(package: str) -> Path:
@@ -47,12 +59,17 @@ def read_export(file: Path, package: str) -> ApiIndex:
     return index
 
 
-def installed_index(profile: Profile) -> ApiIndex:
-    """From the cache; a missing or damaged entry is built again."""
-    file = _cache_file(profile)
+def installed_index(profile: Profile, source: Path | None = None) -> ApiIndex:
+    """From the cache; a missing or damaged entry is built again: from the package's file `source`, or by an import."""
+    file = _cache_file(profile, source)
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
         return msgspec.json.decode(file.read_bytes(), type=ApiIndex)
-    content = _build(profile.package)
+    if source:
+        from rfckit.api.from_source import index_from_source  # griffe is slow to import
+
+        content = export_bytes(index_from_source(profile.package, source))
+    else:
+        content = _build(profile.package)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, content)  # two runs at once each write a whole file, and either may win
@@ -75,11 +92,11 @@ def _package_file(package: str) -> Path | None:
     return Path(spec.origin) if spec and spec.origin and spec.has_location else None
 
 
-def _cache_file(profile: Profile) -> Path:
+def _cache_file(profile: Profile, source: Path | None) -> Path:
     """Keyed by the installed files, since asking the package for its version would mean importing it."""
     if not profile.package:
         raise RfckitError("the setting `package` is empty, so there is no package to index")
-    origin = _package_file(profile.package)
+    origin = source or _package_file(profile.package)
     if origin is None:
         raise RfckitError(
             f"the package `{profile.package}` is not installed; run `{profile.install}`, "
@@ -90,7 +107,8 @@ def _cache_file(profile: Profile) -> Path:
     files = [origin] if installed else sorted(origin.parent.rglob("*.py"))
     stamps = [(str(file), (status := file.stat()).st_mtime_ns, status.st_size) for file in files]
     packaged = load_profile(profile.package)
-    indexer = [(_HERE / name).read_bytes() for name in ("introspect.py", "describe.py")]
+    indexers = ("from_source.py",) if source else ("introspect.py", "describe.py")
+    indexer = [(_HERE / name).read_bytes() for name in indexers]
     asked = (packaged.no_precedent, packaged.private_modules, packaged.public_modules, packaged.receiver)
     key = zlib.crc32(repr((stamps, indexer, asked)).encode())
     return cache_dir() / f"index-{profile.package}-{FORMAT}-{key:08x}.json"

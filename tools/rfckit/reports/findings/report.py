@@ -18,7 +18,11 @@ SEVERITIES: dict[Severity, Text] = {
     "warning": Text("warning", "警告"),
     "hint": Text("hint", "提示"),
 }
-_ORIGINS = {"installed": Text("installed", "已安装"), "packaged": Text("packaged with rfckit", "rfckit 自带")}
+_ORIGINS = {
+    "installed": Text("installed", "已安装"),
+    "packaged": Text("packaged with rfckit", "rfckit 自带"),
+    "source": Text("read from its source", "读自源码"),
+}
 
 
 class Notice(NamedTuple):
