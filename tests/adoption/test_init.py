@@ -1,3 +1,4 @@
+import subprocess
 import tomllib
 
 import pytest
@@ -52,7 +53,7 @@ def step(root):
                 "docs/conf.py": 'extensions = ["sphinx.ext.doctest"]\n',
                 "docs/api.md": ">>> my_shop.total(np.ones(2), np.ones(2))\n",
             },
-            {"package": "my_shop", "paths": ["."], "doctest": {"style": "sphinx"}},
+            {"package": "my_shop", "paths": ["."], "modules": ["my_shop"], "doctest": {"style": "sphinx"}},
             {"doctest": "true", "paddle": "false", "install": "."},
         ),
     ],
@@ -91,7 +92,8 @@ def test_a_project_in_a_subfolder(init, tmp_path):
 @pytest.mark.parametrize("build", [{"setup.py": ""}, {"pyproject.toml": '[tool.poetry]\nname = "the-shop"\n'}])
 def test_the_only_package_is_the_own_one_whatever_builds_it(init, tmp_path, build):
     _, err = init(build | {"shop/__init__.py": "", "tests/__init__.py": "", "use.md": "Call `shop.total`.\n"})
-    assert (step(tmp_path)["with"]["install"], "about `shop`" in err, "move the" in err) == (".", True, False)
+    assert (step(tmp_path)["with"]["install"], "move the" in err) == (".", False)
+    assert tomllib.loads((tmp_path / "rfckit.toml").read_text())["modules"] == ["shop"]
 
 
 def test_a_document_that_cannot_be_read_is_named(init, tmp_path):
@@ -106,3 +108,64 @@ def test_settings_that_the_action_would_miss_are_pointed_out(init):
 def test_a_project_without_a_package_can_be_linted_at_once(init, run_cli):
     init({"eips/eip-1.md": EIP.format(1)})
     assert run_cli("lint") == (0, "Checked 1 file. No findings.\n", "")
+
+
+def test_settings_above_the_repository_are_not_its_own(init, tmp_path):
+    init({"rfckit.toml": 'package = "numpy"', "repo/.git/HEAD": "", "repo/a.md": "# A\n"}, folder="repo")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".git", "repo", "rfckit.toml"]
+    assert step(tmp_path / "repo")["with"] == {"fail-on": "error", "paddle": "false"}
+
+
+def test_no_link_leads_a_file_out_of_the_repository(run_cli, tmp_path):
+    for folder in ("repo/.git", "elsewhere"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "repo/.github").symlink_to(tmp_path / "elsewhere")
+    status, _, err = run_cli("init", cwd=tmp_path / "repo")
+    assert (status, "out of the repository" in err) == (2, True)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("${{ github.sha }}", "${{ '${{' }} github.sha }}"), ('a: "b"\x7f\x85', 'a: "b"\x7f\x85')]
+)
+def test_a_folder_s_name_stays_text(init, tmp_path, name, written):
+    init({f"{name}/{name}/a.md": PADDLE.format("a")}, folder=name)
+    assert step(tmp_path)["with"]["working-directory"] == written
+    assert tomllib.loads((tmp_path / name / "rfckit.toml").read_text("utf-8"))["paths"] == [name]
+
+
+@pytest.mark.parametrize(
+    ("framework", "inputs"),
+    [("paddle", {"install": ".[test]"}), ("torch", {"paddle": "false", "install": ".[test] torch"})],
+)
+def test_the_workflow_installs_what_the_package_imports(init, tmp_path, framework, inputs):
+    project = '[project]\nname = "mysuite"\noptional-dependencies = { test = ["pytest"], gpu = [] }\n'
+    init({"pyproject.toml": project, "mysuite/__init__.py": f"import {framework}\n"})
+    assert step(tmp_path)["with"] == {"fail-on": "error", "doctest": "true"} | inputs
+
+
+CONFTEST = """
+def names(doctest_namespace):
+    import math as m
+    doctest_namespace["math"] = m
+    doctest_namespace["data"] = load()
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lost"),
+    [
+        ("docs/conf.py", 'extensions = ["sphinx.ext.doctest"]\ndoctest_global_setup = "import math"\n', False),
+        ("conftest.py", f"# run with --doctest-glob{CONFTEST}", True),
+    ],
+)
+def test_the_check_that_it_writes_passes_where_the_project_s_own_does(init, run_cli, tmp_path, name, text, lost):
+    _, err = init({name: text, "docs/old.rst": "Old\n===\n\n>>> 1\n1\n"})
+    assert (f"could not carry over how examples are set up at {name}:5" in err) == lost
+    assert step(tmp_path)["with"]["doctest"] == "true"
+    (tmp_path / ".git/HEAD").unlink()
+    for command in ("init -b main", "add .", "-c user.name=A -c user.email=a@example.org commit -m first"):
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    for shown, status in ((2, 0), (3, 1)):
+        (tmp_path / "docs/new.rst").write_text(f"New\n===\n\n>>> math.floor(2.5)\n{shown}\n")
+        assert run_cli("check", "--base", "main", "--fail-on", "error", "--doctest")[0] == status

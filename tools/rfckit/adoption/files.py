@@ -28,25 +28,32 @@ jobs:
 
 def settings_text(found: Survey) -> str:
     lines = [f"package = {_quoted(found.package)}", f"paths = {_quoted(found.folders or ['.'])}"]
+    lines += [f"modules = {_quoted([found.own_package])}"] if found.own_package else []
     lines += ["", "[lint]", 'fail-on = "error"']
-    lines += ["", "[doctest]", f"style = {_quoted(found.style)}"] if found.style else []
+    doctest = {"style": found.testing.style, "setup": found.testing.setup}
+    if stated := [f"{key} = {_quoted(value)}" for key, value in doctest.items() if value and value != "default"]:
+        lines += ["", "[doctest]", *stated]
     lines += ["", "[site]", 'language = "zh"'] if found.in_chinese else []
     return "\n".join([*lines, ""])
 
 
 def workflow_text(found: Survey, action: str, folder: str) -> str:
     """`folder` holds the settings, from the top of the repository."""
-    is_paddle = found.package == "paddle" and not found.is_own_package  # the Action brings Paddle and its index
+    own, needed = found.own_package, {found.package, found.framework} - {found.own_package, "", "python"}
     # Elsewhere, sessions in a proposal often show an API that does not exist yet, and would fail.
+    runs_examples = own or (found.has_examples and (found.testing.style or "paddle" in needed))
+    extras = f"[{','.join(found.extras)}]" if found.extras else ""
     inputs = {
         "fail-on": "error",
-        "doctest": "true" if found.has_examples and (found.style or is_paddle) else "",
+        "doctest": "true" if runs_examples else "",
         "lang": "zh" if found.in_chinese else "",
-        "paddle": "" if is_paddle else "false",
-        "install": "" if is_paddle else "." if found.is_own_package else found.package,
+        "paddle": "" if "paddle" in needed else "false",  # the Action brings Paddle and its index
+        "install": " ".join([f".{extras}"] * bool(own) + sorted(needed - {"paddle"})),
         "working-directory": "" if folder == "." else folder,
     }
-    lines = [f"          {name}: {_quoted(value)}" for name, value in inputs.items() if value]
+    # GitHub evaluates `${{ … }}` wherever it stands, so those characters are written as an expression that gives them.
+    texts = {name: value.replace("${{", "${{ '${{' }}") for name, value in inputs.items() if value}
+    lines = [f"          {name}: {_quoted(text)}" for name, text in texts.items()]
     return _WORKFLOW + "\n".join([f"      - uses: {_quoted(action)}", "        with:", *lines, ""])
 
 
@@ -61,4 +68,6 @@ def own_action() -> str:
 
 
 def _quoted(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """JSON leaves some control characters as they are, which TOML refuses and YAML takes for line ends."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in text)

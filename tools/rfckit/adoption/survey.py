@@ -6,31 +6,34 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rfckit.adoption.testing import CONFIGURATION, Testing, read_testing
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.discovery import document_kind, walk_files
 from rfckit.documents.source import Source, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.profiles import load_profile
+from rfckit.profiles.built_on import find_framework
 from rfckit.project import Project
 
 _SAMPLE = 12  # documents that are parsed in each folder
 _LEAST_MENTIONS = 0.15  # the share of documents that must be mainly about a package, for the project to be
 _HAN = re.compile("[\u4e00-\u9fff]")
-_TEST_CONFIGURATION = re.compile(r"conf\.py|conftest\.py|pyproject\.toml|tox\.ini|.*requirements.*\.txt")
+_TEST_EXTRAS = ("test", "tests", "testing")
 _NOT_SHIPPED = {"test", "tests", "testing", "doc", "docs", "examples", "benchmarks", "scripts", "tools"}
-_STYLES = {"scipy": re.compile("scipy[_-]doctest"), "sphinx": re.compile(r"sphinx\.ext\.doctest")}
 
 
 class Survey(NamedTuple):
     folders: list[str]  # of the RFCs, from the root; empty if there are none
     package: str  # empty if the documents are about none
-    is_own_package: bool  # whether its source is in the repository
+    own_package: str  # the one whose source is in the repository, if any
+    framework: str  # that it is built on, or "python"
+    extras: list[str]  # its optional dependencies for tests
     in_chinese: bool
     has_examples: bool
-    style: str | None  # the way in which the project already tests its examples
+    testing: Testing
     unread: list[str]  # what is wrong with each document that could not be read
 
 
@@ -45,14 +48,16 @@ def survey(project: Project, *, keep_settings: bool) -> Survey:
     texts = [source.text for source in _read(chosen, unread)]
     own = _own_package(root)
     package = project.settings.package if keep_settings else _subject(project, texts, own)
-    configuration = "\n".join(each.text for each in _read(f for f in files if _TEST_CONFIGURATION.fullmatch(f.name)))
+    extras = _project_table(root).get("optional-dependencies", ())
     return Survey(
         [folder.relative_to(root).as_posix() for folder in folders],
         package,
-        bool(package) and package == own,
+        own,
+        find_framework(own, root) if own else "python",
+        [name for name in _TEST_EXTRAS if name in extras],
         2 * sum(len(_HAN.findall(text)) > len(text) / 100 for text in texts) > len(texts),
         any(">>> " in text for text in texts),
-        next((style for style, sign in _STYLES.items() if sign.search(configuration)), None),
+        read_testing(list(_read(file for file in files if CONFIGURATION.fullmatch(file.name)))),
         unread,
     )
 
@@ -106,11 +111,14 @@ def _own_package(root: Path) -> str:
         return ""
     found = {file.parent.name for home in (".", "src", "python") for file in (root / home).glob("*/__init__.py")}
     names = {name for name in found - _NOT_SHIPPED if name.isidentifier()}
-    with contextlib.suppress(RfckitError, tomllib.TOMLDecodeError, KeyError, TypeError):
-        name = re.sub(r"\W", "_", tomllib.loads(read_source(root / "pyproject.toml").text)["project"]["name"]).lower()
-        if name in found:
-            return name
-    return names.pop() if len(names) == 1 else ""
+    name = re.sub(r"\W", "_", str(_project_table(root).get("name"))).lower()
+    return name if name in found else names.pop() if len(names) == 1 else ""
+
+
+def _project_table(root: Path) -> dict[str, Any]:
+    with contextlib.suppress(RfckitError, ValueError, KeyError, TypeError):
+        return dict(tomllib.loads(read_source(root / "pyproject.toml").text)["project"])
+    return {}
 
 
 def _read(paths: Iterable[Path], errors: list[str] | None = None) -> Iterator[Source]:

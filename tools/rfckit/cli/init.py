@@ -15,10 +15,12 @@ from pathlib import Path
 from rfckit.adoption.files import UNKNOWN_ACTION, own_action, settings_text, workflow_text
 from rfckit.adoption.survey import Survey, survey
 from rfckit.documents.source import display_path
-from rfckit.project import load_project
+from rfckit.errors import RfckitError
+from rfckit.profiles import load_profile
+from rfckit.project import Project, load_project, repository_top
 from rfckit.reports.terminal import harmless
 from rfckit.saved.writing import create_files
-from rfckit.settings import find_settings_file
+from rfckit.settings import Settings, find_settings_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    project, action = load_project(options.config), options.action or own_action()
+    project, action = _project_in_repository(options.config), options.action or own_action()
     root, kept = project.root, [project.settings_file] if project.settings_file else []
-    found = survey(project, keep_settings=bool(kept))
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    found, top = survey(project, keep_settings=bool(kept)), repository_top(root) or root
     files = {} if kept else {root / "rfckit.toml": settings_text(found)}
     notes = list(_findings(found)) if files else []
     workflow = top / ".github/workflows/rfckit.yml"
@@ -42,12 +43,25 @@ def run(options: argparse.Namespace) -> int:
         notes += [f"in the workflow, replace {action} by your copy of rfckit"] * (action == UNKNOWN_ACTION)
         if project.settings_file != find_settings_file(root):
             notes.append("the Action reads only rfckit.toml or pyproject.toml, so move the settings there")
+    if outside := [path for path in files if not path.resolve().is_relative_to(top.resolve())]:
+        raise RfckitError(f"{display_path(outside[0])}: a link leads it out of the repository; nothing was written")
     create_files(files)
     for path in files:
         print(display_path(path))
     for note in (*(f"kept {display_path(path)}" for path in kept), *notes):
         print(f"rfckit: {harmless(note)}", file=sys.stderr)
     return 0
+
+
+def _project_in_repository(settings_file: Path | None) -> Project:
+    """Settings above the repository are another project's, and the workflow would not see them."""
+    here, top = Path.cwd(), repository_top(Path.cwd())
+    file = settings_file or find_settings_file(here)
+    if file is None or top is None or file.absolute().parent.resolve().is_relative_to(top):
+        return load_project(file)
+    if settings_file:
+        raise RfckitError(f"{settings_file}: lies outside the repository, where the workflow cannot read it")
+    return Project(here, None, Settings(), load_profile(Settings().package))
 
 
 def _workflows_with_rfckit(folder: Path) -> Iterator[Path]:
@@ -58,7 +72,9 @@ def _findings(found: Survey) -> Iterator[str]:
     if found.unread:
         yield f"the settings take no account of {len(found.unread)} of the documents, such as {found.unread[0]}"
     yield f"found RFCs in {', '.join(found.folders)}" if found.folders else "found no RFC, so every document is checked"
+    if lost := ", ".join(found.testing.lost):
+        yield f"could not carry over how examples are set up at {lost}; put what they need in `doctest.setup`"
     if not found.package:
         yield "the documents are about no package that it knows; name one in `package` to have their APIs checked"
-    elif found.package != "paddle":
+    elif found.package not in ("paddle", found.own_package):
         yield f"the documents are about `{found.package}`, which has to be installed beside rfckit"
