@@ -7,12 +7,13 @@ const { LanguageClient } = require("vscode-languageclient/node");
 const IN_VENV = process.platform === "win32" ? ".venv/Scripts/rfckit.exe" : ".venv/bin/rfckit";
 
 let client;
+let restarting = Promise.resolve(); // one restart at a time, so that two servers never run
 
 /** The program that the setting names, else that of a workspace's virtual environment, else that on the PATH. */
 function findProgram(chosen) {
   const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
   const candidates = folders.map((folder) => path.resolve(folder, chosen || IN_VENV));
-  return candidates.find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? (chosen || "rfckit");
+  return candidates.find((file) => fs.existsSync(file) && fs.statSync(file).isFile()) ?? (chosen || "rfckit");
 }
 
 async function start() {
@@ -35,21 +36,26 @@ async function start() {
   }
 }
 
-async function deactivate() {
-  if (client?.isRunning()) {
-    await client.dispose();
-  }
+async function stop() {
+  // The client rejects if the server has not stopped in time, and then kills it.
+  await client?.dispose().catch(() => {});
+  client = undefined;
+}
+
+function restart() {
+  restarting = restarting.then(stop).then(start);
+  return restarting;
 }
 
 async function activate(context) {
-  const restart = vscode.workspace.onDidChangeConfiguration(async (change) => {
-    if (change.affectsConfiguration("rfckit")) {
-      await deactivate();
-      await start();
-    }
-  });
-  context.subscriptions.push(restart);
-  await start();
+  const onChange = (change) => change.affectsConfiguration("rfckit") && restart();
+  context.subscriptions.push(vscode.workspace.onDidChangeConfiguration(onChange));
+  await restart();
+}
+
+async function deactivate() {
+  await restarting;
+  await stop();
 }
 
 module.exports = { activate, deactivate };

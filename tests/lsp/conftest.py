@@ -100,7 +100,8 @@ class Editor:
 
     def applied(self, edit, name="rfc.md"):
         text = original = self.texts[name] if name in self.texts else (self.folder / name).read_text("utf-8")
-        for each in sorted(edit.changes[self.uri(name)], key=lambda each: each.range.start, reverse=True):
+        changes = edit.changes or {change.text_document.uri: change.edits for change in edit.document_changes}
+        for each in sorted(changes.get(self.uri(name), ()), key=lambda each: each.range.start, reverse=True):
             text = text[: offset(original, each.range.start)] + each.new_text + text[offset(original, each.range.end) :]
         return text
 
@@ -180,4 +181,5 @@ async def start_editor(tmp_path, catalogue):
 
     yield start
     for client in clients:
-        await stop(client)
+        if not client.stopped:
+            await stop(client)

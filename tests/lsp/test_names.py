@@ -81,7 +81,7 @@ async def test_rename_refuses_to_do_half_the_job(editor):
     await editor.write(editor.rfc)
     assert await editor.rename("其 `ax|is`", "axes") is None
     await editor.write("def foo(x, axis", "foo.py")
-    with pytest.raises(JsonRpcException, match=r"foo\.py: is not valid Python"):
+    with pytest.raises(JsonRpcException, match=r"foo\.py:1: is not valid Python"):
         await editor.rename("- `ax|is`", "axes")
 
 
@@ -117,14 +117,14 @@ async def test_rename_treats_a_reference_in_the_rfc_as_it_treats_a_file(editor):
         with pytest.raises(JsonRpcException, match="in use"):
             await editor.rename("- `ax|is`", taken)
     await editor.write(text.replace("count, same", "count, (same"))
-    with pytest.raises(JsonRpcException, match=r"block at line \d+: is not valid Python"):
+    with pytest.raises(JsonRpcException, match=r"rfc\.md:\d+: is not valid Python"):
         await editor.rename("- `ax|is`", "P")
 
 
 async def test_rename_does_not_count_the_byte_order_mark_of_a_file_that_is_not_open(editor):
     (editor.folder / "foo.py").write_text("def foo(x, axis=None, name=None): ...\n", "utf-8-sig")
     await editor.write(editor.rfc)
-    (edit,) = (await editor.rename("- `ax|is`", "P")).changes[editor.uri("foo.py")]
+    (edit,) = (await editor.rename("- `ax|is`", "P")).document_changes[1].edits
     assert edit.range.start == types.Position(0, len("def foo(x, "))
 
 

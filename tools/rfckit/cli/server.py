@@ -24,12 +24,21 @@ def run(options: argparse.Namespace) -> int:
         from rfckit.lsp.server import RfcServer
     except ModuleNotFoundError as error:
         raise RfckitError(f"the server needs `{error.name}`; run `pip install 'rfckit[lsp]'`") from None
-    logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
-    # Editors often cancel a request that has just been answered, and show each line of the log as an error.
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(lambda record: "Cancel notification" not in str(record.msg))
+    log = logging.StreamHandler(sys.stderr)
+    log.addFilter(_without_traceback)
+    logging.basicConfig(level=logging.WARNING, handlers=[log])
     # The protocol gets the streams to itself: whatever a rule or a child process prints goes to the log.
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     RfcServer(options.lang, options.config and options.config.absolute()).start_io(reader, writer)
     return 0
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """Editors show each line of the log as an error. pygls also logs a refusal, and a cancel that comes too late."""
+    if record.name.startswith("pygls"):
+        return False
+    if record.exc_info:
+        record.msg, record.args, record.exc_info = f"{record.getMessage()}: {record.exc_info[1]!r}", (), None
+    return True

@@ -10,11 +10,12 @@ from rfckit.documents.model import Block, Code, Directive, Document, Heading, Ht
 from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_inline import read_rest_inline
 from rfckit.documents.rest_parser import PastLimitError, RestParse
+from rfckit.documents.rest_tables import read_table
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 
 MAX_NESTING = 40  # a section or a quote is one level, a list two
-_SKIPPED = (nodes.system_message, nodes.table, nodes.substitution_definition, nodes.pending)
+_SKIPPED = (nodes.system_message, nodes.substitution_definition, nodes.pending)
 
 
 class _Place(NamedTuple):
@@ -50,6 +51,10 @@ class _RestReader:
         for node in parent.children:
             if isinstance(node, DirectiveNode):
                 yield from self._directive(node, place)
+            elif isinstance(node, nodes.table):
+                for block in read_table(node, self.source, self.cursor):
+                    self.cursor = max(self.cursor, self.source.position(block.span.end).line + 1)
+                    yield block
             elif isinstance(node, nodes.TextElement) and not isinstance(node, _SKIPPED):
                 yield from self._leaf(node, place)
             elif isinstance(node, nodes.Element) and not isinstance(node, _SKIPPED):

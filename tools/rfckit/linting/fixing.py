@@ -1,4 +1,4 @@
-"""Applies fixes to a source, in memory, until none is left."""
+"""Makes fixes whole, and applies them to a source, in memory, until none is left."""
 
 from bisect import bisect_left, insort
 from collections import Counter
@@ -6,9 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from rfckit.documents.editing import breaks_markup, with_markup
+from rfckit.documents.read import kind_of, read_document
 from rfckit.documents.source import Edit, Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Fix
+from rfckit.linting.renaming.plan import completed_rename
+from rfckit.rules.registry import Context
 
 MAX_PASSES = 20
 
@@ -19,6 +25,23 @@ class Fixed(NamedTuple):
     applied: int
 
 
+def with_whole_fixes(findings: list[Finding], context: Context) -> list[Finding]:
+    """Each fix gains the edits that keep the document's code and markup working. One that cannot is withdrawn."""
+
+    def whole(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
+        renamed = completed_rename(context, edits) if context.analysis.genre == "rfc" else edits
+        return tuple(with_markup(context.document, renamed)) if renamed else ()
+
+    shared = {id(found.fix.edits): found.fix.edits for found in findings if found.fix}
+    made = {key: whole(edits) for key, edits in shared.items()}
+    return [
+        replace(found, fix=Fix(edits, found.fix.safe) if (edits := made[id(found.fix.edits)]) else None)
+        if found.fix
+        else found
+        for found in findings
+    ]
+
+
 def fix_source(
     source: Source, findings: list[Finding], lint: Callable[[Source], list[Finding]], *, unsafe: bool
 ) -> Fixed:
@@ -27,13 +50,28 @@ def fix_source(
     for _ in range(MAX_PASSES):
         fixable = [(found.rule, found.fix) for found in findings if found.fix and (found.fix.safe or unsafe)]
         # Slips first: a rename then finds every spelling of the name.
-        edits, applied = compatible_edits(sorted((fix for _, fix in fixable), key=lambda fix: not fix.safe))
+        edits, applied = harmless_edits(source, sorted((fix for _, fix in fixable), key=lambda fix: not fix.safe))
         changed = source.edited(edits) if edits else source
         if changed.saved == source.saved:
             return Fixed(source, findings, count)
         source, findings, count = changed, lint(changed), count + applied
     rules = ", ".join(sorted({rule for rule, _ in fixable}))
     raise RfckitError(f"{display_path(source.path)}: the fixes of {rules} never settle, so it was left as it is")
+
+
+def harmless_edits(source: Source, fixes: Sequence[Fix]) -> tuple[list[Edit], int]:
+    """As `compatible_edits`, but without the fixes after which docutils would find a new fault."""
+    edits, count = compatible_edits(fixes)
+    if not edits or kind_of(source.path) != "rest":
+        return edits, count
+    before = read_document(source)
+
+    def kept(taken: list[Fix], more: Sequence[Fix]) -> list[Fix]:
+        if not breaks_markup(before, read_document(source.edited(compatible_edits([*taken, *more])[0]))):
+            return [*taken, *more]
+        return taken if len(more) == 1 else kept(kept(taken, more[: len(more) // 2]), more[len(more) // 2 :])
+
+    return compatible_edits(kept([], fixes))
 
 
 def compatible_edits(fixes: Iterable[Fix]) -> tuple[list[Edit], int]:

@@ -40,7 +40,12 @@ class Linter(msgspec.Struct, frozen=True):
         enabled = chosen_rules(self.project, document.source.path, rules)
         findings = [finding for rule in enabled for finding in _findings_of(rule, context)]
         findings.sort(key=lambda finding: (finding.span, finding.rule))
-        return unsuppressed(findings, context.analysis, enabled)
+        findings = unsuppressed(findings, context.analysis, enabled)
+        if any(finding.fix for finding in findings):
+            from rfckit.linting.fixing import with_whole_fixes  # most documents need none of it
+
+            return with_whole_fixes(findings, context)
+        return findings
 
     def lint(self, source: Source) -> list[Finding]:
         return self.check(self.read(source))

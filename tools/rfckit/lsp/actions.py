@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from rfckit.documents.source import Edit
 from rfckit.findings import Finding, Fix, Text
-from rfckit.linting.fixing import compatible_edits
+from rfckit.linting.fixing import harmless_edits
 from rfckit.lsp.diagnostics import diagnostic_of
 from rfckit.lsp.suppressing import suppress_here, suppress_in_file
 from rfckit.lsp.view import View
@@ -27,19 +27,21 @@ def code_actions(view: View, params: types.CodeActionParams) -> list[types.CodeA
     touched = [found for found in view.findings if found.span.start <= end and start <= found.span.end]
     actions = list(_quick_fixes(touched[:_MOST_FINDINGS], view)) if is_wanted(KINDS[0]) else []
     if is_wanted(FIX_ALL):
-        edits, _ = compatible_edits(found.fix for found in view.findings if found.fix and found.fix.safe)
+        edits, _ = harmless_edits(view.source, [found.fix for found in view.findings if found.fix and found.fix.safe])
         title = view.say(Text("Apply every safe fix", "应用所有安全的修复"))
-        actions += [types.CodeAction(title, FIX_ALL, edit=_workspace_edit(edits, view))] if edits else []
+        actions += [types.CodeAction(title, FIX_ALL, edit=view.workspace_edit({view.source: edits}))] if edits else []
     return actions
 
 
 def _quick_fixes(findings: list[Finding], view: View) -> Iterator[types.CodeAction]:
     def action(title: Text, finding: Finding, edits: Iterable[Edit], preferred: bool = False) -> types.CodeAction:
         kind, diagnostics = types.CodeActionKind.QuickFix, [diagnostic_of(finding, view)]
-        return types.CodeAction(view.say(title), kind, diagnostics, preferred, edit=_workspace_edit(edits, view))
+        return types.CodeAction(
+            view.say(title), kind, diagnostics, preferred, edit=view.workspace_edit({view.source: edits})
+        )
 
     for finding in findings:
-        if finding.fix:
+        if finding.fix and harmless_edits(view.source, [finding.fix])[0]:
             yield action(_title(finding, finding.fix), finding, finding.fix.edits, finding.fix.safe)
     document, reason = view.context.document, view.say(_REASON)
     # A faulty suppression is mended, not suppressed.
@@ -60,7 +62,3 @@ def _title(finding: Finding, fix: Fix) -> Text:
     if (count := len(set(fix.edits))) > 1:
         return Text(f"Change `{old}` to `{new}` in {count} places", f"将 {count} 处 `{old}` 改为 `{new}`")
     return Text(f"Change `{old}` to `{new}`", f"将 `{old}` 改为 `{new}`")
-
-
-def _workspace_edit(edits: Iterable[Edit], view: View) -> types.WorkspaceEdit:
-    return types.WorkspaceEdit(changes={view.uri_of(view.source): view.ranges.text_edits(edits)})

@@ -71,11 +71,6 @@ def _aliases(text: str, profile: Profile) -> dict[str, str]:
     return aliases | own
 
 
-def imports_in(text: str) -> dict[str, str]:
-    """The full name of each name that an import anywhere in `text` binds."""
-    return dict(_imports(text))
-
-
 def _imports(text: str) -> Iterator[tuple[str, str]]:
     for module, names in _IMPORT.findall(text):
         for name, _, alias in (each.strip().partition(" as ") for each in names.split(",")):

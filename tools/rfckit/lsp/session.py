@@ -3,12 +3,14 @@
 import logging
 import os
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from rfckit.analysis.implemented import rfcs_implemented_by
+from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
 from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.discovery import matches_any, would_find
@@ -19,11 +21,16 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Problem, Text
 from rfckit.linting.files import linted_implementation
 from rfckit.linting.linter import Linter
-from rfckit.project import load_project
+from rfckit.project import Project, load_project
 from rfckit.rules.registry import Context, Rule, all_rules
 from rfckit.settings import find_settings_file
 
 _log = logging.getLogger(__name__)
+_INDEX_SECONDS = 0.2  # enough to read an index that is cached
+
+
+class IndexPending(Exception):
+    """The project's index is still being built. Ask again soon."""
 
 
 @dataclass
@@ -60,6 +67,8 @@ class Session:
         self.folders: list[Path] = []  # of the editor's workspace: the roots of projects that have no settings
         self._checked: dict[Path, Checked] = {}
         self._linters: dict[Path, tuple[Linter, Dependencies]] = {}  # by settings file, or else by root
+        self._indexer = ThreadPoolExecutor()
+        self.indexing: dict[Path, tuple[Project, Future[Catalogue]]] = {}  # by the same
 
     def edit(self, path: Path, text: str | None) -> set[Path]:
         """Take the new text of `path`, or None if it was closed. Returns the open documents to check again."""
@@ -77,12 +86,14 @@ class Session:
         return self._forget({path for path, seen in self._checked.items() if seen.record.changes(path.parent)})
 
     def checked(self, path: Path) -> Checked:
-        """Never raises: whatever goes wrong is among the result's `failures`."""
+        """Raises only `IndexPending`: whatever goes wrong is among the result's `failures`."""
         if path in self._checked:
             return self._checked[path]
         checked, tree = Checked(), RecordingTree(self.tree, path.parent, stamps=True)
         try:
             self._check(path, tree, checked)
+        except IndexPending:
+            raise
         except RfckitError as error:
             checked.failures.append(Text(str(error), str(error)))
         except Exception:
@@ -108,7 +119,7 @@ class Session:
         if linter is None or linter.project is not project:
             tree = RecordingTree(DiskTree(), root, stamps=True)
             tree.note([file, *named] if file else [])
-            linter = Linter(project, load_catalogue(project), self.tree)
+            linter = Linter(project, self._catalogue(file or root, project), self.tree)
             self._linters[file or root] = linter, tree.record()
         return linter
 
@@ -117,6 +128,15 @@ class Session:
         rfcs = rfcs_implemented_by(path, linter.project, self.tree, first=self.tree.buffers)
         contexts = (Context(analysis, linter.catalogue) for analysis in rfcs)
         return next((context for context in contexts if linted_implementation(context) == path), None)
+
+    def _catalogue(self, key: Path, project: Project) -> Catalogue:
+        """Built in a thread, since that may take a minute, in which the editor must still be answered."""
+        if key not in self.indexing or self.indexing[key][0].settings != project.settings:
+            self.indexing[key] = project, self._indexer.submit(load_catalogue, project)
+            wait([self.indexing[key][1]], _INDEX_SECONDS)
+        if not self.indexing[key][1].done():
+            raise IndexPending
+        return self.indexing.pop(key)[1].result()
 
     def _forget(self, paths: set[Path]) -> set[Path]:
         self._checked = {path: seen for path, seen in self._checked.items() if path not in paths}

@@ -22,6 +22,7 @@ _COMMENTS = {
 }
 _MARGIN = re.compile(r"[ \t]*(?:>[ \t]*)*")
 _PYTHON_DEFINITION = re.compile(r"\s*(?:def|async def|class) ")
+_ENDS_FRONT_MATTER = re.compile(r"^ *(?:---|\.\.\.)", re.MULTILINE)
 _MOST_TRIES = 3
 
 
@@ -50,7 +51,8 @@ def suppress_in_file(document: Document, rule: str, reason: str) -> Edit:
     """A comment at the top of the file, below its front matter or its `#!` line."""
     source, line = document.source, 1
     if document.front_matter:
-        line = source.position(source.text.index("\n---", document.front_matter.span.end - 1) + 1).line + 1
+        closing = _ENDS_FRONT_MATTER.search(source.text, max(document.front_matter.span.end, 3))
+        line = source.position(closing.start() if closing else len(source.text)).line + 1
     elif source.text.startswith("#!"):
         line = 2
     comment = _COMMENTS[document.kind].format(f"ignore-file {rule}: {reason}")

@@ -1,11 +1,13 @@
 """What every feature is given: one checked document, and how its client counts and speaks."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from rfckit.documents.source import Source
+from rfckit.documents.source import Edit, Source
 from rfckit.findings import Finding, Language, Text
 from rfckit.lsp.ranges import Ranges
 from rfckit.lsp.session import Session, normal
@@ -19,6 +21,7 @@ class View(NamedTuple):
     language: Language
     encoding: str
     uris: dict[Path, str]  # as the client spelt those of its open documents
+    versions: dict[str, int | None] | None  # of those, by URI; None if the client takes no edit with a version
 
     @property
     def source(self) -> Source:
@@ -36,6 +39,20 @@ class View(NamedTuple):
     def uri_of(self, source: Source) -> str:
         path = normal(source.path)
         return self.uris.get(path) or from_fs_path(str(path)) or ""
+
+    def workspace_edit(self, edits: Mapping[Source, Iterable[Edit]]) -> types.WorkspaceEdit:
+        """With each document's version, so that the editor refuses it once the text has changed."""
+        changes = {
+            self.uri_of(source): text_edits
+            for source in edits
+            if (text_edits := self.ranges_in(source).text_edits(edits[source]))
+        }
+        if self.versions is None:
+            return types.WorkspaceEdit(changes=changes)
+        documents = (types.OptionalVersionedTextDocumentIdentifier(uri, self.versions.get(uri)) for uri in changes)
+        return types.WorkspaceEdit(
+            document_changes=[types.TextDocumentEdit(one, changes[one.uri]) for one in documents]
+        )
 
     def say(self, text: Text) -> str:
         return text.in_language(self.language)
