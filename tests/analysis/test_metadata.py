@@ -1,5 +1,6 @@
 import datetime
 import itertools
+import random
 
 import pytest
 
@@ -36,6 +37,11 @@ LAYOUTS = {
     "header.md": lambda rows: f"Title: {TITLE}\n{lines('{}: {}', rows)}",
     "header.rst": lambda rows: f"Title: {TITLE}\n{lines('{}: {}', rows)}",
     "fields.rst": lambda rows: f".. _label:\n\n===============\n{UNDERLINED}{lines(':{}: {}', rows)}",
+    "inset.rst": lambda rows: f"{'#' * 20}\n  {TITLE}\n{'#' * 20}\n\n{lines(':{}: {}', rows)}",
+    "subtitle.rst": lambda rows: f"{UNDERLINED}A plan\n~~~~~~\n\n{lines(':{}: {}', rows)}",
+    "spaced.md": lambda rows: f"# {TITLE}\n\n![badge](a.svg)\n\n" + lines("**{}**: {}\n", rows),
+    "below-a-lead.md": lambda rows: f"# {TITLE}\n\nWidgets cost too much.\n\n{lines('- {}: {}', rows)}",
+    "in-a-section.md": lambda rows: f"# {TITLE}\n\n## Metadata\n\n{lines('- {}: {}', rows)}",
     "bullets.rst": lambda rows: UNDERLINED + lines("* {}: {}", rows),
 }
 LABELS = [
@@ -58,6 +64,27 @@ def test_every_layout_gives_the_same_facts_however_it_is_saved(analyse, name):
         assert analysis.genre == "rfc"
 
 
+SIGNATURES = {
+    "Ann Lee <ann at example.org>": "Ann Lee",
+    "Bo Chen <bo@example.org>": "Bo Chen",
+    "cy(C)": "cy(C)",
+    "张三（@zs）": "张三（zs）",
+    "Di Fox (di at example dot org)": "Di Fox",
+    "Ed (Ted) Wu (Acme)": "Ed Wu",
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_authors_are_read_however_they_sign_and_whatever_stands_between_them(analyse, name):
+    rng = random.Random(name)
+    for label, between in zip(
+        ("Co-Authors", "Authored-by", "Written by", "作者"), (", ", " ", " and ", "、"), strict=True
+    ):
+        signed = rng.sample(list(SIGNATURES), 4)
+        facts = analyse(LAYOUTS[name]([(label, between.join(signed)), ("Status", "Final")]), name).facts
+        assert (facts.authors, facts.status) == (tuple(SIGNATURES[author] for author in signed), "Final")
+
+
 def test_a_pep_header_is_valid_rest(analyse):
     assert not analyse("PEP: 1\nAuthor: Ann,\n        Bo\nStatus: Final\n\nText.\n", "a.rst").document.faults
 
@@ -70,6 +97,9 @@ def test_a_pep_header_is_valid_rest(analyse):
         ("a.md", "---\nauthors:\n  - name: ann\n    url: x\n  - bo\n---\n"),
         ("a.md", "| 作者 | [ann](https://a.example) [bo](https://b.example) |\n|-|-|\n| 日期 | |\n"),
         ("a.md", "- Authors: [ann][a], [bo]\n\n[a]: https://a.example\n[bo]: https://b.example\n"),
+        ("a.md", "| Status | Final |\n|-|-|\n| Author | ann |\n| | bo |\n"),
+        ("a.md", "| 版本 | 作者 | 时间 |\n|-|-|-|\n| 1 | ann | 2023.7.31 |\n| 2 | bo | 2023.8.1 |\n"),
+        ("a.md", "- Authors: ann,\nbo\n- Status: Final\n"),
         ("a.rst", "PEP: 1\nAuthor: ann <a@example.org>,\n        bo <b@example.org>\n"),
         ("a.rst", ":Author: ann\n:Contact: x\n:Author: `bo <https://b.example>`__\n"),
     ],
@@ -106,6 +136,8 @@ def test_title_and_number_where_no_row_states_them(analyse, name, text, title, n
         "# T\n\nNote: nothing here.\n\nSome prose.\n\nStatus: not metadata\n",
         "# T\n\n| Name | Meaning |\n|-|-|\n| status | A code |\n| x | A tensor |\n",
         "# T\n\n## Status\n\nOne paragraph.\n\nAnd another.\n",
+        "# T\n\n## Columns\n\n| Name | Meaning |\n|-|-|\n| author | Who |\n| date | When |\n",
+        "# Summary\n\nStatus: a code\n",
         "---\n[not: yaml\n---\n# T\n",
     ],
 )

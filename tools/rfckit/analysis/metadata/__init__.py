@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import get_args
 
 from rfckit.analysis.metadata.dates import parse_date
-from rfckit.analysis.metadata.lines import labelled_lines
+from rfckit.analysis.metadata.head import body_start, opens_a_section
+from rfckit.analysis.metadata.lines import labelled_groups
 from rfckit.analysis.model import Field, Metadata, MetadataRow
-from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.model import Document, Heading, Inline, Row, Table
 from rfckit.documents.source import Span
 from rfckit.documents.yaml_model import Mapping, Scalar, YamlFault, walk
@@ -15,19 +16,19 @@ from rfckit.profiles.vocabulary import Vocabulary
 
 _FIELDS: tuple[Field, ...] = get_args(Field)
 _LABEL = "|".join(f"(?P<{field}><metadata.{field.replace('_', '-')}>)" for field in _FIELDS)
-_NUMBERED = r"<numbering.numeral>+\s*[、.．]|\d{1,2}(?:\.\d+)*[、.．\s]"
-_SECTION = rf"(?i)[\s*]*(?:(?:{_NUMBERED}).*|<metadata.opening-section>[\s*:：]*)"
 _TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"(?:[\s`]|\*\*|<(?:br|input)[^<>]*>)*")
 _TRAILING_TAG = re.compile(r"<(?:/?br|input)[^<>]*>$")
 _OF_A_HEAD: tuple[Field, ...] = ("author", "status", "date", "number")  # one of these tells metadata from prose
+_WORDY: tuple[Field, ...] = ("author", "title", "feature", "task", "api")  # a long value of these is still no sentence
+_ASIDES = re.compile(r"[(（<][^()（）<>]*[)）>]|://\S+")
+_WORD = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\W\u4e00-\u9fff][^\s\u4e00-\u9fff]*")
 
 
 def read_metadata(document: Document, vocabulary: Vocabulary) -> Metadata:
-    table = next((block for block in document.blocks if isinstance(block, Table)), None)
-    rows = _table_rows(table, vocabulary) if table else []
-    if not rows:
-        table, rows = None, _line_rows(document, vocabulary)
+    lines = _line_rows(document, vocabulary)
+    table, cells = _table(document, lines, vocabulary)
+    rows = sorted([*lines, *cells], key=lambda row: row.row.span.start)
     title = _title(document, rows, vocabulary)
     rows = [*_front_matter_rows(document, vocabulary), *rows]
     date = next((parse_date(row.value.text, vocabulary) for row in rows if row.field == "date"), None)
@@ -45,11 +46,6 @@ def label_key(label: str) -> str:
     return re.sub(r"[\s_*`:：-]|\(s\)", "", _TAG.sub("", label).lower())
 
 
-def opens_a_section(heading: Heading, vocabulary: Vocabulary) -> bool:
-    """Whether a heading reads like `Summary` or `1. Goals`, and so is no title."""
-    return bool(vocabulary.regex(_SECTION).fullmatch(heading.inline.text.text))
-
-
 def _title(document: Document, rows: list[MetadataRow], vocabulary: Vocabulary) -> Heading | None:
     """The first heading. Below the metadata it opens a section, unless it is the only heading of the first level."""
     headings = [block for block in document.blocks if isinstance(block, Heading)]
@@ -61,24 +57,82 @@ def _title(document: Document, rows: list[MetadataRow], vocabulary: Vocabulary) 
     return None if opens_a_section(headings[0], vocabulary) else headings[0]
 
 
+def _table(
+    document: Document, lines: list[MetadataRow], vocabulary: Vocabulary
+) -> tuple[Table | None, list[MetadataRow]]:
+    """The first table, if it holds metadata. In the body, only a table that can be nothing else counts."""
+    table = next((block for block in document.blocks if isinstance(block, Table)), None)
+    if table is None or not (rows := _table_rows(table, vocabulary)):
+        return None, []
+    fields = {row.field for row in rows}
+    if fields & {"api", "reference", "filename"} or ("author" in fields and _is_dated(rows, vocabulary)):
+        return table, rows
+    headings = sum(isinstance(block, Heading) and block.span.start < table.span.start for block in document.blocks)
+    in_head = table.span.start <= body_start(document, [row.row.span for row in lines], vocabulary)
+    return (table, rows) if in_head or (headings <= 1 and fields >= {"author", "status"}) else (None, [])
+
+
+def _is_dated(rows: list[MetadataRow], vocabulary: Vocabulary) -> bool:
+    return any(parse_date(row.value.text, vocabulary) for row in rows if row.field in ("date", "updated"))
+
+
 def _table_rows(table: Table, vocabulary: Vocabulary) -> list[MetadataRow]:
-    """Labels down the first column or, above one row of values, along the header. None for any other table."""
-    layouts = [[row for row in table.rows if len(row.cells) >= 2]]
-    if len(table.rows) == 2:
-        labels, values = table.rows
-        layouts.append([Row(values.span, pair) for pair in zip(labels.cells, values.cells, strict=True)])
-    for layout in layouts:
-        rows = [_row(row, vocabulary) for row in layout if row.cells[0].text.text]
-        fields = [row.field for row in rows if row.field]
-        if len(fields) >= 2 or (layout is layouts[0] and ("api" in fields or "reference" in fields)):
-            return rows
-    return []
+    """Labels down the first column, or along the header above one row or a row for each revision. Else none."""
+    header, *below = table.rows
+    down = [_row(row, vocabulary) for row in _continued(table, vocabulary) if row.cells[0].text.text]
+    fields = [row.field for row in down if row.field]
+    if len(fields) >= 2 or "api" in fields or "reference" in fields:
+        return down
+    pairs = (Row(row.span, pair) for row in below for pair in zip(header.cells, row.cells, strict=False))
+    along = [_row(row, vocabulary) for row in pairs if row.cells[0].text.text]
+    known = {row.field for row in along if row.field}
+    is_history = known >= {"author", "version"} and _is_dated(along, vocabulary)
+    return along if len(known) >= 2 and (len(below) == 1 or is_history) else []
+
+
+def _continued(table: Table, vocabulary: Vocabulary) -> list[Row]:
+    """The rows that have a value. A list of authors may go on in rows without a label."""
+    rows: list[Row] = []
+    for row in (row for row in table.rows if len(row.cells) >= 2):
+        if rows and not row.cells[0].text.text and field_of(rows[-1].cells[0].text.text, vocabulary) == "author":
+            label, above, more = rows[-1].cells[0], rows[-1].cells[1].text, row.cells[1].text
+            between = " " if more.text.startswith("(") else ", "
+            value = joined([(above.text, above.span.start), (more.text, more.span.start)], between)
+            rows[-1] = Row(Span(rows[-1].span.start, row.span.end), (label, Inline(value)))
+        else:
+            rows.append(row)
+    return rows
 
 
 def _line_rows(document: Document, vocabulary: Vocabulary) -> list[MetadataRow]:
-    found = labelled_lines(document, lambda heading: field_of(heading, vocabulary) in _OF_A_HEAD)
-    rows = [_row(Row(span, (Inline(label), Inline(value.stripped()))), vocabulary) for label, value, span in found]
+    """The groups of labelled lines that look like metadata. Prose has colons too."""
+    rows: list[MetadataRow] = []
+    doubtful: list[MetadataRow] = []  # they count only if more metadata follows
+    one_to_a_paragraph = True
+    for group in labelled_groups(document, vocabulary, lambda heading: field_of(heading, vocabulary) in _OF_A_HEAD):
+        cells = (Row(span, (Inline(label), Inline(value.stripped()))) for label, value, span in group.lines)
+        found = [_row(row, vocabulary) for row in cells]
+        fields = {row.field for row in found if row.field}
+        if group.below_text:
+            counts = not rows and "author" in fields and ("status" in fields or _is_dated(found, vocabulary))
+            doubtful = []
+        elif len(fields) >= 2 or group.lines[0].label.text.startswith(":"):
+            counts = True
+        else:
+            is_like_those_above = one_to_a_paragraph and not doubtful and all(row.value.text for row in found)
+            counts = not group.runs_on and not any(map(_is_prose, found)) and bool(fields or is_like_those_above)
+        rows, doubtful = ([*rows, *doubtful, *found], []) if counts else (rows, [*doubtful, *found])
+        one_to_a_paragraph &= len(found) == 1
     return rows if any(row.field in _OF_A_HEAD and row.value.text for row in rows) else []
+
+
+def _is_prose(row: MetadataRow) -> bool:
+    """Whether a line with a colon reads as a sentence, and not as a label with its value."""
+    if row.field in _WORDY:
+        return False
+    words = len(_WORD.findall(_ASIDES.sub("", row.value.text)))
+    is_sentence = words > 12 or (words > 3 and row.value.text.endswith((*".。!！?？:：",)))
+    return is_sentence or len(row.label.split()) > 3
 
 
 def _front_matter_rows(document: Document, vocabulary: Vocabulary) -> Iterator[MetadataRow]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rfckit.analysis.metadata import opens_a_section
 from rfckit.analysis.metadata.dates import parse_date
+from rfckit.analysis.metadata.head import opens_a_section
 from rfckit.analysis.model import Field, Metadata, MetadataRow, Word
 from rfckit.documents.model import Document, Heading, Paragraph
 from rfckit.documents.plain import plain_text
@@ -19,14 +19,17 @@ _PLACEHOLDER = "(?i)(?:<metadata.placeholder>)?"
 _TITLE_LINE = r"(?i)(?:#+|(?:(?P<sample><metadata.sample-label>)|<metadata.title-label>)\s*[:：])\s*(?P<title>.{2,100})"
 _BETWEEN_AUTHORS = (
     r"[(（<][^()（）<>]*[)）>]|, [JS]r\b"  # nothing in brackets separates names, nor the comma before `Jr.`
+    r"|\b[A-Z]\w+ \([A-Z][a-z]+\) [A-Z]\w+\b(?! [A-Z])"  # nor a nickname, as in `Ann (Nan) Lee`
     r"|(?P<gap>[、，,;；/&\n]|\s<metadata.between-authors>\s|\s(?=@)"
-    r"|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?<=[a-z][)>])\s+(?=[A-Z]))"
+    r"|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])|(?<=[)）>])\s*(?=\w)(?!<metadata.between-authors>\s))"
 )
-_BETWEEN_ITEMS = lazy_pattern(
-    r"(?:^|\n)[ >]*[-*+] +|(?<=\))\s*(?=\[)|(?<=>)\n"
-)  # a bullet, or the gap between two links
-_ADDRESS = lazy_pattern(r"\s*[(（<]*\s*(?<![\w.+-])[\w.+-]+@[\w.-]*[)）>]*")
-_AFFILIATION = lazy_pattern(r"(?<=\w) ?\([^@()][^()]*\)")
+# A bullet, the gap between two links, or the gap after an address in angle brackets.
+_BETWEEN_ITEMS = lazy_pattern(r"(?:^|\n)[ >]*[-*+] +|(?<=\))\s*(?=\[)|(?<=>)\n|(?:(?<=\.\w\w>)|(?<=\.\w\w\w>)) +(?=\w)")
+_ADDRESS = lazy_pattern(
+    r"\s*[(（<]*\s*(?<![\w.+-])[\w.+-]+@[\w.-]*[)）>]*"
+    r"|\s*<[^<>]*>|\s*[(（][^()（）]*(?:\sat\s|\[at\]|://)[^()（）]*[)）]"  # written so that robots cannot read it
+)
+_AFFILIATION = lazy_pattern(r"(?<=[\w.]) ?\([^@()][^()]*\)")
 _NUMBER = lazy_pattern(r"(?<![\d.])\d{1,6}(?![\d.]\d|\d)")
 # What stands before a number: the name of a series, as `PEP` and `EIP` are and `GPT` is not, or any if a zero follows.
 _SERIES = r"(?:(?i:rfc|rfd|erc|adr|spec|(?!step|deep|chip|clip)[a-z]{1,3}[ei]p)|[A-Za-z]{2,5}(?=[ #-]*0))"
@@ -103,7 +106,7 @@ def _authors(text: str, vocabulary: Vocabulary) -> Iterator[str]:
     for written in marked.split("\0"):
         written = re.sub(r"^\s*\w+: ", "", written)  # the employer of those who follow
         name = _ADDRESS.sub("", written).strip() or written.strip(" <>")
-        if " " in name.partition("(")[0].strip():
+        if " " in re.sub(r"\([^()]*\)", "", name).strip():
             name = _AFFILIATION.sub("", name)
         name = re.sub(r"(^|[(（])\s*@", r"\1", name)
         if not vocabulary.regex(_PLACEHOLDER).fullmatch(name):
