@@ -200,7 +200,7 @@ def test_no_script_gets_through_even_without_the_policy(strangers_site, visit, a
     assert page.locator("main :is(iframe, object, style, link, meta, base, video, svg, script:not([src]))").count() == 0
     names = page.evaluate("[...document.querySelectorAll('*')].flatMap((element) => element.getAttributeNames())")
     assert [name for name in names if name.startswith("on")] == []
-    assert set(page.evaluate("[...document.links].map((link) => link.protocol)")) == {"http:"}
+    assert set(page.evaluate("[...document.links].map((link) => link.protocol)")) <= {"http:", "https:"}
 
 
 def test_the_policy_stops_a_script_that_did_get_through(strangers_site, visit):

@@ -186,7 +186,7 @@ def test_a_report_for_other_files_is_not_ignored_in_silence(reported, publish, t
 
 def test_the_reference_has_an_api_page_at_the_proposed_path(publish, tmp_path):
     files = FILES | {"rfckit.toml": "[site]\nautodoc = true"}
-    site = publish(files, "--strict")
+    site = publish(files, "--strict", "--config", "rfckit.toml")
     assert site.status == 0, site.errors
     assert site.page().find("a", string="API page")["href"] == "rfc-reference.html"
     api = " ".join(site.prose("rfc-reference").text.split())
@@ -194,7 +194,7 @@ def test_the_reference_has_an_api_page_at_the_proposed_path(publish, tmp_path):
     assert "Tensor) – What to double." in api
     assert "A tensor. It holds this: twice x." in api
     assert not (tmp_path / "rfcs/__pycache__").exists()
-    site = publish({"rfcs/impl.py": "raise SystemExit('broken')"}, "--strict")
+    site = publish({"rfcs/impl.py": "raise SystemExit('broken')"}, "--strict", "--config", "rfckit.toml")
     assert site.status == 1
     assert "rfcs/impl.py: autodoc cannot import it: SystemExit('broken')" in site.errors
 

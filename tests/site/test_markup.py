@@ -6,10 +6,11 @@ from bs4 import BeautifulSoup
 from rfckit.documents.source import Source
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
+from rfckit.site.markup.sanitise import AsWritten
 
 
 def rendered(text):
-    rendering = Rendering(Source(Path("rfc.md"), text), lambda address: address, lambda address: address, {})
+    rendering = Rendering(Source(Path("rfc.md"), text), AsWritten(), {})
     clean = Outline(rendering.slots).apply(rendering.clean(rendering.tokens))
     return BeautifulSoup(rendering.slots.filled(clean), "html.parser")
 

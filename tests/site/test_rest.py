@@ -5,14 +5,15 @@ from bs4 import BeautifulSoup
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, register_directive
 
 from rfckit.documents.source import Source, Span
-from rfckit.site.markup.rest import rest_html
-from rfckit.site.markup.sanitise import make_sanitiser
+from rfckit.site.markup.rest import RestRenderer
+from rfckit.site.markup.sanitise import AsWritten, make_sanitiser
 from rfckit.site.markup.slots import Slots
 
 
 def rendered(text, beside=None, omit=()):
     slots = Slots()
-    clean = make_sanitiser(str, str)(rest_html(Source(Path("a.rst"), text), slots, beside or {}, omit))
+    renderer = RestRenderer(Source(Path("a.rst"), text), slots, AsWritten(), beside or {}, omit)
+    clean = make_sanitiser(AsWritten())(renderer.body())
     return BeautifulSoup(slots.filled(clean), "html.parser")
 
 

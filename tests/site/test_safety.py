@@ -97,6 +97,14 @@ def test_settings_inside_source_count_only_when_named(publish, run_cli, tmp_path
     assert (tmp_path / "rfcs/ran").exists()
 
 
+def test_a_checkouts_own_settings_run_no_code_unless_a_flag_asks(publish, tmp_path):
+    site = publish({"rfckit.toml": "[site]\nautodoc = true", "rfcs/impl.py": RUNS, "rfcs/rfc.md": WITH_REFERENCE})
+    assert (site.status, (tmp_path / "rfcs/ran").exists()) == (0, False)
+    assert "add --config rfckit.toml" in site.errors
+    site = publish({"conf.py": 'extensions = ["rfckit.site"]'}, "--sphinx-conf", "conf.py")
+    assert (site.folder / "rfcs/rfc-reference.html").exists()
+
+
 @pytest.mark.parametrize(("settings", "imported"), [("rfckit.toml", True), ("other/rfckit.toml", False)])
 def test_autodoc_imports_only_under_the_settings_that_turn_it_on(publish, tmp_path, settings, imported):
     files = {settings: "[site]\nautodoc = true", "rfcs/impl.py": RUNS, "rfcs/rfc.md": WITH_REFERENCE}

@@ -1,7 +1,8 @@
 """Holds the site of the corpus's RFCs to the installed Paddle, and measures its search in Chromium.
 
 Statuses and differences are read from the built pages, and judged by importing Paddle and `inspect.signature`. Nothing
-of rfckit's own index or diff is used.
+of rfckit's own index or diff is used. With `--words`, it instead publishes every document of the corpus, and looks on
+each page for the words that cmark-gfm or docutils renders.
 
 Example:
   python tools/benchmarks/site_truth.py --corpus ../shared/corpus
@@ -23,6 +24,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from _site_words import judge
 from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import sync_playwright
 
@@ -211,16 +213,31 @@ def check_search(site: Path, rfcs: list[dict[str, Any]]) -> list[bool]:
     return [*rights, verdict(not grown, f"one more letter finds more for: {grown or 'none'}")]
 
 
+def check_words(corpus: Path, site: Path, rfcs: list[dict[str, Any]]) -> list[bool]:
+    words, faults = 0, []
+    for rfc in rfcs:
+        file = corpus / rfc["path"]
+        found = judge(file.read_text("utf-8"), file.suffix, (site / unquote(rfc["url"])).read_text("utf-8"))
+        words += found.words
+        faults += [f"{rfc['path']}: {passage[:60]!r}" for passage in [*found.lost, *found.moved][:1]]
+    claim = f"{words:,} words on {len(rfcs):,} pages, of which {len(faults)} lose or move some: {faults or 'none'}"
+    return [verdict(bool(words) and not faults, claim)]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--corpus", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--site", type=Path, metavar="FOLDER", help="build here, and keep the site")
+    parser.add_argument("--words", action="store_true", help="judge the text of every document, in minutes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         site = (options.site or Path(scratch, "site")).resolve()
-        command = [sys.executable, "-m", "rfckit", "html", options.corpus.resolve() / "rfcs", site]
+        source = options.corpus.resolve() / ("" if options.words else "rfcs")
+        command = [sys.executable, "-m", "rfckit", "html", source, site]
         subprocess.run(command, cwd=scratch, check=True, capture_output=True)
         rfcs = json.loads((site / "api/rfcs.json").read_bytes())["rfcs"]
+        if options.words:
+            return 0 if all(check_words(source, site, rfcs)) else 1
         return 0 if all([*check_statuses(site, rfcs), *check_search(site, rfcs)]) else 1
 
 

@@ -1,5 +1,5 @@
-"""Build the site for a folder of RFCs. Nothing outside SOURCE is published, and nothing in it is run
-unless the setting `site.autodoc` is on.
+"""Build the site for a folder of RFCs. Nothing outside SOURCE is published, and no code of the
+checkout is run unless --sphinx-conf or --config asks for it.
 
 A second build into the same OUTPUT rewrites only what has changed.
 
@@ -10,6 +10,7 @@ Example:
 import argparse
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from rfckit.cli.jobs import add_jobs
@@ -43,9 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     reports = {command: getattr(options, f"{command}_report") for command in _REPORTING}
-    project = project_for(options.source, options.config)
+    project = project_for(options.source, options.config, options.sphinx_conf)
     jobs = options.jobs or cores()
-    request = BuildRequest(options.source, options.output, project, reports, options.sphinx_conf, options.base, jobs)
+    request = BuildRequest(
+        options.source, options.output, project, reports, options.sphinx_conf, options.base, jobs, options.config
+    )
     watch = Watch(request.inputs, request.output) if options.serve else None  # before the build, to miss no save
     built = build_site(request)
     for warning in built.warnings:
@@ -56,13 +59,16 @@ def run(options: argparse.Namespace) -> int:
         flush=True,
     )
     if watch:
-        serve(request.output, options.port, watch, lambda: subprocess.run(_command(request)))
+        serve(request.output, options.port, watch, partial(_rebuild, request), project.settings.site.language)
     return 2 if not built.complete else int(options.strict and bool(built.warnings))
 
 
-def _command(request: BuildRequest) -> list[str]:
-    """Each rebuild is a new process, which sees changed settings and code, and whose failure ends nothing."""
-    named = [("config", request.project.settings_file), ("sphinx-conf", request.sphinx_conf)]
+def _rebuild(request: BuildRequest) -> str:
+    """Builds in a new process, which finds the settings anew. Returns its errors if it failed, and else nothing."""
+    named = [("config", request.config), ("sphinx-conf", request.sphinx_conf)]
     named += [(f"{command}-report", file) for command, files in request.reports.items() for file in files]
     flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base), ("jobs", request.jobs)) if value]
-    return [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]
+    command = [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]
+    done = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
+    print(done.stderr, end="", file=sys.stderr)
+    return (done.stderr or f"exit status {done.returncode}") if done.returncode else ""

@@ -33,7 +33,7 @@ class DirectiveNode(nodes.General, nodes.Element):
 def _node_for(directive: rst.Directive, *children: nodes.Node) -> DirectiveNode:
     name, argument, content = directive.name.lower(), directive.arguments, directive.content
     node = DirectiveNode(directive.block_text, *children, name=name, argument=argument, content=content)
-    node.line = directive.lineno
+    node.line, node["caption"] = directive.lineno, directive.options.get("caption")
     return node
 
 

@@ -1,5 +1,6 @@
 """One build for `rfckit html`: Sphinx makes the whole site in a workshop, and it is then published."""
 
+import contextlib
 import errno
 import io
 import logging
@@ -37,14 +38,18 @@ class BuildRequest(NamedTuple):
     sphinx_conf: Path | None = None
     base: str | None = None  # a git ref, for a pull request's preview
     jobs: int = 1  # the most processes that read RFCs
+    config: Path | None = None  # the settings file, if the command line names one
 
     def inputs(self) -> list[Path]:
         """The files and folders that `--serve` watches, whether or not they exist yet."""
-        settings, root = self.project.settings, self.project.root
+        project = self.project
+        with contextlib.suppress(RfckitError):  # another branch may have other settings, or none
+            project = load_project(self.config)
+        settings, root = project.settings, project.root
         manual = self.sphinx_conf.parent.glob("[!.]*") if self.sphinx_conf else ()  # not .venv
         reports = matching(root, chain(*settings.site.report_patterns.values()))
         named = [root / name for name in ("rfckit.toml", "pyproject.toml", settings.index, *settings.templates) if name]
-        given = (self.source, self.project.settings_file, *chain(*self.reports.values()))
+        given = (self.source, self.project.settings_file, project.settings_file, *chain(*self.reports.values()))
         return [Path(os.path.realpath(path)) for path in (*given, *manual, *reports, *named) if path]
 
 
@@ -54,8 +59,18 @@ class Built(NamedTuple):
     complete: bool  # False if an RFC could not be read
 
 
-def project_for(source: Path, config: Path | None) -> Project:
-    """The project to build with. A settings file inside `source` may be a stranger's, so it needs `--config`."""
+def project_for(source: Path, config: Path | None, sphinx_conf: Path | None) -> Project:
+    """The project to build with. A checkout's settings may be a stranger's, so only a flag lets them run its code."""
+    project = _found_project(source, config)
+    if config or sphinx_conf or not project.settings.site.autodoc:
+        return project
+    name = display_path(project.settings_file or project.root)
+    _tell(f"`site.autodoc` runs code, so API pages are left out; if you trust this checkout, add --config {name}")
+    return replace(project, settings=replace(project.settings, site=replace(project.settings.site, autodoc=False)))
+
+
+def _found_project(source: Path, config: Path | None) -> Project:
+    """A settings file inside `source` needs `--config`."""
     found, inside = None if config else find_settings_file(Path.cwd()), Path(os.path.realpath(source))
     if found is None or not found.is_relative_to(inside):
         return load_project(config)

@@ -1,4 +1,7 @@
-"""Splits an RFC into its title, a card of its metadata, and the rest, each rendered and sanitised."""
+"""Splits an RFC into its title, a card of its metadata, and the rest, each rendered and sanitised.
+
+Only whole blocks that stand above the body move to the title or the card, so no text is cut off or out of its place.
+"""
 
 import html
 import re
@@ -9,14 +12,15 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.metadata.head import body_start, lies_within
 from rfckit.analysis.model import MetadataRow
-from rfckit.documents.model import Heading, Paragraph
+from rfckit.documents.model import Heading, Paragraph, Table
 from rfckit.documents.plain import plain_text
 from rfckit.documents.source import Source, Span
 from rfckit.site.links import Links
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
-from rfckit.site.markup.rest import rest_html
+from rfckit.site.markup.rest import RestRenderer
 from rfckit.site.markup.slots import LINE
 
 _BULLET = re.compile(r"\A[\s>]*[-*+] +")
@@ -38,44 +42,76 @@ class Front(NamedTuple):
     outline: Outline  # it has named the headings that are not in `body`
 
 
+class _Head(NamedTuple):
+    """What is taken out of the body."""
+
+    title: Heading | Paragraph | None
+    placeholder: Heading | None  # a heading such as `Title`, which the author left above the real one
+    rows: list[MetadataRow]  # of front matter, fields and bullets
+    table: Table | None
+
+
 def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], located: bool) -> Front:
     """`beside` holds HTML to put under the code block on each line. With `located`, blocks get line comments."""
-    source, metadata, block = analysis.source, analysis.proposal.metadata, analysis.facts.title_block
-    rows = [row for row in metadata.rows if not (metadata.table and metadata.table.span.holds(row.row.span.start))]
-    lifted = [row.row.span for row in rows]
+    source, head = analysis.source, _head_of(analysis)
+    lifted = [row.row.span for row in head.rows]
     if analysis.document.kind == "rest":
-        rendering = Rendering(Source(source.path, ""), links.link, links.image, beside)
-        body = rendering.sanitise(
-            rest_html(source, rendering.slots, beside, [*lifted, block.span] if block else lifted)
-        )
-        outline = Outline(rendering.slots)
-        anchor = outline.slugger.slug(analysis.facts.title) if block else ""
-        return Front(None, anchor, tuple(_card_of_lines(rows, analysis, rendering, outline)), body, outline)
+        rendering = Rendering(Source(source.path, ""), links, beside)
+        taken = [*lifted, *(block.span for block in (head.title, head.placeholder) if block)]
+        renderer, outline = RestRenderer(source, rendering.slots, links, beside, taken), Outline(rendering.slots)
+        body = rendering.sanitise(renderer.body())
+        anchor = outline.slugger.slug(analysis.facts.title) if head.title else ""
+        card = tuple(_card_of_lines(head.rows, analysis, rendering, outline, renderer.fields))
+        return Front(None, anchor, card, body, outline)
 
-    if isinstance(block, Paragraph) and not block.inline.links:
-        lifted.append(block.span)
-    rendering = Rendering(_without(lifted, analysis), links.link, links.image, beside)
+    if isinstance(head.title, Paragraph):
+        lifted.append(head.title.span)
+    rendering = Rendering(_without(lifted, analysis), links, beside)
     tokens, outline = list(rendering.tokens), Outline(rendering.slots)
-    heading = _block_at(tokens, "heading", source, _title_heading(analysis))
-    table = _block_at(tokens, "table", source, metadata.table.span if metadata.table else None)
+    title_heading = head.title if isinstance(head.title, Heading) else None
+    heading = _block_at(tokens, "heading", source, title_heading or head.placeholder)
+    table = _block_at(tokens, "table", source, head.table)
     title = rendering.clean(tokens[heading][1:-1])
     anchor = outline.slugger.slug(rendering.slots.content(title)) if heading.stop else ""
-    card = (*_card_of_lines(rows, analysis, rendering, outline), *_card_of_table(tokens[table], analysis, rendering))
-    for taken in sorted((heading, table), key=lambda each: -each.start):
-        del tokens[taken]
+    rows = [*_card_of_lines(head.rows, analysis, rendering, outline, {})]
+    rows += _card_of_table(tokens[table], analysis, rendering)
+    for block in sorted((heading, table), key=lambda block: -block.start):
+        del tokens[block]
     tokens = [token for token in tokens if token.type != "front_matter" or token.content.strip()]
     body = rendering.clean(list(rendering.located(tokens)) if located else tokens)
-    title_html = rendering.slots.filled(title) if heading.stop and isinstance(block, Heading) else None
-    return Front(title_html, anchor, card, body, outline)
+    title_html = rendering.slots.filled(title) if heading.stop and title_heading else None
+    return Front(title_html, anchor, tuple(sorted(rows, key=lambda row: row.line)), body, outline)
 
 
-def _title_heading(analysis: Analysis) -> Span | None:
-    """The heading that the page's title replaces: the title itself, or a placeholder that the author left."""
-    heading, words = analysis.proposal.metadata.title, analysis.project.profile.vocabulary
-    if isinstance(block := analysis.facts.title_block, Heading):
-        return block.span
-    text = plain_text(heading.inline.text.text, "markdown") if heading else ""
-    return heading.span if heading and words.regex("(?i)(?:<metadata.placeholder>)?").fullmatch(text) else None
+def _head_of(analysis: Analysis) -> _Head:
+    document, metadata, vocabulary = analysis.document, analysis.proposal.metadata, analysis.project.profile.vocabulary
+    title, heading, table = analysis.facts.title_block, metadata.title, metadata.table
+    rows = [row for row in metadata.rows if not (table and table.span.holds(row.row.span.start))]
+    spans = [row.row.span for row in rows]
+    # A paragraph that goes on as prose stays whole, and so does a table with a row for each revision.
+    last = spans[-1].end if spans else 0
+    partial = [block.span for block in document.blocks if block.span.start < last and not lies_within(block, spans)]
+    rows = [row for row in rows if not any(_overlap(row.row.span, span) for span in partial)]
+    is_history = table and len(table.rows) > 2 and len({row.row.span for row in metadata.rows}) * 2 < len(metadata.rows)
+    table = table if document.kind == "markdown" and not is_history else None
+    taken = [*(row.row.span for row in rows), *(block.span for block in (title, table) if block)]
+    body = body_start(document, sorted(taken), vocabulary)
+    tops = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
+    has_links = isinstance(title, Paragraph) and title.inline.links  # the page's title would not keep them
+    if title and (has_links or (title.span.start > body and tops != [title])):
+        title = None
+    text = plain_text(heading.inline.text.text, document.kind) if heading else ""
+    is_placeholder = heading is not title and vocabulary.regex("(?i)(?:<metadata.blank-title>)?").fullmatch(text)
+    return _Head(
+        title,
+        heading if is_placeholder and heading and not heading.inline.links else None,
+        [row for row in rows if row.row.span.start < body],
+        table if table and table.span.start < body else None,
+    )
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _without(spans: Sequence[Span], analysis: Analysis) -> Source:
@@ -93,9 +129,9 @@ def _without(spans: Sequence[Span], analysis: Analysis) -> Source:
     return Source(source.path, "\n".join("" if number in blank else line for number, line in enumerate(lines)))
 
 
-def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | None) -> slice:
-    """The tokens of the top-level block of this `kind` that starts at `span`; an empty slice if there is none."""
-    line = source.position(span.start).line - 1 if span else None
+def _block_at(tokens: Sequence[Token], kind: str, source: Source, block: Heading | Table | None) -> slice:
+    """The tokens of `block`, which is of this `kind`; an empty slice if it is not at the top level."""
+    line = source.position(block.span.start).line - 1 if block else None
     for start, token in enumerate(tokens):
         if token.type == f"{kind}_open" and token.level == 0 and token.map and token.map[0] == line:
             return slice(start, next(i for i in range(start, len(tokens)) if tokens[i].type == f"{kind}_close") + 1)
@@ -103,37 +139,51 @@ def _block_at(tokens: Sequence[Token], kind: str, source: Source, span: Span | N
 
 
 def _card_of_lines(
-    rows: Sequence[MetadataRow], analysis: Analysis, rendering: Rendering, outline: Outline
+    rows: Sequence[MetadataRow], analysis: Analysis, rendering: Rendering, outline: Outline, fields: Mapping[int, str]
 ) -> Iterator[CardRow]:
-    """The rows of front matter, fields and bullets, but for the title. Neighbours with one label make one row."""
-    document = analysis.document
+    """The rows of front matter, fields and bullets, but for the title. Neighbours with one label make one row.
+
+    `fields` has the HTML of each reST field's value, by its line.
+    """
+    document, source = analysis.document, analysis.source
     headings = {block.span.start for block in document.blocks if isinstance(block, Heading)}
 
     def value(row: MetadataRow) -> str:
+        if (field := fields.get(source.position(row.row.span.start).line)) is not None:
+            return rendering.sanitise(field)
         written = _NEXT_BULLET.sub(", ", _BULLET.sub("", row.row.cells[1].text.text))
         written = re.sub(r"\s*\n[ >]*", " ", written).strip()
         if document.kind == "rest":  # the escaped space keeps a value such as `A. Lee` from being a list
-            return rendering.sanitise(rest_html(Source(analysis.source.path, f"\\ {written}"), rendering.slots, {}))
+            alone = Source(source.path, f"\\ {written}")
+            return rendering.sanitise(RestRenderer(alone, rendering.slots, rendering.links, {}).body())
         if document.front_matter and document.front_matter.span.holds(row.row.span.start):
             written = re.sub(r"(https?://\S+)|[!-/:-@\[-`{-~]", lambda match: match[1] or f"\\{match[0]}", written)
         # A row that was a section keeps its anchor.
         anchor = outline.slugger.slug(row.row.cells[0].text.text) if row.row.span.start in headings else ""
         return (anchor and f'<span id="{html.escape(anchor)}"></span>') + rendering.inline(written)
 
-    for label, group in groupby((row for row in rows if row.field != "title"), lambda row: row.label):
+    def is_the_title(row: MetadataRow) -> bool:
+        return row.field == "title" and " ".join(row.row.cells[1].text.text.split()) == analysis.facts.title
+
+    for label, group in groupby((row for row in rows if not is_the_title(row)), lambda row: row.label):
         alike = list(group)
-        values = (re.sub("</?p>", "", LINE.sub("", rendering.slots.filled(value(row)))) for row in alike)
-        yield CardRow(label, ", ".join(values), analysis.source.position(alike[0].row.span.start).line)
+        values = (re.sub("</?p>", " ", LINE.sub("", rendering.slots.filled(value(row)))).strip() for row in alike)
+        yield CardRow(label, ", ".join(values), source.position(alike[0].row.span.start).line)
 
 
 def _card_of_table(table: Sequence[Token], analysis: Analysis, rendering: Rendering) -> Iterator[CardRow]:
-    known = {analysis.source.position(row.row.span.start).line for row in analysis.proposal.metadata.rows if row.field}
+    stated = [(analysis.source.position(row.row.span.start).line, row) for row in analysis.proposal.metadata.rows]
+    known = {line for line, row in stated if row.field}
     column_name = analysis.project.profile.vocabulary.regex("(?i)<site.value-column>")
-    for number, (line, cells) in enumerate(_rows(table)):
+    rows = list(_rows(table))
+    if len(rows) == 2 and sum(line == rows[1][0] for line, _ in stated) > 1:  # the labels stand along the header
+        rows = [(rows[1][0], list(pair)) for pair in zip(rows[0][1], rows[1][1], strict=True)]
+    for number, (line, cells) in enumerate(rows):
         label, *others = (re.sub(r"(?:\s|<br>){1,20}$", "", rendering.clean([cell])) for cell in cells)
         value = " ".join(filter(None, others))
-        is_header = number == 0 and line not in known and column_name.fullmatch(value)
-        if (label or value) and not is_header:
+        if number == 0 and line not in known and column_name.fullmatch(value):
+            value = ""
+        if label or value:
             yield CardRow(rendering.slots.text(label), rendering.slots.filled(value), line)
 
 

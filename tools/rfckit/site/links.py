@@ -12,13 +12,14 @@ from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.site.addresses import Addresses, page_name
 from rfckit.site.folder import FolderTree
+from rfckit.site.markup.raw_html import PLAYERS
 
 MAX_INLINED = 16 * 2**20  # bytes of SVG on one page
-_REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
 _LINES = re.compile(r"(l\d+)(?:c\d+)?(-l\d+)(?:c\d+)?")
 _GITHUB_BLOB = re.compile(r"^(https://github\.com/[^/]+/[^/]+)/blob/")
-_IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico"})
-_INERT = _IMAGES | {".pdf", ".mp4", ".webm", ".mp3", ".wav", ".zip", ".gz", ".docx", ".xlsx", ".pptx", ".npy", ".npz"}
+IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico"})
+_INERT = IMAGES | {*PLAYERS, ".pdf", ".zip", ".gz", ".docx", ".xlsx", ".pptx", ".npy", ".npz"}
 
 
 def attachment_name(name: str, is_text: bool) -> str:
@@ -36,13 +37,13 @@ class Links:
         self._inlined = 0
 
     def link(self, written: str) -> str | None:
-        if _REMOTE.match(written := written.strip()):
+        if REMOTE.match(written := written.strip()):
             return written
         address, _, fragment = written.partition("#")
         anchor = f"#{quote(anchor_id(unquote(fragment)))}" if fragment else ""
         if not address.partition("?")[0]:
             return anchor or "#"
-        target = self._target(address)
+        target = self.target(address)
         if page := self.page_for(target):
             # `#L2-L3` must name an element. The script that shades the other lines reads the end from the query.
             lines = None if self._docname_of(target) else _LINES.fullmatch(anchor[1:])
@@ -50,16 +51,20 @@ class Links:
         return self._elsewhere(target, written, f"#{quote(unquote(fragment))}" if fragment else "")
 
     def image(self, written: str) -> str | None:
-        if _REMOTE.match(written := written.strip()):
+        if REMOTE.match(written := written.strip()):
             return _GITHUB_BLOB.sub(r"\1/raw/", written)
-        target = self._target(written.partition("#")[0])
+        target = self.target(written.partition("#")[0])
         if self._tree.finds(target) and target.is_file():
             if target.suffix.lower() == ".svg":
                 return self._inline_svg(target)
-            if target.suffix.lower() in _IMAGES or not target.suffix:
+            if target.suffix.lower() in IMAGES or not target.suffix:
                 return self._attach(target, is_text=False)
+            self.warn(f"{unquote(written)!r} is no picture that browsers show; link to it instead")
         remote = self._elsewhere(target, written, "")
         return remote and _GITHUB_BLOB.sub(r"\1/raw/", remote)
+
+    def warn(self, cause: str) -> None:
+        self.warnings[f"{display_path(self._path)}: {cause}"] = None
 
     def page_for(self, target: Path) -> str | None:
         """The address of a document, of a folder's RFCs, or of a file that this publishes."""
@@ -70,7 +75,8 @@ class Links:
             return self._addresses.folder(self._tree.folder.name_of(target))
         return self._attach(target, self._is_text(target)) if found and target.is_file() else None
 
-    def _target(self, address: str) -> Path:
+    def target(self, address: str) -> Path:
+        """The file that an address without a fragment names."""
         name = unquote(address.partition("?")[0])
         if not name.startswith("/"):
             return Path(os.path.normpath(self._path.parent / name))
@@ -102,7 +108,7 @@ class Links:
             return None
         self._inlined += len(content)
         if self._inlined > MAX_INLINED:
-            self.warnings[f"{display_path(self._path)}: more than the limit of {MAX_INLINED >> 20} MiB of SVG"] = None
+            self.warn(f"more than the limit of {MAX_INLINED >> 20} MiB of SVG")
             return None
         return f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
 
@@ -114,5 +120,5 @@ class Links:
         if source_url and target.drive == root.drive:
             return urljoin(source_url, "./" + quote(Path(os.path.relpath(target, root)).as_posix())) + anchor
         cause = "is outside the folder of RFCs, so it is not linked; the setting `site.source-url` would link it"
-        self.warnings[f"{display_path(self._path)}: {unquote(written)!r} {cause}"] = None
+        self.warn(f"{unquote(written)!r} {cause}")
         return None

@@ -6,10 +6,11 @@ from rfckit.documents.source import Source
 from rfckit.linting.manual import rule_page
 from rfckit.rules.registry import Rule
 from rfckit.site.markup.render import Rendering
+from rfckit.site.markup.sanitise import AsWritten
 
 
 def rule_body(rule: Rule) -> str:
     """The rule's page below its title, as HTML. A plug-in's docstring is sanitised like any other Markdown."""
     source = Source(Path(rule.name), rule_page(rule).partition("\n")[2])
-    rendering = Rendering(source, lambda address: address, lambda address: None, {})
+    rendering = Rendering(source, AsWritten(), {})
     return rendering.slots.filled(rendering.clean(rendering.tokens))

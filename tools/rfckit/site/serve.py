@@ -13,8 +13,10 @@ from typing import Any, ClassVar
 
 from rfckit.documents.discovery import walk_files
 from rfckit.errors import RfckitError
+from rfckit.findings import Language
 from rfckit.site.folder import stamps_of
 from rfckit.site.output import holds_a_site
+from rfckit.site.templating import render
 
 _RELOADER = """
 setInterval(async () => {
@@ -28,6 +30,7 @@ _GONE = b"""<!DOCTYPE html><title>Not on the site</title><h1>Not on the site</h1
 
 class _Server(ThreadingHTTPServer):
     build = ""
+    failure = ""  # HTML that says why the last build failed
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # as when a browser moves on in mid-page
@@ -52,7 +55,7 @@ class _Handler(SimpleHTTPRequestHandler):
                 status, content = 200, page.read_bytes()
             except (OSError, ValueError):
                 status, content = 404, _GONE
-            self._send(status, "text/html", content + script)
+            self._send(status, "text/html", content + self.server.failure.encode() + script)
         else:
             super().do_GET()
 
@@ -103,8 +106,8 @@ class Watch:
         return ""
 
 
-def serve(output: Path, port: int, watch: Watch, rebuild: Callable[[], object]) -> None:
-    """Runs until it is interrupted."""
+def serve(output: Path, port: int, watch: Watch, rebuild: Callable[[], str], language: Language) -> None:
+    """Runs until it is interrupted. `rebuild` returns the errors of a build that failed."""
     try:
         server = _Server(("127.0.0.1", port), partial(_Handler, directory=str(output.absolute())))
     except (OSError, OverflowError) as error:
@@ -115,5 +118,6 @@ def serve(output: Path, port: int, watch: Watch, rebuild: Callable[[], object]) 
         print(f"rfckit: serving http://127.0.0.1:{server.server_port}/ until Ctrl-C", file=sys.stderr)
         while True:
             watch.wait()
-            rebuild()
+            errors = rebuild()
+            server.failure = errors and render("build-failed.html", language, errors=errors)
             server.build = str(time.time_ns())

@@ -43,6 +43,7 @@ def render_formula(tex: str, *, display: bool) -> str:
             mathml = _cleaner().clean(_converter().convert_with_local_state(spelling, displaystyle=display))
         except LatexError:
             continue
+        mathml = mathml.replace("<math", f'<math alttext="{html.escape(tex.strip())}"', 1)
         return f'<span class="{"rfc-formula" if display else "rfc-inline-formula"}">{mathml}</span>'
     return f'<code class="rfc-tex" title="This formula could not be rendered">{html.escape(tex.strip())}</code>'
 

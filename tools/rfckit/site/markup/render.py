@@ -16,7 +16,8 @@ from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
-from rfckit.site.markup.sanitise import Resolve, make_sanitiser
+from rfckit.site.markup.raw_html import RawHtml, is_playable
+from rfckit.site.markup.sanitise import Resolver, make_sanitiser
 from rfckit.site.markup.slots import Slots, line_comment
 
 MAX_OPEN_TAGS = 2000
@@ -29,11 +30,12 @@ _SELF_ENDING = frozenset({"br", "hr", "img", "source", "input", "wbr", "p", "li"
 class Rendering:
     """One document's tokens, and the means to turn any run of them into sanitised HTML with slots."""
 
-    def __init__(self, source: Source, link: Resolve, image: Resolve, beside: Mapping[int, str]) -> None:
+    def __init__(self, source: Source, links: Resolver, beside: Mapping[int, str]) -> None:
         """`beside` holds trusted HTML to put under the code block that starts on each line."""
-        self.slots = Slots()
-        self.sanitise = make_sanitiser(link, image)
-        self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside}
+        self.slots, self.links = Slots(), links
+        self.sanitise = make_sanitiser(links)
+        raw_html = RawHtml(source, self.slots, links)
+        self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside, "raw_html": raw_html}
         self.tokens = _parser().parse(source.text, self._environment)
         _check_depth(source, self.tokens)
 
@@ -49,7 +51,7 @@ class Rendering:
         """`tokens`, with a slot for a line comment at the start of each run of text and each block of code or HTML."""
         for token in tokens:
             if token.map and token.type in _LEAVES:
-                slot = Token("html_inline", "", 0, content=self.slots.hold(line_comment(token.map[0] + 1)))
+                slot = Token("slot", "", 0, content=self.slots.hold(line_comment(token.map[0] + 1)))
                 yield from (
                     [token.copy(children=[slot, *(token.children or ())])] if token.type == "inline" else [slot, token]
                 )
@@ -80,6 +82,22 @@ class _Renderer(RendererHTML):
         return _hold(env, render_code(token.content, language) + evidence, f" {token.content} ")
 
     code_block = fence
+
+    def slot(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        return tokens[idx].content
+
+    def html_block(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
+        raw_html: RawHtml = env["raw_html"]
+        return raw_html.shown(tokens[idx])
+
+    html_inline = html_block
+
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """As on GitHub, a film may be written as a picture."""
+        address = str(tokens[idx].attrs["src"])
+        if is_playable(address):
+            return f"{env['raw_html'].player(address)} {escapeHtml(tokens[idx].content)}"
+        return super().image(tokens, idx, options, env)
 
     def front_matter(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
         return _hold(env, render_code(tokens[idx].content, "yaml"), f" {tokens[idx].content} ")

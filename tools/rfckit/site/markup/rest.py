@@ -12,6 +12,7 @@ from rfckit.documents.rest_parser import RestParse
 from rfckit.documents.source import Source, Span
 from rfckit.site.markup.code import render_code
 from rfckit.site.markup.formulas import render_formula
+from rfckit.site.markup.sanitise import Resolver
 from rfckit.site.markup.slots import Slots, line_comment
 
 # The HTML element for each kind of node that needs no more than that. Any other kind shows only its children.
@@ -34,7 +35,7 @@ _ELEMENTS = {
     "tr": "row",
 }
 _TAGS = {kind: tag for tag, kinds in _ELEMENTS.items() for kind in kinds.split()}
-_UNSHOWN = (nodes.comment, nodes.system_message, nodes.substitution_definition, nodes.pending)
+_UNSHOWN = (nodes.comment, nodes.substitution_definition, nodes.pending)
 _FOR_THE_BUILD = frozenset(
     "highlight contents index sectnum meta default-role role currentmodule module py:currentmodule py:module "  # noqa: SIM905
     "testsetup testcleanup".split()
@@ -66,26 +67,31 @@ _NUMBERED = {"pep": "https://peps.python.org/pep-{:0>4}/", "rfc": "https://www.r
 _TITLED = re.compile(r"(.+?)\s*<([^<>]+)>", re.DOTALL)  # `text <target>`
 _LINKING_ROLES = ("ref", "doc", "term", *_NUMBERED)  # in any other, `Box<T>` without a space is all text
 _URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?)'\]]")
-_LONGEST_SUBSTITUTION = 500  # characters; each use repeats it
+_MOST_SUBSTITUTED = 200_000  # characters on a page, since each use repeats a substitution and they may nest
 
 
-def rest_html(source: Source, slots: Slots, beside: Mapping[int, str], omit: Sequence[Span] = ()) -> str:
-    """The page's body, still to be sanitised, without the title, fields and items that stand in `omit`.
-
-    `beside` holds trusted HTML to put under the code block that starts on each line.
-    """
-    parse = RestParse(source.text)
-    parse.resolve_links()
-    lines = {
-        line for span in omit for line in range(source.position(span.start).line, source.position(span.end).line + 1)
-    }
-    return _RestRenderer(parse, slots, beside, lines).children(parse.tree)
-
-
-class _RestRenderer:
-    def __init__(self, parse: RestParse, slots: Slots, beside: Mapping[int, str], omitted: set[int]) -> None:
-        self.tree, self.lines, self.slots, self.beside, self.omitted = parse.tree, parse.lines, slots, beside, omitted
+class RestRenderer:
+    def __init__(
+        self, source: Source, slots: Slots, links: Resolver, beside: Mapping[int, str], omit: Sequence[Span] = ()
+    ) -> None:
+        """`beside` holds trusted HTML to put under the code block that starts on each line."""
+        parse = RestParse(source.text)
+        parse.resolve_links()
+        self.tree, self.lines, self.slots, self.links, self.beside = parse.tree, parse.lines, slots, links, beside
+        ranges = (range(source.position(span.start).line, source.position(span.end).line + 1) for span in omit)
+        self.omitted = set[int]().union(*ranges)
+        self.fields: dict[int, str] = {}  # the value of each field that `body` left out, by its line
         self.language = "python"  # of a block that names none, until a `highlight` directive says otherwise
+        self._substituting: list[str] = []
+        self._substituted = 0
+        for header in (node for node in self.tree.findall(nodes.field_list) if "rfc2822" in node["classes"]):
+            starts = (number for number, line in enumerate(self.lines, 1) if line[:1].strip())
+            for field, number in zip(header.children, starts, strict=False):
+                field.line = number  # docutils notes no line in a PEP's header
+
+    def body(self) -> str:
+        """The page's body, still to be sanitised, without the title, fields and items that stand in `omit`."""
+        return self.children(self.tree)
 
     def children(self, node: nodes.Node) -> str:
         return "".join(map(self.node, node.children))
@@ -94,7 +100,12 @@ class _RestRenderer:
         if not isinstance(node, nodes.Element):
             text = escape(node.astext())
             return text if isinstance(node.parent, nodes.reference) else _URL.sub(r'<a href="\g<0>">\g<0></a>', text)
-        if isinstance(node, _UNSHOWN) or self._is_omitted(node):
+        if isinstance(node, nodes.field) and node.line in self.omitted:
+            self._keep_field(node, node.line)
+            return ""
+        if isinstance(node, _UNSHOWN) or (
+            isinstance(node, nodes.title | nodes.paragraph) and node.line in self.omitted
+        ):
             return ""
         anchors = "".join(
             f'<span id="{escape(name)}"></span>' for name in node["ids"] if not isinstance(node, nodes.section)
@@ -102,10 +113,11 @@ class _RestRenderer:
         render = getattr(self, f"render_{type(node).__name__.lower()}", self._element)
         return anchors + str(render(node))
 
-    def _is_omitted(self, node: nodes.Element) -> bool:
-        if isinstance(node, nodes.field_list) and "rfc2822" in node["classes"]:
-            return 1 in self.omitted
-        return isinstance(node, nodes.title | nodes.field | nodes.paragraph) and node.line in self.omitted
+    def _keep_field(self, field: nodes.field, line: int) -> None:
+        """A value of one line, such as `C. Wu`, is no list, whatever docutils makes of it."""
+        if [len(block.children) for block in field[1].children if isinstance(block, nodes.enumerated_list)] != [1]:
+            omitted, self.omitted = self.omitted, set()
+            self.fields[line], self.omitted = self.children(field[1]), omitted
 
     def _element(self, node: nodes.Element) -> str:
         tag, content = _TAGS.get(type(node).__name__), self.children(node)
@@ -120,6 +132,14 @@ class _RestRenderer:
     def _code(self, code: str, language: str, line: int | None) -> str:
         evidence = self.beside.get(line or 0, "")
         return self._mark(line) + self.slots.hold(render_code(code + "\n", language) + evidence, f" {code} ")
+
+    def render_system_message(self, node: nodes.Element) -> str:
+        """A block that docutils could not read, such as a table with a crooked border, is shown as it was written."""
+        quoted = "\n".join(block.astext() for block in node.findall(nodes.literal_block))
+        if node["level"] < 3 or not quoted:  # below an error, docutils renders the block all the same
+            return ""
+        self.links.warn(f"line {node.get('line', 1)} is not valid reST, so its block is shown as plain text")
+        return self._code(quoted, "", None)
 
     def render_title(self, node: nodes.Element) -> str:
         if not isinstance(node.parent, nodes.section):
@@ -175,8 +195,16 @@ class _RestRenderer:
 
     def render_substitution_reference(self, node: nodes.Element) -> str:
         definition = self.tree.substitution_defs.get(node["refname"])
-        text = definition.astext() if definition else ""
-        return escape(text if 0 < len(text) <= _LONGEST_SUBSTITUTION else node.astext())
+        if definition is None or node["refname"] in self._substituting or len(self._substituting) > 10:
+            return escape(node.astext())
+        self._substituted += len(definition.rawsource)
+        if self._substituted > _MOST_SUBSTITUTED:
+            self.links.warn(f"more than the limit of {_MOST_SUBSTITUTED:,} characters are substituted")
+            return escape(node.astext())
+        self._substituting.append(node["refname"])
+        shown = self.children(definition)
+        self._substituting.pop()
+        return shown or escape(node.astext())
 
     def render_literal(self, node: nodes.Element) -> str:
         """Code, or a role. An unknown role shows its text as code."""
@@ -209,7 +237,8 @@ class _RestRenderer:
             return ""
         if name in CODE:
             language = {"doctest": "pycon", "testcode": "python"}.get(name) or argument.lower() or self.language
-            return self._code("\n".join(node["content"]), language, node.line)
+            caption = f"<p>{escape(node['caption'])}</p>" if node["caption"] else ""
+            return caption + self._code("\n".join(node["content"]), language, node.line)
         if name == "math":
             tex = "\n".join(line for line in node["content"] if not re.match(r"\s*:[\w-]+:", line))
             return self.slots.hold(render_formula(tex, display=True), " ")
@@ -220,6 +249,6 @@ class _RestRenderer:
             label = f"{_LABELS.get(name, name.capitalize())} {argument}".strip()
             title = f'<p class="markdown-alert-title">{escape(label)}</p>'
             return f'<div class="markdown-alert markdown-alert-{_ALERTS[name]}">{title}{self.children(node)}</div>'
-        if name in ("tab", "tab-item"):
+        if name in ("tab", "tab-item", "tabs", "tab-set") and argument:
             return f"<p><strong>{escape(argument)}</strong></p>{self.children(node)}"
         return self.children(node) if node.children else self._code(node.rawsource.rstrip(), "", node.line)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from typing import Protocol
 
 import nh3
 
 from rfckit.documents.anchors import anchor_id
 
 OUR_IDS = "rfckit:"  # no heading's anchor holds a colon
-_TAGS = (
+TAGS = (
     "a abbr b bdo blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 "
     "hr i img ins kbd li mark ol p picture pre q rp rt ruby s samp section small source span strike strong sub summary "
     "sup table tbody td tfoot th thead time tr tt ul var wbr"
@@ -31,27 +32,43 @@ _CLASSES = {
     "li": {"task-list-item"},
     "section": {"footnotes"},
 }
-# GFM shows these tags as text. Left as tags, each would swallow what follows it.
-_FILTERED = re.compile(r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>])", re.I)
 _CHOICE = re.compile(r"([^\s,](?:\S*[^\s,])?)( +[\d.]+[wx]\b)?")
 
-Resolve = Callable[[str], str | None]
+
+class Resolver(Protocol):
+    """Gives the address to publish for one that was written, or None to drop it, and hears of what is not shown."""
+
+    def link(self, written: str) -> str | None: ...
+
+    def image(self, written: str) -> str | None: ...
+
+    def warn(self, cause: str) -> None: ...
 
 
-def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
-    """`link` and `image` give the address to publish for one that was written, or None to drop it."""
+class AsWritten:
+    """The `Resolver` for text that is no RFC, such as a rule's page."""
 
+    def link(self, written: str) -> str:
+        return written
+
+    image = link
+
+    def warn(self, cause: str) -> None:
+        """No file is there to name."""
+
+
+def make_sanitiser(links: Resolver) -> Callable[[str], str]:
     def rewrite(_tag: str, attribute: str, value: str) -> str | None:
         if attribute in ("id", "name"):
             return None if anchor_id(value).startswith(OUR_IDS) else anchor_id(value)
         if attribute == "href":
-            return link(value)
+            return links.link(value)
         if attribute == "srcset":
-            return _source_set(value, image)
-        return image(value) if attribute == "src" else value
+            return _source_set(value, links.image)
+        return links.image(value) if attribute == "src" else value
 
     cleaner = nh3.Cleaner(
-        tags=set(_TAGS.split()),
+        tags=set(TAGS.split()),
         attributes=_ATTRIBUTES,
         allowed_classes=_CLASSES,
         attribute_filter=rewrite,
@@ -59,10 +76,10 @@ def make_sanitiser(link: Resolve, image: Resolve) -> Callable[[str], str]:
         url_schemes={"http", "https", "mailto"},
         link_rel=None,
     )
-    return lambda markup: cleaner.clean(_FILTERED.sub("&lt;", markup))
+    return cleaner.clean
 
 
-def _source_set(written: str, image: Resolve) -> str | None:
+def _source_set(written: str, image: Callable[[str], str | None]) -> str | None:
     """A `srcset`, such as `a.png, b.png 2x`, with the address to publish for each image."""
     choices = ((image(address), size) for address, size in _CHOICE.findall(written))
     return ", ".join(f"{address.replace(' ', '%20')}{size}" for address, size in choices if address) or None

@@ -9,8 +9,8 @@ from rfckit.gate.change import read_change
 from rfckit.gate.settings import rooted
 from rfckit.gate.sides import Sides
 from rfckit.site.generated import Generated, generated_page
+from rfckit.site.preview.files import PAGE, other_files
 from rfckit.site.preview.revisions import revisions
-from rfckit.site.preview.versions import PAGE
 from rfckit.site.state import Site
 
 
@@ -21,7 +21,9 @@ def add_preview(site: Site, app: Sphinx) -> None:
     sides = Sides(change, rooted(site.project, change), [site.folder.root])
 
     def pages(_: Sphinx) -> Iterator[Generated]:
-        values = {"revisions": revisions(site, sides), "settings": sides.changed_settings, "commit": change.base[:7]}
+        found = revisions(site, sides)
+        files = list(other_files(site, sides, {path for rfc in found for path in (rfc.path, rfc.old_path)}))
+        values = {"revisions": found, "files": files, "settings": sides.changed_settings, "commit": change.base[:7]}
         yield generated_page(site, PAGE, site.say("Changes since {ref}", ref=ref), "preview.html", **values)
 
     static = str(Path(__file__).with_name("static"))

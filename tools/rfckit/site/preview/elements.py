@@ -47,8 +47,8 @@ class Element:
         return [block for block in blocks if block.markup.strip()] if has_blocks else []
 
     def start_tag(self, change: str = "") -> str:
-        """With `change`, "added" or "removed". What is removed leads nowhere: its target may not be published."""
-        dropped = ("href", "src", "srcset") if change == "removed" else ()
+        """With `change`, "added" or "removed". A removed link leads nowhere: its target may not be published."""
+        dropped = ("href", "src", "srcset") if change == "removed" and self.name != "img" else ()
         attributes = {name: value for name, value in self.attributes.items() if name not in dropped}
         attributes |= {"data-change": change} if change and self.is_block else {}
         written = "".join(f' {name}="{value}"' for name, value in attributes.items())

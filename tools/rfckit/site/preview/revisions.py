@@ -11,10 +11,11 @@ from rfckit.gate.selection import select
 from rfckit.gate.sides import Sides
 from rfckit.site.evidence.findings import Note, notes_of
 from rfckit.site.preview.elements import Element
+from rfckit.site.preview.files import PAGE, Hunk, are_all_marked, hunks_of
 from rfckit.site.preview.redline import RedlinePart, redline
 from rfckit.site.preview.signatures import SignatureEdit, signature_edits
 from rfckit.site.preview.verdicts import NewVerdict, new_verdicts
-from rfckit.site.preview.versions import PAGE, Version, read_version
+from rfckit.site.preview.versions import Version, read_version
 from rfckit.site.state import Site, records_of
 
 How = Literal["new", "changed", "renamed", "deleted", "affected", "unreadable"]
@@ -36,6 +37,12 @@ class Revision(NamedTuple):
     mended: int
     verdicts: list[NewVerdict]
     passages: list[RedlinePart]
+    hunks: list[Hunk]
+
+    @property
+    def marks_everything(self) -> bool:
+        """Whether the rendered text shows all that changed in the source."""
+        return self.how in ("new", "deleted") or are_all_marked(self.hunks, self.passages)
 
 
 class _Versions(NamedTuple):
@@ -62,11 +69,11 @@ def _versions(site: Site, sides: Sides) -> Iterator[_Versions]:
 
     def old(origin: Path) -> Version | None:
         inside = origin.is_relative_to(root) and origin in change.base_paths
-        return read_version(site, sides.base, site.folder.root / origin.relative_to(root)) if inside else None
+        return read_version(site, sides, site.folder.root / origin.relative_to(root), old=True) if inside else None
 
     for docname, path in site.documents.rfcs.items():
         if change.place(path) in touched or _changed_files(site, sides, docname):
-            yield _Versions(path, old(sides.origin(path)), read_version(site, sides.head, path))
+            yield _Versions(path, old(sides.origin(path)), read_version(site, sides, path))
     for gone in sorted((was_there & change.deleted) - {*sides.renames.values()}):
         if document_kind(gone) != "yaml" and (version := old(gone)):
             yield _Versions(version.analysis.source.path, version, None)
@@ -93,6 +100,7 @@ def _revision(site: Site, sides: Sides, pair: _Versions, brought: Collection[int
         max(0, len(old.findings) - len(new.findings) + len(findings)) if old and new else 0,
         new_verdicts(sides, old and old.analysis, new.analysis, site.reports_for(path)) if new else [],
         redline(before, after) if how != "unreadable" else [],
+        hunks_of(old and old.analysis.source, new and new.analysis.source),
     )
 
 

@@ -11,15 +11,15 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.dependencies import RecordingTree
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
-from rfckit.linting.linter import Linter
+from rfckit.gate.sides import Sides
 from rfckit.site.entry import SiteEntry
 from rfckit.site.evidence.reports import Reports
-from rfckit.site.links import Links
+from rfckit.site.folder import FolderTree
+from rfckit.site.links import REMOTE, Links
 from rfckit.site.page import Page, read_page
 from rfckit.site.preview.elements import Element, parse
+from rfckit.site.preview.files import PAGE, old_picture
 from rfckit.site.state import Site
-
-PAGE = "index"
 
 
 class Version(NamedTuple):
@@ -32,17 +32,36 @@ class Version(NamedTuple):
         """The title, the table and the body. Links within the RFC lead to its own page, at `address`."""
         page = self.page
         rows = "".join(f"<tr><th>{html.escape(row.label)}</th><td>{row.value}</td></tr>" for row in page.card)
-        title = f"<h2>{page.title_html}</h2>" if page.title_html else ""
+        title = f"<h2>{page.title_html or html.escape(self.entry.title)}</h2>"
         markup = title + (rows and f"<table><tbody>{rows}</tbody></table>") + page.body
         return parse(markup, lambda href: html.escape(address) + href if href.startswith("#") else href)
 
 
-def read_version(site: Site, side: Linter, path: Path) -> Version | None:
+class _BaseLinks(Links):
+    """Gives the base's version of each picture that has changed, or that the site no longer publishes."""
+
+    def __init__(self, path: Path, tree: FolderTree, site: Site, sides: Sides) -> None:
+        super().__init__(path, tree, site.addresses(PAGE), site.documents.docname_of)
+        self._site, self._sides = site, sides
+
+    def image(self, written: str) -> str | None:
+        site, file = self._site, self.target(written.strip().partition("#")[0])
+        if REMOTE.match(written.strip()) or not site.folder.holds(file):
+            return super().image(written)
+        is_published = file.suffix.lower() == ".svg" or site.folder.name_of(file) in site.attachments()
+        if is_published and self._sides.change.locate(file) not in self._sides.change.files:
+            return super().image(written)
+        return old_picture(site, self._sides, file)
+
+
+def read_version(site: Site, sides: Sides, path: Path, *, old: bool = False) -> Version | None:
     """None if that side has no such file, or cannot read it. As for any page, nothing outside the folder is read."""
+    side = sides.base if old else sides.head
     files = RecordingTree(side.tree, site.project.root, stamps=True)
     tree = dataclasses.replace(site.folder.new_tree(site.project), files=files)
     linter, name = replace(side, tree=tree), site.folder.name_of(path)
-    links = Links(path, tree, site.addresses(PAGE), site.documents.docname_of)
+    to = site.addresses(PAGE)
+    links = _BaseLinks(path, tree, site, sides) if old else Links(path, tree, to, site.documents.docname_of)
     try:
         context = linter.read(tree.read(path))
         entry, page = read_page(path, site.documents.docname_of(path) or "", name, linter, links, Reports([], []))

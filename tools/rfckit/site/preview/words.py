@@ -10,7 +10,7 @@ from rfckit.site.preview.elements import Element
 
 # Words of scripts that put spaces between them end below U+2E80. Any other character stands alone.
 _WORD = re.compile(r"&#?\w+;|[0-9]+\.[0-9]+|[^\W\u2e80-\U0010ffff]+|\n|[^\S\n]+|.")
-_WHOLE = frozenset({"math", "svg", "picture"})
+_WHOLE = frozenset({"math", "svg", "picture", "video", "audio"})
 _MOST_COMPARISONS = 4_000_000  # past this, a passage is replaced whole
 _LEAST_KEPT = 0.3  # a line that keeps less than this share reads better when it is replaced whole
 _MARKS = {"added": Element("ins"), "removed": Element("del")}
