@@ -24,8 +24,8 @@ class Note(NamedTuple):
 
 def notes_of(findings: Sequence[Finding], shipping: Sequence[Shipping], language: Language) -> tuple[Note, ...]:
     """The findings to list. Differences from the release are left out, since they stand beside the signatures."""
-    shown = {problem.message for each in shipping for problem in each.differences}
-    return tuple(_note(finding, language) for finding in findings if finding.message not in shown)
+    listed = (finding for finding in findings if not (shipping and finding.rule == "shipped-differs"))
+    return tuple(_note(finding, language) for finding in listed)
 
 
 def _note(finding: Finding, language: Language) -> Note:
