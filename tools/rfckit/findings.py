@@ -45,6 +45,7 @@ class Problem(NamedTuple):
     evidence: Text | None = None
     fix: Fix | None = None
     related: tuple[Related, ...] = ()
+    doubtful: bool = False  # the evidence is split, so it is at most a warning
 
 
 class Finding(msgspec.Struct, frozen=True):

@@ -155,8 +155,10 @@ def test_a_copied_example_must_exist(check, target, found):
     assert [name for rule, name, _ in findings if rule == "code-copy-from"] == found
 
 
-def test_doc8_minds_long_lines_but_not_chinese_ones(check):
+def test_doc8_minds_long_lines_but_not_chinese_ones_where_the_project_uses_it(check, tmp_path):
     english, chinese = "word " * 20 + "end.\n", "很长的 line " * 20 + "。\n"
+    assert check(english) == []
+    (tmp_path / "doc8.ini").write_text("[doc8]\nmax-line-length = 79\n")
     assert check(english) == [("markup-long-line", None, None)]
     assert check(f"{chinese}\nShort.\n\nShort.\n") == []
     assert check(f"::\n\n   {english}\n.. note::\n\n   {english}") == []
@@ -184,9 +186,9 @@ def test_an_item_that_broken_markup_swallows_is_not_called_undocumented(check):
     assert {rule for rule, _, _ in check(page)} == {"markup-rest-invalid"}
 
 
-def test_tabs_and_a_missing_line_end_are_only_hints(lint_text):
+def test_a_tab_is_only_a_hint_and_a_missing_line_end_is_nothing(lint_text):
     findings = lint_text(".. note::\n\n\tText.", "page.rst")
-    assert [(each.severity, each.evidence.en) for each in findings] == [("hint", "doc8 D003"), ("hint", "doc8 D005")]
+    assert [(each.severity, each.evidence.en) for each in findings] == [("hint", "doc8 D003")]
 
 
 def test_a_copied_name_that_ends_in_an_underscore_is_no_link(check):

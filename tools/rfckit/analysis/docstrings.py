@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import griffe
 
 from rfckit.analysis.entries import read_entry
+from rfckit.analysis.fields import dataclass_signature
 from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature
 from rfckit.analysis.python import defined_name, dotted_name, excerpt_of_node, parse_python, signature_of
 from rfckit.documents.excerpt import Excerpt, excerpt_of
@@ -16,7 +17,7 @@ from rfckit.documents.model import Document
 from rfckit.documents.source import Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.profiles.vocabulary import Vocabulary
-from rfckit.spelling import last_part, words_of
+from rfckit.spelling import closest, last_part, words_of
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -54,11 +55,12 @@ def _parameter_lists(
     A section is held to the parameters that no other describes. Only the first is blamed for one that all lack.
     """
     function = _constructor(node) if isinstance(node, ast.ClassDef) else node
-    if function is None:
+    fields = None if function else dataclass_signature(node, text)
+    if not (signature := signature_of(function, text) if function else fields):
         return
-    signature = signature_of(function, text)._replace(name=defined_name(node, text), api=node.name)
+    signature = signature._replace(name=defined_name(node, text), api=node.name)
     names = signature.param_names
-    others = (_decorator_words(function) | _method_params(node)).difference(names)
+    others = (_decorator_words(function or node) | _method_params(node)).difference(names)
     # As it is written, escapes and all, so that every character has its place.
     docstring = excerpt_of_node(node.body[0], text).stripped("rRuU").stripped("\"'")
     reader = _ItemReader(docstring, vocabulary)
@@ -69,7 +71,7 @@ def _parameter_lists(
     listed = [entry.name.text for section in sections for entry in section]
     if len(listed) > len(names) + 1 and set(listed).isdisjoint(names):
         return  # they are the parameters of something else, such as the function that it returns
-    is_partial = reader.is_partial() or _may_add_items(function, names)
+    is_partial = reader.is_partial() or _may_add_items(function or node, names)
     mentioned = frozenset(names if is_partial else reader.leading)
     for section in filter(None, sections):
         span = Span(section[0].name.span.start, section[-1].description.span.end)
@@ -95,13 +97,13 @@ def _method_params(node: _Function | ast.ClassDef) -> set[str]:
     return {each.arg for method in public for each in ast.walk(method.args) if isinstance(each, ast.arg)}
 
 
-def _decorator_words(function: _Function) -> set[str]:
+def _decorator_words(function: _Function | ast.ClassDef) -> set[str]:
     """A decorator that is given a name, as in `@alias("axis", "dim")`, may well accept it as a keyword."""
     nodes = (node for decorator in function.decorator_list for node in ast.walk(decorator))
     return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
-def _may_add_items(function: _Function, params: list[str]) -> bool:
+def _may_add_items(function: _Function | ast.ClassDef, params: list[str]) -> bool:
     """Whether a decorator is named after the docstring or a parameter, as `@fill_doc` and `@with_axis` are."""
     names = (dotted_name(each.func if isinstance(each, ast.Call) else each) for each in function.decorator_list)
     words = {word for name in names for word in words_of(last_part(name))}
@@ -123,6 +125,8 @@ def _is_parameter(entry: Entry, signature: Signature, vocabulary: Vocabulary) ->
     is_former = vocabulary.regex("(?i)<senses.alias>|<parameters.removed>").search(entry.description.text)
     if name in ("self", "cls") or (is_former and name not in signature.param_names):
         return False
+    if signature.partial and name not in signature.param_names and not closest(name, signature.param_names):
+        return False  # it may be a field of a base class
     typed = entry.description.text.startswith(("(", "（"))
     return not prose or typed or any(name.lower() == param.name.lower() for param in signature.params)
 

@@ -4,6 +4,7 @@ import re
 
 from rfckit.analysis.model import Entry, Word
 from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.source import Source, Span
 from rfckit.profiles.vocabulary import Vocabulary
 
 _NAME = re.compile(r"[ \t]*+(?:[*`]|\\\*)*+([A-Za-z_](?:\w|\\_)*+)(?:\*|`)*+[ \t]*+", re.ASCII)
@@ -14,6 +15,7 @@ _LEAD = (
     r"(?=[`*]*[A-Za-z_]\w*+[`*]*+ ?[:：(（=-])"
 )
 _SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$|(?<=\s)[^\x00-\x7f]")
+_DESCRIBED = re.compile(r"[\s`*]*+[(（:：–—－|=-]")
 _LITERAL = re.compile(
     r"""[`*]*+(['"‘“][\w.-]*+['"’”]|[-+]?(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d++)?|[A-Za-z_]\w*+(?:\.\w++)*+)[`*]*+"""
     r"""[ \t]*+(?:$|[,，。;；)）\n]|\.(?!\w))""",
@@ -41,6 +43,11 @@ def read_entry(item: Excerpt, vocabulary: Vocabulary) -> list[Entry]:
     description = item.cut(names[-1].end())
     default = stated_default(description, vocabulary) if len(names) == 1 else None
     return [Entry(Word(name[1].replace("\\", ""), item.span_of(*name.span(1))), description, default) for name in names]
+
+
+def is_described(name: Span, source: Source) -> bool:
+    """Whether a type, a colon or a dash follows the name of an item. Otherwise the item may be any remark."""
+    return bool(_DESCRIBED.match(source.text, name.end))
 
 
 def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:

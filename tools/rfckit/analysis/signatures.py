@@ -17,6 +17,7 @@ _NAME = re.compile(r"[\s`]*+((?:\\?\*){0,2})([A-Za-z_](?:\w|\\_)*+)([*`]*+)[ \t]
 _C_DECLARATION = lazy_pattern(r"\s*(?:[\w:<>\[\]&*]++ ++)++()([A-Za-z_]\w*+)()[ \t]*+", re.ASCII)
 _NEXT_KEYWORD = lazy_pattern(r"(?<=[^\s=<>!]) ++(?=[A-Za-z_]\w*+ ?$)", re.ASCII)
 _FILLER = re.compile(r"[\s`\\]*+(?:([*/])|(\.\.\.|…+))?[\s`]*+")
+_REMARK = re.compile(r"\s*+(?:[Oo]ptional|[Rr]equired)\s*+")  # as in `name: str = None, optional`
 _DESCRIPTION = re.compile(r"\s*+(?:[^\x00-\x7f]|#|optional\b)")
 
 
@@ -108,6 +109,8 @@ def _params(
             partial = partial or bool(filler[2])
             kind = ParameterKind.KEYWORD_ONLY if filler[1] == "*" else kind
             params = with_kind(params, ParameterKind.POSITIONAL_ONLY) if filler[1] == "/" else params
+        elif params and (params[-1].default or params[-1].annotation) and _REMARK.fullmatch(text.text, first, last):
+            continue
         elif param := _param(text, first, equals, last, typed_first, kind):
             params.append(param)
             kind = ParameterKind.KEYWORD_ONLY if param.stars == "*" else kind

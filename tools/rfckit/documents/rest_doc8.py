@@ -55,14 +55,11 @@ def _read_settings(files: tuple[tuple[Path, str], ...]) -> dict[str, Any]:
     return {**main.get_defaults(), "unconfigured": True}
 
 
-def run_doc8(document: Document, root: Path, tree: Tree, *, default_length: bool = True) -> list[Complaint]:
-    """What doc8 would report on the page, apart from carriage returns.
-
-    Without `default_length`, lines are measured only if the project has settings for doc8.
-    """
+def run_doc8(document: Document, root: Path, tree: Tree) -> list[Complaint]:
+    """What doc8 would report on the page, apart from line ends. Lines are measured only if doc8 has settings."""
     settings, text = _settings(root, tree), document.source.text
     lines = text.split("\n")
-    wrappable = _wrappable_lines(document, lines) if default_length or "unconfigured" not in settings else set()
+    wrappable = set() if "unconfigured" in settings else _wrappable_lines(document, lines)
     page = SimpleNamespace(
         errors=document.faults,
         extension=".txt",  # doc8's own search for prose takes quadratic time, so it is shown only the prose
@@ -74,8 +71,6 @@ def run_doc8(document: Document, root: Path, tree: Tree, *, default_length: bool
         complaints += (
             Complaint(number, *report) for number, line in enumerate(lines, 1) for report in check.report_iter(line)
         )
-    if lines[-1]:  # doc8's own check reads a private attribute of its page
-        complaints.append(Complaint(len(lines), "D005", "No newline at end of file"))
     return [complaint for complaint in dict.fromkeys(complaints) if complaint.code not in settings["ignore"]]
 
 

@@ -10,7 +10,7 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.documents.source import Source, Span
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
-from rfckit.findings import Finding, Problem, Text
+from rfckit.findings import Finding, Problem, Severity, Text
 from rfckit.linting.selection import check_settings, chosen_rules
 from rfckit.linting.suppressing import unsuppressed
 from rfckit.project import Project
@@ -56,13 +56,17 @@ def _findings_of(rule: Rule, context: Context) -> list[Finding]:
     source = context.document.source
     try:
         problems = map(_well_formed, rule.check(context)) if rule.plugin else rule.check(context)
-        return [Finding(source, rule.name, rule.severity, *problem) for problem in problems]
+        return [Finding(source, rule.name, _severity(problem, rule), *problem[:-1]) for problem in problems]
     except (Exception, SystemExit) as error:
         if not rule.plugin or isinstance(error, RfckitError):
             raise
         cause = f"{type(error).__name__}: {error}"
         message = Text(f"the plug-in `{rule.plugin}` failed: {cause}", f"插件 `{rule.plugin}` 出错：{cause}")
         return [Finding(source, rule.name, "error", Span(0, 0), message)]
+
+
+def _severity(problem: Problem, rule: Rule) -> Severity:
+    return "warning" if problem.doubtful and rule.severity == "error" else rule.severity
 
 
 def _well_formed(problem: Problem) -> Problem:

@@ -1,8 +1,9 @@
 """The other documents that a rule may ask about, each read and analysed once."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any, TypeVar
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.facts import number_in_name
@@ -13,6 +14,7 @@ from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
+_Key = TypeVar("_Key")
 _MOST_LATELY = 30  # analyses that are kept in case a later document asks for them
 
 
@@ -26,7 +28,7 @@ class Library:
         self._consulted: set[AskedTree] = set()  # the trees of the analyses that this document has asked for
         self._lately: dict[Source, None] = {}  # the files that were linted and that no other has asked for yet
         self._listings: dict[Path, list[Path]] = {}
-        self._numbers: dict[Path, dict[str | None, list[Path]]] = {}
+        self._by_name: dict[tuple[Path, object], dict[Any, list[Path]]] = {}
 
     def begin(self, path: Path) -> Analysis:
         """The analysis of the next document to lint. Raises `RfckitError` if it cannot be read."""
@@ -79,9 +81,18 @@ class Library:
 
     def by_number_in_name(self, folder: Path) -> dict[str | None, list[Path]]:
         """The files of `prose_in`, by the RFC number in their names. Those without one are under None."""
+        return self.by_name(folder, _numbers_in_name)
+
+    def by_name(self, folder: Path, keys_of: Callable[[Path], Iterable[_Key]]) -> dict[_Key, list[Path]]:
+        """The files of `prose_in`, under each of their keys. No file is opened, and a run does this once."""
         paths = self.prose_in(folder)
-        if folder not in self._numbers:
-            self._numbers[folder] = {}
+        if (folder, keys_of) not in self._by_name:
+            found = self._by_name[folder, keys_of] = {}
             for path in paths:
-                self._numbers[folder].setdefault(number_in_name(path), []).append(path)
-        return self._numbers[folder]
+                for key in keys_of(path):
+                    found.setdefault(key, []).append(path)
+        return self._by_name[folder, keys_of]
+
+
+def _numbers_in_name(path: Path) -> list[str | None]:
+    return [number_in_name(path)]

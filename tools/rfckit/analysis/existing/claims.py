@@ -25,6 +25,15 @@ def is_built_on(mention: Mention, analysis: Analysis) -> bool:
     return bool(analysis.project.profile.vocabulary.regex("<existing.builds-on>", re.I).search(before.strip(" -*+")))
 
 
+def is_said_to_exist(mention: Mention, analysis: Analysis) -> bool:
+    """Whether its clause says that the package has this name today, in whichever section."""
+    if mention.in_code or analysis.proposal.quotes(mention.name.span.start):
+        return False
+    before, after = clause_around(mention.name.span, analysis.source.text)
+    regex = analysis.project.profile.vocabulary.regex
+    return bool(regex("<existing.has>", re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
+
+
 def is_planned(name: str, analysis: Analysis) -> bool:
     """Whether the RFC defines `name` itself, or anywhere speaks of it as new, missing or hypothetical."""
     text, word = analysis.source.text, re.escape(last_part(name))

@@ -32,9 +32,8 @@ class SpellingVote:
         return {name: right for name in self.names if (right := self._correction(name))}
 
     def _correction(self, name: str) -> str | None:
-        standing = self._standing
         alike = (other for other in self.names if other != name and slips(name, other) is not None)
-        rivals = (each for each in alike if self._may_be_one(name, each) and standing(each) > standing(name))
+        rivals = (other for other in alike if self._may_be_one(name, other) and self._is_better(other, name))
         if better := closest(name, rivals):
             return better
         if self.precedent.is_known(name):
@@ -51,15 +50,25 @@ class SpellingVote:
         """Two names in one signature are two parameters. So are `axis` and `axes`, or a plural, in two APIs."""
         if other in self._beside(name) or _adds_word(name, other):
             return False
+        forms = {place.form for place in self.declared[name]}
+        if forms == {place.form for place in self.declared[other]} == {"sketch"}:
+            return False  # brackets in passing may hold anything, such as another name for the API
         if not all(map(self.precedent.is_known, (name, other))) and name.rstrip("s") != other.rstrip("s"):
             return True
-        forms = {place.form for place in self.declared[name]}
         if name.lower() == other.lower():
             return forms != {"sketch"}  # `f(X)` in passing may be a formula
         if forms == {"operator"} and key_of(name) == key_of(other):
             return False  # an operator may have `keep_dim` for its API's `keepdim`
         ours, theirs = ({key_of(place.api) for place in self.declared[each]} for each in (name, other))
         return not ours.isdisjoint(theirs)
+
+    def _is_better(self, name: str, other: str) -> bool:
+        """Between two real names, a signature is never told to follow its list."""
+        if all(word.islower() and (self.precedent.users(word) or is_english(word)) for word in (name, other)):
+            only_listed = [all(place.form == "list" for place in self.declared[word]) for word in (name, other)]
+            if only_listed[0] != only_listed[1]:
+                return only_listed[1]
+        return self._standing(name) > self._standing(other)
 
     def _standing(self, name: str) -> tuple[float, ...]:
         """Of two spellings the greater is right. At a near tie it is the longer, as most slips drop a letter."""

@@ -1,6 +1,6 @@
 """A fault among the names of a document, with every place that has it and the places that speak against it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -37,3 +37,16 @@ def weight_of(places: Iterable[Place]) -> float:
 def weightiest_first(places: Iterable[Place]) -> tuple[Place, ...]:
     ordered = sorted(places, key=lambda place: (-WEIGHTS.get(place.form, 0), place.form == "prose", place.span))
     return tuple({place.span: place for place in reversed(ordered)}.values())[::-1]
+
+
+def without_reversals(dissents: Iterable[Dissent]) -> Iterator[Dissent]:
+    """Two votes may share a statement and end differently. A place that one finding calls wrong is no other's model."""
+    blamed: set[tuple[Span, str | None, str | None]] = set()
+    models: set[tuple[Span, str | None, str | None]] = set()
+    for dissent in dissents:
+        wrong = {(place.span, dissent.found, dissent.right) for place in dissent.wrong}
+        against = {(place.span, dissent.right, dissent.found) for place in dissent.against}
+        if wrong.isdisjoint(models) and against.isdisjoint(blamed):
+            blamed |= wrong
+            models |= against
+            yield dissent

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rfckit.analysis.names.table import NameTable
 from rfckit.documents.source import Span
-from rfckit.spelling import is_english, is_typing_slip, module_of
+from rfckit.spelling import is_english, is_typing_slip, module_of, slips
 
 _AROUND = 160  # characters on either side of a place that can say that it is deliberate
 
@@ -26,7 +26,10 @@ def is_safe_slip(wrong: str, right: str, spans: Iterable[Span], names: NameTable
     if one.lower() == other.lower():  # `normal` and `Normal` may be a function and its class, and `X` a matrix
         is_slip = len(one) > 1 and (one[0] == other[0] or "." not in wrong)
     else:
-        is_slip = is_typing_slip(one, other) and not names.precedent.is_known(one) and not is_english(one)
+        # Beside the parameter's right name, a further slip or a plural leaves no doubt either.
+        is_declared = other in names.spelling.declared and names.precedent.is_known(other)
+        is_slip = is_typing_slip(one, other) or (is_declared and slips(one, other) == 2)
+        is_slip = is_slip and not names.precedent.is_known(one) and not is_english(one)
         is_slip = is_slip and (len(one) == len(other) or not _may_be_proposed(wrong, right, names))
     is_attested = counts[other] > counts[one] or catalogue.exists(right) or right in catalogue.users
     return is_slip and is_attested and not any(_is_beside(right, at, names) or is_discussed(at, names) for at in spans)

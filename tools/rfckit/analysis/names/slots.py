@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rfckit.analysis.names.collect import Statement
 from rfckit.analysis.names.dissent import Dissent, DissentKind, Place, weight_of, weightiest_first
+from rfckit.profiles import Profile
 from rfckit.signatures.diff import counterparts, diff
 from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.values import same_value
@@ -16,15 +17,14 @@ _SIGNATURES = ("implementation", "stated", "definition")
 
 
 class SlotVote:
-    def __init__(
-        self, statements: Sequence[Statement], corrections: Mapping[str, str], synonyms: Mapping[str, str]
-    ) -> None:
+    def __init__(self, statements: Sequence[Statement], corrections: Mapping[str, str], profile: Profile) -> None:
+        self._trailing = profile.trailing_name
         self.statements, self.best = statements, statements[0]
         self.slots: dict[str, _Slot] = {}  # by the name in the best statement, or else in the first that has it
         self._owing_all = [each for each in statements if each.owes == "all"]
         self._owing_required = [each for each in statements if each.owes in ("all", "required")]
         standard = _corrected(self.best, corrections)
-        known = dict(synonyms)
+        known = {convention.avoid: convention.prefer for convention in profile.conventions}
         for statement in statements:
             params = _corrected(statement, corrections)
             # `**kwargs` may take the further item of a list, and a final `name` may be left out.
@@ -51,7 +51,7 @@ class SlotVote:
 
     def _on_presence(self, key: str, slot: _Slot) -> Iterator[Dissent]:
         first = next(iter(slot.values()))
-        is_required = self.best in slot and first.is_required
+        is_required = self.best in slot and first.is_required and key != self._trailing
         owing = self._owing_required if is_required else self._owing_all
         lacking = [each for each in owing if each not in slot and key not in each.excused]
         if self.best not in slot:  # a list or a call is not the one to say that the API has one more
@@ -78,6 +78,8 @@ class SlotVote:
         # Where a signature has `None` or nothing, a list may say what is used instead.
         if any(value in ("", "None") for each, value in values.items() if each.form != "list"):
             values = {each: value for each, value in values.items() if each.form != "list"}
+        if name == self._trailing and values.get(self.best) == "" and "None" in values.values():
+            values = {statement: value for statement, value in values.items() if value}  # param-missing-name reports it
         return _outvoted("default", values, slot)
 
     def _on_order(self) -> Iterator[Dissent]:

@@ -8,15 +8,16 @@ import msgspec
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Proposal, Signature, Term, Word
 from rfckit.analysis.names.api_page import PageComparison, comparisons_of, mended_lists
-from rfckit.analysis.names.collect import LIGHT, Statement, form_of, of_list, of_signature, statements_of
+from rfckit.analysis.names.collect import LIGHT, WEIGHTS, Statement, form_of, of_list, of_signature, statements_of
 from rfckit.analysis.names.corrections import SpellingVote
-from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first
+from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first, without_reversals
 from rfckit.analysis.names.slots import SlotVote
 from rfckit.analysis.names.strays import Strays
 from rfckit.analysis.rfc.calls import read_bodies
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.precedent import Precedent
 from rfckit.documents.source import Span
+from rfckit.spelling import key_of
 
 
 class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
@@ -77,7 +78,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
             key = (*each[:3], each.wrong[0].span) if is_local else each.found
             if (first := merged.setdefault(key, each)) is not each:
                 merged[key] = first._replace(wrong=weightiest_first(first.wrong + each.wrong))
-        return [self._with_prose(each) for each in merged.values()]
+        return [self._with_prose(dissent) for dissent in without_reversals(merged.values())]
 
     def _misspellings(self) -> Iterator[Dissent]:
         for name, right in (each for each in self.corrections.items() if not self.is_deliberate(each[0])):
@@ -90,10 +91,10 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
                     yield Dissent("name", right, name, stated, weightiest_first(self._declared[name]))
 
     def _votes(self) -> Iterator[Dissent]:
-        synonyms = {each.avoid: each.prefer for each in self.analysis.project.profile.conventions}
+        profile = self.analysis.project.profile
         for statements in self._statements():
             prior = partial(self._prior, statements[0].api)
-            for each in SlotVote(statements, self.corrections, synonyms).dissent(prior) if len(statements) > 1 else ():
+            for each in SlotVote(statements, self.corrections, profile).dissent(prior) if len(statements) > 1 else ():
                 is_use = each.kind in ("name", "extra") and each.wrong[0].form in ("list", "call", "sketch")
                 if not (is_use and self.is_deliberate(each.found or "")):
                     yield each
@@ -107,10 +108,15 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
                 yield [of_signature(signature, "stated", profile), of_list(listed, signature.api)]
 
     def _prior(self, api: str, name: str) -> float:
-        """What the prose and the package add to a name's weight. A name that the naming guide rejects loses some."""
+        """What the prose and the package add to a name's weight.
+
+        A name that the naming guide rejects loses to all but the implementation, or two findings would undo each other.
+        """
         if self.analysis.genre in ("api_page", "docstrings"):
             return 0
-        return LIGHT * (name in self._terms) - bool(self.precedent.preferred(name, None, api))
+        forms = (other for other in (api, *self._proposal.names[:20]) if key_of(other) == key_of(api))
+        is_rejected = any(self.precedent.preferred(name, None, form) for form in forms)  # a layer follows its function
+        return LIGHT * (name in self._terms) - is_rejected * WEIGHTS["implementation"] / 2
 
     def _with_prose(self, dissent: Dissent) -> Dissent:
         """Adds the sentences and bodies that use a wrong name, unless another statement has that name rightly."""

@@ -88,14 +88,14 @@ def read_bodies(
             continue
         tree, _, text = parse_block(block)
         nodes = nodes_in(tree) if tree else []
-        bound = {name for node in nodes if (name := _bound_by(node))}
+        bound = {name for node in nodes if (name := bound_by(node))}
         for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
             if signature := defined.get(defined_name(function, text).span.start):
                 names = (node for each in function.body for node in nodes_in(each) if isinstance(node, ast.Name))
                 yield signature, [leading_word(node.id, node, text) for node in names], bound
 
 
-def _bound_by(node: ast.AST) -> str | None:
+def bound_by(node: ast.AST) -> str | None:
     match node:
         case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
             return name

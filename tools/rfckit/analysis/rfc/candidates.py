@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
+from rfckit.analysis.fields import dataclass_signature
 from rfckit.analysis.model import Naming, Role, Signature, Word
+from rfckit.analysis.python import parse_block
 from rfckit.analysis.rfc.naming import in_file_name, in_package, spelt_out
 from rfckit.analysis.rfc.passages import Passage, announces_existing, may_be_python, voices_of
 from rfckit.analysis.signatures import malformed_signatures, read_signatures, unclosed_signatures
@@ -72,6 +74,13 @@ def read_candidates(passages: Sequence[Passage], topic: Topic, profile: Profile)
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
                 existing = passage.existing or announces_existing(before, profile)
                 yield Candidate(signature, passage.role, presented, passage.quoted, existing)
+            if isinstance(passage.block, Code) and "dataclass" in text.text:
+                tree, _, code = parse_block(passage.block)
+                for signature in filter(
+                    None, (dataclass_signature(node, code) for node in (tree.body if tree else ()))
+                ):
+                    if topic.covers(signature.api):
+                        yield Candidate(signature, passage.role, True, passage.quoted, passage.existing)
 
 
 def unreadable_signatures(

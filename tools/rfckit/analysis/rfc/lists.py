@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from rfckit.analysis.entries import is_described
 from rfckit.analysis.model import Entry, ParameterList, Signature
 from rfckit.analysis.rfc.list_items import Draft, find_lists
 from rfckit.analysis.rfc.passages import Passage, voices_of
@@ -48,6 +49,8 @@ def read_parameter_lists(
             around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
             is_addition = regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
             implied = owners[0].param_names if is_addition else []
+            if not any(is_described(entry.name.span, source) for entry in entries):  # remarks, which may skip `name`
+                implied.append(profile.trailing_name or "")
             yield ParameterList(entries, span, owners, frozenset([*_IDENTIFIER.findall(around), *implied]), call_inputs)
 
 
@@ -68,7 +71,7 @@ def _is_of_kernel(draft: Draft, heading: Heading | None, last_signature: int, pr
 
 
 def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profile) -> tuple[Entry, ...]:
-    """Authors list the result, the values of a parameter and notes on other frameworks as further items."""
+    """Authors list the result, the values of a parameter, and notes on the API or on other frameworks as items."""
     known = {name for owner in owners for name in owner.param_names}
     defaults = (param.default for owner in owners for param in owner.params if param.default)
     texts = (*defaults, *(each.description.text for each in draft.entries))
@@ -78,7 +81,8 @@ def _parameter_entries(draft: Draft, owners: Sequence[Signature], profile: Profi
 
     def is_other(entry: Entry) -> bool:
         name, is_result = entry.name.text, profile.vocabulary.regex(_DESCRIBES_RESULT).match(entry.description.text)
-        return bool(is_result or name.lower() in others or voices_of(profile).other_prose.fullmatch(name))
+        is_api = any(key_of(name) == key_of(owner.api) for owner in owners)
+        return bool(is_result or is_api or name.lower() in others or voices_of(profile).other_prose.fullmatch(name))
 
     return tuple(each for each in draft.entries if each.name.text in known or not is_other(each))
 

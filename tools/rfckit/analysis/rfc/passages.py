@@ -63,6 +63,7 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under
     introduced = False  # the last prose announced another framework's code or list
     existing = False  # it announced what the package has today
+    previous: Block | None = None
     for block, following in zip_longest(document.blocks, document.blocks[1:]):
         while not section.span.holds(block.span.start):
             section = next(later)
@@ -79,8 +80,16 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
             introduced = announces and _speaks_of_other(last_line, profile)
             existing = announces and announces_existing(last_line, profile)
         else:
-            yield Passage(block, section.role, _is_quoted(block, surveyed, introduced, profile), existing)
+            is_foreign = introduced or (isinstance(block, Code) and _is_item_on_other(previous, profile))
+            yield Passage(block, section.role, _is_quoted(block, surveyed, is_foreign, profile), existing)
             existing = existing and not isinstance(block, Code)
+        previous = block
+
+
+def _is_item_on_other(block: Block | None, profile: Profile) -> bool:
+    """Whether it is a list's item that opens with another framework's name, and so introduces that one's code."""
+    text = block.inline.text.text.lstrip("*` ") if isinstance(block, Paragraph) and block.list_depth else ""
+    return bool(voices_of(profile).other_prose.match(text)) and _speaks_of_other(text, profile)
 
 
 def _is_prose(block: Block | None) -> TypeGuard[Paragraph]:

@@ -19,7 +19,7 @@ _WORD = re.compile(
     r"://\S+|\$[^$\n]{1,200}\$|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
     re.ASCII,
 )
-_SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped
+SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped
 _CLAUSE_END = re.compile(r"[，,]|$")
 _DOTTED = re.compile(r"[A-Za-z]\.[A-Za-z_]")
 _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
@@ -76,7 +76,7 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
     text, parameter = inline.text, profile.vocabulary.regex("(?i)<parameters.parameter>")
     of_another = profile.vocabulary.regex("(?i)<parameters.of-another>")
     code_spans = {span.offset(0): span.text for span in inline.code_spans}
-    for sentence in _SENTENCE.finditer(text.text):
+    for sentence in SENTENCE.finditer(text.text):
         if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.

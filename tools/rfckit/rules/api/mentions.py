@@ -7,9 +7,8 @@ from rfckit.analysis.existing.clauses import clause_around
 from rfckit.analysis.model import Word
 from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.names.safety import is_discussed
-from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
 from rfckit.documents.source import Span
-from rfckit.findings import Problem, Text
+from rfckit.findings import Problem
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
@@ -83,43 +82,3 @@ def _bare_slips(context: Context) -> Iterator[tuple[Word, str]]:
         right = closest(name, own) if key_of(name) not in real and name not in proposal.variables else None
         if right and is_typing_slip(name, right) and not (context.names.precedent.is_known(name) or is_english(name)):
             yield word, right
-
-
-@rule("warning")
-def api_leftover(context: Context) -> Iterator[Problem]:
-    """The test plan checks another API against another framework, and never the proposed one.
-
-    It was copied from that API's RFC.
-
-    ~~~markdown bad
-    # paddle.spread
-
-    ## Tests
-
-    - `paddle.nanmean` agrees with `np.nanmean`.
-    ~~~
-
-    ~~~markdown good
-    # paddle.spread
-
-    ## Tests
-
-    - `paddle.spread` agrees with `np.ptp`.
-    ~~~
-    """
-    proposal, profile, source = context.proposal, context.project.profile, context.document.source
-    own = {key_of(name) for name in proposal.names}
-    planned = [each.name for each in proposal.mentions if each.role == "tests" and not each.in_code]
-    if not own or any(key_of(name) in own for name, _ in planned):
-        return
-    elsewhere = {key_of(each.name.text) for each in proposal.mentions if each.role in ("naming", "design")}
-    compared = {(key_of(name), source.position(span.start).line) for name, span in planned if is_foreign(name, profile)}
-    for name, span in planned:
-        is_ours = in_package(spelt_out(name, profile), profile)
-        if is_ours and key_of(name) not in elsewhere and (key_of(name), source.position(span.start).line) in compared:
-            right = proposal.names[0]
-            message = Text(
-                f"the test plan checks `{name}`, but the RFC proposes `{right}`",
-                f"测试计划检查的是 `{name}`，但本文提出的是 `{right}`",
-            )
-            yield Problem(span, message, name, right)

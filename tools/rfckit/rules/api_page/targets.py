@@ -78,7 +78,7 @@ def _missing_example(copied: CopiedExample, api: Api) -> Iterator[Problem]:
     name, label = copied.api.text, copied.label
     if not api.examples:
         message = Text(f"the docstring of `{name}` has no example", f"`{name}` 的 docstring 中没有示例")
-        yield Problem(copied.api.span, message, name)
+        yield Problem(copied.api.span, message, name, doubtful=api.wrapped)  # its documentation may lie elsewhere
     elif label and label.text not in (*api.examples, *(str(number + 1) for number in range(len(api.examples)))):
         yield _unknown_label(name, label, [each for each in api.examples if each])
 

@@ -3,20 +3,24 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 
 from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word, nodes_in
+from rfckit.analysis.rfc.calls import bound_by
+from rfckit.analysis.subjects import own_keys
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import slips
+from rfckit.spelling import key_of, slips
 
 _MOST_CANDIDATES = 100  # keeps the time linear in a generated block
 _WIDTH = re.compile(r"(?:8|16|32|64|128)(?![A-Za-z\d_])")
 _STEM = lazy_pattern(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
+_ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 _TYPES = {
     "int": ("8", "16", "32", "64"),
     "uint": ("8", "16", "32", "64"),
@@ -28,10 +32,10 @@ _TYPES = {
 
 @rule("warning")
 def code_name_undefined(context: Context) -> Iterator[Problem]:
-    """An example reads a name that nothing defines, and never reads a like one that it assigns.
+    """Code reads a name that nothing defines.
 
-    One of the two is a slip, and the example cannot run. A name that is merely undefined is not reported, since many
-    examples are excerpts.
+    Many examples are excerpts, so an example is reported only if it assigns a like name and never reads that one. The
+    proposed API's own code is reported for any such variable, unless `...` shows that a part is left out.
 
     ~~~markdown bad
     ```python
@@ -47,6 +51,7 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
+    yield from _unbound_in_design(context)
     defined = set(vars(builtins))  # an example may go on from an earlier one
     for tree, _, code in own_python(context):
         if tree is None or any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in tree.body):
@@ -62,6 +67,45 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
                 word = leading_word(name, node, code)
                 if assigned[meant].lineno < node.lineno:
                     yield Problem(word.span, message, name, meant)
+
+
+def _unbound_in_design(context: Context) -> Iterator[Problem]:
+    own = own_keys(context.analysis)
+    blocks = [(tree.body, code) for tree, _, code in own_python(context) if tree] if own else []
+    definitions = [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
+    if not definitions or any("import *" in code.text for _, code in blocks):
+        return
+    known = {*vars(builtins), *sys.stdlib_module_names, *(fault.found for fault in context.names.dissent)}
+    known |= {name for body, _ in blocks for statement in body for name in _bound_at_top(statement)}
+    for definition, code in definitions:
+        members = definition.body if isinstance(definition, ast.ClassDef) else [definition]
+        for function in (member for member in members if isinstance(member, ast.FunctionDef)):
+            if _ELISION.search(excerpt_of_node(function, code).text):
+                continue
+            for name, node in _unbound_in(function, context).items():
+                if name not in known:
+                    message = Text(f"nothing gives `{name}` a value", f"`{name}` 既不是参数，也没有赋值")
+                    yield Problem(leading_word(name, node, code).span, message, name)
+
+
+def _bound_at_top(statement: ast.stmt) -> Iterator[str]:
+    nodes = [statement] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else nodes_in(statement)
+    return filter(None, map(bound_by, nodes))
+
+
+def _unbound_in(function: ast.FunctionDef, context: Context) -> dict[str, ast.Name]:
+    """Its variables. What is called, or has attributes and is no parameter anywhere, may only lack its import."""
+    nodes = [node for statement in function.body for node in nodes_in(statement)]
+    bound = {*map(bound_by, nodes_in(function)), context.project.profile.package}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    return {
+        node.id: node
+        for node in reversed(nodes)
+        if isinstance(node, ast.Name) and node.id.islower() and node.id[0] != "_" and node.id not in bound
+        if node not in called and (node not in owners or node.id in context.catalogue.users)
+        if not context.catalogue.named(key_of(node.id)) or node.id in context.catalogue.users
+    }
 
 
 def _names(tree: ast.Module, defined: set[str]) -> tuple[dict[str, ast.Name], dict[str, ast.Name]]:

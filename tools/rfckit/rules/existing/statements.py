@@ -5,7 +5,13 @@ from collections.abc import Iterator
 import msgspec
 
 from rfckit.analysis.existing.age import age_of
-from rfckit.analysis.existing.claims import is_built_on, is_planned, quoted_signatures, said_to_be_lacking
+from rfckit.analysis.existing.claims import (
+    is_built_on,
+    is_planned,
+    is_said_to_exist,
+    quoted_signatures,
+    said_to_be_lacking,
+)
 from rfckit.analysis.model import Mention, Signature
 from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.rfc.naming import spelt_out
@@ -29,7 +35,7 @@ class Untruths(msgspec.Struct, frozen=True):
 
 @rule("error")
 def api_unknown(context: Context) -> Iterator[Problem]:
-    """The design builds on an API that does not exist.
+    """The design builds on an API that does not exist, or any section says that it exists.
 
     It cannot be implemented as written. A name that the RFC defines, or calls new or missing, is left alone.
 
@@ -141,17 +147,22 @@ def _unknown(context: Context) -> Iterator[Problem]:
         missing = context.catalogue.resolve(name)
         is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
         is_own = not own.isdisjoint(key_of(part.removesuffix("_grad")) for part in name.split("."))
-        if is_unknown and not is_own and is_built_on(mention, context.analysis):
+        if (
+            is_unknown
+            and not is_own
+            and any(claims(mention, context.analysis) for claims in (is_built_on, is_said_to_exist))
+        ):
             uses.setdefault(name, []).append(mention)
     for name, (first, *others) in list(uses.items())[:100]:
-        is_slip = NearMisses(context.proposal, context.catalogue, profile).meant(first)  # api-misspelt reports those
-        if not is_slip and not is_planned(name, context.analysis):
+        near_misses = NearMisses(context.proposal, context.catalogue, profile)
+        if not near_misses.meant(first) and not is_planned(name, context.analysis):  # api-misspelt reports slips
             message = Text(
                 f"{release} has no `{name}`; build on an API that exists, or propose this one too",
                 f"{release} 中没有 `{name}`；请改用已有的 API，或在本文中一并提出",
             )
             related = tuple(Related(each.name.span, Text("also used here", "此处也用到")) for each in others)
-            yield Problem(first.name.span, message, first.name.text, related=related)
+            moved = near_misses.meant(first._replace(role="design"))  # where a namesake in another module counts
+            yield Problem(first.name.span, message, first.name.text, moved, related=related)
 
 
 def _existing(context: Context) -> Iterator[Problem]:

@@ -17,8 +17,7 @@ _SHORT_UNDERLINE = "Title underline too short."
 def _complaints(context: Context) -> list["Complaint"]:
     from rfckit.documents.rest_doc8 import run_doc8  # doc8 is slow to import
 
-    is_proposal = context.analysis.genre in ("rfc", "template")
-    return run_doc8(context.document, context.project.root, context.tree, default_length=not is_proposal)
+    return run_doc8(context.document, context.project.root, context.tree)
 
 
 def _lines(context: Context, code: str) -> Iterator[tuple[Span, "Complaint"]]:
@@ -89,7 +88,12 @@ def markup_long_line(context: Context) -> Iterator[Problem]:
     """A line of prose is longer than doc8's `max-line-length` (D001).
 
     Chinese lines and mostly Chinese pages are exempt, as are titles, directives, code and lines with a URL.
-    An RFC is measured only if the project has settings for doc8.
+    Lines are measured only if the project has settings for doc8.
+
+    ~~~ini file doc8.ini
+    [doc8]
+    max-line-length = 79
+    ~~~
 
     ~~~rst bad
     This sentence goes on and on, well past the seventy-nine characters that doc8 allows.
@@ -134,7 +138,7 @@ def markup_trailing_space(context: Context) -> Iterator[Problem]:
 
 @rule("hint", ("rest",))
 def markup_rest_whitespace(context: Context) -> Iterator[Problem]:
-    """A blank line is indented (doc8's D002), a tab indents a line (D003), or the last line end is missing (D005).
+    """A blank line is indented (doc8's D002), or a tab indents a line (D003).
 
     Editors leave these behind. They do not change the page, so they fail no check.
 
@@ -155,6 +159,3 @@ def markup_rest_whitespace(context: Context) -> Iterator[Problem]:
             yield Problem(span, Text("the blank line holds white space", "空行中有空白"), evidence=_by_doc8("D002"))
     for span, _ in _lines(context, "D003"):
         yield Problem(span, Text("the line is indented with a tab", "缩进使用了制表符"), evidence=_by_doc8("D003"))
-    for span, _ in _lines(context, "D005"):
-        message = Text("the file does not end with a line end", "文件末尾缺少换行")
-        yield Problem(Span(span.end, span.end), message, evidence=_by_doc8("D005"))

@@ -8,17 +8,21 @@ from urllib.parse import quote, unquote
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.anchors import anchor_id
 from rfckit.documents.links import linked_file, local_links, respelt
-from rfckit.documents.model import Link
+from rfckit.documents.model import Document, Link
 from rfckit.documents.read import KINDS
 from rfckit.documents.source import Span
 from rfckit.findings import Fix, Problem, Text, replace_with
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.markup.labels import undefined_labels
+from rfckit.rules.markup.prose import without_code
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
 
 _LINES = lazy_pattern(r"L(\d{1,9})(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
 _MYST = lazy_pattern(r"^(?:\([\w.:-]+\)=$|(?:`{3,}|:{3,})\{[\w:-]+\})|\{(?:ref|doc|term)\}`", re.MULTILINE)
+_WITH_SPACE = lazy_pattern(  # CommonMark ends an address at a space
+    r"(?<!\\)\[[^\[\]]{0,200}\]\(([^\s()<\"\x00][^()<\"\x00\n]{0,200}\.(?i:png|jpe?g|gif|svg|webp|pdf|md|rst|py))\)"
+)
 _MOST_ANCHORS = 300  # past this many, no nearest one is looked for
 
 
@@ -27,8 +31,8 @@ def markup_link_dead(context: Context) -> Iterator[Problem]:
     """A link or an image points to a local file, a heading or a label that is not there.
 
     Often the file was not committed, or the path is one on the author's machine. Links are judged as on GitHub:
-    letter case counts in a path, a backslash separates no folders, and a heading's anchor follows from its text. Web
-    addresses are not checked.
+    letter case counts in a path, a backslash separates no folders, a space ends the address, and a heading's anchor
+    follows from its text. Web addresses are not checked.
 
     ~~~markdown file design.md
     ## The schedule
@@ -53,6 +57,19 @@ def markup_link_dead(context: Context) -> Iterator[Problem]:
             yield problem
     if context.document.kind == "markdown":
         yield from undefined_labels(context.document)
+        yield from _paths_with_spaces(context.document)
+
+
+def _paths_with_spaces(document: Document) -> Iterator[Problem]:
+    for inline in (inline for inline in document.inlines if "](" in inline.text.text):
+        for link in _WITH_SPACE.finditer(without_code(inline).text):
+            path, span = link[1], inline.text.span_of(*link.span(1))
+            if " " in path and not any(parsed.span.holds(span.start) for parsed in inline.links):
+                right = path.replace(" ", "%20")
+                message = Text(
+                    f"`{path}` has a space, so the link is shown as text", f"`{path}` 含有空格，链接会显示为文字"
+                )
+                yield Problem(span, message, path, right, fix=replace_with(span, right))
 
 
 def _problem(link: Link, context: Context) -> Problem | None:
@@ -88,6 +105,8 @@ def _missing_anchor(link: Link, page: Analysis, context: Context) -> Problem | N
         return Problem(link.span, Text(f"`{target}` is past the file's end", f"`{target}` 超出了文件末尾"), target)
     if anchor_id(fragment) in ("", "top") or anchor_id(fragment) in page.anchors:
         return None
+    if f"\n({fragment})=" in f"\n{page.source.text}":
+        return None  # MyST's label
     meant = closest(anchor_id(fragment), list(page.anchors)) if len(page.anchors) <= _MOST_ANCHORS else None
     message = Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`")
     suggestion = meant and f"{target.partition('#')[0]}#{meant}"
@@ -113,4 +132,6 @@ def _is_left_to_sphinx(link: Link, context: Context) -> bool:
 
 
 def _is_myst_page(context: Context) -> bool:
-    return not context.proposal.metadata.rows and bool(_MYST.search(context.document.source.text))
+    """Its front matter may hold a title or a notebook's kernel, but nothing that makes it an RFC."""
+    is_rfc = any(row.field not in (None, "title") for row in context.proposal.metadata.rows)
+    return not is_rfc and bool(_MYST.search(context.document.source.text))

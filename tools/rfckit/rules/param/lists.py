@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rfckit.findings import Problem
+from rfckit.rules.param.shape import missing_names
 from rfckit.rules.param.wording import problems_of
 from rfckit.rules.registry import Context, rule
 
@@ -33,7 +34,11 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     - name (str) - the operation's name.
     ~~~
     """
-    return problems_of(context, "not-in-signature")
+    problems = problems_of(context, "not-in-signature")
+    if context.analysis.genre != "rfc" or not context.once(missing_names):
+        return problems
+    trailing = context.project.profile.trailing_name  # param-missing-name asks for it, so the list may keep it
+    return (problem for problem in problems if problem.found != trailing)
 
 
 @rule("warning", ("markdown", "rest", "python"))

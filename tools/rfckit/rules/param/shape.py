@@ -38,6 +38,14 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
+    yield from context.once(missing_names)
+
+
+def missing_names(context: Context) -> list[Problem]:
+    return list(_missing_names(context))
+
+
+def _missing_names(context: Context) -> Iterator[Problem]:
     name = context.project.profile.trailing_name
     if not name:
         return
@@ -47,7 +55,7 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
         if not _is_customary(name, near, names[0]):
             continue
         api, last = last_part(signature.api), signature.params[-1]
-        if name not in names and all(each.found != name for each in context.names.dissent):
+        if name not in names and not any(other.found == name and other.right for other in context.names.dissent):
             message = Text(f"`{api}` has no `{name}=None`", f"`{api}` 缺少 `{name}=None`")
             fix = _appending(f", {name}=None", signature, context)
             yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
@@ -57,7 +65,10 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
 
 
 def _states_whole_function_or_class(signature: Signature, context: Context) -> bool:
-    is_whole = signature.form == "stated" and bool(signature.params) and not signature.is_open
+    """A sketch that shows defaults is meant in full."""
+    is_in_rfc = signature not in context.proposal.implementation
+    is_whole = (signature.form != "sketch" or signature.shows_defaults) and is_in_rfc and not signature.is_open
+    is_whole = is_whole and bool(signature.params)
     return is_whole and "." in signature.api and not is_method(signature.api, context.project.profile)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.names.collect import Form
 from rfckit.analysis.names.dissent import Dissent
+from rfckit.analysis.names.doubt import is_doubtful
 from rfckit.analysis.names.safety import is_safe_slip
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Related, Text
@@ -74,7 +75,7 @@ def problems_of(context: Context, rule: str) -> Iterator[Problem]:
     for dissent in context.names.dissent:
         usual = "mismatch" if dissent.kind in ("name", "stars", "extra", "missing") else dissent.kind
         if _RULES.get((dissent.kind, dissent.wrong[0].form), usual) == rule:
-            yield problem_of(dissent, rule, context)
+            yield problem_of(dissent, rule, context)._replace(doubtful=is_doubtful(dissent, context.names))
 
 
 def problem_of(dissent: Dissent, rule: str, context: Context) -> Problem:

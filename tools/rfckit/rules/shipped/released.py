@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from rfckit.analysis.shipping import shipping_of
-from rfckit.findings import Problem, Text
+from rfckit.findings import Problem, Related, Text
 from rfckit.rules.registry import Context, rule
+from rfckit.signatures.printing import printed
 
 
 @rule("hint")
@@ -12,6 +13,7 @@ def shipped_differs(context: Context) -> Iterator[Problem]:
     """The released API differs from the signature that the RFC proposed.
 
     An implementer learns whether the promise was kept, and a reader that the RFC is no longer the reference.
+    A signature gets one finding, which lists its differences.
 
     ~~~markdown bad
     # paddle.nanmean
@@ -26,7 +28,15 @@ def shipped_differs(context: Context) -> Iterator[Problem]:
     ~~~
     """
     for shipping in shipping_of(context.analysis, context.catalogue):
-        yield from shipping.differences
+        if len(differences := shipping.differences) > 1 and shipping.api:
+            released = f"{shipping.released_as}({printed(shipping.api.params or (), annotations=False)})"
+            message = Text(
+                f"`{shipping.name}` was released as `{released}`", f"`{shipping.name}` 发布时为 `{released}`"
+            )
+            related = tuple(Related(difference.span, difference.message) for difference in differences)
+            yield Problem(shipping.place, message, shipping.name, released, related=related)
+        else:
+            yield from differences
 
 
 @rule("hint")

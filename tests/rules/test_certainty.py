@@ -1,0 +1,153 @@
+"""An error is never wrong, and findings never contradict each other."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+
+from rfckit.linting.fixing import fix_source
+
+INPUTS = Path(__file__).with_name("inputs")
+HEAD = "# paddle.spread\n\n## Naming and parameters\n\n"
+SIGNATURE = "`paddle.spread(x, axis=None, name=None)`\n\n"
+
+
+def code(text):
+    return f"```python\n{text}\n```\n\n"
+
+
+@pytest.fixture
+def brief(lint_text):
+    def lint(text, name="rfc.md"):
+        findings = (finding for finding in lint_text(text, name) if finding.severity != "hint")
+        return [(finding.severity, finding.rule, finding.found, finding.suggestion) for finding in findings]
+
+    return lint
+
+
+@pytest.mark.parametrize("file", sorted((INPUTS / "right").iterdir()), ids=lambda file: file.stem)
+def test_a_right_rfc_gets_no_finding(brief, file):
+    assert brief(file.read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`paddle.spread(x: Tensor, name: str = None, optional)`\n\n- x: the values\n- name: its name\n",
+        SIGNATURE
+        + code("def spread(x, axis=None, name=None):\n    return paddle.stack(OrderedDict(x, axis))")
+        + "## Survey\n\n"
+        + code("class Spread(OrderedDict):\n    pass"),
+        code("@dataclass\nclass Other:\n    size: int") + SIGNATURE,
+    ],
+)
+def test_what_only_looks_like_a_parameter_is_none(brief, text):
+    assert brief(HEAD + text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        code("def spread(a, along, ddof=0, out=None):\n    return a"),
+        "It follows NumPy here.\n\n" + code("def spread(x, axis=0, name=None):\n    return x"),
+        "`paddle.spread(x, axis=0, name=None)`",
+        "- `x`: the values\n- `axis`: where\n- `name`: its name\n- `inf` is dropped first\n",
+    ],
+)
+def test_split_evidence_or_a_possible_quotation_is_only_a_warning(brief, text):
+    assert {severity for severity, *_ in brief(HEAD + SIGNATURE + text)} == {"warning"}
+
+
+def test_a_signature_is_not_told_to_follow_a_slip_in_its_list(brief):
+    text = f"{HEAD}`paddle.spread(x, values, name=None)`\n\n- x: a\n- value: b\n- name: c\n"
+    assert brief(text) == [("error", "param-misspelt", "value", "values")]
+
+
+def test_no_two_findings_ask_for_opposite_things(lint_text):
+    names, endings = ("axis", "dim"), ("", ", name", ", name=None")
+    for stated, defined, listed, ending, code_ending in itertools.product(names, names, names, endings, endings):
+        signature = f"`paddle.spread(x, {stated}=None{ending})`\n\n- x: a\n- {listed}: b\n- name: c\n\n"
+        text = HEAD + signature + code(f"def spread(x, {defined}=None{code_ending}):\n    return paddle.abs(x)")
+        findings = [finding for finding in lint_text(text) if finding.rule.startswith("param-")]
+        wanted = {finding.suggestion for finding in findings} - {None}
+        refused = {finding.found for finding in findings if finding.rule != "param-undocumented"}
+        assert wanted.isdisjoint(refused), text
+        assert not ("name=None" in wanted and any(f.found == "name" and not f.suggestion for f in findings)), text
+
+
+@pytest.mark.parametrize(
+    "signature", [code("def spread(x, axis=None):\n    return paddle.abs(x)"), "`spread(x, axis=None)`"]
+)
+def test_name_is_missed_in_any_form_of_signature(brief, signature):
+    assert brief(HEAD + signature) == [("warning", "param-missing-name", None, "name=None")]
+
+
+def test_one_signature_gets_one_difference_from_the_release(lint_text):
+    text = "# paddle.nanmean\n\n`paddle.nanmean(values, along=0, keepdim=True, name=None)`\n"
+    [finding] = [finding for finding in lint_text(text) if finding.rule == "shipped-differs"]
+    assert finding.suggestion.startswith("paddle.nanmean(x, axis=None, keepdim=False")
+    assert len(finding.related) >= 3
+
+
+def test_a_misspelling_that_is_no_name_is_fixed_beside_the_right_one(lint_text):
+    api = "paddle.optimizer.lr.Wave"
+    text = f"# {api}\n\n`{api}(learning_rate, period)`\n\n" + "- `{}` - a\n- `period` - b\n"
+    for written, fixed in (("leaning_rates", "learning_rate"), ("learning_rates", "learning_rates")):
+        findings = lint_text(text.format(written))
+        result = fix_source(findings[0].source, findings, lambda source: lint_text(source.text), unsafe=False)
+        assert result.source.text == text.format(fixed)
+
+
+def test_an_api_that_is_said_to_exist_must(brief):
+    text = (INPUTS / "wrong/cites-what-is-not-there.md").read_text("utf-8")
+    assert brief(text) == [("error", "api-unknown", "paddle.eigh", "paddle.linalg.eigh")]
+    assert brief(text.replace("已经实现", "将由另一任务提供")) == []
+    english = f"{HEAD}{SIGNATURE}## Schedule\n\n`paddle.eigh` already exists, so a week is enough.\n"
+    assert [found for _, _, found, _ in brief(english)] == ["paddle.eigh"]
+
+
+def test_a_path_with_a_space_is_shown_as_text(brief):
+    text = (INPUTS / "wrong/path-with-a-space.md").read_text("utf-8")
+    assert brief(text) == [("error", "markup-link-dead", "images/loss curve.png", "images/loss%20curve.png")]
+    assert brief("`![a](b c.png)`, f[i](a + b) and [a](https://example.org 'see b.png')") == []
+
+
+def test_a_label_of_myst_is_an_anchor(brief):
+    page = "---\nfile_format: mystnb\n---\n\n# Guide\n\nSee [the sum](#adding-up).\n\n(adding-up)=\n\n## How to add\n"
+    assert brief(page) == []
+    assert [found for _, _, found, _ in brief(page.replace("(adding-up)=", ""))] == ["#adding-up"]
+
+
+@pytest.mark.parametrize(
+    ("header", "fields", "found"),
+    [
+        ("@dataclass\nclass Box:", "height: int", ["hieght"]),
+        ("@dataclasses.dataclass(frozen=True)\nclass Box:", "height: int = field(default=1)", ["hieght"]),
+        ("@dataclass\nclass Box:", "hieght: int\n    count: ClassVar[int]\n    area: int = field(init=False)", []),
+        ("@dataclass\nclass Box(Base):", "width: int", []),
+        ("class Box:", "height: int", []),
+    ],
+)
+def test_the_fields_of_a_dataclass_are_its_parameters(brief, header, fields, found):
+    module = f'{header}\n    """A box.\n\n    Args:\n        hieght (int): The height.\n    """\n\n    {fields}\n'
+    assert [name for severity, _, name, _ in brief(module, "box.py") if severity == "error"] == found
+
+
+def test_a_proposed_dataclass_is_held_to_its_signature(brief):
+    text = "# paddle.io.Window\n\n## Naming\n\n`paddle.io.Window(size, stride=1)`\n\n"
+    findings = brief(text + code("@dataclass\nclass Window:\n    size: int\n    stride: int = 2"))
+    assert findings == [("error", "param-default", "2", "1")]
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("return paddle.cast(x, dtype) * margin_of_error", ["dtype", "margin_of_error"]),
+        ("# ...\n    return out", []),
+        ("return functools.reduce(helper(x), F.relu, math.pi, LIMIT)", []),
+        ("return [value for value in x if (last := value)] + [last]", []),
+    ],
+)
+def test_the_design_reads_only_what_something_gives_it(brief, body, found):
+    findings = brief(HEAD + SIGNATURE + code(f"def spread(x, axis=None, name=None):\n    {body}"))
+    assert [name for _, _, name, _ in findings] == found

@@ -1,0 +1,42 @@
+"""Whether a fault among the names may be none, or may lie on the other side. Such a fault is never an error."""
+
+from rfckit.analysis.entries import is_described
+from rfckit.analysis.names.dissent import Dissent, Place, weight_of
+from rfckit.analysis.names.table import NameTable
+from rfckit.analysis.rfc.passages import voices_of
+from rfckit.documents.model import Code
+from rfckit.spelling import is_english
+
+_INTRODUCTION = 120  # characters before a code block that can say whose code it is
+
+
+def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
+    if names.analysis.genre in ("api_page", "docstrings"):
+        return False  # there the signature is right
+    first, found = dissent.wrong[0], dissent.found or ""
+    if any(_may_be_quoted(side[0], names) for side in (dissent.wrong, dissent.against) if side):
+        return True
+    if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
+        return False
+    if first.form == "body":
+        return dissent.right is None
+    if first.form == "list" and dissent.kind in ("name", "extra"):
+        return not is_described(first.span, names.analysis.source)
+    is_split = bool(dissent.against) and weight_of(dissent.wrong) >= weight_of(dissent.against)
+    return is_split or first.form in ("prose", "sketch")
+
+
+def _may_be_quoted(place: Place, names: NameTable) -> bool:
+    """A `def` that never names the package, and is little like the signature or follows another framework's name."""
+    analysis, at = names.analysis, place.span.start
+    if place.form != "definition":
+        return False
+    proposal, voices = analysis.proposal, voices_of(analysis.project.profile)
+    definition = next((signature for signature in proposal.signatures if signature.span.holds(at)), None)
+    stated = next((signature for signature in proposal.proposes if signature.api == place.api), None)
+    code = next((block for block in analysis.document.blocks if isinstance(block, Code) and block.span.holds(at)), None)
+    if not (definition and stated and code) or stated is definition or voices.own_code.search(code.body.text):
+        return False
+    shared = set(map(names.meant, definition.param_names)).intersection(map(names.meant, stated.param_names))
+    introduced = voices.other_prose.search(analysis.source.text, code.span.start - _INTRODUCTION, code.span.start)
+    return bool(introduced) or 2 * len(shared) < len(definition.params)

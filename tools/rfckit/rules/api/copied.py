@@ -1,0 +1,127 @@
+"""Finds the sentences that an RFC shares with another in its folder, and that speak of the other's subject.
+
+The folder's listing says which RFCs a sentence could speak of, and only those are opened. So the time stays linear in
+the number of RFCs, and a result depends on few files.
+"""
+
+import contextlib
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.model import Word
+from rfckit.analysis.rfc.naming import file_subject
+from rfckit.analysis.subjects import Sentence, chinese_names, keys_in, letters_of, own_keys, prose_of, sentences_of
+from rfckit.documents.source import Span
+from rfckit.errors import RfckitError
+from rfckit.rules.registry import Context
+from rfckit.spelling import key_of, module_of
+
+_LEAST_SHARED = 8  # letters besides the name: fewer may be the same by chance
+_MOST_NAMESAKES = 4  # a word in more file names than this, such as `sparse`, is no subject
+_MOST_EARLIER = 200  # files that are searched for a Chinese name, which no file's name has
+_OVERVIEW = 4000  # characters within which an RFC names its subject
+
+
+class Copy(NamedTuple):
+    name: Word  # the other's subject, as this RFC has it
+    original: Analysis
+    span: Span  # of the sentence in the original
+
+
+def copies(sentences: Sequence[Sentence], every: Sequence[Sentence], context: Context) -> Iterator[Copy]:
+    """At most one for each of `sentences`, which are among `every` sentence of the RFC."""
+    own, template = chinese_names(every, context.analysis), context.analysis.template
+    for sentence in sentences:
+        if any(name != kind and name in sentence.text.text for name, kind in own.items()):
+            continue
+        if template and template.kit.leftovers.instructions_in(sentence.text.text):
+            continue
+        with contextlib.suppress(RfckitError):  # the other's own lint says what is wrong with it
+            if copy := _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context):
+                yield copy
+
+
+def _by_api(sentence: Sentence, context: Context) -> Copy | None:
+    files, own = context.once(_files_by_subject), context.once(_own_keys)
+    here = context.document.source.path.name
+    for name in sentence.names:
+        for key in keys_in(name.text):
+            paths = files.get(key, ())
+            # In the RFC for `cumulative_trapezoid`, a bare "trapezoid" is only a word.
+            is_word = "." not in name.text and any(key in ours for ours in own)
+            paths = [path for path in paths if path.name != here] if len(paths) <= _MOST_NAMESAKES else []
+            for other in () if is_word else filter(None, map(context.others.analysis, paths)):
+                if _shares(sentence, key, other, context) and key in own_keys(other):
+                    return Copy(name, other, _place_in(other, sentence))
+    return None
+
+
+def _by_chinese_name(sentence: Sentence, kinds: set[str], context: Context) -> Copy | None:
+    """Only for a name of the same kind as the RFC's own."""
+    text = sentence.text
+    endings = [match[0] for kind in kinds for match in re.finditer(rf"[^\x00-\x7f]{{2}}{re.escape(kind)}", text.text)]
+    endings = [ending for ending in endings if not _is_in_overview(ending, context)]
+    for earlier in context.once(_earlier_alike) if endings else ():
+        is_named = any(ending in earlier.source.text[:_OVERVIEW] for ending in endings)
+        if is_named and _shares(sentence, "", earlier, context):
+            for name, kind in chinese_names(sentences_of(earlier), earlier).items():
+                if name != kind and (start := text.text.find(name)) >= 0 and not _is_in_overview(name, context):
+                    word = Word(name, text.span_of(start, start + len(name)))
+                    return Copy(word, earlier, _place_in(earlier, sentence))
+    return None
+
+
+def _earlier_alike(context: Context) -> list[Analysis]:
+    """The files before this one, but for those named after an API that is released in another module."""
+    path, modules = context.document.source.path, set(map(module_of, context.proposal.names))
+    paths = context.others.prose_in(path.parent)
+    end = bisect_left(paths, path.name, key=lambda other: other.name)
+
+    def may_be_alike(other: Path) -> bool:
+        apis = context.catalogue.named(key_of(file_subject(other.stem)))
+        return not apis or any(module_of(api.name) in modules for api in apis)
+
+    alike = filter(may_be_alike, paths[max(end - _MOST_EARLIER, 0) : end])
+    return list(filter(None, map(context.others.analysis, alike)))
+
+
+def _is_in_overview(name: str, context: Context) -> bool:
+    overviews = (section.span for section in context.proposal.sections if section.role == "overview")
+    return any(name in context.document.source[span] for span in overviews)
+
+
+def _shares(sentence: Sentence, key: str, other: Analysis, context: Context) -> bool:
+    """Whether `other` has the sentence, and is an RFC on another API. It is parsed only if it has the sentence."""
+    letters = sentence.letters
+    if len(letters.replace(key, "")) < _LEAST_SHARED or letters not in _all_letters(other.source.text):
+        return False
+    return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(context.once(_own_keys))
+
+
+def _place_in(other: Analysis, sentence: Sentence) -> Span:
+    letters = sentence.letters
+    return next(
+        (theirs.text.stripped().span for theirs in sentences_of(other) if letters in theirs.letters), Span(0, 0)
+    )
+
+
+@lru_cache(maxsize=128)
+def _all_letters(text: str) -> str:
+    return letters_of(prose_of(text))
+
+
+def _own_keys(context: Context) -> set[str]:
+    return own_keys(context.analysis)
+
+
+def _files_by_subject(context: Context) -> dict[str, list[Path]]:
+    return context.others.by_name(context.document.source.path.parent, _subject_keys)
+
+
+def _subject_keys(path: Path) -> set[str]:
+    return set(keys_in(file_subject(path.stem) or path.stem))
