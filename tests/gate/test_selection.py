@@ -141,3 +141,14 @@ def test_a_rename_does_not_make_new_what_another_file_says_of_it(repo, check):
     repo.commit({"0007-a.md": None, "0007-c.md": "# A\n\nOne.\n"})
     report = check()
     assert (report["checked"], report["brief"]) == (2, [])
+
+
+@pytest.mark.parametrize("name", ["帕累托分布", "TestPareto"])
+def test_a_change_to_an_rfc_selects_the_one_that_was_copied_from_it(repo, check, name):
+    def rfc(api, chinese, tests):
+        return f"# paddle.distribution.{api}\n\n## 概述\n\n新增{chinese}分布。\n\n## 测试\n\n{tests}\n"
+
+    sentence, pareto, rayleigh = f"按公式算出{name}的均值和方差。", "1_design_for_Pareto.md", "2_design_for_Rayleigh.md"
+    repo.start({pareto: rfc("Pareto", "帕累托", "无。"), rayleigh: rfc("Rayleigh", "瑞利", sentence)})
+    repo.commit({pareto: rfc("Pareto", "帕累托", sentence)})
+    assert check()["brief"] == [(rayleigh, 9, name)]

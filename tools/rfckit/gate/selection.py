@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.facts import number_in_name
+from rfckit.analysis.subjects import subject_names
 from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind
 from rfckit.documents.source import MAX_BYTES
@@ -89,7 +90,14 @@ def _mention(files: Collection[Path], analyses: Collection[Analysis]) -> Callabl
     patterns = {file.name.lower(): "" for file in files}  # each is tried only where its plain text was found
     patterns |= {api: rf"(?<![a-z\d]){re.escape(api)}(?![a-z\d])" for api in apis}
     patterns |= {str(int(number)): rf"(?<!\d)0*{int(number)}(?!\d)" for number in numbers if number}
-    return lambda text: any(plain in text and re.search(pattern, text) for plain, pattern in patterns.items())
+    subjects = {name for analysis in analyses for name in subject_names(analysis)}  # as a copied sentence has them
+
+    def mentions(text: str) -> bool:
+        joined = text.replace("_", "")
+        is_named = any(plain in text and re.search(pattern, text) for plain, pattern in patterns.items())
+        return is_named or any(name in joined for name in subjects)
+
+    return mentions
 
 
 def _plain_text(document: Path) -> str:
