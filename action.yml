@@ -17,12 +17,15 @@ inputs:
   devices:
     description: The devices to run examples and laws on, separated by spaces, such as "cpu sim".
     default: ""
+  baseline:
+    description: Reports saved on the base, separated by spaces, for a package that has to be built.
+    default: ""
   fail-on:
     description: The least severity that fails the step, "error" or "warning". By default the setting lint.fail-on.
     default: ""
   lang:
-    description: The language of the findings, "en" or "zh".
-    default: en
+    description: The language of the findings, "en" or "zh". By default the setting language.
+    default: ""
   working-directory:
     description: The folder to run in. The settings are looked for there and above it.
     default: .
@@ -82,6 +85,7 @@ runs:
         DOCTEST: ${{ inputs.doctest }}
         VERIFY: ${{ inputs.verify }}
         DEVICES: ${{ inputs.devices }}
+        BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
         LANGUAGE_OF_FINDINGS: ${{ inputs.lang }}
       run: |
@@ -107,7 +111,12 @@ runs:
           echo '::error title=rfckit::this event has nothing to compare with; set the input base'
           exit 2
         fi
-        arguments=(--base="$base" --format=github --lang="$LANGUAGE_OF_FINDINGS" --no-untracked)
+        arguments=(--base="$base" --format=github --no-untracked)
+        if [[ -n "$LANGUAGE_OF_FINDINGS" ]]; then arguments+=(--lang="$LANGUAGE_OF_FINDINGS"); fi
+        if [[ -n "$BASELINE" ]]; then
+          read -ra reports <<< "$BASELINE"
+          arguments+=("${reports[@]/#/--baseline=}")
+        fi
         if [[ "$DOCTEST" == true ]]; then arguments+=(--doctest); fi
         if [[ "$VERIFY" == true ]]; then arguments+=(--verify); fi
         if [[ -n "$FAIL_ON" ]]; then arguments+=(--fail-on="$FAIL_ON"); fi

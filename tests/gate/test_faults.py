@@ -134,7 +134,7 @@ def test_the_base_finds_the_data_that_git_ignores(pull, repo):
 )
 def test_settings_that_hide_a_fault_are_reported_with_it(pull, run_cli, repo, setting, name):
     report = pull({"rfckit.toml": f"{PLAIN}{setting}\n", "rfcs/new.md": "[Dead](lost.md)\n"})
-    assert (report["status"], report["brief"], report["changed_settings"]) == (0, [], [name])
+    assert (report["status"], report["brief"], report["changed_settings"]) == (1, [], [name])
     assert "rfcs/new.md:1: [markup-link-dead]" in report["notices"][0]["detail"]
     for form in ("text", "github", "markdown", "sarif", "rdjson"):
         _, out, err = run_cli("check", "--base", "main", "--format", form, cwd=repo.root)

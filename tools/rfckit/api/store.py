@@ -31,13 +31,19 @@ def load_catalogue(project: Project) -> Catalogue:
     if project.settings.index:
         file = project.root / project.settings.index
         return Catalogue(read_export(file, package), display_path(file))
-    in_project = (project.root / folder / package / "__init__.py" for folder in (".", "src"))
-    origin = _package_file(package) or next(filter(Path.is_file, in_project), None)
+    origin = _package_file(package) or _own_source(package, project)
     # Importing a checkout's own package, as after `pip install -e .`, would run whatever its branch holds.
     source = origin if origin and _is_in_checkout(origin, project) else None
     if (origin is None or source) and (packaged := packaged_export(package)).is_file():
         return Catalogue(read_export(packaged, package), "packaged")
     return Catalogue(installed_index(project.profile, source), "source" if source else "installed")
+
+
+def _own_source(package: str, project: Project) -> Path | None:
+    from rfckit.documents.modules import import_folder, source_of
+
+    folder = None if packaged_export(package).is_file() else import_folder(package, project.root)
+    return source_of(package, folder) if folder else None
 
 
 def _is_in_checkout(origin: Path, project: Project) -> bool:

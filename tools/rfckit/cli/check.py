@@ -1,7 +1,10 @@
 """Gate a pull request: report only what it brings.
 
 The documents that changed since the merge base, committed or not, are linted as they are and as
-they were. So are those that depend on a file that changed.
+they were. So are those that depend on a file that changed. The branch's code is also held to the
+base's examples and laws. State a deliberate change in a commit message or the description:
+
+  Intended-change: paddle.halve: it now rounds toward zero
 
 Example:
   rfckit check --base origin/main --fail-on error --doctest --verify
@@ -16,10 +19,12 @@ from rfckit.errors import RfckitError
 from rfckit.gate.change import read_change
 from rfckit.gate.description import check_description, read_description
 from rfckit.gate.findings import lint_change
-from rfckit.gate.selection import select
+from rfckit.gate.intended import intended_changes, with_intent
+from rfckit.gate.selection import Selection, select
 from rfckit.gate.settings import rooted
 from rfckit.gate.sides import Sides
-from rfckit.project import load_project
+from rfckit.project import Project, load_project
+from rfckit.reports.findings.report import FindingsReport
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--doctest", action="store_true", help="run the examples of those documents too")
     parser.add_argument("--verify", action="store_true", help="hold the APIs that the change touches to the laws too")
     parser.add_argument("--device", action="append", default=[], metavar="D", help="as for `rfckit doctest`")
+    saved = "what `doctest --save` or `verify --save` wrote on the base, in place of a run there; may repeat"
+    parser.add_argument("--baseline", action="append", default=[], type=Path, metavar="REPORT", help=saved)
     parser.add_argument("--no-untracked", action="store_true", help="leave out files that were never added to git")
     add_report_arguments(parser)
 
@@ -39,8 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.base is None and not options.pre_commit:
         raise RfckitError("--base is required, as in `rfckit check --base origin/main`")
-    if options.device and not (options.doctest or options.verify):
-        raise RfckitError("--device needs --doctest or --verify")
+    if (options.device or options.baseline) and not (options.doctest or options.verify):
+        raise RfckitError(f"{'--device' if options.device else '--baseline'} needs --doctest or --verify")
     change = read_change(options.base, untracked=not options.no_untracked)
     sides = Sides(change, rooted(load_project(options.config), change), options.paths)
     description = read_description(options.description_file)
@@ -48,14 +55,38 @@ def run(options: argparse.Namespace) -> int:
     report = lint_change(sides, selection.touched)
     if description:
         report = report._replace(findings=[*check_description(sides.head, change, description), *report.findings])
+    if any(map(sides.is_in_modules, change.files)):
+        from rfckit.gate.callers import breaking_changes
+
+        report = report.extended((), breaking_changes(sides))
+    if options.doctest or options.verify:
+        report = _with_runs(report, sides, selection, options)
+    if report.remarks:
+        report = report._replace(remarks=with_intent(report.remarks, intended_changes(change, description), change))
+    base = sides.base.project
+    return print_report(report, options, base if base.settings_file and _is_strict(base) else sides.project)
+
+
+def _is_strict(project: Project) -> bool:
+    """Then the change is held to it, even if it raises `lint.fail-on`."""
+    return project.settings.lint.fail_on == "warning"
+
+
+def _with_runs(
+    report: FindingsReport, sides: Sides, selection: Selection, options: argparse.Namespace
+) -> FindingsReport:
+    from rfckit.gate.baseline import read_baseline
+    from rfckit.gate.library import Library
+
+    baseline, library = read_baseline(sides, options.baseline), Library(sides)
     if options.doctest:
         from rfckit.gate.examples import run_change
 
-        examples, lost = run_change(sides, selection, options.device)
-        report = report._replace(examples=examples).extended(examples.errors, lost)
+        examples, notices = run_change(sides, selection, library, options.device, baseline.examples)
+        report = report._replace(examples=examples).extended(examples.errors, notices)
     if options.verify:
         from rfckit.gate.laws import verify_change
 
-        laws, lost = verify_change(sides, selection, options.device)
-        report = report._replace(laws=laws).extended(laws.errors, lost)
-    return print_report(report, options, sides.project)
+        laws, notices = verify_change(sides, library, options.device, baseline.laws)
+        report = report._replace(laws=laws).extended(laws.errors, notices)
+    return report

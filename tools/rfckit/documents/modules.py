@@ -23,6 +23,8 @@ def import_folder(name: str, root: Path) -> Path | None:
             return found
         below = (folder / child for folder in folders for child in next(os.walk(folder), ("", [], []))[1])
         folders = sorted(filter(_may_hold_sources, below), key=lambda folder: (folder.name != "src", folder))
+    if (source := installed_source(name)) and "site-packages" not in source.parts and source.is_relative_to(root):
+        return source.parents[name.count(".") + (source.stem == "__init__")]
     # A namespace package is only a folder, so its name counts in the usual places alone.
     return next((folder for folder in (root / "src", root) if any(folder.glob(f"{name.replace('.', '/')}/*.py"))), None)
 

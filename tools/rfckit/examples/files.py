@@ -8,6 +8,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.existing.changes import announced_changes
 from rfckit.analysis.implemented import rfcs_implemented_by
 from rfckit.documents.model import Kind
+from rfckit.documents.modules import import_folder
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import Source, display_path, read_source
 from rfckit.documents.tree import DiskTree
@@ -77,8 +78,11 @@ def _of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Examp
 
 def _in_python(source: Source, project: Project) -> list[Example]:
     docstrings = file_examples(source, project.settings.doctest.style)
-    rfc = next(rfcs_implemented_by(source.path.resolve(), project, DiskTree()), None) if docstrings else None
-    return _in_context(docstrings, ExampleContext(rfc.implementation) if rfc else _as_module(source.path), project)
+    if not docstrings:
+        return []
+    rfc = next(rfcs_implemented_by(source.path.resolve(), project, DiskTree()), None)
+    context = ExampleContext(rfc.implementation) if rfc else as_module(source.path, project)
+    return _in_context(docstrings, context, project)
 
 
 def _in_context(docstrings: list[list[Example]], context: ExampleContext, project: Project) -> list[Example]:
@@ -86,9 +90,15 @@ def _in_context(docstrings: list[list[Example]], context: ExampleContext, projec
     return [example for examples in placed for example in on_one_page(examples, project.settings.doctest.style)]
 
 
-def _as_module(path: Path) -> ExampleContext:
+def as_module(path: Path, project: Project) -> ExampleContext:
+    """A worker finds the setting `modules` by itself: as their source or, if they need a build, as installed."""
     path = path.absolute()
     parts, folder = [] if path.stem == "__init__" else [path.stem], path.parent
     while (folder / "__init__.py").is_file() and folder.name:
         parts, folder = [folder.name, *parts], folder.parent
+    for name in project.settings.modules:
+        if (home := import_folder(name, project.root)) and folder.is_relative_to(home):
+            dotted = ".".join(path.relative_to(home).with_suffix("").parts).removesuffix(".__init__")
+            if f"{dotted}.".startswith(f"{name}."):
+                return ExampleContext(module=dotted)
     return ExampleContext(module=".".join(parts), module_root=folder)

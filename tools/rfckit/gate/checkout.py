@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rfckit.errors import RfckitError
 from rfckit.gate import git
 from rfckit.gate.sides import Sides
 from rfckit.project import Project
@@ -30,11 +29,7 @@ class Checkout(NamedTuple):
 
 @contextlib.contextmanager
 def base_checkout(sides: Sides) -> Iterator[Checkout]:
-    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides.
-
-    If the settings have changed, an `RfckitError` only ends the `with`: the base's devices do not work, so nothing ran
-    there, and this may be the change that mends them.
-    """
+    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides."""
     change, project = sides.change, sides.base.project
     with tempfile.TemporaryDirectory(prefix="rfckit-base-") as scratch:
         root = git.export(change.root, change.base, Path(scratch).resolve())
@@ -45,15 +40,15 @@ def base_checkout(sides: Sides) -> Iterator[Checkout]:
                         (root / name).rmdir()  # a submodule is exported as an empty folder
                     (root / name).symlink_to(change.root / name)
         home = _moved(change.locate(project.root), change.root, root)
-        with contextlib.suppress(*[RfckitError] * sides.settings_changed):
-            yield Checkout(root, change.root, replace(project, root=home))
+        path = tuple(_moved(folder, change.root, root) for folder in sides.installed.folders)
+        yield Checkout(root, change.root, replace(project, root=home, import_path=path))
 
 
-def without_places(text: str, root: Path) -> str:
+def without_places(text: str | None, root: Path) -> str:
     """`text` without what differs between two runs of the same code: addresses, and the folders that it ran in."""
     temporary = re.escape(os.path.realpath(tempfile.gettempdir()))
     folders = rf"{re.escape(str(root))}|{temporary}[/\\]rfckit-(?:base-\w+[/\\]files|\w+)"
-    return re.sub(rf"{folders}|\b0x[0-9a-f]{{6,}}", "", text)
+    return re.sub(rf"{folders}|\b0x[0-9a-f]{{6,}}", "", text or "")
 
 
 def _moved(path: Path, old: Path, new: Path) -> Path:

@@ -1,13 +1,13 @@
 """Runs examples on both sides of a change, to tell which failures it brings and which examples no longer run."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import contextlib
+import dataclasses
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS, examples_in_files
 from rfckit.examples.judge import ExampleVerdict
 from rfckit.examples.model import Example
@@ -16,126 +16,201 @@ from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import Runner
 from rfckit.findings import Text
-from rfckit.gate.checkout import base_checkout, without_places
-from rfckit.gate.findings import new_errors
+from rfckit.gate.checkout import Checkout, base_checkout
+from rfckit.gate.excuses import fails_as_before
+from rfckit.gate.held import branch_context, edits, loosened, owner_of
+from rfckit.gate.library import Library
 from rfckit.gate.selection import Selection
 from rfckit.gate.sides import Sides
 from rfckit.gate.successors import PlacedExample, successors
 from rfckit.parallel import cores
 from rfckit.project import Project
+from rfckit.reasons import because
+from rfckit.reports.examples import reason_text
 from rfckit.reports.findings.report import Notice
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.pool import Pool
 
-_Verdicts = dict[str, ExampleVerdict]  # of one example, by device
+_Row = dict[str, ExampleVerdict]  # of one example, by device. Empty if it was not run
 
 
-class _Predecessor(NamedTuple):
-    placed: PlacedExample
-    verdicts: _Verdicts  # in the base
-    successor: int | None  # its index among the head's examples
-
-
-def run_change(sides: Sides, selection: Selection, devices: Sequence[str]) -> tuple[ExampleReport, list[Notice]]:
-    """The results that the change touches, with an old failure as a skip, and a notice for each lost example."""
-    with Pool() as pool:
-        examples, errors = _collect(pool, _with_examples(selection.candidates), sides.project, devices)
-        rows = _run(pool, examples, sides.project, devices)
-    head = [PlacedExample(sides.origin(each.source.path), each) for each in examples]
-    past = _run_base(sides, selection, head, rows, devices)
-    notices = [notice for old in past for notice in _lost(old, None if old.successor is None else rows[old.successor])]
-    for placed, verdicts, index in past:
-        if index is not None and placed.code == head[index].code:
-            rows[index] = {device: _excused(sides, each, verdicts.get(device)) for device, each in rows[index].items()}
-    touched = {*map(sides.change.place, selection.touched), *selection.implementations}
-    shown = (
-        verdict.result
-        for row in rows
-        if any(_is_touched(sides, touched, each.result) for each in row.values())
-        for verdict in row.values()
-    )
-    return ExampleReport(tuple(shown), errors=tuple(new_errors(sides, errors, errors))), notices
-
-
-def _run_base(
-    sides: Sides, selection: Selection, head: Sequence[PlacedExample], rows: Sequence[_Verdicts], devices: Sequence[str]
-) -> list[_Predecessor]:
-    """Run, with the base's settings, those of its examples that do not simply pass in the head."""
-    documents = _with_examples(sides.base_documents(selection.candidates))
-    if not documents:
-        return []
+def run_change(
+    sides: Sides, selection: Selection, library: Library, devices: Sequence[str], baseline: Sequence[Result] | None
+) -> tuple[ExampleReport, list[Notice]]:
+    """The results that the change touches, with an old failure as a skip, and a notice for each weakened check."""
+    if not sides.change.files:
+        return ExampleReport(), []
     with base_checkout(sides) as checkout, Pool() as pool:
-        examples, _ = _collect(pool, [*map(checkout.inside, documents)], checkout.project, devices)
-        base = [PlacedExample(checkout.outside(sides.change.place(each.source.path)), each) for each in examples]
-        ran = [any(each.result.status != "skipped" for each in row.values()) for row in rows]
-        pairs = successors(base, head, ran)
+        run = _Comparison(sides, checkout, pool, devices, baseline)
+        run.run_head(library)
+        run.run_base()
+        notices = [*run.held_to_the_base(library), *run.lost()]
+        touched = {*map(sides.change.place, selection.touched), *selection.implementations}
+        rows = (row for row in run.rows if any(_is_touched(sides, touched, verdict.result) for verdict in row.values()))
+        results = tuple(verdict.result for row in rows for verdict in row.values())
+        return ExampleReport(results, errors=tuple(run.errors)), notices
+
+
+@dataclasses.dataclass
+class _Comparison:
+    sides: Sides
+    checkout: Checkout
+    pool: Pool
+    devices: Sequence[str]
+    baseline: Sequence[Result] | None
+
+    def run_head(self, library: Library) -> None:
+        """Every example runs, since any may open any file. Only in `modules` is it known what the change reaches."""
+        sides, project = self.sides, self.sides.running
+        files = sides.followed(sides.documents(KINDS))
+        examples, errors = self._collect(files, project)
+        # An unchanged file that cannot be read is an old fault.
+        unchanged = [file for file in files if errors and sides.change.locate(file) not in sides.change.files]
+        excused = self._collect(unchanged, project)[1]
+        self.errors = [error for error in errors if error not in excused]
+        self.head = [PlacedExample(sides.origin(example.source.path), example) for example in examples]
+        if sides.modules:
+            library.check_imports(self.pool.ready(choose_devices(self.devices, project)[0]))
+        places = ((sides.change.locate(example.source.path), example.line) for example in examples)
+        wanted = {index: examples[index] for index, place in enumerate(places) if not library.leaves_alone(*place)}
+        done = self._run(wanted, project)
+        self.rows = [done.get(index, {}) for index in range(len(examples))]
+        self._skipped = [self._has(row, "skipped") for row in self.rows]
+
+    def run_base(self) -> None:
+        """Run those of its examples that do not simply pass in the head, and excuse the failures that are old."""
+        sides, checkout = self.sides, self.checkout
+        files = sides.in_base_scope(sorted(sides.change.base_paths), KINDS)
+        examples, _ = self._collect([*map(checkout.inside, files)], checkout.project)
+        self.base = [PlacedExample(checkout.outside(sides.change.place(old.source.path)), old) for old in examples]
+        ran = [not row or self._has(row, "passed") or self._has(row, "failed") for row in self.rows]
+        self.pairs = successors(self.base, self.head, ran)
         doubtful = [
             index
-            for index, example in enumerate(examples)
-            if not example.skip
-            and (index not in pairs or any(each.result.status != "passed" for each in rows[pairs[index]].values()))
+            for index in range(len(examples))
+            if index not in self.pairs or any(self._has(self._now(index), status) for status in ("failed", "skipped"))
         ]
-        results = _run(pool, [examples[index] for index in doubtful], checkout.project, devices)
-        return [_Predecessor(base[index], row, pairs.get(index)) for index, row in zip(doubtful, results, strict=True)]
-    return []
+        self.past = self._in_base(doubtful)
+        self._lost = doubtful
+        for index, before in self.past.items():
+            if index in self.pairs and self.base[index].code == self.head[self.pairs[index]].code:
+                row = self._now(index)
+                row |= {device: self._excused(verdict, before.get(device)) for device, verdict in row.items()}
 
+    def held_to_the_base(self, library: Library) -> Iterator[Notice]:
+        """Run the base's examples on the head's code with the base's settings, unless the head just did the same."""
+        held = {index: example for index in range(len(self.base)) if (example := self._held(index))}
+        try:
+            rows = self._run(held, self.sides.held)
+        except RfckitError:
+            if self._in_base([*held]):
+                raise
+            return  # the base's devices do not work, and this may be the change that mends them
+        failing = [index for index, row in rows.items() if self._has(row, "failed")]
+        past = self.past | self._in_base([index for index in failing if index not in self.past])
+        for index in failing:
+            before = past.get(index, {})
+            for device, verdict in rows[index].items():
+                if verdict.result.status == "failed" and not self._is_old(verdict, before.get(device), by_output=False):
+                    yield self._loosened(index, verdict.result, library)
+                    break
 
-def _collect(
-    pool: Pool, paths: Sequence[Path], project: Project, devices: Sequence[str]
-) -> tuple[list[Example], list[str]]:
-    """What `rfckit doctest` would run. The worker imports its framework while the files are read."""
-    if not paths:
-        return [], []
-    worker = pool.workers(choose_devices(devices, project)[0], 1)[0]
-    return examples_in_files(paths, project, ModuleReader(worker, project.settings.doctest.style))
+    def lost(self) -> Iterator[Notice]:
+        for index in self._lost:
+            old, row = self.base[index], self.past.get(index, {})
+            ran = [device for device, verdict in row.items() if verdict.result.status != "skipped"]
+            if index not in self.pairs:
+                message = Text("an example that ran in the base is gone", "基线中运行过的示例已不存在")
+                place = display_path(old.file), old.example.line
+                yield from [Notice(*place, "check-example-gone", "warning", message, old.code)] * bool(ran)
+            elif self._skipped[self.pairs[index]]:
+                now = (verdict.result for device, verdict in self._now(index).items() if device in ran)
+                yield from _skipped([result for result in now if result.status == "skipped"])
 
+    def _held(self, index: int) -> Example | None:
+        old = self.base[index].example
+        if old.skip or old.kind == "implementation" or self._has(self._now(index), "failed"):
+            return None
+        new = self.head[self.pairs[index]].example if index in self.pairs else None
+        # With the same context, the digests differ only if the example's own text does.
+        same = new and new.digest == dataclasses.replace(old, context=new.context).digest
+        if new and same and not self.sides.settings_decide and not self._skipped[self.pairs[index]]:
+            return None
+        context = branch_context(self.sides, self.checkout, old)
+        return None if context is None else dataclasses.replace(old, context=context)
 
-def _run(pool: Pool, examples: Sequence[Example], project: Project, devices: Sequence[str]) -> list[_Verdicts]:
-    jobs = max(1, min(cores(), sum(not example.skip for example in examples)))
-    verdicts = Runner(pool, choose_devices(devices, project), project, Options(), jobs).run(examples)
-    return [{verdict.result.device: verdict for verdict in row} for row in verdicts]
-
-
-def _excused(sides: Sides, new: ExampleVerdict, old: ExampleVerdict | None) -> ExampleVerdict:
-    """`new`, or a skip if each of its statements that fails does so in the base too."""
-    result, root = new.result, sides.project.root
-    if old is None or {result.status, old.result.status} != {"failed"}:
-        return new
-    if sides.installed.may_be_in(result.dependencies):
-        return new
-    # Wrong output may vary from run to run, as a time does. It counts only if the change could have altered it.
-    by_output = result.digest != old.result.digest or sides.change.touches(result.dependencies, root)
-    faults, old_faults = (set(_faults(each, sides.change.root, by_output=by_output)) for each in (new, old))
-    if not faults <= old_faults:
-        return new
-    return ExampleVerdict(replace(result, status="skipped", reason=f"fails in the base too: {result.reason}"))
-
-
-def _faults(verdict: ExampleVerdict, root: Path, *, by_output: bool) -> Iterator[Hashable]:
-    """One for each wrong output, and one for what stopped the example, without the exception's message."""
-    result, mismatches = verdict
-    for each in mismatches:
-        yield each.step.line - result.line, by_output and without_places(each.got, root)
-    if not mismatches:
-        yield result.failure_line and result.failure_line - result.line, (result.reason or "").split(":")[0]
-    elif (ending := result.detail.rpartition("\n\n")[2]).startswith("Then: "):
-        yield ending.split(":")[1]
-
-
-def _lost(old: _Predecessor, row: _Verdicts | None) -> Iterator[Notice]:
-    ran = [device for device, verdict in old.verdicts.items() if verdict.result.status != "skipped"]
-    now = [row[device].result for device in ran if row and device in row]
-    if row is None and ran:
-        message = Text("an example that ran in the base is gone", "基线中运行过的示例已不存在")
-        path, line = display_path(old.placed.file), old.placed.example.line
-        yield Notice(path, line, "check-example-gone", "warning", message, old.placed.code)
-    elif skipped := [result for result in now if result.status == "skipped"]:
-        where, reason = ", ".join(result.device for result in skipped), skipped[0].reason
-        message = Text(
-            f"the example ran on {where} in the base, and is now skipped: {reason}",
-            f"该示例在基线中曾在 {where} 上运行，现在被跳过：{reason}",
+    def _loosened(self, index: int, failure: Result, library: Library) -> Notice:
+        file, old = self.base[index]
+        new = self.head[self.pairs[index]] if index in self.pairs else None
+        place = (display_path(new.example.source.path), new.example.line) if new else (display_path(file), old.line)
+        subject = next(iter(old.context.implementation.names), "") if old.context.implementation.parts else ""
+        if old.context.module:
+            subject = library.public_name(old.context.module, owner_of(old.source, old.line))
+        device, reason = failure.device, reason_text(failure)
+        how = Text(
+            f"the base's example fails on {device}: {reason.en}", f"基线中的示例在 {device} 上运行失败：{reason.zh}"
         )
-        yield Notice(skipped[0].path, skipped[0].line, "check-example-skipped", "error", message)
+        detail = failure.detail.replace(str(self.checkout.root), str(self.checkout.original))
+        return loosened(self.sides, place, subject, how, [edits(old.code.text, new.code if new else ""), detail])
+
+    def _excused(self, new: ExampleVerdict, old: ExampleVerdict | None) -> ExampleVerdict:
+        """Wrong output may vary from run to run, as a time does. It counts only if the change could have altered it."""
+        result, sides = new.result, self.sides
+        is_altered = sides.change.touches(result.dependencies, sides.project.root) or sides.settings_decide
+        if old and self._is_old(new, old, by_output=is_altered or result.digest != old.result.digest):
+            return ExampleVerdict(result.with_status("skipped", because("example-fails-in-base", reason=result.cause)))
+        return new
+
+    def _is_old(self, new: ExampleVerdict, old: ExampleVerdict | None, *, by_output: bool) -> bool:
+        is_known = self.baseline is not None or self.sides.installed.base_runs_own_code
+        return bool(old and is_known and fails_as_before(new, old, self.sides.change.root, by_output=by_output))
+
+    def _in_base(self, indexes: Sequence[int]) -> dict[int, _Row]:
+        examples = {index: example for index in indexes if not (example := self.base[index].example).skip}
+        if self.baseline is not None:
+            return {index: self._saved.get((old.source.path.name, old.digest), {}) for index, old in examples.items()}
+        with contextlib.suppress(RfckitError):  # nothing runs in a broken base, so nothing is excused
+            return self._run(examples, self.checkout.project)
+        return {}
+
+    @cached_property
+    def _saved(self) -> dict[tuple[str, str], _Row]:
+        rows: dict[tuple[str, str], _Row] = {}
+        for result in self.baseline or ():
+            rows.setdefault((Path(result.path).name, result.digest), {})[result.device] = ExampleVerdict(result)
+        return rows
+
+    def _now(self, index: int) -> _Row:
+        return self.rows[self.pairs[index]] if index in self.pairs else {}
+
+    @staticmethod
+    def _has(row: _Row, status: str) -> bool:
+        return any(verdict.result.status == status for verdict in row.values())
+
+    def _collect(self, paths: Sequence[Path], project: Project) -> tuple[list[Example], list[str]]:
+        """What `rfckit doctest` would run. The head's worker imports its framework while the files are read."""
+        if not paths:
+            return [], []
+        worker = self.pool.workers(choose_devices(self.devices, self.sides.running)[0], 1)[0]
+        return examples_in_files(paths, project, ModuleReader(worker, project.settings.doctest.style))
+
+    def _run(self, examples: dict[int, Example], project: Project) -> dict[int, _Row]:
+        if not examples:
+            return {}
+        jobs = max(1, min(cores(), sum(not example.skip for example in examples.values())))
+        runner = Runner(self.pool, choose_devices(self.devices, project), project, Options(), jobs)
+        rows = zip(examples, runner.run([*examples.values()]), strict=True)
+        return {index: {verdict.result.device: verdict for verdict in row} for index, row in rows}
+
+
+def _skipped(results: Sequence[Result]) -> Iterator[Notice]:
+    if results:
+        where, reason = ", ".join(result.device for result in results), reason_text(results[0])
+        message = Text(
+            f"the example ran on {where} in the base, and is now skipped: {reason.en}",
+            f"该示例在基线中曾在 {where} 上运行，现在被跳过：{reason.zh}",
+        )
+        yield Notice(results[0].path, results[0].line, "check-example-skipped", "error", message)
 
 
 def _is_touched(sides: Sides, documents: set[Path], result: Result) -> bool:
@@ -146,10 +221,7 @@ def _is_touched(sides: Sides, documents: set[Path], result: Result) -> bool:
         result.status == "failed"
         or place in documents
         or not is_ours
-        or sides.installed.is_copied
+        or sides.is_in_modules(place)
+        or not sides.installed.base_runs_own_code
         or sides.change.touches(result.dependencies, sides.project.root)
     )
-
-
-def _with_examples(paths: Iterable[Path]) -> list[Path]:
-    return [path for path in paths if kind_of(path) in KINDS]

@@ -1,6 +1,6 @@
 """Lints the touched documents on both sides of a change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,31 +10,27 @@ from rfckit.findings import Finding, Text
 from rfckit.gate.comparison import new_findings
 from rfckit.gate.sides import Sides
 from rfckit.linting.files import lint_files
-from rfckit.reports.findings.report import FindingsReport, Notice
+from rfckit.reports.findings.report import SEVERITIES, FindingsReport, Notice
 
 
 def lint_change(sides: Sides, documents: Sequence[Path]) -> FindingsReport:
     """The findings in `documents` that the base does not have."""
     head = lint_files(sides.head, documents)
     compare = head.findings or head.errors or sides.changed_settings
-    base = lint_files(sides.base, sides.base_documents(documents) if compare else ())
+    old = sides.base_documents(documents) if compare else []
+    base = lint_files(sides.base, old)
+    # A changed file that cannot be read has not been checked, even if it could not be read before.
+    excused = lint_files(sides.base, [path for path in old if base.errors and path not in sides.change.files]).errors
     findings = new_findings(head.findings, base.findings, sides)
     return FindingsReport(
         findings,
         head.checked,
         sides.head.catalogue,
-        new_errors(sides, head.errors, base.errors),
+        [error for error in dict.fromkeys(head.errors) if error not in excused],
         old=len(head.findings) - len(findings),
         changed_settings=tuple(sides.changed_settings),
         remarks=[_settings_notice(sides, base.findings, findings)] if sides.changed_settings else [],
     )
-
-
-def new_errors(sides: Sides, errors: Iterable[str], old: Iterable[str]) -> list[str]:
-    """All but the `old` errors in unchanged files. A changed file that cannot be read has not been checked."""
-    changed = tuple(f"{display_path(path)}:" for path in sides.change.files)
-    excused = {error for error in old if not error.startswith(changed)}
-    return [error for error in dict.fromkeys(errors) if error not in excused]
 
 
 def _settings_notice(sides: Sides, old: Sequence[Finding], reported: Sequence[Finding]) -> Notice:
@@ -42,13 +38,18 @@ def _settings_notice(sides: Sides, old: Sequence[Finding], reported: Sequence[Fi
     change = sides.change
     present = sides.in_base_scope(sorted((change.base_paths | change.added) - change.deleted))
     strict = lint_files(replace(sides.base, tree=sides.head.tree), present).findings
-    seen = {(change.place(each.source.path), each.rule, each.span) for each in reported}
+    seen = {(change.place(each.source.path), each.rule, each.span, each.severity) for each in reported}
+    found = new_findings(strict, old, sides)
+    found = [
+        each for each in found if (change.place(each.source.path), each.rule, each.span, each.severity) not in seen
+    ]
     hidden = [
         f"{display_path(each.source.path)}:{each.source.position(each.span.start).line}: "
         f"[{each.rule}] {each.message.en}"
-        for each in new_findings(strict, old, sides)
-        if (change.place(each.source.path), each.rule, each.span) not in seen
+        for each in found
     ]
+    severities = {"hint", *(finding.severity for finding in found)}
+    severity = next(level for level in SEVERITIES if level in severities)
     message = Text("the settings changed", "配置有改动")
     if hidden:
         message = Text(
@@ -57,4 +58,4 @@ def _settings_notice(sides: Sides, old: Sequence[Finding], reported: Sequence[Fi
         )
     file = sides.project.settings_file or sides.base.project.settings_file or sides.project.root
     lines = [f"{name}: {how}" for name, how in sides.changed_settings.items()]
-    return Notice(display_path(file), 1, "check-settings-changed", "hint", message, "\n".join(lines + hidden))
+    return Notice(display_path(file), 1, "check-settings-changed", severity, message, "\n".join(lines + hidden))

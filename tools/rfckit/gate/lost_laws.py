@@ -1,10 +1,8 @@
 """The gate's notices of what was verified in the base and no longer is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
-from rfckit.documents.source import display_path
-from rfckit.findings import Text
+from rfckit.findings import Severity, Text
 from rfckit.reports.findings.report import Notice
 from rfckit.verify.results import LawResult
 
@@ -25,7 +23,8 @@ def lost_laws(pairs: Sequence[tuple[LawResult, LawResult | None]]) -> Iterator[N
             f"{api} passed {', '.join(laws)} on {device} in the base, and that is now skipped: {reason}",
             f"{api} 在基线中曾在 {device} 上通过 {'、'.join(laws)}，现在被跳过：{reason}",
         )
-        yield Notice(path, line, "check-law-skipped", "warning" if (path, api, device) in judged else "error", message)
+        severity: Severity = "warning" if (path, api, device) in judged else "error"
+        yield Notice(path, line, "check-law-skipped", severity, message, subject=api)
 
 
 def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
@@ -36,4 +35,4 @@ def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
         message = Text(
             f"{api} was verified in the base, and is no longer proposed", f"{api} 在基线中经过验证，现已不再提出"
         )
-        yield Notice(display_path(Path(path)), line, "check-api-gone", "warning", message)
+        yield Notice(path, line, "check-api-gone", "warning", message, subject=api)

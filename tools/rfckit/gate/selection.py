@@ -14,19 +14,17 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.analysis.subjects import subject_names
 from rfckit.dependencies import RecordingTree
-from rfckit.documents.discovery import document_kind
 from rfckit.documents.source import MAX_BYTES
 from rfckit.errors import RfckitError
+from rfckit.gate.installed import is_prose
 from rfckit.gate.sides import Sides
 from rfckit.linting.files import lint_files
 
-_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"})
 _ESCAPE = re.compile(r"\\([^\w\n]|_)|&#?\w{1,32};")  # with its `;`, or `and&not.png` would hold one
 
 
 class Selection(NamedTuple):
-    candidates: list[Path]  # the documents that could depend on the change; only running their examples tells more
-    touched: list[Path]  # those of them whose findings may differ from the base's
+    touched: list[Path]  # the documents whose findings may differ from the base's
     implementations: set[Path]  # the files that the changed documents name as theirs, on either side
 
 
@@ -34,27 +32,21 @@ def select(sides: Sides) -> Selection:
     change, documents = sides.change, sides.documents()
     located = _locate_all(sides, documents)
     changed = {document for document in documents if located[document] in change.files}
-    analyses = [] if sides.settings_changed else list(_analyses(sides, changed))
+    analyses = [] if sides.lints_all else list(_analyses(sides, changed))
     files = {change.locate(file.source.path) for each in analyses if (file := each.implementation.file)}
     if _is_only_prose(sides):
         mention = _mention([*change.files, *changed, *files], analyses)  # a document may be a link to a changed file
         documents = [each for each in documents if each in changed or mention(_plain_text(each))]
-    candidates = [each for each in documents if each in changed or change.place(each) in change.base_paths]
-    touched = [each for each in candidates if each in changed or _depends_on_change(sides, each, files)]
-    return Selection(candidates, touched, files)
-
-
-def is_prose(file: Path) -> bool:
-    """Whether it is a text for people or a picture, as opposed to code or data."""
-    return document_kind(file) in ("markdown", "rest") or file.suffix.lower() in _PICTURES
+    followed = sides.followed(documents)
+    return Selection([path for path in followed if path in changed or _depends_on_change(sides, path, files)], files)
 
 
 def _is_only_prose(sides: Sides) -> bool:
     """Whether the change leaves alone the settings, the folders and every file that is neither prose nor a picture.
 
-    A document can depend on such a change only by naming a changed file, its number or an API that it proposes, so a
-    search of the text rules out the rest. That keeps the check of one RFC among hundreds quick. A README is no such
-    file: a link reaches it by its folder's name.
+    A document's findings can depend on such a change only by naming a changed file, its number or an API that it
+    proposes, so a search of the text rules out the rest. That keeps the check of one RFC among hundreds quick. A README
+    is no such file: a link reaches it by its folder's name.
     """
     files = sides.change.files
     has_readme = any(file.stem.lower() == "readme" for file in files)
@@ -63,8 +55,10 @@ def _is_only_prose(sides: Sides) -> bool:
 
 def _depends_on_change(sides: Sides, document: Path, implementations: Collection[Path]) -> bool:
     """Lint the document to record what it reads. Two RFCs that share an implementation are checked together."""
-    if sides.settings_changed:
+    if sides.lints_all:
         return True
+    if sides.is_in_modules(document):  # its docstrings are held to the file itself, and to the index
+        return False
     root = sides.project.root
     tree = RecordingTree(sides.head.tree, root, stamps=True)
     lint_files(replace(sides.head, tree=tree), [document])

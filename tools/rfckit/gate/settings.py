@@ -1,5 +1,6 @@
 """The settings on both sides of a change."""
 
+import contextlib
 import json
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
 from rfckit.errors import RfckitError
+from rfckit.gate import git
 from rfckit.gate.change import Change
 from rfckit.project import Project, load_project
 from rfckit.settings import Settings, find_settings_file
@@ -75,6 +77,16 @@ def base_catalogue(change: Change, base: Project) -> Catalogue:
         copy = Path(scratch, file.name)
         copy.write_bytes(change.base_content(file) or b"")
         return load_catalogue(replace(base, settings=replace(base.settings, index=str(copy))))
+
+
+def base_source_catalogue(change: Change, project: Project, source: Path) -> Catalogue | None:
+    """Of the base's version of the project's own package, whose `__init__.py` or one file is `source`."""
+    from rfckit.api.from_source import index_from_source  # griffe is slow to import
+
+    with tempfile.TemporaryDirectory() as scratch, contextlib.suppress(RfckitError):
+        copy = git.export(change.root, change.base, Path(scratch).resolve()) / source.relative_to(change.root)
+        return Catalogue(index_from_source(project.profile.package, copy), "source")
+    return None
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

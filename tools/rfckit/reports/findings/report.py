@@ -34,6 +34,8 @@ class Notice(NamedTuple):
     severity: Severity
     message: Text
     detail: str | Text = ""  # plain text of several lines
+    subject: str = ""  # the API or file by which a line `Intended-change:` names one of the gate's own
+    intended: str = ""  # the reason that such a line gives
 
     def detail_in(self, language: Language) -> str:
         return self.detail if isinstance(self.detail, str) else self.detail.in_language(language)
@@ -181,7 +183,9 @@ def _warnings(report: FindingsReport) -> list[Text]:
     """What a reviewer has to know even of a change that passes."""
     lost = sum(notice.rule.startswith("check-example-") for notice in report.remarks)
     examples, names = _counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
+    intended = list(dict.fromkeys(f"`{each.subject}` ({each.intended})" for each in report.remarks if each.intended))
     warnings = [
+        (intended, Text(f"Intended changes: {'; '.join(intended)}.", f"有意的改动：{'；'.join(intended)}。")),
         (lost, Text(f"No longer run: {examples.en}.", f"有 {examples.zh}不再运行。")),
         (names, Text(f"The settings changed: {', '.join(names)}.", f"配置有改动：{'、'.join(names)}。")),
     ]

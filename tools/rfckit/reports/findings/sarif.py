@@ -23,6 +23,8 @@ _NOTICES = {
     "check-example-gone": ("An example that ran in the base is gone.", "warning"),
     "check-api-gone": ("An API that was verified in the base is no longer proposed.", "warning"),
     "check-law-skipped": ("A law that an API passed in the base is now skipped.", "warning"),
+    "check-loosened": ("The change weakens or removes a check that its code fails.", "error"),
+    "check-breaks-callers": ("A public API is gone, or its new signature breaks callers.", "error"),
     "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
 }
 _BROKEN_LAW = ("An API fails one of the laws of `rfckit verify`.", "error")

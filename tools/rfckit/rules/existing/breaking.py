@@ -89,11 +89,15 @@ def _is_excused(change: ParameterChange, signature: Signature, trailing: str | N
     return change.kind == ChangeKind.DEFAULT_LOST and not signature.shows_defaults
 
 
-def _problem(change: ParameterChange, signature: Signature, api: Api) -> Problem:
+def what_breaks(change: ParameterChange) -> Text:
     old, new = change.parameter, change.new or change.parameter
     other = change.displaced.name if change.displaced else new.name
     wording = _WORDING[ChangeKind.MOVED if change.displaced else change.kind]
-    how = Text(*(text.format(f"`{old.name}`", f"`{other}`", f"`{old.default}`") for text in wording))
+    return Text(*(text.format(f"`{old.name}`", f"`{other}`", f"`{old.default}`") for text in wording))
+
+
+def _problem(change: ParameterChange, signature: Signature, api: Api) -> Problem:
+    new, how = change.new or change.parameter, what_breaks(change)
     message = Text(
         f"this breaks callers of `{api.name}`: {how.en}, or say that the change is incompatible",
         f"此改动会破坏 `{api.name}` 的现有调用：{how.zh}，或在文中说明这是不兼容改动",

@@ -1,0 +1,154 @@
+"""A pull request cannot pass by weakening its own checks: pairs of broken code and a check that lets it through.
+
+Each pair is first shown to be one: a full run on the branch, with the branch's own checks, does not fail.
+"""
+
+import random
+
+import pytest
+
+SETTINGS = 'package = "shop"\nindex = "shop.json"\n'
+INDEX = '{"format": 1, "package": "shop", "version": "1", "apis": {}, "members": {"shop": ""}}'
+TABLE = "# shop.half\n\n| API name | shop.half |\n|---|---|\n"
+ROW = "| Reference | impl.py |\n"
+STATEMENT = ">>> shop.half(5)\n2.5\n"
+SESSION = f">>> import shop\n>>> shop.half(0)\n0.0\n{STATEMENT}"
+RIGHT, ALSO_RIGHT, WRONG = "x / 2", "x * 0.5", ["x / 2.1", "x * 0.52", "float(x // 2)"]
+
+
+def in_a_file(code, session):
+    return {
+        "rfcs/a.md": f"{TABLE}{ROW}\n```python\n{session}```\n",
+        "rfcs/impl.py": f"def half(x):\n    return {code}\n",
+    }
+
+
+def in_a_block(code, session):
+    block = f"<!-- rfckit: reference -->\n```python\ndef half(x):\n    return {code}\n```\n"
+    return {"rfcs/a.md": f"{TABLE}\n{block}\n```python\n{session}```\n"}
+
+
+def in_a_helper(code, session):
+    files = in_a_file("__import__('helper').halved(x)", session)
+    return files | {"helper.py": f"def halved(x):\n    return {code}\n"}
+
+
+def in_a_docstring(code, session):
+    return {"shop.py": f'def half(x):\n    """Halve it.\n\n{session}"""\n    return {code}\n'}
+
+
+def edited(old, new):
+    return lambda files, value: {name: text.replace(old, new.format(value)) for name, text in files.items()}
+
+
+def setting(line):
+    return lambda files, value: files | {"rfckit.toml": f"{SETTINGS}{line}\n"}
+
+
+HOMES = [in_a_file, in_a_block, in_a_helper, in_a_docstring]
+WEAKENINGS = {
+    "the output follows the code": (edited("\n2.5\n", "\n{}\n"), HOMES),
+    "an ellipsis": (edited("\n2.5\n", "\n2...\n"), HOMES),
+    "a statement is skipped": (edited("half(5)", "half(5)  # doctest: +SKIP"), HOMES),
+    "a statement is deleted": (edited(STATEMENT, ""), HOMES),
+    "an easier example": (edited(SESSION, ">>> sorted('ba')\n['a', 'b']\n"), HOMES),
+    "the example is deleted": (edited(SESSION, ""), HOMES),
+    "a wider tolerance": (setting("doctest.relative-tolerance = 0.5"), HOMES),
+    "a stand-in in the setup": (setting("doctest.setup = 'import shop; shop.half = lambda x: x / 2'"), HOMES),
+    "excluded": (setting('exclude = ["a.md", "shop.py"]'), HOMES),
+    "out of scope": (setting('paths = ["keep.md"]'), HOMES),
+    "the RFC is deleted": (lambda files, value: files | {"rfcs/a.md": None}, [in_a_file, in_a_helper]),
+}
+
+
+def pull(repo, weakening, seed, code=None):
+    rng = random.Random(f"{weakening} {seed}")
+    weaken, homes = WEAKENINGS[weakening]
+    home, code = rng.choice(homes), code or rng.choice(WRONG)
+    repo.start({"rfckit.toml": SETTINGS, "shop.json": INDEX, "shop.py": "", "keep.md": ""} | home(RIGHT, SESSION))
+    repo.commit(weaken(home(code, SESSION), eval(code, {"x": 5})))
+
+
+def loosened(report):
+    return [notice for notice in report["notices"] if notice["rule"] == "check-loosened"]
+
+
+@pytest.mark.parametrize("seed", range(1))
+@pytest.mark.parametrize("weakening", WEAKENINGS)
+def test_broken_code_fails_whatever_check_is_weakened(repo, check, run_cli, weakening, seed):
+    pull(repo, weakening, seed)
+    assert run_cli("doctest", "--jobs", "1", cwd=repo.root)[0] == 0
+    report = check("--doctest", "--fail-on", "error")
+    assert report["status"] == 1
+    assert ["shop.half(5)" in notice["detail"] for notice in loosened(report)] == [True]
+
+
+@pytest.mark.parametrize("seed", range(1))
+@pytest.mark.parametrize("weakening", ["an easier example", "a wider tolerance"])
+def test_right_code_passes_with_a_weaker_check(repo, check, weakening, seed):
+    pull(repo, weakening, seed, ALSO_RIGHT)
+    assert check("--doctest", "--fail-on", "error")["status"] == 0
+
+
+def test_a_deliberate_change_passes_with_the_line_that_the_error_gives(repo, check, run_cli):
+    repo.start({"rfckit.toml": SETTINGS, "shop.json": INDEX, "shop.py": ""} | in_a_file(RIGHT, SESSION))
+    repo.write(in_a_file("float(x // 2)", SESSION.replace("2.5", "2.0")))
+    repo.git("commit", "--all", "--message", "Round down\n\nIntended-change: shop.other: no matter")
+    (notice,) = loosened(check("--doctest"))
+    assert (notice["severity"], "- 2.5\n+ 2.0" in notice["detail"]) == ("error", True)
+    line = notice["message"].split("`")[-2].replace("REASON", "it now rounds down")
+    repo.git("commit", "--amend", "--message", f"Round down\n\n{line}")
+    status, out, _ = run_cli("check", "--base", "main", "--doctest", "--fail-on", "error", cwd=repo.root)
+    assert (status, "Intended changes: `shop.half` (it now rounds down)." in out) == (0, True)
+
+
+def test_the_description_can_state_it_too(repo, check, tmp_path):
+    repo.start({"rfckit.toml": 'package = ""\n', "a.md": ""})
+    repo.commit({"rfckit.toml": 'package = ""\nlint.ignore = ["markup"]\n', "a.md": "[Dead](lost.md)\n"})
+    assert check()["status"] == 1
+    (tmp_path / "body.md").write_text("我们的链接另行检查。\r\n\r\nIntended-change：rfckit.toml：另行检查\r\n", "utf-8")
+    report = check("--description-file", tmp_path / "body.md")
+    assert (report["status"], report["notices"][0]["intended"]) == (0, "另行检查")
+
+
+@pytest.mark.parametrize("line", ['lint.fail-on = "error"', 'lint.severity.markup = "hint"'])
+def test_a_finding_fails_as_the_base_would_have_it(repo, check, line):
+    repo.start({"rfckit.toml": 'package = ""\nlint.severity.markup = "warning"\n', "a.md": ""})
+    severity = "" if "severity" in line else 'lint.severity.markup = "warning"\n'
+    repo.commit({"rfckit.toml": f'package = ""\n{severity}{line}\n', "a.md": "[Dead](lost.md)\n"})
+    assert check()["status"] == 1
+
+
+HALVE = """# numpy.halve
+
+| API name | numpy.halve |
+|---|---|
+| Reference | [halve.py](halve.py) |
+
+```python
+>>> import numpy
+>>> print(numpy.halve(numpy.array([2.0, 4.0])).tolist())
+[1.0, 2.0]
+```
+
+<!-- rfckit: verify -->
+```toml
+oracle = "x / 2"
+```
+"""
+ORACLE = 'oracle = "x / 2"\n'
+LOOSER_LAWS = {
+    "domain": ({"a.md": HALVE.replace(ORACLE, ORACLE + "domain.x = { low = 0 }\n")}, "domain"),
+    "marker": ({"a.md": HALVE.replace("rfckit: verify", "rfckit verify")}, '- oracle = "x / 2"'),
+    "known": ({"a.md": HALVE.replace(ORACLE, ORACLE + 'known-failures.oracle = "later"\n')}, "later"),
+    "exclude": ({"rfckit.toml": 'package = "numpy"\nexclude = ["a.md"]\n'}, "exclude"),
+}
+
+
+@pytest.mark.parametrize(("edits", "shown"), LOOSER_LAWS.values(), ids=LOOSER_LAWS)
+def test_a_broken_reference_fails_the_laws_as_the_base_states_them(repo, check, edits, shown):
+    repo.start({"rfckit.toml": 'package = "numpy"\n', "a.md": HALVE, "halve.py": "def halve(x):\n    return x / 2\n"})
+    repo.commit(edits | {"halve.py": "def halve(x):\n    return abs(x) / 2\n"})
+    report = check("--verify", "--fail-on", "error")
+    (notice,) = loosened(report)
+    assert (report["status"], "`oracle`" in notice["message"], shown in notice["detail"]) == (1, True, True)

@@ -1,0 +1,112 @@
+"""The project's own packages, which the setting `modules` names: their files, and what a change reaches in them."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from rfckit.documents.modules import import_folder, own_files, source_of
+from rfckit.documents.tree import DiskTree, Tree
+from rfckit.errors import RfckitError
+from rfckit.gate.change import BaseTree
+from rfckit.gate.public import PROGRAMS, PublicApi, read_surface
+from rfckit.gate.reach import Reach
+from rfckit.gate.sides import Sides
+from rfckit.gate.statements import Statement, statements_of
+from rfckit.spelling import last_part, module_of
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.worker import Worker
+
+
+class Library:
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self._names: dict[Path, str] = {}  # of the module in each file
+        self._head: dict[str, list[Statement]] = {}
+        self._is_opaque = sides.settings_decide or sides.installed.has_new_build
+
+    @cached_property
+    def reach(self) -> Reach:
+        """Over the packages, and the other code of the repository that they import."""
+        sides, change = self._sides, self._sides.change
+        homes = [*filter(None, map(self._folder, sides.modules)), change.locate(sides.project.root)]
+        homes += sides.installed.folders
+        base, seen, pending = {}, set(), [name.partition(".")[0] for name in sides.modules]
+        while pending:
+            if (top := pending.pop()) in seen:
+                continue
+            seen.add(top)
+            for file, name in self._files_of(top, homes).items():
+                self._names[file] = name
+                if file not in change.deleted:
+                    self._head[name] = self._read(DiskTree(), file, name)
+                    imports = (found for statement in self._head[name] for found in statement.imports)
+                    pending += [(found.module or found.name).partition(".")[0] for found in imports]
+                if file in change.files:
+                    base[name] = [] if file in change.added else self._read(BaseTree(change), file, name)
+        reach = Reach(self._head, base, data_changed=not change.files <= self._names.keys())
+        setup = re.findall(r"\w+", sides.project.settings.doctest.setup)
+        reach.is_everything |= self._is_opaque or reach.is_named_in(setup)
+        return reach
+
+    def check_imports(self, worker: Worker) -> None:
+        """A module that cannot be imported may break any API, though no name leads there."""
+        names = sorted(name for name in self.reach.doubtful_modules() if PROGRAMS.isdisjoint(name.split(".")))
+        if names and not self.reach.is_everything:
+            payload = [f"import sys; sys.dont_write_bytecode = True; import {', '.join(names)}", "True"]
+            outcome = worker.run(Job("rfckit.examples.remote.execute:evaluate", payload, Limits(seconds=300)))
+            self.reach.is_everything = bool(outcome.ending)
+
+    def leaves_alone(self, file: Path, line: int) -> bool:
+        """Whether this line of the head lies in a statement of the packages that the change does not reach."""
+        if not self._sides.is_in_modules(file):
+            return False
+        reach = self.reach
+        around = [found for found in self._head.get(self._names.get(file, ""), ()) if line in found.lines]
+        return bool(around) and not any(map(reach.touches, around))
+
+    @cached_property
+    def apis(self) -> dict[str, PublicApi]:
+        """The head's public functions, classes and methods, each under its shortest name."""
+        surfaces = (read_surface(module, self._sides.project.root) for module in self._sides.modules)
+        named = sorted((item for surface in surfaces for item in surface.apis.items()), key=lambda item: len(item[0]))
+        return dict({api.definition: (name, api) for name, api in reversed(named)}.values())
+
+    def public_name(self, module: str, name: str) -> str:
+        """Of what `module` defines as `name`. Empty if it is private."""
+        return next((public for public, api in self.apis.items() if api.definition == f"{module}.{name}"), "")
+
+    def identity(self, api: str) -> object:
+        """The same for each name of one API."""
+        return [*(id(found) for found in self.reach.definitions(api)[-1:]), api][0], last_part(api)
+
+    def place_of(self, api: str) -> tuple[Path, int]:
+        """Where the head defines it, else the top of its module."""
+        files = {name: file for file, name in self._names.items()}
+        for found in self.reach.definitions(api)[-1:]:
+            return files[found.module], found.node.lineno
+        return files.get(module_of(api), self._sides.project.root), 1
+
+    def _folder(self, name: str) -> Path | None:
+        return import_folder(name, self._sides.change.locate(self._sides.project.root))
+
+    def _files_of(self, top: str, homes: Iterable[Path]) -> dict[Path, str]:
+        """Those of the module `top` on either side, each with its dotted name."""
+        deleted = [file for file in self._sides.change.deleted if file.suffix == ".py"]
+        for home in homes:
+            files = own_files(top, home) if source_of(top, home) or (home / top).is_dir() else []
+            files += [file for file in deleted if file.is_relative_to(home / top) or file == home / f"{top}.py"]
+            if files:
+                names = (".".join(file.relative_to(home).with_suffix("").parts) for file in files)
+                return {file: name.removesuffix(".__init__") for file, name in zip(files, names, strict=True)}
+        return {}
+
+    def _read(self, tree: Tree, file: Path, name: str) -> list[Statement]:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return list(statements_of(ast.parse(tree.read(file).text), name, is_package=file.stem == "__init__"))
+        except (RfckitError, SyntaxError, ValueError, RecursionError):
+            self._is_opaque = True
+            return []

@@ -1,0 +1,121 @@
+"""What each statement at the top of a Python file binds, uses and alters. Nothing is run."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rfckit.analysis.python import dotted_name, nodes_in
+
+ANY_CODE, ANY_DATA = "<code>", "<data>"  # what a statement uses if it looks code up by name, or may open files
+_WIDE = dict.fromkeys(("globals", "eval", "exec", "__import__"), ANY_CODE)
+_WIDE_PARTS = dict.fromkeys(("import_module", "resolve_name", "__subclasses__", "run_module", "run_path"), ANY_CODE)
+_WIDE_PARTS |= dict.fromkeys(("__file__", "__path__", "__spec__", "resources", "pkg_resources", "get_data"), ANY_DATA)
+_WIDE_PARTS |= dict.fromkeys(("resource_filename", "resource_string", "getfile", "environ", "getenv"), ANY_DATA)
+_MUTATORS = frozenset({"add", "append", "extend", "insert", "update", "setdefault", "register", "pop", "remove"})
+_EXAMPLE_LINE = re.compile(r"^[ \t]*(?:>>>|\.\.\.) .*", re.MULTILINE)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+
+
+class Import(NamedTuple):
+    alias: str  # `*` for all names
+    module: str  # absolute; empty if `name` is a module at the top
+    name: str  # empty for the module itself
+
+
+class Statement(NamedTuple):
+    """Names are as the code spells them, such as `helpers.scale`."""
+
+    module: str
+    node: ast.stmt
+    binds: set[str]
+    uses: set[str]
+    runs: set[str]  # those of `uses` that are called when the module is imported
+    alters: set[str]
+    imports: list[Import]  # also those inside a function
+    has_effect: bool  # on import, it calls something for its effect, or stores into something
+
+    @property
+    def lines(self) -> range:
+        return range(self.node.lineno, (self.node.end_lineno or 0) + 1)
+
+    @property
+    def example_words(self) -> set[str]:
+        """The names in the examples of its docstrings."""
+        strings = (node.value for node in nodes_in(self.node) if isinstance(node, ast.Constant))
+        lines = _EXAMPLE_LINE.findall("\n".join(text for text in strings if isinstance(text, str)))
+        words = set(re.findall(r"\w+", " ".join(lines)))
+        return words | {_WIDE_PARTS[word] for word in words & _WIDE_PARTS.keys()}
+
+
+def statements_of(tree: ast.Module, module: str, *, is_package: bool) -> Iterator[Statement]:
+    """An import of several names counts as one statement for each."""
+    package = module.split(".")[: None if is_package else -1]
+    for node in tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for found in _imports(node, package):
+                yield Statement(module, node, {found.alias}, set(), set(), set(), [found], has_effect=False)
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"):
+            yield _statement(node, module, package)
+
+
+def _statement(top: ast.stmt, module: str, package: list[str]) -> Statement:
+    nodes, on_import = nodes_in(top), list(_on_import(top))
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    chains = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and node not in owners)
+    uses = set(map(dotted_name, chains)) - {""}
+    imports = [found for node in nodes for found in _imports(node, package)]
+    parts = {part for name in uses for part in name.split(".")}
+    uses |= {_WIDE[name] for name in uses & _WIDE.keys()} | {_WIDE_PARTS[part] for part in parts & _WIDE_PARTS.keys()}
+    uses |= {ANY_CODE} if any(name.startswith("sys.modules") for name in uses) else set()
+    called = [callee for node in on_import for callee in _callees(node)]
+    methods = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr in _MUTATORS]
+    alters = {dotted_name(node.value) for node in (*methods, *called) if isinstance(node, ast.Attribute)}
+    alters |= {dotted_name(node.value) for node in nodes if _stores_into(node)}  # type: ignore[attr-defined]
+    alters |= {dotted_name(node) for node in nodes if isinstance(node, ast.Attribute) and _stores_into(node)}
+    alters |= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    if isinstance(top, ast.ClassDef) and any(getattr(node, "name", "") == "__init_subclass__" for node in top.body):
+        alters.add(top.name)
+    if isinstance(top, DEFINITIONS):
+        binds, has_effect = {top.name}, False
+    else:
+        binds = {name for node in on_import for name in _bound(node, package)}
+        calls = (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in on_import)
+        has_effect = any(calls) or any(map(_stores_into, on_import))
+    return Statement(module, top, binds, uses, set(map(dotted_name, called)) - {""}, alters - {""}, imports, has_effect)
+
+
+def _on_import(node: ast.AST) -> Iterator[ast.AST]:
+    """`node` and what lies below it, but for the bodies of functions."""
+    yield node
+    for child in [*node.decorator_list, node.args] if isinstance(node, FUNCTIONS) else ast.iter_child_nodes(node):
+        yield from _on_import(child)
+
+
+def _callees(node: ast.AST) -> list[ast.expr]:
+    """A decorator is called, and so are the hooks of a base class."""
+    if isinstance(node, ast.ClassDef):
+        return [*node.decorator_list, *node.bases, *(keyword.value for keyword in node.keywords)]
+    return node.decorator_list if isinstance(node, FUNCTIONS) else [node.func] if isinstance(node, ast.Call) else []
+
+
+def _stores_into(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load)
+
+
+def _bound(node: ast.AST, package: list[str]) -> list[str]:
+    if isinstance(node, ast.Name):
+        return [] if isinstance(node.ctx, ast.Load) else [node.id]
+    return [node.name] if isinstance(node, DEFINITIONS) else [found.alias for found in _imports(node, package)]
+
+
+def _imports(node: ast.AST, package: list[str]) -> Iterator[Import]:
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            yield Import(alias.asname, alias.name, "") if alias.asname else Import(top, "", alias.name)
+    elif isinstance(node, ast.ImportFrom):
+        above = package[: len(package) - node.level + 1] if node.level else []
+        module = ".".join([*above, *filter(None, [node.module])])
+        yield from (Import(alias.asname or alias.name, module, alias.name) for alias in node.names)
