@@ -54,7 +54,7 @@ def diff(
     `counterparts` for `synonyms` and `by_place`.
     """
     if method:
-        old, new = _without_receiver(old, new), _without_receiver(new, old)
+        old, new = without_receiver(old, new), without_receiver(new, old)
     aliases = aliases or {}
     pairs = counterparts(old, new, synonyms={**(synonyms or {}), **aliases}, by_place=by_place)
     former = {pairs[each.name].name: each for each in old if each.name in pairs}
@@ -142,7 +142,7 @@ def _pushed_back(new: Sequence[Parameter], former: Mapping[str, Parameter]) -> d
     return pushed
 
 
-def _without_receiver(parameters: Sequence[Parameter], other: Sequence[Parameter]) -> Sequence[Parameter]:
+def without_receiver(parameters: Sequence[Parameter], other: Sequence[Parameter]) -> Sequence[Parameter]:
     """`Tensor.sgn(x, name=None)` spells out the `x` that `Tensor.sgn(name=None)` is called on."""
     ours, theirs = ([each.name for each in side if each.is_required] for side in (parameters, other))
     spells_it_out = len(ours) > len(theirs) and ours[0] == parameters[0].name
