@@ -1,6 +1,6 @@
 """Makes each example on each device a pytest item. pytest loads this in every run, so it does nothing until asked."""
 
-from pathlib import Path
+import os
 
 import pytest
 
@@ -20,21 +20,27 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.getoption("rfckit") or config.getoption("rfckit_module"):
-        from rfckit.pytest_plugin.session import ExamplesPlugin
-
-        _register(config, ExamplesPlugin, "rfckit-examples")
-    if config.getoption("rfckit_verify") or config.getoption("rfckit_verify_module"):
-        from rfckit.pytest_plugin.verify import VerifyPlugin
-
-        _register(config, VerifyPlugin, "rfckit-verify")
-
-
-def _register(config: pytest.Config, plugin: type, name: str) -> None:
+    wants_examples = config.getoption("rfckit") or config.getoption("rfckit_module")
+    wants_laws = config.getoption("rfckit_verify") or config.getoption("rfckit_verify_module")
+    if not (wants_examples or wants_laws):
+        return
     from rfckit.errors import RfckitError
     from rfckit.project import load_project
+    from rfckit.pytest_plugin.distributed import FOLDER, DistributedPlugin
 
+    start = config.invocation_params.dir
+    if folder := getattr(config, "workerinput", {}).get(FOLDER):
+        os.chdir(start := start / folder)
     try:
-        config.pluginmanager.register(plugin(config, load_project(start=Path(config.invocation_params.dir))), name)
+        project = load_project(start=start)
+        config.pluginmanager.register(DistributedPlugin(config, project), "rfckit-distributed")
+        if wants_examples:
+            from rfckit.pytest_plugin.session import ExamplesPlugin
+
+            config.pluginmanager.register(ExamplesPlugin(config, project), "rfckit-examples")
+        if wants_laws:
+            from rfckit.pytest_plugin.verify import VerifyPlugin
+
+            config.pluginmanager.register(VerifyPlugin(config, project), "rfckit-verify")
     except RfckitError as error:
         raise pytest.UsageError(f"rfckit: {error}") from None

@@ -27,6 +27,7 @@ class ExampleItem(pytest.Item):
         super().__init__(**arguments)
         self.example, self.device = example, device
         self.outcome: tuple[Result, DeviceInfo] | None = None
+        self.funcargs: dict[str, object] = {}  # some plug-ins fail on an item that lacks it
 
     def setup(self) -> None:
         """An absent device is an error, also for an example that would be skipped."""

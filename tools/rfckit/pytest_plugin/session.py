@@ -16,7 +16,6 @@ from rfckit.examples.run import Runner
 from rfckit.examples.saved import REPORT, merge_reports, save_report
 from rfckit.project import Project
 from rfckit.pytest_plugin.nodes import PAGE_RESULTS, RUNNER, ExampleFile, ExampleItem, ExampleModule
-from rfckit.reports.examples import reason_text
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.pool import Pool
 
@@ -68,15 +67,10 @@ class ExamplesPlugin:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if isinstance(item, ExampleItem) and item.outcome and report.when == "call":
+        if isinstance(item, ExampleItem) and item.outcome and report.when == "call" and self.save_to:
             result, device = item.outcome
-            if report.skipped:  # at the example, and not in this plug-in
-                reason = reason_text(result).in_language(self.runner.options.language)
-                report.longrepr = (str(item.reportinfo()[0]), result.line, f"Skipped: {reason}")
-            if self.save_to:  # xdist carries a report's attributes home from its workers
-                vars(report)["rfckit"] = msgspec.json.encode(
-                    ExampleReport((result,), (device,), self.runner.options.against)
-                )
+            one = ExampleReport((result,), (device,), self.runner.options.against)
+            vars(report)["rfckit"] = msgspec.json.encode(one)  # xdist carries a report's attributes home
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
