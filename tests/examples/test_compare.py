@@ -1,3 +1,6 @@
+import random
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,3 +119,37 @@ def test_a_long_output_is_cut_down_to_the_difference():
     carets = max(index for index, line in enumerate(lines) if "^" in line)
     assert len(said(mismatch.note, "en")) < 5000
     assert lines[carets - 1][lines[carets].index("^") :].startswith("30400")
+
+
+FORMS = ["{}", "lr={}", "[{}]", "0.5\n{}", "np.float32({})", TENSOR.format(1, "float32", "Place(cpu)", "{}")]
+
+
+def test_a_changed_number_is_caught_at_every_scale():
+    chance = random.Random(0)
+    for exponent in range(-300, 300):
+        value, form = chance.uniform(1, 9) * 10.0**exponent, chance.choice(FORMS)
+        for changed in (value * 1.001, -value, value * 10, value / 1000, 0.0):
+            for neighbour in ("", f", {3 * value!r}"):
+                assert differing(form.format(f"{changed!r}{neighbour}"), form.format(f"{value!r}{neighbour}"))
+
+
+@pytest.mark.parametrize("exponent", range(-12, 0))
+def test_a_small_double_counts_beside_one(exponent):
+    assert differing(f"[1.0, 1e{exponent}]", f"[1.0, 2e{exponent}]")
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e-6, 1, 100])
+def test_what_rounding_leaves_of_a_zero_is_no_difference(scale):
+    """The zeros of a matrix times its inverse."""
+    matrix = np.random.default_rng(0).normal(size=(4, 4)) + 4 * np.eye(4)
+    left, right = (scale * np.linalg.inv(matrix) @ matrix, scale * matrix @ np.linalg.inv(matrix))
+    assert repr(left) != repr(right)
+    assert differing(repr(left), repr(right)) is None
+    assert differing(repr((scale * np.eye(4)).tolist()), repr(right.tolist())) is None
+
+
+def test_the_setting_gives_a_plain_absolute_tolerance(verdicts, configure):
+    blocks = [">>> print(9e-10)\n-1e-12", ">>> [1.0, 6e-17]\n[1.0, 0.0]"]
+    for setting, statuses in (("", "failed passed"), ("= 1e-9", "passed passed"), ("= 0", "failed failed")):
+        configure(setting and f"absolute-tolerance {setting}")
+        assert [verdict.partition(":")[0] for verdict in verdicts(*blocks, arguments=["-j1"])] == statuses.split()

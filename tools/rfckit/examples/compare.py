@@ -4,9 +4,9 @@ import doctest
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 from typing import NamedTuple
 
+from rfckit.examples.residue import residue_bounds
 from rfckit.examples.tokens import Token, read_tokens
 
 _SHAPE = re.compile(r"\bpaddle\.Size\((\[[-\d, ]*\])\)")  # older releases of Paddle printed the bare list
@@ -15,7 +15,7 @@ _Same = Callable[[Token, Token], bool]
 
 class Tolerance(NamedTuple):
     relative: float
-    absolute: float
+    absolute: float | None  # None allows only rounding residue
 
 
 class Difference(NamedTuple):
@@ -30,8 +30,13 @@ def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collectio
         return _exact_difference(want, got)
     if "Size(" in got and "Size(" not in want:  # blanked and not cut, so that every token keeps its place
         got = _SHAPE.sub(lambda shape: shape[1].rjust(len(shape[0]) - 1) + " ", got)
-    wanted, printed = read_tokens(want), read_tokens(got)
-    same = partial(_same, tolerance=tolerance, dtype_is_stated="dtype=" in want)
+    wanted, printed, dtype_is_stated = read_tokens(want), read_tokens(got), "dtype=" in want
+    bounds = residue_bounds(got) if tolerance.absolute is None else {}
+
+    def same(expected: Token, actual: Token) -> bool:
+        absolute = tolerance.absolute or bounds.get(actual.start, 0)
+        return _same(expected, actual, tolerance.relative, absolute, dtype_is_stated=dtype_is_stated)
+
     gaps = [index for index, token in enumerate(wanted) if token.kind == "ellipsis"]
     # Where a long tensor is printed with ellipses of its own, the expected ones stand for just those.
     if "ELLIPSIS" not in flags or len(gaps) == sum(token.kind == "ellipsis" for token in printed):
@@ -68,21 +73,21 @@ def _common_length(run: Sequence[Token], got: Sequence[Token], offset: int, same
     return len(run)
 
 
-def _same(want: Token, got: Token, tolerance: Tolerance, dtype_is_stated: bool) -> bool:
+def _same(want: Token, got: Token, relative: float, absolute: float, *, dtype_is_stated: bool) -> bool:
     """Integers are shapes, lengths and indexes, so they have no tolerance. A point may be all that shows a dtype."""
     if want.kind != got.kind:
         respelt = dtype_is_stated and {want.kind, got.kind} == {"integer", "real"}
-        return respelt and _close(want.number, got.number, tolerance)
+        return respelt and _close(want.number, got.number, relative, absolute)
     if want.text == got.text or want.kind == "place":
         return True
-    return want.kind in ("real", "complex") and _close(want.number, got.number, tolerance)
+    return want.kind in ("real", "complex") and _close(want.number, got.number, relative, absolute)
 
 
-def _close(want: complex, got: complex, tolerance: Tolerance) -> bool:
+def _close(want: complex, got: complex, relative: float, absolute: float) -> bool:
     parts = [(want.real, got.real), (want.imag, got.imag)]
     # A complex number's rounding error is in proportion to its size, also in a part that should be zero.
     size = max((abs(expected) for expected, _ in parts if math.isfinite(expected)), default=0)
-    allowed = tolerance.absolute + tolerance.relative * size
+    allowed = absolute + relative * size
     return all(a == b or abs(a - b) <= allowed or (math.isnan(a) and math.isnan(b)) for a, b in parts)
 
 

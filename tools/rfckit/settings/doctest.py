@@ -8,6 +8,7 @@ from rfckit.settings.base import TomlTable
 
 # Whose conventions the examples follow: rfckit's, those of sphinx.ext.doctest, or those of scipy_doctest.
 Style = Literal["default", "sphinx", "scipy"]
+MOST_RESIDUE = 1e-9  # the largest difference that can count as rounding residue. It is below the usual `epsilon`
 
 
 class DeviceSettings(TomlTable, frozen=True):
@@ -26,7 +27,7 @@ class DoctestSettings(TomlTable, frozen=True):
     style: Style = "default"
     setup: str = ""  # code that runs before each page, docstring or example that has a process of its own
     relative_tolerance: Annotated[float, Meta(ge=0, lt=1)] = 2e-5
-    absolute_tolerance: Annotated[float, Meta(ge=0)] = 1e-9  # below the usual `epsilon`, and the last digit printed
+    absolute_tolerance: Annotated[float, Meta(ge=0)] | None = None  # None allows only rounding residue
     timeout: Annotated[float, Meta(gt=0)] = 15  # seconds
     memory_limit: Annotated[int, Meta(gt=0)] = 4096  # MiB
     output_limit: Annotated[int, Meta(gt=0)] = 1024  # KiB
@@ -41,5 +42,5 @@ class DoctestSettings(TomlTable, frozen=True):
             "doctest.style": self.style,
             "doctest.setup": self.setup,
             "doctest.relative-tolerance": self.relative_tolerance,
-            "doctest.absolute-tolerance": self.absolute_tolerance,
+            "doctest.absolute-tolerance": MOST_RESIDUE if self.absolute_tolerance is None else self.absolute_tolerance,
         }
