@@ -122,3 +122,25 @@ def test_each_example_draws_random_numbers_of_its_own_and_the_same_in_every_run(
 def test_the_tolerance_is_a_setting(verdicts, configure):
     configure("absolute-tolerance = 0.1")
     assert verdicts(">>> 0.55\n0.5", ">>> 0.65\n0.5") == ["passed", "failed: expected `0.5`, got `0.65`"]
+
+
+def test_a_block_that_quotes_a_fence_is_not_run(verdicts, configure):
+    quoted = "````text\n```python\n>>> 1 / 0\n```\n````"
+    assert verdicts(quoted, arguments=["-j1"]) == ["skipped: not labelled as Python: it is `text`"]
+
+
+def test_a_traceback_has_no_frame_above_the_example(write, results_of, configure):
+    write("a.md", "```python\n>>> x = (1 +* 2)\n```\n\n```python\n>>> async def f(): 1 / 0\n>>> await f()\n```\n")
+    for result in results_of("a.md", "-j1"):
+        assert {line.split('"')[1] for line in result["detail"].split("\n") if 'File "' in line} == {"a.md"}
+
+
+def test_a_script_may_use_what_the_setup_defines_and_require_a_module_of_the_project(verdicts, configure):
+    configure('setup = "from math import tau"')
+    requiring = [f">>> 1  # doctest: +REQUIRES(module:{name})\n2" for name in ("demo.maths", "absent")]
+    assert verdicts("assert tau < 0", "print(pi)", *requiring, arguments=["-j1"]) == [
+        "failed: raised AssertionError",
+        "skipped: a sketch: `pi` is not defined",
+        "failed: expected `2`, got `1`",
+        "skipped: requires module:absent",
+    ]

@@ -11,6 +11,22 @@ import pytest
 SIDE_BY_SIDE = Path(__file__).parents[2] / "tools" / "benchmarks" / "manuals.py"
 
 
+# Where docutils finds a session. The two gaps are its lines.
+PLACES = [
+    "+------------+---+\n| {} | a |\n| {} |   |\n+------------+---+\n",
+    "== ==========\na  {}\n   {}\nb  c\n== ==========\n",
+    ".. list-table::\n\n   * - {}\n       {}\n",
+    ":field: {}\n        {}\n",
+    "term\n   {}\n   {}\n",
+    "#. {}\n   {}\n",
+    ".. note:: {}\n   {}\n",
+    ".. [#] {}\n   {}\n",
+    "-a  {}\n    {}\n",
+    "Shown::\n\n   {}\n   {}\n",
+]
+STANDARD_FLAGS = ["SKIP", "SKIP", "FAIL_FAST", "ELLIPSIS", "REPORT_NDIFF", "DONT_ACCEPT_BLANKLINE"]
+
+
 def in_rest(name, group, options, body):
     lines = "".join(f"   :{key}: {value}\n" for key, value in options.items())
     return f".. {name}:: {group}\n{lines}\n{textwrap.indent(body, '   ')}\n"
@@ -24,7 +40,7 @@ def in_myst(name, group, options, body):
 def sphinx_page(chance, directive):
     """Each block depends on the state that those before it in its group left. Some are wrong."""
     blocks = [directive("testsetup", "*", {}, "log = []")]
-    for number in range(14):
+    for number in range(20):
         group, count = chance.choice(["", "", "a", "a,b", "*"]), chance.randint(0, 3)
         options = chance.choice([{}] * 5 + [{"skipif": "SKIP"}, {"skipif": "not SKIP"}, {"pyversion": "< 3"}])
         flags = chance.choice(
@@ -37,14 +53,22 @@ def sphinx_page(chance, directive):
                 ("print(0.5)", chance.choice(["0.5", "0.50"])),
                 ("int('x')", f"Traceback (most recent call last):\n{chance.choice(['ValueError', 'KeyError'])}: any"),
                 ("print(type('C', (), {}))", chance.choice(["<class 'C'>", "<class '__main__.C'>"])),
+                (f"print(1)  # doctest: +{chance.choice(STANDARD_FLAGS)}", chance.choice("12")),
+                ("import asyncio; await asyncio.sleep(0); print(1)", "1"),
+                ("print(1); 1 / 0", "1\nTraceback (most recent call last):\nZeroDivisionError: division by zero"),
+                ("from __future__ import annotations; print(1)", "1"),
+                ("x: undefined = 1; print(x)", "1"),
             ]
         )
+        code = code.replace("  #", f"  # {number} #") if "#" in code else f"{code}  # {number}"
         if number % 3:
-            blocks.append(directive("doctest", group, options | flags, f">>> {code}  # {number}\n{output}"))
+            blocks.append(directive("doctest", group, options | flags, f">>> {code}\n{output}"))
         else:
             options.pop("pyversion", None)  # Sphinx accepts it there, and ignores it
-            blocks.append(directive("testcode", group, options, f"{code}  # {number}"))
+            blocks.append(directive("testcode", group, options, code))
             blocks += [directive("testoutput", group, options | flags, output)] * (chance.random() < 0.8)
+    for number, place in enumerate(PLACES if directive is in_rest else ()):
+        blocks.append(place.format(f">>> 10 + {number}", str(10 + chance.choice([number, 9])).ljust(10)))
     return "\n".join(blocks)
 
 
@@ -73,11 +97,15 @@ def test_generated_pages_agree_with_scipy_doctest(write, tmp_path):
         ("x = 1", [""]),
         ("1 / 0  # doctest: +SKIP", [""]),
         ("x.nothing", ["Traceback (most recent call last):\nAttributeError: any words", ""]),
+        ("x  # doctest: +SKIPBLOCK\n>>> 1 / 0", ["", "\n>>> x\n1", "\n>>> x\n2", ">>> # note\n>>> 1 / 0"]),
+        ("import asyncio\n>>> await asyncio.sleep(0)", [""]),
+        ("y = 1\n... z = 2", [""]),
+        ("if x:\n...     x", ["1", "2"]),
     ]
     for number in range(2):
-        sessions = [f">>> {code}\n{chance.choice(outputs)}" for code, outputs in chance.choices(statements, k=30)]
+        sessions = [f">>> {code}\n{chance.choice(outputs)}" for code, outputs in chance.choices(statements, k=45)]
         blocks = [chance.choice(["", "Text::\n\n", ".. hidden\n"]) + textwrap.indent(each, "   ") for each in sessions]
-        write(f"docs/page{number}.rst", "\n\nText.\n\n".join([">>> x = 1", *blocks]))
+        write(f"docs/page{number}.rst", "\n\nText.\n\n".join([">>> x = 1  # doctest: +FAIL_FAST", *blocks]))
     side_by_side("scipy", tmp_path / "docs", "--setup", "import numpy as np")
 
 

@@ -6,6 +6,9 @@ import pytest
 from docutils.core import publish_doctree
 from markdown_it import MarkdownIt
 
+from rfckit.examples import rereading
+from rfckit.workers.worker import Worker
+
 pytestmark = pytest.mark.usefixtures("configure")
 
 # How a session stands in a file: the file's name, the lines above and below it, and the prefix of its own.
@@ -190,3 +193,27 @@ def test_a_backslash_is_escaped_in_a_docstring_that_is_not_raw(run_cli, write):
     paths = [write(f"{name}.py", text.format(prefix, 0)) for name, prefix in (("plain", ""), ("raw", "r"))]
     assert run_cli("doctest", *paths, "--update")[0] == 0
     assert [path.read_text() for path in paths] == [text.format("", r"'\\n'"), text.format("r", r"'\n'")]
+
+
+def test_a_file_is_parsed_and_run_as_often_for_many_stale_blocks_as_for_few(write, run_cli, configure, monkeypatch):
+    configure('style = "sphinx"')
+    calls = []
+    for owner, name in ((rereading, "examples_in"), (Worker, "run")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *args, real=real: (calls.append(real), real(*args))[1])
+    counts = []
+    for blocks in (2, 20):
+        page = write("page.rst", "".join(f"Text.\n\n>>> {number}\n-1\n\n" for number in range(blocks)))
+        assert run_cli("doctest", "page.rst", "--update", "-j1")[0] == 0
+        assert "-1" not in page.read_text()
+        counts.append(len(calls))
+        calls.clear()
+    assert counts[0] == counts[1]
+
+
+def test_a_table_that_the_new_output_would_break_is_left_alone(write, results_of, configure):
+    table = "+------------+\n| >>> 10**12 |\n| 1          |\n+------------+\n\n"
+    page = write("page.rst", f"{table}>>> 2\n3\n")
+    in_table, below = results_of("page.rst", "--update", "-j1")
+    assert (in_table["notes"][-1]["code"], below["status"]) == ("not-updated", "passed")
+    assert page.read_text() == f"{table}>>> 2\n2\n"

@@ -50,7 +50,7 @@ def worst(statuses: list[str]) -> str:
 def sphinx_statuses(folder: Path, setup: str, examples: list[Example]) -> tuple[Statuses, list[str]]:
     """Also what Sphinx ran that is no example of ours. Each of its tests is matched to a block by its text."""
     from sphinx.application import Sphinx
-    from sphinx.ext.doctest import SphinxDocTestRunner
+    from sphinx.ext.doctest import DocTestBuilder, SphinxDocTestRunner
 
     ran: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
 
@@ -63,6 +63,8 @@ def sphinx_statuses(folder: Path, setup: str, examples: list[Example]) -> tuple[
         return result
 
     SphinxDocTestRunner.run = run  # type: ignore[assignment,method-assign]
+    # Sphinx itself names no file for a session in a table or a list.
+    DocTestBuilder.get_filename_for_node = lambda self, _, page: str(self.env.doc2path(page))  # type: ignore[assignment,method-assign]
     root = min(each.stem for each in folder.iterdir() if each.suffix in (".md", ".rst"))
     extensions = ["sphinx.ext.doctest", "sphinx.ext.autodoc", "myst_parser"]
     overrides = {"extensions": extensions, "doctest_global_setup": setup, "root_doc": root}

@@ -6,11 +6,12 @@ from dataclasses import replace
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.code.blocks import CodeBlock
 from rfckit.analysis.code.markers import MARKERS
-from rfckit.analysis.code.traits import PROMPT
+from rfckit.analysis.code.traits import PROMPT, why_sketch
 from rfckit.examples.model import Example, ExampleContext, ExampleKind, OutputBlock
+from rfckit.examples.notebooks import is_cell, why_cell_is_skipped
 from rfckit.examples.pages import groups_of, on_one_page
 from rfckit.reasons import Reason, because
-from rfckit.settings.doctest import Style
+from rfckit.settings.doctest import DoctestSettings, Style
 from rfckit.spelling import closest
 
 _SPHINX_SCRIPTS = ("testcode", "testsetup", "testcleanup")
@@ -18,20 +19,24 @@ _SPHINX_SCRIPTS = ("testcode", "testsetup", "testcleanup")
 
 def examples_of(analysis: Analysis) -> list[Example]:
     """Every block that looks like Python or holds a prompt, in order. One that will not run says why in `skip`."""
-    context, style = ExampleContext(analysis.implementation), analysis.project.settings.doctest.style
+    settings = analysis.project.settings.doctest
+    context, style, last_cell = ExampleContext(analysis.implementation), settings.style, None
     outputs = _outputs(analysis.code_blocks)
     paired = {output for found in outputs.values() for output in found}
     examples: list[Example] = []
     for block in analysis.code_blocks:
         if block in paired or (block.role == "other" and block.directive.name != "testoutput"):
             continue
-        skip = _why_skipped(block, style, has_output=block in outputs, in_proposal=bool(analysis.proposal.names))
+        skip = _why_skipped(block, settings, has_output=block in outputs, in_proposal=bool(analysis.proposal.names))
         previous = examples[-1] if examples and "continue" in block.markers and style == "default" else None
         if previous and previous.skip and not skip:
             skip = because("continues-skipped")
         example = Example(analysis.source, block.code.span, block.code.body, _kind(block, style), len(examples), skip)
         expected = tuple(OutputBlock(output.code.body, output.directive) for output in outputs.get(block, ()))
         example = replace(example, context=context, continues=previous, directive=block.directive, outputs=expected)
+        if style == "default" and is_cell(block.directive) and block.is_python and "skip" not in block.markers:
+            example = replace(example, skip=why_cell_is_skipped(example, last_cell), continues=None)
+            last_cell = last_cell if example.skip == because("cell-not-executed") else example
         examples.append(replace(example, problem=_misspelt_marker(block)))
     return on_one_page(examples, style)
 
@@ -63,7 +68,7 @@ def _is_prompted(block: CodeBlock) -> bool:
     return bool(PROMPT.search(block.code.body.text)) and block.directive.name != "testcode"
 
 
-def _why_skipped(block: CodeBlock, style: Style, *, has_output: bool, in_proposal: bool) -> Reason | None:
+def _why_skipped(block: CodeBlock, settings: DoctestSettings, *, has_output: bool, in_proposal: bool) -> Reason | None:
     if "skip" in block.markers:
         why = block.markers["skip"]
         return because("marked-skip-because", why=why) if why else because("marked-skip")
@@ -71,12 +76,12 @@ def _why_skipped(block: CodeBlock, style: Style, *, has_output: bool, in_proposa
         return None
     if block.directive.name == "testoutput":
         return because("output-without-test")
-    if block.why_quotation and (style == "default" or in_proposal):
+    if block.why_quotation and (settings.style == "default" or in_proposal):
         return block.why_quotation
-    return _why_style_skips(block, style)
+    return _why_style_skips(block, settings.style, settings.setup)
 
 
-def _why_style_skips(block: CodeBlock, style: Style) -> Reason | None:
+def _why_style_skips(block: CodeBlock, style: Style, setup: str) -> Reason | None:
     directive = block.directive.name
     if style == "scipy":
         return None if _is_prompted(block) or block.role == "session" else because("not-a-session")
@@ -87,6 +92,8 @@ def _why_style_skips(block: CodeBlock, style: Style) -> Reason | None:
         return None if is_test else because("not-a-sphinx-test")
     if directive in ("testsetup", "testcleanup"):
         return because("needs-sphinx-style", directive=directive)
+    if setup and block.role == "sketch" and block.is_python:
+        return why_sketch(block.code.body.text, block.profile, setup)
     return block.why_sketch if block.role == "sketch" else None
 
 

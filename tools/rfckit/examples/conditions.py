@@ -1,4 +1,4 @@
-"""Sphinx's options `:skipif:` and `:pyversion:`, which skip a directive on some machines."""
+"""What skips an example on some machines: Sphinx's `:skipif:` and `:pyversion:`, and a module that it requires."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -6,6 +6,7 @@ from itertools import chain
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from rfckit.examples.model import Example
+from rfckit.examples.requirements import module_conditions
 from rfckit.examples.steps import conditions_of
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
@@ -26,12 +27,18 @@ def evaluate_conditions(examples: Sequence[Example], worker: Worker, project: Pr
                 answers[condition] = because("bad-version-specifier", condition=condition)
         else:
             limits = Limits(settings.timeout, settings.memory_limit, settings.output_limit)
-            outcome = worker.run(Job("rfckit.examples.remote.execute:evaluate", [settings.setup, text], limits))
+            code = (
+                [settings.setup, text]
+                if kind == "skipif"
+                else ["import importlib.util as u", f"not u.find_spec({text!r})"]
+            )
+            outcome = worker.run(Job("rfckit.examples.remote.execute:evaluate", code, limits))
             failure = outcome.ending and because("condition-failed", condition=condition, ending=outcome.ending)
             answers[condition] = failure or outcome.values[0]
     return answers
 
 
 def all_conditions(example: Example) -> list[str]:
-    directives = [] if example.skip else [example.directive, *(output.directive for output in example.outputs)]
-    return [condition for directive in directives for condition in conditions_of(directive)]
+    directives = [example.directive, *(output.directive for output in example.outputs)]
+    conditions = [condition for directive in directives for condition in conditions_of(directive)]
+    return [] if example.skip else [*conditions, *module_conditions(example)]

@@ -17,7 +17,7 @@ _NEAR_OPENING = re.compile(r"#\s*([A-Za-z_-]{5,10})\s*[:：;]?\s*[+-]([A-Z_]{4,}
 # A reason may hold commas, brackets and apostrophes, so it ends only where the next directive or the comment does.
 _DIRECTIVE = re.compile(r"([+-]?)\s*([A-Za-z_]\w*)\s*(?:\((.*?)\)(?=\s*(?:$|#|,?\s*[+-][A-Z]))|\(([^)]*)\)?)?[\s,]*")
 _FLAGS = frozenset(
-    {"ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL", "IGNORE_WANT", "SKIPBLOCK"}
+    {"ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL", "IGNORE_WANT", "SKIPBLOCK", "FAIL_FAST"}
     # Of these, the default style needs none: they ask for what it does anyway.
     | {"NORMALIZE_WHITESPACE", "IGNORE_WHITESPACE", "NORMALIZE_REPR", "FLOAT_CMP", "NUMBER", "DONT_ACCEPT_BLANKLINE"}
     | {"DONT_ACCEPT_TRUE_FOR_1", "REPORT_CDIFF", "REPORT_NDIFF", "REPORT_UDIFF", "REPORT_ONLY_FIRST_FAILURE"}

@@ -84,10 +84,21 @@ class ExampleJudge(NamedTuple):
 
     def _verdicts(self, prepared: Prepared, runs: list[_Judged]) -> list[ExampleVerdict]:
         worst: dict[int, _Judged] = {}
-        for run in (*prepared.not_run, *runs):
+        for run in (*prepared.not_run, *self._excused(runs)):
             earlier = worst.setdefault(run.example.index, run)
             worst[run.example.index] = max(earlier, run, key=lambda judged: STATUS_RANK[judged.review.status])
         return [self._verdict(example, worst[example.index]) for example in prepared.examples]
+
+    def _excused(self, runs: list[_Judged]) -> Iterator[_Judged]:
+        """Below a notebook's cell that stopped for want of a package or an API, a failure has that same cause."""
+        lack = None
+        for run in runs:
+            yield run._replace(review=lack) if lack and run.review.status == "failed" else run
+            is_lack = run.review.reason and run.review.reason.code in (
+                "companion-not-installed",
+                "no-implementation-yet",
+            )
+            lack = run.review if is_lack and self.project.settings.doctest.style == "default" else lack
 
     def _verdict(self, example: Example, run: _Judged) -> ExampleVerdict:
         review, path = run.review, display_path(example.source.path)

@@ -1,10 +1,11 @@
-"""Which examples share their state, where the setting `style` asks for that."""
+"""Which examples share their state: in a notebook, or where the setting `style` asks for that."""
 
 from collections import defaultdict
 from dataclasses import replace
 
 from rfckit.analysis.code.directives import SPHINX_TESTS, CodeDirective
 from rfckit.examples.model import Example, SharedPage, digest_of
+from rfckit.examples.notebooks import is_cell
 from rfckit.settings.doctest import Style
 
 _DEFAULT_GROUP = "default"
@@ -19,9 +20,8 @@ def groups_of(directive: CodeDirective) -> list[str]:
 
 def on_one_page(examples: list[Example], style: Style) -> list[Example]:
     """The examples of a document or a docstring, each with the page that it shares with the others."""
-    if style == "default":
-        return examples
-    running = [each for each in examples if not each.skip and each.kind != "implementation"]
+    sharing = [example for example in examples if style != "default" or is_cell(example.directive)]
+    running = [example for example in sharing if not example.skip and example.kind != "implementation"]
     page = SharedPage(_sphinx_groups(running) if style == "sphinx" else {_DEFAULT_GROUP: tuple(running)})
     preceding: dict[int, str] = defaultdict(str)
     for members in page.groups.values():
@@ -30,8 +30,8 @@ def on_one_page(examples: list[Example], style: Style) -> list[Example]:
             preceding[member.index] += state
             state = digest_of([state, member.digest])
     return [
-        replace(each, page=page, preceding=preceding[each.index]) if each.index in preceding else each
-        for each in examples
+        replace(example, page=page, preceding=preceding[example.index]) if example.index in preceding else example
+        for example in examples
     ]
 
 
@@ -44,6 +44,6 @@ def _sphinx_groups(examples: list[Example]) -> dict[str, tuple[Example, ...]]:
             groups[name].append(example)
     everywhere = groups.pop("*", [])
     return {
-        name: tuple(sorted([*members, *everywhere], key=lambda each: _TURN.get(each.directive.name, 1)))
+        name: tuple(sorted([*members, *everywhere], key=lambda member: _TURN.get(member.directive.name, 1)))
         for name, members in (groups or {_DEFAULT_GROUP: []}).items()
     }

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rfckit.documents.source import display_path
 from rfckit.examples.directives import Malformed, read_directives
-from rfckit.examples.mismatch import exception_of, expects_exception
+from rfckit.examples.mismatch import expects_exception
 from rfckit.examples.model import Example, digest_of
 from rfckit.examples.remote.protocol import Block, Request, Statement
+from rfckit.examples.requirements import module_conditions
 from rfckit.examples.results import Against
 from rfckit.examples.statuses import checked_statuses
 from rfckit.examples.steps import Step, conditions_of, read_program
@@ -41,7 +42,7 @@ class Plan(NamedTuple):
 
 
 def plan_example(example: Example, device: Device, project: Project, skipping: Collection[str] = ()) -> Plan:
-    """`skipping` holds the conditions of `:skipif:` and `:pyversion:` that skip here. Raises `Malformed`."""
+    """`skipping` holds the conditions that skip here; see `evaluate_conditions`. Raises `Malformed`."""
     settings = project.settings.doctest
     if example.problem:
         raise Malformed(example.problem, example.line)
@@ -49,6 +50,7 @@ def plan_example(example: Example, device: Device, project: Project, skipping: C
     if skip := example.skip or next((because("directive-skips", directive=text) for text in conditions), None):
         return Plan(example, [], settings.timeout, skip)
     capabilities = _capabilities(device) | {name.upper() for name in settings.capabilities}
+    capabilities |= set(module_conditions(example)).difference(skipping)
     program = read_program(example, settings.style, skipping)
     reasons = [step.state.why_skipped(capabilities, step.line) for step in program.steps]
     steps = [step for step, reason in zip(program.steps, reasons, strict=True) if not reason]
@@ -114,7 +116,7 @@ def _block(plan: Plan, *, timed: bool) -> Block:
             "code": step.code,
             "is_script": step.is_script,
             "want": step.want,
-            "exception": exception_of(step.want or "") if expects_exception(step) else None,
+            "expects_exception": expects_exception(step),
             "flags": sorted(step.state.flags),
         }
         for step in plan.steps

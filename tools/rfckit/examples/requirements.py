@@ -1,12 +1,13 @@
 """What `+REQUIRES(...)` may ask for, and whether it is there."""
 
-import importlib.util
 import os
+import re
 import sys
 from collections.abc import Collection
 
 from rapidfuzz.distance import OSA
 
+from rfckit.examples.model import Example
 from rfckit.reasons import Reason, because
 from rfckit.spelling import is_typing_slip
 
@@ -15,15 +16,21 @@ _USUAL = (
     *("CPU", "GPU", "XPU", "SIM", "CUSTOM_DEVICE", "DISTRIBUTED"),
     *("NPU", "IPU", "TPU", "MLU", "HPU", "DCU", "GCU", "MPS", "CUDA", "CUDNN", "ROCM"),
 )
+_MODULE = re.compile(r"""\bmodule\s*:[\s'"]*(\w+)""", re.IGNORECASE)
 _PLATFORMS = ("linux", "darwin", "win32", "cygwin", "freebsd", "posix", "nt", "cpython", "pypy", "py2", "py3")
 _USUAL_MODULES = ("numpy", "scipy", "matplotlib", "pandas", "sklearn", "paddle", "torch", "tensorflow")
+
+
+def module_conditions(example: Example) -> list[str]:
+    """`module: NAME` for each package that it requires. Only the device's own interpreter knows if that is there."""
+    code = f"{example.directive.options.get('options', '')} {example.code.text}"
+    return [f"module: {name}" for name in _MODULE.findall(code)] if "REQUIRES" in code.upper() else []
 
 
 def is_met(requirement: str, capabilities: Collection[str]) -> bool:
     kind, _, name = requirement.partition(":")
     if kind.lower() == "module":
-        package = name.partition(".")[0]  # finding a submodule would import its package
-        return package.isidentifier() and importlib.util.find_spec(package) is not None
+        return f"module: {name.partition('.')[0]}" in capabilities
     if kind.lower() == "env":
         return name.upper() in capabilities
     return requirement.lower() in (sys.platform, os.name, sys.implementation.name, "py3")

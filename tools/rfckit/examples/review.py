@@ -39,7 +39,7 @@ def review_steps(plan: Plan, events: Sequence[Event], settings: DoctestSettings,
             break
         printed.append(event.printed)
         observed = Observed(printed, event.value, event.error.summary if event.error else None)
-        if "IGNORE_WANT" in step.state.flags or event.accepted:
+        if "IGNORE_WANT" in step.state.flags or step.may_raise or event.accepted:
             mismatch = None
         elif event.accepted is False:  # another tool's checker has refused it
             mismatch = explain(step, observed, settings.style)
@@ -62,7 +62,7 @@ def why_stopped(step: Step, event: Event) -> Review | None:
     if event.failures:
         return failed(event.failures[0], step.line)
     error = event.error
-    if not error or (expects_exception(step) and not error.unimplemented):
+    if not error or ((expects_exception(step) or step.may_raise) and not error.unimplemented):
         return None
     if error.unimplemented:
         return Review("skipped", because("no-implementation-yet", api=error.unimplemented))

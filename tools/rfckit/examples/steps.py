@@ -1,15 +1,17 @@
 """Reads an example as steps: statements, each with the output that it expects and the directives that hold for it."""
 
+import doctest
 import re
 import textwrap
 from collections.abc import Collection, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from rfckit.analysis.code.directives import CodeDirective
+from rfckit.analysis.code.directives import SPHINX_TESTS, CodeDirective
 from rfckit.documents.source import Span
 from rfckit.examples.directives import DoctestDirective, Malformed, State, read_directives, read_options
 from rfckit.examples.model import Example, OutputBlock
+from rfckit.examples.notebooks import is_cell, may_raise, without_magics
 from rfckit.examples.sessions import TypedStatement, next_prompt, read_statements
 from rfckit.reasons import Reason, because
 from rfckit.settings.doctest import Style
@@ -39,7 +41,12 @@ class Step(NamedTuple):
     margin: int = 0  # the offset of its prompt, or of the start of its `testoutput`, with which output lines up
     prose: str = ""  # what follows a blank line in a docstring. It may turn out to be output
     is_script: bool = False
+    follows_blank_line: bool = False
+    may_raise: bool = False
     problem: Reason | None = None  # why it cannot run
+
+
+_StepsAndDirectives = tuple[list[Step], list[DoctestDirective]]
 
 
 class Program(NamedTuple):
@@ -56,25 +63,40 @@ def read_program(example: Example, style: Style = "default", skipping: Collectio
     """`skipping` holds the conditions that skip their directives here. Raises `Malformed`."""
     if example.kind == "implementation":
         return Program([], None)
-    directives = read_options(example.directive.options.get("options", ""), example.line)
-    state, steps = State(flags=frozenset(_DEFAULT_FLAGS[style])).after(directives), []
-    if example.kind == "script":
-        line = example.source.position(example.code.offset(0)).line
-        step = Step(line, textwrap.dedent(example.code.text), state, is_script=True)
-        directives += (each for each in read_directives(step.code, line) if each.on)
-        outputs = [each for each in example.outputs if set(conditions_of(each.directive)).isdisjoint(skipping)]
-        step = step._replace(state=state.after(directives))
-        if outputs:
-            step = _with_output(step, outputs[-1], example)
-        elif style == "sphinx" and example.directive.name in ("testcode", "testsetup", "testcleanup"):
-            step = step._replace(want="")
-        return Program([step], _timeout(directives))
+    options = read_options(example.directive.options.get("options", ""), example.line)
+    state = State(flags=frozenset(_DEFAULT_FLAGS[style])).after(options)
+    steps, directives = (
+        _read_script(example, state, style, skipping)
+        if example.kind == "script"
+        else _read_session(example, state, style)
+    )
+    limits = [float(seconds) for name, on, seconds in (*options, *directives) if name == "TIMEOUT" and on]
+    return Program(steps, max(limits, default=None))
+
+
+def _read_script(example: Example, state: State, style: Style, skipping: Collection[str]) -> _StepsAndDirectives:
+    line, code = example.source.position(example.code.offset(0)).line, textwrap.dedent(example.code.text)
+    is_sphinx_test = style == "sphinx" and example.directive.name in SPHINX_TESTS
+    ignored = doctest.OPTIONFLAGS_BY_NAME if is_sphinx_test else {}  # Sphinx reads no comment in a script
+    directives = [found for found in read_directives(code, line) if found.on and found.name not in ignored]
+    step = Step(line, code, state.after(directives), "" if is_sphinx_test else None, is_script=True)
+    if is_cell(example.directive):
+        step = step._replace(code=without_magics(code), may_raise=may_raise(example))
+    outputs = [output for output in example.outputs if set(conditions_of(output.directive)).isdisjoint(skipping)]
+    return [_with_output(step, outputs[-1], example) if outputs else step], directives
+
+
+def _read_session(example: Example, state: State, style: Style) -> _StepsAndDirectives:
+    steps: list[Step] = []
+    directives: list[DoctestDirective] = []
     for step in _session_steps(example, style):
         own = read_directives(step.code, step.line)
         directives += own
+        if style == "scipy" and step.follows_blank_line:  # where a block ends for scipy_doctest
+            state = state._replace(flags=state.flags - {"SKIPBLOCK"})
         if has_code(step.code):  # a directive beside code holds for that statement alone
             steps.append(step._replace(state=state.after(own)))
-            state = state.after(each for each in own if each.name == "SKIPBLOCK")
+            state = state.after(directive for directive in own if directive.name == "SKIPBLOCK")
             continue
         state = state.after(own)
         if step.want and steps and not steps[-1].want and not (state.skip or state.requirements):
@@ -82,15 +104,11 @@ def read_program(example: Example, style: Style = "default", skipping: Collectio
             steps[-1] = step._replace(line=above.line, code=above.code, state=above.state.after(own))
         elif step.want and style == "default":
             steps.append(step._replace(state=state))
-    return Program(steps, _timeout(directives))
+    return steps, directives
 
 
 def has_code(code: str) -> bool:
     return any(line.strip() and not line.lstrip().startswith("#") for line in code.split("\n"))
-
-
-def _timeout(directives: list[DoctestDirective]) -> float | None:
-    return max((float(each.argument) for each in directives if each.name == "TIMEOUT" and each.on), default=None)
 
 
 def _with_output(step: Step, output: OutputBlock, example: Example) -> Step:
@@ -119,23 +137,24 @@ def _session_steps(example: Example, style: Style) -> Iterator[Step]:
     if lead:
         above = textwrap.dedent("\n".join(rows[lead[0] : lead[-1] + 1]))
         yield Step(line_of(lead[0]), above, State(), is_script=True)
+    end = 0
     for row, typed, below in statements:
+        follows_blank_line = not all(map(str.strip, rows[end:row]))
         end = _end_of_output(rows, below, example.prose_margin) if style == "default" else below.stop
         margin = len(rows[row]) - len(rows[row].lstrip())
-        want = "\n".join(each[min(margin, len(each) - len(each.lstrip())) :] for each in rows[below.start : end])
+        want = "\n".join(text[min(margin, len(text) - len(text.lstrip())) :] for text in rows[below.start : end])
         is_compared = style != "default" or (want and (rows[below.start].strip() or has_code(want)))
-        place = Span(*(code.offset(starts[each] - 1) for each in (below.start, end))) if below.start else None
+        place = Span(*(code.offset(starts[edge] - 1) for edge in (below.start, end))) if below.start else None
         prose = textwrap.dedent("\n".join(rows[end : below.stop])).strip("\n")
         problem = because("prompt-lacks-space") if typed.startswith(">>>") else None
-        yield Step(
-            line_of(row), typed, State(), want if is_compared else None, place, start_of(row), prose, problem=problem
-        )
+        step = Step(line_of(row), typed, State(), want if is_compared else None, place, start_of(row), prose)
+        yield step._replace(follows_blank_line=follows_blank_line, problem=problem)
 
 
 def _end_of_output(rows: list[str], below: range, prose_margin: int) -> int:
     """The row after the last that is output. A tensor of three dimensions is printed with blank lines in it."""
     end, brackets = below.start, 0
-    for row in (each for each in below if rows[each].strip()):
+    for row in (row for row in below if rows[row].strip()):
         if row > end and brackets <= 0 and len(rows[row]) - len(rows[row].lstrip()) < prose_margin:
             break
         end, brackets = row + 1, brackets + rows[row].count("[") - rows[row].count("]")
@@ -149,15 +168,13 @@ def looks_like_output(prose: str) -> bool:
 
 def _as_doctest_reads(example: Example) -> Iterator[TypedStatement]:
     """The standard library's parser, from which directives are hidden, since it knows fewer than we do."""
-    import doctest
-
     try:
         parsed = doctest.DocTestParser().get_examples(_DIRECTIVE.sub("\0", example.code.text), "the block")
     except ValueError as error:
         raise Malformed(because("doctest-refuses", message=error), example.line) from None
     rows = example.code.text.split("\n")
-    for each in parsed:
-        end = each.lineno + each.source.count("\n")
+    for statement in parsed:
+        end = statement.lineno + statement.source.count("\n")
         end += end < len(rows) and rows[end].lstrip().startswith("...")  # a bare `...` adds no line to the source
-        code = each.source.removesuffix("\n").replace("\0", "#")
-        yield TypedStatement(each.lineno, code, range(end, end + each.want.count("\n")))
+        code = statement.source.removesuffix("\n").replace("\0", "#")
+        yield TypedStatement(statement.lineno, code, range(end, end + statement.want.count("\n")))

@@ -31,6 +31,7 @@ BlockRole = Literal["session", "script", "sketch", "quotation", "implementation"
 
 _MARKS_OWN_CODE = frozenset({"run", "continue", "reference"})
 _MAY_HOLD_SESSION = PLAIN_LANGUAGES | {"console", "shell", "sh", "bash"}
+_QUOTED_FENCE = lazy_pattern(r"^[ \t>]*(?:```|~~~[~ ]*[{\w])", re.MULTILINE)  # then the block shows Markdown
 _OPENING_FENCE = lazy_pattern(r"^ {0,3}(`{3,}|~{3,}) ?[A-Za-z][\w+#-]*[ \t]*$", re.MULTILINE)
 
 
@@ -64,7 +65,7 @@ class CodeBlock(msgspec.Struct, frozen=True, eq=False, dict=True):
             return False
         if language in PYTHON_LANGUAGES or self.is_marked_to_run or PROMPT.match(text.lstrip()):
             return True
-        if language in _MAY_HOLD_SESSION and is_session(text):
+        if language in _MAY_HOLD_SESSION and is_session(text) and not _QUOTED_FENCE.search(text.partition(">>>")[0]):
             return True
         return not language and uses_package(text, self.profile) and not why_sketch(text, self.profile)
 

@@ -74,8 +74,8 @@ def other_framework(text: str, profile: Profile) -> str | None:
     return next((name for name in named if uses(text, name) and not is_ours(name)), None)
 
 
-def why_sketch(text: str, profile: Profile) -> Reason | None:
-    """Why a script cannot run by itself, or None if it can."""
+def why_sketch(text: str, profile: Profile, setup: str = "") -> Reason | None:
+    """Why a script cannot run by itself, or None if it can. The code `setup` runs before it."""
     if (parsed := _parsed(text)) is None:
         return because("sketch-invalid")
     tree, table = parsed
@@ -85,7 +85,7 @@ def why_sketch(text: str, profile: Profile) -> Reason | None:
     if foreign := sorted(set(_imported(tree)) - known):
         return because("not-self-contained", module=foreign[0])
     star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
-    if not star and (undefined := _undefined(table)):
+    if not star and (undefined := _undefined(table, setup)):
         return because("sketch-undefined", name=undefined[0])
     return None
 
@@ -118,8 +118,9 @@ def _calls_something(tree: ast.Module) -> bool:
     return False
 
 
-def _undefined(module: symtable.SymbolTable) -> list[str]:
-    used, bound, scopes = [], set(_ALWAYS_DEFINED), [module]
+def _undefined(module: symtable.SymbolTable, setup: str) -> list[str]:
+    given = parsed[1].get_identifiers() if setup and (parsed := _parsed(setup)) else ()
+    used, bound, scopes = [], {*_ALWAYS_DEFINED, *given}, [module]
     for scope in scopes:
         scopes += scope.get_children()
         for symbol in scope.get_symbols():

@@ -25,8 +25,8 @@ class Capture(io.RawIOBase):
         self._file = (folder / STDOUT).open("ab", buffering=0)
         self._reader = (folder / STDOUT).open("rb", buffering=0)
         os.dup2(self._file.fileno(), 1)
-        self._stream = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)  # type: ignore[type-var]
-        sys.stdout = self._stream
+        self.stream = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)  # type: ignore[type-var]
+        sys.stdout = self.stream
 
     def writable(self) -> bool:
         return True

@@ -25,9 +25,10 @@ class ForeignChecker:
         names = () if "EXACT" in step["flags"] else step["flags"]
         flags = sum(doctest.OPTIONFLAGS_BY_NAME.get(name, 0) for name in names)
         if event.error:
-            want, got = step["exception"], event.error.summary
-            if want is None:
+            expected = doctest.DocTestParser._EXCEPTION_RE.match(f"{step['want']}\n")  # type: ignore[attr-defined]
+            if expected is None:
                 return False
+            want, got = expected["msg"].rstrip("\n"), event.error.summary
             by_type = bool(flags & doctest.IGNORE_EXCEPTION_DETAIL) and self._check(_type(want), _type(got), flags)
             return by_type or self._check(want, got, flags)
         if step["want"] is None or any(word in step["code"] for word in self._unchecked):

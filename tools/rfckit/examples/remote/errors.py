@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,12 +11,19 @@ from rfckit.examples.remote.protocol import Raised
 from rfckit.workers.remote.mount import missing_parts
 
 _OUR_CODE = tuple(str(Path(__file__).parents[2] / package / "remote") for package in ("examples", "workers"))
+# The parts of Python through which our code parses, imports and awaits an example.
+_RUNS_EXAMPLES = (
+    "<frozen importlib",
+    *(str(Path(ast.__file__).with_name(name)) for name in ("ast.py", "asyncio", "importlib")),
+)
 
 
 def describe(error: BaseException, files: dict[str, str], proposed: Sequence[str] = ()) -> Raised:
     """`files` gives the name to show for each file, the example's first."""
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_CODE)]
+    while report.stack and report.stack[0].filename.startswith(_RUNS_EXAMPLES):
+        del report.stack[0]
     text, summary = "".join(report.format()), list(report.format_exception_only())
     for file, shown_as in files.items():
         text = text.replace(file, shown_as)

@@ -1,6 +1,7 @@
 """The job that runs an example, or the examples of a page. It reports what each statement did."""
 
 from __future__ import annotations
+import __future__
 
 import ast
 import builtins
@@ -77,6 +78,7 @@ class _ExampleProcess:
         self.modules: dict[str, ModuleType] = {}
         self.broken_groups: set[str] = set()  # in which nothing more runs
         self.checker: Any = None
+        self.future_flags = 0
         self.loop: Any = None
 
     def prepare(self) -> Start:
@@ -116,11 +118,14 @@ class _ExampleProcess:
             yield Event(end=BlockEnd(left_out=True))
             return
         sys.modules["__main__"] = self.modules[group]
+        sys.stdout = self.capture.stream  # an earlier block may have replaced it
+        features = (value for value in vars(self.modules[group]).values() if type(value) is __future__._Feature)
+        self.future_flags = sum({feature.compiler_flag for feature in features})
         _end_process_after(block["seconds"] or 0)
         for step in block["steps"]:
             self.children.begin(group, step)
             yield (event := self._run_step(step, vars(self.modules[group])))
-            has_raised = event.error and step["exception"] is None
+            has_raised = event.error and not step["expects_exception"]
             if self.request["style"] == "sphinx" and block["is_setup"] and not event.accepted:
                 self.broken_groups.add(group)
             elif self.request["style"] == "default" and (has_raised or event.failures):
@@ -153,7 +158,7 @@ class _ExampleProcess:
         main = self.modules[group] = sys.modules["__main__"] = _Main("__main__")
         namespace, style = vars(main), self.request["style"]
         if style == "default":
-            namespace.update(names)
+            namespace.update(names, **{"display": print} if self.request["is_page"] else {})  # a notebook has it
         main.__file__, sys.argv = self.file, [self.file]
         if style == "sphinx":
             namespace.clear()
@@ -172,7 +177,7 @@ class _ExampleProcess:
         except BaseException as error:
             if os.getpid() != self.pid:
                 self._end_forked_child(error)
-            if not _ends_unit_tests(error):
+            if self.checker or not _ends_unit_tests(error):
                 unmounted = () if self.request["implementations"] else self.request["proposed"]
                 raised = describe(error, self.files, unmounted)
                 self.capture.check(len(raised.summary))
@@ -181,7 +186,11 @@ class _ExampleProcess:
 
     def _execute(self, step: Statement, namespace: dict[str, Any]) -> Any:
         """The value of the statement, if it is an expression at a prompt."""
-        body: list[Any] = self._parsed(step["code"], step["line"]).body
+        if self.checker:  # exactly as doctest runs it: no `await`, one statement, and `sys.displayhook` shows a value
+            mode = "exec" if step["is_script"] else "single"
+            code = compile(self._parsed(step, mode), self.file, mode, self.future_flags, dont_inherit=True)
+            return exec(code, namespace)
+        body: list[Any] = self._parsed(step, "exec").body
         if step["is_script"] or not body:
             return self._evaluate(ast.Module(body, []), "exec", namespace)
         last = body.pop().value if isinstance(body[-1], ast.Expr) else None
@@ -191,11 +200,12 @@ class _ExampleProcess:
             self._evaluate(ast.Interactive(body), "single", namespace)
         return last and self._evaluate(ast.Expression(last), "eval", namespace)
 
-    def _parsed(self, code: str, line: int) -> ast.Module:
+    def _parsed(self, step: Statement, mode: str) -> Any:
         """With the line numbers of the file. Thousands of blank lines are slow to parse, so only an error gets them."""
+        code, above = step["code"] + "\n", step["line"] - 1
         with contextlib.suppress(SyntaxError):
-            return ast.increment_lineno(ast.parse(code, "<example>"), line - 1)
-        return ast.parse("\n" * (line - 1) + code, self.file)
+            return ast.increment_lineno(ast.parse(code, "<example>", mode), above)
+        return ast.parse(("\n" if mode == "exec" else "\\\n") * above + code, self.file, mode)
 
     def _evaluate(self, tree: Any, mode: str, namespace: dict[str, Any]) -> Any:
         code = compile(tree, self.file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)

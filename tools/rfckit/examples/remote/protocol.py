@@ -13,7 +13,7 @@ class Statement(TypedDict):
     code: str
     is_script: bool
     want: str | None  # the expected output; None if it is not compared
-    exception: str | None  # the type and message that it is expected to raise
+    expects_exception: bool
     flags: list[str]  # doctest's option flags, by name
 
 
