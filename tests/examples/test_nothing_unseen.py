@@ -134,7 +134,7 @@ def test_in_a_docstring_prose_may_follow_a_blank_line_and_output_is_still_compar
 def test_prompts_and_python_in_unusual_places_are_listed(write, results_of):
     session = '"""\n>>> 1\n2\n"""\n'
     files = {
-        "table.rst": ("+-------+\n| >>> 1 |\n+-------+\n", "skipped"),
+        "table.rst": ("+-------+\n| >>> 1 |\n+-------+\n", "passed"),
         "quoted.rst": ("Text::\n\n> >>> 1\n> 2\n", "skipped"),
         "bullet.md": ("- >>> 1\n  2\n", "skipped"),
         "html.md": ('<pre><code class="language-python">\nassert 0\n</code></pre>\n', "skipped"),
