@@ -94,7 +94,7 @@ def test_a_shipped_api_that_fails_shows_on_its_card_and_in_the_indexes(save, pub
     expect(page.locator(":target pre")).to_have_text([SCRIPT, "assert 0\n"])
     expect(page.locator(".rfc-matrix td .rfc-badge")).to_have_text(["passed", "failed", "skipped"])
     expect(page.locator(".rfc-verdicts")).to_contain_text("fails its RFC")
-    expect(page.locator(".rfc-tally").last).to_have_text("shipped API, cpu 1 failed 1 passed 1 skipped")
+    expect(page.locator(".rfc-tally").last).to_have_text("1 failed 1 passed 1 skipped shipped API, cpu")
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ def test_an_open_page_follows_its_files(tmp_path, browser):
         (rfcs / "a.gif").write_bytes(image(width))
 
     check_out("Before", 5)
+    settings = tmp_path / "rfckit.toml"
+    settings.write_text('package = ""\n[site]\ntitle = "Ours"')
     command = [sys.executable, "-m", "rfckit", "html", "rfcs", "out", "--serve", "--port", "0"]
     with (
         subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server,
@@ -43,9 +45,13 @@ def test_an_open_page_follows_its_files(tmp_path, browser):
             address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))[0]
             page.goto(f"{address}rfc.html")
             expect(page.locator("article img")).to_have_js_property("naturalWidth", 5)
+            settings.write_text("[site]\ntitel = '<b>'")
+            expect(page.get_by_role("alert")).to_contain_text("titel")
+            settings.unlink()  # as on a branch that has none
             check_out("After", 9)
             expect(page.locator("h1")).to_have_text("After")
             expect(page.locator("article img")).to_have_js_property("naturalWidth", 9)
+            expect(page.get_by_role("alert")).to_have_count(0)
             (rfcs / "rfc.md").unlink()  # the last one
             expect(page.get_by_role("link", name="All RFCs")).to_be_visible()
             check_out("Back", 9)

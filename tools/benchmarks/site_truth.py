@@ -213,6 +213,20 @@ def check_search(site: Path, rfcs: list[dict[str, Any]]) -> list[bool]:
     return [*rights, verdict(not grown, f"one more letter finds more for: {grown or 'none'}")]
 
 
+def check_parameters(site: Path, rfcs: list[dict[str, Any]], key: Path) -> list[bool]:
+    """Which RFC proposes a parameter comes from the corpus's model-labelled key, and not from what rfckit read."""
+    urls, proposers = {f"rfcs/{rfc['path']}": f"/{rfc['url']}" for rfc in rfcs}, defaultdict[str, set[str]](set)
+    for labelled in map(json.loads, key.read_text("utf-8").splitlines()):
+        for name in (name for signature in labelled["proposes"] for name in signature["params"] or ()):
+            proposers[name.lstrip("*")].add(urls[labelled["path"]])
+    wanted = {name: list(urls) for name, urls in proposers.items() if len(urls) == 1}
+    missed = [name for name, (rank, _) in search_results(site, wanted).items() if rank != 0]
+    claim = (
+        f"the proposing RFC is first for {len(wanted) - len(missed)} of {len(wanted)} parameters that only one proposes"
+    )
+    return [verdict(len(missed) <= 0.1 * len(wanted) > 0, f"{claim} (target: 90%); not for {missed}")]
+
+
 def check_words(corpus: Path, site: Path, rfcs: list[dict[str, Any]]) -> list[bool]:
     words, faults = 0, []
     for rfc in rfcs:
@@ -238,7 +252,9 @@ def main() -> int:
         rfcs = json.loads((site / "api/rfcs.json").read_bytes())["rfcs"]
         if options.words:
             return 0 if all(check_words(source, site, rfcs)) else 1
-        return 0 if all([*check_statuses(site, rfcs), *check_search(site, rfcs)]) else 1
+        rights = [*check_statuses(site, rfcs), *check_search(site, rfcs)]
+        rights += check_parameters(site, rfcs, options.corpus / "labels/merged.jsonl")
+        return 0 if all(rights) else 1
 
 
 if __name__ == "__main__":

@@ -92,8 +92,7 @@ def _head_of(analysis: Analysis) -> _Head:
     last = spans[-1].end if spans else 0
     partial = [block.span for block in document.blocks if block.span.start < last and not lies_within(block, spans)]
     rows = [row for row in rows if not any(_overlap(row.row.span, span) for span in partial)]
-    is_history = table and len(table.rows) > 2 and len({row.row.span for row in metadata.rows}) * 2 < len(metadata.rows)
-    table = table if document.kind == "markdown" and not is_history else None
+    table = table if document.kind == "markdown" else None
     taken = [*(row.row.span for row in rows), *(block.span for block in (title, table) if block)]
     body = body_start(document, sorted(taken), vocabulary)
     tops = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]

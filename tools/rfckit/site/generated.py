@@ -11,6 +11,7 @@ from rfckit.analysis.shipping import Status
 from rfckit.documents.source import read_source
 from rfckit.rules.registry import all_rules
 from rfckit.site.addresses import page_title, rule_page_name
+from rfckit.site.authors import usual_names
 from rfckit.site.entry import FAILS, NOT_COMPARED
 from rfckit.site.indexes import FAILURES, INDEXES
 from rfckit.site.links import attachment_name
@@ -43,6 +44,8 @@ def generated_page(site: Site, name: str, title: str, template: str, **values: o
 def _index_pages(site: Site) -> Iterator[Generated]:
     entries = site.entries()
     names = {site.index if name == "by-date" else name: index for name, index in INDEXES.items()}
+    if not site.project.profile.package:
+        del names["by-api"]
     failing = [entry for entry in entries if entry.failures]
     statuses = sorted(Counter(entry.label for entry in entries if entry.label).items())
     facts = {
@@ -52,6 +55,7 @@ def _index_pages(site: Site) -> Iterator[Generated]:
         "labels": [*get_args(Status), NOT_COMPARED, FAILS],
         "stated": sorted({entry.stated.status.capitalize() for entry in entries if entry.stated.status}),
         "numbered": any(entry.stated.number for entry in entries),
+        "people": usual_names(author for entry in entries for author in entry.authors),
         "related": relations_of(site.app.env),
         "areas": sorted({entry.area for entry in entries}, key=str.casefold),
         "release": site.catalogue.index,
@@ -77,5 +81,5 @@ def _rule_pages(site: Site) -> Iterator[Generated]:
     for name, rule in all_rules().items():
         if (found_in := [entry for entry in entries if name in entry.rules]) or site.app.config.rfckit_all_rules:
             body, page = rule_body(rule), rule_page_name(name)
-            site.make_searchable(page, name, site.say("Lint rule"), text_of(body), [name])
+            site.make_searchable(page, name, site.say("Lint rule"), text_of(body), names=[name])
             yield generated_page(site, page, name, "rule.html", body=body, found_in=found_in)

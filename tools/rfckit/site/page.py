@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rfckit.analysis.model import Proposal
 from rfckit.analysis.shipping import shipping_of
 from rfckit.findings import Language
 from rfckit.linting.linter import Linter
@@ -18,6 +18,7 @@ from rfckit.site.evidence.marks import MAX_MARKED, with_marks
 from rfckit.site.evidence.reports import Release, Reports
 from rfckit.site.evidence.runs import Runs, example_results, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
+from rfckit.site.evidence.tally import WORST_FIRST, Tally
 from rfckit.site.front import CardRow, Front, read_front
 from rfckit.site.links import Links
 from rfckit.site.markup.headings import ContentsItem
@@ -45,6 +46,7 @@ class Page(NamedTuple):
     headings: tuple[ContentsItem, ...]
     body: str
     text: str  # for search
+    parameters: tuple[str, ...]  # those that it proposes
     release: Release  # what it was compared with
     comparisons: tuple[SideBySide, ...]
     notes: tuple[Note, ...]
@@ -54,8 +56,16 @@ class Page(NamedTuple):
     marked: Marked
 
     @property
-    def law_totals(self) -> dict[tuple[str, str], Counter[str]]:
+    def law_totals(self) -> dict[str, Tally]:
         return law_totals(self.matrices)
+
+    @property
+    def verdict(self) -> str:
+        """The worst of all that was checked."""
+        tallies = (*self.runs.examples.values(), *self.law_totals.values())
+        statuses = {status for tally in tallies for status in tally.counts} | set(self.runs.cases)
+        statuses |= {"failed" for note in self.notes if note.severity == "error"}
+        return next((status for status in WORST_FIRST[:-1] if status in statuses), "not run")
 
 
 def read_page(
@@ -100,7 +110,8 @@ def read_page(
         front.card,
         tuple(outline.headings),
         LINE.sub("", body),
-        " ".join([slots.text(clean), *(text_of(row.value) for row in front.card)]),
+        " ".join([slots.text(clean), *(f"{row.label} {text_of(row.value)}" for row in front.card)]),
+        () if guide else _parameters(proposal),
         release,
         comparisons,
         notes,
@@ -110,6 +121,11 @@ def read_page(
         _marked(facts.title, front, body, notes),
     )
     return entry, page
+
+
+def _parameters(proposal: Proposal) -> tuple[str, ...]:
+    stated = (name for signature in proposal.proposes for name in signature.param_names)
+    return tuple(sorted({*stated, *proposal.method_params}))
 
 
 def _marked(title: str, front: Front, body: str, notes: Sequence[Note]) -> Marked:

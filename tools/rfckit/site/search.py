@@ -1,7 +1,7 @@
 """What search looks through: the plain text of every page, in one compressed file that the browser scans.
 
 An index of words would be smaller, but Chinese has no words to index, and names are sought by any beginning. Scanning
-the text is exact, so typing more can never find more.
+the text is exact, and needs no dictionary.
 """
 
 import gzip
@@ -20,6 +20,9 @@ class Searchable(msgspec.Struct, frozen=True, omit_defaults=True):
     byline: str  # shown under the title
     text: str
     names: tuple[str, ...] = ()  # what the page is about, the main one first: the APIs that it proposes, or a rule
+    parameters: tuple[str, ...] = ()  # those that it proposes
+    path: str = ""  # of an RFC, from the folder
+    number: str = ""
 
 
 def note_page(kept: Path, name: str, page: Searchable) -> None:

@@ -3,9 +3,10 @@
 import glob
 import hashlib
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from sphinx.application import Sphinx
@@ -111,15 +112,25 @@ class Site:
 
     @property
     def usual_title(self) -> str:
-        return f"{self.project.profile.package} RFCs".strip()
+        return self.say("{package} RFCs", package=self.project.profile.package).strip()
+
+    @property
+    def feed_scope(self) -> str:
+        """What sets this site's feed apart from others, and outlasts a new title: its package, or its first RFC."""
+        if package := self.project.profile.package:
+            return f"{package} RFCs"
+        first = min(((entry.date, entry.path) for entry in self.entries() if entry.date), default=("", ""))
+        return self.settings.url or self.settings.source_url or f"{first[0]} {first[1]}"
 
     @property
     def kept_texts(self) -> Path:
         return Path(self.app.doctreedir, "rfckit-texts")
 
-    def make_searchable(self, page: str, title: str, byline: str, text: str, names: Sequence[str] = ()) -> None:
-        url = self.app.builder.get_target_uri(page)
-        note_page(self.kept_texts, page, Searchable(url, title, byline, text, tuple(names)))
+    def make_searchable(self, page: str, title: str, byline: str, text: str, **about: Any) -> None:
+        """`about` has the other fields of `Searchable`."""
+        note_page(
+            self.kept_texts, page, Searchable(self.app.builder.get_target_uri(page), title, byline, text, **about)
+        )
 
     def addresses(self, page: str) -> Addresses:
         builder, source_url = self.app.builder, self.settings.source_url

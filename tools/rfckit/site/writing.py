@@ -25,6 +25,7 @@ def write_page(
 ) -> None:
     documents = site.documents
     context.update(rfckit_index=site.index, rfckit_speech=site.settings.language, rfckit_say=site.say)
+    context["rfckit_has_apis"] = bool(site.project.profile.package)
     context["rfckit_manual"] = app.config.root_doc if app.config.root_doc not in documents.blanks else None
     if name in documents.blanks:
         context["sourcename"] = ""
@@ -46,7 +47,7 @@ def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]
     if page is None:
         cause = record.error.removeprefix(display_path(site.documents.rfcs[name]))
         context.update(body=render("unreadable.html", language, entry=entry, cause=cause), rfckit_language=language)
-        site.make_searchable(name, entry.title, entry.area, "")
+        site.make_searchable(name, entry.title, entry.area, "", path=entry.path)
         return
     api_page = next((page for page, rfc in site.documents.api_pages.items() if rfc == name), None)
     related, to = relations_of(site.app.env)[name], site.addresses(name)
@@ -60,9 +61,8 @@ def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]
         entry.label and site.say(entry.label),
     )
     names = [api.name for api in entry.apis] + [api.shipped_as for api in entry.apis if api.shipped_as]
-    site.make_searchable(
-        name, entry.title, " · ".join(filter(None, facts)), page.text, [*names, *filter(None, [entry.stated.number])]
-    )
+    about = {"names": names, "parameters": page.parameters, "path": entry.path, "number": entry.stated.number or ""}
+    site.make_searchable(name, entry.title, " · ".join(filter(None, facts)), page.text, **about)
 
 
 def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
@@ -81,7 +81,7 @@ def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
 
     (output / "api").mkdir(exist_ok=True)
     write_atomically(output / "api" / "rfcs.json", rfcs_json(entries, relations_of(app.env), url_of))
-    write_atomically(output / "feed.xml", atom_feed(entries, url_of, app.config.project, site.index, site.usual_title))
+    write_atomically(output / "feed.xml", atom_feed(entries, url_of, app.config.project, site.index, site.feed_scope))
     (output / ".nojekyll").touch()  # or GitHub Pages hides `_static`
     keep_only(output, [*copies, *(builder.get_output_path(page).relative_to(output).as_posix() for page in pages)])
     write_texts(site.kept_texts, output, pages)

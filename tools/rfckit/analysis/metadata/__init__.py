@@ -62,8 +62,11 @@ def _table(
 ) -> tuple[Table | None, list[MetadataRow]]:
     """The first table, if it holds metadata. In the body, only a table that can be nothing else counts."""
     table = next((block for block in document.blocks if isinstance(block, Table)), None)
-    if table is None or not (rows := _table_rows(table, vocabulary)):
+    if table is None:
         return None, []
+    if not (rows := _table_rows(table, vocabulary)):
+        is_first = len(table.rows) > 2 and table.span.start <= body_start(document, (), vocabulary)
+        return None, _history_rows(table, vocabulary) if is_first else []
     fields = {row.field for row in rows}
     if fields & {"api", "reference", "filename"} or ("author" in fields and _is_dated(rows, vocabulary)):
         return table, rows
@@ -77,17 +80,26 @@ def _is_dated(rows: list[MetadataRow], vocabulary: Vocabulary) -> bool:
 
 
 def _table_rows(table: Table, vocabulary: Vocabulary) -> list[MetadataRow]:
-    """Labels down the first column, or along the header above one row or a row for each revision. Else none."""
-    header, *below = table.rows
+    """Labels down the first column or, above one row of values, along the header. None for any other table."""
     down = [_row(row, vocabulary) for row in _continued(table, vocabulary) if row.cells[0].text.text]
     fields = [row.field for row in down if row.field]
     if len(fields) >= 2 or "api" in fields or "reference" in fields:
         return down
+    along = _by_column(table, vocabulary) if len(table.rows) == 2 else []
+    return along if sum(bool(row.field) for row in along) >= 2 else []
+
+
+def _history_rows(table: Table, vocabulary: Vocabulary) -> list[MetadataRow]:
+    """The authors and dates of a table that has a row for each version of the document."""
+    rows = _by_column(table, vocabulary)
+    is_history = {row.field for row in rows} >= {"version", "author"} and _is_dated(rows, vocabulary)
+    return [row for row in rows if is_history and row.field in ("author", "date", "updated")]
+
+
+def _by_column(table: Table, vocabulary: Vocabulary) -> list[MetadataRow]:
+    header, *below = table.rows
     pairs = (Row(row.span, pair) for row in below for pair in zip(header.cells, row.cells, strict=False))
-    along = [_row(row, vocabulary) for row in pairs if row.cells[0].text.text]
-    known = {row.field for row in along if row.field}
-    is_history = known >= {"author", "version"} and _is_dated(along, vocabulary)
-    return along if len(known) >= 2 and (len(below) == 1 or is_history) else []
+    return [_row(row, vocabulary) for row in pairs if row.cells[0].text.text]
 
 
 def _continued(table: Table, vocabulary: Vocabulary) -> list[Row]:

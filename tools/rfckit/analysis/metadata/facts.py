@@ -110,7 +110,7 @@ def _authors(text: str, vocabulary: Vocabulary) -> Iterator[str]:
             name = _AFFILIATION.sub("", name)
         name = re.sub(r"(^|[(（])\s*@", r"\1", name)
         if not vocabulary.regex(_PLACEHOLDER).fullmatch(name):
-            yield name
+            yield " ".join(name.split())
 
 
 def _written_title(

@@ -1,13 +1,13 @@
 """The acceptance matrices of saved verify reports, as a page shows them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.errors import RfckitError
 from rfckit.examples.results import DeviceInfo
+from rfckit.site.evidence.tally import Outcome, Tally, tallies
 from rfckit.verify.results import LawResult, Tested, VerifyReport
 
 
@@ -67,9 +67,8 @@ def matrices_of(analysis: Analysis, reports: Sequence[VerifyReport]) -> list[Mat
     return list(matrices.values())
 
 
-def law_totals(matrices: Sequence[Matrix]) -> dict[tuple[str, str], Counter[str]]:
-    """The statuses, by what was tested and on which device."""
-    totals: dict[tuple[str, str], Counter[str]] = {}
-    for cell in (cell for matrix in matrices for cell in matrix.cells):
-        totals.setdefault((cell.result.tested, cell.result.device), Counter())[cell.status] += 1
-    return totals
+def law_totals(matrices: Sequence[Matrix]) -> dict[str, Tally]:
+    cells = ((matrix, cell) for matrix in matrices for cell in matrix.cells)
+    return tallies(
+        Outcome(matrix.tested, (matrix.api, cell.result.law), cell.result.device, cell.status) for matrix, cell in cells
+    )

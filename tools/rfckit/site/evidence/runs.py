@@ -13,6 +13,7 @@ from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
 from rfckit.site.evidence.reports import Reports
+from rfckit.site.evidence.tally import Outcome, Tally, tallies
 from rfckit.site.templating import render
 
 
@@ -51,7 +52,7 @@ class Measured(NamedTuple):
 class Runs(NamedTuple):
     """The sums, for the head of the page."""
 
-    examples: dict[tuple[str, str], Counter[str]]  # statuses by what they ran on, and on which device
+    examples: dict[str, Tally]  # by what they ran on
     cases: Counter[str]
 
 
@@ -64,11 +65,11 @@ def example_results(analysis: Analysis, reports: Reports, released: bool) -> lis
 
 def runs_of(analysis: Analysis, reports: Reports, examples: Sequence[ExampleResults]) -> tuple[Runs, dict[int, str]]:
     """The totals of the saved results, and the HTML to show under each code block, by the block's first line."""
-    runs, language = Runs(defaultdict(Counter), Counter()), analysis.project.settings.site.language
+    shown = ((example.line, outcome) for example in examples for outcome in example.outcomes)
+    totals = tallies(Outcome(outcome.ran_on, line, outcome.result.device, outcome.status) for line, outcome in shown)
+    runs, language = Runs(totals, Counter()), analysis.project.settings.site.language
     beside: dict[int, str] = {}
     for each in examples:
-        for outcome in each.outcomes:
-            runs.examples[outcome.ran_on, outcome.result.device][outcome.status] += 1
         values = {"outcomes": each.outcomes, "plots": _plots(each.outcomes), "line": each.line, "first": not beside}
         beside[each.line] = render("example.html", language, **values)
     for line, cases in _cases_by_line(analysis, reports).items():

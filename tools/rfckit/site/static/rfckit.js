@@ -14,13 +14,26 @@
     const asked = new URLSearchParams(location.search);
     let order = asked.get("sort") ?? ""; // a column's name, after a `-` if it descends
 
-    function fits(row, { name, value }) {
+    // Each way in which an author signs leads to their usual one, and so does a name or a handle that is theirs alone.
+    const people = new Map(Object.entries(JSON.parse(index.dataset.people)));
+    const keyOf = (name) => folded(name).replace(/[^\p{L}\p{N}]/gu, "");
+    const authors = new Map(rows.map((row) => [row, JSON.parse(row.dataset.authors).map((signed) => people.get(signed))]));
+    function personOf(typed) {
+      const key = keyOf(typed);
+      const signing = (ways) => new Set([...people].filter(([signed]) => ways(signed).map(keyOf).includes(key)).map(([, usual]) => usual));
+      const found = [signing((signed) => [signed]), signing((signed) => folded(signed).split(/[()]/))].find((some) => some.size === 1);
+      return key && found ? [...found][0] : null;
+    }
+
+    function fits(row, { name, value }, person) {
+      if (name === "filter" && person) return authors.get(row).includes(person) && (row.parentNode.dataset.person ?? person) === person;
       if (name === "filter") return folded(value).split(/\s+/).every((term) => words.get(row).includes(term));
       return !value || row.dataset[name] === value || (value === "fails its RFC" && "fails" in row.dataset);
     }
 
     function filter() {
-      for (const row of rows) row.hidden = !fields.every((field) => fits(row, field));
+      const person = personOf(form.elements.filter.value);
+      for (const row of rows) row.hidden = !fields.every((field) => fits(row, field, person));
       for (const group of groups) group.body.hidden = sorted.rows.length > 0 || group.rows.every((row) => row.hidden);
       const count = (some) => new Set(some.map((row) => row.dataset.counts).filter(Boolean)).size;
       const output = form.querySelector("output");
@@ -91,6 +104,22 @@
     formulas.forEach((each, index) => widths[index] > 10 && each.style.setProperty("--ems", widths[index]));
   }
 
+  // The clipboard is closed to a page that is not served securely. The code is then selected, and copied the old way.
+  function offerCopy(button) {
+    const [code, label] = [button.nextElementSibling.querySelector("pre"), button.textContent];
+    button.hidden = false;
+    button.addEventListener("click", async () => {
+      try {
+        await navigator.clipboard.writeText(code.textContent);
+      } catch {
+        getSelection().selectAllChildren(code);
+        if (!document.execCommand("copy")) return;
+      }
+      button.textContent = button.dataset.done;
+      setTimeout(() => (button.textContent = label), 2000);
+    });
+  }
+
   const targetOf = (hash) => document.getElementById(decodeURIComponent(hash.slice(1)));
 
   function follow(contents) {
@@ -106,6 +135,7 @@
   document.querySelectorAll(".rfc-index").forEach(enliven);
   document.querySelectorAll(".rfc-contents").forEach(follow);
   document.querySelectorAll(".rfc-file").forEach(shadeLines);
+  document.querySelectorAll(".rfc-copy").forEach(offerCopy);
   addEventListener("load", measureFormulas);
   addEventListener("beforeprint", readyForPrint);
   // Anchors here are in lower case, and links written for GitHub need not be.
