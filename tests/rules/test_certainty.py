@@ -75,6 +75,16 @@ def test_no_two_findings_ask_for_opposite_things(lint_text):
         assert not ("name=None" in wanted and any(f.found == "name" and not f.suggestion for f in findings)), text
 
 
+def test_a_list_that_two_apis_share_is_not_both_a_model_and_a_fault(brief):
+    text = (
+        "# paddle.nn.functional.spread and paddle.nn.Spread\n\n## Naming\n\n"
+        "`paddle.nn.functional.spread(x, margin, ratio, name=None)`\n\n`paddle.nn.Spread(margin, ratio, name=None)`\n\n"
+        "- x: a\n- margin: b\n- share: c\n- name: d\n\n"
+    )
+    findings = brief(text + code("def spread(x, margin, share, name=None):\n    return paddle.abs(x)"))
+    assert len({(found, right) for _, _, found, right in findings} & {("ratio", "share"), ("share", "ratio")}) == 1
+
+
 @pytest.mark.parametrize(
     "signature", [code("def spread(x, axis=None):\n    return paddle.abs(x)"), "`spread(x, axis=None)`"]
 )

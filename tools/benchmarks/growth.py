@@ -1,11 +1,14 @@
 """Measures how the linter's time and memory grow with a document: each shape at one size, and at ten times that.
 
+It does the same for the number of RFCs in a folder.
+
 Example:
   python tools/benchmarks/growth.py --corpus ../shared/corpus
 """
 
 import argparse
 import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -14,12 +17,14 @@ from pathlib import Path
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
+from rfckit.linting.files import lint_files
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
 
 HEAD = "# paddle.spread\n\n| API名称 | paddle.spread |\n|-|-|\n\n## 命名与参数设计\n\n"
 SIGNATURE = "`paddle.spread(x, axis=None, name=None)`\n\n"
 UNIT = 1000
+FOLDER = 200  # RFCs
 MOST_GROWTH = 25  # linear growth is 10, quadratic 100
 
 
@@ -60,6 +65,28 @@ def cost(linter: Linter, text: str) -> tuple[float, int]:
     return seconds, peak
 
 
+def folder_cost(linter: Linter, count: int) -> float:
+    """CPU seconds for a folder of RFCs, each with sentences left from the one before it, in English and in Chinese."""
+
+    def subject(number: int) -> tuple[str, str]:
+        return f"Law{number:04}", f"{chr(0x5000 + number)}氏分布"
+
+    def tests(number: int) -> str:
+        return "按公式算出{1}的均值和方差。每个 Test{0} 只检查一个统计量。\n\n".format(*subject(number))
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"design_for_{subject(number)[0]}.md") for number in range(count)]
+        for number, path in enumerate(paths):
+            head = "# paddle.distribution.{}\n\n## 概述\n\n新增{}。\n\n## 测试\n\n".format(*subject(number))
+            path.write_text(head + tests(number) + tests(max(number - 1, 0)).replace("。每", "。\n每"), "utf-8")
+        start = time.process_time()
+        findings = lint_files(linter, paths).findings
+        seconds = time.process_time() - start
+    if (left := sum(finding.rule == "api-leftover" for finding in findings)) != 2 * (count - 1):
+        sys.exit(f"{left} sentences were found in {count} RFCs")
+    return seconds
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--corpus", type=Path, required=True)
@@ -78,6 +105,10 @@ def main() -> int:
             f"{name:22} time x{growth[0]:<5.1f} memory x{growth[1]:<5.1f} ({large[0]:.2f} s, {large[1] / 1e6:.0f} MB)"
         )
         worst = max(worst, *growth)
+    if options.only in "RFCs in a folder":
+        few, many = folder_cost(linter, FOLDER), folder_cost(linter, 10 * FOLDER)
+        print(f"{'RFCs in a folder':22} time x{many / few:<5.1f} ({many:.2f} s for {10 * FOLDER})")
+        worst = max(worst, many / few)
     print(f"worst growth for ten times the size: x{worst:.1f} (limit {MOST_GROWTH})")
     return int(worst > MOST_GROWTH)
 

@@ -19,6 +19,7 @@ _NOT_PROSE = re.compile(r"(?<=\]\()[^()\s]++|https?://[!-~]++|\$[^$\n]{1,200}\$"
 _NOT_LETTER = lazy_pattern(r"[\W_]+")
 _MOST_WORDS = 6  # in the name of an API
 _MOST_NAMES = 100
+_LONGEST = 1000  # characters: a longer run is no sentence
 _CHINESE_NAME = (  # after a verb or the API's name, or at the start of a sentence that has that name
     r"(?:(?P<verb><subjects.introduces>)|(?:^|(?<=[A-Za-z\d]))[` （(]*+<subjects.means>?)"
     r"(?P<name>(?:(?!<subjects.filler>|<subjects.introduces>)[^\x00-\x7f\W]){0,12}?(?P<kind><subjects.kind>))"
@@ -63,7 +64,7 @@ def sentences_of(analysis: Analysis) -> Iterator[Sentence]:
     for inline in analysis.document.inlines:
         prose = inline.text._replace(text=prose_of(inline.text.text))
         role = sections[bisect_right(starts, prose.offset(0)) - 1].role
-        for match in SENTENCE.finditer(prose.text):
+        for match in (match for match in SENTENCE.finditer(prose.text) if len(match[0]) < _LONGEST):
             text = prose.cut(*match.span())
             names = tuple(Word(name[0], text.span_of(*name.span())) for name in _NAME.finditer(text.text))
             letters = "".join(name.text for name in names).replace("_", "").lower()

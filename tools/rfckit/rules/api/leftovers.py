@@ -23,9 +23,9 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     """A sentence speaks of another API where it should speak of the proposed one.
 
     Most RFCs start as a copy of another. A sentence is reported if another RFC in the folder has it too, and it names
-    that RFC's subject, in English or in Chinese. Without that RFC, it is reported if the other API stands where only
-    the proposed one belongs: in a new kernel's name, in the text of a link to the proposed one, in the test plan, or as
-    a close relative that the RFC never introduces. A sentence that names both APIs, or compares, is left alone.
+    that RFC's subject, in English or in Chinese. Without that RFC, the other API must stand where only the proposed
+    one belongs: in a new kernel's name, in a link to the proposed API, in the test plan, or as a class of the same
+    module that opens a sentence and is never introduced. A sentence that names both APIs, or compares, is left alone.
 
     ~~~markdown file 20260101_design_for_midrange.md
     # paddle.midrange
@@ -65,7 +65,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     source = context.document.source
     done = {source.position(naming.name.span.start).line for naming in context.proposal.namings}  # api-mismatch's
     found: list[tuple[Word, Copy | None]] = [(copy.name, copy) for copy in copies(plain, every, context)]
-    unshared = (*_overruled(plain, context), *_relatives(plain, every, context), *_in_new_kernels(plain, context))
+    unshared = (*_overruled(plain, context), *_fellow_classes(plain, every, context), *_in_new_kernels(plain, context))
     found += [(name, None) for name in (*unshared, *_in_links(plain, context), *_in_test_plan(context))]
     for (name, span), copy in found:
         if (line := source.position(span.start).line) in done:
@@ -90,40 +90,24 @@ def _overruled(sentences: Sequence[Sentence], context: Context) -> Iterator[Word
     namings = (naming for naming in context.proposal.namings if naming.overruled_by)
     wrong = {key_of(naming.dotted) for naming in namings}
     for sentence in (sentence for sentence in sentences if wrong and sentence.role != "status"):
-        for name in (name for name in sentence.names if key_of(name.text) in wrong):
-            if _is_other_api(name.text, context) and not _is_used(name, sentence, context):
-                yield name
+        named = (name for name in sentence.names if key_of(name.text) in wrong)
+        yield from (name for name in named if _is_other_api(name.text, context))
 
 
-def _is_used(name: Word, sentence: Sentence, context: Context) -> bool:
-    """Whether the sentence says that the proposal builds on it."""
-    before = sentence.text.text[: sentence.text.index_at(name.span.start)]
-    return bool(context.project.profile.vocabulary.regex("(?i)<existing.builds-on>").search(before))
-
-
-def _relatives(plain: Sequence[Sentence], every: Sequence[Sentence], context: Context) -> Iterator[Word]:
-    """A twin, as `cummin` is of `cummax`, or a fellow class that opens a sentence, that the RFC never introduces."""
-    own, catalogue = own_keys(context.analysis), context.catalogue
-    families = (catalogue.defined_in(module_of(name)) for name in context.proposal.names[:10])
+def _fellow_classes(plain: Sequence[Sentence], every: Sequence[Sentence], context: Context) -> Iterator[Word]:
+    """A class of the same module opens a sentence, and the RFC never introduces it."""
+    own = own_keys(context.analysis)
+    families = (context.catalogue.defined_in(module_of(name)) for name in context.proposal.names[:10])
     fellows = {last_part(api.name) for apis in families if len(apis) < _LARGEST_FAMILY for api in apis}
     suspects: list[Word] = []
-    for sentence in (sentence for sentence in plain if sentence.role not in ("status", "other")):
-        for name in sentence.names:
-            key, start = key_of(name.text), sentence.text.index_at(name.span.start)
-            is_fellow = is_class_name(name.text) and last_part(name.text) in fellows
-            opens = is_fellow and not sentence.text.text[:start].strip("`* ")
-            if not (opens or (any(_are_twins(key, ours) for ours in own) and catalogue.named(key))):
-                continue
-            is_prose = len(sentence.letters) > len(name.text) + 4 and not any(key in ours for ours in own)
-            if is_prose and not _is_used(name, sentence, context):
-                suspects.append(name)
-    if suspects:
-        introduced = _introduced(every, set(suspects), context)
-        yield from (name for name in suspects if key_of(name.text) not in introduced)
-
-
-def _are_twins(one: str, other: str) -> bool:
-    return len(one) == len(other) > 4 and 0 < sum(a != b for a, b in zip(one, other, strict=True)) <= 2
+    for sentence in (sentence for sentence in plain if sentence.names and sentence.role not in ("status", "other")):
+        name = sentence.names[0]
+        is_fellow = is_class_name(name.text) and last_part(name.text) in fellows
+        if is_fellow and sentence.text.text.lstrip("`* ").startswith(name.text):
+            is_prose = len(sentence.letters) > len(name.text) + 4
+            suspects += [name] if is_prose and not any(key_of(name.text) in ours for ours in own) else []
+    introduced = _introduced(every, set(suspects), context) if suspects else set()
+    return (name for name in suspects if key_of(name.text) not in introduced)
 
 
 def _introduced(sentences: Sequence[Sentence], suspects: set[Word], context: Context) -> set[str]:
