@@ -69,7 +69,7 @@ def folder_cost(linter: Linter, count: int) -> float:
     """CPU seconds for a folder of RFCs, each with sentences left from the one before it, in English and in Chinese."""
 
     def subject(number: int) -> tuple[str, str]:
-        return f"Law{number:04}", f"{chr(0x5000 + number)}氏分布"
+        return f"Law{number:04}", f"{chr(0x3400 + number)}氏分布"
 
     def tests(number: int) -> str:
         return "按公式算出{1}的均值和方差。每个 Test{0} 只检查一个统计量。\n\n".format(*subject(number))
