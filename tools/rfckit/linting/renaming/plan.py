@@ -87,7 +87,7 @@ def completed_rename(rfc: Context, edits: tuple[Edit, ...]) -> tuple[Edit, ...] 
     """A fix's edits, with the further places of the parameter that they rename. None if they would break code."""
     source, spans = rfc.analysis.source, {edit.span for edit in edits}
     changes = {(source[span], text) for span, text in edits}
-    if len(changes) != 1 or (old := source[edits[0].span]) not in parameter_names(rfc):
+    if len(changes) != 1 or (old := source[edits[0].span]) not in rfc.once(parameter_names):
         return edits
     plan, new = plan_rename(rfc, old), edits[0].text
     if plan.running and plan.running.isdisjoint(spans):
