@@ -7,8 +7,9 @@ Example:
 import argparse
 import json
 
+from rfckit.cli.reporting import add_language
 from rfckit.errors import RfckitError
-from rfckit.linting.manual import rule_page
+from rfckit.linting.manual import rule_page, rule_summary
 from rfckit.rules.registry import all_rules
 from rfckit.rules.selectors import explain_unknown_rule, rules_named
 
@@ -16,6 +17,7 @@ from rfckit.rules.selectors import explain_unknown_rule, rules_named
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help="a rule, or a family such as `param`")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="of the output (default: text)")
+    add_language(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -27,9 +29,9 @@ def run(options: argparse.Namespace) -> int:
         listed = [{field: getattr(rule, field) for field in fields} for rule in rules]
         print(json.dumps({"rules": listed}, ensure_ascii=False, indent=2))
     elif options.name in all_rules():
-        print(rule_page(rules[0]), end="")
+        print(rule_page(rules[0], options.lang), end="")
     else:
         width = max(len(rule.name) for rule in rules)
         for rule in rules:
-            print(f"{rule.name:{width}}  {rule.severity:7}  {rule.summary}")
+            print(f"{rule.name:{width}}  {rule.severity:7}  {rule_summary(rule, options.lang)}")
     return 0

@@ -80,6 +80,6 @@ def _rule_pages(site: Site) -> Iterator[Generated]:
     entries = site.entries()
     for name, rule in all_rules().items():
         if (found_in := [entry for entry in entries if name in entry.rules]) or site.app.config.rfckit_all_rules:
-            body, page = rule_body(rule), rule_page_name(name)
+            body, page = rule_body(rule, site.settings.language), rule_page_name(name)
             site.make_searchable(page, name, site.say("Lint rule"), text_of(body), names=[name])
             yield generated_page(site, page, name, "rule.html", body=body, found_in=found_in)
