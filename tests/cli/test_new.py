@@ -32,6 +32,9 @@ def rules_found(run_cli):
         ["paddle.nn.Softshrink"],
         ["paddle.nn.functional.foo_loss"],
         ["paddle.Tensor.foo"],
+        ["paddle.distribution.Foo"],
+        ["paddle.optimizer.Foo"],
+        ["paddle.vision.transforms.Foo(level=2)"],
         ["paddle.optimizer.lr.FancyDecay"],
         ["paddle.linalg.foo(x, y, *, axis=None, name=None)"],
         ["lazy imports", "--template", "design"],
@@ -57,7 +60,7 @@ def test_the_rfc_proposes_the_api_and_its_reference_defines_it(new, run_cli, tmp
         ("paddle.foo", ["x", "axis"]),
         ("paddle.Tensor.foo", ["axis"]),
     ]
-    exec(reference.read_text().replace("import paddle", ""), module := {})  # which takes seconds
+    exec(re.sub(".*paddle( import Tensor)?\n", "", reference.read_text()), module := {})  # which takes seconds
     with pytest.raises(NotImplementedError):
         module["foo"](1, axis=0)
 
@@ -72,7 +75,7 @@ def test_the_example_fails_until_the_reference_is_written_and_its_output_filled_
 
 
 def test_name_is_added_only_where_the_neighbours_take_it(new):
-    assert "def foo(x, name=None)" in new("paddle.foo")[1].read_text()
+    assert "def foo(x: Tensor, name: str | None = None) -> Tensor:" in new("paddle.foo")[1].read_text()
     assert "name" not in new("paddle.optimizer.lr.FancyDecay")[1].read_text()
 
 

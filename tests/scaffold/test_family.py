@@ -1,5 +1,7 @@
 import ast
 import random
+import sys
+from unittest import mock
 
 import cmarkgfm
 import pytest
@@ -28,6 +30,7 @@ PADDLE = load_profile("paddle")
         ("paddle.nn.ReLU", ["paddle.nn.functional.relu"]),
         ("paddle.nn.Sequential", []),
         ("paddle.distribution.Foo", []),
+        ("paddle.nn.RMSNorm(normalized_shape, epsilon=1e-6)", []),
     ],
 )
 def test_what_comes_with_an_api(catalogue, subject, others):
@@ -55,6 +58,24 @@ def test_the_stubs_of_a_family_work_once_its_one_formula_is_written(run_cli, tmp
             "self.base_lr * self.gamma**self.last_epoch",
             "each = paddle.optimizer.lr.FooDecay(1.0, 0.5); each.step(); assert each() == 0.5",
         ),
+        (
+            ["paddle.distribution.Gap(low, high)"],
+            "self.high - self.low",
+            "foo = paddle.distribution.Gap(1, paddle.ones([2]) * 3); assert foo.batch_shape == (2,)"
+            "; assert foo.mean.tolist() == foo.sample().tolist() == [2, 2]",
+        ),
+        (
+            ["paddle.optimizer.Cut(shrink=0.5)"],
+            "param_and_grad[0].scale_(self._shrink)",
+            "w = paddle.nn.PReLU(init=4.0).parameters(); w[0].sum().backward()"
+            "; paddle.optimizer.Cut(parameters=w).step(); assert w[0].item() == 2",
+        ),
+        (["paddle.vision.transforms.Flip"], "-image", "assert paddle.vision.transforms.Flip()(1) == -1"),
+        (
+            ["paddle.nn.Relu6(name=None)"],
+            "",
+            "assert paddle.nn.Relu6()(paddle.full([1], 9.0)).item() == 6",
+        ),
         (["paddle.cumsum"], "", "assert paddle.ones([2]).cumsum(axis=0).tolist() == [1, 2]"),
         (["paddle.nn.Softshrink"], "", "assert paddle.nn.Softshrink(0.25)(paddle.ones([1])).item() == 0.75"),
         (["paddle.optimizer.lr.StepDecay"], "", "assert paddle.optimizer.lr.StepDecay(0.5, 2)() == 0.5"),
@@ -64,7 +85,7 @@ def test_the_stubs_of_a_family_work_once_its_one_formula_is_written(run_cli, tmp
         reference.write_text(reference.read_text().replace("raise NotImplementedError(", f"return {formula}  # "))
         rfc.write_text(rfc.read_text("utf-8") + f"\n```python\n>>> import paddle\n>>> {check}\n```\n", "utf-8")
     status, out, _ = run_cli("doctest", "--update", "--jobs", "1")
-    assert (status, "12 passed" in out) == (0, True), out
+    assert (status, "20 passed" in out) == (0, True), out
 
 
 def test_an_existing_api_is_said_to_exist_and_starts_from_its_real_signature(run_cli, tmp_path, catalogue):
@@ -103,3 +124,25 @@ def test_a_project_without_a_package_gets_a_design_and_no_demand_for_paddles_row
         "# B\n\n| Author | Mei |\n|---|---|\n| Created | 2026-01-02 |\n| File | b.md |\n| Base | 1 |\n"
     )
     assert "template-" not in run_cli("lint", "b.md")[1]
+
+
+@pytest.mark.parametrize(
+    ("subject", "call"),
+    [
+        ("paddle.abs(x, name=None, *, bits=None)", "abs(1, bits=2)"),
+        ("paddle.abs(x, scale)", "abs(1, 2)"),
+        ("paddle.nn.ReLU(name=None, slope=0.0)", "ReLU(slope=1)"),
+        ("paddle.nn.RMSNorm(normalized_shape, affine=True)", "RMSNorm(2, False)"),
+    ],
+)
+def test_a_parameter_that_a_stub_does_not_use_yet_raises(catalogue, monkeypatch, subject, call):
+    paddle = mock.Mock(nn=mock.Mock(Layer=object, ReLU=mock.Mock))
+    monkeypatch.setitem(sys.modules, "paddle", paddle)
+    exec(reference_module(plan_family(subject, PADDLE, catalogue), "en"), module := {})
+    with pytest.raises(NotImplementedError, match="not used yet"):
+        eval(call, module)
+
+
+def test_a_new_layer_passes_its_option_under_the_name_that_the_shipped_function_has(catalogue):
+    code = reference_module(plan_family("paddle.nn.RMSNorm(normalized_shape, epsilon=1e-6)", PADDLE, catalogue), "en")
+    assert "rms_norm(input, normalized_shape=self._normalized_shape, eps=self._epsilon)" in code

@@ -13,6 +13,8 @@ from rfckit.api.precedent import Precedent
 from rfckit.documents.excerpt import Excerpt
 from rfckit.errors import RfckitError
 from rfckit.profiles import Profile
+from rfckit.scaffold.bases import Base, base_for
+from rfckit.signatures.annotations import evident_type
 from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import is_class_name, key_of, last_part, module_of
 
@@ -35,6 +37,8 @@ class Family(NamedTuple):
     profile: Profile
     catalogue: Catalogue
     inputs: tuple[Parameter, ...] = ()  # of a layer's `forward`
+    applied: Api | None = None  # the shipped function that a new layer calls
+    base: Base | None = None  # of a new class of another kind
 
     @property
     def main(self) -> Member:
@@ -55,6 +59,22 @@ class Family(NamedTuple):
         """Of the reference implementation. The suffix keeps that of `paddle.random` from hiding Python's module."""
         return f"{_snake_case(self.main.last).strip('_')}_reference.py"
 
+    def is_input(self, param: Parameter) -> bool:
+        """Whether it is a tensor, as far as its name and place tell."""
+        function = self.function or self.main
+        first = function.params[:1] if function.kind in ("function", "in-place") else ()
+        is_named_so = param.name in (self.profile.inputs or [leading.name for leading in first])
+        return param.is_required and (is_named_so or param in self.inputs)
+
+    def type_of(self, param: Parameter) -> str:
+        """Empty where the author has to say."""
+        tensor = last_part(self.profile.receiver or "")
+        if param.annotation or not param.is_required:
+            return evident_type(param, self.profile)
+        if self.main.kind == "scheduler" and param == self.main.params[0]:
+            return "float"  # the learning rate
+        return f"float|{tensor}" if self.base and self.base.tensors else tensor * self.is_input(param)
+
 
 def plan_family(text: str, profile: Profile, catalogue: Catalogue, *, in_place: bool = False) -> Family:
     """`text` is a dotted name, with or without parameters in brackets."""
@@ -71,12 +91,24 @@ def plan_family(text: str, profile: Profile, catalogue: Catalogue, *, in_place: 
         params = _read_params(bracket + rest)
     else:
         params = _real_params(shipped) if shipped else _usual_params(name, kind, profile, catalogue)
-    family = Family([Member(name, kind, params, shipped)], profile, catalogue)
+    if base := base_for(name) if kind == "class" and not shipped else None:
+        params = _with_needed(params, base) if bracket else _read_params(base.parameters)
+    family = Family([Member(name, kind, params, shipped)], profile, catalogue, base=base)
     if in_place and not (kind == "function" and profile.in_place_suffix and params and params[0].by_position):
         raise RfckitError("--inplace needs a function that takes a tensor first, in a package that has such forms")
     if kind == "layer":
         return _with_functional(family)
     return _with_other_forms(family, in_place) if kind == "function" else family
+
+
+def _with_needed(params: tuple[Parameter, ...], base: Base) -> tuple[Parameter, ...]:
+    """They go before `name`, and before any parameter that cannot be passed by position."""
+    given = {param.name for param in params}
+    added = [param for param in _read_params(base.parameters) if param.name in set(base.needed) - given]
+    end = next(
+        (index for index, param in enumerate(params) if param.name == "name" or not param.by_position), len(params)
+    )
+    return (*params[:end], *added, *params[end:])
 
 
 def _is_name(word: str) -> bool:
@@ -195,5 +227,7 @@ def _with_functional(family: Family) -> Family:
         raise RfckitError(f"a layer takes `{min(clash)}` in `forward`; give only the parameters of its constructor")
     if layer.shipped and not shipped:
         return family._replace(inputs=inputs)
+    if shipped and not layer.shipped:  # the RFC proposes the layer alone
+        return family._replace(inputs=inputs, applied=shipped)
     function = Member(name, "function", _real_params(shipped) if shipped else (*inputs, *layer.params), shipped)
     return Family([layer, function], profile, catalogue, inputs)

@@ -1,11 +1,14 @@
 """What a new RFC already says of its APIs: their signatures, an example, and a block for `rfckit verify`."""
 
+import re
+
 from rfckit.findings import Language, Text
+from rfckit.scaffold.bases import Method
 from rfckit.scaffold.blank import todo
 from rfckit.scaffold.family import Family, Member
 from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.printing import printed
-from rfckit.spelling import is_class_name, last_part, module_of
+from rfckit.spelling import is_class_name, module_of
 
 _CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
 _TRAILING_NAME = Text("a name for the operation. Rarely needed.", "操作的名称，通常不必设置。")
@@ -54,6 +57,9 @@ def _signatures(family: Family, language: Language) -> str:
     if family.function or not is_class_name(family.main.name):
         result = todo(Text("its type, shape and meaning.", "类型、形状和含义。"), language)
         pieces.append(Text("Returns: ", "返回：").in_language(language) + result)
+    if members := [method for method in (family.base.methods if family.base else ()) if method.zh]:
+        pieces.append(Text("Methods:", "方法：").in_language(language))
+        pieces.append("\n".join(_method_item(method, language) for method in members))
     if methods := [_signature(each) for each in family.members[1:] if each.kind == "method"]:
         text = Text(f"As a method: {', '.join(methods)}.", f"对应的方法为 {'、'.join(methods)}。")
         pieces.append(text.in_language(language))
@@ -67,34 +73,20 @@ def _signature(member: Member) -> str:
     return f"{ticks}{text}{ticks}"
 
 
+def _method_item(method: Method, language: Language) -> str:
+    name, _, params = method.head.rpartition("def ")[2].partition("(self")
+    called = "" if method.head.startswith("@") else f"({', '.join(re.findall(r', ([a-z]+):', params))})"
+    text = Text(method.en.replace("``", "`"), method.zh)
+    return f"- `{name}{called}`{_COLON.in_language(language)}{text.in_language(language)}"
+
+
 def _item(param: Parameter, family: Family, language: Language) -> str:
     if param.name == family.profile.trailing_name:
         description = _TRAILING_NAME.in_language(language)
     else:
         description = todo(Text("its meaning.", "它的含义。"), language)
-    kind = param.annotation or _evident_type(param, family)
+    kind = family.type_of(param)
     return f"- `{param.name}`{f' ({kind})' if kind else ''}{_COLON.in_language(language)}{description}"
-
-
-def _evident_type(param: Parameter, family: Family) -> str:
-    """The type of an input or of a literal default; "" where the author has to say."""
-    if param.name == family.profile.trailing_name:
-        return "str|None"
-    if _is_input(param, family):
-        return last_part(family.profile.receiver or "")
-    if family.main.kind == "scheduler" and param.is_required and param == family.main.params[0]:
-        return "float"  # the learning rate
-    default = (param.default or "").lstrip("-")
-    kinds = {"bool": default in ("True", "False"), "int": default.isdigit(), "str": default[:1] in ("'", '"')}
-    return next((kind for kind, holds in kinds.items() if holds), "float" if default[:1].isdigit() else "")
-
-
-def _is_input(param: Parameter, family: Family) -> bool:
-    """Whether it is a tensor, as far as its name and place tell."""
-    function = family.function or family.main
-    first = function.params[:1] if function.kind in ("function", "in-place") else ()
-    is_named_so = param.name in (family.profile.inputs or [each.name for each in first])
-    return param.is_required and (is_named_so or param in family.inputs)
 
 
 def _example(family: Family, language: Language) -> str:
@@ -102,7 +94,7 @@ def _example(family: Family, language: Language) -> str:
     constructor = next((each for each in _CONSTRUCTORS if family.catalogue.exists(f"{package}.{each}")), None)
     sample = f"{package}.{constructor}([1.0, 2.0])" if constructor else "[1.0, 2.0]"
     is_method = module_of(main.name) == family.profile.receiver
-    inputs = [each.name for each in (*main.params, *family.inputs) if _is_input(each, family)]
+    inputs = [each.name for each in (*main.params, *family.inputs) if family.is_input(each)]
     lines = [
         f">>> import {package}",
         *(f">>> {name} = {sample}" for name in dict.fromkeys([*["x"] * is_method, *inputs])),
@@ -114,6 +106,9 @@ def _example(family: Family, language: Language) -> str:
         lines += [f">>> layer = {call}", f">>> print(layer({passed}))", "TODO"]
         if function := family.function:
             lines += [f">>> print({function.name}({_required(function, family)}))", "TODO"]
+    elif base := family.base:
+        passed = ", ".join(filter(None, [_required(main, family), *base.arguments]))
+        lines += [*base.before, f">>> instance = {main.name}({passed})", *base.example]
     elif main.kind == "scheduler":
         lines += [f">>> scheduler = {call}", ">>> for epoch in range(3):", "...     print(scheduler())"]
         lines += ["...     scheduler.step()", "TODO"]
@@ -128,9 +123,10 @@ def _example(family: Family, language: Language) -> str:
 
 def _required(member: Member, family: Family) -> str:
     """Arguments for the parameters that have no default: an input by its name, and a number for any other."""
-    values = {each: each.name if _is_input(each, family) else "1" for each in member.params if each.is_required}
+    values = {each: each.name if family.is_input(each) else "1" for each in member.params if each.is_required}
     if member.kind == "scheduler" and member.params and member.params[0] in values:
         values[member.params[0]] = "0.5"
+    values |= dict.fromkeys(values, "1.5") if family.base and family.base.tensors else {}
     is_keyword = False  # once one argument is, so must the rest be
     passed = []
     for each, value in values.items():
@@ -141,7 +137,7 @@ def _required(member: Member, family: Family) -> str:
 
 def _verify_block(family: Family, language: Language) -> str:
     subject = family.function or family.main
-    first = next((each.name for each in subject.params if _is_input(each, family)), None)
+    first = next((each.name for each in subject.params if family.is_input(each)), None)
     advice = Text(
         "`rfckit verify` needs nothing here. To have it compare with NumPy or keep to a domain, edit these lines.",
         "`rfckit verify` 无需任何设置。如需与 NumPy 对比或限定输入范围，请修改并启用下面几行。",
