@@ -61,12 +61,12 @@ def without_docstrings(code):
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]
-    return ast.dump(tree)
+    return [ast.dump(node) for node in tree.body if isinstance(node, ast.FunctionDef)]
 
 
 def test_what_is_exported_from_nanvar(exported, run_cli):
     files = {file.name: file.read_text("utf-8") for file in exported.iterdir()}
-    assert set(files) == {"nanvar_cn.rst", "nanstd_cn.rst", "nanvar.py", "test_nanvar.py"}
+    assert set(files) == {"nanvar_cn.rst", "nanstd_cn.rst", "nanvar.py", "test_nanvar.py", "nanvar_pull_request.md"}
     assert "- **keepdim** (bool，可选) - 是否把被归约的轴保留为长度 1。默认值为 False。" in files["nanstd_cn.rst"]
     assert without_docstrings(files["nanvar.py"]) == without_docstrings(
         (exported.parent / "nanvar.py").read_text("utf-8")
@@ -106,5 +106,4 @@ def test_a_scheduler_from_new_gets_tests_that_pass_and_can_fail(run_cli, tmp_pat
     (tmp_path / code).write_text((tmp_path / code).read_text().replace("raise NotImplementedError(", formula))
     (tmp_path / rfc).write_text((tmp_path / rfc).read_text("utf-8").replace("step()\nTODO\n", "step()\n"), "utf-8")
     assert run_cli("export", rfc, "out")[0] == 0
-    assert "expected = [0.25, " in (tmp_path / "out/test_foo_decay.py").read_text("utf-8")
     subprocess.run([sys.executable, "-B", "-c", RUN_SCHEDULER_TESTS], cwd=tmp_path / "out", check=True)

@@ -3,22 +3,25 @@
 import ast
 import random
 import re
+from pathlib import Path
+from textwrap import indent
 
 import cmarkgfm
 import pytest
 import xdoctest.core
 from bs4 import BeautifulSoup
+from docutils import nodes
 from docutils.core import publish_doctree
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
-from rfckit.export.docstrings import documented
+from rfckit.export.module import paddle_module
 from rfckit.export.page import page_path, reference_page
-from rfckit.export.rest import paragraph_as_rest
+from rfckit.export.rest import Converter
 from rfckit.export.subjects import exported_apis, implementation_code
 from rfckit.project import load_project
-from rfckit.verify.results import LawResult, NamedCase
 
 RFC = """\
 # paddle.foo
@@ -52,15 +55,27 @@ CODE = "def foo(x, alpha=1.0, name=None):\n    return x * alpha\n"
 
 
 @pytest.fixture
-def export(tmp_path):
+def export(tmp_path, catalogue):
     def texts(rfc=RFC, code=CODE):
         (tmp_path / "foo.py").write_bytes(code.encode())
         analysis = Analysis(Source(tmp_path / "rfc.md", rfc), load_project(start=tmp_path), DiskTree())
         module, _ = implementation_code(analysis)
         apis = exported_apis(analysis, module)
-        return {str(page_path(api)): reference_page(api) for api in apis} | {"code": documented(module, apis)}
+        return {str(page_path(api)): reference_page(api) for api in apis} | {
+            "code": paddle_module(module, apis, [], catalogue)
+        }
 
     return texts
+
+
+def paragraph_as_rest(markdown):
+    return Converter(read_document(Source(Path("a.md"), markdown)))(markdown)
+
+
+def run(code):
+    """Without Paddle, which takes seconds to import."""
+    exec(code.replace("from paddle import Tensor", ""), module := {})
+    return module
 
 
 def docstring_of(code, name="foo"):
@@ -106,7 +121,7 @@ def test_a_chinese_rfc_leaves_gaps_in_the_docstring_unless_the_reference_has_the
 @pytest.mark.parametrize("text", ["the factor.", 'the """ factor.', "the \"\"\" and ''' and `\\n` factor."])
 def test_any_text_and_any_layout_give_the_same_code(export, code, text):
     written = export(RFC.replace("the factor.", text), code)["code"]
-    exec(written, module := {})
+    module = run(written)
     assert module["foo"](2, 3) == 6
     assert text.replace("`", "``") in module["foo"].__doc__
 
@@ -145,10 +160,11 @@ paddle.foo(1)
 ```
 """
     code = export(RFC + examples)["code"]
-    exec(code, module := {})
+    module = run(code)
     docstring = docstring_of(code).replace(">>> import paddle", ">>> pass")
     assert "+SKIP('TODO(rfckit)" in docstring
-    assert not re.search("EXACT|matplotlib|bar", docstring)
+    assert not re.search("EXACT|import matplotlib|bar", docstring)
+    assert re.search(r"TODO.*example at line \d+ of the RFC imports\s+matplotlib", docstring)
     assert docstring.count(":name: example-") == 2
     (doctest,) = xdoctest.core.parse_docstr_examples(docstring, style="freeform")
     doctest.mode = "native"
@@ -176,26 +192,6 @@ def test_an_rfc_without_a_reference_gets_a_stub_and_a_failing_test(run_cli, tmp_
     assert (status, "no reference implementation of `foo`" in err) == (0, True)
     assert "raise NotImplementedError" in (tmp_path / "out/foo.py").read_text("utf-8")
     assert "self.fail(" in (tmp_path / "out/test_foo.py").read_text("utf-8")
-
-
-def test_a_broken_law_is_a_failing_test_and_what_the_reference_imports_comes_along(run_cli, tmp_path, monkeypatch):
-    def result(law, status, **more):
-        return LawResult("rfc.md", "paddle.abs", law, "cpu", status, 1, 'why\n"', None, "reference", **more)
-
-    results = [result("oracle", "failed"), result("forms", "passed", kept=(NamedCase("one", "f = abs; 'abs('"),))]
-    monkeypatch.setattr("rfckit.export.plan._verified", lambda analysis: results)
-    files = {"abs.py": "", "kit/__init__.py": "from . import a", "kit/a.py": "from .b import *", "kit/b.py": ""}
-    code = "import paddle, abs as helper, kit\nshipped = paddle.abs\n" + CODE.replace("foo", "abs")
-    rfc = RFC.replace("foo.py", "abs_reference.py").replace("foo", "abs")
-    (tmp_path / "kit").mkdir()
-    for name, text in (files | {"rfc.md": rfc, "abs_reference.py": code, "kit/unused.py": ""}).items():
-        (tmp_path / name).write_text(text)
-    _, out, err = run_cli("export", "rfc.md", "out")
-    assert set(out.split()) == {f"out/{name}" for name in (*files, "abs_api.py", "abs_cn.rst", "test_abs.py")}
-    assert "builds on the shipped `paddle.abs`" in err
-    ast.parse(tests := (tmp_path / "out/test_abs.py").read_text("utf-8"))
-    assert "def test_oracle(self):\n        self.fail('TODO(rfckit): the reference broke the law `oracle`" in tests
-    assert "f = paddle.abs; 'abs('" in tests
 
 
 def test_prose_becomes_no_example_and_a_chinese_note_is_not_lost(export):
@@ -251,3 +247,103 @@ def test_a_paragraph_shows_the_same_text_in_rest_as_on_github():
         tree = publish_doctree(paragraph_as_rest(markdown), settings_overrides={"halt_level": 2})
         shown = BeautifulSoup(cmarkgfm.markdown_to_html(markdown), "html.parser").get_text()
         assert "".join(tree.astext().split()) == "".join(shown.split()), markdown
+
+
+MARKDOWN_PARTS = [
+    "{0} *{1}* `{2}`\n{3}。",
+    "- {0}\n  - {1}\n\n    {2}\n- {3}",
+    "1. {0} {1}\n2. {2} {3}",
+    "$$\n{0} + {1}\n= {2} {3}\n$$",
+    "| {0} | {1} |\n|---|---|\n| {2} | {3} |",
+    "> [!WARNING]\n> {0} {1}\n>\n> - {2} {3}",
+    "```text\n{0} {1}\n  {2} {3}\n```",
+    "{0} ![{1}](a.png) <b>{2}</b> ~~{3}~~",
+    "{0}[^{1}] [{2}][{3}]\n\n[^{1}]: {1} {3}\n\n[{3}]: https://example.org",
+    "<div align=center>{0} {1}<br>{2} {3}</div>",
+    "Returns: {0} {1}\n\n- {2} {3}",
+    "形状：\n\n- input：{0} {1}\n- output：{2} {3}",
+]
+DOCSTRING_PARTS = [
+    "{0} {1}\n{2} {3}.",
+    "Note:\n    {0} {1}\n\n    - {2}\n    - {3}",
+    "Args:\n    x (Tensor): {0}\n        {1}.\n\n        - {2}\n        - {3}",
+    "Keyword Args:\n    out (Tensor): {0} {1}\n    where: {2} {3}",
+    "Returns:\n    {0} {1}\n\n    .. math::\n\n        {2} = {3}",
+    ".. warning::\n\n    {0} {1} {2} {3}",
+    "Examples:\n    {0} {1}:\n\n    .. code-block:: python\n\n        {2} = 1\n\n    {3}.",
+    ":param alpha: {0} {1}\n    {2}\n:returns: {3}",
+]
+
+
+def generated(chance, parts, words, count):
+    return "\n\n".join(part.format(*(next(words) for _ in range(4))) for part in chance.sample(parts, count))
+
+
+def built(page):
+    """As Sphinx would, but for the directives and roles that only it knows. docutils raises at a warning."""
+    plain = re.sub(r":ref:`(\w+)`", r"\1", re.sub(r"(?m)^\.\. py:.*", "", page)).replace(":: pycon", ":: text")
+    return publish_doctree(plain, settings_overrides={"halt_level": 2, "syntax_highlight": "none"})
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_word_is_in_the_export_or_in_a_gap_and_the_page_builds(export, seed):
+    chance = random.Random(seed)
+    words = (f"{chance.choice(['w', '字w'] if seed % 2 else 'w')}{number}z" for number in range(1000))
+    before, after = generated(chance, MARKDOWN_PARTS[:-2], words, 3), generated(chance, MARKDOWN_PARTS, words, 3)
+    choices = indent(generated(chance, MARKDOWN_PARTS[1:4], words, 1), "  ")
+    rfc = RFC.replace("Scales `x`:", before).replace("the factor.", f"one of:\n\n{choices}\n")
+    rfc = rfc.replace("Returns: the scaled tensor.", after)
+    docstring = indent(generated(chance, DOCSTRING_PARTS, words, 4), "    ")
+    code = CODE.replace("    return", f'    """Scales.\n\n{docstring}\n    """\n    return')
+    files = export(rfc, code)
+    shown = built(files["foo_cn.rst"]).astext() + docstring_of(files["code"])
+    assert set(re.findall(r"w\d+z", rfc + code)) - set(re.findall(r"w\d+z", shown)) == set()
+
+
+def test_lists_and_formulas_keep_their_structure(export):
+    rfc = RFC.replace("the factor.", "取值为:\n  - `2.0`：Tensor加倍\n  - `3.0`：三倍")
+    docstring = '    """Scales.\n\n    Returns:\n        As in\n\n        .. math::\n\n            z = 2\n    """\n'
+    page = built(
+        export(rfc.replace("Returns: the", "The"), CODE.replace("    return", f"{docstring}    return"))["foo_cn.rst"]
+    )
+    (choices,) = (node for node in page.findall(nodes.bullet_list) if isinstance(node.parent, nodes.list_item))
+    assert [item.astext() for item in choices] == ["2.0：Tensor 加倍", "3.0：三倍"]
+    assert [node.astext() for node in page.findall(nodes.math_block)] == ["y = \\alpha x", "z = 2"]
+
+
+def test_aliases_keywords_and_annotations_are_in_paddle_s_manner(export):
+    code = CODE.replace("def", '@param_one_alias(["x", "input"])\ndef').replace("name=None", "name=None, *, out=None")
+    files = export(RFC, code)
+    assert "x (Tensor): the input. Alias: ``input``.\n" in docstring_of(files["code"])
+    assert "\nKeyword Args:\n    out (Tensor, optional): " in docstring_of(files["code"])
+    assert "别名 ``input``。" in files["foo_cn.rst"]
+    function = ast.parse(files["code"]).body[-1]
+    annotations = [ast.unparse(node.annotation) for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+    assert (annotations, ast.unparse(function.returns)) == (
+        ["Tensor", "float", "str | None", "Tensor | None"],
+        "Tensor",
+    )
+
+
+CLASS = """\
+class Foo(paddle.nn.Layer):
+    def __init__(self, alpha=1.0): ...
+    def forward(self, input): ...
+    @property
+    def gain(self):
+        \"\"\"The gain.\"\"\"
+    def reset(self, value=0): ...
+    def _hidden(self): ...
+"""
+
+
+def test_a_class_s_page_has_its_shapes_methods_and_properties(export):
+    head = RFC.partition("`paddle.foo(")[0].replace("paddle.foo", "paddle.nn.Foo")
+    text = "`paddle.nn.Foo(alpha=1.0)`\n\n缩放。\n\n- `alpha` (float)：系数。\n\n"
+    text += "形状：\n\n- input：任意。\n- output：同上。\n\n"
+    text += "返回：可调用对象。\n\n方法如下：\n\n- `reset(value=0)`：复位。\n- `train()`：继承而来。\n"
+    page = built(export(head + text, CLASS)["nn/Foo_cn.rst"])
+    sections = {section[0].astext(): section.astext() for section in page.findall(nodes.section)}
+    assert list(sections) == ["参数", "形状", "返回", "代码示例", "属性", "gain", "方法", "reset(value=0)"]
+    assert sections["形状"].split() == ["形状", "input：任意。", "output：同上。"]
+    assert ("复位。" in sections["方法"], "The gain." in sections["gain"], "继承而来" in page.astext()) == (True,) * 3

@@ -1,8 +1,9 @@
 """Write what Paddle's pull requests need from an RFC.
 
 That is a Chinese reference page for each API, the implementation with its
-docstrings, and a unittest file. It runs the reference implementation to make
-the tests. It prints the files that it wrote, and never writes over one.
+docstrings, a unittest file, and the lines to paste into Paddle's own files.
+It runs the examples and the tests, and exits with 1 if one fails.
+It prints the files that it wrote, and never writes over one.
 
 Example:
   rfckit export rfcs/APIs/20261225_api_design_for_nanvar.md out
@@ -28,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     analysis = Analysis(read_source(options.rfc), load_project(options.config), DiskTree())
-    files, notes = plan_export(analysis, options.folder)
+    files, notes, failures = plan_export(analysis, options.folder)
     create_files(files)
     print(*map(display_path, files), sep="\n")
-    for note in notes:
+    for note in (*notes, *failures):
         print(f"rfckit: {harmless(note)}", file=sys.stderr)
-    return 0
+    return 1 if failures else 0

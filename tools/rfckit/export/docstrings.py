@@ -1,38 +1,41 @@
-"""The implementation, with each API's docstring in Paddle's layout. Its code stays as it is."""
+"""Each API's docstring, in Paddle's layout."""
 
 import ast
 from collections.abc import Iterator, Sequence
-from textwrap import dedent, fill, indent
+from textwrap import indent
 
 from rfckit.analysis.python import excerpt_of_node
 from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.source import Edit, Source, Span
+from rfckit.export.rest import hanging, wrapped
+from rfckit.export.statements import joined
 from rfckit.export.subjects import ExportedApi
-from rfckit.export.wording import Wording
 from rfckit.profiles.templates import GAP
 from rfckit.signatures.parameter import Parameter
 
-_WIDTH = 76  # and the indentation
+WIDTH = 80
 
 
-def documented(module: Source, apis: Sequence[ExportedApi]) -> str:
-    """`apis` were read from `module`."""
-    text, edits = excerpt_of(module, Span(0, len(module.text))), []
-    for api in apis:
-        first = api.definition.body[0]
-        span = excerpt_of_node(first, text).span
-        line = module.line_span(min(node.lineno for node in (first, *getattr(first, "decorator_list", ()))))
-        is_on_own_line = not module.text[line.start : span.start].strip() or line.end < span.start
-        margin = module[line][: -len(module[line].lstrip())] + ("" if is_on_own_line else "    ")
-        literal = _literal(indent(_docstring(api), margin), margin)
-        if not is_on_own_line:  # `def f(): return 1`
-            literal = f"\n{margin}{literal}"
-        if ast.get_docstring(api.definition) is not None:
-            edits.append(Edit(span, literal))
-        else:
-            start = line.start + len(margin) if is_on_own_line else span.start
-            edits.append(Edit(Span(start, start), f"{literal}\n{margin}"))
-    return module.edited(edits).text
+def docstring_edit(module: Source, api: ExportedApi) -> Edit:
+    """`api` was read from `module`."""
+    first = api.definition.body[0]
+    span = excerpt_of_node(first, excerpt_of(module, Span(0, len(module.text)))).span
+    line = module.line_span(min(node.lineno for node in (first, *getattr(first, "decorator_list", ()))))
+    is_on_own_line = not module.text[line.start : span.start].strip() or line.end < span.start
+    margin = module[line][: -len(module[line].lstrip())] + ("" if is_on_own_line else "    ")
+    literal = _literal(indent(_docstring(api, WIDTH - len(margin.expandtabs(4))), margin), margin)
+    if not is_on_own_line:  # `def f(): return 1`
+        literal = f"\n{margin}{literal}"
+    if ast.get_docstring(api.definition) is not None:
+        return Edit(span, literal)
+    start = line.start + len(margin) if is_on_own_line else span.start
+    return Edit(Span(start, start), f"{literal}\n{margin}")
+
+
+def example_names(api: ExportedApi) -> list[str]:
+    """Of each example that has code. Paddle asks for a name on each block where there are several."""
+    names = [example.name for example in api.examples if example.session]
+    return [name or (f"example-{number}" if len(names) > 1 else "") for number, name in enumerate(names, 1)]
 
 
 def _literal(text: str, margin: str) -> str:
@@ -43,55 +46,47 @@ def _literal(text: str, margin: str) -> str:
     return "r" * ("\\" in text) + f"{quotes}\n{text}\n{margin}{quotes}"
 
 
-def _docstring(api: ExportedApi) -> str:
-    wording = api.wording("en")
-    others = {title: dedent(body) for title, body in wording.sections().items()}
-    own_examples = [others.pop(title) for title in list(others) if title.startswith("Example")]
-    sessions = [
-        *(
-            dedent(body[body.rfind("\n", 0, body.index(">>>")) + 1 :])
-            for body in own_examples
-            if ">>>" in body and body.count("code-block") < 2
-        ),
-        *api.examples,
-    ]
-    kept_whole = [body for body in own_examples if body.count("code-block") > 1]
-    examples = "\n\n".join([*kept_whole, *_code_blocks(list(dict.fromkeys(sessions)), is_alone=not kept_whole)])
+def _docstring(api: ExportedApi, width: int) -> str:
+    wording, (params, keywords), examples = api.wording("en"), api.documented_params(), joined(*_examples(api))
+    sections = []
     if api.plain_form:
         link, target = api.plain_form.replace(".", "_"), api.params[0].name if api.params else "x"
-        opening = [f"Inplace version of :ref:`api_{link}`. The result is written into ``{target}``."]
-        sections = {**others, "Examples": examples}
+        opening = joined(
+            f"Inplace version of :ref:`api_{link}`. The result is written into ``{target}``.", wording.remarks()
+        )
     else:
         opening = wording.description()
-        output = _filled(f"- output: {wording.returns(from_kin=True)}", "  ")
-        sections = {
-            "Args": "\n".join(_items(api.params, wording)),
-            "Shape": "\n".join([*_items(api.inputs, wording, "- "), output]) if api.inputs else "",
-            "Returns": "" if api.is_class else _filled(wording.returns()),
-            **others,
-            "Examples": examples or f"{GAP}: the RFC has no example that calls this API.",
-        }
-    paragraphs = [each if "\n" in each else _filled(each, "  " * each.startswith("- ")) for each in opening]
-    return "\n\n".join(
-        [*paragraphs, *(f"{title}:\n{indent(body, '    ')}" for title, body in sections.items() if body)]
+        shapes = _items(api, api.inputs, "- ", width) + [hanging("- output: ", api.output("en"), "  ")] * bool(
+            api.inputs
+        )
+        sections = [
+            ("Args", "\n".join(_items(api, params, "", width))),
+            ("Keyword Args", "\n".join(_items(api, keywords, "", width))),
+            ("Shape", wrapped(wording.shape() or "\n".join(shapes), width - 4)),
+            ("Returns", wrapped(api.result("en"), width - 4)),
+        ]
+        examples = examples or f"{GAP}: the RFC has no example that calls this API." * (not api.is_member)
+    sections += [(title, wrapped(body, width - 4)) for title, body in wording.sections()]
+    sections.append(("Examples", wrapped(examples, width - 4)))
+    return joined(
+        wrapped(opening, width), *(f"{title}:\n{indent(body.rstrip(), '    ')}" for title, body in sections if body)
     )
 
 
-def _items(params: Sequence[Parameter], wording: Wording, bullet: str = "") -> Iterator[str]:
+def _items(api: ExportedApi, params: Sequence[Parameter], bullet: str, width: int) -> list[str]:
+    items, margin = [], " " * (len(bullet) or 4)
     for param in params:
-        kind, text = wording.parameter(param)
-        yield _filled(f"{bullet}{param.stars}{param.name} ({kind}): {text}", " " * (len(bullet) or 4))
+        kind, text = api.wording("en").parameter(param, api.keyword_aliases.get(param.name, ()))
+        head = f"{param.stars}{param.name} ({kind}): "
+        item = wrapped(hanging(head, text, ""), width - 4 - len(margin))
+        items.append(bullet + indent(item, margin).lstrip() + "\n" * ("\n\n" in item))
+    return items
 
 
-def _code_blocks(sessions: Sequence[str], *, is_alone: bool) -> Iterator[str]:
-    """Paddle asks for a name on each block where there are several."""
-    for number, session in enumerate(sessions, 1):
-        name = f"\n    :name: example-{number}" if len(sessions) > 1 or not is_alone else ""
-        yield f".. code-block:: python{name}\n\n{indent(session.strip(), '    ')}"
-
-
-def _filled(text: str, hanging: str = "") -> str:
-    """No line but the first starts with `>>>`, which a checker of examples would run."""
-    glued = text.replace(" >>>", "\0>>>")
-    lines = fill(glued, _WIDTH, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
-    return lines.replace("\0", " ")
+def _examples(api: ExportedApi) -> Iterator[str]:
+    names = iter(example_names(api))
+    for example in api.examples:
+        yield example.introduction
+        if example.session:
+            option = f"\n    :name: {name}" if (name := next(names)) else ""
+            yield f".. code-block:: pycon{option}\n\n{indent(example.session, '    ')}"

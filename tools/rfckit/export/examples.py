@@ -4,11 +4,12 @@ import ast
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from textwrap import dedent
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.examples.collect import examples_of
-from rfckit.examples.model import Example
+from rfckit.export.rest import unwrapped
 from rfckit.profiles.templates import GAP
 
 # Those of xdoctest, which Paddle's checker runs, and the checker's own two.
@@ -21,29 +22,54 @@ _DIRECTIVES = re.compile(r"(?P<opening>[ \t]*#\s*x?doctest\s*:)(?P<list>.*)", re
 _DIRECTIVE = re.compile(r"([+-])\s*(\w+)(\((?:'[^']*'|\"[^\"]*\"|[^)])*\))?")
 _OLD_REQUIREMENT = re.compile(r"#\s*required\s*:\s*(.+)", re.IGNORECASE)
 _IMPORT = re.compile(r"^(?:>>> |\.\.\. )\s*(?:import|from) (\w+)", re.MULTILINE)
+_BLOCK = re.compile(
+    r"^\.\. code-block:: *(?:py|ipy)\w*\n(?P<options>(?:\s*\n)?(?: +:.*\n)*)(?P<code>(?: +.*\n|\n)+)"
+    r"|^(?P<bare> *>>>.*\n(?:.+\n|\n+(?= *>>>))*)",
+    re.MULTILINE,
+)
 
 
-def examples_for(name: str, analysis: Analysis) -> list[str]:
-    """A session for each example that runs and calls `name`, a bare name. Each stands alone, as Paddle runs them so.
+@dataclass
+class DocExample:
+    session: str  # empty where there is only text
+    introduction: str = ""
+    name: str = ""  # its block's `:name:`
 
-    One that imports another library than Paddle, NumPy or Python's own is left out: Paddle's checker lacks it.
-    """
+
+def examples_in_rfc(name: str, analysis: Analysis) -> Iterator[DocExample]:
+    """One for each example that calls `name`, a bare name. Each stands alone, as Paddle runs them so."""
     package = analysis.project.profile.package
-    examples = [each for each in examples_of(analysis) if not each.skip and each.kind != "implementation"]
-    continued = {id(each.continues) for each in examples}
-    sessions = []
-    for example in (each for each in examples if id(each) not in continued):
-        session = "\n".join(line for each in example.chain for line in _session_lines(each))
-        imported = set(_IMPORT.findall(session))
-        if re.search(rf"\b{name}\(", session) and imported <= {package, "numpy", *sys.stdlib_module_names}:
-            sessions.append(session if package in imported else f">>> import {package}\n{session}")
-    return sessions
+    examples = [example for example in examples_of(analysis) if example.kind != "implementation"]
+    continued = {id(example.continues) for example in examples}
+    own = {block.code.span for block in analysis.code_blocks if block.role in ("session", "script")}
+    for example in (example for example in examples if id(example) not in continued):
+        session = _session([link.code.text for link in example.chain], package)
+        if not re.search(rf"\b{name}\(", session) or (example.skip and example.span not in own):
+            continue
+        lacking = ", ".join(sorted(set(_IMPORT.findall(session)) - {package, "numpy", *sys.stdlib_module_names}))
+        why = f"imports {lacking}, which Paddle's checker lacks" if lacking else "is not run" if example.skip else ""
+        left_out = f"{GAP}: the example at line {example.line} of the RFC {why}. Add it or delete this line."
+        yield DocExample("", left_out) if why else DocExample(session)
 
 
-def _session_lines(example: Example) -> Iterator[str]:
+def examples_in_docstring(section: str, package: str) -> list[DocExample]:
+    examples, done, section = [], 0, f"{section}\n"
+    for block in _BLOCK.finditer(section):
+        name = re.search(r":name: *(\S+)", block["options"] or "")
+        session = _session([block["code"] or block["bare"]], package)
+        examples.append(DocExample(session, unwrapped(section[done : block.start()]), name[1] if name else ""))
+        done = block.end()
+    return examples + [DocExample("", text) for text in [unwrapped(section[done:])] if text]
+
+
+def _session(blocks: list[str], package: str) -> str:
+    session = "\n".join(line for block in blocks for line in _session_lines(dedent(block).strip("\n")))
+    return session if package in _IMPORT.findall(session) else f">>> import {package}\n{session}"
+
+
+def _session_lines(text: str) -> Iterator[str]:
     """Without blank lines in an output, where the checker would take one for the output's end."""
-    text = dedent(example.code.text).strip("\n")
-    for line in text.split("\n") if example.kind == "session" else _prompted(text):
+    for line in text.split("\n") if re.search(r"(?m)^>>>", text) else _prompted(text):
         if line.startswith((">>>", "...")):
             line = _DIRECTIVES.sub(_accepted_directives, _OLD_REQUIREMENT.sub(_new_requirement, line))
             yield from [line.rstrip()] if line.strip() != ">>>" else []

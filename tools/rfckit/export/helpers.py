@@ -1,20 +1,20 @@
 """The project's own files that a reference implementation imports, which are exported with it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 
 
-def helpers_of(module: Source, tree: Tree) -> Iterator[tuple[Path, str]]:
-    """The path from the folder of `module`, and the text, of each file there that it imports, directly or not."""
-    root = module.path.parent
+def helpers_of(module: Source, folders: Sequence[Path], tree: Tree) -> Iterator[tuple[Path, str]]:
+    """Each file in one of `folders` that `module` imports, directly or not: its path from there, and its text."""
     pending, seen = [(Path(module.path.name), module.text)], {Path(module.path.name)}
     while pending:
         for path in _imported_paths(*pending.pop()):
-            if path not in seen and tree.exists(root / path):
+            root = next((folder for folder in folders if tree.exists(folder / path)), None)
+            if root and path not in seen:
                 seen.add(path)
                 pending.append(helper := (path, tree.read(root / path).text))
                 yield helper

@@ -1,14 +1,21 @@
 """An API's page in Paddle's Chinese reference."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from textwrap import indent
 
+from rfckit.export.docstrings import example_names
+from rfckit.export.rest import hanging, spaced
+from rfckit.export.statements import joined
 from rfckit.export.subjects import ExportedApi
 from rfckit.findings import Text
 from rfckit.profiles.templates import GAP
 from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.printing import printed
 from rfckit.spelling import last_part, module_of
+from rfckit.width import cells
+
+_EXAMPLES = Text("Examples", "代码示例")
 
 
 def page_path(api: ExportedApi) -> PurePosixPath:
@@ -21,48 +28,75 @@ def reference_page(api: ExportedApi) -> str:
     title = f"{title[:-1]}\\_" if title.endswith("_") else title
     directive = "class" if api.is_class else "method" if module_of(api.name) == api.profile.receiver else "function"
     pieces = [
-        f".. _{_label(api.name)}:",
+        f".. _{label_of(api.name)}:",
         f"{title}\n{'-' * max(len(title), 31)}",
-        f".. py:{directive}:: {api.name}({' '.join(printed(api.params, annotations=False).split())})",
+        f".. py:{directive}:: {api.name}({listed_params(api.params)})",
     ]
     if api.plain_form:
-        link, target = f":ref:`{_label(api.plain_form)}`", api.params[0].name if api.params else "x"
+        link, target = f":ref:`{label_of(api.plain_form)}`", api.params[0].name if api.params else "x"
         summary = Text(
             f"The in-place form of {link}, which overwrites ``{target}``.",
             f"Inplace 版本的 {link} API，对输入 ``{target}`` 采用 Inplace 策略。",
         )
-        pieces.append(summary.zh)
+        pieces += [summary.zh, api.wording("zh").remarks()]
     else:
-        pieces += [*api.wording("zh").description(), *_sections(api)]
-    has_example = api.examples or any(">>>" in body for body in api.in_docstring.sections.values())
-    if has_example or not api.plain_form:
-        missing = Text(
-            f"{GAP}: no example in the RFC calls this API. Add one to the docstring, and make this line COPY-FROM.",
-            f"{GAP}: RFC 中没有调用此 API 的示例。请在 docstring 中补充，再把本行改为 COPY-FROM。",
-        ).zh
-        pieces.append(_section(Text("Examples", "代码示例"), f"COPY-FROM: {api.name}" if has_example else missing))
-    return "\n\n".join(pieces) + "\n"
+        pieces += [_description(api), *(_section(title, body) for title, body in _parts(api) if body)]
+    missing = Text(
+        f"{GAP}: no example in the RFC calls this API. Add one to the docstring, and make this line COPY-FROM.",
+        f"{GAP}: RFC 中没有调用此 API 的示例。请在 docstring 中补充，再把本行改为 COPY-FROM。",
+    )
+    if examples := _copied_examples(api) or ("" if api.plain_form else missing.zh):
+        pieces.append(_section(_EXAMPLES, examples))
+    for title_of_kind, is_property in ((Text("Properties", "属性"), True), (Text("Methods", "方法"), False)):
+        if members := [_member(member) for member in api.members if member.is_property == is_property]:
+            pieces.append(_section(title_of_kind, joined(*members)))
+    return joined(*pieces[:3], spaced(joined(*pieces[3:]))) + "\n"
 
 
-def _label(api: str) -> str:
+def label_of(api: str) -> str:
     return f"cn_api_{api.replace('.', '_')}"
 
 
-def _sections(api: ExportedApi) -> list[str]:
+def listed_params(params: Sequence[Parameter]) -> str:
+    return " ".join(printed(params, annotations=False).split())
+
+
+def _description(api: ExportedApi) -> str:
+    """With the docstring's notes and warnings. Its other sections, such as Raises, are on none of Paddle's pages."""
     wording = api.wording("zh")
+    notes = [(title.lower().rstrip("s"), body) for title, body in wording.sections()]
+    kept = (f".. {kind}::\n\n{indent(body, '    ')}" for kind, body in notes if kind in ("note", "warning"))
+    return joined(wording.description(), *kept)
 
-    def items(params: tuple[Parameter, ...]) -> list[str]:
-        names = [each.stars.replace("*", r"\*") + each.name for each in params]
-        described = zip(names, map(wording.parameter, params), strict=True)
-        return [f"    - **{name}** ({kind}) - {text}" for name, (kind, text) in described]
 
-    sections = [_section(Text("Parameters", "参数"), "\n".join(items(api.params)))] if api.params else []
-    if api.inputs:
-        output = f"    - **output** - {wording.returns(from_kin=True)}"
-        sections.append(_section(Text("Shape", "形状"), "\n".join([*items(api.inputs), output])))
-    if not api.is_class:
-        sections.append(_section(Text("Returns", "返回"), indent(wording.returns(), "    ")))
-    return sections
+def _parts(api: ExportedApi) -> Iterator[tuple[Text, str]]:
+    wording, (params, keywords) = api.wording("zh"), api.documented_params()
+
+    def items(params: Sequence[Parameter], *more: str) -> str:
+        listed = []
+        for param in params:
+            kind, text = wording.parameter(param, api.keyword_aliases.get(param.name, ()))
+            name = param.stars.replace("*", r"\*") + param.name
+            listed.append(hanging(f"- **{name}** ({kind}) - ", text, "  "))
+        return "\n".join(item + "\n" * ("\n" in item) for item in (*listed, *more)).rstrip()
+
+    yield Text("Parameters", "参数"), indent(items(params), "    ")
+    yield Text("Keyword parameters", "关键字参数"), indent(items(keywords), "    ")
+    shapes = items(api.inputs, hanging("- **output** - ", api.output("zh"), "  ")) if api.inputs else ""
+    yield Text("Shape", "形状"), indent(wording.shape() or shapes, "    ")
+    yield Text("Returns", "返回"), indent(api.result("zh"), "    ")
+
+
+def _member(member: ExportedApi) -> str:
+    title = last_part(member.name) + ("" if member.is_property else f"({listed_params(member.params)})")
+    title = title.replace("*", r"\*").replace("_(", r"\_(")
+    parts = [*_parts(member), (_EXAMPLES, _copied_examples(member))]
+    texts = (f"**{label.zh}**\n\n{body}" for label, body in parts if body)
+    return joined(f"{title}\n" + "'" * max(cells(title), 9), _description(member), *texts)
+
+
+def _copied_examples(api: ExportedApi) -> str:
+    return joined(*(f"COPY-FROM: {api.name}{name and ':'}{name}" for name in example_names(api)))
 
 
 def _section(title: Text, body: str) -> str:

@@ -3,72 +3,109 @@
 import ast
 import keyword
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
-from rfckit.export.docstrings import documented
 from rfckit.export.helpers import helpers_of
+from rfckit.export.module import formatted, paddle_module
 from rfckit.export.page import page_path, reference_page
-from rfckit.export.subjects import exported_apis, implementation_code
+from rfckit.export.places import home_of, pull_request_text
+from rfckit.export.running import run_examples, run_tests, write_all
+from rfckit.export.subjects import ExportedApi, exported_apis, implementation_code
 from rfckit.export.tests import unittest_file
 from rfckit.profiles.templates import GAP
+from rfckit.spelling import last_part
 from rfckit.verify.results import LawResult
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
 from rfckit.verify.targets import targets_of
+from rfckit.workers.devices import named_device
+from rfckit.workers.worker import Worker
 
 _CASES_OF_A_LAW = 8  # Paddle allows a test file 15 seconds
+_Modules = Mapping[Path, Sequence[ExportedApi]]
 
 
 class Export(NamedTuple):
     files: dict[Path, str]
     notes: list[str]  # what the author still has to see to
+    failures: list[str]  # what was run, and failed
 
 
 def plan_export(analysis: Analysis, folder: Path) -> Export:
-    """Runs `verify` on the reference implementation, for the tests, and writes nothing."""
-    rfc = display_path(analysis.source.path)
-    if analysis.project.profile.package != "paddle":
+    """Runs `verify` on the reference implementation, and then what it made of that. It writes nothing to `folder`."""
+    rfc, project = display_path(analysis.source.path), analysis.project
+    if project.profile.package != "paddle":
         raise RfckitError("export writes in Paddle's conventions, so it needs the setting `package` to be `paddle`")
     if analysis.genre != "rfc":
         raise RfckitError(f"{rfc}: is no RFC")
     module, lacking = implementation_code(analysis)
     if not (apis := exported_apis(analysis, module)):
         raise RfckitError(f"{rfc}: proposes no API with a signature; `rfckit show` prints what is read from it")
-    name = module.path.stem.removesuffix("_reference").lower()
-    if module.path.suffix != ".py" or not name.isidentifier() or name == "reference":
-        name = apis[0].definition.name.lower().strip("_")
-    helpers = dict(helpers_of(module, analysis.tree))
-    # Not a name that would hide a module that the tests or the implementation import.
-    hidden = {*sys.stdlib_module_names, *keyword.kwlist, "numpy", "paddle", *(Path(p.parts[0]).stem for p in helpers)}
-    stem = f"{name}_api" if name in hidden else name
-    files = {folder / page_path(api): reference_page(api) for api in apis}
-    files[folder / f"{stem}.py"] = documented(module, apis)
-    files |= {folder / path: text for path, text in helpers.items()}
-    tests = folder / f"test_{name}.py"
-    if taken := next((path for path in (*files, tests) if path.exists()), None):  # before the long run
+    helpers = dict(helpers_of(module, [module.path.parent, analysis.source.path.parent, project.root], analysis.tree))
+    name, catalogue = _name_of(module, apis), load_catalogue(project)
+    modules, tests, guide = _modules(name, apis, helpers), Path(f"test_{name}.py"), Path(f"{name}_pull_request.md")
+    paths = [*map(page_path, apis), *modules, *helpers, tests, guide]
+    if taken := next((folder / path for path in paths if (folder / path).exists()), None):  # before the long run
         raise RfckitError(f"{display_path(taken)}: exists already; nothing was written")
-    notes = [f"the RFC has no reference implementation of `{each}`, so it is a stub" for each in lacking]
-    results = _verified(analysis) if len(lacking) < len(apis) else []
-    files[tests] = unittest_file(stem, apis, results, catalogue := load_catalogue(analysis.project))
-    notes += [
-        f"{stem}.py builds on the shipped `{api.name}`, so it cannot replace it; move your changes into Paddle's source"
-        for api in apis
-        if catalogue.exists(api.name) and _mentions(module, api.name)
+
+    def code() -> dict[Path, str]:
+        """Of each module, with the examples as they then are."""
+        return {
+            path: paddle_module(module, own, [api for api in apis if api not in own], catalogue)
+            for path, own in modules.items()
+        }
+
+    runs = len(lacking) < len(apis)
+    results = _verified(analysis) if runs else []
+    failures = [
+        f"`{result.api}` breaks the law `{result.law}`; see `rfckit verify`"
+        for result in results
+        if result.status == "failed"
     ]
-    notes += [
-        f"`{each.api}` breaks the law `{each.law}`, so a test fails; see `rfckit verify`"
-        for each in results
-        if each.status == "failed"
-    ]
+    files = helpers | {tests: unittest_file(modules, results, analysis, catalogue)}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Worker(named_device("cpu", project)._replace(root=Path(scratch))) as worker,
+    ):
+        write_all(files | code(), Path(scratch))
+        failures += run_examples(apis, [Path(scratch, path) for path in modules], worker, project) if runs else ()
+        for path, text in (code() | {tests: files[tests]}).items():
+            files[path], faults = formatted(text)
+            failures += (f"{path}: {fault}" for fault in faults)
+        write_all(files, Path(scratch))
+        failures += run_tests(Path(scratch, tests), worker, project) if runs else ()
+    files |= {Path(page_path(api)): reference_page(api) for api in apis}
+    files[guide] = pull_request_text(modules, {tests: f"test/legacy_test/{tests}"}, name, catalogue)
+    notes = [f"the RFC has no reference implementation of `{api}`, so it is a stub" for api in lacking]
+    notes += _notes(module, apis, helpers, catalogue)
     if gaps := sum(text.count(GAP) for text in files.values()):
         notes.append(f"gaps left to fill: {gaps}; each is marked `{GAP}`, and `rfckit lint` on these files lists them")
-    return Export(files, notes)
+    return Export({folder / path: files[Path(path)] for path in paths}, notes, failures)
+
+
+def _name_of(module: Source, apis: Sequence[ExportedApi]) -> str:
+    name = module.path.stem.removesuffix("_reference").lower()
+    is_telling = module.path.suffix == ".py" and name.isidentifier() and name not in ("reference", "ref", "impl")
+    return name if is_telling else apis[0].definition.name.lower().strip("_")
+
+
+def _modules(name: str, apis: Sequence[ExportedApi], helpers: Mapping[Path, str]) -> _Modules:
+    """One for each of Paddle's packages that gets an API: a function's first, and then its layer's."""
+    # Not a name that would hide a module that the tests or the implementation import.
+    hidden = {*sys.stdlib_module_names, *keyword.kwlist, "numpy", "paddle", *(Path(p.parts[0]).stem for p in helpers)}
+    homes: dict[str, list[ExportedApi]] = {}
+    for api in sorted(apis, key=lambda api: api.is_class):
+        homes.setdefault(home_of(api), []).append(api)
+    stems = [f"{name}_api" if name in hidden else name, *(f"{name}_{last_part(home)}" for home in list(homes)[1:])]
+    return {Path(f"{stem}.py"): group for stem, group in zip(stems, homes.values(), strict=True)}
 
 
 def _verified(analysis: Analysis) -> Sequence[LawResult]:
@@ -78,6 +115,11 @@ def _verified(analysis: Analysis) -> Sequence[LawResult]:
     return verify_targets(targets_of(analysis), analysis.project, ["cpu"], options).results
 
 
-def _mentions(module: Source, dotted: str) -> bool:
-    nodes = ast.walk(ast.parse(module.text))
-    return any(isinstance(node, ast.Attribute) and ast.unparse(node) == dotted for node in nodes)
+def _notes(
+    module: Source, apis: Sequence[ExportedApi], helpers: Mapping[Path, str], catalogue: Catalogue
+) -> Iterator[str]:
+    used = {ast.unparse(node) for node in ast.walk(ast.parse(module.text)) if isinstance(node, ast.Attribute)}
+    for api in (api for api in apis if api.name in used and catalogue.exists(api.name)):
+        yield f"the code builds on the shipped `{api.name}` and cannot replace it; move your changes into Paddle"
+    if helpers:
+        yield f"the code imports {', '.join(map(Path.as_posix, helpers))}; in Paddle, move what it needs into it"

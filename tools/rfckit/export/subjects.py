@@ -2,8 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from textwrap import dedent
 
 from rfckit.analysis.analysis import Analysis
@@ -11,17 +11,21 @@ from rfckit.analysis.python import parse_python, signature_of
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
-from rfckit.export.examples import examples_for
-from rfckit.export.statements import Statements, stated_in_docstring, stated_in_rfc
+from rfckit.export.examples import DocExample, examples_in_docstring, examples_in_rfc
+from rfckit.export.from_docstring import stated_in_docstring
+from rfckit.export.from_rfc import stated_in_rfc
+from rfckit.export.rest import hanging
+from rfckit.export.statements import Statements
 from rfckit.export.wording import Wording
 from rfckit.findings import Language
 from rfckit.profiles import Profile
 from rfckit.profiles.templates import GAP
-from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.parameter import Parameter, ParameterKind
 from rfckit.signatures.printing import printed
 from rfckit.spelling import is_class_name, key_of, last_part, module_of
 
 Definition = ast.FunctionDef | ast.ClassDef
+_CALLED_BY_PADDLE = ("forward", "extra_repr")
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,12 @@ class ExportedApi:
     definition: Definition
     params: tuple[Parameter, ...]
     inputs: tuple[Parameter, ...]  # of a layer's `forward`
-    examples: list[str]
+    examples: list[DocExample]
     in_rfc: Statements
     in_docstring: Statements
     profile: Profile
     kin: tuple["ExportedApi", ...] = ()  # the RFC's other APIs, its own layer or function first
+    members: tuple["ExportedApi", ...] = ()  # a class's public methods and properties
 
     @property
     def is_class(self) -> bool:
@@ -46,6 +51,62 @@ class ExportedApi:
         """For an in-place function, the proposed one that it is a form of."""
         plain = self.name.removesuffix(self.profile.in_place_suffix or "")
         return plain if any(each.name == plain for each in self.kin) else None
+
+    @property
+    def is_member(self) -> bool:
+        """Whether it is documented on the page of its class."""
+        return is_class_name(module_of(self.name)) and module_of(self.name) != self.profile.receiver
+
+    @property
+    def is_property(self) -> bool:
+        return any(ast.unparse(decorator).endswith("property") for decorator in self.definition.decorator_list)
+
+    @property
+    def keyword_aliases(self) -> dict[str, list[str]]:
+        """By parameter, as Paddle's decorators take them: `["x", "input"]` or `{"x": ["input"]}`."""
+        found: dict[str, list[str]] = {}
+        decorators = getattr(constructor_of(self.definition), "decorator_list", ())
+        for call in (
+            node for node in decorators if isinstance(node, ast.Call) and "alias" in ast.unparse(node.func).lower()
+        ):
+            for argument in call.args:
+                pairs = (
+                    zip(argument.keys, argument.values, strict=True)
+                    if isinstance(argument, ast.Dict)
+                    else [(None, argument)]
+                )
+                for name, *others in filter(
+                    None, (re.findall(r"'(\w+)'", "".join(map(ast.unparse, filter(None, pair)))) for pair in pairs)
+                ):
+                    found[name] = others
+        return found
+
+    def documented_params(self) -> tuple[list[Parameter], list[Parameter]]:
+        """The others and the keyword-only ones. Those that `**kwargs` takes are among them, if a source lists them."""
+        if self.is_member and not (self.in_docstring.params or self.in_rfc.params):
+            return [], []
+        own = {param.name for param in (*self.params, *self.inputs)}
+        listed = [name for name in (*self.in_docstring.params, *sorted(self.in_rfc.keywords)) if name not in own]
+        keywords = [param for param in self.params if param.kind == ParameterKind.KEYWORD_ONLY]
+        keywords += map(Parameter, dict.fromkeys(listed))
+        is_described = any(
+            param.name in source.params for param in self.params[-1:] for source in (self.in_rfc, self.in_docstring)
+        )
+        hidden = [param for param in self.params if param.stars == "**" and listed and not is_described]
+        return [param for param in self.params if param not in (*keywords, *hidden)], keywords
+
+    def result(self, language: Language) -> str:
+        """Empty for a class or a member of which nothing is said."""
+        wording = self.wording(language)
+        is_optional = self.is_class or self.is_member
+        if is_optional and not any(source.returns for source in wording.own):
+            return ""
+        return wording.returns(wording.own if is_optional else [*wording.own, *(api.in_rfc for api in self.kin)])
+
+    def output(self, language: Language) -> str:
+        """What a layer gives, which is what its function returns."""
+        wording = self.wording(language)
+        return wording.returns(wording.kin)
 
     def wording(self, language: Language) -> Wording:
         """A page prefers the RFC's words, and a docstring its own."""
@@ -59,13 +120,11 @@ class ExportedApi:
 
 def implementation_code(analysis: Analysis) -> tuple[Source, list[str]]:
     """The reference implementation as one module, and the APIs that it lacks, for each of which it gets a stub."""
-    implementation, package = analysis.implementation, analysis.project.profile.package
+    implementation = analysis.implementation
     if implementation.problem:
         raise RfckitError(f"cannot read the reference implementation: {implementation.problem}")
     path = implementation.file.source.path if implementation.file else analysis.source.path
     code = "\n\n\n".join(dedent(part.text).strip("\n") for part in implementation.parts)
-    if not implementation.file and not re.search(rf"^import {package}$", code, re.MULTILINE):
-        code = f"import {package}\n\n\n{code}".strip()  # a block of the RFC may take that for granted
     tree, _ = _parsed(Source(path, code))
     stubs = {
         last_part(each.api): _stub(each.api, each.params, analysis.project.profile)
@@ -82,20 +141,62 @@ def exported_apis(analysis: Analysis, module: Source) -> list[ExportedApi]:
     for name in sorted(analysis.implementation.names, key=lambda name: module_of(name) == profile.receiver):
         if (definition := _definition(tree, name)) and all(part.isidentifier() for part in name.split(".")):
             names.setdefault(definition, []).append(name)
-    lists = Analysis(Source(Path("module.py"), module.text), analysis.project, analysis.tree).proposal.parameter_lists
     apis = []
     for definition, (name, *aliases) in names.items():
-        methods = {each.name: each for each in definition.body if isinstance(each, ast.FunctionDef)}
-        function = definition if isinstance(definition, ast.FunctionDef) else methods.get("__init__")
-        stated = next((each.params for each in analysis.proposal.proposes if each.api == name), ())
+        public = dict(_public_members(definition))
+        function, forward = constructor_of(definition), constructor_of(definition, "forward")
+        stated = next((signature.params for signature in analysis.proposal.proposes if signature.api == name), ())
         params = signature_of(function, text).params if function else stated
-        inputs = signature_of(methods["forward"], text).params if is_class_name(name) and "forward" in methods else ()
-        own_lists = [each for each in lists if each.signatures[0].api == definition.name]
-        in_docstring = stated_in_docstring(ast.get_docstring(definition) or "", own_lists, profile.vocabulary)
-        examples, in_rfc = examples_for(definition.name, analysis), stated_in_rfc(analysis, name)
-        apis.append(ExportedApi(name, aliases, definition, params, inputs, examples, in_rfc, in_docstring, profile))
+        inputs = signature_of(forward, text).params if forward and forward is not definition else ()
+        in_rfc = stated_in_rfc(analysis, name, public)
+        members = [
+            _member(f"{name}.{last}", node, in_rfc.members.pop(last, ""), text, profile)
+            for last, node in public.items()
+        ]
+        in_rfc.description += [
+            hanging(f"- ``{last}``: ", said, "  ") for last, said in in_rfc.members.items()
+        ]  # inherited
+        in_docstring = stated_in_docstring(ast.get_docstring(definition) or "", profile.vocabulary)
+        examples = examples_in_docstring(in_docstring.examples, profile.package)
+        sessions = {example.session for example in examples}
+        examples += (
+            found for found in examples_in_rfc(definition.name, analysis) if found.session not in sessions - {""}
+        )
+        apis.append(
+            ExportedApi(
+                name, aliases, definition, params, inputs, examples, in_rfc, in_docstring, profile, (), tuple(members)
+            )
+        )
     by_kinship = {api.name: sorted(apis, key=lambda other: key_of(other.name) != key_of(api.name)) for api in apis}
     return [replace(api, kin=tuple(each for each in by_kinship[api.name] if each is not api)) for api in apis]
+
+
+def constructor_of(definition: Definition, method: str = "__init__") -> ast.FunctionDef | None:
+    """A function itself, or that method of a class."""
+    if isinstance(definition, ast.FunctionDef):
+        return definition
+    return next(
+        (node for node in definition.body[::-1] if isinstance(node, ast.FunctionDef) and node.name == method), None
+    )
+
+
+def _public_members(definition: Definition) -> Iterator[tuple[str, ast.FunctionDef]]:
+    for node in definition.body if isinstance(definition, ast.ClassDef) else ():
+        is_public = (
+            isinstance(node, ast.FunctionDef) and not node.name.startswith("_") and node.name not in _CALLED_BY_PADDLE
+        )
+        if (
+            is_public
+            and isinstance(node, ast.FunctionDef)
+            and not any(ast.unparse(d).endswith(".setter") for d in node.decorator_list)
+        ):
+            yield node.name, node
+
+
+def _member(name: str, node: ast.FunctionDef, in_rfc: str, text: Excerpt, profile: Profile) -> ExportedApi:
+    own = stated_in_docstring(ast.get_docstring(node) or "", profile.vocabulary)
+    examples, params = examples_in_docstring(own.examples, profile.package), signature_of(node, text).params
+    return ExportedApi(name, [], node, params, (), examples, Statements([in_rfc] if in_rfc else []), own, profile)
 
 
 def _parsed(module: Source) -> tuple[ast.Module, Excerpt]:

@@ -28,7 +28,6 @@ if Path(__file__).with_name("{module}.py").exists():
     import sys
 
     sys.path.insert(0, str(Path(__file__).parent))
-    import {module} as implementation
 
 {mounting}
 
@@ -40,9 +39,16 @@ class DynamicModeCase(unittest.TestCase):
 """
 
 
-def unittest_file(module: str, apis: Sequence[ExportedApi], results: Sequence[LawResult], catalogue: Catalogue) -> str:
-    """`module` is the name of the exported implementation, and `results` are those of one device."""
-    mounted = {name: f"implementation.{_path_in_module(api)}" for api in apis for name in (api.name, *api.aliases)}
+def unittest_file(
+    modules: Mapping[Path, Sequence[ExportedApi]], results: Sequence[LawResult], analysis: object, catalogue: Catalogue
+) -> str:
+    module, apis = next(iter(modules)).stem, [api for group in modules.values() for api in group]
+    mounted = {
+        name: f"__import__({path.stem!r}).{_path_in_module(api)}"
+        for path, group in modules.items()
+        for api in group
+        for name in (api.name, *api.aliases)
+    }
     owners = {name.rsplit(".", depth)[0] for name in mounted for depth in range(1, name.count("."))}
     new_modules = sorted(each for each in owners if not catalogue.exists(each) and each not in mounted)
     mounting = [f'    {name} = type(sys)("{name}")' for name in new_modules]

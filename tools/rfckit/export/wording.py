@@ -1,19 +1,19 @@
 """An API's texts in one language: each from the first source that has it in that language, or else a marked gap."""
 
-import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rfckit.export.rest import IDEOGRAPH
-from rfckit.export.statements import Statements
+from rfckit.export.rest import IDEOGRAPH, hanging
+from rfckit.export.statements import Statements, joined
 from rfckit.findings import Language, Text
 from rfckit.profiles import Profile
 from rfckit.profiles.templates import GAP
+from rfckit.signatures.annotations import evident_type
 from rfckit.signatures.parameter import Parameter
 from rfckit.spelling import last_part
 
-_MARKUP = re.compile(r"``.*?``|:\w+:`.*?`|\A\.\. math::.*", re.DOTALL)
+_MARKUP = re.compile(rf"``.*?``|:\w+:`.*?`|\.\. (?:math|code-block)::.*(?:\n+ .*)*|\({re.escape(GAP)}[^)]*\)")
 _NAME_PARAMETER = Text(
     "For details, please refer to :ref:`api_guide_Name`. Generally, no setting is required.",
     "具体用法请参见 :ref:`api_guide_Name`，一般无需设置。",
@@ -28,47 +28,80 @@ class Wording:
     kin: list[Statements]  # of the RFC's other APIs, which may explain a parameter of the same name
     profile: Profile
 
-    def description(self) -> list[str]:
-        """Paragraphs and formulas, from the source that says most. A gap keeps the formulas, which need no language."""
-        stated = sorted((each.description for each in self.own), key=lambda parts: -len("".join(parts)))
-        written = [
-            each for each in (*stated, *(each.goals for each in self.own)) if each and not self._is_unwritten(each)
+    def description(self) -> str:
+        """All that the sources say in this language. A formula needs none, so one that only the other has is added."""
+        stated = [
+            source.description
+            for source in self.own
+            if source.description and not self._is_unwritten(source.description)
         ]
-        if found := next((each for each in written if self._language_of(each) == self.language), None):
-            return found
-        name = last_part(self.api)
-        formulas = next(filter(None, ([part for part in each if part.startswith(".. math::")] for each in written)), [])
-        texts = (each[0] for each in written if "\n\n" not in each[0])
-        return [self._gap(Text(f"say what ``{name}`` does.", f"说明 ``{name}`` 的功能。"), texts), *formulas]
+        written = stated or [
+            source.goals for source in self.own if source.goals and not self._is_unwritten(source.goals)
+        ]
+        parts = [part for parts in written if self._language_of(parts) == self.language for part in parts]
+        if not parts:
+            goals = (joined(*source.goals) for source in self.own if not self._is_unwritten(source.goals))
+            fitting = next((text for text in goals if self._language_of([text]) == self.language), "")
+            name = last_part(self.api)
+            request = Text(f"say what ``{name}`` does.", f"说明 ``{name}`` 的功能。")
+            # The goals stand in for a summary. They do not for a longer text, which the other language would lose.
+            is_summary = fitting and sum(map(len, stated)) <= 1
+            parts = [fitting if is_summary else self._gap(request, (joined(*parts) for parts in written))]
+        if not any(".. math::" in part for part in parts):
+            parts += (part for parts in written for part in parts if part.startswith(".. math::"))
+        return joined(*dict.fromkeys(parts))
 
-    def returns(self, *, from_kin: bool = False) -> str:
-        sources = [*self.own, *self.kin] if from_kin else self.own
-        return self._chosen([each.returns for each in sources], Text("say what it returns.", "说明返回值。"))
+    def remarks(self) -> str:
+        """What is said of an in-place form after its first paragraph, which Paddle words itself."""
+        return (
+            self._chosen(texts, Text("", ""))
+            if any(texts := [joined(*source.description[1:]) for source in self.own])
+            else ""
+        )
 
-    def parameter(self, param: Parameter) -> tuple[str, str]:
-        """Its type, and its description, which states its default."""
+    def returns(self, sources: Sequence[Statements]) -> str:
+        return self._chosen([source.returns for source in sources], Text("say what it returns.", "说明返回值。"))
+
+    def shape(self) -> str:
+        """Empty if no source has such a section."""
+        texts = [source.shape for source in self.own if source.shape]
+        return self._chosen(texts, Text("give the shapes.", "说明形状。")) if texts else ""
+
+    def type_of(self, param: Parameter) -> str:
+        """Empty if nothing tells it."""
+        types = [
+            *(source.types.get(param.name, "") for source in (*self.own, *self.kin)),
+            evident_type(param, self.profile),
+        ]
+        return next((kind for kind in types if kind and (self.language == "zh" or not IDEOGRAPH.search(kind))), "")
+
+    def parameter(self, param: Parameter, aliases: Sequence[str] = ()) -> tuple[str, str]:
+        """Its type, and its description, which states its default and its aliases."""
         sources, word = [*self.own, *self.kin], self.profile.vocabulary.regex("<parameters.default>")
-        text = self._chosen([each.params.get(param.name, "") for each in sources], Text("describe it.", "说明此参数。"))
+        text = self._chosen(
+            [source.params.get(param.name, "") for source in sources], Text("describe it.", "说明此参数。")
+        )
         if param.name == self.profile.trailing_name:
             text = _NAME_PARAMETER.in_language(self.language)
         if param.default is not None and not word.search(text):
             default = param.default if re.fullmatch(r"[\w.-]*[^_]", param.default) else f"``{param.default}``"
-            ended = text if text.endswith((".", "。")) else text + Text(".", "。").in_language(self.language)
-            text = ended + Text(f" Default: {default}.", f"默认值为 {default}。").in_language(self.language)
-        types = [*(each.types.get(param.name, "") for each in sources), *_evident_types(param, self.profile)]
-        kind = next((each for each in types if each and (self.language == "zh" or not IDEOGRAPH.search(each))), GAP)
+            text = self._with_sentence(text, Text(f"Default: {default}.", f"默认值为 {default}。"))
+        if unsaid := ", ".join(f"``{alias}``" for alias in aliases if f"``{alias}``" not in text):
+            text = self._with_sentence(text, Text(f"Alias: {unsaid}.", f"别名 {unsaid}。"))
+        kind = self.type_of(param) or ("Any" if param.stars else GAP)
         optional = Text(", optional", "，可选").in_language(self.language) if param.default is not None else ""
         return re.sub(r"(?<![\w\]])[|*`]", r"\\\g<0>", re.sub(r"\s*\|\s*", "|", kind)) + optional, text
 
-    def sections(self) -> dict[str, str]:
+    def sections(self) -> Iterator[tuple[str, str]]:
         """A docstring's further sections, such as Raises. One in the other language is a gap."""
-        found = {title: body for each in self.own for title, body in each.sections.items()}
-        return {
-            title: body
-            if ">>>" in body or self._language_of([title, body]) == self.language
-            else self._gap(Text("write it.", "请补充。"), [body])
-            for title, body in found.items()
-        }
+        for title, body in (section for source in self.own for section in source.sections):
+            yield title, self._chosen([body], Text("write it.", "请补充。"))
+
+    def _with_sentence(self, text: str, sentence: Text) -> str:
+        if "\n" in text:
+            return joined(text, sentence.in_language(self.language))
+        stop = "" if text.endswith((".", "。")) else Text(".", "。").in_language(self.language)
+        return text + stop + " " * (self.language == "en") + sentence.in_language(self.language)
 
     def _chosen(self, texts: list[str], request: Text) -> str:
         written = [text for text in texts if text and not self._is_unwritten([text])]
@@ -76,9 +109,9 @@ class Wording:
         return next(fitting, None) or self._gap(request, written)
 
     def _gap(self, request: Text, in_other_language: Iterable[str]) -> str:
-        """With the text to translate, if there is one."""
-        original = " ".join(next(iter(in_other_language), "").split())
-        request = Text(f"translate: {original}", f"请翻译：{original}") if original else request
+        """With all of the text to translate, if there is one."""
+        if original := next(iter(in_other_language), ""):
+            return hanging(f"{GAP}: {Text('translate: ', '请翻译：').in_language(self.language)}", original, "")
         return f"{GAP}: {request.in_language(self.language)}"
 
     def _is_unwritten(self, parts: list[str]) -> bool:
@@ -94,15 +127,3 @@ class Wording:
         if IDEOGRAPH.search(words):
             return "zh"
         return None if not re.search("[A-Za-z]", words) or re.fullmatch(r"[A-Z]\w*", " ".join(parts)) else "en"
-
-
-def _evident_types(param: Parameter, profile: Profile) -> list[str]:
-    """What the signature says: an annotation, the type of a literal default, or a name that only tensors have."""
-    if param.name == profile.trailing_name:
-        return ["str|None"]
-    try:
-        value = ast.literal_eval(param.default or "None")
-    except (ValueError, SyntaxError):
-        value = None
-    tensor = last_part(profile.receiver or "") if param.name in profile.inputs else ""
-    return [param.annotation or "", "" if value is None else type(value).__name__, tensor]

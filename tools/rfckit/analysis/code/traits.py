@@ -90,6 +90,12 @@ def why_sketch(text: str, profile: Profile, setup: str = "") -> Reason | None:
     return None
 
 
+def undefined_names(text: str) -> list[str]:
+    """The global names that Python code uses, in annotations too, and never binds."""
+    parsed = _parsed(text.replace("from __future__ import annotations", ""))
+    return _undefined(parsed[1], "") if parsed else []
+
+
 def _parsed(text: str) -> tuple[ast.Module, symtable.SymbolTable] | None:
     code = textwrap.dedent(text)
     try:

@@ -1,0 +1,1 @@
+"""What runs an export inside a worker."""

@@ -1,0 +1,72 @@
+"""Runs what was exported, in a scratch folder, and names what fails."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from rfckit.examples.compare import Tolerance, first_difference
+from rfckit.export.examples import DocExample
+from rfckit.export.subjects import ExportedApi
+from rfckit.profiles.templates import GAP
+from rfckit.project import Project
+from rfckit.workers.model import Job, Limits
+from rfckit.workers.worker import Worker
+
+_JOBS = "rfckit.export.remote.jobs"
+_EXAMPLE_SECONDS = 10  # what Paddle allows an example
+_TEST_SECONDS = 15  # and a test
+
+
+def write_all(files: Mapping[Path, str], folder: Path) -> None:
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, "utf-8")
+
+
+def run_examples(
+    apis: Sequence[ExportedApi], modules: Sequence[Path], worker: Worker, project: Project
+) -> Iterator[str]:
+    """Gives each example its real output. One that fails gets a gap too, and is named in what is yielded."""
+    settings = project.settings.doctest
+    payload = {
+        "modules": [{"path": str(path), "text": path.read_text("utf-8")} for path in modules],
+        "names": [name for api in apis for name in (api.name, *api.aliases)],
+    }
+    limits = Limits(max(_EXAMPLE_SECONDS, settings.timeout), settings.memory_limit)
+    for api in (part for owner in apis for part in (owner, *owner.members)):
+        for number, example in enumerate((example for example in api.examples if example.session), 1):
+            outcome = worker.run(Job(f"{_JOBS}:run_example", payload | {"session": example.session}, limits))
+            tolerance = Tolerance(settings.relative_tolerance, settings.absolute_tolerance)
+            errors = [value["error"] for value in outcome.values if "error" in value]
+            mismatches = list(_write_outputs(example, [value for value in outcome.values if "got" in value], tolerance))
+            if cause := " ".join((outcome.fault or next(iter(errors + mismatches), "")).split())[:300]:
+                example.introduction += f"\n\n{GAP}: this example fails: ``{cause}``"
+                example.introduction = example.introduction.lstrip()
+                yield f"example {number} of `{api.name}` fails: {cause}"
+
+
+def _write_outputs(example: DocExample, outputs: Sequence[dict[str, str]], tolerance: Tolerance) -> Iterator[str]:
+    """Yields each mismatch that is more than another way to print the same."""
+    done, rest = "", f"{example.session}\n"
+    for output in (output for output in outputs if f"\n{output['want']}\n" in rest):
+        want, got = output["want"], output["got"]
+        before, _, rest = rest.partition(f"\n{want}\n")
+        real = "".join(f"\n{line.rstrip()}" for line in got.split("\n") if line.strip())
+        done += before + (f"\n{want}" if output["matches"] and "..." in want else real) + "\n"
+        if not output["matches"] and first_difference(want, got, tolerance, ["ELLIPSIS"]):
+            yield f"it prints {got.strip()}, but the RFC has {want}"
+    example.session = (done + rest).rstrip("\n")
+
+
+def run_tests(path: Path, worker: Worker, project: Project) -> Iterator[str]:
+    seconds = max(_TEST_SECONDS, project.settings.doctest.timeout)
+    limits = Limits(
+        seconds * path.read_text("utf-8").count("def test_") + seconds,
+        project.settings.doctest.memory_limit,
+        seconds_by_value=(seconds,) * 1000,
+    )
+    outcome = worker.run(Job(f"{_JOBS}:run_tests", str(path), limits))
+    yield from (f"{path.name}: {name} fails: {cause[:300]}" for name, cause in outcome.values if cause)
+    if outcome.fault:
+        is_late = outcome.ending and outcome.ending.code == "job-late-value"
+        cause = f"did not end within {seconds:g} s" if is_late else outcome.fault
+        yield f"{path.name}: {outcome.values[-1][0] if outcome.values else 'its import'}: {cause}"
