@@ -11,7 +11,6 @@ import contextlib
 import json
 import os
 import re
-import resource
 import shutil
 import statistics
 import subprocess
@@ -20,6 +19,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
+
+from _timing import time_call
 
 LIMIT = 2.2  # guards against regressions
 RFC = "rfcs/APIs/20230925_api_design_for_CosineAnnealingWarmRestarts.md"
@@ -57,19 +58,12 @@ def verdict(right: bool, claim: str) -> bool:
     return right
 
 
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def compare_times(repeat: int) -> bool:
     """By CPU time and in turns, so that a busy moment matters little."""
     seconds: dict[tuple[str, ...], list[float]] = {("lint", "--no-cache", RFC): [], CHECK: []}
     for _ in range(repeat):
         for command, samples in seconds.items():
-            start = children_cpu()
-            rfckit(*command)
-            samples.append(children_cpu() - start)
+            samples.append(time_call(rfckit, *command).cpu)
     lint, check = map(statistics.median, seconds.values())
     claim = f"check {check:.3f} s, lint {lint:.3f} s: {check / lint:.2f} times the CPU time (limit {LIMIT:g})"
     return verdict(check / lint <= LIMIT, claim)

@@ -14,6 +14,8 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+from _timing import time_call
+
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
@@ -55,9 +57,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
 
 def cost(linter: Linter, text: str) -> tuple[float, int]:
     """CPU seconds, and peak bytes in a second run, since tracing slows it."""
-    start = time.process_time()
-    linter.lint(Source(Path("spread.md"), text))
-    seconds = time.process_time() - start
+    seconds = time_call(linter.lint, Source(Path("spread.md"), text)).cpu
     tracemalloc.start()
     linter.lint(Source(Path("spread.md"), f"\n{text}"))
     peak = tracemalloc.get_traced_memory()[1]

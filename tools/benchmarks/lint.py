@@ -9,13 +9,10 @@ Example:
 """
 
 import argparse
-import os
-import statistics
-import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from _timing import median, time_command
 
 RFC = "rfcs/APIs/20230925_api_design_for_CosineAnnealingWarmRestarts.md"
 PARSE_ONLY = """
@@ -28,26 +25,10 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.md"):
 MOST_MEGABYTES = 200
 
 
-class Cost(NamedTuple):
-    cpu: float  # seconds, of all its processes
-    wall: float
-    megabytes: float  # the peak memory of its largest process
-
-
-def measure(command: list[str], folder: Path) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        sys.exit(f"{' '.join(command)} exited with {process.returncode}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
-
-
 def compare(label: str, ours: list[str], baseline: list[str], limit: float, options: argparse.Namespace) -> bool:
-    measure(ours, options.corpus)  # builds the index and fills the cache, if need be
-    runs = [(measure(ours, options.corpus), measure(baseline, options.corpus)) for _ in range(options.repeat)]
-    cost, base = (Cost(*map(statistics.median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
+    time_command(ours, options.corpus)  # builds the index and fills the cache, if need be
+    runs = [[time_command(command, options.corpus).cost for command in (ours, baseline)] for _ in range(options.repeat)]
+    cost, base = map(median, zip(*runs, strict=True))
     print(
         f"{label}: CPU {cost.cpu:.3f} s / {base.cpu:.3f} s = {cost.cpu / base.cpu:.2f} (limit {limit}), "
         f"wall {cost.wall:.3f} s / {base.wall:.3f} s = {cost.wall / base.wall:.2f}, {cost.megabytes:.0f} MB"

@@ -5,13 +5,12 @@ Example:
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
+
+from _timing import time_call, time_command
 
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source
@@ -40,13 +39,10 @@ _INPUTS: dict[str, Callable[[int], str]] = {
 def _timed(*command: str) -> tuple[float, float]:
     """CPU and wall seconds, away from any project's settings."""
     with tempfile.TemporaryDirectory() as folder:
-        before = os.times()
-        done = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)
-        after = os.times()
-    if done.returncode not in (0, 1) or not done.stdout:
-        sys.exit(f"{command[0]} failed: {done.stderr}")
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return cpu, after.elapsed - before.elapsed
+        cost, stdout, stderr = time_command([sys.executable, "-m", *command], folder)
+    if not stdout:
+        sys.exit(f"{command[0]} failed: {stderr}")
+    return cost.cpu, cost.wall
 
 
 def _beside_doc8(pages: Path) -> bool:
@@ -60,9 +56,7 @@ def _beside_doc8(pages: Path) -> bool:
 
 def _growth(linter: Linter) -> bool:
     def seconds(name: str, text: str) -> float:
-        start = time.process_time()
-        linter.lint(Source(Path(name), text))
-        return time.process_time() - start
+        return time_call(linter.lint, Source(Path(name), text)).cpu
 
     print(f"\ntime per line at {GROWTH * SMALL} lines, beside that at {SMALL}; limit: {GROWTH_LIMIT}")
     ratios = []

@@ -12,14 +12,13 @@ import argparse
 import contextlib
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from html.parser import HTMLParser
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
+
+from _timing import Cost, time_command
 
 EDITED = "APIs/20230925_api_design_for_CosineAnnealingWarmRestarts.md"
 STOCK_CONF = """
@@ -32,26 +31,8 @@ def setup(app):
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # of the largest process
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU, {self.megabytes:.0f} MB)"
-
-
 def measure(*arguments: str | Path) -> Cost:
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, "-m", *arguments], stdout=log, stderr=log)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            log.seek(0)
-            sys.exit(log.read().decode(errors="replace")[-2000:])
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
+    return time_command([sys.executable, "-m", *arguments], worst_status=0).cost
 
 
 def verdict(right: bool, claim: str) -> bool:
@@ -60,7 +41,7 @@ def verdict(right: bool, claim: str) -> bool:
 
 
 def compare(name: str, cost: Cost, base_name: str, base: Cost, target: float) -> bool:
-    ratio, cpu = cost.seconds / base.seconds, cost.cpu_seconds / base.cpu_seconds
+    ratio, cpu = cost.wall / base.wall, cost.cpu / base.cpu
     claim = f"{name} {cost}: {ratio:.2f} times {base_name} ({cpu:.2f} by CPU; target: at most {target:g})"
     return verdict(ratio <= target, claim)
 

@@ -7,29 +7,18 @@ Example:
 """
 
 import argparse
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from _timing import time_command
 
 from rfckit.api.store import packaged_export, read_export
 
+IMPORT = [sys.executable, "-c", "import paddle"]
 TARGET = 3.0
-
-
-def measure(command: list[str], folder: str) -> tuple[float, float]:
-    """Seconds on the clock, and seconds of CPU."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        sys.exit(f"{' '.join(command)} exited with {process.returncode}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime
 
 
 def sample(count: int) -> list[str]:
@@ -44,9 +33,9 @@ def main() -> int:
     verify, ratios = [str(Path(sys.executable).with_name("rfckit")), "verify", "--module"], []
     with tempfile.TemporaryDirectory() as folder:
         for api in sample(parser.parse_args().sample):
-            ours, baseline = measure([*verify, api], folder), measure([sys.executable, "-c", "import paddle"], folder)
-            ratios.append((ours[0] / baseline[0], ours[1] / baseline[1]))
-            print(f"{api}: {ours[0]:.2f} s / {baseline[0]:.2f} s = {ratios[-1][0]:.2f}", flush=True)
+            ours, baseline = (time_command(command, folder).cost for command in ([*verify, api], IMPORT))
+            ratios.append((ours.wall / baseline.wall, ours.cpu / baseline.cpu))
+            print(f"{api}: {ours.wall:.2f} s / {baseline.wall:.2f} s = {ratios[-1][0]:.2f}", flush=True)
     clock, cpu = (statistics.median(each) for each in zip(*ratios, strict=True))
     print(f"a typical API / import paddle: {clock:.2f} (target {TARGET}); in CPU time {cpu:.2f}")
     return int(clock > TARGET)
