@@ -29,7 +29,7 @@ def examples_in_files(
     """The examples, and what was wrong with each file that could not be read."""
     found: dict[tuple[Path, str, int], Example] = {}
     errors = []
-    for path in sorted(paths, key=lambda path: kind_of(path) == "python"):  # an RFC has first claim to its reference
+    for path in sorted(paths, key=lambda path: kind_of(path) == "python"):  # a reference's examples belong to its RFC
         try:
             for example in examples_in(read_source(path), project, reader):
                 found.setdefault((example.source.path.resolve(), example.name, example.index), example)
@@ -51,8 +51,8 @@ def examples_in(source: Source, project: Project, reader: ModuleReader | None = 
     analysis = Analysis(source, project, DiskTree())
     examples = examples_of(analysis)
     if project.settings.doctest.style == "default":  # the other tools do not look there
-        inside = [each for example in examples for each in examples_inside(example)]
-        examples += [replace(each, index=index) for index, each in enumerate(inside, len(examples))]
+        inside = [inner for example in examples for inner in examples_inside(example)]
+        examples += [replace(inner, index=index) for index, inner in enumerate(inside, len(examples))]
     if file := analysis.implementation.file:
         context = ExampleContext(analysis.implementation)
         try:

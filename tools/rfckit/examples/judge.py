@@ -17,7 +17,7 @@ from rfckit.examples.directives import Malformed
 from rfckit.examples.mismatch import Mismatch
 from rfckit.examples.model import Example
 from rfckit.examples.plan import Options, Plan, make_job, plan_example
-from rfckit.examples.remote.protocol import BlockEnd, Event, Failure, Start
+from rfckit.examples.remote.protocol import Event, Failure, Start
 from rfckit.examples.restarting import run_with_restarts
 from rfckit.examples.results import STATUS_RANK, Result
 from rfckit.examples.review import Review, failed, review_steps, tail, uses_of_lacking, why_stopped
@@ -175,13 +175,13 @@ class ExampleJudge(NamedTuple):
                     yield whole._replace(review=stop)
                     return
                 continue
-            used = plan.steps if subject.page else [step for earlier in plans for step in earlier.steps]
-            review = next(uses_of_lacking(used, start.lacking), None) or self._review(plan, events, last, ending)
-            if review.status == "failed" and outcome.refused and not (subject.page and review.mismatches):
+            lacking = uses_of_lacking([plan] if subject.page else plans, start.lacking)
+            review = next(lacking, None) or self._review(plan, events, last, ending)
+            if _is_due_to_the_network(review, outcome, subject):
                 review = review._replace(reason=because("connection-refused", host=outcome.refused[0]))
             elif reruns and _may_be_chance(review, events):
                 review = review._replace(reason=reruns.explain(number, plan, events, review))
-            yield _with_output(whole._replace(example=plan.example, review=review), events, last.end if last else None)
+            yield _with_output(whole._replace(example=plan.example, review=review), events, last)
             if ending:
                 return
 
@@ -226,14 +226,20 @@ def _why_continued_block_stopped(plan: Plan, events: list[Event], ending: Review
     return stop
 
 
+def _is_due_to_the_network(review: Review, outcome: Outcome, example: Example) -> bool:
+    """On a page, the refused connection may be another block's, so a wrong output keeps its own reason."""
+    return review.status == "failed" and bool(outcome.refused) and not (example.page and review.mismatches)
+
+
 def _may_be_chance(review: Review, events: list[Event]) -> bool:
     """Whether it is a wrong output or a failed assertion, which random numbers can cause."""
     asserted = any(event.error and event.error.type == "AssertionError" for event in events)
     return bool(review.mismatches or (asserted and review.reason and review.reason.code == "example-raised"))
 
 
-def _with_output(run: _Judged, events: list[Event], end: BlockEnd | None) -> _Judged:
+def _with_output(run: _Judged, events: list[Event], last: Event | None) -> _Judged:
     """What the site shows below an example. A session's output is already in it."""
     if run.example.kind == "script":
         run = run._replace(output=tail("".join(event.printed for event in events)))
+    end = last.end if last else None
     return run._replace(plots=end.plots, seconds=end.seconds if run.example.page else run.seconds) if end else run

@@ -78,8 +78,9 @@ def failed(failure: Failure, line: int | None = None) -> Review:
     return Review("failed", because(failure.reason.code, **details), line, tail(failure.traceback))
 
 
-def uses_of_lacking(steps: Sequence[Step], lacking: Sequence[str]) -> Iterator[Review]:
+def uses_of_lacking(plans: Sequence[Plan], lacking: Sequence[str]) -> Iterator[Review]:
     """A failure for each use of a proposed API that the reference implementation lacks: the shipped one would run."""
+    steps = [step for plan in plans for step in plan.steps]
     for name in lacking:
         word = re.escape(last_part(name))
         use = re.compile(

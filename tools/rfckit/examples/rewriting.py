@@ -43,7 +43,7 @@ def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
         rows = [row if row.strip() else blank for row in got.split("\n")] if got else []
     else:
         rows = [row.rstrip() for row in got.split("\n") if row.strip()]
-    _refuse_unless_output(old, rows, is_traceback=expects_exception(step))
+    _refuse_unless_output(*(_below_the_stack(side) if expects_exception(step) else side for side in (old, rows)))
     return _with_comments(old, rows)
 
 
@@ -63,26 +63,31 @@ def edit_for(source: Source, mismatch: Mismatch, rows: list[str]) -> Edit:
     )
 
 
-def _refuse_unless_output(old: list[str], new: list[str], *, is_traceback: bool) -> None:
+def _below_the_stack(rows: list[str]) -> list[str]:
+    return exception_of("\n".join(rows)).split("\n")
+
+
+def _refuse_unless_output(old: list[str], new: list[str]) -> None:
     """Raises `NotUpdated` if an old row may be a note, a title or code without a prompt, which also read as output."""
-    if is_traceback:
-        old, new = (exception_of("\n".join(rows)).split("\n") for rows in (old, new))
     printed = [row.strip() for row in new if row.strip()]
     texts = [COMMENT.sub("", row).strip() for row in old if not COMMENT.fullmatch(row.strip())]
     known = _VALUE_WORDS | _words("\n".join(printed))
-    in_place = len(list(takewhile(bool, texts)))  # the rows above the first blank one
+    above_blank = len(list(takewhile(bool, texts)))
+    has_hash = any("#" in row for row in printed)
     for index, text in enumerate(texts):
-        if difflib.get_close_matches(_NUMBER.sub("0", text), [_NUMBER.sub("0", row) for row in printed], 1, 0.75):
-            is_output = True
-        elif _HEADING.match(text) and len(texts) > 1:
-            is_output = False
-        elif index < min(in_place, len(printed)):  # a printed row takes its place
-            is_output = not index or bool(_words(printed[index]) and not _SENTENCE.search(text))
-        else:
-            is_output = False
-        is_output = is_output or (not _HEADING.match(text) and _words(text) <= known)
-        if not is_output or ("#" in _STRING.sub("", text) and not any("#" in row for row in printed)):
+        is_replaced = index < min(above_blank, len(printed)) and not (_HEADING.match(text) and len(texts) > 1)
+        is_output = (
+            _resembles_any(text, printed)
+            or (is_replaced and (not index or bool(_words(printed[index]) and not _SENTENCE.search(text))))
+            or (not _HEADING.match(text) and _words(text) <= known)
+        )
+        if not is_output or ("#" in _STRING.sub("", text) and not has_hash):
             raise NotUpdated(because("update-loses-text", text=text[:60]))
+
+
+def _resembles_any(text: str, rows: list[str]) -> bool:
+    """Whatever its numbers are."""
+    return bool(difflib.get_close_matches(_NUMBER.sub("0", text), [_NUMBER.sub("0", row) for row in rows], 1, 0.75))
 
 
 def _words(text: str) -> set[str]:

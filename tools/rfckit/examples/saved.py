@@ -32,7 +32,7 @@ def merge_reports(reports: Sequence[ExampleReport]) -> ExampleReport:
         if digests.setdefault(result.key, result.digest) != result.digest:
             raise RfckitError(f"cannot merge: the reports ran different versions of {result.path}:{result.line}")
         other = results.setdefault((result.key, result.device), result)
-        results[result.key, result.device] = max(other, result, key=lambda each: STATUS_RANK[each.status])
+        results[result.key, result.device] = max(other, result, key=lambda candidate: STATUS_RANK[candidate.status])
     devices = {device.name: device for report in reports for device in report.devices}
     errors = dict.fromkeys(error for report in reports for error in report.errors)
     against = reports[0].against if reports else "reference"

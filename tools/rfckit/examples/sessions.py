@@ -55,7 +55,7 @@ def _typed_lines(rows: list[str], row: int) -> list[_Line]:
     while True:
         last = lines[-1]
         end = last.row + len(last.codes)
-        row = next((each for each in range(end, len(rows)) if rows[each].strip()), len(rows))
+        row = next((later for later in range(end, len(rows)) if rows[later].strip()), len(rows))
         if row == len(rows) or not _TYPED.match(rows[row]):
             return lines
         is_open = (
@@ -73,7 +73,7 @@ def _logical_line(rows: list[str], first: int) -> _Line:
         return _Line(first, [rows[first].strip()], at_prompt=True)
     codes, margin = [rows[first][prompt.end() :]], prompt.start(1)
 
-    def more() -> Iterator[str]:
+    def next_rows() -> Iterator[str]:
         """The tokenizer asks for a row only while the line is open. Inside a string or indented, it needs no prompt."""
         yield codes[0].lstrip() + "\n"
         in_string = False
@@ -89,7 +89,7 @@ def _logical_line(rows: list[str], first: int) -> _Line:
                 return
             yield codes[-1] + "\n"
 
-    line, source = _Line(first, codes, prompt[1] == ">>>"), more()
+    line, source = _Line(first, codes, prompt[1] == ">>>"), next_rows()
     try:
         if not line.is_comment:
             any(token.type == tokenize.NEWLINE for token in tokenize.generate_tokens(lambda: next(source, "")))
@@ -111,7 +111,7 @@ def _grouped(lines: list[_Line]) -> Iterator[list[_Line]]:
         if statement and (not is_outer or is_decorated or _CLAUSE.match(line.codes[0])):
             statement += [*comments, line]
         else:
-            yield from filter(None, [statement, *([each] for each in comments)])
+            yield from filter(None, [statement, *([comment] for comment in comments)])
             statement = [line]
         comments = []
-    yield from filter(None, [statement, *([each] for each in comments)])
+    yield from filter(None, [statement, *([comment] for comment in comments)])

@@ -1,4 +1,4 @@
-"""Whether an example itself checks how a child process or a unit test ended. A failure there may then be its point."""
+"""Whether an example itself checks how a child process or a unit test ended, and so may intend a failure."""
 
 import ast
 import re
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from rfckit.examples.steps import Step
 
-# For each kind of failure, the attributes and functions that tell of it.
-_TELLING = {
+# For each kind of failure, the attributes and functions that give its status.
+_STATUS_NAMES = {
     "child": {"returncode", "exitcode", "system", "call", "wait", "waitpid", "poll", "getstatusoutput", "close", "run"},
     "unittest": {"wasSuccessful", "failures", "errors", "run"},
     "pytest": {"main"},
@@ -25,28 +25,28 @@ def checked_statuses(steps: Sequence[Step]) -> list[str]:
     if not _MAY_START.search(code):
         return []
     trees = [(tree, bool(step.want)) for step in steps if (tree := _parsed(step.code))]
-    checked = [kind for kind, telling in _TELLING.items() if _is_checked(trees, telling)]
+    checked = [kind for kind, status_names in _STATUS_NAMES.items() if _is_checked(trees, status_names)]
     return [*checked, "child"] if "check_returncode" in code else checked
 
 
-def _is_checked(trees: list[tuple[ast.Module, bool]], telling: set[str]) -> bool:
+def _is_checked(trees: list[tuple[ast.Module, bool]], status_names: set[str]) -> bool:
     variables: set[str] = set()  # that were assigned a status
 
-    def tells(node: ast.AST) -> bool:
+    def gives_status(node: ast.AST) -> bool:
         """`run(...)` shows a status only as a whole: `run(...).stdout` does not."""
         if isinstance(node, ast.Attribute):
-            return node.attr in telling
+            return node.attr in status_names
         if isinstance(node, ast.Name):
-            return node.id in variables or node.id in telling
-        return any(map(tells, ast.iter_child_nodes(node)))
+            return node.id in variables or node.id in status_names
+        return any(map(gives_status, ast.iter_child_nodes(node)))
 
     for tree, is_compared in trees:
         for node in ast.walk(tree):
-            if isinstance(node, ast.Assign) and tells(node.value):
-                names = (each for target in node.targets for each in ast.walk(target))
-                variables |= {each.id for each in names if isinstance(each, ast.Name)}
-            elif (isinstance(node, ast.Assert | ast.If) and tells(node.test)) or (
-                is_compared and isinstance(node, ast.Expr) and tells(node.value)
+            if isinstance(node, ast.Assign) and gives_status(node.value):
+                parts = (part for target in node.targets for part in ast.walk(target))
+                variables |= {part.id for part in parts if isinstance(part, ast.Name)}
+            elif (isinstance(node, ast.Assert | ast.If) and gives_status(node.test)) or (
+                is_compared and isinstance(node, ast.Expr) and gives_status(node.value)
             ):
                 return True
     return False

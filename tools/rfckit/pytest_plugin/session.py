@@ -56,7 +56,7 @@ class ExamplesPlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """A reference implementation's docstrings are met twice: with its RFC, which has first claim, and alone."""
+        """A reference implementation's docstrings are collected twice: with its RFC, and alone. The first is kept."""
         ours = [item for item in items if isinstance(item, ExampleItem) and not item.example.name]
         claims: dict[object, ExampleItem] = {}
         for item in sorted(ours, key=lambda item: item.path == item.example.source.path):

@@ -80,7 +80,7 @@ class Connection:
             raise ServerGone
         return dict(json.loads(line))
 
-    def last_words(self) -> str:
+    def last_error(self) -> str:
         with contextlib.suppress(OSError):
             if log := (self.folder / "log").read_text("utf-8", "replace").strip():
                 return log.rpartition("\n")[2]

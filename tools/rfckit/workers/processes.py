@@ -1,4 +1,4 @@
-"""Finds, weighs and ends the processes of a job."""
+"""Finds the processes of a job, measures their memory and kills them."""
 
 import contextlib
 import os
@@ -46,7 +46,7 @@ class JobProcesses(NamedTuple):
             shares = (process.memory_full_info() for process in tree)
             return bool(sum(getattr(share, "pss", share.uss) for share in shares) > mib * 2**20)
         except psutil.Error:
-            return False  # one of them has just ended, and the next look will tell
+            return False  # one of them has just ended, so the next check measures again
 
 
 def kill_all(processes: list[psutil.Process]) -> bool:
@@ -59,7 +59,7 @@ def kill_all(processes: list[psutil.Process]) -> bool:
 def still_running(processes: list[psutil.Process], patience: float) -> list[psutil.Process]:
     """`psutil.wait_procs` would wait for zombies too, which only their parent can collect."""
     deadline = time.monotonic() + patience
-    while (processes := [each for each in processes if _is_running(each)]) and time.monotonic() < deadline:
+    while (processes := list(filter(_is_running, processes))) and time.monotonic() < deadline:
         time.sleep(0.005)
     return processes
 

@@ -44,7 +44,7 @@ class Worker:
             raise
         self._greeting: Greeting | None = None
         self._lock = threading.Lock()
-        self._waiting = threading.RLock()  # for the greeting: a second reader would wait for a reply that has gone
+        self._waiting = threading.RLock()  # only one thread may wait for the greeting, which is sent once
         self._running = threading.RLock()
         self._killed = False
 
@@ -138,7 +138,7 @@ class Worker:
                 return reply
             cause = f"it did not start within {_IMPORT_SECONDS} s"
         except ServerGone:
-            cause = self._connection.last_words()
+            cause = self._connection.last_error()
         device, where = self.device, self.device.python or "this environment"
         message = f"device {device.name}: cannot load {device.framework} in {where}: {cause}"
         if cause.endswith(f"No module named '{device.framework}'"):

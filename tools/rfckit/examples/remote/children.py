@@ -1,4 +1,4 @@
-"""Gives a child that `multiprocessing` starts without a fork what the example has defined, and runs it no further.
+"""Gives a child that `multiprocessing` spawns the example's definitions, without running it again.
 
 Such a child runs the file of `__main__` to find the functions that it is sent. That would be the whole example, which
 would print again and start more children. It is the default on Windows and macOS, and everywhere from Python 3.14.

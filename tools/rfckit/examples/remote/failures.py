@@ -142,7 +142,7 @@ class HiddenFailures:
             self._children.append(child)
 
     def _child_reported(self, _: None, error: subprocess.CalledProcessError, *arguments: object) -> None:
-        """`check=True` has raised for this child, so the example hears of its failure."""
+        """`check=True` has raised for this child, so its failure is not hidden."""
         self._children = [child for child in self._children if getattr(child, "args", None) is not error.cmd]
 
     def _command_ended(self, status: int | None, *arguments: object) -> None:

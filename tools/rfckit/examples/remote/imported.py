@@ -1,4 +1,4 @@
-"""Tells whether an example would gain from the modules that those before it in its process have imported."""
+"""Tells whether an example could pass only because an earlier one in its process has imported a module."""
 
 from __future__ import annotations
 
@@ -22,24 +22,24 @@ class ImportedModules:
 
     def note(self, nodes: Sequence[ast.AST], module: str) -> None:
         """After an example has run. `module` holds its docstring, if it is in one."""
-        for name in _asked_for(nodes, module) - self._first:
+        for name in _imported_by(nodes, module) - self._first:
             if (file := getattr(sys.modules.get(name), "__file__", None)) and not is_installed(file):
                 self._own.add(name)
                 self._has_written_one |= os.path.realpath(file).startswith(os.path.realpath(self._folder))
 
-    def would_help(self, nodes: Sequence[ast.AST], module: str) -> bool:
+    def has_extra_for(self, nodes: Sequence[ast.AST], module: str) -> bool:
         """Whether a module is loaded that this example does not import, and that it names or that is the user's."""
         named = {name for node in nodes if (name := _dotted(node)) in sys.modules} - self._first
-        return self._has_written_one or not (self._own | named) <= _asked_for(nodes, module)
+        return self._has_written_one or not (self._own | named) <= _imported_by(nodes, module)
 
 
-def _asked_for(nodes: Iterable[ast.AST], module: str) -> set[str]:
+def _imported_by(nodes: Iterable[ast.AST], module: str) -> set[str]:
     names = [module]
     for node in nodes:
         if isinstance(node, ast.Import):
-            names += [each.name for each in node.names]
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}.{each.name}" for each in node.names]
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
     return {above for name in names for above in accumulate(name.split("."), "{}.{}".format)}
 
 

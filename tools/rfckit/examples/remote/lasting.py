@@ -29,34 +29,43 @@ class _Mark:
 
 
 def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], framework: Framework) -> bool:
-    """Whether something that the code changes or defines is still there without `namespaces`, which this empties.
+    """Whether an object that the code changes or defines outlives the example. This empties the list `namespaces`.
 
-    `np.set_printoptions(3)`, `logger.setLevel(10)` and a function that has been registered are. The layer of
-    `layer.set_state_dict(state)` is not. Nothing else of ours may hold the namespaces.
+    True after `np.set_printoptions(3)`, `logger.setLevel(10)` or registering a function. False after
+    `layer.set_state_dict(state)` on the example's own layer. The caller must keep no reference to a namespace.
     """
     if any(isinstance(node, ast.Attribute) and node.attr in ("__enter__", "enter_context") for node in nodes):
         return True  # a mode that may have been left on
-    changes = [(name, each) for each in namespaces for name in _changed(nodes, each, framework)]
-    if _is_any_lost({name for name, _ in changes}, nodes, namespaces):
+    changes = [(name, scope) for scope in namespaces for name in _changed(nodes, scope, framework)]
+    if _is_any_untraceable({name for name, _ in changes}, nodes, namespaces):
         return True
-    changed = {id(each[name]): each[name] for name, each in changes if name in each}
-    marks = [each.setdefault("<mark>", _Mark()) for each in namespaces]
-    watches = [_watch(value) for value in (*changed.values(), *marks)]
+    changed = {id(scope[name]): scope[name] for name, scope in changes if name in scope}
+    marks = [scope.setdefault("<mark>", _Mark()) for scope in namespaces]
+    checks = [_liveness_check(value) for value in (*changed.values(), *marks)]
     for holder in (changes, changed, marks, namespaces):
         holder.clear()
     gc.collect()
-    return any(is_alive() for is_alive in watches)
+    return any(is_alive() for is_alive in checks)
 
 
-def _is_any_lost(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Namespace]) -> bool:
-    """Whether one of `names` may have stood for something older than the example, which it no longer leads to.
+def _is_any_untraceable(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Namespace]) -> bool:
+    """Whether the object that was changed through one of `names` can no longer be found by that name.
 
-    That is so of a function's local name, and of one that is bound again. `self` and a new list are the example's own.
+    That is so for a function's local name, and for one that is bound twice. `self` and a new list do not count.
     """
-    if not (names := names - {"self", "cls"}):
-        return False
-    new = {id(target) for node in nodes if _makes_a_container(node) for target in node.targets}
+    for name, bindings in _bindings(names - {"self", "cls"}, nodes).items():
+        is_global = any(name in namespace for namespace in namespaces)
+        if len(bindings) > 1 or (bindings - {None} and not is_global):
+            return True
+    return False
+
+
+def _bindings(names: set[str], nodes: Sequence[ast.AST]) -> dict[str, set[object]]:
+    """What binds each name: a node, the name of an imported module, or None for a new list or dict."""
     bindings: dict[str, set[object]] = {name: set() for name in names}
+    if not names:
+        return bindings
+    new = {id(target) for node in nodes if _makes_a_container(node) for target in node.targets}
     for node in nodes:
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) and node.id in names:
             bindings[node.id].add(None if id(node) in new else node)
@@ -64,10 +73,7 @@ def _is_any_lost(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Na
             bindings[node.arg].add(node)
         elif isinstance(node, ast.alias) and (name := node.asname or node.name.partition(".")[0]) in names:
             bindings[name].add(node.name if node.asname else name)
-    return any(
-        len(each) > 1 or (each - {None} and not any(name in namespace for namespace in namespaces))
-        for name, each in bindings.items()
-    )
+    return bindings
 
 
 def _makes_a_container(node: ast.AST) -> TypeGuard[ast.Assign]:
@@ -76,7 +82,7 @@ def _makes_a_container(node: ast.AST) -> TypeGuard[ast.Assign]:
     return (isinstance(value, ast.List) and not value.elts) or (isinstance(value, ast.Dict) and not value.keys)
 
 
-def _watch(value: object) -> Callable[[], bool]:
+def _liveness_check(value: object) -> Callable[[], bool]:
     """A function that tells whether anything else still refers to `value`."""
     try:
         reference = weakref.ref(value)
@@ -92,20 +98,20 @@ def _changed(nodes: Sequence[ast.AST], namespace: _Namespace, framework: Framewo
         if isinstance(node, ast.ClassDef):
             yield node.name
         elif isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
-            yield from _start_of(node)
+            yield from _root_name(node)
         elif isinstance(node, ast.Call) and isinstance(node.func, (ast.Name, ast.Attribute)):
             name = node.func.id if isinstance(node.func, ast.Name) else node.func.attr
             if name in ("setattr", "delattr") and node.args:
-                yield from _start_of(node.args[0])
+                yield from _root_name(node.args[0])
             elif name in _MUTATORS and isinstance(node.func, ast.Attribute):
                 owner = node.func.value
                 if not isinstance(owner, ast.Call) and not _is_module(owner, namespace):  # as in `np.append(a, 1)`
-                    yield from _start_of(owner)
+                    yield from _root_name(owner)
             elif _SETTER.match(name):
-                yield from (each for each in _start_of(node) if not _is_undone(name, namespace.get(each), framework))
+                yield from (root for root in _root_name(node) if not _is_reset(name, namespace.get(root), framework))
 
 
-def _start_of(node: ast.expr) -> list[str]:
+def _root_name(node: ast.expr) -> list[str]:
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return [node.id] if isinstance(node, ast.Name) else []
@@ -119,8 +125,8 @@ def _is_module(node: ast.expr, namespace: _Namespace) -> bool:
     return inspect.ismodule(value)
 
 
-def _is_undone(setter: str, start: object, framework: Framework) -> bool:
-    """Whether each example sets this anyway. Another library's function of the same name sets something else."""
+def _is_reset(setter: str, start: object, framework: Framework) -> bool:
+    """Whether rfckit resets what this setter sets before each example. `start` tells whose setter it is."""
     package = getattr(inspect.getmodule(start), "__name__", "").partition(".")[0]
     if package == framework.name and setter in (*framework.undone, *framework.seeders):
         return bool(package)

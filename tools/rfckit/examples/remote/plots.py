@@ -15,7 +15,7 @@ MAX_PLOTS = 20
 
 
 class Plots:
-    """If figures are `judged`, one that cannot be drawn fails its example, also when they are not `wanted`."""
+    """`wanted` keeps the figures for the report. With `judged`, a figure that cannot be drawn fails its example."""
 
     def __init__(self, *, wanted: bool, judged: bool) -> None:
         self.wanted, self.judged = wanted, judged

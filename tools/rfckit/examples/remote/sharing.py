@@ -75,7 +75,7 @@ def run(jobs: list[tuple[Request, float]], framework: Framework) -> Iterator[Sha
         is_last |= scratch.resolve() != scratch  # it is now a link, whose target must not be cleared
         if not is_last:
             code = next(codes)
-            is_last = imported.would_help(code.nodes, code.module)
+            is_last = imported.has_extra_for(code.nodes, code.module)
         yield SharedRun(values, seconds, is_last)
         if is_last:
             return

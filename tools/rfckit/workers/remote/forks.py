@@ -41,7 +41,7 @@ class Child:
         return False
 
     def start(self, request: dict[str, Any]) -> None:
-        with contextlib.suppress(BrokenPipeError), os.fdopen(self._writer, "wb") as pipe:  # its status will tell
+        with contextlib.suppress(BrokenPipeError), os.fdopen(self._writer, "wb") as pipe:  # `wait` reports its death
             pipe.write(json.dumps(request).encode() + b"\n")
 
     def wait(self) -> int:
@@ -54,7 +54,7 @@ class Child:
 
 
 def collect_children() -> set[int] | None:
-    """This process's children, or None where that cannot be known. Those that have ended are listed for the last time.
+    """This process's children, or None where that cannot be known. It reaps those that have ended.
 
     On Linux, all that a job leaves behind becomes our child. No call lists children, so each process is tried.
     """
@@ -71,7 +71,7 @@ def collect_children() -> set[int] | None:
 
 
 def kill_children() -> None:
-    """And those that their end makes ours. It gives up after a second on one that is stuck in a driver."""
+    """Also their orphans, which become our children. It gives up after a second on one that is stuck in a driver."""
     deadline = time.monotonic() + 1
     while (children := collect_children()) and time.monotonic() < deadline:
         for pid in children:

@@ -31,7 +31,7 @@ def greeting(framework: Framework) -> dict[str, Any]:
 def greeting_of_a_fork(framework: Framework) -> dict[str, Any] | None:
     """The greeting of a forked child that has computed on the device, or None if it could not, in whatever way.
 
-    A device that the import has started is lost to every child, and no build says by its name whether it does that.
+    If importing the framework starts the device, no forked child can use it. Only trying shows whether it does.
     """
     reader, writer = os.pipe()
     pid = os.fork()

@@ -1,4 +1,4 @@
-"""The life of a job's process. All that it has to say goes to files in its folder, which outlast a crash."""
+"""Runs a job in its own process. Its values go to files in its folder, so that they survive a crash."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ STDOUT = "stdout"  # where a job may send standard output, to keep it apart; it 
 
 
 class _Journal:
-    """A process that the job forks inherits this, and must not speak for the job."""
+    """The file of events. A process that the job forks inherits it, and exits if it tries to write."""
 
     def __init__(self) -> None:
         self.owner = self.file = -1

@@ -33,8 +33,8 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
     An API is found by its last name, so one function serves `paddle.f` and `paddle.Tensor.f`, and one file several.
     """
     earlier_blocks: dict[str, Any] = {}
-    named = [*proposed, *(name for each in implementations for name in each.get("names", ()))]
-    before = {each: resolve(each) for name in named for each in (name, *_twins(name))} if implementations else {}
+    named = [*proposed, *(name for part in implementations for name in part.get("names", ()))]
+    before = {path: resolve(path) for name in named for path in (name, *_twins(name))} if implementations else {}
     shipped: dict[str, Any] = {}
     for implementation in implementations:
         names = implementation.get("names") or proposed
@@ -45,8 +45,8 @@ def mount(implementations: Sequence[dict[str, Any]], proposed: Sequence[str]) ->
         for name in sorted(names, key=lambda name: name.count(".")):  # a class before its methods
             if (value := _definition(name, defined)) is not None:
                 shipped[name] = before[name]
-                for each in (name, *_twins(name)):
-                    _replace(each, value, before[each])
+                for path in (name, *_twins(name)):
+                    _replace(path, value, before[path])
     if implementations and not shipped:
         raise NothingToMount(", ".join(dict.fromkeys(name.rpartition(".")[2] for name in proposed)))
     return shipped
@@ -80,7 +80,7 @@ def _proposed_globals(names: Sequence[str]) -> dict[str, Any]:
     for name in reversed(names):
         parts = name.split(".")
         above = [resolve(".".join(parts[:end])) for end in range(1, len(parts))]
-        modules = [each for each in above if inspect.ismodule(each)]
+        modules = list(filter(inspect.ismodule, above))
         # If it has shipped, the module that defines it is known as well.
         shipped_in = sys.modules.get(getattr(resolve(name), "__module__", None) or "")
         for module in filter(None, [*modules[-1:], shipped_in]):
@@ -132,9 +132,9 @@ def _holders(name: str, shipped: object) -> list[object]:
     """
     package, last = name.partition(".")[0], name.rpartition(".")[2]
     home = shipped.__module__ if inspect.isclass(shipped) else None
-    modules = [each for key, each in list(sys.modules.items()) if key.partition(".")[0] == package and key != home]
+    modules = [module for key, module in list(sys.modules.items()) if key.partition(".")[0] == package and key != home]
     classes = filter(inspect.isclass, list(vars(sys.modules[package]).values()))
-    return [each for each in (*modules, *classes) if getattr(each, "__dict__", {}).get(last) is shipped]
+    return [owner for owner in (*modules, *classes) if getattr(owner, "__dict__", {}).get(last) is shipped]
 
 
 def _place(name: str, value: Any) -> None:

@@ -37,11 +37,11 @@ class _Channel:
     """The pipes to the process that started us, moved to where nothing that a framework prints can reach them."""
 
     def __init__(self, folder: str | None) -> None:
-        self.folder = folder  # which is removed once they have closed
+        self.folder = folder  # removed when the pipes close
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.fdopen(os.dup(1), "wb", buffering=0)
         self.running: list[int] = []  # processes that must not outlive us
-        self.ending = threading.Lock()  # held for good by the thread that cleans up. Another waits for it to exit
+        self.ending = threading.Lock()  # never released: one thread cleans up and exits, and others block
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
@@ -125,7 +125,7 @@ def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
         if spare and (len(sys.modules) != modules or not spare.is_waiting()):
             spare.dismiss()
             spare = None
-        if "function" not in request:  # only word of the jobs to come
+        if "function" not in request:  # it only announces what later jobs will need
             continue
         if (forks := forks + 1) == _FORKS_BEFORE_HUGE_PAGES and framework.module:
             use_huge_pages()

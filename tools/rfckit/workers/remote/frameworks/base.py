@@ -43,7 +43,7 @@ class Framework:
             importlib.import_module("numpy.random")
 
     def preload(self) -> None:
-        """Load, before the first fork, what many children would each load. No example may be able to tell."""
+        """Load, before the first fork, what many children would each load. It must not change any example's result."""
 
     def version(self) -> str:
         return str(getattr(self.module, "__version__", ""))
