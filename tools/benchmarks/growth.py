@@ -9,7 +9,6 @@ Example:
 import argparse
 import sys
 import tempfile
-import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +18,7 @@ from _timing import time_call
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
+from rfckit.findings import Finding
 from rfckit.linting.files import lint_files
 from rfckit.linting.linter import Linter
 from rfckit.project import load_project
@@ -79,9 +79,8 @@ def folder_cost(linter: Linter, count: int) -> float:
         for number, path in enumerate(paths):
             head = "# paddle.distribution.{}\n\n## 概述\n\n新增{}。\n\n## 测试\n\n".format(*subject(number))
             path.write_text(head + tests(number) + tests(max(number - 1, 0)).replace("。每", "。\n每"), "utf-8")
-        start = time.process_time()
-        findings = lint_files(linter, paths).findings
-        seconds = time.process_time() - start
+        findings: list[Finding] = []
+        seconds = time_call(lambda: findings.extend(lint_files(linter, paths).findings)).cpu
     if (left := sum(finding.rule == "api-leftover" for finding in findings)) != 2 * (count - 1):
         sys.exit(f"{left} sentences were found in {count} RFCs")
     return seconds
