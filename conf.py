@@ -4,8 +4,8 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
+from rfckit.reports.laws import law_pages
 from rfckit.rules.registry import all_rules
-from rfckit.verify.laws import law_pages
 
 project = "rfckit"
 extensions = ["rfckit.site", "sphinx.ext.autodoc"]

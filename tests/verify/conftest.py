@@ -39,9 +39,11 @@ def verify(run_cli):
 
     def verify(*arguments):
         status, out, err = run_cli("verify", "--format", "json", *arguments)
-        assert status in (0, 1), err
         results = json.loads(out)["results"]
-        assert status == any(each["status"] == "failed" for each in results)
+        statuses = {each["status"] for each in results if "known" not in each} | {
+            "passed" for each in results if "known" in each
+        }
+        assert status == (1 if "failed" in statuses else 0 if "passed" in statuses else 2), err
         return {each["law"]: each for each in results}
 
     return verify

@@ -77,7 +77,7 @@ def row(write_rfc, worker):
 def test_each_way_to_resume_is_a_cause_of_its_own(row, rate, ways):
     resume = row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate=rate))["resume"]
     assert resume.status == ("failed" if ways else "passed")
-    assert sorted(fault.reason.split("), ")[1].split()[0] for fault in resume.faults) == sorted(ways)
+    assert sorted(fault.reason.split("): ")[1].split()[0] for fault in resume.faults) == sorted(ways)
 
 
 def test_a_rate_that_never_changes_is_no_pass(row):
@@ -120,7 +120,7 @@ class Own(LRScheduler):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({}, ""), ({"gamma": 0.4}, "step 1"), ({"least": -1}, "outside its domain"), ({"kept": "int"}, "n + 0.5")],
+    [({}, ""), ({"gamma": 0.4}, "@ n=1,"), ({"least": -1}, "outside its domain"), ({"kept": "int"}, ".step(epoch=2.5)")],
 )
 def test_a_scheduler_is_held_to_its_defaults_its_domain_and_its_fractions(row, change, words):
     code = CHECKED.format(**{"gamma": 0.5, "least": 0, "kept": "float"} | change)
@@ -136,36 +136,37 @@ def test_an_oracle_that_cannot_be_evaluated_fails(row):
     assert (found.status, "gama" in found.reason) == ("failed", True)
 
 
-def test_a_draft_that_never_changes_the_rate_disagrees_with_the_shipped_class(row, tmp_path):
+def test_a_sketch_that_never_changes_the_rate_only_differs_from_the_shipped_class(row, tmp_path):
     draft = SCHEDULER.format(name="ExponentialDecay", rate="self.base_lr").replace("from paddle", "# from paddle")
     found = row("paddle.optimizer.lr.ExponentialDecay", None, f"```python\n{draft}```", against="shipped")
-    assert (found["resume"].status, found["shipped"].status) == ("passed", "failed")
-    assert found["shipped"].reason.endswith("the RFC's code gives the same at every step")
-    done = subprocess.run([sys.executable, "-c", found["shipped"].reproducer], capture_output=True, cwd=tmp_path)
-    assert b"AssertionError: step 1: expected 0.5, got 0.45" in done.stderr
+    assert (found["resume"].status, found["shipped"].faults) == ("passed", ())
+    (remark,) = found["shipped"].remarks
+    assert "the shipped API gives 0.25 @ n=1, and the RFC's code 0.5" in remark.reason
+    done = subprocess.run([sys.executable, "-c", remark.reproducer], capture_output=True, cwd=tmp_path)
+    assert b"AssertionError" in done.stderr
 
 
 def test_the_shipped_class_is_resumed_where_the_draft_gives_nothing_to_resume(row):
     draft = SCHEDULER.format(name="LinearLR", rate="self.base_lr").replace("gamma", "total_steps")
     found = row("paddle.optimizer.lr.LinearLR", None, f"```python\n{draft}```", laws=("resume", "shipped"))
-    assert [(each.tested, each.status) for each in found.values()] == [("shipped", "failed"), ("design", "failed")]
+    assert [(each.tested, bool(each.faults)) for each in found.values()] == [("shipped", True), ("design", False)]
     assert "tried on the shipped API" in found["resume"].note
 
 
 def test_a_reference_must_refuse_what_the_shipped_class_refuses(row):
     found = row("paddle.optimizer.lr.ExponentialDecay", SCHEDULER.format(name="ExponentialDecay", rate=RIGHT))
     assert any(
-        "works in the RFC's code, and the shipped class raises" in each.reason for each in found["shipped"].faults
+        "the RFC's code accepts it, and the shipped API raises" in each.reason for each in found["shipped"].faults
     )
 
 
 @pytest.mark.parametrize(
-    ("fault", "said"), [("os.abort()", "crashed with SIGABRT"), ("max(iter(int, 1))", "does not end")]
+    ("fault", "said"), [("os.abort()", "crashed with SIGABRT"), ("max(iter(int, 1))", "ran for more than")]
 )
 def test_a_crash_or_a_hang_is_reported_with_its_input(row, fault, said):
     code = SCHEDULER.format(name="Own", rate=f"{fault} if self.gamma == -1 else {RIGHT}")
     found = row("paddle.optimizer.lr.Own", code, settings="doctest.timeout = 2")
-    assert found["crash"].reason.startswith(f"Own(learning_rate=0.5, gamma=-1) {said}")
+    assert found["crash"].reason.startswith(f"Own(learning_rate=0.5, gamma=-1): the process {said}")
     assert found["resume"].status == "passed"
 
 
@@ -184,16 +185,16 @@ def test_kept_cases_pass_the_class_and_fail_another(row):
     import numpy as np
 
     kept = row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate=RIGHT), keep=9)["resume"].kept
-    assert [each.name for each in kept] == ["first_steps", "from_state_dict", "from_a_later_start", "after_a_jump"]
+    assert [each.name for each in kept][:3] == ["from_state_dict_step", "from_a_later_start_step", "after_a_jump_step"]
 
     class Constant:
         def __init__(self, **arguments):
-            self.step, self.state_dict = lambda: None, dict
+            self.step, self.state_dict, self.set_state_dict = lambda: None, dict, dict
 
         def __call__(self):
             return 0.5
 
-    with pytest.raises(AssertionError, match="step 1"):
+    with pytest.raises(AssertionError, match="0.25"):
         exec(kept[0].code, {"np": np, "Own": Constant})
 
 

@@ -9,7 +9,9 @@ from rfckit.documents.source import read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
-from rfckit.verify.laws import LAWS, law_pages
+from rfckit.reports.laws import law_pages, law_summary
+from rfckit.verify.model import Promises
+from rfckit.verify.registry import law_names
 from rfckit.verify.targets import targets_of
 
 ROOT = Path(__file__).parents[2]
@@ -54,14 +56,15 @@ def test_promises_come_from_the_parameter_list_and_the_own_examples(write_rfc):
         ```
     """
     (target,) = targets(write_rfc("paddle.f", body, settings=""))
-    examples = [each.split() for each in target.promises.pop("examples")]
+    examples = [each.split() for each in target.promises.examples]
     assert examples == [["x", "=", "paddle.ones([2])", "paddle.f(x)"]]
-    assert target.promises == {
-        "dtypes": ["float32", "int64"],
-        "choices": {"mode": ["sum", "mean"]},
-        "dynamic_only": True,
-        "defaults": {"mode": "'sum'", "name": "None"},
-    }
+    assert target.promises == Promises(
+        target.promises.examples,
+        dtypes=("float32", "int64"),
+        choices={"mode": ("sum", "mean")},
+        dynamic_only=True,
+        defaults={"mode": "'sum'", "name": "None"},
+    )
 
 
 @pytest.mark.parametrize(
@@ -149,6 +152,7 @@ def test_our_own_rfcs_declare_an_oracle_for_each_api():
 
 def test_the_manual_has_a_row_and_a_page_for_each_law():
     manual, pages = (ROOT / "docs" / "verify.md").read_text("utf-8"), law_pages()
-    for name, page in LAWS.items():
+    for name in law_names():
         assert f"\n| `{name}` | " in manual
-        assert f"### {name}\n\n{page.splitlines()[0]}" in pages
+        assert f"### {name}\n\n" in pages
+        assert law_summary(name, "zh")

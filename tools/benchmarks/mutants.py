@@ -24,7 +24,7 @@ from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import Source
 from rfckit.parallel import cores
 from rfckit.project import load_project
-from rfckit.verify.laws import LAWS
+from rfckit.verify.registry import law_names
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_files
 from rfckit.workers.devices import named_device
@@ -41,7 +41,7 @@ SWAPS: dict[type, Sequence[type]] = {
 }
 # A run stops at the first of these groups that fails, which spares most mutants the slow laws.
 QUICK = ("oracle", "resume", "shipped")
-ROUNDS = (QUICK, tuple(law for law in LAWS if law not in QUICK))
+ROUNDS = (QUICK, tuple(law for law in law_names() if law not in QUICK))
 
 
 class Mutant(NamedTuple):

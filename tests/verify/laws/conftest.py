@@ -3,12 +3,18 @@
 import subprocess
 import sys
 import textwrap
-import tomllib
-from importlib.resources import files
 
+import msgspec
 import pytest
 
-from rfckit.verify.engine import hold_to_laws
+from rfckit.analysis.implementation import ImplementationPart
+from rfckit.documents.excerpt import excerpt_of
+from rfckit.documents.source import Source, Span
+from rfckit.project import load_project
+from rfckit.settings.verify import ApiNotes
+from rfckit.verify.model import Promises
+from rfckit.verify.row import VerifyOptions, verify_api
+from rfckit.verify.targets import Target
 from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
 
@@ -33,16 +39,22 @@ def worker_for(tmp_path_factory):
 def hold(worker_for, tmp_path):
     """Returns the results by law. `source` defines `api`, or is None for an API that has shipped."""
 
-    def run(api, source, example, *laws, worker=None, block=False, **request):
+    def run(api, source, example, *laws, worker=None, block=False, settings="", proposed=None, **said):
         package = api.partition(".")[0]
-        conventions = tomllib.loads((files("rfckit.profiles") / "verify" / f"{package}.toml").read_text("utf-8"))
+        (tmp_path / "rfckit.toml").write_text(f"package = '{package}'\n{settings}")
+        parts = ()
         if source is not None:
             text = f"import numpy as np\nimport {package}\n" * (not block) + textwrap.dedent(source)
             (path := tmp_path / "reference.py").write_text(text, "utf-8")
-            request = {"mount": [{"path": str(path), "text": text, "block": block}], "proposed": [api]} | request
-        examples = [example] if isinstance(example, str) else example
-        request |= {"api": api, "examples": examples, "laws": laws, "conventions": conventions}
-        return {result["law"]: result for result in hold_to_laws(worker or worker_for(package), request)}
+            code = Source(path, text)
+            parts = (ImplementationPart(code, excerpt_of(code, Span(0, len(text))) if block else None),)
+        options = VerifyOptions(laws=laws, **{key: said.pop(key) for key in ("against", "seed", "keep") if key in said})
+        promised = {key: said.pop(key) for key in ("dtypes", "defaults") if key in said}
+        promises = Promises(tuple([example] if isinstance(example, str) else example), **promised)
+        notes = msgspec.convert({key.replace("_", "-"): value for key, value in said.items()}, ApiNotes)
+        project = load_project(start=tmp_path)
+        target = Target(api, "rfc.md", 1, project, notes, promises, tuple(proposed or [api]), parts)
+        return {result.law: result for result in verify_api(target, worker or worker_for(package), options)}
 
     return run
 

@@ -26,13 +26,13 @@ class GapLoss(paddle.nn.Layer):
 
 def verdict(hold, body, law, **request):
     result = hold("paddle.f", f"def f(x, y, scale=1.0):\n    {body}", f"paddle.f({X}, {X} + 1)", law, **request)[law]
-    return result["status"], result["reason"]
+    return result.status, result.reason
 
 
 @pytest.mark.parametrize(
     ("law", "body", "words"),
     [
-        ("gradient", "return x + x.detach() + y", "the gradient of x is [1.0], and finite differences give [2.0]"),
+        ("gradient", "return x + x.detach() + y", "the gradient of x gives [1.0], and finite differences [2.0]"),
         ("gradient", "return x * y.detach()", "y gets no gradient"),
         ("gradient", "return (x * y).detach()", "x gets no gradient"),
         ("gradient", "return x * scale + (x * (1 - scale)).detach() + y", "scale="),
@@ -57,12 +57,16 @@ def test_a_planted_fault_is_found(hold, law, body, words):
     ],
 )
 def test_kinks_ties_and_steps_are_no_faults_of_the_gradient(hold, body):
-    assert verdict(hold, body, "gradient") == ("passed", "")
+    assert verdict(hold, body, "gradient") == ("passed", None)
 
 
 @pytest.mark.parametrize(
     ("gain", "words"),
-    [("self.gain", ""), ("self.gain.detach()", "gets no gradient"), ("(self.gain + self.gain.detach())", "the slope")],
+    [
+        ("self.gain", ""),
+        ("self.gain.detach()", "gets no gradient"),
+        ("(self.gain + self.gain.detach())", "the gradient of gain gives"),
+    ],
 )
 def test_the_parameters_of_a_layer_need_their_gradients(hold, gain, words):
     source = f"""
@@ -75,8 +79,8 @@ def test_the_parameters_of_a_layer_need_their_gradients(hold, gain, words):
             return x * {gain}
     """
     result = hold("paddle.nn.Gain", source, f"paddle.nn.Gain()({X})", "gradient")["gradient"]
-    assert result["status"] == ("failed" if words else "passed")
-    assert words in result["reason"]
+    assert result.status == ("failed" if words else "passed")
+    assert words in (result.reason or "")
 
 
 @pytest.mark.parametrize(("promised", "status"), [(False, "passed"), (True, "failed")])
@@ -86,13 +90,13 @@ def test_a_nan_at_a_kink_is_a_fault_where_finite_gradients_are_promised(hold, pr
 
 def test_a_label_needs_no_gradient(hold):
     source = "def f(x, label): return x * label.detach()"
-    assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"]["status"] == "passed"
+    assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"].status == "passed"
 
 
 def test_a_matrix_of_which_one_triangle_is_read_may_have_a_symmetric_gradient(hold):
     example = "paddle.f(paddle.to_tensor([[4.0, 1.0], [2.0, 3.0]]))"
     result = hold("paddle.f", "def f(x): return paddle.linalg.cholesky(x)", example, "gradient")["gradient"]
-    assert result["status"] == "passed", result["reason"]
+    assert result.status == "passed", result.reason
 
 
 def test_a_death_in_backward_is_reported_once(hold):
@@ -106,20 +110,22 @@ def test_a_death_in_backward_is_reported_once(hold):
         return out + 1
     """
     both = hold("paddle.f", source, f"paddle.f({X})", "crash", "gradient")
-    assert (len(both["crash"]["faults"]), both["gradient"]["status"]) == (1, "skipped")
-    assert "crash reports" in both["gradient"]["reason"]
-    assert hold("paddle.f", source, f"paddle.f({X})", "gradient")["gradient"]["status"] == "failed"
+    assert (len(both["crash"].faults), both["gradient"].status) == (1, "skipped")
+    assert "`crash` reports" in both["gradient"].reason
+    assert hold("paddle.f", source, f"paddle.f({X})", "gradient")["gradient"].status == "failed"
 
 
 def test_static_mode_passes_and_is_not_asked_of_an_api_that_is_dynamic_only(hold):
-    assert verdict(hold, "return x * y * scale", "static") == ("passed", "")
+    assert verdict(hold, "return x * y * scale", "static") == ("passed", None)
     body = '"""This API is ONLY available in Dygraph mode."""\n    return x * float(y.sum())'
     assert verdict(hold, body, "static") == ("skipped", "it says that it is for dynamic mode only")
 
 
-def test_half_precision_without_a_kernel_is_shown_as_not_available(hold):
-    status = verdict(hold, "return paddle.lgamma(x) + y", "dtype", dtypes=["float16", "float32"])
-    assert status == ("passed", "float16 is not available on cpu")
+def test_half_precision_without_a_kernel_is_a_remark(hold):
+    source, dtypes = "def f(x): return paddle.lgamma(x)", ["float16", "float32"]
+    result = hold("paddle.f", source, f"paddle.f({X})", "dtype", dtypes=dtypes)["dtype"]
+    assert (result.status, len(result.remarks)) == ("passed", 1)
+    assert result.remarks[0].reason.endswith("float16 is not available on cpu")
 
 
 def test_a_missing_kernel_is_a_fault_where_half_precision_is_promised_everywhere(hold):
@@ -131,14 +137,14 @@ def test_a_missing_kernel_is_a_fault_where_half_precision_is_promised_everywhere
 def test_the_layer_must_agree_with_the_function(hold, passed_on, status):
     proposed = [LOSS, "paddle.nn.GapLoss"]
     result = hold(LOSS, LAYER.format(passed_on), f"{LOSS}({X}, {X})", "forms", proposed=proposed)["forms"]
-    assert result["status"] == status
+    assert result.status == status
 
 
 @pytest.mark.parametrize(("body", "status"), [("x.scale_(2.0)", "passed"), ("x * 2", "failed")])
 def test_the_in_place_form_must_leave_the_result_in_its_input(hold, body, status):
     source = f"def f(x): return x * 2\ndef f_(x): return {body}"
     assert (
-        hold("paddle.f", source, f"paddle.f({X})", "forms", proposed=["paddle.f", "paddle.f_"])["forms"]["status"]
+        hold("paddle.f", source, f"paddle.f({X})", "forms", proposed=["paddle.f", "paddle.f_"])["forms"].status
         == status
     )
 
@@ -154,16 +160,16 @@ def test_a_layer_with_parameters_is_held_to_the_laws(hold):
             return x * paddle.nn.functional.sigmoid(self.weight)
     """
     results = hold("paddle.nn.Gate", source, f"paddle.nn.Gate(3)({X})", "gradient", "precision", "static")
-    assert {result["status"] for result in results.values()} == {"passed"}
+    assert {result.status for result in results.values()} == {"passed"}
 
 
 def test_a_method_takes_the_calls_of_its_function(hold):
-    assert hold("paddle.Tensor.frac", None, [], "forms")["forms"]["status"] == "passed"
+    assert hold("paddle.Tensor.frac", None, [], "forms")["forms"].status == "passed"
 
 
 def test_a_block_is_copied_into_its_reproducer_with_the_imports_that_it_assumes(hold, exit_status):
     source = "def f(x: Tensor) -> Tensor:\n    return add(x, x.detach())"
-    script = hold("paddle.f", source, f"paddle.f({X})", "gradient", block=True)["gradient"]["reproducer"]
+    script = hold("paddle.f", source, f"paddle.f({X})", "gradient", block=True)["gradient"].reproducer
     assert "from paddle import add" in script
     assert exit_status(script) != 0
     assert exit_status(script.replace("x.detach()", "x")) == 0
@@ -176,6 +182,6 @@ def test_a_device_must_agree_with_the_cpu_and_keep_the_result(hold, worker_for):
     except Unavailable as absent:
         pytest.skip(str(absent))
     with Worker(sim) as worker:
-        assert verdict(hold, "return x + y", "device", worker=worker) == ("passed", "")
+        assert verdict(hold, "return x + y", "device", worker=worker) == ("passed", None)
         assert "the result is on Place(cpu)" in verdict(hold, "return (x + y).cpu()", "device", worker=worker)[1]
         assert "sim:0 gives" in verdict(hold, "return x + y + x.place.is_cpu_place()", "device", worker=worker)[1]

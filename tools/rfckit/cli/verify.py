@@ -1,6 +1,7 @@
 """Hold the APIs that RFCs propose, or those of a module, to the laws: the acceptance matrix of API, law and device.
 
-Exit status 1 means that a law fails, and 2 that a document, a module or a device could not be used.
+Exit status 1 means that a law fails. 2 means that a document, a module or a device could not be used, that a law had an
+error of its own, or that no law judged anything.
 
 Example:
   rfckit verify rfcs --device cpu --device sim
@@ -13,30 +14,34 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
-from rfckit.cli.paths import add_paths, chosen_documents
-from rfckit.cli.reporting import add_to_job_summary
+from rfckit.cli.paths import add_paths, documents_and_modules
+from rfckit.cli.reporting import add_language, add_to_job_summary
+from rfckit.findings import Text
 from rfckit.project import load_project
 from rfckit.reports.findings import github, markdown
 from rfckit.reports.terminal import harmless
 from rfckit.reports.verify import matrix_markdown, matrix_text, notices, summary
-from rfckit.verify.laws import LAWS
+from rfckit.verify.registry import law_names
 from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
 from rfckit.verify.saved import save_report
 from rfckit.verify.targets import KINDS, targets_in_files
 
+_NOTHING_JUDGED = Text("no law judged anything, so this run is no pass", "没有任何法则作出判定，因此本次运行不算通过")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_paths(parser)
-    add = parser.add_argument
+    add, laws = parser.add_argument, law_names()
     add("--module", action="append", default=[], metavar="M", help="an installed module, or one function or class")
     add("--against", choices=("reference", "shipped"), default="reference", help="what to test (default: reference)")
     add("--device", action="append", default=[], metavar="D", help="as for doctest; may repeat")
-    add("--law", action="append", choices=LAWS, metavar="L", help=f"only this law; may repeat: {', '.join(LAWS)}")
+    add("--law", action="append", choices=laws, metavar="L", help=f"only this law; may repeat: {', '.join(laws)}")
     add("--seed", type=_seed, default=0, metavar="N", help="of the generated inputs (default: 0)")
     add_jobs(parser)
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
+    add_language(parser)
     add("--verbose", "-v", action="store_true", help="print every reproducer, and the reason for each skip")
     add("--save", type=Path, metavar="FILE", help="also save the report, which the site can show")
 
@@ -45,10 +50,13 @@ def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
     if options.save:
         VERIFY_REPORT.check_target(options.save)
-    paths = [] if options.module and not options.paths else chosen_documents(options.paths, project, KINDS)
-    targets, errors = targets_in_files(paths, project)
-    how = VerifyOptions(options.against, tuple(law for law in LAWS if law in (options.law or LAWS)), options.seed)
-    report = verify_targets(targets, project, options.device, how, modules=options.module, jobs=options.jobs)
+    modules = options.module or ([] if options.paths else project.settings.modules)
+    paths = [] if options.module and not options.paths else documents_and_modules(options.paths, project, KINDS)
+    targets, errors = targets_in_files([path for path in paths if path.suffix != ".py"], project)
+    how = VerifyOptions(options.against, tuple(law for law in law_names() if law in (options.law or ())), options.seed)
+    report = verify_targets(
+        targets, project, options.device, how, modules=modules, jobs=options.jobs, language=options.lang
+    )
     report = replace(report, errors=(*errors, *report.errors))
     for error in report.errors:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
@@ -57,19 +65,24 @@ def run(options: argparse.Namespace) -> int:
             save_report(report, options.save, project.root)
     finally:
         _print(report, options)
+    if not report.errors and not any(cell.has_judged for cell in report.results):
+        print(f"rfckit: {_NOTHING_JUDGED.in_language(options.lang)}", file=sys.stderr)
+        return 2
     return 2 if report.errors else int(report.failed)
 
 
 def _print(report: VerifyReport, options: argparse.Namespace) -> None:
-    page = markdown.page(summary(report), report.errors, matrix_markdown(report), "en")
+    page = markdown.page(
+        summary(report, options.lang), report.errors, matrix_markdown(report, options.lang), options.lang
+    )
     if options.format == "json":
         print(VERIFY_REPORT.encode(report).decode(), end="")
     elif options.format == "markdown":
         print(page)
     else:
-        print(matrix_text(report, verbose=options.verbose), end="")
+        print(matrix_text(report, options.lang, verbose=options.verbose), end="")
     if options.format == "github":
-        print(github.commands(report.errors, (), notices(report), "en"))
+        print(github.commands(report.errors, (), notices(report), options.lang))
         add_to_job_summary(page)
 
 

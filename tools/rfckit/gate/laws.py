@@ -199,7 +199,7 @@ class _Comparison:
         same_code = not self._is_touched(result) and _texts(head[key]) == _texts(base[key]) and key[0]
         if not new or (same_code and self.sides.installed.base_runs_own_code and len(result.faults) <= len(old.faults)):
             return replace(result, status="skipped", known="fails in the base too")
-        return replace(result, reason=new[0].reason, reproducer=new[0].reproducer, other_faults=tuple(new[1:]))
+        return result.with_faults(new)
 
     def _new_faults(self, result: LawResult, old: LawResult | None) -> list[LawFault]:
         root, is_known = self.sides.change.root, self.baseline is not None or self.sides.installed.base_runs_own_code
@@ -234,10 +234,14 @@ def _gone(removed: set[_Key], added: set[_Key]) -> set[_Key]:
 
 
 def _texts(target: Target) -> object:
-    return [part.text for part in target.parts], target.promises | {"examples": ()}, replace(target.notes, examples=())
+    return (
+        [part.text for part in target.parts],
+        dataclasses.replace(target.promises, examples=()),
+        replace(target.notes, examples=()),
+    )
 
 
 def _checks(target: Target) -> str:
     """All that the code is held to, with a line for each statement."""
-    stated = [*msgspec.to_builtins(target.notes).items(), *target.promises.items()]
+    stated = [*msgspec.to_builtins(target.notes).items(), *dataclasses.asdict(target.promises).items()]
     return "\n".join(f"{name} = {msgspec.json.encode(value, order='sorted').decode()}" for name, value in stated)

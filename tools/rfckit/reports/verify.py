@@ -3,127 +3,210 @@
 import html
 from collections.abc import Iterator, Sequence
 
-from rfckit.findings import Text
+from rfckit.findings import Language, Text
 from rfckit.reports.findings.report import Notice
+from rfckit.reports.laws import note_of, reason_of
 from rfckit.reports.markup import fenced, plain, prose
 from rfckit.reports.terminal import harmless
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
 from rfckit.width import cells
 
 FEW_ROWS, FEW_FAULTS = 6, 5  # past these, the terminal leaves out the reasons for skips, and the reproducers
-_WORDS = {"passed": "ok", "failed": "FAILED", "known": "known", "skipped": "-"}
-_SIGNS = {"passed": "✅", "failed": "❌", "known": "⚠️ known", "skipped": "–"}
 Row = Sequence[LawResult]
+_SIGNS = {
+    "passed": (Text("ok", "通过"), "✅"),
+    "partly": (Text("partly", "部分"), "☑️ partly"),
+    "remark": (Text("remark", "提示"), "💬 remark"),
+    "failed": (Text("FAILED", "失败"), "❌"),
+    "known": (Text("known", "已知"), "⚠️ known"),
+    "error": (Text("ERROR", "出错"), "🛑 error"),
+    "skipped": (Text("-", "-"), "–"),
+}
+_TESTED = {
+    "reference": Text("reference", "参考实现"),
+    "design": Text("design", "设计草稿"),
+    "shipped": Text("shipped", "已发布"),
+}
+_HEADINGS = (Text("API", "API"), Text("tested", "检验对象"), Text("device", "设备"))
+# Reasons for a skip that hold of nearly every API, or of a whole kind. Only `--verbose` repeats them.
+_USUAL = ("other-kind", "on-the-cpu", "no-static-mode", "no-gradients-in-package", "no-reference", "no-oracle", "only-remarks")
 
 
-def matrix_text(report: VerifyReport, *, verbose: bool = False) -> str:
-    rows, failures = report.rows(), [each for each in report.results if each.status == "failed"]
-    scripts = verbose or sum(len(each.faults) for each in failures) <= FEW_FAULTS
-    reasons = verbose or len(rows) <= FEW_ROWS
-    hidden = ["every reproducer"] * (not scripts) + ["the reason for each skip"] * (not reasons)
+def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: bool = False) -> str:
+    """It opens with what is wrong."""
+    rows, faults = report.rows(), _ordered_faults(report)
+    scripts, reasons = verbose or len(faults) <= FEW_FAULTS, verbose or len(rows) <= FEW_ROWS
+    more = Text(
+        "--verbose prints every reproducer, and why each law was skipped.", "--verbose 可显示所有复现脚本和跳过原因。"
+    )
+    notes = ((row, _notes(row, language, skips=reasons, verbose=verbose)) for row in rows)
     sections = [
-        *(failure_lines(each, with_script=scripts) for each in failures),
-        _table(report),
-        *([_label(row, report), *(f"  {line}" for line in lines)] for row in rows if (lines := _remarks(row, reasons))),
-        [*[f"--verbose prints {' and '.join(hidden)}."] * bool(hidden), summary(report)],
+        *(_fault_lines(cell, fault, language, with_script=scripts) for cell, fault in faults),
+        [_ADVICE.in_language(language)] * any(cell.tested != "shipped" for cell, _ in faults),
+        _table(report, language),
+        *([_label(row, report), *(f"  {line}" for line in lines)] for row, lines in notes if lines),
+        [*[more.in_language(language)] * (not scripts or not reasons), summary(report, language)],
     ]
     return "\n\n".join("\n".join(map(harmless, section)) for section in sections if section) + "\n"
 
 
-def failure_lines(result: LawResult, *, with_script: bool = True) -> list[str]:
-    lines = []
-    for fault in result.faults:
-        first, *rest = fault.reason.split("\n")
-        where = f"{result.path}:{result.line}: " if result.line else ""
-        lines += [f"{where}{_headline(result).en}: {first}", *(f"  {line}" for line in rest)]
-        if fault.reproducer and with_script:
-            lines += ["", *(f"    {line}".rstrip() for line in fault.reproducer.strip().split("\n")), ""]
-    return lines[:-1] if lines and not lines[-1] else lines
+_ADVICE = Text(
+    "Mend the code, or tell verify in the RFC's `verify` block: `domain` for an input that is not valid, "
+    "`known-failures` for a fault that stays.",
+    "请修改代码，或在 RFC 的 `verify` 块中说明：输入无效时用 `domain`，暂不修复的缺陷用 `known-failures`。",
+)
 
 
-def summary(report: VerifyReport) -> str:
+def failure_lines(result: LawResult, language: Language = "en") -> list[str]:
+    return [line for fault in result.faults for line in _fault_lines(result, fault, language, with_script=True)]
+
+
+def summary(report: VerifyReport, language: Language = "en") -> str:
     if not report.results:
-        return "No API to verify: no document here proposes one."
-    marks, apis = report.marks(), len({(each.path, each.api) for each in report.results})
-    devices = ", ".join(f"{each.name} ({each.details})" for each in report.devices)
-    counts = [f"{marks['passed']} passed", f"{marks['failed']} failed", f"{marks['skipped']} skipped"]
-    counts += [f"{marks['known']} known to fail"] * bool(marks["known"])
-    return f"{apis} API{'s' * (apis != 1)} on {devices}, seed {report.seed}. Laws: {', '.join(counts)}."
+        return Text(
+            "No API to verify: no document here proposes one.", "没有可检验的 API：没有文档提出 API。"
+        ).in_language(language)
+    marks, apis = report.marks(), len({(cell.path, cell.api) for cell in report.results})
+    remarks = sum(len(cell.remarks) for cell in report.results)
+    devices = ", ".join(f"{device.name} ({device.details})" for device in report.devices)
+    counts = [
+        Text(f"{marks['passed']} passed", f"{marks['passed']} 项通过"),
+        Text(f"{marks['failed']} failed", f"{marks['failed']} 项失败"),
+        Text(f"{marks['skipped']} skipped", f"{marks['skipped']} 项跳过"),
+        *[Text(f"{marks['known']} known to fail", f"{marks['known']} 项已知失败")] * bool(marks["known"]),
+        *[Text(f"{marks['error']} with an error of ours", f"{marks['error']} 项因自身错误未完成")]
+        * bool(marks["error"]),
+        *[Text(f"{remarks} remark{'s' * (remarks != 1)}", f"{remarks} 条提示")] * bool(remarks),
+    ]
+    if language == "zh":
+        return f"{apis} 个 API，设备 {devices}，种子 {report.seed}。法则：{'，'.join(count.zh for count in counts)}。"
+    laws = ", ".join(count.en for count in counts)
+    return f"{apis} API{'s' * (apis != 1)} on {devices}, seed {report.seed}. Laws: {laws}."
 
 
-def matrix_markdown(report: VerifyReport) -> Iterator[str]:
+def matrix_markdown(report: VerifyReport, language: Language = "en") -> Iterator[str]:
     """Pieces of a job summary, between which it may be cut."""
     if not report.results:
         return
-    yield "\n### Acceptance matrix\n"
-    yield f"| API | Tested | Device | {' | '.join(report.laws)} |\n|{'---|' * (len(report.laws) + 3)}"
+    yield f"\n### {Text('Acceptance matrix', '验收矩阵').in_language(language)}\n"
+    headings = [*(heading.in_language(language) for heading in _HEADINGS), *report.laws]
+    yield f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}"
     for row in report.rows():
-        signs = (_SIGNS[each.mark] for each in row)
-        yield f"| {' | '.join([plain(row[0].api), row[0].tested, plain(row[0].device), *signs])} |"
-    for result in (each for each in report.results if each.status == "failed"):
-        for fault in result.faults:
-            yield f"\n**{plain(_headline(result).en)}** {plain(result.path)}\n\n{fenced(fault.reason)}{_folded(fault)}"
+        signs = (_SIGNS[_sign(cell)][1][: None if language == "en" else 2].strip() for cell in row)
+        tested = _TESTED[row[0].tested].in_language(language)
+        yield f"| {' | '.join([plain(row[0].api), tested, plain(row[0].device), *signs])} |"
+    for cell, fault in _ordered_faults(report):
+        headline = plain(_headline(cell).in_language(language))
+        text = f"\n**{headline}** {plain(cell.path)}\n\n{fenced(reason_of(fault, language))}"
+        title, script = Text("Reproducer", "复现脚本").in_language(language), fenced((fault.reproducer or "").strip())
+        yield text + f"\n\n<details><summary>{title}</summary>\n\n{script}\n</details>" * bool(fault.reproducer)
     for row in report.rows():
-        if remarks := "\n".join(f"- {prose(line)}" for line in _remarks(row, with_skips=True)):
-            label = html.escape(harmless(_label(row, report)))
-            yield f"\n<details><summary>Skips and remarks: <code>{label}</code></summary>\n\n{remarks}\n</details>"
+        if notes := "\n".join(f"- {prose(line)}" for line in _notes(row, language, skips=True, verbose=False)):
+            title, label = (
+                Text("Skips and remarks", "跳过与提示").in_language(language),
+                html.escape(harmless(_label(row, report))),
+            )
+            yield f"\n<details><summary>{title}: <code>{label}</code></summary>\n\n{notes}\n</details>"
 
 
 def notices(report: VerifyReport) -> list[Notice]:
     """One for each fault of an RFC's API."""
     return [
-        Notice(
-            result.path, result.line, f"verify-{result.law}", "error", _message(result, fault), fault.reproducer or ""
-        )
-        for result in report.results
-        if result.status == "failed" and result.line
-        for fault in result.faults
+        Notice(cell.path, cell.line, f"verify-{cell.law}", "error", _message(cell, fault), fault.reproducer or "")
+        for cell, fault in _ordered_faults(report)
+        if cell.line
     ]
 
 
-def _message(result: LawResult, fault: LawFault) -> Text:
-    reason = " ".join(fault.reason.split())
-    headline = _headline(result)
-    return Text(f"{headline.en}: {reason}", f"{headline.zh}：{reason}")
+def _ordered_faults(report: VerifyReport) -> list[tuple[LawResult, LawFault]]:
+    """Wrong results come before crashes on invalid input."""
+    faults = [(cell, fault) for cell in report.results if cell.status == "failed" for fault in cell.faults]
+    return sorted(faults, key=lambda pair: (pair[0].law == "crash") * (1 + pair[1].on_invalid_input))
 
 
-def _folded(fault: LawFault) -> str:
-    script = fenced(fault.reproducer.strip()) if fault.reproducer else ""
-    return script and f"\n\n<details><summary>Reproducer</summary>\n\n{script}\n</details>"
+def _fault_lines(cell: LawResult, fault: LawFault, language: Language, *, with_script: bool) -> list[str]:
+    where = f"{cell.path}:{cell.line}: " if cell.line else ""
+    return [where + _message(cell, fault).in_language(language), *_script_lines(fault) * with_script]
 
 
-def _headline(result: LawResult) -> Text:
+def _script_lines(fault: LawFault) -> list[str]:
+    lines = fault.reproducer.strip().split("\n") if fault.reproducer else []
+    return ["", *(f"    {line}".rstrip() for line in lines)] if lines else []
+
+
+def _message(cell: LawResult, fault: LawFault) -> Text:
+    headline, english, chinese = _headline(cell), reason_of(fault, "en"), reason_of(fault, "zh")
+    return Text(f"{headline.en}: {' '.join(english.split())}", f"{headline.zh}：{' '.join(chinese.split())}")
+
+
+def _headline(cell: LawResult) -> Text:
+    tested = _TESTED[cell.tested]
     return Text(
-        f"{result.api} ({result.tested}) fails `{result.law}` on {result.device}",
-        f"{result.api}（{result.tested}）在 {result.device} 上不满足 `{result.law}`",
+        f"{cell.api} ({tested.en}) fails `{cell.law}` on {cell.device}",
+        f"{cell.api}（{tested.zh}）在 {cell.device} 上不满足 `{cell.law}`",
     )
+
+
+def _sign(cell: LawResult) -> str:
+    if cell.mark in ("passed", "skipped") and cell.remarks:
+        return "remark"
+    return "partly" if cell.mark == "passed" and cell.reason else cell.mark
 
 
 def _label(row: Row, report: VerifyReport) -> str:
     first = row[0]
-    is_twice = any(each.api == first.api and each.path != first.path for each in report.results)
-    return first.api + f" of {first.path}" * is_twice + f" on {first.device}" * (len(report.devices) > 1)
+    is_twice = any(cell.api == first.api and cell.path != first.path for cell in report.results)
+    return first.api + f" ({first.path})" * is_twice + f" [{first.device}]" * (len(report.devices) > 1)
 
 
-def _table(report: VerifyReport) -> list[str]:
-    table = [["API", "tested", "device", *report.laws]] * bool(report.results)
+def _table(report: VerifyReport, language: Language) -> list[str]:
+    """Of several laws, one that was skipped in every row has no column."""
+    laws = [law for law in report.laws if any(cell.law == law and _sign(cell) != "skipped" for cell in report.results)]
+    table = [[*(heading.in_language(language) for heading in _HEADINGS), *laws]] * bool(report.results)
     for row in report.rows():
-        table.append([harmless(row[0].api), row[0].tested, row[0].device, *(_WORDS[each.mark] for each in row)])
+        signs = {cell.law: _SIGNS[_sign(cell)][0].in_language(language) for cell in row}
+        tested = _TESTED[row[0].tested].in_language(language)
+        table.append([harmless(row[0].api), tested, row[0].device, *(signs.get(law, "-") for law in laws)])
     widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
     padded = ((cell + " " * (width - cells(cell)) for cell, width in zip(line, widths, strict=True)) for line in table)
     return ["  ".join(line).rstrip() for line in padded]
 
 
-def _remarks(row: Row, with_skips: bool) -> list[str]:
-    """What the matrix has no room for. Laws with the same remark share a line."""
+def _notes(row: Row, language: Language, *, skips: bool, verbose: bool) -> list[str]:
+    """What the matrix has no room for. Laws with the same note share a line."""
     laws: dict[str, list[str]] = {}
-    for each in row:
-        if each.known:
-            laws.setdefault(f"known to fail: {each.known}", []).append(each.law)
-        elif each.reason and each.status != "failed" and with_skips:
-            laws.setdefault(f"{each.status}: {each.reason}", []).append(each.law)
-    lines = [
-        f"{', '.join(names) if len(names) < len(row) or len(row) == 1 else 'all'} {text}"
-        for text, names in laws.items()
-    ]
-    return [row[0].note] * bool(row[0].note) + lines
+    scripts: dict[str, list[str]] = {}
+    for cell in row:
+        for text in _notes_on(cell, language, skips=skips, verbose=verbose):
+            laws.setdefault(text, []).append(cell.law)
+        for remark in cell.remarks:
+            laws.setdefault(
+                text := _labelled(Text("remark", "提示"), reason_of(remark, language), language), []
+            ).append(cell.law)
+            scripts[text] = [*_script_lines(remark), ""] if verbose and remark.reproducer else []
+    lines = list(dict.fromkeys(filter(None, (note_of(cell, language) for cell in row))))
+    for text, names in laws.items():
+        subject = Text("all", "所有法则").in_language(language) if len(names) == len(row) > 1 else ", ".join(names)
+        lines += [f"{subject} {text}", *scripts.get(text, [])]
+    return lines
+
+
+def _notes_on(cell: LawResult, language: Language, *, skips: bool, verbose: bool) -> Iterator[str]:
+    reason = reason_of(cell, language)
+    if cell.known:
+        yield _labelled(Text("known to fail", "已知失败"), cell.known, language)
+    elif cell.mark == "passed" and reason:
+        yield _labelled(Text("passed only partly", "仅部分通过"), reason, language)
+    elif cell.mark == "error":
+        yield _labelled(Text("did not finish", "未能完成"), reason, language)
+    elif cell.mark == "skipped" and skips and (verbose or not cell.why or cell.why.code not in _USUAL):
+        yield _labelled(Text("skipped", "跳过"), reason, language)
+    if verbose and cell.has_judged:
+        counts = Text(
+            f"judged {cell.cases}, discarded {cell.discarded}", f"判定 {cell.cases} 个用例，丢弃 {cell.discarded} 个"
+        )
+        yield counts.in_language(language)
+
+
+def _labelled(label: Text, text: str, language: Language) -> str:
+    return f"{label.zh}：{text}" if language == "zh" else f"{label.en}: {text}"

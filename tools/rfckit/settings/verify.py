@@ -1,6 +1,7 @@
 """The `verify` table, whose entries for one API are also what an RFC's `<!-- rfckit: verify -->` block holds."""
 
 import ast
+import itertools
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -16,10 +17,14 @@ class InputDomain(TomlTable, frozen=True, omit_defaults=True):
     low: float | None = None
     high: float | None = None
     choices: Annotated[tuple[bool | int | float | str, ...], Meta(min_length=1)] | None = None
+    above: float | None = None  # as `low` and `high`, but the bound itself is excluded
+    below: float | None = None
 
     def __post_init__(self) -> None:
-        if self.low is not None and self.high is not None and not self.low < self.high:
-            raise ValueError(f"`low` ({self.low:g}) must be below `high` ({self.high:g})")
+        for lower, upper in itertools.product(("low", "above"), ("high", "below")):
+            least, most = getattr(self, lower), getattr(self, upper)
+            if least is not None and most is not None and not least < most:
+                raise ValueError(f"`{lower}` ({least:g}) must be below `{upper}` ({most:g})")
 
 
 class KnownFailure(TomlTable, frozen=True):

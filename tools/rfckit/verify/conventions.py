@@ -1,22 +1,24 @@
-"""Loads what is a package's convention and no law, from profiles/verify/."""
+"""Loads what is a framework's convention and no law: from profiles/verify/ or a plug-in, under the settings."""
 
+import pkgutil
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from rfckit import profiles
 from rfckit.errors import RfckitError
+from rfckit.plugins import entry_points
 from rfckit.project import Project
-from rfckit.verify.remote.conventions import Conventions
+from rfckit.verify.remote.conventions import Conventions, Driver
 
-_REGEX_KEYS = ("dynamic-only", "uninitialised", "about-memory", "ordered")
+_REGEX_KEYS = ("dynamic-only", "uninitialised", "about-memory", "ordered", "no-backward", "modifies")
 
 
-def load_conventions(project: Project) -> dict[str, Any]:
-    """The packaged conventions under the project's own, with the kinds of stateful object as `stateful`."""
-    package, own = project.profile.package, project.settings.verify.conventions
-    defaults = {name.replace("_", "-"): value for name, value in Conventions()._asdict().items()}
+def load_conventions(project: Project) -> Conventions:
+    own = project.settings.verify.conventions
+    defaults = {name.replace("_", "-"): value for name, value in Conventions()._asdict().items() if name != "drivers"}
     for key, value in own.items():
         where = f"{project.settings_file}: verify.conventions.{key}"
         if key not in defaults:
@@ -28,12 +30,26 @@ def load_conventions(project: Project) -> dict[str, Any]:
                 re.compile(pattern)
             except re.error as error:
                 raise RfckitError(f"{where}: `{pattern}` is no regular expression: {error}") from None
-    return _packaged(package) | own | {"stateful": _packaged(f"stateful-{package}")}
+    return conventions_of(project.profile.framework)._replace(**_fields(own))
 
 
-def _packaged(name: str) -> dict[str, Any]:
-    file = Path(profiles.__file__).with_name("verify") / f"{name}.toml"
-    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+@cache
+def conventions_of(framework: str) -> Conventions:
+    """Plain Python has NumPy's. The entry point group `rfckit.conventions` has those of a plug-in's framework."""
+    file = Path(profiles.__file__).with_name("verify") / f"{'numpy' if framework == 'python' else framework}.toml"
+    try:
+        if target := dict(entry_points("rfckit.conventions")).get(framework):
+            table = dict(pkgutil.resolve_name(target))
+        else:
+            table = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+        drivers = {kind: Driver(**_fields(driver)) for kind, driver in table.get("drivers", {}).items()}
+        return Conventions(**_fields(table | {"drivers": drivers}))
+    except Exception as error:
+        raise RfckitError(f"the conventions of {framework} cannot be loaded: {type(error).__name__}: {error}") from None
+
+
+def _fields(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.replace("-", "_"): tuple(value) if isinstance(value, list) else value for key, value in table.items()}
 
 
 def _form(value: object) -> str:

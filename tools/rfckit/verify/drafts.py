@@ -1,6 +1,7 @@
 """Finds the complete definitions in the design of an RFC that names no reference implementation."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from rfckit.analysis.analysis import Analysis
@@ -21,14 +22,14 @@ def draft_parts(analysis: Analysis, api: str) -> tuple[ImplementationPart, ...]:
         node.name: (block, node)
         for block in _design_blocks(analysis)
         for node in (block.parsed.tree.body if block.parsed.tree else ())
-        if isinstance(node, _Definition) and not _has_gaps(node)
+        if isinstance(node, _Definition) and not _has_gaps(node) and not _is_in_place_form(node)
     }
     if last_part(api) not in definitions or not _does_something(definitions[last_part(api)][1]):
         return ()
     needed = [last_part(api)]
     for name in needed:
         used = (node.id for node in ast.walk(definitions[name][1]) if isinstance(node, ast.Name))
-        needed += [each for each in dict.fromkeys(used) if each in definitions and each not in needed]
+        needed += [helper for helper in dict.fromkeys(used) if helper in definitions and helper not in needed]
     blocks = sorted({definitions[name][0] for name in needed}, key=lambda block: block.code.span.start)
     nodes = [definitions[name][1] for name in needed]
     return tuple(_part(analysis, block, nodes) for block in blocks)
@@ -40,6 +41,16 @@ def _design_blocks(analysis: Analysis) -> Iterator[CodeBlock]:
         is_own = block.role in ("sketch", "script") and "skip" not in block.markers
         if is_own and any(span.holds(block.code.span.start) for span in design):
             yield block
+
+
+def _is_in_place_form(definition: _Definition) -> bool:
+    """Authors copy a function for its in-place form, and forget the `_` in the name, but not in what it calls."""
+    marks = [*map(ast.unparse, definition.decorator_list), (ast.get_docstring(definition) or "").partition("\n")[0]]
+    is_marked = any(re.search(r"(?i)\bin-?place(?:_| version)", mark) for mark in marks)
+    calls_it = any(getattr(node, "attr", "") == f"{definition.name}_" for node in ast.walk(definition))
+    returns = [node.value for node in ast.walk(definition) if isinstance(node, ast.Return) and node.value]
+    only_in_place = calls_it and not any(getattr(node, "attr", "") == definition.name for node in ast.walk(definition))
+    return not definition.name.endswith("_") and bool(returns) and (is_marked or only_in_place)
 
 
 def _has_gaps(definition: _Definition) -> bool:
@@ -70,9 +81,9 @@ def _part(analysis: Analysis, block: CodeBlock, definitions: list[_Definition]) 
     assert block.parsed.tree
     kept: set[int] = set()
     for node in block.parsed.tree.body:
-        is_constant = isinstance(node, ast.Assign) and not any(isinstance(each, ast.Call) for each in ast.walk(node))
+        is_constant = isinstance(node, ast.Assign) and not any(isinstance(part, ast.Call) for part in ast.walk(node))
         if is_constant or isinstance(node, ast.Import | ast.ImportFrom) or node in definitions:
-            first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
+            first = min([node.lineno, *(mark.lineno for mark in getattr(node, "decorator_list", ()))])
             kept.update(range(first, (node.end_lineno or first) + 1))
     lines = enumerate(block.parsed.text.lines(), 1)
     return ImplementationPart(analysis.source, joined((line.text * (at in kept), line.offset(0)) for at, line in lines))

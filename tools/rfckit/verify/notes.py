@@ -7,7 +7,7 @@ from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.settings.verify import ApiNotes
-from rfckit.verify.laws import check_law
+from rfckit.verify.registry import check_law_name
 from rfckit.workers.blocks import read_block
 
 
@@ -46,7 +46,7 @@ def with_settings(notes: ApiNotes, api: str, project: Project) -> ApiNotes:
 
 def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:
     for law in above.known_failures:
-        check_law(law)
+        check_law_name(law)
     return ApiNotes(
         above.oracle or below.oracle,
         below.examples + above.examples,

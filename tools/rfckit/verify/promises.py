@@ -4,11 +4,11 @@ import ast
 import contextlib
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Entry, Signature
 from rfckit.spelling import last_part
+from rfckit.verify.model import Promises
 from rfckit.verify.remote.docstrings import listed_dtypes
 from rfckit.workers.blocks import read_block
 from rfckit.workers.workloads import BenchBlock
@@ -17,19 +17,20 @@ _MOST_BENCH_CALLS = 3
 _QUOTED = re.compile(r"""['"‘“]([A-Za-z][\w-]{0,24})['"’”]""")
 
 
-def read_promises(analysis: Analysis, api: str) -> dict[str, Any]:
-    """The keys of the engine's request that come from the RFC."""
+def read_promises(analysis: Analysis, api: str) -> Promises:
     entries = {entry.name.text: entry for entry in _entries(analysis, api)}
-    signature = next((each for each in analysis.proposal.proposes if each.api == api), None)
+    signature = next((stated for stated in analysis.proposal.proposes if stated.api == api), None)
     first = entries.get(signature.params[0].name) if signature and signature.params else None
-    choices = {name: list(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
-    return {
-        "examples": list(_examples(analysis)) or list(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
-        "dtypes": _dtypes(analysis, first.description.text) if first else [],
-        "choices": {name: words for name, words in choices.items() if len(words) > 1},
-        "dynamic_only": _is_dynamic_only(analysis),
-        "defaults": dict(_defaults(signature)) if signature else {},
-    }
+    choices = {name: tuple(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
+    positive = analysis.project.profile.vocabulary.regex("(?i)<promises.positive>")
+    return Promises(
+        examples=tuple(_examples(analysis)) or tuple(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
+        dtypes=_dtypes(analysis, first.description.text) if first else (),
+        choices={name: words for name, words in choices.items() if len(words) > 1},
+        dynamic_only=_is_dynamic_only(analysis),
+        defaults=dict(_defaults(signature)) if signature else {},
+        positive=tuple(name for name, entry in entries.items() if positive.search(entry.description.text)),
+    )
 
 
 def _defaults(signature: Signature) -> Iterator[tuple[str, str]]:
@@ -63,8 +64,8 @@ def _bench_calls(analysis: Analysis) -> Iterator[str]:
         own = declared.implementations.get("reference", "")
         for case in declared.cases:
             inputs = (
-                f"{name} = as_tensor(np.random.uniform({each.low}, {each.upper}, {each.shape}).astype({each.dtype!r}))"
-                for name, each in case.inputs.items()
+                f"{name} = as_tensor(np.random.uniform({spec.low}, {spec.upper}, {spec.shape}).astype({spec.dtype!r}))"
+                for name, spec in case.inputs.items()
             )
             arguments = (f"{name} = {value!r}" for name, value in case.arguments.items())
             yield "\n".join([*arguments, *inputs, *([own] if isinstance(own, str) else [own.setup, own.call])])
@@ -76,7 +77,7 @@ def _entries(analysis: Analysis, api: str) -> Iterator[Entry]:
             yield from listing.entries
 
 
-def _dtypes(analysis: Analysis, description: str) -> list[str]:
+def _dtypes(analysis: Analysis, description: str) -> tuple[str, ...]:
     restriction = analysis.project.profile.vocabulary.regex(r"(?i)<promises.restriction>[^。；;.]*")
     # Chinese letters count as part of a word, which would hide a dtype that touches one.
     return listed_dtypes(re.sub(r"[^\x00-\x7f]", " ", restriction.sub("", description)))

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import msgspec
@@ -10,56 +10,69 @@ from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies
 from rfckit.examples.results import Against, DeviceInfo, Status
+from rfckit.reasons import Reason
 from rfckit.saved.formats import SavedFormat
+from rfckit.verify.model import KeptCase
 
 # What was held to the laws: the reference implementation, a definition found in the RFC's design, or the installed API.
 Tested = Literal["reference", "design", "shipped"]
-Mark = Literal["passed", "failed", "known", "skipped"]
+Mark = Literal["passed", "failed", "known", "skipped", "error"]
 
 
-class LawFault(msgspec.Struct, frozen=True):
-    """One cause of a failure."""
+class LawFault(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One cause of a failure, or one remark."""
 
-    reason: str  # the smallest input, what was expected and what came
-    reproducer: str | None = None  # a script that exits with an error while the fault stands
-
-
-class NamedCase(msgspec.Struct, frozen=True):
-    """A case that passed, as statements that assert. They need `np` and the framework."""
-
-    name: str
-    code: str
+    reason: str  # in English: the smallest input, what was expected and what came
+    reproducer: str | None  # a script that exits with an error while the fault stands
+    why: Reason | None = None  # `reason` as a value. Reports of the first release lack this field and those after it
+    cause: str = ""  # the same for any input that shows this fault
+    on_invalid_input: bool = False
 
 
 class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One cell: an API, a law and a device."""
+    """One cell: an API, a law and a device. Its first fault is spread over its own fields."""
 
     path: str  # of the RFC, from the working directory, with `/`; or what `--module` was given
     api: str
     law: str
     device: str
     status: Status
-    cases: int
-    reason: str | None  # the first fault, why it was skipped, or what a pass left out
+    cases: int  # that were judged
+    reason: str | None  # in English: the first fault, why it was skipped, or what a pass left out
     reproducer: str | None
     tested: Tested
     line: int = 0  # where the RFC names the API; 0 for `--module`
     note: str = ""  # why `tested` is not what was asked for
     known: str = ""  # the stated reason for a known failure, whose status is "skipped"
     other_faults: tuple[LawFault, ...] = ()
-    kept: tuple[NamedCase, ...] = ()
+    kept: tuple[KeptCase, ...] = ()
     digest: str = ""  # `Target.digest` when it ran
     dependencies: Dependencies = Dependencies()
+    discarded: int = 0  # cases that could not be judged
+    remarks: tuple[LawFault, ...] = ()
+    why: Reason | None = None  # `reason` as a value
+    why_note: Reason | None = None  # `note` as a value
+    cause: str = ""
+    on_invalid_input: bool = False
+    error: Reason | None = None  # of rfckit's own, or of a plug-in's
 
     @property
     def mark(self) -> Mark:
-        return "known" if self.known else self.status
+        return "known" if self.known else "error" if self.error and self.status != "failed" else self.status
 
     @property
     def faults(self) -> tuple[LawFault, ...]:
         """Every cause of a failure, known or not."""
-        is_faulty = self.mark in ("failed", "known")
-        return (LawFault(self.reason or "", self.reproducer), *self.other_faults) if is_faulty else ()
+        first = LawFault(self.reason or "", self.reproducer, self.why, self.cause, self.on_invalid_input)
+        return (first, *self.other_faults) if self.mark in ("failed", "known") else ()
+
+    @property
+    def has_judged(self) -> bool:
+        return self.mark in ("passed", "failed", "known") or bool(self.remarks)
+
+    def with_faults(self, faults: Sequence[LawFault]) -> "LawResult":
+        """A failure for these causes, of which there must be one."""
+        return replace(self, status="failed", other_faults=tuple(faults[1:]), **msgspec.structs.asdict(faults[0]))
 
 
 class VerifyReport(msgspec.Struct, frozen=True):
@@ -68,7 +81,7 @@ class VerifyReport(msgspec.Struct, frozen=True):
     against: Against = "reference"
     seed: int = 0
     date: datetime.date | None = None
-    errors: tuple[str, ...] = ()  # documents and modules that could not be read
+    errors: tuple[str, ...] = ()  # documents and modules that could not be read, and our own errors
 
     @property
     def failed(self) -> bool:
@@ -90,7 +103,7 @@ class VerifyReport(msgspec.Struct, frozen=True):
 
     def with_paths(self, convert: Callable[[str], str]) -> "VerifyReport":
         """With `convert` applied to each RFC's path."""
-        results = (replace(each, path=convert(each.path)) if each.line else each for each in self.results)
+        results = (replace(result, path=convert(result.path)) if result.line else result for result in self.results)
         return replace(self, results=tuple(results))
 
 

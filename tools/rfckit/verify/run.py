@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
+from rfckit.findings import Language
 from rfckit.parallel import cores
 from rfckit.project import Project
+from rfckit.reports.words import said
+from rfckit.verify.libraries import Libraries
 from rfckit.verify.results import LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_module
@@ -24,6 +27,7 @@ def verify_targets(
     *,
     modules: Sequence[str] = (),
     jobs: int | None = None,
+    language: Language = "en",
 ) -> VerifyReport:
     """A module that cannot be imported goes to the report's `errors`. An absent device raises `RfckitError`.
 
@@ -35,32 +39,32 @@ def verify_targets(
 
     def fill(index: int, worker: Worker) -> tuple[int, list[LawResult]]:
         try:
-            return index, verify_api(targets[index], worker, options)
+            return index, verify_api(targets[index], worker, options, libraries)
         except RfckitError as error:
             worker.greeting()  # raises if the fault is the device's, and no other row can be filled either
             errors.append(f"{targets[index].path}: {error}")
             return index, []
 
-    with Pool() as pool:
+    with Pool() as pool, Libraries() as libraries:
         first_workers = [pool.workers(device, 1)[0] for device in chosen]
         infos = tuple(map(describe_device, first_workers))
         for module in modules:
             try:
-                listed = {each.api for each in targets if not each.line}
-                targets += [
-                    each for each in targets_in_module(module, first_workers[0], project) if each.api not in listed
-                ]
+                listed = {target.api for target in targets if not target.line}
+                found = targets_in_module(module, first_workers[0], project)
+                targets += [target for target in found if target.api not in listed]
             except RfckitError as error:
                 errors.append(str(error))
         rows: list[list[LawResult]] = [[] for _ in targets]
-        progress = Progress(len(targets) * len(chosen))
+        progress = Progress(len(targets) * len(chosen), language)
         try:
             for device in chosen:
                 for index, results in pool.map(fill, range(len(targets)), device, jobs or cores()):
                     rows[index] += results
-                    progress.count(device.name, failed=any(each.status == "failed" for each in results))
+                    progress.count(device.name, failed=any(cell.status == "failed" for cell in results))
                 pool.release(device)
         finally:
             progress.clear()
     cells = tuple(result for row in rows for result in row)
+    errors += [f"{cell.api}: `{cell.law}`: {said(cell.error, 'en')}" for cell in cells if cell.error]
     return VerifyReport(cells, infos, options.against, options.seed, datetime.date.today(), tuple(sorted(errors)))

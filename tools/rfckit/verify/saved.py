@@ -12,7 +12,7 @@ from rfckit.verify.results import VERIFY_REPORT, LawResult, VerifyReport
 def save_report(report: VerifyReport, file: Path, root: Path) -> None:
     """A saved reproducer finds the reference implementation from `root`, so it is to be run there."""
     portable = report.with_paths(lambda path: relative_path(Path(path), root))
-    VERIFY_REPORT.save(replace(portable, results=tuple(_from_root(each, root) for each in portable.results)), file)
+    VERIFY_REPORT.save(replace(portable, results=tuple(_from_root(cell, root) for cell in portable.results)), file)
 
 
 def load_report(file: Path, root: Path) -> VerifyReport:
@@ -26,5 +26,8 @@ def _from_root(result: LawResult, root: Path) -> LawResult:
     def portable(script: str | None) -> str | None:
         return script and script.replace(itself, "'.'").replace(inside, "")
 
-    others = tuple(replace(fault, reproducer=portable(fault.reproducer)) for fault in result.other_faults)
-    return replace(result, reproducer=portable(result.reproducer), other_faults=others)
+    others, remarks = (
+        tuple(replace(fault, reproducer=portable(fault.reproducer)) for fault in faults)
+        for faults in (result.other_faults, result.remarks)
+    )
+    return replace(result, reproducer=portable(result.reproducer), other_faults=others, remarks=remarks)

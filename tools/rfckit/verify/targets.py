@@ -3,9 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -22,6 +21,7 @@ from rfckit.settings.verify import ApiNotes
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.conventions import load_conventions
 from rfckit.verify.drafts import draft_parts
+from rfckit.verify.model import Promises
 from rfckit.verify.notes import read_notes, with_settings
 from rfckit.verify.promises import read_promises
 from rfckit.verify.results import LawResult
@@ -41,7 +41,7 @@ class Target:
     line: int
     project: Project
     notes: ApiNotes
-    promises: dict[str, Any] = field(default_factory=dict)
+    promises: Promises = field(default_factory=Promises)
     proposed: tuple[str, ...] = ()
     parts: tuple[ImplementationPart, ...] = ()  # of the code that stands in for the API
     is_draft: bool = False  # that code was only found in the design
@@ -51,7 +51,9 @@ class Target:
     def digest(self) -> str:
         """Changes with whatever in the RFC or the settings decides a verdict, and not with the RFC's other prose."""
         texts, conventions = [part.text for part in self.parts], self.project.settings.verify.conventions
-        content = msgspec.json.encode([self.notes, self.promises, self.proposed, texts, conventions], order="sorted")
+        # Saved reports hold digests, so a promise that only later releases read counts only where it is made.
+        promises = {key: value for at, (key, value) in enumerate(asdict(self.promises).items()) if at < 5 or value}
+        content = msgspec.json.encode([self.notes, promises, self.proposed, texts, conventions], order="sorted")
         return hashlib.sha256(content).hexdigest()[:16]
 
     def released_as(self) -> str | None:
@@ -85,7 +87,7 @@ def targets_of(analysis: Analysis) -> list[Target]:
     targets = []
     for api, notes in read_notes(analysis, _rows(implementation.names, project)).items():
         drafts = () if implementation.parts else draft_parts(analysis, api)
-        named_at = next((each.name.span.start for each in analysis.proposal.namings if each.dotted == api), 0)
+        named_at = next((naming.name.span.start for naming in analysis.proposal.namings if naming.dotted == api), 0)
         line, promises = analysis.source.position(named_at).line, read_promises(analysis, api)
         proposed = tuple(name for name in implementation.names if not drafts or last_part(name) == last_part(api))
         parts = implementation.parts or drafts
@@ -95,9 +97,9 @@ def targets_of(analysis: Analysis) -> list[Target]:
 
 def targets_in_module(module: str, worker: Worker, project: Project) -> list[Target]:
     """Its public functions and classes, without those of its submodules. `module` may also name one of them."""
-    outcome = worker.run(Job("rfckit.verify.remote.survey:list_apis", module, Limits(seconds=300)))
+    outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", module, Limits(seconds=300)))
     if outcome.fault:
-        raise RfckitError(f"{module}: cannot import it: {outcome.fault.removeprefix('raised ')}")
+        raise RfckitError(f"{module}: cannot import it: its import {outcome.fault}")
     if not outcome.values:
         raise RfckitError(f"{module}: holds no public function or class")
     apis = dict.fromkeys(_rows(outcome.values, project).values())
@@ -110,7 +112,7 @@ def _rows(names: Sequence[str], project: Project) -> dict[str, str]:
     The law `forms` holds those to the function, and rows of their own would report each fault again.
     """
     conventions = load_conventions(project)
-    receiver, suffix = conventions.get("receiver"), conventions.get("in-place-suffix", "")
+    receiver, suffix = conventions.receiver, conventions.in_place_suffix
     functions = {last_part(name): name for name in reversed(names) if module_of(name) != receiver}
     rows, listed = {}, set(names)
     for name in names:

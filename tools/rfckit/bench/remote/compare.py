@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from rfckit.bench.remote.slopes import compare_slopes
+from rfckit.workers.remote.numerics.closeness import Tolerance, are_integers, mismatches, widened
+from rfckit.workers.remote.numerics.slopes import Arrays
 
-Arrays = Mapping[str, np.ndarray]
 GRADIENT, SLOPES = "gradient of ", "slopes of "  # before an input's name
 
 
@@ -66,8 +66,7 @@ def _compare_values(name: str, found: np.ndarray, wanted: np.ndarray, rtol: floa
     def share(wrong: np.ndarray) -> str:
         return f"{np.count_nonzero(wrong)} of {found.size} elements"
 
-    wide = np.result_type(found, wanted, np.float64)  # no overflow, and no wrapping of unsigned integers
-    ours, theirs = found.astype(wide), wanted.astype(wide)
+    ours, theirs = widened(found), widened(wanted)
     if (misplaced := np.isnan(ours) != np.isnan(theirs)).any():
         return Agreement(None, f"{element(misplaced)}; the nan pattern differs in {share(misplaced)}")
     same = (found == wanted) | np.isnan(theirs)
@@ -76,10 +75,10 @@ def _compare_values(name: str, found: np.ndarray, wanted: np.ndarray, rtol: floa
         if (infinite := ~np.isfinite(distance)).any():
             return Agreement(None, f"{element(infinite)}; {share(infinite)} differ without bound")
         diff = float(distance.max(initial=0))
-        if found.dtype.kind in "biu" and wanted.dtype.kind in "biu":  # an index that is nearly right is wrong
-            return Agreement(diff, "" if same.all() else f"{element(distance + ~same)}; {share(~same)} differ")
+        if not (beyond := mismatches(found, wanted, Tolerance(rtol, atol))).any():
+            return Agreement(diff)
+        if are_integers(found, wanted):
+            return Agreement(diff, f"{element(distance + beyond)}; {share(beyond)} differ")
         excess = np.where(same, 0, distance / (atol + rtol * np.abs(theirs)))
-    if (beyond := excess > 1).any():
-        worst = np.where(np.isinf(excess), distance, 0) if np.isinf(excess).any() else excess
-        return Agreement(diff, f"{element(worst)}; {share(beyond)} are beyond rtol {rtol:g} and atol {atol:g}")
-    return Agreement(diff)
+    worst = np.where(np.isinf(excess), distance, 0) if np.isinf(excess).any() else excess
+    return Agreement(diff, f"{element(worst)}; {share(beyond)} are beyond rtol {rtol:g} and atol {atol:g}")

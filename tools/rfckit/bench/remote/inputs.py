@@ -22,13 +22,6 @@ def make_input(name: str, spec: Mapping[str, Any], seed: int) -> np.ndarray:
     return np.where(random.random_sample(shape) < spec["nan"], np.nan, values).astype(dtype)
 
 
-def make_weight(index: int, output: np.ndarray, seed: int) -> np.ndarray | None:
-    """The gradient that flows into an output. Ones would hide faults: the sum of a softmax has the gradient 0."""
-    if output.dtype.kind not in "fc":
-        return None
-    return np.array(_random(f"output {index}", seed).uniform(0.5, 1.5, output.shape), output.dtype)
-
-
 def make_direction(name: str, shape: tuple[int, ...], number: int, seed: int) -> np.ndarray:
     """A direction in which to move the input `name`, for a finite difference."""
     return np.asarray(_random(f"direction {number} of {name}", seed).standard_normal(shape))

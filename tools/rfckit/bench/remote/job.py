@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -13,10 +14,11 @@ from typing import Any
 import numpy as np
 
 from rfckit.bench.remote.compare import GRADIENT, SLOPES, compare_all, compare_dtypes, compare_with_slopes
-from rfckit.bench.remote.inputs import make_input, make_weight
+from rfckit.bench.remote.inputs import make_input
 from rfckit.bench.remote.slopes import measure_slopes
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import missing_parts, mount
+from rfckit.workers.remote.numerics.slopes import weights_for
 
 
 def measure(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
@@ -33,7 +35,7 @@ def measure(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str,
             raise
         yield {"missing": missing[0]}
         return
-    weights = [make_weight(index, output, payload["seed"]) for index, output in enumerate(arrays.values())]
+    weights = [weights_for(output) if output.dtype.kind in "fc" else None for output in arrays.values()]
     backward = payload["backward"] and framework.differentiates
     if backward:
         arrays |= timed.gradients(weights)
@@ -61,6 +63,8 @@ class _TimedCall:
         self.dtypes: list[str] = []  # of the outputs; "" for Python's own numbers
         scope = {"np": np, "numpy": np, "arguments": payload["arguments"]}
         scope |= dict.fromkeys([payload["framework"], *framework.short_names], import_module(payload["framework"]))
+        if re.search(r"\bscipy\.", f"{payload['setup']}\n{payload['call']}"):  # as an oracle may use it
+            scope["scipy"] = import_module("scipy")
         scope |= payload["arguments"]
         exec(compile(payload["setup"], "<setup>", "exec"), scope)
         self.arguments = {name: scope[name] for name in payload["arguments"]}

@@ -1,44 +1,38 @@
-"""Finite differences, which stand in for the gradients of an implementation that has none, such as NumPy's."""
+"""Slopes, which stand in for the gradients of an implementation that has none, such as NumPy's."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from rfckit.bench.remote.inputs import make_direction
+from rfckit.workers.remote.numerics.closeness import epsilon
+from rfckit.workers.remote.numerics.slopes import Arrays, Differences
 
-Evaluate = Callable[[Mapping[str, np.ndarray]], Sequence[np.ndarray]]
+Evaluate = Callable[[Arrays], Sequence[np.ndarray]]
 DIRECTIONS = 3
 
 
 def measure_slopes(
-    evaluate: Evaluate, inputs: Mapping[str, np.ndarray], name: str, weights: Sequence[np.ndarray | None], seed: int
+    evaluate: Evaluate, inputs: Arrays, name: str, weights: Sequence[np.ndarray | None], seed: int
 ) -> np.ndarray:
     """For each seeded direction of the input `name`: the slope of the weighted outputs, and how uncertain that is."""
     wide = {key: array.astype("float64") if array.dtype.kind == "f" else array for key, array in inputs.items()}
+    used = {index: weight for index, weight in enumerate(weights) if weight is not None}
     middle = evaluate(wide)
-    used = [index for index, weight in enumerate(weights) if weight is not None]
-    rounding = max((float(np.finfo(middle[index].dtype).eps) for index in used), default=1e-16)
     size = float(np.nanmean(np.abs(wide[name]))) if np.isfinite(wide[name]).any() else 0
-    step = rounding**0.4 * (size or 1)
 
-    def weighted(outputs: Sequence[np.ndarray]) -> np.ndarray:
-        return np.concatenate([[0], *(np.ravel(outputs[index].astype("float64") * weights[index]) for index in used)])
+    def flat(point: Arrays) -> np.ndarray:
+        outputs = evaluate(point)
+        return np.concatenate([[0], *(outputs[index].ravel() for index in used)])
 
-    def slope(direction: np.ndarray, by: float) -> float:
-        change = weighted(evaluate({**wide, name: np.asarray(wide[name] + by * direction)})) - start
-        return float(np.sum(change[np.isfinite(start)])) / by
-
-    start = weighted(middle)
-    noise = rounding * float(np.linalg.norm(start[np.isfinite(start)])) / step
-    found = []
-    for number in range(DIRECTIONS):
-        direction = make_direction(name, wide[name].shape, number, seed)
-        ahead, behind, *far = (slope(direction, step * steps) for steps in (1, -1, 4, -4))
-        central = (ahead + behind) / 2
-        found.append([central, abs(ahead - behind) + abs(central - sum(far) / 2) + noise])  # they differ at a kink
-    return np.array(found)
+    flat_weights = np.concatenate([[0], *(weight.ravel() for weight in used.values())])
+    eps = epsilon(*(middle[index].dtype.name for index in used))
+    differences = Differences(flat, wide, flat_weights, eps, size or 1)
+    noise = eps * float(np.linalg.norm(np.nan_to_num(flat_weights * differences.centre))) / differences.fine
+    directions = ({name: make_direction(name, wide[name].shape, number, seed)} for number in range(DIRECTIONS))
+    return np.array([[slope.value, slope.kink + slope.drift + noise] for slope in map(differences.slope, directions)])
 
 
 def compare_slopes(name: str, gradient: np.ndarray, slopes: np.ndarray, seed: int, rtol: float) -> str | None:

@@ -1,4 +1,4 @@
-"""A case is one call of an API, held as plain data, so that it can be varied, shrunk and written as source."""
+"""A case is one use of an API, held as plain data, so that it can be varied, shrunk and written as source."""
 
 from __future__ import annotations
 
@@ -12,9 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rfckit.verify.remote.literals import Verbatim, literal, summary
+from rfckit.reasons import Reason, because
+from rfckit.verify.remote.docstrings import Stated
+from rfckit.verify.remote.literals import Built, Verbatim, literal, parts_of, summary
 
 REQUIRED = Verbatim("<required>")
+UNKNOWN = Verbatim("<default>")  # a default that cannot be written down
+STEPS = ".step()"  # the `member` of a case whose kind makes all the calls
 CAST = "tensor dtype"  # the family of the edits that cast tensors; "dtype" is that of a parameter
 _READABLE = 16  # elements
 
@@ -59,8 +63,7 @@ class Slot(NamedTuple):
     name: str  # unique in its case
     keyword: str  # empty if it is passed by position
     default: Any = REQUIRED
-    annotation: str = ""
-    description: str = ""  # its entry in the docstring
+    stated: Stated = Stated()
     of_constructor: bool = False
     gathered_in: str = ""  # the name of the `*args` that it is one of
 
@@ -78,7 +81,7 @@ class Variation(NamedTuple):
 
     family: str  # such as "empty", or the name of a parameter
     label: str
-    apply: Callable[[CallCase], CallCase | None]  # None where it does not apply
+    apply: Callable[[Case], Case | None]  # None where it does not apply
     validity: Validity = Validity.VALID
 
 
@@ -90,25 +93,27 @@ class Callee(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CallCase:
+class Case:
     """In `arguments` a tensor is `Verbatim` that names one of the `arrays`.
 
-    For a class, `member` is what follows the instance: "()" for a layer, ".log_prob()" or ".mean".
+    For a class, it is the constructor's call and then `member`: "()" for a Layer, ".log_prob()", ".mean" or `STEPS`.
     """
 
     slots: tuple[Slot, ...]
     arguments: Mapping[str, Any]
     arrays: Mapping[str, Array]
     member: str = ""
+    setup: tuple[str, ...] = ()  # statements that define what the arguments name, such as a function
     watched: tuple[str, ...] = ()  # the arrays that need a gradient
     edits: tuple[Variation, ...] = ()
-    origin: CallCase | None = None  # what the edits were applied to
+    origin: Case | None = None  # what the edits were applied to
     validity: Validity = Validity.VALID
+    is_example: bool = False  # exactly as an example has it
 
     @cached_property
     def key(self) -> str:
         """The same in every process for the same call."""
-        digest = hashlib.blake2b(repr((self.source(Callee("")), self.watched)).encode(), digest_size=8)
+        digest = hashlib.blake2b(repr((self.source(Callee("")), self.setup, self.watched)).encode(), digest_size=8)
         for array in self.arrays.values():
             digest.update(f"{array.dtype}{array.layout}{array.data.shape}".encode() + array.data.tobytes())
         return digest.hexdigest()
@@ -120,6 +125,11 @@ class CallCase:
     @property
     def first(self) -> Array | None:
         return next(iter(self.arrays.values()), None)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of the first tensor."""
+        return self.first.data.shape if self.first else ()
 
     @property
     def is_dense(self) -> bool:
@@ -134,27 +144,43 @@ class CallCase:
         return all(np.isfinite(array.data).all() for array in self.arrays.values())
 
     @property
+    def builds_objects(self) -> bool:
+        return any(isinstance(part, Built) for part in parts_of(list(self.arguments.values())))
+
+    @property
     def names_a_dtype(self) -> bool:
         """Whether an argument or a default is a floating-point dtype."""
         values = (self.value(slot) for slot in self.slots)
         return any(
-            isinstance(each, str | Verbatim) and re.search(r"^'?(?:\w+\.)?b?float\d*'?$", literal(each))
-            for each in values
+            isinstance(value, str | Verbatim) and re.search(r"^'?(?:\w+\.)?b?float\d*'?$", literal(value))
+            for value in values
         )
+
+    def slot(self, name: str) -> Slot:
+        return next(slot for slot in self.slots if slot.name == name)
 
     def value(self, slot: Slot) -> Any:
         return self.arguments.get(slot.name, slot.default)
 
-    def with_argument(self, name: str, value: Any) -> CallCase:
-        return replace(self, arguments={**self.arguments, name: value})
+    def with_argument(self, name: str, value: Any) -> Case:
+        return replace(self, arguments={**self.arguments, name: value}, is_example=False)
 
-    def with_arrays(self, arrays: Mapping[str, Array]) -> CallCase:
-        return replace(self, arrays={**self.arrays, **arrays})
+    def with_arrays(self, arrays: Mapping[str, Array]) -> Case:
+        return replace(self, arrays={**self.arrays, **arrays}, is_example=False)
 
-    def unwatched(self) -> CallCase:
-        return replace(self, watched=())
+    def with_data(self, data: Mapping[str, np.ndarray]) -> Case:
+        return self.with_arrays({name: self.arrays[name].holding(values) for name, values in data.items()})
 
-    def with_floats(self, dtype: str) -> CallCase:
+    def watching(self, *names: str) -> Case:
+        return self if names == self.watched else replace(self, watched=names)
+
+    def with_more_digits(self) -> Case:
+        """The very same numbers in float64 or complex128."""
+        inexact = {name: array for name, array in self.arrays.items() if array.data.dtype.kind in "fc"}
+        wide = {name: array.cast("float64" if array.is_float else "complex128") for name, array in inexact.items()}
+        return self.with_arrays({name: wide[name].holding(array.data) for name, array in inexact.items()})
+
+    def with_floats(self, dtype: str) -> Case:
         return self.with_arrays({name: array.cast(dtype) for name, array in self.arrays.items() if array.is_float})
 
     def passed(self, *, of_constructor: bool = False) -> list[str]:
@@ -174,8 +200,9 @@ class CallCase:
             return f"{passed[0].rpartition('=')[2]}.{callee.text}({', '.join(passed[1:])})"
         return f"{callee.text}({', '.join(passed)})"
 
-    def describe(self, callee: Callee) -> str:
+    def describe(self, callee: Callee) -> Reason | str:
         """Such as "paddle.pdist(x, p=0.5) with x = float64 [[0.0, 1.0], [3.0, 5.0]]"."""
-        inputs = ", ".join(f"{name} = {array.dtype} {summary(array.data)}" for name, array in self.arrays.items())
-        watched = f", and the gradient of {' and '.join(self.watched)}" if self.watched else ""
-        return self.source(callee) + (f" with {inputs}" if inputs else "") + watched
+        call: Reason | str = self.source(callee).removesuffix(STEPS)  # unless `step` is given an epoch
+        if inputs := ", ".join(f"{name} = {array.dtype} {summary(array.data)}" for name, array in self.arrays.items()):
+            call = because("call-with-inputs", call=call, inputs=inputs)
+        return because("call-with-gradient", call=call, names=", ".join(self.watched)) if self.watched else call

@@ -5,9 +5,29 @@ from __future__ import annotations
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 Patterns = tuple[str, ...]
+
+
+class Driver(NamedTuple):
+    """How a framework writes the life of one kind of object. Most values are Python.
+
+    In them `it` is the object, `n` the number of the step, and `state` what `save` has given.
+    """
+
+    base: str = ""  # the class whose subclasses are of this kind
+    dropped: Patterns = ()  # parameters that are left out of an example's call
+    given: Mapping[str, str] = {}  # parameters that get a value of ours
+    within: str = ""  # a context manager around each run
+    seed: str = ""
+    before: str = ""  # statements before the object is built
+    step: str = ""  # one step, which appends what it sees to `seen`
+    step_arguments: Mapping[str, str] = {}  # for those parameters that the class's `step` has
+    save: str = ""
+    restore: str = ""
+    start_parameter: str = ""  # of the constructor: starts at a later step
+    jump_parameter: str = ""  # of `step`: moves to a given step
 
 
 class Conventions(NamedTuple):
@@ -37,13 +57,8 @@ class Conventions(NamedTuple):
     receiver: str = ""
     in_place_suffix: str = ""
     layer_modules: Mapping[str, str] = {}
-
-    @classmethod
-    def read(cls, table: Mapping[str, Any]) -> Conventions:
-        """Keys that are not ours belong to the laws for schedulers and optimizers."""
-        known = {name: table[key] for name in cls._fields if (key := name.replace("_", "-")) in table}
-        values: dict[str, Any] = {name: tuple(each) if isinstance(each, list) else each for name, each in known.items()}
-        return cls(**values)
+    # How to build and step each kind of object that has a state.
+    drivers: Mapping[str, Driver] = {}
 
 
 @cache

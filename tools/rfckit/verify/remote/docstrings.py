@@ -1,57 +1,115 @@
-"""Reads what a docstring in Google's or NumPy's style says: its examples, and each parameter's choices and dtypes."""
+"""Reads a docstring in Google's or NumPy's style, once, into the facts that laws ask for."""
 
 from __future__ import annotations
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rfckit.verify.remote.conventions import Conventions, Patterns
 
 _DTYPE = re.compile(r"\b(?:bool|u?int(?:8|16|32|64)|b?float(?:16|32|64)|complex(?:64|128))\b")
 _QUOTED = re.compile(r"""['"`]([A-Za-z][\w-]{0,24})['"`]""")
+_RESTRICTS = re.compile(r"(?i)\b(?:not|cannot|if|when|except)\b")
+COUNTS_FROM_ZERO = r"non-?negative|be positive|\[0,|(?:>=|greater than or equal to) ?0"
+
+
+class Facts(NamedTuple):
+    """What the docstring says of the API as a whole."""
+
+    is_dynamic_only: bool
+    leaves_memory_unset: bool
+    is_about_memory: bool  # the result is meant to depend on the layout
+    has_no_gradient: bool
+    is_about_nan: bool
+    mentions_scalars: bool
+    needs_one_shape: bool  # its tensors are not broadcast
+    keeps_dtype: bool  # the result has the input's
+    result_dtypes: tuple[str, ...]  # that the result is said to have whatever the input's is
+
+
+class Stated(NamedTuple):
+    """What the docstring and the annotation say of one parameter."""
+
+    types: str = ""  # as in "int|list, optional"
+    words: tuple[str, ...] = ()  # in quotes, so perhaps its choices
+    dtypes: tuple[str, ...] = ()
+    is_array_like: bool = False
+    is_ordered: bool = False
+    is_non_negative: bool = False  # its elements
+    counts_from_zero: bool = False  # it is an axis that may not be negative
+    takes_inf: bool = False
+    modifies: bool = False  # with it, the call writes to an input
+    errors: tuple[str, ...] = ()  # the classes of exception that "Raises" lists for it
+    refuses_dtypes: bool = False  # one of those is a TypeError for its dtype
+
+
+def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
+    returns = docstring.partition("Return")[2]
+    fixed = re.findall(r"(?i)(?:otherwise[^.]*|will be |always )\b\w+", returns)
+    return Facts(
+        is_dynamic_only=says(docstring, *conventions.dynamic_only),
+        leaves_memory_unset=says(docstring, *conventions.uninitialised),
+        is_about_memory=says(docstring, *conventions.about_memory),
+        has_no_gradient=says(docstring, *conventions.no_backward),
+        is_about_nan="nan" in api.lower() or says(docstring, r"\bnans?\b"),
+        mentions_scalars=says(docstring, r"\b0-?d\b|scalar"),
+        needs_one_shape=says(docstring, r"same (?:shape|size)") and not says(docstring, "broadcast"),
+        keeps_dtype=says(returns, r"same[^.]{0,30}\b(?:d?type)", r"type[^.]{0,20}\b(?:same|equal|consistent)"),
+        result_dtypes=tuple(_DTYPE.findall(" ".join(fixed))),
+    )
+
+
+@lru_cache(256)
+def read_parameter(name: str, annotation: str, docstring: str, ordered: Patterns, modifies: Patterns) -> Stated:
+    entry, raised = _entry(docstring, name), list(_raised_for(docstring, name))
+    return Stated(
+        types=f"{annotation} {entry.partition(':')[0]}",
+        words=tuple(dict.fromkeys(_QUOTED.findall(f"{annotation} {entry}"))),
+        dtypes=listed_dtypes(entry),
+        is_array_like="array_like" in entry[:40],
+        is_ordered=says(entry, *ordered),
+        is_non_negative=says(entry, r"(?:non-?negative|positive) (?:\w+ )?(?:tensor|values|numbers)"),
+        counts_from_zero=says(entry, COUNTS_FROM_ZERO),
+        takes_inf=says(entry, r"\binf\b"),
+        modifies=says(entry, *modifies),
+        errors=tuple(error for error, _ in raised),
+        refuses_dtypes=any(error == "TypeError" and says(text, "float|dtype") for error, text in raised),
+    )
 
 
 def example_source(docstring: str) -> str:
-    """The code of all its `>>>` sessions, as one script."""
-    return "\n".join(re.findall(r"(?m)^[ \t]*(?:>>>|\.\.\.)(?: |$)(.*)", _without_ellipses(docstring)))
+    """The code of all its `>>>` sessions, as one script. A `...` in printed output is no part of it."""
+    lines, in_statement = [], False
+    for line in map(str.lstrip, docstring.splitlines()):
+        in_statement = line.startswith(">>>") or (in_statement and line.startswith("..."))
+        if in_statement and line[3:4] in ("", " "):
+            lines.append(line[4:])
+    return "\n".join(lines)
 
 
-def _without_ellipses(docstring: str) -> str:
-    """Without the `...` lines in printed output, which look like the continuation of a statement."""
-    kept, in_statement = [], False
-    for line in docstring.splitlines():
-        in_statement = line.lstrip().startswith(">>>") or (in_statement and line.lstrip().startswith("..."))
-        kept.append(line if in_statement else "")
-    return "\n".join(kept)
+def listed_dtypes(entry: str) -> tuple[str, ...]:
+    """The dtypes that it names, outside any sentence that denies or restricts something."""
+    sentences = [sentence for sentence in re.split(r"\.\s", entry) if not _RESTRICTS.search(sentence)]
+    return tuple(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 
 
-def description(docstring: str, parameter: str) -> str:
+def says(text: str, *patterns: str) -> bool:
+    """Whether any of the patterns occurs, in any case and across line ends. An empty one never does."""
+    flat = " ".join(text.split())
+    return any(pattern and re.search(pattern, flat, re.IGNORECASE) for pattern in patterns)
+
+
+def _entry(docstring: str, parameter: str) -> str:
     """The parameter's entry on one line, from its name up to the next entry."""
     entry = rf"(?m)^([ \t]*)(?:\w+, )*\**{re.escape(parameter)}(?:, \w+)*[ \t]*[(:（：].*(?:\n+\1[ \t]+\S.*)*"
     return " ".join(found[0].split()) if (found := re.search(entry, docstring)) else ""
 
 
-def listed_words(entry: str) -> list[str]:
-    """The words in quotes: `["mean", "sum"]` for "Either 'mean' or 'sum'"."""
-    return list(dict.fromkeys(_QUOTED.findall(entry)))
-
-
-def listed_dtypes(entry: str) -> list[str]:
-    """The dtypes that it names, outside any sentence that denies or restricts something."""
-    sentences = [
-        each for each in re.split(r"\.\s", entry) if not re.search(r"(?i)\b(?:not|cannot|if|when|except)\b", each)
-    ]
-    return list(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
-
-
-def says_it_refuses(docstring: str, parameter: str, error: str = r"\w+Error") -> bool:
-    """Whether its section "Raises" has an entry for `error` that names the parameter, or is about any argument."""
+def _raised_for(docstring: str, parameter: str) -> Iterable[tuple[str, str]]:
+    """The class and the text of each entry under "Raises" that names the parameter, or is about any argument."""
     section = re.search(r"(?m)^([ \t]*)Raises:[ \t]*((?:\n+\1[ \t]+\S.*)+)", docstring)
-    entries = re.split(r"\n\s*(?=\w+Error\b)", section[2]) if section else []
-    named = rf"{re.escape(parameter)}|an(?:y)? (?:argument|parameter)"
-    return any(re.match(rf"(?s)\s*{error}\b.*\b(?:{named})\b", entry) for entry in entries)
-
-
-@cache
-def says(text: str, patterns: tuple[str, ...]) -> bool:
-    """Whether any of the profile's patterns occurs, in any case and across line ends."""
-    flat = " ".join(text.split())
-    return any(re.search(pattern, flat, re.IGNORECASE) for pattern in patterns)
+    named = rf"(?s)\s*(\w+Error)\b(.*\b(?:{re.escape(parameter)}|an(?:y)? (?:argument|parameter))\b.*)"
+    found = (re.match(named, entry) for entry in re.split(r"\n\s*(?=\w+Error\b)", section[2] if section else ""))
+    return ((match[1], match[2]) for match in found if match)

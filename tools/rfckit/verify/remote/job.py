@@ -1,124 +1,89 @@
-"""The jobs that judge an API, and that run a reproducer."""
+"""The jobs that judge an API, and that run a reproducer. Each gets the folder in which the runner has put its input."""
 
 from __future__ import annotations
 
-import contextlib
-import faulthandler
+import dataclasses
 import os
 import runpy
-import signal
 import subprocess
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from rfckit.verify.remote.asking import GAVE_UP, Asker
-from rfckit.verify.remote.cases import CallCase
-from rfckit.verify.remote.checks import NO_TENSOR, NUMBERS, RANDOM
-from rfckit.verify.remote.consulting import load_packages
-from rfckit.verify.remote.deaths import STRAY
+from rfckit.reasons import Reason, because
+from rfckit.verify import registry
+from rfckit.verify.model import Fault, Judgement, Request, read_input
+from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.binding import bind
+from rfckit.verify.remote.inputs.guessing import guesses
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
-from rfckit.verify.remote.keeping import kept_cases
-from rfckit.verify.remote.laws.table import LAWS
+from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.job import read_calls
-from rfckit.verify.remote.search import Search, Tally
+from rfckit.verify.remote.search import Search
 from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.verdicts import Plain
 from rfckit.workers.remote.frameworks.base import Framework
 
-
-def judge(payload: dict[str, Any], framework: Framework) -> Iterator[list[dict[str, Any]] | str]:
-    """Yields the result of each law, or the one reason why none can be tried."""
-    with _silenced(), np.errstate(all="ignore"):
-        subject, folder = Subject(payload, framework), Path(payload["folder"])
-        asker = Asker(subject, Journal(folder, payload["seconds"]))
-        calls = read_calls(folder)
-        recorded = [
-            bind(call, subject.target, subject.taken_names, subject.docstring)
-            for call in calls
-            if not isinstance(call, str)
-        ]
-        if reason := _obstacle(asker, recorded, [call for call in calls if isinstance(call, str)]):
-            yield reason
-            return
-        asker.random_members |= {case.member for case in recorded if (seen := asker.see(case)) and seen.text == RANDOM}
-        load_packages(payload if "oracle" in payload["laws"] else {})
-        search = Search(subject, asker, {name: law for name, law in LAWS.items() if name in payload["laws"]})
-        search.run(plan(subject, recorded, asker.accepts))
-        yield [_result(name, tally, asker) for name, tally in search.tallies.items()]
+registry.load()  # once in a worker, and not in each of its jobs
 
 
-def reproduce(payload: dict[str, Any], framework: Framework) -> Iterator[bool]:
-    """Yields whether the script of `payload["fault"]` fails as it should.
+def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
+    """Yields a `Judgement`."""
+    request: Request = read_input(folder)
+    registry.load(request.plug_ins)
+    if framework.idioms is None:
+        yield dataclasses.asdict(Judgement(obstacle=because("no-idioms", framework=framework.name)))
+        return
+    with silenced():
+        subject = Subject(request, framework)
+        examiner = Examiner(subject, Journal(Path(folder)))
+        recorded = read_calls(Path(folder))
+        bound = [bind(call, subject) for call in recorded if not isinstance(call, Reason)]
+        problems = [reason for reason in (*bound, *recorded) if isinstance(reason, Reason)]
+        examples = [case for case in bound if isinstance(case, Case)]
+        if subject.kind.is_stepped and not examples:
+            examples = [case for case in [next(filter(examiner.accepts, guesses(subject)), None)] if case]
+        if obstacle := _obstacle(examiner, examples, problems):
+            judgement = Judgement(obstacle=obstacle)
+        else:
+            examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
+            judgement = Judgement(Search(examiner).run(plan(subject, examples, examiner.accepts)))
+    yield dataclasses.asdict(judgement)
+
+
+def reproduce(folder: str, framework: Framework) -> Iterator[bool]:
+    """Yields whether the script of a `Fault` fails as it should.
 
     A crash may depend on the layout of the heap, so its script gets an interpreter of its own.
     """
-    fault, script = payload["fault"], Path("reproducer.py")
-    script.write_text(fault["script"], "utf-8")
-    with _silenced():
-        if fault["status"] == "died" or fault["kind"] == STRAY:
+    fault: Fault = read_input(folder)
+    script = Path("reproducer.py")
+    script.write_text(fault.script, "utf-8")
+    with silenced():
+        if fault.symptom in ("crash", "hang", "stray"):
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
             yield subprocess.run([sys.executable, "-B", script], env=environment).returncode != 0
             return
         try:
             runpy.run_path(str(script), run_name="__main__")
         except (Exception, SystemExit) as error:
-            yield fault["kind"].startswith("raises") or isinstance(error, AssertionError)
+            yield fault.symptom == "raises" or isinstance(error, AssertionError)
 
 
-def _obstacle(asker: Asker, recorded: Sequence[CallCase], unrecordable: Sequence[str]) -> str:
-    if not recorded:
-        return f"no call can be recorded: {unrecordable[0]}" if unrecordable else "no example calls it"
-    outcomes = [asker.see(case, retry=True) for case in recorded]
-    if all(seen and not seen.is_accepted for seen in outcomes):
-        return f"no valid input: on the calls in the examples {outcomes[0] and outcomes[0].text}"
-    gives_tensor = any(not seen or (seen.is_accepted and seen.text not in (NO_TENSOR, NUMBERS)) for seen in outcomes)
-    return "" if gives_tensor or any(case.arrays for case in recorded) else "it takes no tensor and returns none"
-
-
-def _result(name: str, tally: Tally, asker: Asker) -> dict[str, Any]:
-    """`doubt` is why a law without a fault of its own has not passed."""
-    doubt = ""
-    if tally.elsewhere:
-        doubt = f"it meets a fault that {tally.elsewhere[0].law} reports: {tally.elsewhere[0].verdict.text}"
-    elif GAVE_UP in tally.skips or (asker.subject.request["is_last_process"] and name == "crash"):
-        doubt = GAVE_UP
-    elif name == "crash" and asker.journal.unexplained_deaths():
-        doubt = "the process died, but no single case kills it: one of them may write outside a tensor"
-    elif not tally.held:
-        reasons = [*tally.unavailable, *sorted(tally.skips, key=lambda reason: reason.startswith("no valid input"))]
-        doubt = reasons[0] if reasons else "no valid input"
-    return {
-        "law": name,
-        "cases": tally.held.total() + len(tally.faults),
-        "faults": [fault.verdict._asdict() | {"is_suspicion": fault.verdict.kind == STRAY} for fault in tally.faults],
-        "doubt": doubt,
-        "unavailable": list(dict.fromkeys(tally.unavailable)),
-        "kept": kept_cases(asker, tally.passes) if name != "crash" else [],
-    }
-
-
-@contextlib.contextmanager
-def _silenced() -> Iterator[None]:
-    """No warnings and no output, and a crash is quick: no handler writes a backtrace, and no core is dumped."""
-    warnings.simplefilter("ignore")
-    faulthandler.disable()
-    for name in ("SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL", "SIGALRM", "SIGPROF"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_DFL)
-    with contextlib.suppress(ImportError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
+def _obstacle(examiner: Examiner, examples: Sequence[Case], problems: Sequence[Reason]) -> Reason | None:
+    """The one reason why no law can be tried."""
+    if not examples:
+        return problems[0] if problems else because("no-example")
+    calls = [examiner.call(case) for case in examples]
+    if len(plain := [call for call in calls if isinstance(call, Plain)]) < len(calls):
+        return None  # the laws report that
+    results = {call.result for call in plain} - {"refusal"}
+    if not results:
+        return because("refuses-examples", error=plain[0].refusal)
+    if results == {"unreadable"}:
+        return because("no-numbers")
+    has_tensors = results & {"tensors", "random"} or any(case.arrays for case in examples)
+    return None if has_tensors or examiner.subject.kind.is_stepped else because("no-tensors")

@@ -1,107 +1,93 @@
-"""Remembers each verdict in a file, so that a crash or a hang costs one check and the next process goes on from there.
+"""Remembers each outcome in a file, so that a crash or a hang costs one check and the next process goes on from there.
 
-The search is the same in every process, so it runs through the known verdicts without calling the API. A second file
-holds the script of the check that is running. After a process has died, rfckit adds the cause to the first file, and
-the next process finds the reproducer in the second.
+The search is the same in every process, so it runs through the known outcomes without calling the API. A second file
+says which check is running. After a process has died, the runner keeps that file beside how the process ended.
 """
 
 from __future__ import annotations
 
 import contextlib
 import faulthandler
-import json
 import os
 import pickle
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rfckit.verify.remote.transcript import Transcript
+from rfckit.verify.model import Ending
 
-Status = Literal["held", "skipped", "unavailable", "broken", "died"]
+if TYPE_CHECKING:
+    from rfckit.verify.remote.script import Transcript
 
+_ENTRIES, _RUNNING, _DEATHS = "entries", "running", "deaths"
 _WAITING = 8  # how many times its limit of CPU time a check may last on the clock, as on a busy machine
-
-
-class Verdict(NamedTuple):
-    status: Status
-    text: str = ""
-    kind: str = ""
-    script: str = ""
+_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class Death(NamedTuple):
-    key: str  # of the check that was running, or empty
-    cause: str
-    is_certain: bool  # no other check had run in that process, so none can have damaged its memory
-    transcript: Transcript
+    ending: Ending
+    key: str = ""  # of the check that was running
+    transcript: Transcript | None = None  # kept only where no other check had run, so none can have damaged memory
+
+
+def note_death(folder: Path, ending: Ending) -> None:
+    """For the runner, which passes on what the dead process has written without reading it."""
+    running = folder / _RUNNING
+    append(folder / _DEATHS, (ending, running.read_bytes() if running.exists() else b""))
+    running.unlink(missing_ok=True)
+
+
+def append(file: Path, entry: object) -> None:
+    with file.open("ab") as opened:
+        opened.write(pickle.dumps(entry, 4))
+
+
+def entries_of(file: Path) -> Iterator[Any]:
+    with contextlib.suppress(FileNotFoundError), file.open("rb") as opened:
+        while opened.peek(1):
+            yield pickle.load(opened)
 
 
 class Journal:
-    """Each line of the file is JSON: a key with its verdict, or the cause of a death."""
+    def __init__(self, folder: Path) -> None:
+        self.known: dict[str, Any] = dict(entries_of(folder / _ENTRIES))
+        self.deaths = [
+            Death(ending, *pickle.loads(running)) if running else Death(ending)
+            for ending, running in entries_of(folder / _DEATHS)
+        ]
+        self._entries = os.open(folder / _ENTRIES, _FLAGS | os.O_APPEND)
+        self._running = os.open(folder / _RUNNING, _FLAGS | os.O_TRUNC)
+        self._first = self._noted = ""
 
-    def __init__(self, folder: Path, seconds: float) -> None:
-        self.seconds = seconds
-        path, running = folder / "journal", folder / "running"
-        entries = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
-        self.verdicts = {each[0]: Verdict(*each[1]) for each in entries if isinstance(each, list)}
-        causes = [each for each in entries if isinstance(each, str)]
-        if causes and not (newest := folder / f"death{len(causes)}").exists():
-            running.touch()
-            running.rename(newest)
-        self._deaths = [self._death(folder / f"death{number}", cause) for number, cause in enumerate(causes, 1)]
-        flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
-        self._file, self._running = os.open(path, flags | os.O_APPEND), os.open(running, flags | os.O_TRUNC)
-        self._is_first = True
+    def death_in(self, key: str) -> Death | None:
+        """None for a check that died once after others, since that is to run again as the first of its process."""
+        deaths = [death for death in self.deaths if death.key == key]
+        return deaths[-1] if deaths and (deaths[-1].transcript or len(deaths) > 1) else None
 
-    @staticmethod
-    def _death(path: Path, cause: str) -> Death:
-        key, is_first, transcript = pickle.loads(path.read_bytes() or pickle.dumps(("", False, Transcript())))
-        return Death(key, cause, is_first, transcript)
+    def has_hung_in(self, key: str) -> bool:
+        """If so, it runs again only to leave its transcript, and needs less time."""
+        return any(death.key == key and death.ending.how == "hang" for death in self.deaths)
 
-    def unexplained_deaths(self) -> int:
-        """How often the process died outside a check, or in or after one that ran through."""
-        return sum(self.verdicts.get(death.key, Verdict("held")).status == "held" for death in self._deaths)
+    def add(self, key: str, entry: object) -> None:
+        self.known[key] = entry
+        os.write(self._entries, pickle.dumps((key, entry), 4))
 
-    def death_in(self, key: str, *, retry: bool) -> Death | None:
-        """With `retry`, a check that died after others in one process gets to run again, as the first of this one."""
-        deaths = [death for death in self._deaths if death.key == key]
-        is_final = deaths and (not retry or deaths[-1].is_certain or is_hang(deaths[-1].cause) or len(deaths) > 1)
-        return deaths[-1] if is_final else None
-
-    def add(self, key: str, verdict: Verdict) -> Verdict:
-        self.verdicts[key] = verdict
-        os.write(self._file, f"{json.dumps([key, verdict])}\n".encode())
-        return verdict
-
-    @contextlib.contextmanager
-    def running(self, key: str) -> Iterator[Callable[[Transcript], None]]:
-        """Gives the function to call before each statement that may be the last."""
-
-        def note(transcript: Transcript) -> None:
+    def note(self, key: str, transcript: Transcript) -> None:
+        """Call it before each statement that may be the last."""
+        self._first = self._first or key
+        if key == self._first or key != self._noted:
             os.lseek(self._running, 0, os.SEEK_SET)
-            os.write(self._running, pickle.dumps((key, self._is_first, transcript)))
-
-        with _time_limit(self.seconds):
-            yield note
-        self._is_first = False
+            os.write(self._running, pickle.dumps((key, transcript if key == self._first else None), 4))
+        self._noted = key
 
 
-def is_hang(cause: str) -> bool:
-    return cause.startswith("ran for more than")
-
-
-@contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Ends the process, since native code that loops cannot be interrupted in any other way."""
-    if not hasattr(signal, "setitimer"):
+def end_after(seconds: float) -> None:
+    """End the process after this much CPU time, since native code that loops cannot be interrupted. 0 cancels that."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, _WAITING * seconds)
+    elif seconds:
         faulthandler.dump_traceback_later(_WAITING * seconds, exit=True)
-        yield
+    else:
         faulthandler.cancel_dump_traceback_later()
-        return
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    signal.setitimer(signal.ITIMER_REAL, _WAITING * seconds)
-    yield
-    signal.setitimer(signal.ITIMER_PROF, 0)
-    signal.setitimer(signal.ITIMER_REAL, 0)

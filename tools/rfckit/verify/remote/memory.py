@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import platform
-from collections.abc import Callable, Iterator
 from functools import cache
 
 _M_PERTURB = -6
 
 
-@contextlib.contextmanager
-def scribbled(byte: int) -> Iterator[None]:
-    """Inside, glibc fills all new memory with the complement of `byte`. 0 leaves it alone."""
-    _mallopt()(_M_PERTURB, byte)
-    try:
-        yield
-    finally:
-        _mallopt()(_M_PERTURB, 0)
+def fill_new_memory(byte: int) -> None:
+    """From now on, glibc fills all new memory with the complement of `byte`. 0 leaves it alone."""
+    if library := _glibc():
+        library.mallopt(_M_PERTURB, byte)
+
+
+def filling_new_memory(byte: int) -> str:
+    """The same as a statement of a script."""
+    call = f"import ctypes\nctypes.CDLL(None).mallopt({_M_PERTURB}, {byte})  # sets the bytes that new memory holds"
+    return call if _glibc() else "pass"
 
 
 @cache
-def _mallopt() -> Callable[[int, int], object]:
-    return ctypes.CDLL(None).mallopt if platform.libc_ver()[0] == "glibc" else lambda option, value: None
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -42,8 +42,9 @@ def layer_of(subject: Subject) -> tuple[Callee, Any] | None:
     owner, _, last = subject.api.rpartition(".")
     if (module := subject.conventions.layer_modules.get(owner)) is None:
         return None
-    names = [*(f"{module}.{name}" for name in dir(resolve(module))), *subject.request["references"]]
-    for name in (each for each in names if each.lower() == f"{module}.{last.replace('_', '')}".lower()):
+    names = [*(f"{module}.{name}" for name in dir(resolve(module))), *subject.references]
+    wanted = f"{module}.{last.replace('_', '')}".lower()
+    for name in (name for name in names if name.lower() == wanted):
         if (
             (callee := subject.form(name))
             and hasattr(cls := subject.value(name), "forward")

@@ -3,159 +3,182 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from rfckit.verify.remote.asking import FORWARD, Asker
-from rfckit.verify.remote.cases import CallCase, Validity
-from rfckit.verify.remote.checks import Check, Law
+from rfckit.reasons import Reason, because
+from rfckit.verify.model import Outcome, Tally
+from rfckit.verify.registry import Check, checks_of
+from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.causes import Failure, is_same_failure
+from rfckit.verify.remote.examiner import Examiner, takes
 from rfckit.verify.remote.inputs.shrinking import smaller, with_fewer_edits
-from rfckit.verify.remote.journal import Verdict
-from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Skip
+from rfckit.verify.remote.keeping import kept_cases
 
-_MOST_FAULTS = 3  # for one law
+_MOST_FAULTS = 3  # for one law, and as many remarks
 _TRIES, _DEATHS = 150, 6  # in shrinking one case; each death costs a process
-_EXTREME = {"nan", "infinite", "huge"}  # families of values that keep one loop from ending
-_WRONG = {"value", "not finite", "shape"}  # kinds of fault that one mistake can cause on different inputs
-
-
-class Cause(NamedTuple):
-    law: str
-    check: Check
-    case: CallCase  # with only the edits without which it does not occur
-    verdict: Verdict
-
-    def explains(self, check: Check, case: CallCase, kind: str) -> bool:
-        """Whether a failure of this kind on `case` is likely to have this fault's cause."""
-        is_alike = kind == self.verdict.kind or {kind, self.verdict.kind} <= _WRONG
-        if is_alike and kind.startswith("raises"):
-            return True
-        if kind == self.verdict.kind == "hang" and case.families & _EXTREME and self.case.families & _EXTREME:
-            return True
-        if case.member != self.case.member:
-            return False
-        if check.topic and check.topic == self.check.topic and self.verdict.status == "broken":
-            return True
-        is_met = check.stage == self.check.stage or (self.verdict.status == "broken" and not check.topic)
-        return is_alike and is_met and self.case.families <= case.families | _implied_families(case)
+_NEARLY_ALL = 0.9
 
 
 @dataclass
-class Tally:
-    """What one law has come to."""
+class _Progress:
+    """How far one law has come."""
 
-    held: Counter[str] = field(default_factory=Counter)  # cases, by stage
-    faults: list[Cause] = field(default_factory=list)
-    elsewhere: list[Cause] = field(default_factory=list)  # that it met too, and that another law reports
-    skips: list[str] = field(default_factory=list)
-    unavailable: list[str] = field(default_factory=list)
-    passes: list[tuple[Check, CallCase]] = field(default_factory=list)
+    passes: list[tuple[Check, Case]] = field(default_factory=list)
+    held: Counter[str] = field(default_factory=Counter)  # by check
+    discards: Counter[Reason] = field(default_factory=Counter)
+    closed: dict[tuple[str, str], Reason] = field(default_factory=dict)  # why a check does not apply to a member
+    faults: list[Failure] = field(default_factory=list)
+    remarks: list[Failure] = field(default_factory=list)
+    elsewhere: list[Failure] = field(default_factory=list)  # that it met too, and that another law reports
+    caveats: list[Reason] = field(default_factory=list)
+    error: Reason | None = None
 
 
 class Search:
-    """A death is the fault of `crash` if that is among the `laws`, and else of the law that meets it."""
+    """A death is the fault of `crash` if that is among the laws, and else of the law that meets it."""
 
-    def __init__(self, subject: Subject, asker: Asker, laws: dict[str, Law]) -> None:
-        self.subject, self.asker, self.laws = subject, asker, laws
-        self.tallies = {name: Tally() for name in laws}
-        self.faults: list[Cause] = []
+    def __init__(self, examiner: Examiner) -> None:
+        self.examiner, self.subject = examiner, examiner.subject
+        self.progress = {name: _Progress() for name in self.subject.request.laws}
+        self.faults: list[Failure] = []
 
-    def run(self, cases: Sequence[CallCase]) -> None:
-        """Invalid cases come last: they can damage the process's memory without killing it."""
-        promises_errors = self.subject.is_reference and "Raises:" in self.subject.docstring
-        for name in self.laws:
-            takes_invalid = name == "crash" or (promises_errors and name in ("dtype", "oracle"))
-            for case in sorted(cases, key=lambda case: case.validity is Validity.INVALID):
-                if len(self.tallies[name].faults) >= _MOST_FAULTS:
-                    break
-                if takes_invalid or case.validity is not Validity.INVALID:
-                    self._visit(name, case)
+    def run(self, cases: Sequence[Case]) -> list[Tally]:
+        """Invalid cases come after all others: they can damage the process's memory without killing it."""
+        laws = sorted(
+            self.progress, key=lambda name: (any(check.compares for check in checks_of(name)), name == "crash")
+        )
+        for is_invalid in (False, True):
+            for name in sorted(laws, key=lambda name: name == "crash"):
+                self._try(name, [case for case in cases if (case.validity is Validity.INVALID) == is_invalid])
+        return [self._tally(name) for name in self.progress]
 
-    def _visit(self, name: str, case: CallCase) -> None:
-        tally = self.tallies[name]
-        if self._is_known_to_die(name, FORWARD, case):
-            return
-        if (verdict := self.asker.ask(FORWARD, case, retry=True)).status == "died":
-            self._report(name, FORWARD, case, verdict)
-        for check in self._checks(name, case, tally.skips):
-            if tally.held[check.stage] >= check.at_most or self._is_known_to_die(name, check, case):
+    def _checks(self, name: str) -> list[Check]:
+        return [check for check in checks_of(name) if check.applies_to(self.subject.kind)]
+
+    def _try(self, name: str, cases: Sequence[Case]) -> None:
+        progress, checks = self.progress[name], self._checks(name)
+        for case in cases:
+            checks = [check for check in checks if progress.held[check.name] < check.at_most]
+            due = [check for check in checks if takes(check, case) and (check.name, case.member) not in progress.closed]
+            if len(progress.faults) >= _MOST_FAULTS or not due or self._is_known_to_die(name, None, case):
                 continue
-            verdict = self.asker.ask(check, case, retry=True)
-            if verdict.status == "held":
-                tally.held[check.stage] += 1
-                tally.passes.append((check, case))
-            elif verdict.status in ("broken", "died"):
-                self._report(name, check, case, verdict)
-            else:
-                (tally.skips if verdict.status == "skipped" else tally.unavailable).append(verdict.text)
+            if isinstance(outcome := self.examiner.call(case), Outcome):
+                self._count(name, None, case, outcome)
+                continue
+            for check in due:
+                for variant in check.variants(self.subject, case) if check.variants else [case]:
+                    if not self._is_known_to_die(name, check, variant):
+                        self._count(name, check, variant, self.examiner.judge(check, variant))
 
-    def _checks(self, name: str, case: CallCase, skips: list[str]) -> list[Check]:
-        checks: list[Check] = []
-        try:
-            if seen := self.asker.see(case):
-                checks.extend(self.laws[name](self.subject, case, seen))
-        except Skip as skip:
-            skips.append(str(skip))
-        return checks
+    def _count(self, name: str, check: Check | None, case: Case, outcome: Outcome) -> None:
+        progress = self.progress[name]
+        if outcome.status in ("violated", "remarked", "died"):
+            self._report(Failure(name, check, case, outcome))
+        elif outcome.status == "error":
+            progress.error = progress.error or outcome.reason
+        elif outcome.status == "discarded" and outcome.reason:
+            progress.discards[outcome.reason] += 1
+        elif check and outcome.status == "held":
+            progress.held[check.name] += 1
+            progress.passes.append((check, case))
+            progress.caveats += filter(None, [outcome.reason])
+        elif check and outcome.reason:
+            progress.closed[check.name, case.member] = outcome.reason
 
-    def _is_known_to_die(self, name: str, check: Check, case: CallCase) -> bool:
-        deaths = (fault for fault in self.faults if fault.verdict.status == "died")
-        known = next((fault for fault in deaths if fault.explains(check, case, fault.verdict.kind)), None)
-        if known and check is not FORWARD and known.law != name:
-            self.tallies[name].elsewhere.append(known)
-        return known is not None
-
-    def _report(self, name: str, check: Check, case: CallCase, verdict: Verdict) -> None:
-        tally = self.tallies[name]
-        if any(fault.explains(check, case, verdict.kind) for fault in tally.faults):
-            return
-        if verdict.status == "broken" and any(
-            self.asker.ask(check, case, run=run)[:2] != verdict[:2] for run in (1, 2)
-        ):
-            tally.skips.append("its result is not the same in every run")
-            return
-        case, verdict = self._shrunk(name, check, case, verdict)
-        owner = "crash" if verdict.status == "died" and "crash" in self.laws else name
-        fault = Cause(owner, check, case, verdict)
-        if earlier := next((each for each in self.faults if _is_one_cause(each, fault)), None):
-            tally.elsewhere += [earlier] * (earlier.law != name)
-            return
-        self.faults.append(fault)
-        known = self.tallies[owner].faults  # one found earlier may turn out to be a special case of this one
-        known[:] = [each for each in known if not fault.explains(each.check, each.case, each.verdict.kind)]
-        self.tallies[owner].faults.append(fault)
-        if owner != name and check is not FORWARD:
-            tally.elsewhere.append(fault)
-
-    def _shrunk(self, name: str, check: Check, case: CallCase, verdict: Verdict) -> tuple[CallCase, Verdict]:
-        """First the edits that are not needed go, and then the input shrinks. A hang is too slow to repeat."""
-        tries, most_deaths = _TRIES, self.asker.deaths + _DEATHS
-        stages: tuple[Callable[[Subject, CallCase], Iterator[CallCase]], ...] = (with_fewer_edits, smaller)
-        for propose in stages if verdict.kind != "hang" else ():
-            candidates = propose(self.subject, case)
-            while tries and self.asker.deaths < most_deaths and (candidate := next(candidates, None)):
-                tries -= 1
-                applies = check is FORWARD or check in self._checks(name, candidate, [])
-                if applies and (found := self.asker.ask(check, candidate)).kind == verdict.kind:
-                    case, verdict, candidates = candidate, found, propose(self.subject, candidate)
-        return case, verdict
-
-
-def _implied_families(case: CallCase) -> set[str]:
-    """Those of the values that the case has, whichever edit has made them."""
-    floats = [each.data for each in case.arrays.values() if each.is_float]
-    has = {"negative": any((data < 0).any() for data in floats), "large": "huge" in case.families}
-    return {family for family, is_met in has.items() if is_met}
-
-
-def _is_one_cause(earlier: Cause, later: Cause) -> bool:
-    """Whether two laws meet one fault: the same kind of input breaks both, and the examples break neither."""
-    is_same_input = (earlier.case.families, earlier.case.member) == (later.case.families, later.case.member)
-    if earlier.verdict.status == later.verdict.status == "died":  # a bad read may be fatal in any check
-        return earlier.case.key == later.case.key or (is_same_input and bool(later.case.families))
-    if earlier.law == later.law or later.law not in ("device", "oracle", "shipped"):
+    def _is_known_to_die(self, name: str, check: Check | None, case: Case) -> bool:
+        for known in (fault for fault in self.faults if fault.outcome.status == "died"):
+            if known.explains(Failure(name, check, case, replace(known.outcome, reason=None))):
+                self.progress[name].elsewhere += [known] * (check is not None and known.law != name)
+                return True
         return False
-    is_forward = not earlier.check.watched and earlier.verdict.status == later.verdict.status == "broken"
-    return is_forward and is_same_input and bool(later.case.families) and earlier.law != "forms"
+
+    def _report(self, failure: Failure) -> None:
+        progress, is_remark = self.progress[failure.law], failure.outcome.status == "remarked"
+        earlier = progress.remarks if is_remark else progress.faults
+        if any(known.explains(failure) for known in earlier) or (is_remark and len(earlier) >= _MOST_FAULTS):
+            return
+        if failure.outcome.status != "died" and not self._repeats(failure):
+            progress.discards[because("not-repeatable")] += 1
+            return
+        failure = self._shrunk(failure)
+        if any(known.explains(failure) for known in earlier):
+            return
+        if is_remark:
+            progress.remarks.append(failure)
+        else:
+            self._add_fault(failure)
+
+    def _repeats(self, failure: Failure) -> bool:
+        """With other seeds and other bytes in new memory. Only a result that is said to be unstable may change."""
+        assert failure.check
+        again = (self.examiner.judge(failure.check, failure.case, run) for run in (1, 2))
+        is_unstable = failure.outcome.symptom == "unstable"
+        return all(
+            is_same_failure(outcome, failure.outcome) and (is_unstable or outcome.reason == failure.outcome.reason)
+            for outcome in again
+        )
+
+    def _add_fault(self, failure: Failure) -> None:
+        finder = failure.law
+        if failure.outcome.status == "died" and "crash" in self.progress:
+            failure = failure._replace(law="crash")
+        if earlier := next((known for known in self.faults if known.is_met_again_in(failure)), None):
+            self.progress[finder].elsewhere += [earlier] * (earlier.law != finder)
+            return
+        self.faults.append(failure)
+        owner = self.progress[failure.law]  # one that it has may turn out to be a special case of this one
+        owner.faults = [*(known for known in owner.faults if not failure.explains(known)), failure]
+        if failure.law != finder and failure.check:
+            self.progress[finder].elsewhere.append(failure)
+
+    def _shrunk(self, failure: Failure) -> Failure:
+        """First the edits that are not needed go, and then the input shrinks. A hang is too slow to repeat."""
+        examiner, watched = self.examiner, failure.case.watched
+        tries, most_deaths = _TRIES, examiner.deaths + _DEATHS
+        for propose in (with_fewer_edits, smaller) if failure.outcome.symptom != "hang" else ():
+            candidates = propose(self.subject, failure.case)
+            while tries and examiner.deaths < most_deaths and (candidate := next(candidates, None)):
+                tries -= 1
+                if not set(watched) <= candidate.arrays.keys():
+                    continue
+                candidate = candidate.watching(*watched)
+                found = examiner.judge(failure.check, candidate) if failure.check else examiner.call(candidate)
+                if isinstance(found, Outcome) and is_same_failure(found, failure.outcome):
+                    failure = failure._replace(case=candidate, outcome=found)
+                    candidates = propose(self.subject, candidate)
+        return failure
+
+    def _tally(self, name: str) -> Tally:
+        progress = self.progress[name]
+        judged = len(progress.passes) + len(progress.faults) + len(progress.remarks)
+        tally = Tally(name, judged, progress.discards.total(), error=progress.error, doubt=self._doubt(name))
+        tally.faults = [failure.as_fault() for failure in progress.faults]
+        tally.remarks = [failure.as_fault() for failure in progress.remarks]
+        tally.caveats = list(dict.fromkeys(progress.caveats))
+        if tally.discarded > _NEARLY_ALL * (tally.discarded + judged):
+            reason = progress.discards.most_common(1)[0][0]
+            tally.caveats.append(because("mostly-discarded", judged=judged, discarded=tally.discarded, why=reason))
+        tally.kept = kept_cases(self.examiner, progress.passes) if name != "crash" else []
+        return tally
+
+    def _doubt(self, name: str) -> Reason | None:
+        """Why a law without a fault of its own has not passed."""
+        progress, journal = self.progress[name], self.examiner.journal
+        if progress.elsewhere:
+            other = progress.elsewhere[0]
+            return because("meets-other-fault", law=other.law, fault=other.outcome.reason)
+        if because("died-too-often") in progress.discards:
+            return because("died-too-often")
+        ends = (getattr(journal.known.get(death.key), "status", "held") for death in journal.deaths)
+        if name == "crash" and "held" in ends:
+            return because("unexplained-death")
+        if progress.passes or progress.faults:
+            return None
+        if progress.remarks:
+            return because("only-remarks")
+        if not self._checks(name):
+            return because("other-kind", kind=self.subject.kind.name)
+        hints = [check.otherwise for check in self._checks(name) if check.otherwise]
+        reasons = [*progress.closed.values(), *(reason for reason, _ in progress.discards.most_common(1)), *hints]
+        return reasons[0] if reasons else because("no-valid-input")

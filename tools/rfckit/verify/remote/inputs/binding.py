@@ -6,50 +6,80 @@ import contextlib
 import inspect
 import keyword
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Array, CallCase, Slot
-from rfckit.verify.remote.docstrings import description
-from rfckit.verify.remote.literals import Verbatim
-from rfckit.verify.remote.recording.calls import Passed, Recorded
+from rfckit.reasons import Reason
+from rfckit.verify.remote.cases import REQUIRED, STEPS, UNKNOWN, Array, Case, Slot
+from rfckit.verify.remote.docstrings import read_parameter
+from rfckit.verify.remote.kinds.stepped import can_jump
+from rfckit.verify.remote.literals import Built, Verbatim, parts_of
+from rfckit.verify.remote.recording.calls import Recorded
+from rfckit.verify.remote.recording.values import Passed
+from rfckit.verify.remote.subject import Subject
 
 _ANYTHING = inspect.signature(lambda *x, **kwargs: None)
-_UNKNOWN = Verbatim("<default>")  # a default that cannot be written down
+Bound = list[tuple[Slot, Any]]  # each parameter with its value, which is `REQUIRED` where the call gives none
 
 
-def bind(call: Recorded, target: Any, taken: Collection[str], docstring: str) -> CallCase:
-    """The case for a call of `target`, a function or class. No tensor's variable gets a name in `taken`."""
+def bind(call: Recorded, subject: Subject) -> Case | Reason:
+    """The case for a call of the API, or why a script could not write one of its arguments down."""
     if call.constructor is None:
-        pairs = list(_pair(call.passed, signature(target), docstring))
+        bound = list(_pair(call.passed, signature(subject.target), subject.docstring, subject))
     else:
-        built = _pair(call.constructor, signature(target), docstring)
-        pairs = [(slot._replace(of_constructor=True), value) for slot, value in built]
-        method = getattr(target, call.member.strip(".()") or "forward", target.__call__)
-        names = {slot.name for slot, _ in pairs}
-        text = f"{inspect.getdoc(method)}\n{docstring}"
-        for slot, value in _pair(call.passed, without_first(signature(method)), text):
-            pairs.append((slot._replace(name=slot.name + "_" * (slot.name in names)), value))
+        built = _pair(call.constructor, signature(subject.target), subject.docstring, subject)
+        bound = [(slot._replace(of_constructor=True), value) for slot, value in built]
+        bound = _for_stepping(bound, subject) if call.member == STEPS else _with_member(bound, call, subject)
+    parts = list(parts_of([value for _, value in bound]))
+    if unrecordable := next((part for part in parts if isinstance(part, Reason)), None):
+        return unrecordable
+    setup = dict(need for part in parts if isinstance(part, Verbatim) for need in part.needs)
     arrays: dict[str, Array] = {}
 
     def named(value: Any, name: str, parameter: str) -> Any:
+        if isinstance(value, Built):
+            return Built(value.name, *named((value.args, value.kwargs), name, parameter))
         if isinstance(value, list | tuple):
-            return type(value)(named(each, f"{name}{index}", parameter) for index, each in enumerate(value))
+            return type(value)(named(item, f"{name}{index}", parameter) for index, item in enumerate(value))
         if isinstance(value, dict):
-            return {key: named(each, f"{name}{index}", parameter) for index, (key, each) in enumerate(value.items())}
+            return dict(zip(value, named(list(value.values()), name, parameter), strict=True))
         if not isinstance(value, Array):
             return value
-        while name in taken or name in arrays or keyword.iskeyword(name):
+        while name in subject.taken_names or name in arrays or name in setup or keyword.iskeyword(name):
             name += "_"
         arrays[name] = replace(value, parameter=parameter)
         return Verbatim(name)
 
-    pairs = [(slot, _as_array(value) if "array_like" in slot.description[:40] else value) for slot, value in pairs]
-    arguments = {slot.name: named(value, slot.name, slot.name) for slot, value in pairs if value is not REQUIRED}
-    return CallCase(tuple(slot for slot, _ in pairs), arguments, arrays, call.member)
+    bound = [(slot, _as_array(value) if slot.stated.is_array_like else value) for slot, value in bound]
+    arguments = {slot.name: named(value, slot.name, slot.name) for slot, value in bound if value is not REQUIRED}
+    return Case(
+        tuple(slot for slot, _ in bound), arguments, arrays, call.member, tuple(setup.values()), is_example=True
+    )
+
+
+def _with_member(built: Bound, call: Recorded, subject: Subject) -> Bound:
+    method = getattr(subject.target, call.member.strip(".()") or "forward", subject.target.__call__)
+    taken, text = {slot.name for slot, _ in built}, f"{inspect.getdoc(method)}\n{subject.docstring}"
+    own = _pair(call.passed, without_first(signature(method)), text, subject)
+    return built + [(slot._replace(name=slot.name + "_" * (slot.name in taken)), value) for slot, value in own]
+
+
+def _for_stepping(built: Bound, subject: Subject) -> Bound:
+    """All by keyword, without what the driver gives or drops, and with the epoch that `step` may take."""
+    driver = subject.driver
+    bound = [
+        (slot._replace(keyword=slot.name), REQUIRED if slot.name == driver.start_parameter else value)
+        for slot, value in built
+        if slot.name not in (*driver.dropped, *driver.given)
+    ]
+    if can_jump(subject):
+        step = subject.target.step
+        own = _pair(Passed((), {}), without_first(signature(step)), inspect.getdoc(step) or "", subject)
+        bound += [(slot, value) for slot, value in own if slot.name == driver.jump_parameter]
+    return bound
 
 
 def _as_array(value: Any) -> Any:
@@ -78,27 +108,27 @@ def without_first(method: inspect.Signature) -> inspect.Signature:
     return method if method is _ANYTHING else method.replace(parameters=parameters[1:])
 
 
-def _pair(passed: Passed, declared: inspect.Signature, docstring: str) -> Iterator[tuple[Slot, Any]]:
-    """Each parameter with its value, which is `REQUIRED` where the call gives none."""
+def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject) -> Iterator[tuple[Slot, Any]]:
     try:
         given = declared.bind(*passed.args, **passed.kwargs).arguments
     except TypeError:  # an alias that the signature hides, or a call that is meant to fail
         declared = _ANYTHING
         given = declared.bind(*passed.args, **passed.kwargs).arguments
     parameters = list(declared.parameters.values())
-    spreads = any(each.kind is each.VAR_POSITIONAL and given.get(each.name) for each in parameters)
-    for index, each in enumerate(parameters):
-        entry, value = description(docstring, each.name), given.get(each.name, REQUIRED)
-        if each.kind is each.VAR_POSITIONAL:
-            for n, one in enumerate(given.get(each.name, ())):
-                yield Slot(f"{each.name}{n}", "", description=entry, gathered_in=each.name), one
-        elif each.kind is each.VAR_KEYWORD:
-            yield from ((Slot(name, name), one) for name, one in given.get(each.name, {}).items())
-        elif each.kind is not each.POSITIONAL_ONLY or value is not REQUIRED:
-            needs_position = each.default is each.empty or each.kind is each.POSITIONAL_ONLY or spreads
-            by_position = needs_position and each.kind is not each.KEYWORD_ONLY and index < len(passed.args)
-            annotation = "" if each.annotation is each.empty else str(each.annotation)
-            yield Slot(each.name, "" if by_position else each.name, _default(each), annotation, entry), value
+    spreads = any(parameter.kind is parameter.VAR_POSITIONAL and given.get(parameter.name) for parameter in parameters)
+    for index, parameter in enumerate(parameters):
+        name, kind, value = parameter.name, parameter.kind, given.get(parameter.name, REQUIRED)
+        annotation = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
+        stated = read_parameter(name, annotation, docstring, subject.conventions.ordered, subject.conventions.modifies)
+        if kind is parameter.VAR_POSITIONAL:
+            for number, item in enumerate(given.get(name, ())):
+                yield Slot(f"{name}{number}", "", stated=stated, gathered_in=name), item
+        elif kind is parameter.VAR_KEYWORD:
+            yield from ((Slot(key, key), item) for key, item in given.get(name, {}).items())
+        elif kind is not parameter.POSITIONAL_ONLY or value is not REQUIRED:
+            needs_position = parameter.default is parameter.empty or kind is parameter.POSITIONAL_ONLY or spreads
+            by_position = needs_position and kind is not parameter.KEYWORD_ONLY and index < len(passed.args)
+            yield Slot(name, "" if by_position else name, _default(parameter), stated), value
 
 
 def _default(parameter: inspect.Parameter) -> Any:
@@ -106,4 +136,4 @@ def _default(parameter: inspect.Parameter) -> Any:
     if value is parameter.empty:
         return REQUIRED
     items = value if isinstance(value, list | tuple) else [value]
-    return value if all(each is None or type(each) in (bool, int, float, str) for each in items) else _UNKNOWN
+    return value if all(item is None or type(item) in (bool, int, float, str) for item in items) else UNKNOWN

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
+from operator import ge, gt, le, lt
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, CallCase
+from rfckit.verify.model import Domain
+from rfckit.verify.remote.cases import Array, Case
 from rfckit.verify.remote.conventions import matches
-from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.subject import Subject
 
 Projection = Callable[[np.ndarray], np.ndarray]
@@ -22,42 +24,41 @@ def is_square(data: np.ndarray) -> bool:
     return data.ndim >= 2 and data.shape[-1] == data.shape[-2]
 
 
-def restored(subject: Subject, model: CallCase, case: CallCase) -> CallCase:
+def restored(subject: Subject, model: Case, case: Case) -> Case:
     """`case` with the structure of `model`, where its shapes allow, and within the declared bounds."""
     arrays = dict(case.arrays)
     for name, array in case.arrays.items():
-        for project in _structure(subject, model, name):
+        for project in _structure(model, name):
             if project is _ascending or is_square(array.data):
                 arrays[name] = array.holding(project(arrays[name].data))
-        low, high = _tensor_bounds(subject, model, name)
-        if not _is_within(array.data, low, high):
-            arrays[name] = array.holding(_squeezed(arrays[name].data, low, high))
+        if not _is_within(array.data, domain := _tensor_domain(subject, model, name)):
+            arrays[name] = array.holding(_squeezed(arrays[name].data, domain))
     return case.with_arrays(arrays)
 
 
-def is_inside(subject: Subject, model: CallCase, case: CallCase) -> bool:
+def is_inside(subject: Subject, model: Case, case: Case) -> bool:
     """Whether `case` keeps the structure of `model`, and the declared bounds and choices."""
     for name, array in case.arrays.items():
-        for project in _structure(subject, model, name):
+        for project in _structure(model, name):
             fits = project is _ascending or is_square(array.data)
             if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
                 return False
         if name not in subject.operands(case) and _traits(subject, model, name) - _traits(subject, case, name):
             return False
-        if not _is_within(array.data, *_tensor_bounds(subject, model, name)):
+        if not _is_within(array.data, _tensor_domain(subject, model, name)):
             return False
     if _indices_fit(subject, model) and not _indices_fit(subject, case):
         return False
     return all(_is_allowed(subject, model, case, name) for name in case.arguments)
 
 
-def outside_bounds(subject: Subject, case: CallCase) -> list[str]:
+def outside_bounds(subject: Subject, case: Case) -> list[str]:
     """The parameters that are given a number outside their declared bounds."""
     numbers = {name: value for name, value in case.arguments.items() if type(value) in (int, float)}
-    return [name for name, value in numbers.items() if not _is_within(np.array(value), *_bounds(subject, name))]
+    return [name for name, value in numbers.items() if not _is_within(np.array(value), subject.domain(name))]
 
 
-def _is_allowed(subject: Subject, model: CallCase, case: CallCase, name: str) -> bool:
+def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
     """A list of one or two axes may be a permutation by chance. No list names an axis twice."""
     value, was = case.arguments[name], model.arguments.get(name, ())
     if _is_permutation(was, model) and len(was) > 2 and not _is_permutation(value, case):
@@ -65,54 +66,53 @@ def _is_allowed(subject: Subject, model: CallCase, case: CallCase, name: str) ->
     is_axes = isinstance(value, list | tuple) and matches(name, subject.conventions.axis_parameters)
     if is_axes and len(set(map(repr, value))) < len(value):
         return False
-    if (choices := subject.request.get("domains", {}).get(name, {}).get("choices")) is not None:
+    if (choices := subject.domain(name).choices) is not None:
         return value in choices
-    return type(value) not in (int, float) or _is_within(np.array(value), *_bounds(subject, name))
+    return type(value) not in (int, float) or _is_within(np.array(value), subject.domain(name))
 
 
-def _is_permutation(value: object, case: CallCase) -> bool:
+def _is_permutation(value: object, case: Case) -> bool:
     """Whether it lists each axis of the first tensor once."""
-    rank = case.first.data.ndim if case.first else 0
-    if not isinstance(value, list | tuple) or not all(type(each) is int and -rank <= each < rank for each in value):
+    rank = len(case.shape)
+    if not isinstance(value, list | tuple) or not all(type(axis) is int and -rank <= axis < rank for axis in value):
         return False
-    return sorted(each % rank for each in value) == list(range(rank))
+    return sorted(axis % rank for axis in value) == list(range(rank))
 
 
-def _indices_fit(subject: Subject, case: CallCase) -> bool:
+def _indices_fit(subject: Subject, case: Case) -> bool:
     """Whether the integer tensors that are no operands could index the first tensor along the case's axis."""
-    shape = (case.first.data.shape if case.first else ()) or (1,)
+    shape = case.shape or (1,)
     size = max(shape) if (axis := _axis(subject, case, len(shape))) is None else shape[axis]
-    indices = [each for name, each in case.arrays.items() if each.is_integer and name not in subject.operands(case)]
-    return all((each.data.astype(np.int64) < size).all() for each in indices)
+    indices = [array for name, array in case.arrays.items() if array.is_integer and name not in subject.operands(case)]
+    return all((array.data.astype(np.int64) < size).all() for array in indices)
 
 
-def _structure(subject: Subject, model: CallCase, name: str) -> Iterator[Projection]:
+def _structure(model: Case, name: str) -> Iterator[Projection]:
     """The projections that leave the model's array as it is. A constant matrix has its structure by chance."""
     if (array := model.arrays.get(name)) is None:
         return
     data = array.data
-    entry = next(slot.description for slot in model.slots if slot.name == array.parameter)
-    if says(entry, subject.conventions.ordered) and np.array_equal(_ascending(data), data):
+    if model.slot(array.parameter).stated.is_ordered and np.array_equal(_ascending(data), data):
         yield _ascending
     elif is_square(data) and array.layout == "dense" and data.shape[-1] > 1 and np.unique(data).size > 1:
         projections: tuple[Projection, ...] = (symmetrised, np.tril, np.triu)
-        yield from [each for each in projections if np.array_equal(each(data), data)][:1]
+        yield from [project for project in projections if np.array_equal(project(data), data)][:1]
 
 
 def _ascending(data: np.ndarray) -> np.ndarray:
     return np.sort(data) if data.ndim else data
 
 
-def _traits(subject: Subject, case: CallCase, name: str) -> set[str]:
+def _traits(subject: Subject, case: Case, name: str) -> set[str]:
     """What indices or labels must go on being. Probabilities sum to one along the case's axis."""
     array, axis = case.arrays[name], _axis(subject, case, case.arrays[name].data.ndim or 1)
     has = {"distinct": _are_distinct(array), "probabilities": _sum_to_one(array, -1 if axis is None else axis)}
     return {trait for trait, is_met in has.items() if is_met}
 
 
-def _axis(subject: Subject, case: CallCase, rank: int) -> int | None:
+def _axis(subject: Subject, case: Case, rank: int) -> int | None:
     """The first axis argument, if that is one number within the rank."""
-    axes = [case.value(slot) for slot in subject.slots(case, subject.conventions.axis_parameters)]
+    axes = [case.value(slot) for slot in subject.axes(case)]
     return axes[0] if axes and type(axes[0]) is int and -rank <= axes[0] < rank else None
 
 
@@ -126,38 +126,42 @@ def _sum_to_one(array: Array, axis: int) -> bool:
     return array.is_float and bool((data >= 0).all()) and np.allclose(data.sum(axis), 1, atol=1e-3)
 
 
-def _bounds(subject: Subject, parameter: str) -> tuple[float | None, float | None]:
-    declared = subject.request.get("domains", {}).get(parameter, {})
-    return declared.get("low"), declared.get("high")
-
-
-def _tensor_bounds(subject: Subject, model: CallCase, name: str) -> tuple[float | None, float | None]:
-    """Those declared, or else those that the parameter's name implies, if the example bears them out."""
-    array = model.arrays[name]
-    if (declared := _bounds(subject, array.parameter)) != (None, None):
+def _tensor_domain(subject: Subject, model: Case, name: str) -> Domain:
+    """The declared one, or else that which the docstring or the parameter's name implies and the example bears out."""
+    array, conventions = model.arrays[name], subject.conventions
+    if (declared := subject.domain(array.parameter)) != Domain():
         return declared
-    conventions = subject.conventions
-    entry = next(slot.description for slot in model.slots if slot.name == array.parameter)
-    if (
-        says(entry, (r"(?:non-?negative|positive) (?:\w+ )?(?:tensor|values|numbers)",))
-        and (array.data.real >= 0).all()
-    ):
-        return 0, None
-    for names, low, high in ((conventions.probabilities, 0, 1), (conventions.positive, 0, None)):
-        if matches(array.parameter, names) and _is_within(array.data, low, high):
-            return low, high
-    return None, None
+    implied = (
+        (model.slot(array.parameter).stated.is_non_negative, Domain(0)),
+        (matches(array.parameter, conventions.probabilities), Domain(0, 1)),
+        (matches(array.parameter, conventions.positive), Domain(0)),
+    )
+    return next((domain for is_meant, domain in implied if is_meant and _is_within(array.data, domain)), Domain())
 
 
-def _is_within(data: np.ndarray, low: float | None, high: float | None) -> bool:
+def _is_within(data: np.ndarray, domain: Domain) -> bool:
     """A nan lies within no bounds."""
-    return bool((low is None or (data.real >= low).all()) and (high is None or (data.real <= high).all()))
+    tests = zip((domain.low, domain.high, domain.above, domain.below), (ge, le, gt, lt), strict=True)
+    return all(bound is None or test(data.real, bound).all() for bound, test in tests)
 
 
-def _squeezed(data: np.ndarray, low: float | None, high: float | None) -> np.ndarray:
+def _squeezed(data: np.ndarray, domain: Domain) -> np.ndarray:
     """Values that lie outside are mirrored inside, so that they stay different from each other."""
-    if low is not None and high is not None and high > low:
-        return np.where((data < low) | (data > high), low + np.nan_to_num(np.abs(data - low)) % (high - low), data)
-    if low is not None:
-        return np.asarray(low + np.abs(data - low))
-    return np.asarray(high - np.abs(data - high)) if high is not None else data
+    low = max((bound for bound in (domain.low, domain.above) if bound is not None), default=None)
+    high = min((bound for bound in (domain.high, domain.below) if bound is not None), default=None)
+    if low is not None and high is not None:
+        data = np.where((data < low) | (data > high), low + np.nan_to_num(np.abs(data - low)) % (high - low), data)
+        inside = (low + high) / 2
+    elif low is not None:
+        data, inside = low + np.abs(data - low), low + 1
+    elif high is not None:
+        data, inside = high - np.abs(data - high), high - 1
+    return np.where((data == domain.above) | (data == domain.below), inside, data)
+
+
+def edges(domain: Domain, *, is_count: bool) -> Iterator[tuple[float, bool]]:
+    """The numbers at each declared bound and just beyond it, each with whether it is inside."""
+    for bound, outwards in ((domain.low, -1), (domain.high, 1), (domain.above, 0), (domain.below, 0)):
+        if bound is not None and math.isfinite(bound):
+            edge, step = (int(bound), 1) if is_count and bound == int(bound) else (bound, 1 / 8)
+            yield from ((number, _is_within(np.array(number), domain)) for number in (edge, edge + outwards * step))

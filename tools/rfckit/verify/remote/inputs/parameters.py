@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from rfckit.verify.remote.cases import REQUIRED, CallCase, Slot, Validity, Variation
+from rfckit.verify.remote.cases import REQUIRED, Case, Slot, Validity, Variation
 from rfckit.verify.remote.conventions import matches
-from rfckit.verify.remote.docstrings import listed_words
-from rfckit.verify.remote.inputs.edges import edges
+from rfckit.verify.remote.inputs.domain import edges
 from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 
@@ -19,7 +18,7 @@ Choices = Iterator[tuple[Any, Validity]]
 VALID, DOUBTFUL, INVALID = Validity
 
 
-def parameter_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
+def parameter_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     conventions = subject.conventions
     tensors = {array.parameter for array in base.arrays.values()}
     for slot in base.slots:
@@ -33,47 +32,66 @@ def parameter_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
             yield Variation(slot.name, f"{slot.name}={literal(value)}", apply, validity)
 
 
-def _choices(subject: Subject, base: CallCase, slot: Slot, *, is_axis: bool) -> Choices:
-    value, request = base.value(slot), subject.request
-    declared = request.get("domains", {}).get(slot.name, {})
-    listed = [*declared.get("choices", ()), *request.get("choices", {}).get(slot.name, ())]
-    yield from ((each, VALID) for each in listed)
+def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choices:
+    value, types, domain = base.value(slot), slot.stated.types, subject.domain(slot.name)
+    bounds = edges(domain, is_count=type(value) is not float and "float" not in types)
+    if slot.name == subject.driver.start_parameter:  # the law `resume` gives it its valid values
+        yield from ((number, INVALID) for number, is_inside in bounds if not is_inside)
+        return
+    yield from (
+        (word, VALID) for word in (*(domain.choices or ()), *subject.request.promises.choices.get(slot.name, ()))
+    )
     if slot.default is not REQUIRED and not isinstance(slot.default, Verbatim) and slot.name in base.arguments:
         yield slot.default, VALID
-    kinds = f"{slot.annotation} {slot.description.partition(':')[0]}"  # as in "axis (int|list, optional)"
     if is_axis:
-        yield from _axes(value, kinds, max(each.data.ndim or 1 for each in base.arrays.values()))
+        yield from _axes(value, types, max(array.data.ndim or 1 for array in base.arrays.values()))
     elif matches(slot.name, subject.conventions.dtype_parameters):
         prefix = "" if isinstance(value, str) else f"{subject.framework.name or 'np'}."
         for dtype in ("float64", "float32", "int64", "int32"):
             yield Verbatim(prefix + dtype) if prefix else dtype, VALID if dtype.startswith("float") else DOUBTFUL
-    elif isinstance(value, bool) or (value is None and "bool" in kinds):
-        yield from ((each, VALID) for each in (True, False))
-    elif isinstance(value, str) or (value is None and re.search(r"\bstr\b|Literal", kinds) and "int" not in kinds):
-        yield from _words(value, slot)
-    elif isinstance(value, list | tuple) and value and all(type(each) is int for each in value):
+    elif slot.name == subject.driver.jump_parameter:
+        yield from [
+            (0, VALID),
+            (-1, DOUBTFUL),
+            *((n + 0.5, VALID if "float" in types else DOUBTFUL) for n in (2, 7, 12)),
+        ]
+    elif subject.kind.is_stepped and type(value) in (int, float):
+        yield from _for_a_run(value, types)
+    else:
+        yield from _of_its_type(value, slot, base)
+    yield from ((number, VALID if is_inside else INVALID) for number, is_inside in bounds)
+
+
+def _of_its_type(value: Any, slot: Slot, base: Case) -> Choices:
+    types = slot.stated.types
+    if isinstance(value, bool) or (value is None and "bool" in types):
+        yield from ((flag, VALID) for flag in (True, False))
+    elif isinstance(value, str) or (value is None and re.search(r"\bstr\b|Literal", types) and "int" not in types):
+        # A word in quotes in the docstring may be anything, but then the API refuses it.
+        others = (word for word in slot.stated.words[:8] if word not in (value, slot.name, "None", "True", "False"))
+        yield from ((word, VALID) for word in others)
+    elif isinstance(value, list | tuple) and value and all(type(item) is int for item in value):
         yield from _lists(value)
-    elif type(value) is float or ((type(value) is int or value is None) and "float" in kinds):
+    elif type(value) is float or ((type(value) is int or value is None) and "float" in types):
         yield from _fractions(value, slot)
-    elif type(value) is int or (value is None and re.search(r"\bint\b", kinds)):
+    elif type(value) is int or (value is None and re.search(r"\bint\b", types)):
         yield from _counts(value, base)
-    for_counts = type(value) is not float and "float" not in kinds
-    yield from (each for edge, out in edges(declared, is_count=for_counts) for each in ((edge, VALID), (out, INVALID)))
 
 
-def _axes(value: Any, kinds: str, rank: int) -> Choices:
+def _for_a_run(value: float, types: str) -> Choices:
+    """Counts are small, so that a short run passes every boundary, and rates stay near the example's."""
+    is_count = type(value) is int and "float" not in types
+    yield from ((number, VALID) for number in ((1, 2, 3, 5) if is_count else (value / 2, 0.3) if value else (0.1,)))
+    yield from ((0, DOUBTFUL), (-1, DOUBTFUL), (2.5, INVALID if is_count else DOUBTFUL), ("1", INVALID))
+
+
+def _axes(value: Any, types: str, rank: int) -> Choices:
     is_list = isinstance(value, list | tuple)
     yield from (([axis] if is_list else axis, VALID) for axis in (-1, 0, 1, -2, 2, -3))
-    if is_list or re.search(r"(?i)sequence|list|tuple", kinds):
+    if is_list or re.search(r"(?i)sequence|list|tuple", types):
         yield from ((axes, VALID) for axes in ((0, -1), (1, 0), (-2,)))
         yield from (([], DOUBTFUL), ([0, 0], INVALID))
     yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8, rank, -rank - 1, 0.0))
-
-
-def _words(value: Any, slot: Slot) -> Choices:
-    """A word in quotes in the docstring may be anything, but then the API refuses it."""
-    words = listed_words(f"{slot.annotation} {slot.description}")
-    yield from ((word, VALID) for word in words[:8] if word not in (value, slot.name, "None", "True", "False"))
 
 
 def _lists(value: list[int] | tuple[int, ...]) -> Choices:
@@ -82,37 +100,37 @@ def _lists(value: list[int] | tuple[int, ...]) -> Choices:
     yield kind(reversed(value)), VALID
     yield kind([1] * len(value)), VALID
     yield kind([0, *rest]), DOUBTFUL
-    yield from ((kind(each), INVALID) for each in ([-2, *rest], [], [*value, 1], [head + 100, *rest]))
+    yield from ((kind(items), INVALID) for items in ([-2, *rest], [], [*value, 1], [head + 100, *rest]))
 
 
 def _fractions(value: float | None, slot: Slot) -> Choices:
     """Zero and negative numbers are boundary values for some parameters, and nonsense for most."""
     is_tolerance = value is not None and 0 < abs(value) < 1e-3
-    yield from ((each, VALID) for each in ((1e-3, 0.1) if is_tolerance else (0.5, 2.0, 1.0, 3.0, 0.25)))
-    yield from ((each, DOUBTFUL) for each in (0.0, -1.0))
-    yield math.inf, VALID if re.search(r"(?i)\binf\b", slot.description) else INVALID
+    yield from ((number, VALID) for number in ((1e-3, 0.1) if is_tolerance else (0.5, 2.0, 1.0, 3.0, 0.25)))
+    yield from ((number, DOUBTFUL) for number in (0.0, -1.0))
+    yield math.inf, VALID if slot.stated.takes_inf else INVALID
     yield math.nan, INVALID
 
 
-def _counts(value: int | None, base: CallCase) -> Choices:
+def _counts(value: int | None, base: Case) -> Choices:
     """One more than a tensor has elements along an axis is where counts and sizes tend to go wrong."""
-    shape = base.first.data.shape if base.first else ()
+    shape = base.shape
     near = [] if value is None else [value + 1, value - 1]
     for count in dict.fromkeys([*(size + 1 for size in shape[:1] + shape[-1:]), *near, 1, 2, *shape[-1:]]):
         if count > 0:
             yield count, VALID
-    yield from ((each, DOUBTFUL) for each in (0, -1))
+    yield from ((number, DOUBTFUL) for number in (0, -1))
     yield -7, INVALID
 
 
-def _with_value(slot: Slot, value: Any, case: CallCase) -> CallCase:
+def _with_value(slot: Slot, value: Any, case: Case) -> Case:
     return case.with_argument(slot.name, value)
 
 
-def _with_axis(slot: Slot, value: Any, case: CallCase) -> CallCase | None:
+def _with_axis(slot: Slot, value: Any, case: Case) -> Case | None:
     """None unless the axes are in range and distinct. A 0-D tensor counts as having one."""
     rank = max([1, *(array.data.ndim for array in case.arrays.values())])
-    axes = [each for each in (value if isinstance(value, list | tuple) else [value]) if type(each) is int]
+    axes = [axis for axis in (value if isinstance(value, list | tuple) else [value]) if type(axis) is int]
     if all(-rank <= axis < rank for axis in axes) and len({axis % rank for axis in axes}) == len(axes):
         return case.with_argument(slot.name, value)
     return None

@@ -7,30 +7,31 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rfckit.verify.remote.cases import CallCase, Validity, Variation
+from rfckit.verify.remote.cases import Case, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import is_inside
 from rfckit.verify.remote.inputs.parameters import parameter_edits
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edits
-from rfckit.verify.remote.inputs.values import dtype_edits, generic, value_edits, with_dtype
+from rfckit.verify.remote.inputs.values import NOT_FINITE, SEEDED, dtype_edits, generic, value_edits, with_dtype
 from rfckit.verify.remote.subject import Subject
 
-Accepts = Callable[[CallCase], bool]
+Accepts = Callable[[Case], bool]
 
-_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 8, 36, 320
+_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 8, 36, 350
 _SMALL = 64  # elements
 
 
-def plan(subject: Subject, recorded: Sequence[CallCase], accepts: Accepts) -> list[CallCase]:
+def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[Case]:
     """The recorded calls, each single edit of a few of them, and then combinations of edits.
 
     The families of edits take turns, so that a law which can afford only the first cases still meets them all. The
     calls after the first get one edit of each family, and all edits of the parameters that they pass.
     """
-    recorded = list({case.key: case for case in recorded}.values())
-    bases = [_prepared(subject, case, accepts) for case in _diverse([each for each in recorded if accepts(each)])]
-    ranked: list[tuple[float, CallCase | None]] = [(-2, case) for case in bases]
-    ranked += [(-1, case) for case in recorded[:_RECORDED]]
+    examples = {case.key: case for case in recorded}
+    recorded = list(examples.values())
+    bases = [_prepared(subject, case, accepts) for case in _diverse(list(filter(accepts, recorded)))]
+    ranked: list[tuple[float, Case | None]] = [(-2, case) for case in bases if case.key not in examples]
+    ranked += [(-1, case) for case in recorded[:_RECORDED]] + [(-1, examples.get(case.key)) for case in bases]
     for number, base in enumerate(bases):
         kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
         edits = [edit for kind in kinds for edit in kind(subject, base)]
@@ -42,18 +43,19 @@ def plan(subject: Subject, recorded: Sequence[CallCase], accepts: Accepts) -> li
             if is_wanted and (case := edited(subject, base, [edit])) is not None:
                 ranked.append((turns[edit.family] * (1 + number), case))
                 turns[edit.family] += 1
-        combinations = [*(_axis_pairs(subject, edits) if number == 0 else ()), *_drawn(subject, edits, len(bases))]
-        ranked += [(3 + turn / 10, edited(subject, base, each)) for turn, each in enumerate(combinations)]
-    cases: dict[str, CallCase] = {}
+        pairs = list(_axis_pairs(subject, edits)) if number == 0 else []
+        combinations = [*pairs, *_combinations(subject, edits, _COMBINATIONS // len(bases))]
+        ranked += [(3 + turn / 10, edited(subject, base, chosen)) for turn, chosen in enumerate(combinations)]
+    cases: dict[str, Case] = {}
     for _, case in sorted(ranked, key=lambda pair: pair[0]):
         if case is not None:
             cases.setdefault(case.key, case)
     return list(cases.values())[:_MOST_CASES]
 
 
-def edited(subject: Subject, base: CallCase, edits: Sequence[Variation]) -> CallCase | None:
+def edited(subject: Subject, base: Case, edits: Sequence[Variation]) -> Case | None:
     """None if one of the edits does not apply."""
-    case = replace(base, origin=base)
+    case = replace(base, origin=base, is_example=base.is_example and not edits)
     for edit in edits:
         if (changed := edit.apply(case)) is None:
             return None
@@ -62,12 +64,12 @@ def edited(subject: Subject, base: CallCase, edits: Sequence[Variation]) -> Call
     return replace(case, edits=tuple(edits), validity=max(validities, default=Validity.VALID))
 
 
-def _diverse(cases: Sequence[CallCase]) -> list[CallCase]:
+def _diverse(cases: Sequence[Case]) -> list[Case]:
     """A few calls that differ most in what they pass. Each member of a class gets one."""
-    chosen: list[CallCase] = []
+    chosen: list[Case] = []
     seen: set[object] = set()
 
-    def traits(case: CallCase) -> set[object]:
+    def traits(case: Case) -> set[object]:
         tensors = {(name, array.data.ndim, array.data.dtype.kind, array.layout) for name, array in case.arrays.items()}
         words = {(name, value if isinstance(value, str) else type(value)) for name, value in case.arguments.items()}
         return {(case.member, trait) for trait in ("", *tensors, *words)}
@@ -86,13 +88,13 @@ def _diverse(cases: Sequence[CallCase]) -> list[CallCase]:
     return chosen
 
 
-def _prepared(subject: Subject, case: CallCase, accepts: Accepts) -> CallCase:
+def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
     """The call made small, in floats and without ties, as far as the API goes along."""
     for size in sorted({size for array in case.arrays.values() for size in array.data.shape if size > 4}, reverse=True):
         if max(array.data.size for array in case.arrays.values()) > _SMALL:
-            axes = [axis for axis, each in enumerate(case.first.data.shape if case.first else ()) if each == size]
+            axes = [axis for axis, length in enumerate(case.shape) if length == size]
             smaller = [resized(case, size, new) for new in (4, 6, 8) if new < size]
-            smaller += [each for axis in axes if (each := resized_axis(case, axis, 4))]
+            smaller += [cut for axis in axes if (cut := resized_axis(case, axis, 4))]
             case = next(filter(accepts, smaller), case)
     promised = subject.promised_dtypes(case) or ["float32"]
     is_data = next(iter(case.arrays), "") in subject.operands(case)
@@ -116,14 +118,22 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
     yield from ([partner, keepdim] for partner in partners for keepdim in keepdims)
 
 
-def _drawn(subject: Subject, edits: Sequence[Variation], bases: int) -> Iterator[list[Variation]]:
+def _combinations(subject: Subject, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
+    """Those with values that are not finite are the same for every seed, so that their verdict is too."""
+    fixed, seeded = (_drawn(f"{seed} {subject.api}", edits, count) for seed in (0, subject.request.seed))
+    for chosen, wants_special in [*((chosen, True) for chosen in fixed), *((chosen, False) for chosen in seeded)]:
+        if bool(NOT_FINITE & {edit.family for edit in chosen}) == wants_special:
+            yield [edit for edit in chosen if not (wants_special and edit.family in SEEDED)]
+
+
+def _drawn(seed: str, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
     """Two or three valid edits of different families. Parameters are drawn most, since they interact most."""
-    draw = random.Random(f"{subject.request.get('seed', 0)} {subject.api}")
+    draw = random.Random(seed)
     families: dict[str, list[Variation]] = {}
     for edit in edits:
-        if edit.validity is Validity.VALID:
+        if edit.validity is Validity.VALID and edit.family != "special":
             families.setdefault(edit.family, []).append(edit)
-    weights = [3 if "=" in each[0].label else 1 for each in families.values()]
-    for _ in range(_COMBINATIONS // bases if len(families) > 1 else 0):
+    weights = [3 if "=" in members[0].label else 1 for members in families.values()]
+    for _ in range(count if len(families) > 1 else 0):
         chosen = draw.choices(list(families), weights, k=draw.choice((2, 3, 3)))
-        yield [draw.choice(each) for family, each in families.items() if family in chosen]
+        yield [draw.choice(members) for family, members in families.items() if family in chosen]

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import Array, CallCase, Validity, Variation
+from rfckit.verify.remote.cases import Array, Case, Validity, Variation
 from rfckit.verify.remote.inputs.values import generic
 from rfckit.verify.remote.subject import Subject
 
 
-def shape_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
+def shape_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     if (first := base.first) is None:
         return
     rank, names = first.data.ndim, list(base.arrays)
@@ -31,8 +31,7 @@ def shape_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
             yield Variation(family, label, partial(_along, subject, axis, size, jointly=False))
             yield Variation(family, f"{label} and its like", partial(_along, subject, axis, size, jointly=True))
     # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
-    needs_one_shape = subject.says((r"same (?:shape|size)",)) and not subject.says(("broadcast",))
-    validity = Validity.INVALID if needs_one_shape else Validity.DOUBTFUL
+    validity = Validity.INVALID if subject.facts.needs_one_shape else Validity.DOUBTFUL
     for name in names[:3] if len(names) > 1 else ():
         yield Variation("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), validity)
         yield Variation("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
@@ -40,16 +39,16 @@ def shape_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
         yield Variation("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
 
 
-def resized(case: CallCase, old: int, new: int, start: int = 0) -> CallCase:
+def resized(case: Case, old: int, new: int, start: int = 0) -> Case:
     """Every axis of size `old` gets the size `new`, and so does that number in a list such as `shape=[2, 3]`."""
     axes = {
-        name: [axis for axis, size in enumerate(each.data.shape) if size == old] for name, each in case.arrays.items()
+        name: [axis for axis, size in enumerate(array.data.shape) if size == old] for name, array in case.arrays.items()
     }
     arguments = {name: _replaced(value, old, new) for name, value in case.arguments.items()}
     return _taken(replace(case, arguments=arguments), axes, old, new, start)
 
 
-def resized_axis(case: CallCase, axis: int, new: int, start: int = 0) -> CallCase | None:
+def resized_axis(case: Case, axis: int, new: int, start: int = 0) -> Case | None:
     """One axis of the first tensor gets the size `new`, and so does the axis that matches it in each other tensor."""
     if (first := case.first) is None or axis >= first.data.ndim:
         return None
@@ -57,11 +56,11 @@ def resized_axis(case: CallCase, axis: int, new: int, start: int = 0) -> CallCas
     axes = {}
     for name, array in case.arrays.items():
         shape = array.data.shape
-        axes[name] = [each for each in (from_end, axis) if -len(shape) <= each < len(shape) and shape[each] == old][:1]
+        axes[name] = [at for at in (from_end, axis) if -len(shape) <= at < len(shape) and shape[at] == old][:1]
     return _taken(case, axes, old, new, start)
 
 
-def with_rank(subject: Subject, rank: int, case: CallCase) -> CallCase | None:
+def with_rank(subject: Subject, rank: int, case: Case) -> Case | None:
     """The tensors of the first one's rank lose leading axes, or gain some. Axis arguments are folded into range."""
     if (first := case.first) is None or case.is_empty:
         return None
@@ -74,13 +73,13 @@ def with_rank(subject: Subject, rank: int, case: CallCase) -> CallCase | None:
             grown = np.broadcast_to(array.data, (*(3, 2, 2)[-change:], *array.data.shape)) if change > 0 else None
             arrays[name] = array.holding(array.data[(0,) * -change] if grown is None else grown)
     case = case.with_arrays(arrays)
-    for slot in subject.slots(case, subject.conventions.axis_parameters):
+    for slot in subject.axes(case):
         if (folded := _folded(value := case.value(slot), max(rank, 1))) != value:
             case = case.with_argument(slot.name, folded)
     return generic(subject, case) if change > 0 else case
 
 
-def _along(subject: Subject, axis: int, size: int, case: CallCase, *, jointly: bool) -> CallCase | None:
+def _along(subject: Subject, axis: int, size: int, case: Case, *, jointly: bool) -> Case | None:
     if (first := case.first) is None or axis >= first.data.ndim or case.is_empty:
         return None
     old = first.data.shape[axis]
@@ -88,7 +87,7 @@ def _along(subject: Subject, axis: int, size: int, case: CallCase, *, jointly: b
     return generic(subject, changed) if changed and size > old else changed
 
 
-def _taken(case: CallCase, axes: dict[str, list[int]], old: int, new: int, start: int) -> CallCase:
+def _taken(case: Case, axes: dict[str, list[int]], old: int, new: int, start: int) -> Case:
     arrays: dict[str, Array] = {}
     for name, array in case.arrays.items():
         data = array.data
@@ -101,18 +100,18 @@ def _taken(case: CallCase, axes: dict[str, list[int]], old: int, new: int, start
 
 def _replaced(value: Any, old: int, new: int) -> Any:
     if isinstance(value, list | tuple) and old > 1:
-        return type(value)(new if type(each) is int and each == old else each for each in value)
+        return type(value)(new if type(size) is int and size == old else size for size in value)
     return value
 
 
 def _folded(value: Any, rank: int) -> Any:
-    if isinstance(value, Sequence) and all(type(each) is int for each in value) and not isinstance(value, str):
-        folded = {each % rank: _folded(each, rank) for each in value}
+    if isinstance(value, Sequence) and all(type(axis) is int for axis in value) and not isinstance(value, str):
+        folded = {axis % rank: _folded(axis, rank) for axis in value}
         return value if list(folded.values()) == list(value) else list(folded.values())
     return min(max(value, -rank), rank - 1) if type(value) is int else value
 
 
-def _alone(name: str, change: Callable[[np.ndarray], np.ndarray], case: CallCase) -> CallCase | None:
+def _alone(name: str, change: Callable[[np.ndarray], np.ndarray], case: Case) -> Case | None:
     array = case.arrays.get(name)
     return (
         case.with_arrays({name: array.holding(change(array.data))})

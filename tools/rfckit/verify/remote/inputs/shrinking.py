@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rfckit.verify.remote.cases import REQUIRED, Array, CallCase, Validity
+from rfckit.verify.remote.cases import REQUIRED, Array, Case, Validity
 from rfckit.verify.remote.inputs.domain import is_inside
 from rfckit.verify.remote.inputs.plan import edited
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, with_rank
@@ -16,13 +16,15 @@ from rfckit.verify.remote.subject import Subject
 _PATTERN = 7  # a prime, so that the rows of a repeated pattern differ
 
 
-def with_fewer_edits(subject: Subject, case: CallCase) -> Iterator[CallCase]:
+def with_fewer_edits(subject: Subject, case: Case) -> Iterator[Case]:
     for edit in case.edits if case.origin else ():
-        if case.origin and (fewer := edited(subject, case.origin, [each for each in case.edits if each is not edit])):
+        if case.origin and (
+            fewer := edited(subject, case.origin, [other for other in case.edits if other is not edit])
+        ):
             yield fewer
 
 
-def smaller(subject: Subject, case: CallCase) -> Iterator[CallCase]:
+def smaller(subject: Subject, case: Case) -> Iterator[Case]:
     """Each has fewer arguments, fewer elements or plainer values, and a valid case stays in the domain."""
     for candidate in (*_without_arguments(case), *_with_fewer_elements(subject, case), *_with_plainer_values(case)):
         is_valid = case.validity is Validity.INVALID or is_inside(subject, case.origin or case, candidate)
@@ -30,23 +32,25 @@ def smaller(subject: Subject, case: CallCase) -> Iterator[CallCase]:
             yield candidate
 
 
-def _without_arguments(case: CallCase) -> Iterator[CallCase]:
+def _without_arguments(case: Case) -> Iterator[Case]:
     for slot in case.slots:
         if slot.keyword and slot.default is not REQUIRED and slot.name in case.arguments:
             arrays = {name: array for name, array in case.arrays.items() if array.parameter != slot.name}
             arguments = {name: value for name, value in case.arguments.items() if name != slot.name}
             if set(case.watched) <= set(arrays):
-                yield replace(case, arguments=arguments, arrays=arrays)
+                yield replace(case, arguments=arguments, arrays=arrays, is_example=False)
 
 
-def _with_fewer_elements(subject: Subject, case: CallCase) -> Iterator[CallCase]:
-    shape = case.first.data.shape if case.first else ()
+def _with_fewer_elements(subject: Subject, case: Case) -> Iterator[Case]:
+    shape = case.shape
     candidates = [with_rank(subject, rank, case) for rank in range(1, len(shape))]
     for old in sorted({size for array in case.arrays.values() for size in array.data.shape}, reverse=True):
         candidates += [resized(case, old, new, start) for new, start in _windows(old)]
     for axis, old in enumerate(shape):
         candidates += [resized_axis(case, axis, new, start) for new, start in _windows(old)]
-    yield from filter(None, candidates)
+    yield from (
+        replace(part, is_example=case.is_example) for part in candidates if part
+    )  # its values are the example's
 
 
 def _windows(size: int) -> list[tuple[int, int]]:
@@ -55,7 +59,7 @@ def _windows(size: int) -> list[tuple[int, int]]:
     return [(length, start) for length in lengths for start in (0, size - length)]
 
 
-def _with_plainer_values(case: CallCase) -> Iterator[CallCase]:
+def _with_plainer_values(case: Case) -> Iterator[Case]:
     floats = {name: array for name, array in case.arrays.items() if array.is_float and array.data.size}
     for name, array in floats.items():
         if array.data.size > 2 * _PATTERN and array.layout == "dense":

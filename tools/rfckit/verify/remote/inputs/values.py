@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, Array, CallCase, Validity, Variation
+from rfckit.verify.remote.cases import CAST, Array, Case, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import restored
 from rfckit.verify.remote.subject import Subject
@@ -53,6 +54,9 @@ _OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
     ("infinite", "minus inf", _some_are(-np.inf)),
     ("huge", "huge", lambda data, _: data * 1e20),
 )
+_SPECIAL = (0.0, 1.0, np.nan, np.inf, -np.inf)
+SEEDED = frozenset({"negative", "small", "tied", "large"})  # the families whose values the seed decides
+NOT_FINITE = frozenset({"nan", "infinite", "special"})
 _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
     ("negative", "negated", lambda data, _: -data),
     ("zero", "a zero", _first_is(0)),
@@ -61,7 +65,7 @@ _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
 )
 
 
-def value_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
+def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
     operands, conventions = subject.operands(base), subject.conventions
     floats = [name for name in operands if base.arrays[name].data.dtype.kind in "fc"]
@@ -69,7 +73,15 @@ def value_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
         for family, label, change in _OF_FLOATS:
             validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
             suffix = f" in {names[0]}" * (len(names) < len(floats))
-            yield Variation(family, label + suffix, partial(_changed, subject, names, label, change), validity)
+            seed = subject.request.seed if family in SEEDED else 0
+            yield Variation(
+                family, label + suffix, partial(_changed, subject, names, label, change, seed=seed), validity
+            )
+    for pair in itertools.product(_SPECIAL, repeat=2) if len(floats) > 1 else ():
+        if not np.isfinite(pair).all():
+            yield Variation(
+                "special", "{} and {}".format(*pair), partial(_leading, subject, dict(zip(floats, pair, strict=False)))
+            )
     for name, array in base.arrays.items():
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
             if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
@@ -86,7 +98,7 @@ def value_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
             )
 
 
-def dtype_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
+def dtype_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     """A dtype that nobody has promised is tried only to provoke a crash."""
     if (first := base.first) is None:
         return
@@ -97,7 +109,7 @@ def dtype_edits(subject: Subject, base: CallCase) -> Iterator[Variation]:
             yield Variation(CAST, dtype, partial(with_dtype, subject, dtype), validity)
 
 
-def with_dtype(subject: Subject, dtype: str, case: CallCase) -> CallCase:
+def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:
     """The first tensor in `dtype`, and with it those of the same dtype, unless they are indices."""
     first, operands = case.first, subject.operands(case)
     assert first
@@ -109,7 +121,7 @@ def with_dtype(subject: Subject, dtype: str, case: CallCase) -> CallCase:
     return case.with_arrays({name: case.arrays[name].cast(dtype) for name in names})
 
 
-def generic(subject: Subject, case: CallCase) -> CallCase:
+def generic(subject: Subject, case: Case) -> Case:
     """The operands moved a little towards 0, each element by its own share.
 
     Examples favour ones and small integers, which are ties and kinks. This keeps signs, ranges and structure.
@@ -119,19 +131,26 @@ def generic(subject: Subject, case: CallCase) -> CallCase:
         shares = random.uniform(0.02, 0.25, data.shape)
         return _rounded(np.where(data == 0, shares, data * (1 - shares)))
 
-    floats = tuple(name for name in subject.operands(case) if case.arrays[name].is_float)
-    return _changed(subject, floats, "generic", moved, case)
+    return _changed(subject, tuple(subject.float_operands(case)), "generic", moved, case)
 
 
 def _filled(value: bool, data: np.ndarray, _: np.random.RandomState) -> np.ndarray:
     return np.full_like(data, value)
 
 
-def _changed(subject: Subject, names: tuple[str, ...], label: str, change: Change, case: CallCase) -> CallCase:
+def _leading(subject: Subject, values: dict[str, float], case: Case) -> Case:
+    for name, value in values.items():
+        case = _changed(subject, (name,), "", _first_is(value), case)
+    return case
+
+
+def _changed(
+    subject: Subject, names: tuple[str, ...], label: str, change: Change, case: Case, *, seed: int = 0
+) -> Case:
     arrays: dict[str, Array] = {}
-    for name in (each for each in names if each in case.arrays and case.arrays[each].data.size):
+    for name in (name for name in names if name in case.arrays and case.arrays[name].data.size):
         array = case.arrays[name]
-        random = np.random.RandomState([subject.request.get("seed", 0) % 2**32, zlib.crc32(f"{label} {name}".encode())])
+        random = np.random.RandomState([seed, zlib.crc32(f"{label} {name}".encode())])
         data = change(array.data.astype(int) if array.dtype == "bool" else array.data, random)
         if array.data.dtype.kind in "biu" and not (np.abs(data) <= _FAR_INDEX).all():
             continue  # after a cast to integers, a nan or 1e20 would become the lowest integer, which overflows

@@ -1,1 +1,1 @@
-"""One module for each law. A law is a function that yields the checks that apply to a case."""
+"""The laws, one in each module. `registry.law` says how to write one."""

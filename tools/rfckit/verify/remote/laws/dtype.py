@@ -1,123 +1,102 @@
-"""The law `dtype`."""
+"""Each dtype that is promised works, and the result has the dtype that is due."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-
-from rfckit.verify.remote.cases import CAST, CallCase, Validity
-from rfckit.verify.remote.checks import NO_TENSOR, Check, Seen
-from rfckit.verify.remote.docstrings import says_it_refuses
+from rfckit.reasons import Reason, because
+from rfckit.verify.registry import Inputs, law
+from rfckit.verify.remote.cases import CAST, Case
+from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.literals import literal
-from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Broken, NotOnDevice, Output, Refused, Skip, Trial
+from rfckit.verify.remote.script import Output, Script
+from rfckit.verify.remote.verdicts import Discard, Refused, Violation
 
-_HALF = ("float16", "bfloat16")
-_FLOATS = (*_HALF, "float32", "float64")
+_FLOATS = ("float16", "bfloat16", "float32", "float64")
 _COMPLEX = {"float32": "complex64", "float64": "complex128"}
 
 
-def dtype(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
-    """Each dtype that is promised works, and the result's dtype follows the input's.
+@law("dtype", inputs=Inputs.VALID, topic="promise", otherwise=because("no-dtype-to-judge"))
+def promised_dtype(script: Script, case: Case) -> None:
+    """The promise is the RFC's, or else that of the first tensor's entry in the docstring.
 
-    The promise is the RFC's, or else that of the first tensor's entry in the docstring. Half precision for which a
-    device has no kernel is shown as not available there, and is no fault, unless `half-everywhere` is declared. As with
-    its neighbours in the package, a floating-point result has the dtype of its floating-point operands, or else the
-    one that `dtype=` asks for. A reference whose docstring lists only floating-point dtypes for a tensor, and a
-    TypeError for it under "Raises", must refuse integers.
+    Half precision for which a device has no kernel is a remark, unless `half-everywhere` is declared.
     """
-    if seen.is_accepted and _must_refuse(subject, case):
-        yield Check(_is_refused, topic="refusal")
-    if case.validity is not Validity.VALID:
-        raise Skip("no valid input")
-    if seen.text == NO_TENSOR:
-        raise Skip(NO_TENSOR)
-    asked = [slot for slot in subject.slots(case, subject.conventions.dtype_parameters) if case.value(slot) is not None]
-    if case.first and case.families <= {CAST} and case.first.dtype in subject.promised_dtypes(case):
-        yield Check(_works, topic="promise")
-    if seen.is_accepted and asked and not case.member:  # a layer is cast to the dtype of its input
-        yield Check(_is_as_asked, at_most=20, topic="result dtype")
-    if (
-        seen.is_accepted
-        and not case.names_a_dtype
-        and len({array.dtype for array in case.arrays.values() if array.is_float}) == 1
-    ):
-        yield Check(_follows, at_most=30, topic="result dtype")
-    elif not case.edits and not asked:
-        raise Skip("no dtype is promised, and no input is of floating point")
-
-
-def _must_refuse(subject: Subject, case: CallCase) -> bool:
-    if not (subject.is_reference and case.families == {CAST} and case.first and case.first.dtype == "int64"):
-        return False
-    promised = set(subject.promised_dtypes(case))
-    is_for_floats = bool(promised) and promised <= set(_FLOATS)
-    return is_for_floats and says_it_refuses(subject.docstring, case.first.parameter, r"TypeError(?=.*(?:float|dtype))")
-
-
-def _is_refused(trial: Trial, case: CallCase) -> None:
-    trial.bind(case)
-    trial.expect_error(trial.expression(case))
-    raise Broken("accepted", "it returns, though its docstring promises a TypeError", trial)
-
-
-def _works(trial: Trial, case: CallCase) -> None:
-    assert case.first
+    subject = script.subject
+    if not (case.first and case.families <= {CAST} and case.first.dtype in subject.promised_dtypes(case)):
+        return
     name = case.first.dtype
     try:
-        trial.call("got", case)
+        script.call("got", case)
     except Refused as refused:
-        pattern = rf"{trial.idioms.missing_kernel or '$^'}|\b(?:cpu|gpu|cuda)\b"
-        is_optional = name in _HALF and not trial.subject.request.get("half_everywhere")
-        if is_optional and re.search(pattern, refused.text, re.IGNORECASE):
-            raise NotOnDevice(f"{name} is not available on {trial.subject.framework.place}") from None
-        is_about_dtype = re.search(rf"(?i){name}|type|kernel", refused.text) and "out of range" not in refused.text
-        if not is_about_dtype or _works_alone(trial, case):
-            raise Skip("no valid input") from None  # it is the values that the cast has spoilt
-        raise Broken("raises for a dtype", f"{name} is promised, and raises {refused}", trial) from None
+        violation, text = refused.violation(because("promised-dtype", dtype=name)), refused.refusal.text
+        is_optional = name.endswith("float16") and not subject.request.half_everywhere
+        if is_optional and says(text, script.idioms.missing_kernel, r"\b(?:cpu|gpu|cuda)\b"):
+            raise violation.as_remark(because("no-kernel", dtype=name, place=subject.framework.place)) from None
+        if not says(text, name, "type|kernel") or "out of range" in text or _works_with_other_casts(script, case):
+            raise Discard(because("spoilt-by-cast")) from None
+        raise violation from None
+    script.has_judged = not script.plain.obstacle or script.plain.result == "random"
 
 
-def _works_alone(trial: Trial, case: CallCase) -> bool:
+@law("dtype", inputs=Inputs.ACCEPTED, at_most=30, topic="result dtype")
+def result_follows_input(script: Script, case: Case) -> None:
+    """A floating-point result has the dtype of its floating-point operands.
+
+    For a shipped API whose docstring does not say so, that is only a convention, and another dtype is a remark.
+    """
+    subject, given = script.subject, {array.dtype for array in case.arrays.values() if array.is_float}
+    if case.names_a_dtype or len(given) != 1 or not subject.float_operands(case):
+        return
+    if case.member.startswith(".") and not any(slot.of_constructor and slot.name in case.arrays for slot in case.slots):
+        return  # the instance has a dtype of its own
+    # Later results may be statistics, which are often kept wider.
+    result = next((output for output in _tensors(script, case) if output.data.dtype.kind in "fc"), None)
+    if result is None:
+        return
+    dtype = given.pop()
+    wanted = _COMPLEX.get(dtype, result.dtype) if result.data.dtype.kind == "c" else dtype
+    if result.dtype != wanted and result.dtype in subject.facts.result_dtypes:
+        return
+    try:
+        _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
+    except Violation as violation:
+        raise violation if subject.is_reference or subject.facts.keeps_dtype else violation.as_remark() from None
+
+
+@law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")
+def result_as_asked(script: Script, case: Case) -> None:
+    """With `dtype=`, the result has that dtype."""
+    slots = script.subject.slots(case, script.subject.conventions.dtype_parameters)
+    wanted = literal(case.value(slots[0])).strip("'").rpartition(".")[2] if slots else ""
+    if wanted in _FLOATS and not case.member and (results := _tensors(script, case)):
+        result = next((output for output in results if output.dtype == wanted), results[0])
+        _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
+
+
+@law("dtype", inputs=Inputs.ANY, topic="refusal")
+def refuses_integers(script: Script, case: Case) -> None:
+    """A reference whose docstring lists only floating-point dtypes, and a TypeError under "Raises", refuses others."""
+    subject, first = script.subject, case.first
+    if subject.is_reference and case.families == {CAST} and first and first.dtype == "int64":
+        promised = set(subject.promised_dtypes(case))
+        is_for_floats = promised and promised <= set(_FLOATS)
+        if is_for_floats and case.slot(first.parameter).stated.refuses_dtypes and not script.plain.refusal:
+            script.assert_refuses(case, because("promised-error", error="TypeError"))
+
+
+def _works_with_other_casts(script: Script, case: Case) -> bool:
     """Whether the call works if only the first tensor has the new dtype, or if all its operands have."""
     if case.origin is None or case.first is None or len(case.arrays) < 2:
         return False
     first = next(iter(case.arrays))
-    others = {name: each for name, each in case.origin.arrays.items() if name != first and name in case.arrays}
-    operands = {name: case.arrays[name].cast(case.first.dtype) for name in trial.subject.operands(case)}
-    return any(trial.accepts(case.with_arrays(arrays)) for arrays in (others, operands))
+    others = {name: array for name, array in case.origin.arrays.items() if name != first and name in case.arrays}
+    operands = {name: case.arrays[name].cast(case.first.dtype) for name in script.subject.operands(case)}
+    return any(script.accepts(case.with_arrays(arrays)) for arrays in (others, operands))
 
 
-def _follows(trial: Trial, case: CallCase) -> None:
-    given = next(array.dtype for array in case.arrays.values() if array.is_float)
-    if not any(case.arrays[name].is_float for name in trial.subject.operands(case)):
-        raise Skip("no operand is of floating point")
-    if case.member.startswith(".") and not any(slot.of_constructor and slot.name in case.arrays for slot in case.slots):
-        raise Skip("the instance has a dtype of its own")
-    results = [each for each in _tensors(trial, case) if each.data.dtype.kind in "fc"]
-    if not results:
-        raise Skip("no result is a floating-point tensor")
-    result = results[0]  # later ones may be statistics, which are often kept wider
-    wanted = _COMPLEX.get(given, result.dtype) if result.data.dtype.kind == "c" else given
-    returns = trial.subject.docstring.partition("Return")[2]
-    if result.dtype != wanted and re.search(rf"(?i)(?:otherwise[^.]*|will be |always )\b{result.dtype}", returns):
-        raise Skip(f"no valid input: it says that its result is {result.dtype}")
-    _assert_dtype(trial, result, wanted, f"the result is {result.dtype}, and the input {given}")
+def _tensors(script: Script, case: Case) -> list[Output]:
+    return [output for output in script.call("got", case) if script.subject.framework.is_tensor(output.value)]
 
 
-def _is_as_asked(trial: Trial, case: CallCase) -> None:
-    slot = next(each for each in trial.subject.slots(case, trial.subject.conventions.dtype_parameters))
-    wanted = literal(case.value(slot)).strip("'").rpartition(".")[2]
-    if wanted not in _FLOATS or not (results := _tensors(trial, case)):
-        raise Skip("it is given no floating-point dtype")
-    result = next((each for each in results if each.dtype == wanted), results[0])
-    _assert_dtype(trial, result, wanted, f"the result is {result.dtype}")
-
-
-def _tensors(trial: Trial, case: CallCase) -> list[Output]:
-    return [each for each in trial.call("got", case) if trial.subject.framework.is_tensor(each.value)]
-
-
-def _assert_dtype(trial: Trial, result: Output, wanted: str, message: str) -> None:
-    trial.write(f"assert {result.name}.dtype == {trial.subject.framework.name or 'np'}.{wanted}, {result.name}.dtype")
-    if result.dtype != wanted:
-        raise Broken("dtype", message, trial)
+def _assert_dtype(script: Script, result: Output, wanted: str, reason: Reason) -> None:
+    module = script.subject.framework.name or "np"
+    script.check(f"{result.name}.dtype == {module}.{wanted}", "dtype", reason, f"{result.name}.dtype")

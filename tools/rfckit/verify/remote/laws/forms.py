@@ -1,142 +1,120 @@
-"""The law `forms`."""
+"""Inputs stay unchanged, and the method, the in-place form and the Layer agree with the function."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rfckit.verify.remote.cases import CAST, REQUIRED, CallCase, Callee, Slot
-from rfckit.verify.remote.checks import NO_TENSOR, RANDOM, Check, Seen
-from rfckit.verify.remote.comparison import agree, are_close, contrast, other_algorithm
+from rfckit.reasons import Reason, because
+from rfckit.verify.registry import Inputs, law
+from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.cases import CAST, REQUIRED, Callee, Case, Slot
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.relatives import in_place_pair, layer_of, twin_of
-from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import Broken, Output, Refused, Skip, Trial
+from rfckit.verify.remote.script import Output, Script
+from rfckit.verify.remote.verdicts import Discard, Refused
+from rfckit.workers.remote.numerics.closeness import Tolerance
+
+_FUNCTION = because("the-function")
 
 
-def forms(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
-    """Inputs stay unchanged; the method, the in-place form and the Layer agree with the function.
-
-    The profile says what the other forms are called. The in-place form must leave the function's result in its first
-    argument, wherever that has the result's shape and dtype. The Layer gets the function's arguments, each by its
-    name, and is passed over if it has parameters of its own or no place for one of them. In a reference
-    implementation, the defaults of the two must agree too.
-    """
-    if not case.arrays:
-        raise Skip("it takes no tensor")
-    if case.validity or not seen.is_accepted:
-        raise Skip("no valid input")
-    if CAST in case.families:
+@law("forms", inputs=Inputs.ACCEPTED, at_most=30, topic="inputs", otherwise=because("no-other-form"))
+def inputs_unchanged(script: Script, case: Case) -> None:
+    """A call leaves its tensors as they were, unless it is meant to write to them."""
+    if not _is_plain(case) or case.is_empty or script.subject.changes_input(case):
         return
-    if not subject.changes_input(case) and not case.is_empty:
-        yield Check(_inputs_unchanged, at_most=30, topic="inputs")
-    if seen.text in (RANDOM, NO_TENSOR):
-        raise Skip(seen.text)
-    if case.member:
-        return
-    if twin_of(subject) and case.slots[0].name in case.arrays:
-        yield Check(_method, at_most=10, topic="method")
-    if in_place_pair(subject):
-        yield Check(_in_place, at_most=40, topic="in place")
-    if layer_of(subject):
-        yield Check(_layer, at_most=40)
-
-
-def _inputs_unchanged(trial: Trial, case: CallCase) -> None:
-    got = trial.call("got", case)
-    if trial.is_kept:
-        _pin(trial, case, got)
+    script.call("got", case)
     for name, array in case.arrays.items():
-        if not matches(array.parameter, trial.subject.conventions.updated) and array.dtype != "bfloat16":
-            (now,) = trial.outputs(name)
-            before = array.data
-            trial.write(f"np.testing.assert_array_equal({now.source}, {trial.constant(before)})")
-            if now.data.shape != before.shape:
-                raise Broken("changed", f"the call changes the shape of {name} to {list(now.data.shape)}", trial)
-            if (wrong := (now.data != before) & ~np.isnan(before)).any():
-                raise Broken("changed", f"the call changes {name} to {contrast(now.data, before, wrong)[0]}", trial)
+        if not matches(array.parameter, script.subject.conventions.updated) and array.dtype != "bfloat16":
+            before = Output("", script.constant(array.data), array.data, array.dtype, array.data)
+            after, was = because("after-the-call", name=name), because("before-the-call")
+            for now in script.outputs(name):
+                script.assert_shape(now, np.shape(array.data), after, was)
+                script.assert_close(now, before, Tolerance(), after, was)
 
 
-def _pin(trial: Trial, case: CallCase, got: list[Output]) -> None:
-    """Write down today's result, so that an exported test notices when an implementation gives another."""
-    if got and not trial.subject.says(trial.subject.conventions.uninitialised):
-        again = [trial.aside().call("got", case) for _ in range(3)]
-        if all(are_close(got, each) for each in again):
-            expected = trial.assign("expected", f"[{', '.join(trial.constant(each.data) for each in got)}]")
-            agree(trial, case, got, expected, ("it", "its first run"), other_algorithm, dtypes=False)
+@law("forms", at_most=10, topic="method")
+def method(script: Script, case: Case) -> None:
+    """The Tensor method gives the function's result. The conventions say what the other forms are called."""
+    if _is_plain(case) and not case.member and (twin := twin_of(script.subject)) and case.slots[0].name in case.arrays:
+        ours, theirs = (because("the-method"), _FUNCTION)[:: 1 if twin.is_method else -1]
+        expected = Expected(script.call("expected", case), theirs, case)
+        agree(script, _other_form(script, case, twin, ours, theirs), ours, expected)
 
 
-def _method(trial: Trial, case: CallCase) -> None:
-    twin = twin_of(trial.subject)
-    assert twin
-    expected = trial.call("expected", case)
-    names = ("the method", "the function") if twin.is_method else ("the function", "the method")
-    agree(trial, case, _other_form(trial, case, twin, names[0]), expected, names)
+@law("forms", at_most=40, topic="in place")
+def in_place(script: Script, case: Case) -> None:
+    """The in-place form leaves the function's result in its first argument, wherever that has its shape and dtype."""
+    if not (_is_plain(case) and not case.member and (pair := in_place_pair(script.subject))):
+        return
+    (function, form, parameters), (first, target) = pair, next(iter(case.arrays.items()))
+    results = script.call("expected", case, function)
+    fits = [(output.data.shape, output.dtype) for output in results] == [(target.data.shape, target.dtype)]
+    if fits and all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments):
+        expected, name = Expected(results, _FUNCTION, case), because("the-in-place-form")
+        agree(script, _other_form(script, case, form, name, _FUNCTION), name, expected)
+        agree(script, script.outputs(first), because("after-the-in-place-form", name=first), expected)
 
 
-def _in_place(trial: Trial, case: CallCase) -> None:
-    pair, first = in_place_pair(trial.subject), next(iter(case.arrays))
-    assert pair
-    function, in_place, parameters = pair
-    expected, target = trial.call("expected", case, function), case.arrays[first]
-    fits = len(expected) == 1 and (expected[0].data.shape, expected[0].dtype) == (target.data.shape, target.dtype)
-    if not fits or any(slot.keyword not in ("", *parameters) for slot in case.slots if slot.name in case.arguments):
-        raise Skip("no valid input: the result does not fit in the input")
-    got = _other_form(trial, case, in_place, "the in-place form")
-    agree(trial, case, got, expected, ("the in-place form", "the function"))
-    agree(trial, case, trial.outputs(first), expected, (f"after the in-place form, {first}", "the function"))
+@law("forms", at_most=40)
+def layer(script: Script, case: Case) -> None:
+    """A Layer without parameters, given the function's arguments by their names, gives the function's result.
 
-
-def _layer(trial: Trial, case: CallCase) -> None:
-    found = layer_of(trial.subject)
-    assert found
+    In a reference implementation, the defaults of the two must agree too.
+    """
+    if not (_is_plain(case) and not case.member and (found := layer_of(script.subject))):
+        return
     callee, cls = found
+    if (as_layer := _as_layer(case, cls, keeps_defaults=script.subject.is_reference)) is None:
+        return
+    expected = script.call("expected", case)
+    script.bind(case)
+    script.run(f"layer = {as_layer.constructor(callee)}")
+    if script.has_weights():
+        return
+    try:
+        got = script.assign("got", as_layer.source(callee, "layer"))
+    except Refused as refused:
+        raise refused.violation(callee.text, _FUNCTION) from None
+    agree(script, got, callee.text, Expected(expected, _FUNCTION, case))
+
+
+def _is_plain(case: Case) -> bool:
+    return bool(case.arrays) and CAST not in case.families
+
+
+def _as_layer(case: Case, cls: Any, *, keeps_defaults: bool) -> Case | None:
+    """None if the Layer has no place for one of the arguments."""
     settings, inputs = signature(cls).parameters, list(inspect.signature(cls.forward).parameters)[1:]
     slots: list[Slot] = []
     arguments: dict[str, Any] = {}
     for slot in case.slots:
-        value, is_tensor = case.value(slot), slot.name in case.arrays
+        value, is_tensor, is_given = case.value(slot), slot.name in case.arrays, slot.name in case.arguments
         has_default = slot.name in settings and settings[slot.name].default is not inspect.Parameter.empty
-        if has_default and slot.name not in case.arguments and trial.subject.is_reference:
+        has_room = not slot.keyword and len(arguments.keys() - settings.keys()) < len(inputs)
+        if has_default and not is_given and keeps_defaults:
             continue
-        if (
-            slot.name in settings
-            and value is not REQUIRED
-            and (slot.name in case.arguments or not isinstance(value, Verbatim))
-        ):
+        if slot.name in settings and value is not REQUIRED and (is_given or not isinstance(value, Verbatim)):
             slots.append(slot._replace(keyword=slot.name, of_constructor=True))
-        elif is_tensor and (
-            slot.name in inputs or (not slot.keyword and len(arguments.keys() - settings.keys()) < len(inputs))
-        ):
+        elif is_tensor and (slot.name in inputs or has_room):
             slots.append(slot)
-        elif slot.name in case.arguments and (value != slot.default or is_tensor):
-            raise Skip("no valid input: the Layer has no place for an argument")
+        elif is_given and (value != slot.default or is_tensor):
+            return None
         else:
             continue
         arguments[slot.name] = value
-    expected = trial.call("expected", case)
-    as_layer = replace(case, slots=tuple(slots), arguments=arguments, member="()")
-    trial.bind(case)
-    trial.run(f"layer = {as_layer.constructor(callee)}")
-    if trial.has_weights():
-        raise Skip("no valid input: the Layer has parameters of its own")
-    try:
-        got = trial.assign("got", as_layer.source(callee, "layer"))
-    except Refused as refused:
-        raise refused.as_fault(f"the function accepts it, and {callee.text}") from None
-    agree(trial, case, got, expected, (callee.text, "the function"))
+    return replace(case, slots=tuple(slots), arguments=arguments, member="()")
 
 
-def _other_form(trial: Trial, case: CallCase, callee: Callee, what: str) -> list[Output]:
+def _other_form(script: Script, case: Case, callee: Callee, name: Reason, other: Reason) -> list[Output]:
     try:
-        return trial.call("got", case, callee)
+        return script.call("got", case, callee)
     except Refused as refused:
-        if str(refused).startswith("TypeError") and " must be " in refused.text:
-            raise Skip("no valid input: the other form says that it takes fewer types") from None
-        raise refused.as_fault(f"the other form accepts it, and {what}") from None
+        if refused.refusal.name == "TypeError" and " must be " in refused.refusal.text:
+            raise Discard(because("fewer-types")) from None
+        raise refused.violation(name, other) from None

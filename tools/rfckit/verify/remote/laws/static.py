@@ -1,96 +1,101 @@
-"""The law `static`."""
+"""Static mode and `to_static` agree with dynamic mode."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from rfckit.verify.remote.cases import CallCase
-from rfckit.verify.remote.checks import NUMBERS, Check, Seen
-from rfckit.verify.remote.comparison import agree
+from rfckit.reasons import Reason, because
+from rfckit.verify.registry import law
+from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.docstrings import says
-from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.trial import NotOnDevice, Output, Refused, Skip, Trial
+from rfckit.verify.remote.script import Output, Script
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused, Violation
+from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, same_algorithm
 
-_DYNAMIC_ONLY = "it says that it is for dynamic mode only"
+_DYNAMIC = because("dynamic-mode")
 
 
-def static(subject: Subject, case: CallCase, seen: Seen) -> Iterator[Check]:
-    """Static mode and `to_static` agree with dynamic mode, at the dtype's own precision.
+@law("static", at_most=30, otherwise=because("no-static-form"))
+def static_mode(script: Script, case: Case) -> None:
+    """What dynamic mode accepts, static mode accepts, with the same shapes, dtypes and values.
 
-    What dynamic mode accepts, both must accept, with the same shapes, dtypes and values. An API is excused if its RFC,
-    its docstring or its error says that it is for dynamic mode only, and so is one that works in place. A Layer with
-    parameters is held to `to_static` alone, since static mode would give it others.
+    An API is excused if its RFC, its docstring or its error says that it is for dynamic mode only, and so is one that
+    works in place. Static mode holds Python's numbers in float32, so a float64 result that differs only beyond that
+    precision is a remark. A Layer with parameters is held to `to_static` alone, since static mode would give it others.
     """
-    if not subject.idioms.static:
-        raise Skip("the package has no static mode")
-    if subject.request.get("dynamic_only") or subject.says(subject.conventions.dynamic_only):
-        raise Skip(_DYNAMIC_ONLY)
-    if subject.changes_input(case):
-        raise Skip("it works in place")
-    seen.require_result(case)
-    if seen.text == NUMBERS:
-        raise Skip("its result is no tensor")
-    if not case.is_dense:
-        raise Skip("static mode cannot be fed sparse tensors")
-    if not any(array.dtype == "bfloat16" for array in case.arrays.values()):  # which NumPy cannot feed
-        yield Check(_static_mode, at_most=30)
-    if not case.edits:  # `to_static` builds the same program, so it adds nothing on the variations
-        yield Check(_to_static, at_most=2)
-
-
-def _static_mode(trial: Trial, case: CallCase) -> None:
-    if case.member and (look := trial.aside()).call("got", case) and look.has_weights():
-        return _to_static(trial, case)
-    expected = _dynamic(trial, case)
-    idioms, arrays = trial.idioms, case.arrays.items()
+    if any(array.dtype == "bfloat16" for array in case.arrays.values()):  # which NumPy cannot feed
+        return
+    if not (expected := _in_dynamic_mode(script, case)):
+        return
+    if script.has_weights() or case.builds_objects:
+        _convert(script, case, expected)
+        return
+    idioms, arrays = script.idioms, case.arrays.items()
     inputs = "".join(
-        idioms.placeholder.format(name=name, shape=list(each.data.shape), dtype=each.dtype) for name, each in arrays
+        idioms.placeholder.format(name=name, shape=list(array.data.shape), dtype=array.dtype) for name, array in arrays
     )
-    feed = "{" + ", ".join(f"{name!r}: {trial.constant(each.data)}" for name, each in arrays) + "}"
-    _run(
-        trial,
-        case,
-        idioms.static.format(inputs=inputs, call=case.source(trial.subject.callee), feed=feed),
-        "static mode",
-    )
-    return agree(trial, case, trial.outputs("got"), expected, ("static mode", "dynamic mode"))
+    feed = "{" + ", ".join(f"{name!r}: {script.constant(array.data)}" for name, array in arrays) + "}"
+    code = idioms.static.format(inputs=inputs, call=case.source(script.subject.callee), feed=feed)
+    _compare(script, case, code, because("static-mode"), expected)
 
 
-def _to_static(trial: Trial, case: CallCase) -> None:
-    expected = _dynamic(trial, case)
-    trial.bind(case)  # the call may have changed them
+@law("static", at_most=2)
+def to_static(script: Script, case: Case) -> None:
+    """So does `to_static`. It builds the same program, so only the examples are tried."""
+    if not case.edits and (expected := _in_dynamic_mode(script, case)):
+        _convert(script, case, expected)
+
+
+def _in_dynamic_mode(script: Script, case: Case) -> list[Output]:
+    """Nothing if static mode owes no result."""
+    subject = script.subject
+    if not subject.idioms.static:
+        raise NotApplicable(because("no-static-mode"))
+    if subject.request.promises.dynamic_only or subject.facts.is_dynamic_only:
+        raise NotApplicable(because("dynamic-only"))
+    if subject.changes_input(case) or not case.is_dense or script.plain.result != "tensors":
+        return []
+    expected = script.call("expected", case)
+    return expected if all(subject.framework.is_tensor(output.value) for output in expected) else []
+
+
+def _convert(script: Script, case: Case, expected: list[Output]) -> None:
+    script.bind(case)  # the call may have changed them
     inputs = ", ".join(case.arrays)
-    call = trial.expression(case) if trial.has_weights() else case.source(trial.subject.callee)
-    trial.run(f"def call({inputs}):\n    return {call}")
-    _run(trial, case, f"got = {trial.idioms.to_static.format(function='call')}({inputs})", "to_static")
-    agree(trial, case, trial.outputs("got"), expected, ("to_static", "dynamic mode"))
+    call = (
+        script.expression(case) if script.has_weights() or case.builds_objects else case.source(script.subject.callee)
+    )
+    script.run(f"def call({inputs}):\n    return {call}")
+    _compare(script, case, f"got = {script.idioms.to_static.format(function='call')}({inputs})", "to_static", expected)
 
 
-def _dynamic(trial: Trial, case: CallCase) -> list[Output]:
-    expected = trial.call("expected", case)
-    if not all(trial.subject.framework.is_tensor(each.value) for each in expected):
-        raise Skip("its result is no tensor")
-    return expected
-
-
-def _run(trial: Trial, case: CallCase, code: str, mode: str) -> None:
+def _compare(script: Script, case: Case, code: str, mode: Reason | str, expected: list[Output]) -> None:
     try:
-        trial.run(code)
+        script.run(code)
     except Refused as refused:
-        _excuse(trial.subject, case, refused)
-        raise refused.as_fault(f"dynamic mode accepts it, and {mode}") from None
+        raise _blame(script, case, refused, refused.violation(mode, _DYNAMIC)) from None
+    got = script.outputs("got")
+    try:
+        agree(script, got, mode, Expected(expected, _DYNAMIC, case))
+    except Violation as violation:
+        pairs = zip(got, expected, strict=False)
+        is_rounding = all(is_close(ours.data, theirs.data, SINGLE, same_algorithm(SINGLE)) for ours, theirs in pairs)
+        if violation.symptom == "value" and is_rounding:
+            raise violation.as_remark(because("rounded-to-float32", fault=violation.reason)) from None
+        raise
 
 
-def _excuse(subject: Subject, case: CallCase, refused: Refused) -> None:
-    """Raises `Skip` if static mode may refuse the case."""
+def _blame(script: Script, case: Case, refused: Refused, violation: Violation) -> Exception:
+    """What follows from an exception in static mode."""
+    subject, refusal = script.subject, refused.refusal
     if any(array.dtype == "float16" for array in case.arrays.values()):
-        raise NotOnDevice(f"float16 is not available in static mode on {subject.framework.place}")
-    if case.is_empty and refused.is_about_shape:
-        raise Skip("no valid input")  # dynamic mode often returns on an empty input before any check
+        return violation.as_remark(because("no-static-kernel", place=subject.framework.place))
     promised = subject.promised_dtypes(case)
-    if promised and case.first and case.first.dtype not in promised and case.first.dtype in refused.text:
-        raise Skip("no valid input: the dtype is not promised")
+    is_unpromised = promised and case.first and case.first.dtype not in promised and case.first.dtype in refusal.text
+    # Dynamic mode often returns on an empty input before any check.
+    if is_unpromised or (case.is_empty and refusal.is_about_shape):
+        return Discard(because("raises", what=because("static-mode"), error=refusal))
     # The same words from something that the API calls, such as `numpy()`, are no excuse.
     itself = rf"\bthis API\b|['`]{subject.api.rpartition('.')[2]}\b"
-    if says(refused.text, subject.conventions.dynamic_only) and says(refused.text, (itself,)):
-        raise Skip(_DYNAMIC_ONLY)
+    if says(refusal.text, *subject.conventions.dynamic_only) and says(refusal.text, itself):
+        return NotApplicable(because("dynamic-only"))
+    return violation

@@ -7,14 +7,49 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+from rfckit.verify.remote.recording.values import Values
+from rfckit.verify.remote.verdicts import Refusal
+
 _LONGEST_STATEMENT = 60  # lines
+_FIRST_FUNCTION = 100_000  # a line number that no example reaches
 
 
-def run_example(source: str, scope: dict[str, Any]) -> None:
-    """Goes on after a statement that raises, such as one that asks for a GPU, and after one that does not parse."""
+def run_example(source: str, scope: dict[str, Any], values: Values, loops_need: str = "") -> Iterator[Refusal]:
+    """Yields each exception, and goes on, as after a statement that asks for a GPU or that does not parse.
+
+    With `loops_need`, a loop that lacks this name is left out: it only trains a model.
+    """
+    scope["__noting__"] = values.noting
     for statement in _statements(source):
-        with contextlib.suppress(Exception, SystemExit):
-            exec(compile(ast.Module([statement], []), "<example>", "exec", dont_inherit=True), scope)
+        if loops_need and isinstance(statement, ast.For | ast.While) and loops_need not in ast.unparse(statement):
+            continue
+        try:
+            module = ast.fix_missing_locations(ast.Module([_Noting(values).visit(statement)], []))
+            exec(compile(module, "<example>", "exec", dont_inherit=True), scope)
+        except (Exception, SystemExit) as error:
+            yield Refusal.of(error)
+
+
+class _Noting(ast.NodeTransformer):
+    """Lets `Values` see the objects that a statement builds, and the source of the functions that it defines."""
+
+    def __init__(self, values: Values) -> None:
+        self.values = values
+
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        self.generic_visit(node)
+        node.func = ast.Call(ast.Name("__noting__", ast.Load()), [node.func], [])
+        return node
+
+    def visit_Lambda(self, node: ast.Lambda | ast.FunctionDef) -> ast.AST:
+        line = _FIRST_FUNCTION + 1000 * len(self.values.sources)
+        self.values.sources[line] = ast.unparse(node)
+        return ast.increment_lineno(node, line - node.lineno)
+
+    visit_FunctionDef = visit_Lambda
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        return node
 
 
 def _statements(source: str) -> Iterator[ast.stmt]:

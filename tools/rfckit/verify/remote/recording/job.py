@@ -2,84 +2,92 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
-import pickle
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from rfckit.examples.remote.names import example_globals
+from rfckit.reasons import Reason, because
+from rfckit.verify import registry
+from rfckit.verify.model import Request, Survey, read_input
 from rfckit.verify.remote.conventions import Conventions
 from rfckit.verify.remote.docstrings import example_source
+from rfckit.verify.remote.journal import append, entries_of
+from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.calls import Recorded, Recorder
 from rfckit.verify.remote.recording.examples import run_example
-from rfckit.verify.remote.recording.reference import loading_lines, reference_name
+from rfckit.verify.remote.recording.survey import survey_code, survey_shipped
+from rfckit.verify.remote.recording.values import Values
 from rfckit.workers.remote.frameworks.base import Framework
-from rfckit.workers.remote.mount import mount, resolve
+from rfckit.workers.remote.mount import resolve
 
-_CALLS, _MOST_CALLS = "calls", 40  # for each example
+_CALLS, _STARTED, _MOST_CALLS = "calls", "started", 40  # the most for each example
 
 
-def record(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
-    """Yields how to load the reference, then the number of each example before it runs.
+def record(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
+    """Yields a `Survey` of the shipped API, and with the RFC's code a second one. Then it runs the examples.
 
-    After an example that has killed the process, the next job starts at `payload["first_example"]`.
+    After an example that has killed the process, the next job goes on with the one after it.
     """
-    warnings.simplefilter("ignore")
-    api = payload["api"]
-    names = [api, *_relatives(api, Conventions.read(payload.get("conventions", {})))]
-    docstrings = [inspect.getdoc(resolve(name)) for name in names if resolve(name) is not None]
-    parts = payload.get("mount") or []
-    shipped = mount(parts, payload.get("proposed") or [api])
-    is_shipped = callable(shipped[api] if api in shipped else resolve(api))
-    obstacle = ""
-    if framework.idioms is None:
-        obstacle = f"the laws cannot be written for {framework.name}"
-    elif not is_shipped and (api not in shipped or payload.get("against") == "shipped"):
-        obstacle = "it has not shipped" + ("" if api in shipped else ", and has no reference implementation")
-    yield {
-        "loading": loading_lines(parts, shipped, api),
-        "references": {name: reference_name(name) for name in shipped},
-        "is_shipped": is_shipped,
-        "obstacle": obstacle,
-    }
-    if obstacle:
-        return
-    docstrings += [inspect.getdoc(resolve(name)) for name in names if name in shipped]
-    examples = [*payload.get("examples", ()), *(example_source(each or "") for each in docstrings)]
-    kept: list[Recorded | str] = []
+    request: Request = read_input(folder)
+    registry.load(request.plug_ins)
+    with silenced():
+        names = [request.api, *_relatives(request.api, request.conventions)]
+        documented = [resolve(name) for name in names]
+        yield dataclasses.asdict(survey := survey_shipped(request))
+        if request.code:
+            yield dataclasses.asdict(survey := survey_code(request, survey))
+        if framework.idioms and not survey.problem and (survey.is_shipped or request.tests_code):
+            documented += [resolve(name) for name in names if name in survey.references]
+            _run_examples(
+                request, survey, names, [api for api in documented if api is not None], framework, Path(folder)
+            )
 
-    def keep(call: Recorded | str) -> None:
+
+def _run_examples(
+    request: Request, survey: Survey, names: list[str], documented: list[Any], framework: Framework, folder: Path
+) -> None:
+    examples = [*request.examples, *request.promises.examples]
+    examples += [example_source(inspect.getdoc(api) or "") for api in documented]
+    kept: list[Recorded] = []
+
+    def keep(call: Recorded) -> None:
         if len(kept) < _MOST_CALLS:
             kept.append(call)
-            with Path(payload["folder"], _CALLS).open("ab") as file:
-                pickle.dump(call, file)
+            append(folder / _CALLS, call)
 
-    recorder = Recorder(framework, keep)
+    is_stepped, last = registry.KINDS[survey.kind].is_stepped, request.api.rpartition(".")[2]
+    values = Values(framework, {resolve(api): name for api, name in survey.references.items() if request.tests_code})
+    recorder = Recorder(values, keep)
     for name in names:
-        recorder.watch(name)
-    usual = {"np": np, "as_tensor": framework.tensor, **(framework.usual_names() if framework.module else {})}
-    usual |= {api.rpartition(".")[2]: resolve(api)} if api in shipped else {}
-    scope = {"__name__": "__main__", **usual}  # shared, since an RFC's later examples build on its earlier ones
-    for number, source in list(enumerate(dict.fromkeys(examples)))[payload["first_example"] :]:
-        yield {"example": number}
+        recorder.watch(name, is_stepped=is_stepped)
+    home = "" if request.code else getattr(documented[0], "__module__", None) or ""
+    # One scope serves all, since an RFC's later examples build on its earlier ones.
+    scope = {
+        "np": np,
+        "as_tensor": framework.tensor,
+        **example_globals(framework, home * bool(resolve(home)), request.import_names),
+    }
+    scope |= {"__name__": "__main__"} | ({last: resolve(request.api)} if request.api in survey.references else {})
+    done = len(list(entries_of(folder / _STARTED)))
+    for source in list(dict.fromkeys(examples))[done:]:
+        append(folder / _STARTED, None)
         kept.clear()
         framework.reset()
         framework.seed(0)
         np.random.seed(0)
-        run_example(source, scope)
+        errors = list(run_example(f"{request.setup}\n{source}", scope, values, last * is_stepped))
+        if errors and not kept:
+            append(folder / _CALLS, because("example-raises", error=errors[0]))
 
 
-def read_calls(folder: Path) -> list[Recorded | str]:
-    """What the recording jobs have kept: calls, and the reasons why others could not be kept."""
-    calls = []
-    if (path := folder / _CALLS).exists():
-        with path.open("rb") as file:
-            while file.peek(1):
-                calls.append(pickle.load(file))
-    return calls
+def read_calls(folder: Path) -> list[Recorded | Reason]:
+    """What the recording jobs have kept: calls, and why an example made none."""
+    return list(entries_of(folder / _CALLS))
 
 
 def _relatives(api: str, conventions: Conventions) -> list[str]:
@@ -90,4 +98,4 @@ def _relatives(api: str, conventions: Conventions) -> list[str]:
     if conventions.receiver and owner in (package, conventions.receiver):
         owners = [package, conventions.receiver]
     lasts = dict.fromkeys([last, last.removesuffix(conventions.in_place_suffix)])
-    return [name for each in owners for ending in lasts if (name := f"{each}.{ending}") != api]
+    return [name for home in owners for ending in lasts if (name := f"{home}.{ending}") != api]

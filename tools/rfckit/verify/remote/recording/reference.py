@@ -68,8 +68,8 @@ def _implied_imports(text: str, api: str, before: Any, earlier: Sequence[str]) -
     arguments = {node.arg for node in ast.walk(ast.parse(text)) if isinstance(node, ast.arg)}
     known = _bound(text) | _bound("\n".join(earlier)) | set(vars(builtins)) | arguments | {api.partition(".")[0]}
     for name in sorted(used - known):
-        if home := next((each for each in homes if each in sys.modules and name in vars(sys.modules[each])), None):
-            yield f"from {home} import {name}"
+        if found := next((home for home in homes if home in sys.modules and name in vars(sys.modules[home])), None):
+            yield f"from {found} import {name}"
 
 
 def _without_future(text: str) -> str:

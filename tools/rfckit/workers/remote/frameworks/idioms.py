@@ -29,3 +29,6 @@ class Idioms(NamedTuple):
     to_static: str = ""
     plain_signals: str = ""  # removes the framework's handler for crashes, which can hang on a damaged heap
     missing_kernel: str = ""  # a pattern for the error that says that a device lacks a dtype
+
+    def using(self, place: str) -> str:
+        return self.use_device.format(place=place, cuda=place.replace("gpu", "cuda"))

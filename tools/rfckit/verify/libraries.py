@@ -1,0 +1,84 @@
+"""Workers in which another library, such as PyTorch, answers the questions of a job that judges."""
+
+import contextlib
+import os
+import tempfile
+import threading
+import uuid
+from collections.abc import Iterable, Iterator
+from multiprocessing.connection import Client
+from pathlib import Path
+from typing import Self
+
+from rfckit.errors import RfckitError
+from rfckit.project import Project
+from rfckit.workers.devices import framework_of, interpreter_path
+from rfckit.workers.model import Device, Job, Limits
+from rfckit.workers.worker import Worker
+
+_SERVE = "rfckit.verify.remote.peers.channel:serve"
+_HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
+
+
+class Libraries:
+    """Use it in a `with`. Each thread that verifies has workers of its own, which start when they are first needed."""
+
+    def __init__(self) -> None:
+        self._workers: dict[tuple[int, Device], Worker | RfckitError] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in list(self._workers.values()):
+            if isinstance(worker, Worker):
+                worker.close()
+
+    def worker(self, library: str, project: Project, beside: Worker) -> Worker | RfckitError | None:
+        """None if the library is to be imported by the job itself, and the error if it cannot be loaded.
+
+        It is looked for in the interpreter that `bench.interpreters` names, or else in that of the worker `beside`.
+        """
+        python = interpreter_path(project.settings.bench.interpreters.get(library), project.root)
+        if library == beside.device.framework or (not python and framework_of(library) == "python"):
+            return None
+        device = Device(library, "cpu", framework_of(library), project.root, python=python or beside.device.python)
+        if (key := (id(beside), device)) not in self._workers:
+            try:
+                self._workers[key] = worker = Worker(device._replace(fork=beside.device.fork, ahead=False))
+                worker.greeting()
+            except RfckitError as error:
+                if isinstance(started := self._workers.get(key), Worker):
+                    started.close()
+                self._workers[key] = error
+        return self._workers[key]
+
+
+@contextlib.contextmanager
+def serving(workers: Iterable[tuple[str, Worker]], limits: Limits) -> Iterator[dict[str, str]]:
+    """The address at which each library answers until the block ends."""
+    with contextlib.ExitStack() as stack:
+        yield {library: stack.enter_context(_served(worker, limits)) for library, worker in workers}
+
+
+@contextlib.contextmanager
+def _served(worker: Worker, limits: Limits) -> Iterator[str]:
+    done = threading.Event()
+
+    def keep_serving(job: Job) -> None:
+        with contextlib.suppress(RfckitError):  # the worker was stopped
+            while not done.is_set():  # a question may kill the job
+                worker.run(job)
+
+    with tempfile.TemporaryDirectory(prefix="rfckit-") as folder:
+        address = rf"\\.\pipe\rfckit-{uuid.uuid4()}" if os.name == "nt" else str(Path(folder, "peer"))
+        job = Job(_SERVE, {"address": address, "seconds": limits.seconds}, limits._replace(seconds=_HOURS))
+        (thread := threading.Thread(target=keep_serving, args=[job], daemon=True)).start()
+        try:
+            yield address
+        finally:
+            done.set()
+            while thread.is_alive():
+                with contextlib.suppress(OSError), Client(address) as connection:
+                    connection.send_bytes(b"")
+                thread.join(0.01)

@@ -1,0 +1,1 @@
+"""The kinds of API. Each says how a case becomes a result; `registry.kind` adds one."""

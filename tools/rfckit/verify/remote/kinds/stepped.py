@@ -1,0 +1,105 @@
+"""The kinds of API whose result is what a run of steps shows, and the function `run` that makes such a run."""
+
+from __future__ import annotations
+
+import inspect
+import textwrap
+from typing import Any
+
+from rfckit.verify.registry import kind
+from rfckit.verify.remote.cases import Callee, Case
+from rfckit.verify.remote.literals import literal, parts_of
+from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.verdicts import Refused
+
+SHORT_RUN = 14  # steps
+EVERY_EPOCH = 130  # up to here a scheduler is seen at each step: enough for a rounding error to move a boundary
+_LEAST_HORIZON, _MOST_HORIZON = 600, 20_000
+
+
+@kind("optimizer", is_stepped=True)
+def optimizer(script: Script, case: Case, callee: Callee) -> str:
+    """The weights after each step of a short run. In a long one, roundings add up."""
+    define_run(script, case, callee)
+    return f"np.array(run(range({SHORT_RUN}))[0])"
+
+
+@kind("scheduler", is_stepped=True)
+def scheduler(script: Script, case: Case, callee: Callee) -> str:
+    """The rate at each of the case's `epochs`."""
+    define_run(script, case, callee)
+    if (jump := jump_of(script.subject, case)) is not None:
+        return f"np.array(run([0], jump={literal(jump)})[0], 'float64')"
+    script.epochs = seen = epochs(script, case)
+    chosen = f"[np.r_[:{EVERY_EPOCH}, {seen[EVERY_EPOCH:]}]]" * (len(seen) > EVERY_EPOCH)
+    return f"np.array(run(range({seen[-1] + 1}))[0], 'float64'){chosen}"
+
+
+def epochs(script: Script, case: Case) -> list[Any]:
+    """Where a scheduler is seen: at each early epoch, and then at more and more distant ones.
+
+    The horizon lies well beyond any count among its arguments, unless the scheduler ends sooner.
+    """
+    if (jump := jump_of(script.subject, case)) is not None:
+        return [jump]
+    counts = [part for part in parts_of(dict(case.arguments)) if type(part) is int]
+    horizon = min(max(_LEAST_HORIZON, 3 * max(counts, default=0)), _MOST_HORIZON)
+    length = script.subject.request.steps or next(
+        (steps for steps in (horizon, EVERY_EPOCH, SHORT_RUN) if _lasts(script, case, steps)), 4
+    )
+    seen = list(range(min(length, EVERY_EPOCH)))
+    while seen[-1] < length - 1:
+        seen.append(min(seen[-1] * 9 // 8 + 1, length - 1))
+    return seen
+
+
+def jump_of(subject: Subject, case: Case) -> Any:
+    """The epoch to which the case moves a scheduler with `step`, or None."""
+    return case.arguments.get(subject.driver.jump_parameter)
+
+
+def step_parameters(cls: Any) -> dict[str, inspect.Parameter]:
+    return dict(inspect.signature(cls.step).parameters) if inspect.isfunction(getattr(cls, "step", None)) else {}
+
+
+def can_jump(subject: Subject) -> bool:
+    """Whether `step` takes an epoch, and nothing that changes from step to step, such as a metric."""
+    parameters = step_parameters(subject.target)
+    return subject.driver.jump_parameter in parameters and parameters.keys().isdisjoint(subject.driver.step_arguments)
+
+
+def define_run(script: Script, case: Case, callee: Callee) -> None:
+    """`run` builds the object, restores or moves it, and steps it. It returns what it has seen, and the last state."""
+    driver, parameters = script.subject.driver, step_parameters(script.subject.target)
+    ours = [f"{name}={source}" for name, source in driver.given.items()]
+    extra = [f"{name}={source}" for name, source in driver.step_arguments.items() if name in parameters]
+    step = driver.step.format(arguments=", ".join(extra if script.subject.kind.is_stepped else case.passed()))
+    lines = [
+        driver.before,
+        driver.seed.format(seed="1 if state is None else 2"),  # a restored object starts with other weights
+        f"it = {callee.text}({', '.join([*case.passed(of_constructor=True), *ours, '**more'])})",
+        f"if state is not None:\n{_indented(driver.restore)}",
+        "if jump is not None:\n    it.step(jump)" * bool(driver.jump_parameter),
+        f"seen = []\nfor n in steps:\n{_indented(step)}",
+        f"state = {driver.save}\nreturn seen, copy.deepcopy(state)",
+    ]
+    body = "\n".join(filter(None, lines))
+    body = f"with {driver.within}:\n{_indented(body)}" if driver.within else body
+    jump = "jump=None, " * bool(driver.jump_parameter)
+    script.run(f"import copy\n\ndef run(steps, state=None, {jump}**more):\n{_indented(body)}\n")
+
+
+def _lasts(script: Script, case: Case, steps: int) -> bool:
+    aside = script.aside()
+    try:
+        aside.bind(case)
+        define_run(aside, case, script.subject.callee)
+        aside.run(f"run(range({steps}))")
+    except Refused:
+        return False
+    return True
+
+
+def _indented(code: str) -> str:
+    return textwrap.indent(code, "    ")

@@ -1,1 +1,0 @@
-"""The laws for objects that have a state: schedulers, optimizers and Layers."""

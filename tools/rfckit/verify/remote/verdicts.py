@@ -1,0 +1,115 @@
+"""The exceptions with which a check ends, and what the plain call of a case does."""
+
+from __future__ import annotations
+
+import dis
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from rfckit.reasons import Reason, because
+from rfckit.verify.model import Symptom
+
+if TYPE_CHECKING:
+    from rfckit.verify.remote.script import Transcript
+
+# The errors that Python raises by itself, unless a `raise` statement is where they come from.
+_SLIPS = (IndexError, KeyError, AttributeError, ZeroDivisionError, NameError, RecursionError, StopIteration)
+_ABOUT_SHAPE = r"(?i)rank|dim|shape|size|\d-?d\b|ax[ie]s|empty|zero|numel|element|length|scalar|matri|vector|should be"
+
+
+class Discard(Exception):
+    """This case cannot be judged. The cell counts it."""
+
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
+
+class NotApplicable(Exception):
+    """The check applies to no case of this API, so it gets no more."""
+
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
+
+class Violation(Exception):
+    """The last statement of `transcript` has shown that the law does not hold."""
+
+    def __init__(self, symptom: Symptom, reason: Reason, transcript: Transcript, exception: str = "") -> None:
+        self.symptom, self.reason, self.transcript, self.exception = symptom, reason, transcript, exception
+        self.is_remark = False
+
+    def as_remark(self, reason: Reason | None = None) -> Violation:
+        """It is then shown, and fails nothing."""
+        self.is_remark, self.reason = True, reason or self.reason
+        return self
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An exception that the code under test has raised."""
+
+    name: str  # of its class
+    text: str  # on one line
+    opening: str  # the start of the text as it was
+    is_accident: bool  # nobody meant to raise it: an IndexError from `shape[-1]`, or an `assert` without a message
+
+    @classmethod
+    def of(cls, error: BaseException) -> Refusal:
+        text = str(error)
+        return cls(type(error).__name__, " ".join(text.split()), text.partition("\n")[0][:40], _is_accident(error))
+
+    def __str__(self) -> str:
+        """Without the traceback that a framework may put before its message, and the hints and source path after it."""
+        text = re.split(r"\w+Error: ", self.text)[-1] if 'File "' in self.text else self.text
+        gist = re.split(r" \[Hint: | \(at [/\w]", text)[0][:240]
+        return f"{self.name}: {gist}".removesuffix(": ")
+
+    @property
+    def without_numbers(self) -> str:
+        return re.sub(r"[-\d\[\](), ]+", " ", str(self))[:70]
+
+    @property
+    def is_about_shape(self) -> bool:
+        """Whether it is meant, and tells the caller what is wrong with a shape."""
+        return not self.is_accident and re.search(_ABOUT_SHAPE, self.text) is not None
+
+
+class Refused(Exception):
+    """A statement of a script has raised. Unless the check catches this, the case is discarded."""
+
+    def __init__(self, refusal: Refusal, transcript: Transcript) -> None:
+        self.refusal, self.transcript = refusal, transcript
+
+    def violation(self, what: Reason | str, accepted_by: Reason | str = "") -> Violation:
+        """For when `what` should not have raised."""
+        reason = because("raises", what=what, error=self.refusal)
+        if accepted_by:
+            reason = because("although-accepted", other=accepted_by, fault=reason)
+        return Violation("raises", reason, self.transcript, self.refusal.without_numbers)
+
+
+@dataclass(frozen=True)
+class Plain:
+    """What a case gives when it is simply called."""
+
+    result: Literal["tensors", "numbers", "nothing", "unreadable", "random", "refusal"] = "tensors"
+    refusal: Refusal | None = None
+
+    @property
+    def obstacle(self) -> Reason | None:
+        """Why a result that there is cannot be compared with another."""
+        if self.result == "random":
+            return because("random")
+        return because("no-numbers") if self.result in ("nothing", "unreadable") else None
+
+
+def _is_accident(error: BaseException) -> bool:
+    if not str(error).strip():
+        return True
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    operation = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] if last else ""
+    # Native code reports its checks from within a call, as any of these classes.
+    return isinstance(error, _SLIPS) and not operation.startswith(("RAISE_VARARGS", "CALL", "PRECALL"))
