@@ -11,6 +11,11 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from rfckit.project import load_project
+from rfckit.reports.verify import matrix_text
+from rfckit.verify.results import VERIFY_REPORT
+from rfckit.verify.targets import targets_in_files
+
 HERE = Path(__file__).parent
 PAGE = "20250101_api_design_for_twice"
 COMMANDS = {
@@ -100,3 +105,13 @@ def test_the_list_of_rfcs_keeps_its_fields_and_their_values(project, run_cli):
         return [without_additions(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
 
     assert without_additions(new, old) == old
+
+
+def test_a_verify_report_of_27be38b_opens_whole_is_current_and_keeps_its_english():
+    folder = HERE / "verified"  # never write it again
+    stored, report = json.loads((folder / "verify.json").read_text("utf-8")), VERIFY_REPORT.load(folder / "verify.json")
+    assert json.loads(VERIFY_REPORT.encode(report))["results"] == stored["results"]
+    (target,), _ = targets_in_files([folder / "twice.md"], load_project(start=folder))
+    assert not any(map(target.outdates, report.results))
+    failed = next(result for result in stored["results"] if result["status"] == "failed")
+    assert failed["reason"] in matrix_text(report, "zh")

@@ -120,7 +120,12 @@ class Own(LRScheduler):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({}, ""), ({"gamma": 0.4}, "@ n=1,"), ({"least": -1}, "outside its domain"), ({"kept": "int"}, ".step(epoch=2.5)")],
+    [
+        ({}, ""),
+        ({"gamma": 0.4}, "@ n=1,"),
+        ({"least": -1}, "outside its domain"),
+        ({"kept": "int"}, ".step(epoch=2.5)"),
+    ],
 )
 def test_a_scheduler_is_held_to_its_defaults_its_domain_and_its_fractions(row, change, words):
     code = CHECKED.format(**{"gamma": 0.5, "least": 0, "kept": "float"} | change)
@@ -194,7 +199,7 @@ def test_kept_cases_pass_the_class_and_fail_another(row):
         def __call__(self):
             return 0.5
 
-    with pytest.raises(AssertionError, match="0.25"):
+    with pytest.raises(AssertionError, match=r"0\.25"):
         exec(kept[0].code, {"np": np, "Own": Constant})
 
 
@@ -202,3 +207,14 @@ def test_a_reference_that_raises_on_its_own_example_fails(row):
     body = "```python\n>>> paddle.optimizer.lr.Own(0.5, 0.9)\n```"
     found = row("paddle.optimizer.lr.Own", SCHEDULER.format(name="Own", rate="1 / 0"), body, laws=("resume",))["resume"]
     assert (found.status, "ZeroDivisionError" in found.reason) == ("failed", True)
+
+
+def test_a_scheduler_is_judged_far_beyond_its_first_epochs(row):
+    code = SCHEDULER.format(name="Own", rate="1 / (1 + self.last_epoch) * (1 if self.last_epoch < 450 else -1)")
+    found = row("paddle.optimizer.lr.Own", code, block='oracle = "1 / (1 + epoch)"', laws=("oracle",))["oracle"]
+    assert (found.status, "it gives -0.002" in found.reason) == ("failed", True)
+
+
+@pytest.mark.parametrize(("rate", "status"), [("0.01", "passed"), ("0.0", "failed")])
+def test_an_optimizer_must_update_the_weights(row, rate, status):
+    assert row("paddle.optimizer.Own", OPTIMIZER.format(rate=rate), laws=("behaviour",))["behaviour"].status == status

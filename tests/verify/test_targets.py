@@ -156,3 +156,11 @@ def test_the_manual_has_a_row_and_a_page_for_each_law():
         assert f"\n| `{name}` | " in manual
         assert f"### {name}\n\n" in pages
         assert law_summary(name, "zh")
+
+
+@pytest.mark.parametrize(
+    "second", ["@inplace_apis_in_dygraph_only\ndef f(x):\n    return x", "def f(x):\n    return ops.f_(x)"]
+)
+def test_a_second_definition_that_is_meant_as_the_in_place_form_is_not_the_api(write_rfc, second):
+    (target,) = targets(write_rfc("numpy.f", f"```python\ndef f(x):\n    return x * 2\n{second}\n```"))
+    assert [part.text.strip() for part in target.parts] == ["def f(x):\n    return x * 2"]

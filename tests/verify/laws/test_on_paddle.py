@@ -185,3 +185,27 @@ def test_a_device_must_agree_with_the_cpu_and_keep_the_result(hold, worker_for):
         assert verdict(hold, "return x + y", "device", worker=worker) == ("passed", None)
         assert "the result is on Place(cpu)" in verdict(hold, "return (x + y).cpu()", "device", worker=worker)[1]
         assert "sim:0 gives" in verdict(hold, "return x + y + x.place.is_cpu_place()", "device", worker=worker)[1]
+
+
+def test_static_mode_s_own_rounding_of_a_number_is_a_remark(hold):
+    result = hold("paddle.f", "def f(x, factor): return x * factor", f"paddle.f({X}, 1 / 3)", "static")["static"]
+    assert (result.status, [remark.why.details["fault"].code for remark in result.remarks]) == (
+        "passed",
+        ["rounded-to-float32"],
+    )
+
+
+def test_a_gradient_that_changes_between_runs_is_a_fault(hold):
+    source = """
+    class Stale(paddle.autograd.PyLayer):
+        forward = staticmethod(lambda context, x: x * 2)
+        backward = staticmethod(lambda context, gradient: paddle.empty(gradient.shape, gradient.dtype))
+
+    def f(x): return Stale.apply(x)
+    """
+    result = hold("paddle.f", source, f"paddle.f({X})", "gradient")["gradient"]
+    assert any("changes from run to run" in fault.reason for fault in result.faults)
+
+
+def test_a_tiny_gradient_is_judged_at_its_own_scale(hold):
+    assert verdict(hold, "return (x + x.detach() + y) * 1e-12", "gradient")[0] == "failed"

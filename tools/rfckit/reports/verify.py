@@ -29,7 +29,15 @@ _TESTED = {
 }
 _HEADINGS = (Text("API", "API"), Text("tested", "检验对象"), Text("device", "设备"))
 # Reasons for a skip that hold of nearly every API, or of a whole kind. Only `--verbose` repeats them.
-_USUAL = ("other-kind", "on-the-cpu", "no-static-mode", "no-gradients-in-package", "no-reference", "no-oracle", "only-remarks")
+_USUAL = (
+    "other-kind",
+    "on-the-cpu",
+    "no-static-mode",
+    "no-gradients-in-package",
+    "no-reference",
+    "no-oracle",
+    "only-remarks",
+)
 
 
 def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: bool = False) -> str:

@@ -75,6 +75,7 @@ class Request:
     tests_code: bool = False  # as opposed to the shipped API
     promises: Promises = Promises()
     examples: tuple[str, ...] = ()  # from the verify block
+    docstring: str | None = None  # stands in for the API's own
     setup: str = ""  # Python that runs before each example
     import_names: tuple[str, ...] = ()  # what examples call the package
     oracle: str = ""

@@ -161,6 +161,7 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         tests_code=bool(parts) and options.against == "reference",
         promises=target.promises,
         examples=notes.examples,
+        docstring=target.docstring,
         setup=project.settings.doctest.setup,
         import_names=project.profile.import_names,
         oracle=(notes.oracle or "").strip(),

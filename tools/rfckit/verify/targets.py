@@ -46,6 +46,7 @@ class Target:
     parts: tuple[ImplementationPart, ...] = ()  # of the code that stands in for the API
     is_draft: bool = False  # that code was only found in the design
     analysis: Analysis | None = None  # of its RFC
+    docstring: str | None = None  # that it is held to in place of its own, such as the base's in a pull request
 
     @property
     def digest(self) -> str:

@@ -51,7 +51,9 @@ class Subject:
         # The docstring of an in-place form only points to that of its function.
         plain = self.api.removesuffix(suffix)
         documented = self.value(plain) if self.is_in_place and self.form(plain) else self.target
-        self.docstring = (inspect.getdoc(documented) or "").partition(">>>")[0]  # above its examples
+        self.docstring = (request.docstring or inspect.getdoc(documented) or "").partition(">>>")[
+            0
+        ]  # above its examples
         self.facts = read_facts(self.api, self.docstring, self.conventions)
 
     def prelude(self, *, with_reference: bool) -> str:

@@ -52,7 +52,7 @@ def _run_examples(
     request: Request, survey: Survey, names: list[str], documented: list[Any], framework: Framework, folder: Path
 ) -> None:
     examples = [*request.examples, *request.promises.examples]
-    examples += [example_source(inspect.getdoc(api) or "") for api in documented]
+    examples += [example_source(request.docstring or inspect.getdoc(api) or "") for api in documented]
     kept: list[Recorded] = []
 
     def keep(call: Recorded) -> None:
