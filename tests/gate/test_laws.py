@@ -90,7 +90,7 @@ def test_an_old_fault_that_another_example_shows_is_old_until_the_code_changes(r
 
 
 def test_an_old_fault_that_quotes_a_path_is_old(repo, check):
-    start_with_numpy(repo, "return x * 2 if x.ndim else open(__file__ + '.lost')")
+    start_with_numpy(repo, "return x * 2 if x.ndim else {}[__file__]")
     repo.commit({"impl.py": "# A comment\n" + (repo.root / "impl.py").read_text()})
     report = check("--verify")
     assert (report["status"], any(each["known"] for each in report["laws"])) == (0, True)

@@ -165,12 +165,12 @@ def test_a_plug_in_adds_a_law_and_a_kind(write, run_cli, monkeypatch):
     monkeypatch.setattr("rfckit.verify.registry.entry_points", lambda group: points.get(group, []))
     law_names.cache_clear()
     try:
-        status, out, _ = run_cli(
+        status, out, err = run_cli(
             "verify", "--module", "own.Stuck", "--module", "own.Sound", "--law", "rising", "--lang", "zh"
         )
     finally:
         law_names.cache_clear()
-    assert (status, "它没有递增" in out) == (1, True)
+    assert (status, "它没有递增" in out) == (1, True), err + out
     assert [line.split()[::3] for line in out.splitlines() if line.startswith("own.") and "cpu  " in line] == [
         ["own.Stuck", "失败"],
         ["own.Sound", "通过"],

@@ -165,7 +165,8 @@ def _call(script: Script, case: Case) -> Plain:
         if case.validity is Validity.VALID and len(case.edits) < 2 and case.families <= case.arguments.keys():
             fill_new_memory(0xA5)
             script.bind(case)
-            second = script.assign("got", call)  # with the same Layer, since building another sets the seed
+            # A run starts anew. A Layer stays, since building another sets the seed.
+            second = script.assign("got", script.expression(case) if script.subject.kind.is_stepped else call)
     except Refused as refused:
         return Plain("refusal", refused.refusal)
     if not first:

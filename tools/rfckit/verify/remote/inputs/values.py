@@ -33,6 +33,7 @@ def _signs(data: np.ndarray) -> np.ndarray:
 
 
 # family, label, change. Large values overflow a careless `exp` in float32, and huge ones overflow a square.
+# Values that are close together and far from zero cancel in a careless variance.
 _OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
     ("negative", "mixed signs", lambda data, random: random.uniform(-3, 3, data.shape).round(2)),
     ("negative", "negated", lambda data, _: -data),
@@ -53,6 +54,7 @@ _OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
     ("infinite", "inf", _first_is(np.inf)),
     ("infinite", "minus inf", _some_are(-np.inf)),
     ("huge", "huge", lambda data, _: data * 1e20),
+    ("huge", "far from zero", lambda data, random: 2000 + random.uniform(0, 3, data.shape).round(2)),
 )
 _SPECIAL = (0.0, 1.0, np.nan, np.inf, -np.inf)
 SEEDED = frozenset({"negative", "small", "tied", "large"})  # the families whose values the seed decides
