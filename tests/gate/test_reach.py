@@ -59,9 +59,18 @@ ROUTES = {
         "import importlib\ndef NAME(): return importlib.import_module('lib._NAME').N",
         "N = VALUE",
     ),
+    "a name that is put together": (
+        "from importlib import import_module\ndef NAME(): return import_module('.' + '_NAME', __package__).N",
+        "N = VALUE",
+    ),
+    "globals": ("def _g_NAME(): return VALUE\ndef NAME(): return globals()['_g' + '_NAME']()", ""),
     "a data file": ("import pathlib\ndef NAME(): return pathlib.Path(__file__).with_name('NAME.md').read_text()", ""),
 }
-WIDE = {"another library", "a name in a string"}  # these cannot be followed, and so run more than they must
+WIDE = {
+    "another library",
+    "a name that is put together",
+    "globals",
+}  # these cannot be followed, and so run more than they must
 
 
 def package(routes, values, rng):

@@ -41,10 +41,10 @@ def run_change(
     if not sides.change.files:
         return ExampleReport(), []
     with base_checkout(sides) as checkout, Pool() as pool:
-        run = _Comparison(sides, checkout, pool, devices, baseline)
-        run.run_head(library)
+        run = _Comparison(sides, checkout, library, pool, devices, baseline)
+        run.run_head()
         run.run_base()
-        notices = [*run.held_to_the_base(library), *run.lost()]
+        notices = [*run.held_to_the_base(), *run.lost()]
         touched = {*map(sides.change.place, selection.touched), *selection.implementations}
         rows = (row for row in run.rows if any(_is_touched(sides, touched, verdict.result) for verdict in row.values()))
         results = tuple(verdict.result for row in rows for verdict in row.values())
@@ -55,13 +55,14 @@ def run_change(
 class _Comparison:
     sides: Sides
     checkout: Checkout
+    library: Library
     pool: Pool
     devices: Sequence[str]
     baseline: Sequence[Result] | None
 
-    def run_head(self, library: Library) -> None:
+    def run_head(self) -> None:
         """Every example runs, since any may open any file. Only in `modules` is it known what the change reaches."""
-        sides, project = self.sides, self.sides.running
+        sides, library, project = self.sides, self.library, self.sides.running
         files = sides.followed(sides.documents(KINDS))
         examples, errors = self._collect(files, project)
         # An unchanged file that cannot be read is an old fault.
@@ -97,7 +98,7 @@ class _Comparison:
                 row = self._now(index)
                 row |= {device: self._excused(verdict, before.get(device)) for device, verdict in row.items()}
 
-    def held_to_the_base(self, library: Library) -> Iterator[Notice]:
+    def held_to_the_base(self) -> Iterator[Notice]:
         """Run the base's examples on the head's code with the base's settings, unless the head just did the same."""
         held = {index: example for index in range(len(self.base)) if (example := self._held(index))}
         try:
@@ -112,7 +113,7 @@ class _Comparison:
             before = past.get(index, {})
             for device, verdict in rows[index].items():
                 if verdict.result.status == "failed" and not self._is_old(verdict, before.get(device), by_output=False):
-                    yield self._loosened(index, verdict.result, library)
+                    yield self._loosened(index, verdict.result)
                     break
 
     def lost(self) -> Iterator[Notice]:
@@ -121,11 +122,13 @@ class _Comparison:
             ran = [device for device, verdict in row.items() if verdict.result.status != "skipped"]
             if index not in self.pairs:
                 message = Text("an example that ran in the base is gone", "基线中运行过的示例已不存在")
-                place = display_path(old.file), old.example.line
-                yield from [Notice(*place, "check-example-gone", "warning", message, old.code)] * bool(ran)
+                place, subject = (display_path(old.file), old.example.line), self._subject(old.example)
+                yield from [Notice(*place, "check-example-gone", "warning", message, old.code, subject)] * bool(ran)
             elif self._skipped[self.pairs[index]]:
                 now = (verdict.result for device, verdict in self._now(index).items() if device in ran)
-                yield from _skipped([result for result in now if result.status == "skipped"])
+                yield from _skipped(
+                    [result for result in now if result.status == "skipped"], self._subject(old.example)
+                )
 
     def _held(self, index: int) -> Example | None:
         old = self.base[index].example
@@ -139,19 +142,25 @@ class _Comparison:
         context = branch_context(self.sides, self.checkout, old)
         return None if context is None else dataclasses.replace(old, context=context)
 
-    def _loosened(self, index: int, failure: Result, library: Library) -> Notice:
+    def _loosened(self, index: int, failure: Result) -> Notice:
         file, old = self.base[index]
         new = self.head[self.pairs[index]] if index in self.pairs else None
         place = (display_path(new.example.source.path), new.example.line) if new else (display_path(file), old.line)
-        subject = next(iter(old.context.implementation.names), "") if old.context.implementation.parts else ""
-        if old.context.module:
-            subject = library.public_name(old.context.module, owner_of(old.source, old.line))
         device, reason = failure.device, reason_text(failure)
         how = Text(
             f"the base's example fails on {device}: {reason.en}", f"基线中的示例在 {device} 上运行失败：{reason.zh}"
         )
         detail = failure.detail.replace(str(self.checkout.root), str(self.checkout.original))
-        return loosened(self.sides, place, subject, how, [edits(old.code.text, new.code if new else ""), detail])
+        return loosened(
+            self.sides, place, self._subject(old), how, [edits(old.code.text, new.code if new else ""), detail]
+        )
+
+    def _subject(self, example: Example) -> str:
+        """The API that it shows, if that is known."""
+        implementation, module = example.context.implementation, example.context.module
+        if module:
+            return self.library.public_name(module, owner_of(example.source, example.line))
+        return next(iter(implementation.names), "") if implementation.parts else ""
 
     def _excused(self, new: ExampleVerdict, old: ExampleVerdict | None) -> ExampleVerdict:
         """Wrong output may vary from run to run, as a time does. It counts only if the change could have altered it."""
@@ -203,14 +212,14 @@ class _Comparison:
         return {index: {verdict.result.device: verdict for verdict in row} for index, row in rows}
 
 
-def _skipped(results: Sequence[Result]) -> Iterator[Notice]:
+def _skipped(results: Sequence[Result], subject: str) -> Iterator[Notice]:
     if results:
         where, reason = ", ".join(result.device for result in results), reason_text(results[0])
         message = Text(
             f"the example ran on {where} in the base, and is now skipped: {reason.en}",
             f"该示例在基线中曾在 {where} 上运行，现在被跳过：{reason.zh}",
         )
-        yield Notice(results[0].path, results[0].line, "check-example-skipped", "error", message)
+        yield Notice(results[0].path, results[0].line, "check-example-skipped", "error", message, "", subject)
 
 
 def _is_touched(sides: Sides, documents: set[Path], result: Result) -> bool:

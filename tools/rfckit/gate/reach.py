@@ -5,7 +5,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from itertools import chain
+from itertools import chain, starmap
 
 from rfckit.gate.statements import ANY_CODE, ANY_DATA, DEFINITIONS, Import, Statement
 from rfckit.spelling import last_part
@@ -39,8 +39,9 @@ class Reach:
         self.names: set[str] = set()
         self._reached = {id(statement): statement for statement in changed}
         self._spread([*[ANY_CODE] * bool(base), *[ANY_DATA] * data_changed, *chain(*map(self._altered, changed))])
-        aliases = (name for name in self._imports if not self.names.isdisjoint(self._from_top(name)))
-        self._words = set(map(last_part, [*self.names, *aliases])) - {"*", ANY_CODE}
+        single = {name for name in self.names if not name.endswith("*")} - {ANY_CODE}
+        self._aliases = [name for name in self._imports if not single.isdisjoint(self._from_top(name))]
+        self._words = set(map(last_part, [*single, *self._aliases]))
         self._old = {module: {ast.dump(statement.node) for statement in old} for module, old in base.items()}
 
     def touches(self, statement: Statement) -> bool:
@@ -71,9 +72,8 @@ class Reach:
 
     def doubtful_modules(self) -> set[str]:
         """Those that may no longer be importable: they changed, or import or run something that did."""
-        importing = (name for name in self._imports if not self.names.isdisjoint(self._from_top(name)))
         running = (statement.module for statement in self._reached.values())
-        return {*self._old, *running, *(name.rpartition(".")[0] for name in importing)} & self._head.keys()
+        return {*self._old, *running, *(name.rpartition(".")[0] for name in self._aliases)} & self._head.keys()
 
     def _spread(self, pending: list[str]) -> None:
         while pending:
@@ -99,9 +99,9 @@ class Reach:
         self.is_everything |= statement.has_effect and not stores  # such as `paddle.set_default_dtype("float64")`
         return [*(f"{statement.module}.{name}" for name in statement.binds), *stores]
 
-    def _resolved(self, statement: Statement, names: Iterable[str]) -> set[str]:
-        trails = ({name} if name in (ANY_CODE, ANY_DATA) else self.trail(statement.module, name) for name in names)
-        return set(chain(*trails))
+    def _resolved(self, statement: Statement, names: set[str]) -> set[str]:
+        starts = (("", name[1:]) if name.startswith(".") else (statement.module, name) for name in names)
+        return set(chain(*starmap(self.trail, starts), {ANY_CODE, ANY_DATA} & names))
 
     def _from_top(self, dotted: str) -> set[str]:
         return self.trail("", dotted)

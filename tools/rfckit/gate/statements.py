@@ -8,10 +8,11 @@ from typing import NamedTuple
 from rfckit.analysis.python import dotted_name, nodes_in
 
 ANY_CODE, ANY_DATA = "<code>", "<data>"  # what a statement uses if it looks code up by name, or may open files
-_WIDE = dict.fromkeys(("globals", "eval", "exec", "__import__"), ANY_CODE)
-_WIDE_PARTS = dict.fromkeys(("import_module", "resolve_name", "__subclasses__", "run_module", "run_path"), ANY_CODE)
-_WIDE_PARTS |= dict.fromkeys(("__file__", "__path__", "__spec__", "resources", "pkg_resources", "get_data"), ANY_DATA)
-_WIDE_PARTS |= dict.fromkeys(("resource_filename", "resource_string", "getfile", "environ", "getenv"), ANY_DATA)
+_IMPORTING = frozenset({"__import__", "import_module", "resolve_name", "run_module", "run_path"})
+_LOCATING = frozenset(
+    {"__file__", "__path__", "__spec__", "resources", "get_data", "resource_filename", "resource_string", "getfile"}
+)  # a worker runs in an empty folder, so code finds the repository only through these
+_DOTTED = re.compile(r"\w+(?:[.:]\w+)+")
 _MUTATORS = frozenset({"add", "append", "extend", "insert", "update", "setdefault", "register", "pop", "remove"})
 _EXAMPLE_LINE = re.compile(r"^[ \t]*(?:>>>|\.\.\.) .*", re.MULTILINE)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -46,7 +47,7 @@ class Statement(NamedTuple):
         strings = (node.value for node in nodes_in(self.node) if isinstance(node, ast.Constant))
         lines = _EXAMPLE_LINE.findall("\n".join(text for text in strings if isinstance(text, str)))
         words = set(re.findall(r"\w+", " ".join(lines)))
-        return words | {_WIDE_PARTS[word] for word in words & _WIDE_PARTS.keys()}
+        return words | ({ANY_DATA} if words & _LOCATING else set())
 
 
 def statements_of(tree: ast.Module, module: str, *, is_package: bool) -> Iterator[Statement]:
@@ -66,9 +67,7 @@ def _statement(top: ast.stmt, module: str, package: list[str]) -> Statement:
     chains = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and node not in owners)
     uses = set(map(dotted_name, chains)) - {""}
     imports = [found for node in nodes for found in _imports(node, package)]
-    parts = {part for name in uses for part in name.split(".")}
-    uses |= {_WIDE[name] for name in uses & _WIDE.keys()} | {_WIDE_PARTS[part] for part in parts & _WIDE_PARTS.keys()}
-    uses |= {ANY_CODE} if any(name.startswith("sys.modules") for name in uses) else set()
+    uses |= set(_hidden_uses(nodes, uses, module.partition(".")[0]))
     called = [callee for node in on_import for callee in _callees(node)]
     methods = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr in _MUTATORS]
     alters = {dotted_name(node.value) for node in (*methods, *called) if isinstance(node, ast.Attribute)}
@@ -84,6 +83,22 @@ def _statement(top: ast.stmt, module: str, package: list[str]) -> Statement:
         calls = (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in on_import)
         has_effect = any(calls) or any(map(_stores_into, on_import))
     return Statement(module, top, binds, uses, set(map(dotted_name, called)) - {""}, alters - {""}, imports, has_effect)
+
+
+def _hidden_uses(nodes: list[ast.AST], uses: set[str], package: str) -> Iterator[str]:
+    """What it may reach other than by a name in its code. A name that starts with a dot starts from the top."""
+    parts = {part for name in uses for part in name.split(".")}
+    strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    own = {text for text in strings if re.fullmatch(rf"(?:{package})?(?:[.:]\w*)+|{package}", text)}
+    yield from (f".{text.replace(':', '.')}" for text in own if _DOTTED.fullmatch(text))
+    looks_up = parts & _IMPORTING or any(name.startswith("sys.modules") for name in uses)
+    may_import_own = looks_up and (uses & {"__name__", "__package__"} or not all(map(_DOTTED.fullmatch, own)))
+    if may_import_own or uses & {"eval", "exec"} or "__subclasses__" in parts:
+        yield ANY_CODE
+    if "globals" in uses:
+        yield ""  # all of its own module
+    if parts & _LOCATING:
+        yield ANY_DATA
 
 
 def _on_import(node: ast.AST) -> Iterator[ast.AST]:
