@@ -119,6 +119,20 @@ def test_a_finding_fails_as_the_base_would_have_it(repo, check, line):
     assert check()["status"] == 1
 
 
+def test_a_gate_without_settings_is_not_escaped_by_naming_another_package(repo, check):
+    repo.start({".github/workflows/gate.yml": "run: rfckit check\n", "a.md": "", "b.md": ""})
+    repo.commit({"rfckit.toml": 'package = ""\nexclude = ["a.md"]\n', "a.md": "[Dead](lost.md)\n"})
+    assert check()["status"] == 1
+
+
+def test_the_summary_shows_a_new_comment_that_silences_a_rule(repo, run_cli):
+    silenced = "<!-- rfckit: ignore markup-link-dead: {0} -->\n[Dead]({0}.md)\n\n".format
+    repo.start({"rfckit.toml": 'package = ""\n', "a.md": silenced("old")})
+    repo.commit({"a.md": silenced("new") + silenced("old")})
+    status, out, _ = run_cli("check", "--base", "main", cwd=repo.root)
+    assert (status, out.splitlines()[-1].endswith("Intended changes: `markup-link-dead` (new).")) == (0, True)
+
+
 HALVE = """# numpy.halve
 
 | API name | numpy.halve |

@@ -1,6 +1,7 @@
 """Measures `rfckit check` in a repository made from the corpus's RFCs, against `rfckit lint` of the one changed file.
 
-It also checks each verdict, and that harmless edits to every RFC at once are blamed for nothing.
+It also checks each verdict, and that harmless edits to every RFC at once are blamed for nothing. Then it
+measures `check --verify` of a change to one function in a package of 500, against `import paddle`.
 
 Example:
   python tools/benchmarks/gate.py --corpus ../shared/corpus
@@ -16,6 +17,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -23,11 +25,27 @@ from typing import Any
 from _timing import time_call
 
 LIMIT = 2.2  # guards against regressions
+LIBRARY_LIMIT = 6.0
 RFC = "rfcs/APIs/20230925_api_design_for_CosineAnnealingWarmRestarts.md"
 DRAFT = f"drafts/e7e30320/{RFC}"
 CHECK = ("check", "--base", "main")
 SENTENCE_END = re.compile(r"(?m)(?<=[\u4e00-\u9fff])。(?=\r?$)")
 REWORDED = "，如前所述。"
+FUNCTION = '''
+
+def {name}(x, name=None):
+    """A shifted wave.
+
+    Args:
+        x (Tensor): The angles, float32 or float64.
+        name (str|None, optional): A name for the operation. Default: None.
+
+    Examples:
+        >>> import paddle, mylib
+        >>> y = mylib.{name}(paddle.to_tensor([0.5, 1.0, 2.0]))
+    """
+    return shifted(paddle.sin(x), {number})
+'''
 
 Findings = list[dict[str, Any]]
 
@@ -109,6 +127,48 @@ def edit_everything(old: Findings) -> bool:
     return verdict(not blamed, claim)
 
 
+def write_library() -> None:
+    """500 functions on Paddle in 25 modules. Each has a docstring with an example, and uses a shared helper."""
+    Path("mylib").mkdir()
+    Path("rfckit.toml").write_text('package = "mylib"\nmodules = ["mylib"]\n')
+    Path(".gitignore").write_text("__pycache__\n")
+    Path("mylib/_helpers.py").write_text("def shifted(x, by):\n    return x + by\n")
+    names = [[f"wave{number}" for number in range(start, start + 20)] for start in range(0, 500, 20)]
+    for part, functions in enumerate(names):
+        bodies = (FUNCTION.format(name=name, number=name[4:]) for name in functions)
+        Path(f"mylib/part{part}.py").write_text("import paddle\n\nfrom ._helpers import shifted\n" + "".join(bodies))
+    imports = (f"from .part{part} import {', '.join(functions)}\n" for part, functions in enumerate(names))
+    exported = [name for functions in names for name in functions]
+    Path("mylib/__init__.py").write_text(f"{''.join(imports)}\n__all__ = {exported}\n")
+
+
+def verify_one_of_500(repeat: int) -> bool:
+    """By wall time, since no one waits for the workers and so their CPU time is not counted."""
+    write_library()
+    git("init", "--initial-branch", "main")
+    commit()
+    git("switch", "--create", "one-function")
+    file, ratios, right = Path("mylib/part12.py"), [], True
+    file.write_text(file.read_text().replace("paddle.sin(x), 250)", "paddle.cos(x), 250)"))
+    for _ in range(repeat):
+        importing, _ = timed("-c", "import paddle")
+        checking, output = timed("-P", "-m", "rfckit", *CHECK, "--verify", "--format", "json")
+        laws = json.loads(output)["laws"]
+        right &= {law["api"] for law in laws} == {"mylib.wave250"} and any(law["status"] == "passed" for law in laws)
+        ratios.append(checking / importing)
+    ratio = statistics.median(ratios)
+    claim = f"check --verify of one function in 500: {ratio:.1f} times `import paddle` (limit {LIBRARY_LIMIT:g})"
+    return verdict(right, "it verifies that function alone") & verdict(ratio <= LIBRARY_LIMIT, claim)
+
+
+def timed(*arguments: str) -> tuple[float, bytes]:
+    """The seconds and the output of Python with these arguments. The cache starts empty, as in CI."""
+    with tempfile.TemporaryDirectory() as cache:
+        start, environment = time.perf_counter(), os.environ | {"RFCKIT_CACHE_DIR": cache}
+        done = subprocess.run([sys.executable, *arguments], capture_output=True, env=environment, check=True)
+        return time.perf_counter() - start, done.stdout
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--corpus", type=Path, required=True, metavar="FOLDER")
@@ -124,6 +184,8 @@ def main() -> int:
         commit()
         _, old = rfckit("lint")
         results = [replace_with_draft(corpus, options.repeat), reword_the_faultiest(old), edit_everything(old)]
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        results.append(verify_one_of_500(max(1, options.repeat // 5)))
     return int(not all(results))
 
 

@@ -27,8 +27,8 @@ def rooted(project: Project, change: Change) -> Project:
 def base_project(change: Change, project: Project) -> Project:
     """The project with the base's settings.
 
-    It keeps ours where the base's are broken, and where the base has none and ours name another package. No run on
-    the base would mean anything then, and mending or adopting the settings has to pass.
+    It keeps ours where the base's are broken, and where the base has none, runs rfckit in no workflow or hook, and
+    ours name another package. No run on the base would mean anything then, and mending or adopting has to pass.
     """
     files = _settings_files(change, project)
     if change.files.isdisjoint(files):
@@ -39,7 +39,8 @@ def base_project(change: Change, project: Project) -> Project:
     except RfckitError:
         return project
     defaults = Settings()
-    if defaults.package != project.settings.package:
+    is_gated = git.try_asking(change.root, "grep", "-q", "rfckit", change.base, "--", "*.yml", "*.yaml") is not None
+    if defaults.package != project.settings.package and not is_gated:
         return project
     with tempfile.TemporaryDirectory() as scratch:
         (empty := Path(scratch, "rfckit.toml")).touch()

@@ -25,6 +25,7 @@ _NOTICES = {
     "check-law-skipped": ("A law that an API passed in the base is now skipped.", "warning"),
     "check-loosened": ("The change weakens or removes a check that its code fails.", "error"),
     "check-breaks-callers": ("A public API is gone, or its new signature breaks callers.", "error"),
+    "check-rule-silenced": ("The change adds a comment that silences a rule.", "hint"),
     "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
 }
 _BROKEN_LAW = ("An API fails one of the laws of `rfckit verify`.", "error")
