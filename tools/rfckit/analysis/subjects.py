@@ -14,7 +14,7 @@ from rfckit.patterns import lazy_pattern
 from rfckit.spelling import key_of
 
 _NAME = re.compile(r"[A-Za-z]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
-_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Za-z][a-z]*\d*|\d+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")
 _NOT_PROSE = re.compile(r"(?<=\]\()[^()\s]++|https?://[!-~]++|\$[^$\n]{1,200}\$")
 _NOT_LETTER = lazy_pattern(r"[\W_]+")
 _MOST_WORDS = 6  # in the name of an API

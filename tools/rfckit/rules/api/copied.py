@@ -24,6 +24,7 @@ from rfckit.spelling import key_of, module_of
 _LEAST_SHARED = 8  # letters besides the name: fewer may be the same by chance
 _MOST_NAMESAKES = 4  # a word in more file names than this, such as `sparse`, is no subject
 _MOST_EARLIER = 200  # files that are searched for a Chinese name, which no file's name has
+_BESIDE = 20  # characters before a name; after it, a quarter as many
 _OVERVIEW = 4000  # characters within which an RFC names its subject
 
 
@@ -33,17 +34,24 @@ class Copy(NamedTuple):
     span: Span  # of the sentence in the original
 
 
-def copies(sentences: Sequence[Sentence], every: Sequence[Sentence], context: Context) -> Iterator[Copy]:
-    """At most one for each of `sentences`, which are among `every` sentence of the RFC."""
-    own, template = chinese_names(every, context.analysis), context.analysis.template
-    for sentence in sentences:
+def copies(sentences: Sequence[Sentence], context: Context) -> Iterator[Copy]:
+    """At most one for each sentence."""
+    own, template = chinese_names(sentences, context.analysis), context.analysis.template
+    for sentence in (sentence for sentence in sentences if not sentence.is_own):
         if any(name != kind and name in sentence.text.text for name, kind in own.items()):
             continue
         if template and template.kit.leftovers.instructions_in(sentence.text.text):
             continue
         with contextlib.suppress(RfckitError):  # the other's own lint says what is wrong with it
             if copy := _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context):
-                yield copy
+                yield from () if _is_compared(copy.name, sentence, context) else [copy]
+
+
+def _is_compared(name: Word, sentence: Sentence, context: Context) -> bool:
+    """Only words beside the name count: the original may well compare its own subject with a third API."""
+    start = sentence.text.index_at(name.span.start)
+    likens = context.project.profile.vocabulary.regex("(?i)<subjects.likens>")
+    return bool(likens.search(sentence.text.text, start - _BESIDE, start + len(name.text) + _BESIDE // 4))
 
 
 def _by_api(sentence: Sentence, context: Context) -> Copy | None:
@@ -56,7 +64,7 @@ def _by_api(sentence: Sentence, context: Context) -> Copy | None:
             is_word = "." not in name.text and any(key in ours for ours in own)
             paths = [path for path in paths if path.name != here] if len(paths) <= _MOST_NAMESAKES else []
             for other in () if is_word else filter(None, map(context.others.analysis, paths)):
-                if _shares(sentence, key, other, context) and key in own_keys(other):
+                if _shares(sentence, key, other, context) and not own_keys(other).isdisjoint(keys_in(name.text)):
                     return Copy(name, other, _place_in(other, sentence))
     return None
 

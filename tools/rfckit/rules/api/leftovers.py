@@ -64,7 +64,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     plain = [sentence for sentence in every if not sentence.is_own and not likens.search(sentence.text.text)]
     source = context.document.source
     done = {source.position(naming.name.span.start).line for naming in context.proposal.namings}  # api-mismatch's
-    found: list[tuple[Word, Copy | None]] = [(copy.name, copy) for copy in copies(plain, every, context)]
+    found: list[tuple[Word, Copy | None]] = [(copy.name, copy) for copy in copies(every, context)]
     unshared = (*_overruled(plain, context), *_fellow_classes(plain, every, context), *_in_new_kernels(plain, context))
     found += [(name, None) for name in (*unshared, *_in_links(plain, context), *_in_test_plan(context))]
     for (name, span), copy in found:
