@@ -21,6 +21,7 @@ MARKDOWN_HEADS = [
     "# %\n\n**Author:** %\n\n**%:** %\n",
     "# %\n\nAuthor: %\nStatus: %\nThe % goes on, as prose does.\n",
     "# TODO %\n",
+    "# %\n\n- Author: %\n- Status: %[^a]\n\n[^a]: %\n",
     "",
 ]
 MARKDOWN_OPENINGS = [
@@ -41,7 +42,7 @@ MARKDOWN_BLOCKS = [
     '<video src="https://example.org/a.mp4" />\n\n@\n',
 ]
 REST_HEADS = [
-    "%\n==========\n",
+    "% `a <%>`\n=======================\n",
     ".. _label:\n\n############\n %\n############\n\n:Author: %\n:Status: %\n",
     "PEP: 1\nTitle: %\nAuthor: %,\n        %\nPost-History:\nStatus: %\n",
     "%\n==========\n\n:Author: %\n:Abstract: %\n\n   % %\n\n   - %\n:Status: %\n",
@@ -87,7 +88,9 @@ DOCUMENTS = documents()
 @pytest.fixture(scope="module")
 def site(publish_once):
     files = {f"rfcs/{name}": text for name, text in DOCUMENTS.items()}
-    files["rfcs/unshown.md"] = '# A\n\n<video src="gone.mp4"></video>\n\n![a](a.tiff) <canvas></canvas> `T` of a<T>\n'
+    files["rfcs/unshown.md"] = (
+        '# A\n\n<video src="gone.mp4"></video>\n\n![a](a.tiff) <canvas></canvas> `T` of a<T>\n\n[^n]: b'
+    )
     files["rfcs/unclosed.md"] = '# A\n\n<p title="open>One</p>\n\nTwo\n\n<div>Three <!-- open\n\nFour\n'
     files |= {"rfcs/media/demo.mp4": b"\0film", "rfcs/a.tiff": b"\0", "rfckit.toml": 'package = ""'}
     return publish_once(files, "--jobs", "1")
@@ -123,7 +126,7 @@ def test_a_film_plays_and_what_cannot_be_shown_gives_a_warning(site):
     assert [video["src"] for video in site.prose("video").select("video[controls]")] == ["_files/media/demo.mp4"] * 2
     assert (site.folder / "_files/media/demo.mp4").read_bytes() == b"\0film"
     warned = "".join(line for line in site.errors.splitlines() if "unshown.md" in line)
-    assert [name in warned for name in ("gone.mp4", "a.tiff", "<canvas>")] == [True] * 3
+    assert [name in warned for name in ("gone.mp4", "a.tiff", "<canvas>", "[^n]")] == [True] * 4
     assert "T of a<T>" in site.prose("unshown").text
     assert re.findall("[A-Z][a-z]+", site.prose("unclosed").text) == ["One", "Two", "Three", "Four"]
     assert "is not valid reST" in site.errors

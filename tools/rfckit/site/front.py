@@ -15,7 +15,6 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.head import body_start, lies_within
 from rfckit.analysis.model import MetadataRow
 from rfckit.documents.model import Heading, Paragraph, Table
-from rfckit.documents.plain import plain_text
 from rfckit.documents.source import Source, Span
 from rfckit.site.links import Links
 from rfckit.site.markup.headings import Outline
@@ -35,7 +34,7 @@ class CardRow(NamedTuple):
 
 
 class Front(NamedTuple):
-    title_html: str | None  # None where the title is not a heading of Markdown
+    title_html: str | None  # None where the title is no heading
     anchor: str
     card: tuple[CardRow, ...]
     body: str  # sanitised HTML, with slots and line comments, and without anchors on its headings yet
@@ -62,7 +61,8 @@ def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], loca
         body = rendering.sanitise(renderer.body())
         anchor = outline.slugger.slug(analysis.facts.title) if head.title else ""
         card = tuple(_card_of_lines(head.rows, analysis, rendering, outline, renderer.fields))
-        return Front(None, anchor, card, body, outline)
+        title = rendering.slots.filled(rendering.sanitise(renderer.title)) if isinstance(head.title, Heading) else None
+        return Front(title or None, anchor, card, body, outline)
 
     if isinstance(head.title, Paragraph):
         lifted.append(head.title.span)
@@ -88,22 +88,25 @@ def _head_of(analysis: Analysis) -> _Head:
     title, heading, table = analysis.facts.title_block, metadata.title, metadata.table
     rows = [row for row in metadata.rows if not (table and table.span.holds(row.row.span.start))]
     spans = [row.row.span for row in rows]
-    # A paragraph that goes on as prose stays whole, and so does a table with a row for each revision.
+    # A paragraph that goes on as prose stays whole, and so does a table with a row for each version.
     last = spans[-1].end if spans else 0
     partial = [block.span for block in document.blocks if block.span.start < last and not lies_within(block, spans)]
+    partial += [span for span in spans if "[^" in document.source[span]]  # a footnote needs its reference in the body
     rows = [row for row in rows if not any(_overlap(row.row.span, span) for span in partial)]
     table = table if document.kind == "markdown" else None
     taken = [*(row.row.span for row in rows), *(block.span for block in (title, table) if block)]
     body = body_start(document, sorted(taken), vocabulary)
     tops = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
-    has_links = isinstance(title, Paragraph) and title.inline.links  # the page's title would not keep them
+    has_links = isinstance(title, Paragraph) and re.search(
+        r"[\[<]|://", title.inline.text.text
+    )  # plain text would lose them
     if title and (has_links or (title.span.start > body and tops != [title])):
         title = None
-    text = plain_text(heading.inline.text.text, document.kind) if heading else ""
+    text = heading.inline.text.text.strip("*_ ") if heading else ""
     is_placeholder = heading is not title and vocabulary.regex("(?i)(?:<metadata.blank-title>)?").fullmatch(text)
     return _Head(
         title,
-        heading if is_placeholder and heading and not heading.inline.links else None,
+        heading if is_placeholder else None,
         [row for row in rows if row.row.span.start < body],
         table if table and table.span.start < body else None,
     )

@@ -38,6 +38,9 @@ class Rendering:
         self._environment: dict[str, Any] = {"slots": self.slots, "beside": beside, "raw_html": raw_html}
         self.tokens = _parser().parse(source.text, self._environment)
         _check_depth(source, self.tokens)
+        for label, place in self._environment.get("footnotes", {}).get("refs", {}).items():
+            if place < 0:
+                links.warn(f"the footnote `[^{label[1:]}]` is not shown, since nothing refers to it")
 
     def clean(self, tokens: Sequence[Token]) -> str:
         return self.sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))

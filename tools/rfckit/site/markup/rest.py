@@ -81,6 +81,7 @@ class RestRenderer:
         ranges = (range(source.position(span.start).line, source.position(span.end).line + 1) for span in omit)
         self.omitted = set[int]().union(*ranges)
         self.fields: dict[int, str] = {}  # the value of each field that `body` left out, by its line
+        self.title = ""  # the heading that `body` left out
         self.language = "python"  # of a block that names none, until a `highlight` directive says otherwise
         self._substituting: list[str] = []
         self._substituted = 0
@@ -103,9 +104,10 @@ class RestRenderer:
         if isinstance(node, nodes.field) and node.line in self.omitted:
             self._keep_field(node, node.line)
             return ""
-        if isinstance(node, _UNSHOWN) or (
-            isinstance(node, nodes.title | nodes.paragraph) and node.line in self.omitted
-        ):
+        if isinstance(node, nodes.title) and node.line in self.omitted:
+            self.title = self.children(node)
+            return ""
+        if isinstance(node, _UNSHOWN) or (isinstance(node, nodes.paragraph) and node.line in self.omitted):
             return ""
         anchors = "".join(
             f'<span id="{escape(name)}"></span>' for name in node["ids"] if not isinstance(node, nodes.section)
