@@ -99,7 +99,9 @@ def test_the_options_of_rest_markup_are_no_rows_of_the_card(publish):
 
 
 def test_a_long_finding_is_marked_up_to_the_end_of_a_word(publish):
-    page = publish({"rfcs/rfc.rst": f"Title\n=====\n\n{'lengthy ' * 20}end.\n", "doc8.ini": "[doc8]"}).prose()
+    page = publish(
+        {"rfcs/rfc.rst": f"Title\n=====\n\n{'lengthy ' * 20}end.\n", "doc8.ini": "[doc8]\nmax-line-length=79"}
+    ).prose()
     assert page.mark.text.split() == ["lengthy"] * 13
 
 
