@@ -23,7 +23,7 @@ async def test_hover_gives_a_parameter_s_precedent(editor, catalogue):
     await editor.write(editor.rfc.replace("axis", "dim"))
     text = await editor.hover("- `d|im`")
     assert text.startswith("`dim`: used by ")
-    assert "The naming guide asks for `axis` here." in text
+    assert "Related APIs say `axis` here." in text
     assert await editor.hover("其 `d|im`") is None
 
 
@@ -48,6 +48,13 @@ async def test_completion_offers_parameters_by_precedent(editor):
     assert not {"x", "axis", "keepdims"} & set(after_axis)
     assert next(iter(await editor.complete("MyDecay(|"))) == "learning_rate"
     assert await editor.complete("qux(x=|") == await editor.complete("（见|") == {}
+
+
+async def test_completion_offers_the_counterpart_s_parameters_first(editor):
+    await editor.write(f"{editor.rfc}\n\n`paddle.narrow_copy(x, ")
+    offered = await editor.complete("narrow_copy(x, |")
+    assert list(offered)[:3] == ["axis", "start", "length"]
+    assert offered["axis"].detail == "torch.narrow_copy: dim"
 
 
 async def test_completion_in_a_call_offers_that_api_s_keywords(editor):

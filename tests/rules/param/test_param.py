@@ -144,7 +144,7 @@ def test_files_as_people_save_them(lint_text, save):
 def test_the_same_rules_on_an_english_rfc_for_numpy(run_cli, tmp_path):
     (tmp_path / "rfckit.toml").write_text('package = "numpy"\n')
     (tmp_path / "nep.md").write_text(
-        "# numpy.nanspread\n\n## Related work\n\n`torch.nanspread(input, dim, keepdim)`\n\n"
+        "# numpy.nanspread\n\n## Related work\n\n`torch.nansum(input, dim, keepdim)`\n\n"
         "## Proposed API\n\n`np.nanspread(a, dim=None, keepdms=False)`\n\n"
         "## Implementation\n\n```python\nimport numpy as np\n\nnp.nanmax(np.zeors(3), axsi=0)\n```\n"
     )

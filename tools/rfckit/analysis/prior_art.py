@@ -1,6 +1,7 @@
 """The counterparts of a proposed API: those that its RFC names as prior art, and then its namesakes."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from rfckit.analysis.model import Proposal
 from rfckit.api.catalogue import Catalogue
@@ -11,12 +12,16 @@ from rfckit.spelling import key_of
 
 
 def counterparts_of(
-    api: str, catalogue: Catalogue, profile: Profile, proposal: Proposal | None = None
+    api: str,
+    catalogue: Catalogue,
+    profile: Profile,
+    proposal: Proposal | None = None,
+    libraries: Iterable[str] = LIBRARIES,
 ) -> list[Counterpart]:
     """Best first, from every library that has one."""
     cited = prior_art(api, proposal, catalogue, profile) if proposal else []
     found: dict[str, Counterpart] = {}
-    for counterpart in (*cited, *namesakes(api, profile, catalogue)):
+    for counterpart in (*cited, *namesakes(api, profile, catalogue, libraries)):
         found.setdefault(counterpart.api.name, counterpart)
     return list(found.values())
 

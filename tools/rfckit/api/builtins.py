@@ -34,7 +34,9 @@ def completed(api: Api, value: Any) -> Api:
             api = replace(api, stored_params=real[0], positional_only=0, overloads=tuple(real[1:]), wrapped=False)
     known = {(param.name, param.default) for form in api.forms for param in form}
     differing = (form for form in documented if any((param.name, param.default) not in known for param in form))
-    return replace(api, documented=tuple(differing))
+    firsts = "|".join(form[0].name for form in (*api.forms[:1], *documented) if form)
+    takes_tensor = bool(re.search(rf"^\s*(?:{firsts}) ?(?:\(Tensor|: .*array)", text, re.MULTILINE))
+    return replace(api, documented=tuple(differing), takes_tensor=takes_tensor)
 
 
 def _distinct(forms: Iterable[Form]) -> list[Form]:

@@ -23,6 +23,7 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     # Only the small index of a library has these.
     overloads: tuple[Form, ...] = ()  # its other signatures
     documented: tuple[Form, ...] = ()  # those of its docstring that have a name or a default which no real one has
+    takes_tensor: bool = False  # its docstring says that the first parameter is a tensor or an array
     alias_of: str | None = None  # the API that its docstring calls it an alias for
 
     @property

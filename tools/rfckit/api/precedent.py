@@ -1,5 +1,6 @@
 """Who else uses a parameter name. Precedent is local: an API's neighbours count before the package at large."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
@@ -34,6 +35,11 @@ class Neighbourhood(Struct, frozen=True, eq=False, dict=True):
     def narrowed_to(self, name: str, position: int) -> "Neighbourhood":
         return replace(self, apis=tuple(self.using(name, position)))
 
+    def usual_operand(self) -> str | None:
+        """The commonest name of a first parameter."""
+        firsts = Counter(name for api in self.apis for name in api.param_names[:1])
+        return max(firsts, key=firsts.__getitem__, default=None)
+
     def usage(self, name: str) -> Text:
         count, total, module = len(self.using(name)), len(self.apis), self.module
         suffix = f"{self.suffix} " if self.suffix else ""
@@ -54,16 +60,16 @@ class Precedent:
         self._imitations = tuple(f"{module}." for module in profile.no_precedent)
         self._neighbourhoods: dict[tuple[str, bool, str], Neighbourhood] = {}
 
-    def _counts(self, api: Api) -> bool:
+    def counts(self, api: Api) -> bool:
         return sets_precedent(api, self._imitations) and key_of(api.name) not in self._own
 
     def users(self, name: str) -> list[Api]:
-        return [api for api in self.catalogue.users.get(name, ()) if self._counts(api)]
+        return [api for api in self.catalogue.users.get(name, ()) if self.counts(api)]
 
     def is_known(self, name: str) -> bool:
         """Whether `name` is in use, or made of words that the package's documentation uses."""
         words = (word for word in words_of(name) if len(word) > 2)
-        return any(map(self._counts, self.catalogue.users.get(name, ()))) or self.catalogue.words.issuperset(words)
+        return any(map(self.counts, self.catalogue.users.get(name, ()))) or self.catalogue.words.issuperset(words)
 
     def neighbourhood(self, api: str) -> Neighbourhood:
         """The APIs of the same kind in the nearest module that has enough of them."""
@@ -125,8 +131,9 @@ class Precedent:
         if preferred < max(2 * avoided, _FEW):
             return False
         near = self.neighbourhood(api)
-        if convention.position == 0 and len(siblings) > 1 and len(near.using(siblings[1], 1)) >= 2 * _FEW:
-            near = near.narrowed_to(siblings[1], 1)  # what takes a `label` is a loss, whatever it is called
+        second = (self.spelt_by_guide(siblings[1]) or siblings[1]) if len(siblings) > 1 else ""
+        if convention.position == 0 and len(near.using(second, 1)) >= 2 * _FEW:
+            near = near.narrowed_to(second, 1)  # what takes a `label` is a loss, whatever it is called
         avoided, preferred = (
             len(near.using(name, convention.position)) for name in (convention.avoid, convention.prefer)
         )

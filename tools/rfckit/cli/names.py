@@ -8,9 +8,9 @@ Example:
 
 import argparse
 
-from rfckit.api.advice import advise
 from rfckit.api.precedent import Precedent
 from rfckit.api.store import load_catalogue
+from rfckit.counterparts.advice import advise
 from rfckit.errors import RfckitError
 from rfckit.project import load_project
 from rfckit.reports import advice

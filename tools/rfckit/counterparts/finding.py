@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -41,12 +41,13 @@ def namesakes(
     """In the modules that its own mirrors, best first. `api` need not exist; if it does, its other names count too."""
     found: dict[str, Counterpart] = {}
     for name in (api, *(_other_names(api, catalogue) if catalogue else ())):
-        for candidate in _mirrored(name, profile, tuple(libraries)):
+        for candidate in mirrored(name, profile, tuple(libraries)):
             found.setdefault(candidate.api.name, candidate)
     order = list(LIBRARIES)
     return sorted(found.values(), key=lambda candidate: order.index(candidate.library))
 
 
+@lru_cache(maxsize=8192)
 def namesake_key(name: str, profile: Profile) -> str:
     """What `Conv2DTranspose` and `ConvTranspose2d` have in common, or `StepDecay` and `StepLR`."""
     words = [word.lower() for word in _WORD.findall(last_part(name))]
@@ -62,22 +63,22 @@ def _other_names(api: str, catalogue: Catalogue) -> Iterator[str]:
         yield from (f"{module}.{name}" for name, target in catalogue.members(module).items() if target == found.name)
 
 
-def _mirrored(name: str, profile: Profile, libraries: tuple[str, ...]) -> Iterator[Counterpart]:
-    owner = module_of(name)
+def mirrored(name: str, profile: Profile, libraries: tuple[str, ...]) -> Iterator[Counterpart]:
+    """The namesakes of this one name, in the order of the profile's mirrors."""
+    for container in _mirrors(module_of(name), profile, libraries):
+        for member in _members_by_key(container, profile).get(namesake_key(name, profile), ()):
+            candidate = counterpart_named(f"{container}.{member}", "namesake")
+            if candidate and is_same_sort(name, candidate.name):
+                yield candidate
+
+
+@lru_cache(maxsize=1024)
+def _mirrors(owner: str, profile: Profile, libraries: tuple[str, ...]) -> list[str]:
+    """The modules that mirror a module, or the namesakes of a class."""
     if is_class_name(owner) and owner != profile.receiver:
-        containers = [candidate.name for candidate in _mirrored(owner, profile, libraries)]
-    else:
-        containers = [
-            mirror for glob, mirrors in profile.mirrors.items() if fnmatchcase(owner, glob) for mirror in mirrors
-        ]
-    for container in containers:
-        if container.partition(".")[0] in libraries:
-            members = _members_by_key(container, profile).get(namesake_key(name, profile), [])
-            # A class comes before a function, and `xavier_uniform_` before its old name.
-            for member in sorted(members, key=lambda member: (member.islower(), not member.endswith("_"))):
-                candidate = counterpart_named(f"{container}.{member}", "namesake")
-                if candidate and is_same_sort(name, candidate.name):
-                    yield candidate
+        return [candidate.name for candidate in mirrored(owner, profile, libraries)]
+    modules = (module for glob, modules in profile.mirrors.items() if fnmatchcase(owner, glob) for module in modules)
+    return [module for module in modules if module.partition(".")[0] in libraries]
 
 
 def is_same_sort(ours: str, theirs: str) -> bool:
@@ -87,11 +88,13 @@ def is_same_sort(ours: str, theirs: str) -> bool:
     return not is_class_name(theirs) and ours.endswith("_") == theirs.endswith("_")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _members_by_key(container: str, profile: Profile) -> dict[str, list[str]]:
     catalogue = library_of(container)
     resolved = catalogue.resolve(container)
     by_key: dict[str, list[str]] = {}
-    for member in catalogue.members(resolved) if isinstance(resolved, str) else ():
+    members = catalogue.members(resolved) if isinstance(resolved, str) else {}
+    # A class comes before a function, and `xavier_uniform_` before its old name.
+    for member in sorted(members, key=lambda member: (member.islower(), not member.endswith("_"))):
         by_key.setdefault(namesake_key(member, profile), []).append(member)
     return by_key

@@ -31,3 +31,9 @@ def library_of(name: str) -> Catalogue:
 def foreign_api(written: str) -> Api | None:
     name = full_name(written)
     return library_of(name).find(name) if name else None
+
+
+def release_of(name: str) -> str:
+    """Such as "PyTorch 2.13", for a full name."""
+    index = library_of(name).index
+    return f"{LIBRARIES[index.package]} {'.'.join(index.version.split('.')[:2])}"

@@ -7,7 +7,9 @@ from itertools import pairwise
 
 from lsprotocol import types
 
+from rfckit.analysis.prior_art import counterparts_of
 from rfckit.api.precedent import Precedent
+from rfckit.counterparts.translation import translated
 from rfckit.findings import Text
 from rfckit.lsp.cursor import OpenCall, dotted_before, full_name, open_call
 from rfckit.lsp.hover import signature_line
@@ -81,7 +83,7 @@ def _parameters(
 
 
 def _by_precedent(api: str, earlier: list[str], rfc: Context, view: View) -> Iterator[types.CompletionItem]:
-    """First what neighbours take after the same parameter, then what they take anywhere, then the whole package's."""
+    """The counterpart's, then what neighbours take after the same parameter or anywhere, then the whole package's."""
     precedent = Precedent(rfc.catalogue, rfc.project.profile, [*rfc.proposal.names, api])
     near = precedent.neighbourhood(api)
     if not earlier and api.rpartition(".")[0] == rfc.project.profile.receiver:
@@ -96,7 +98,20 @@ def _by_precedent(api: str, earlier: list[str], rfc: Context, view: View) -> Ite
     nearby = Counter(name for names in lists for name in names)
     everywhere = {name: len(precedent.users(name)) for name in rfc.catalogue.users if name not in earlier}
     usual = [name for name, count in everywhere.items() if nearby[name] or count > 1]
+    suggested = dict(_from_counterpart(api, earlier, rfc, precedent))
+    yield from (types.CompletionItem(name, kind=_Kind.Variable, detail=detail) for name, detail in suggested.items())
     for name in sorted(usual, key=lambda name: (-following[name], -nearby[name], -everywhere[name], name)):
-        if name not in ("args", "kwargs") and precedent.preferred(name, len(earlier), api, [*earlier, name]) is None:
+        if (
+            name not in ("args", "kwargs", *suggested)
+            and precedent.preferred(name, len(earlier), api, [*earlier, name]) is None
+        ):
             evidence = precedent.evidence(name, api) or Text("", "")
             yield types.CompletionItem(name, kind=_Kind.Variable, detail=view.say(evidence))
+
+
+def _from_counterpart(api: str, earlier: list[str], rfc: Context, precedent: Precedent) -> Iterator[tuple[str, str]]:
+    """Its parameters that are not yet written, in the package's names, each with where it comes from."""
+    for counterpart in counterparts_of(api, rfc.catalogue, rfc.project.profile, rfc.proposal)[:1]:
+        for theirs, ours in translated(api, counterpart, precedent).items():
+            if ours.name not in earlier and theirs not in earlier:
+                yield ours.name, f"{counterpart.name}: {theirs}"

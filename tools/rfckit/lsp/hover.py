@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from rfckit.api.advice import Usage, advise
 from rfckit.api.model import Api
+from rfckit.counterparts.advice import Usage, advise
 from rfckit.findings import Text
 from rfckit.lsp.cursor import full_name, open_call, word_at
 from rfckit.lsp.rename import parameter_at
@@ -86,8 +86,6 @@ def _precedent(name: str, near: str | None, rfc: Context, view: View) -> Iterato
 
     yield described(advice.asked)
     if better := advice.preferred:
-        yield prose(
-            view.say(Text(f"The naming guide asks for `{better}` here.", f"按命名规范，此处应使用 `{better}`。"))
-        )
+        yield prose(view.say(Text(f"Related APIs say `{better}` here.", f"相关 API 在此处使用 `{better}`。")))
     if related := [f"- {described(usage)}" for usage in advice.alternatives[:_EXAMPLES]]:
         yield "\n".join([view.say(Text("Related names:", "相关的名称：")), *related])

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from rfckit.api.advice import Advice, Usage
+from rfckit.counterparts.advice import Advice, Usage
 from rfckit.reports.terminal import harmless
 
 _EXAMPLES = 3
@@ -20,6 +20,7 @@ def as_text(advice: Advice) -> str:
     lines = list(_lines(advice.asked, advice))
     if advice.preferred:
         lines += ["", f"The linter asks for `{advice.preferred}` here."]
+        lines += [f"    {advice.reason.en}"] if advice.reason else []
     if advice.alternatives:
         lines += [
             "",

@@ -15,13 +15,18 @@ _MOST_PARAMS = 100  # that a word is compared with
 
 
 class Strays:
-    def __init__(self, proposal: Proposal, corrections: Mapping[str, str], precedent: Precedent) -> None:
+    def __init__(
+        self, proposal: Proposal, corrections: Mapping[str, str], precedent: Precedent, renamed: Mapping[str, str]
+    ) -> None:
+        """`renamed` has our names for the parameters of the counterparts."""
         self.proposal, self.corrections, self.precedent = proposal, corrections, precedent
         declared = [(at, param) for each in proposal.proposes for at, param in enumerate(each.params)][:_MOST_PARAMS]
         self.params = {corrections.get(param.name, param.name): (at, param.span) for at, param in reversed(declared)}
-        self.foreign = {name for each in proposal.foreign_signatures for name in each.param_names}
+        self.foreign = {name for each in proposal.foreign_signatures for name in each.param_names} | {*renamed}
         # Other frameworks' names for these parameters.
         self.ours = {each.avoid: each.prefer for each in precedent.profile.conventions if each.prefer in self.params}
+        self.guided = frozenset(self.ours)
+        self.ours = {name: ours for name, ours in renamed.items() if len(name) > 1} | self.ours  # `B` may be a matrix
 
     def in_prose(
         self, uses: Mapping[str, Sequence[Term]], declared: Mapping[str, Sequence[Place]]
@@ -75,7 +80,7 @@ class Strays:
         plain = {term for term in terms if term.role == "tests" or any(s.holds(term.name.span.start) for s in lists)}
         if name in self.foreign and any(name in self.ours or term.style == "called" or "_" in name for term in plain):
             return True
-        return name in self.ours and any(t.style != "plain" and (t in plain or t.role != "naming") for t in terms)
+        return name in self.guided and any(t.style != "plain" and (t in plain or t.role != "naming") for t in terms)
 
     def _leftover(
         self, name: str, own: Sequence[Term], terms: Sequence[Term], unused: Mapping[str, bool]

@@ -13,6 +13,7 @@ from rfckit.analysis.names.corrections import SpellingVote
 from rfckit.analysis.names.dissent import Dissent, Place, weightiest_first, without_reversals
 from rfckit.analysis.names.slots import SlotVote
 from rfckit.analysis.names.strays import Strays
+from rfckit.analysis.quoted import Quoted
 from rfckit.analysis.rfc.calls import read_bodies
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.precedent import Precedent
@@ -34,6 +35,10 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     def precedent(self) -> Precedent:
         proposed = (*self._proposal.names, *(each.api for each in self._proposal.proposes))
         return Precedent(self.catalogue, self.analysis.project.profile, proposed)
+
+    @cached_property
+    def quoted(self) -> Quoted:
+        return Quoted(self.analysis, self.catalogue)
 
     @cached_property
     def page_comparisons(self) -> dict[Signature, PageComparison]:
@@ -69,7 +74,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     def dissent(self) -> list[Dissent]:
         """One for each fault. A wrong name is one fault, in however many statements and sentences it stands."""
         voted = [*self._misspellings(), *self._votes()]
-        strays = Strays(self._proposal, self.corrections, self.precedent)
+        strays = Strays(self._proposal, self.corrections, self.precedent, self.quoted.renamed)
         unbound = [each for body in self._bodies for each in strays.in_body(*body)]
         unknown = strays.in_prose(self._terms, self._declared)
         merged: dict[object, Dissent] = {}

@@ -1,12 +1,14 @@
 """Names against the precedent of the APIs that exist."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rfckit.analysis.model import Signature
 from rfckit.analysis.names.collect import mirrored_function, repeats_receiver
 from rfckit.analysis.rfc.naming import in_package, is_method
 from rfckit.api.precedent import Neighbourhood
-from rfckit.documents.source import Edit
+from rfckit.counterparts.naming import Question, preferred_name
+from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.parameter import Parameter
@@ -48,11 +50,14 @@ def _first_position(signature: Signature, context: Context) -> int:
 
 @rule("warning")
 def param_convention(context: Context) -> Iterator[Problem]:
-    """A parameter goes against the naming guide, and the API's neighbours follow the guide.
+    """A parameter has a name for which related APIs use another.
 
-    Users guess names from the APIs they know. An entry of the guide counts only where the package bears it out, both
-    as a whole and around the proposed API: `input` is wrong in `paddle` and right in a loss. `rfckit names` shows the
-    counts. The fix renames the parameter throughout the RFC, and is unsafe.
+    Users guess names from the APIs they know. An entry of the naming guide counts only where the package bears it out,
+    both as a whole and around the proposed API: `input` is wrong in `paddle` and right in a loss. If the RFC cites
+    PyTorch, NumPy or SciPy, the nearest APIs with a namesake there also show what the package calls their parameters,
+    and the tensor that is operated on is `x`. `rfckit names` shows the evidence.
+
+    The fix renames the parameter throughout the RFC, and is unsafe.
 
     ~~~markdown bad
     # paddle.spread
@@ -66,13 +71,40 @@ def param_convention(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    precedent = context.names.precedent
+    for span, (name, better, evidence) in context.once(_preferences).items():
+        message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
+        yield Problem(span, message, name, better, evidence, _renaming(name, better, context))
+
+
+def _preferences(context: Context) -> dict[Span, tuple[str, str, Text | None]]:
+    """For each parameter that should have another name: its own, that one, and the evidence."""
+    names, found = context.names, {}
     for api, siblings, position, param in _new_params(context):
-        name, span = param.name, param.span
-        if better := precedent.preferred(name, position, api, siblings):
-            message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
-            fix = _renaming(name, better, context)
-            yield Problem(span, message, name, better, precedent.evidence(better, api), fix)
+        question = Question(
+            param.name, position, api, siblings, _is_their_tensor(param, context) if position == 0 else None
+        )
+        if better := preferred_name(question, names.quoted.libraries, names.precedent):
+            found[param.span] = param.name, *better
+    return found
+
+
+def _is_their_tensor(param: Parameter, context: Context) -> bool | None:
+    """Whether the RFC gives it the type of a tensor. None if it gives no type, or no counterpart starts with it."""
+    quoted = context.names.quoted
+    forms = [signature.params for signature in (*quoted.signatures, *context.proposal.foreign_signatures)]
+    forms += [
+        form for found in chain(*quoted.counterparts.values()) for form in (*found.api.forms, *found.api.documented)
+    ]
+    entries = (entry for listed in context.proposal.parameter_lists for entry in listed.entries)
+    texts = [
+        param.annotation or "",
+        *(entry.description.text[:20] for entry in entries if entry.name.text == param.name),
+    ]
+    if "tensor" in " ".join(texts).lower():
+        return any(form and form[0].name == param.name for form in forms) or None
+    return (
+        False if context.project.profile.vocabulary.regex(r"\b<parameters.types>\b").search(" ".join(texts)) else None
+    )
 
 
 @rule("warning")
@@ -96,10 +128,14 @@ def param_case(context: Context) -> Iterator[Problem]:
     precedent = context.names.precedent
     for api, siblings, position, param in _new_params(context):
         name, span = param.name, param.span
-        if name == name.lower() or _has_like(name, near := precedent.neighbourhood(api)):
+        if (
+            name == name.lower()
+            or span in context.once(_preferences)
+            or _has_like(name, near := precedent.neighbourhood(api))
+        ):
             continue
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
-        better = _usual_operand(near) if is_operand else name.lower()
+        better = (is_operand and near.usual_operand()) or name.lower()
         fix = None if better in siblings else _renaming(name, better, context)
         message = Text(
             f"parameters are in lower case: `{better}`, not `{name}`", f"参数名应为小写：用 `{better}`，而不是 `{name}`"
@@ -111,8 +147,3 @@ def _has_like(name: str, near: Neighbourhood) -> bool:
     """Whether a neighbour's parameter starts with the same word. Neighbours without parameters object to nothing."""
     starts = {each.partition("_")[0] for api in near.apis for each in api.param_names}
     return name.partition("_")[0] in starts or not starts
-
-
-def _usual_operand(near: Neighbourhood) -> str:
-    firsts = [api.param_names[0] for api in near.apis if api.param_names]
-    return max(firsts, key=firsts.count)

@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 from rfckit.api.precedent import Neighbourhood, Precedent
+from rfckit.counterparts.finding import namesakes
+from rfckit.counterparts.libraries import LIBRARIES
+from rfckit.counterparts.naming import Question, preferred_name
+from rfckit.findings import Text
 from rfckit.spelling import slips, words_of
 
 
@@ -17,6 +21,7 @@ class Advice(NamedTuple):
     near: Neighbourhood | None
     asked: Usage
     preferred: str | None  # what the linter would ask for
+    reason: Text | None
     alternatives: list[Usage]
 
 
@@ -31,7 +36,10 @@ def advise(word: str, near: str | None, precedent: Precedent) -> Advice:
         nearby = neighbourhood.using(name) if neighbourhood else []
         return Usage(name, [each.name for each in precedent.users(name)], [each.name for each in nearby])
 
-    preferred = precedent.preferred(word, None, api)
+    # The word may be any library's. Its counterpart's other parameters tell which APIs are near.
+    theirs = [found.api.param_names for found in namesakes(api, precedent.profile) if word in found.api.param_names]
+    question = Question(word, theirs[0].index(word), api, theirs[0]) if theirs else Question(word, None, api)
+    preferred, reason = preferred_name(question, LIBRARIES if near else (), precedent) or (None, None)
     guided = {
         each.prefer if each.avoid == word else each.avoid
         for each in precedent.profile.conventions
@@ -52,4 +60,4 @@ def advise(word: str, near: str | None, precedent: Precedent) -> Advice:
             -len(each.users),
         )
     )
-    return Advice(package, neighbourhood, usage(word), preferred, usages[:6])
+    return Advice(package, neighbourhood, usage(word), preferred, reason, usages[:6])

@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rfckit.documents.source import read_source
+
+
+def rfc(signature, survey, design="", title=None):
+    title = title or signature.partition("(")[0]
+    return f"# {title}\n\n## 业内方案调研\n\n{survey}\n\n## 设计思路与实现方案\n\n`{signature}`\n\n{design}\n"
+
+
+@pytest.fixture
+def said(lint_text):
+    def findings(text, rules=("param-convention", "param-foreign", "api-prior-art"), name="rfc.md"):
+        return [(found.found, found.suggestion) for found in lint_text(text, name) if found.rule in rules]
+
+    return findings
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("operand-names", [("numpy.isbetween", None), ("elements", "x")]),
+        ("name-of-the-counterpart", [("src", "values")]),
+        ("misquoted-counterpart", [("dim", "axis"), ("1", "0"), ("numpy.nanspreads", None)]),
+    ],
+)
+def test_reported_faults(name, expected, said):
+    assert said(read_source(Path(__file__).with_name(f"{name}.md")).text) == expected
+
+
+@pytest.mark.parametrize(
+    ("signature", "expected"),
+    [
+        ("paddle.nn.MinPool2D(kernel_size, dilation=1, return_indices=False)", [("return_indices", "return_mask")]),
+        ("paddle.fft.dct2(x, s=None, dim=(-2, -1), norm=None)", [("dim", "axes")]),
+        ("paddle.fft.dct(x, n=None, dim=-1, norm=None)", [("dim", "axis")]),
+        ("paddle.optimizer.Lion(params, weight_decay=0)", [("params", "parameters")]),
+        ("paddle.nn.functional.wing_loss(input, target, reduction='mean')", [("target", "label")]),
+        ("paddle.distribution.Wishart(dim, concentration)", []),
+        ("paddle.window(a: int, periodic=True)", []),
+    ],
+)
+def test_names_are_learned_from_the_nearest_apis(signature, expected, said):
+    assert said(rfc(signature, "PyTorch 和 NumPy 都有此功能。")) == expected
+
+
+def test_a_shipped_api_is_no_evidence_for_itself(said):
+    """Paddle's own `heaviside` calls this parameter `y`, and no other API shows that."""
+    assert said(rfc("paddle.heaviside(x, values)", "`torch.heaviside(input, values)`")) == []
+
+
+def test_the_index_gives_a_name_that_the_rfc_does_not_quote(said):
+    design = "- `x` (Tensor)：输入。\n- `mask` (Tensor)：形状与 source 无关。\n- `value` (Tensor)：要写入的值。"
+    assert said(rfc("paddle.masked_scatter(x, mask, value)", "PyTorch 有此功能。", design)) == [("source", "value")]
+
+
+@pytest.mark.parametrize(
+    "survey",
+    [
+        "`torch.sum(t, dim=1, keepdim=True)`",  # a call
+        "`torch.sum(t, axis=1)`",  # PyTorch accepts NumPy's names
+        "`torch.linalg.cond(A, p=None, *, out=None)`",  # as its manual has it
+        "`torch.max(input, other, *, out=None)`",  # an overload
+        "`numpy.sum(a, axis=None, dtype=None, keepdims=<no value>)`",
+        "PyTorch 没有 `torch.spread`。",
+        "`torch.nn.Linear.weight` 和 `torch.cuda.anything`",  # what the index does not reach
+    ],
+)
+def test_a_right_quotation_raises_no_alarm(survey, said):
+    assert said(rfc("paddle.spread(x)", survey)) == []
+
+
+def test_an_older_rfc_gets_only_hints(said):
+    text = rfc("paddle.spread(x)", "`np.trapz`、`np.NaN` 和 `np.nanmdian`")
+    assert said(text, name="20220301_spread.md") == []
+    hints = said(text, ("api-prior-art-outdated",), "20220301_spread.md")
+    assert hints == [("np.trapz", None), ("np.NaN", "np.nan"), ("np.nanmdian", "np.nanmedian")]
+
+
+def test_another_project_may_propose_what_its_library_lacks(said):
+    assert said("# Add torch.spread\n\nWe propose `torch.spread(input, dim=None)`.\n") == []
+
+
+def test_the_hint_leaves_out_what_the_package_usually_drops(lint_text):
+    text = rfc("paddle.nn.functional.celu(x, name=None)", "`torch.nn.functional.celu(input, alpha=1.0, inplace=False)`")
+    (hint,) = (found.message.en for found in lint_text(text) if found.rule == "api-left-out")
+    assert "`alpha`" in hint and "inplace" not in hint
+
+
+def test_an_rfc_that_cites_no_library_loads_no_index(tmp_path, catalogue):
+    (tmp_path / "rfc.md").write_text(rfc("paddle.spread(x, dim=None)", "无。"), "utf-8")
+    code = (
+        "from rfckit.cli.main import main; from rfckit.counterparts.libraries import library\n"
+        "main(['lint', 'rfc.md', '--no-cache']); print('loaded', library.cache_info().currsize)"
+    )
+    out = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
+    assert "param-convention" in out and "loaded 0" in out
+
+
+def test_names_tells_what_the_package_calls_a_foreign_parameter(run_cli):
+    _, out, _ = run_cli("names", "return_indices", "--near", "paddle.nn.MinPool2D", "--format", "json")
+    assert json.loads(out)["preferred"] == "return_mask"

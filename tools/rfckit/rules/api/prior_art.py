@@ -1,0 +1,129 @@
+"""What an RFC quotes of PyTorch, NumPy and SciPy, against their indexes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rfckit.analysis.existing.age import age_of
+from rfckit.analysis.existing.clauses import clause_around
+from rfckit.analysis.model import Signature, Word
+from rfckit.api.catalogue import Missing
+from rfckit.api.model import Api
+from rfckit.counterparts.libraries import foreign_api, full_name, library_of, release_of
+from rfckit.findings import Problem, Text
+from rfckit.profiles import load_profile
+from rfckit.rules.registry import Context, rule
+from rfckit.signatures.printing import printed
+from rfckit.signatures.values import same_value
+from rfckit.spelling import closest, is_class_name
+
+_NUMPY_NAMES = ("a", "axis", "keepdims", "x", "x1", "x2")  # PyTorch's built-ins accept them too
+
+
+@rule("warning")
+def api_prior_art(context: Context) -> Iterable[Problem]:
+    """An API of PyTorch, NumPy or SciPy is quoted with a name or a default that it does not have.
+
+    Reviewers judge the design by these quotations. An RFC that is older than the package's release gets the hint
+    `api-prior-art-outdated` instead.
+
+    ~~~markdown bad
+    # paddle.spread
+
+    NumPy has `numpy.ptp(a, dim=None, out=None)` and `numpy.nanspread`.
+    ~~~
+
+    ~~~markdown good
+    # paddle.spread
+
+    NumPy has `numpy.ptp(a, axis=None, out=None)`. There is no `numpy.nanspread`.
+    ~~~
+    """
+    return () if _is_older(context) else _misquotations(context)
+
+
+@rule("hint")
+def api_prior_art_outdated(context: Context) -> Iterable[Problem]:
+    """An older RFC quotes something that today's PyTorch, NumPy or SciPy does not have.
+
+    It stands in for `api-prior-art`, since the RFC may have been right in its day.
+
+    ~~~markdown bad 20220301_area.md
+    # paddle.area
+
+    NumPy has `numpy.trapz`.
+    ~~~
+
+    ~~~markdown good 20220301_area.md
+    # paddle.area
+
+    NumPy has `numpy.trapezoid`.
+    ~~~
+    """
+    return _misquotations(context) if _is_older(context) else ()
+
+
+def _is_older(context: Context) -> bool:
+    return age_of(context.analysis, context.catalogue) == "older"
+
+
+def _misquotations(context: Context) -> Iterable[Problem]:
+    """The first place of each."""
+    quoted = context.names.quoted
+    mentions = context.proposal.mentions if quoted.libraries else ()
+    found = [problem for mention in mentions for problem in _unknown_api(mention.name, context)]
+    for signature in quoted.signatures:
+        if (api := foreign_api(signature.api)) and api.params is not None:
+            found += _misquoted_parameters(signature, api)
+    return {problem.message: problem for problem in reversed(found)}.values()
+
+
+def _unknown_api(written: Word, context: Context) -> Iterator[Problem]:
+    name = full_name(written.text) or ""
+    if name.partition(".")[0] not in context.names.quoted.libraries:
+        return
+    missing = library_of(name).resolve(name)
+    # The index of a class lacks what only its instances have.
+    if not isinstance(missing, Missing) or (is_class_name(missing.container) and missing.container != "torch.Tensor"):
+        return
+    clause = " ".join(clause_around(written.span, context.document.source.text))
+    if not context.project.profile.vocabulary.regex("(?i)<existing.to-be-added>|<senses.contrasted>").search(clause):
+        wrong, release = missing.attribute, release_of(name)
+        meant = closest(wrong, library_of(name).members(missing.container))
+        message = Text(f"{release} has no `{written.text}`", f"{release} 中没有 `{written.text}`")
+        right = re.sub(rf"(?<=\.){wrong}\b", meant, written.text) if meant else None
+        yield Problem(written.span, message, written.text, right)
+
+
+def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
+    from rfckit.counterparts.pairing import pair_parameters
+
+    forms, package = (*api.forms, *api.documented), quoted.api.partition(".")[0]
+    defaults: dict[str, list[str | None]] = {}
+    for param in (param for form in forms for param in form):
+        defaults.setdefault(param.name, []).append(param.default)
+    # It may be a call, whose values are free and whose positional names are variables. A call restates few defaults.
+    restated = [
+        param.default for param in quoted.params if param.default and param.default in defaults.get(param.name, ())
+    ]
+    is_signature = len(restated) > 1 or "None" in restated
+    usual = {entry.prefer: [entry.avoid] for entry in load_profile(package).conventions}
+    pairings = (pair_parameters(quoted.params, form, conventions=usual) for form in forms)
+    pairing = max(pairings, key=lambda pairing: len(pairing.pairs))
+    name, real = quoted.name.text, f"{release_of(quoted.api)}: {quoted.api}({printed(pairing.theirs)})"
+    for param in (param for param in quoted.params if not param.stars):
+        known = defaults.get(param.name)
+        is_accepted = api.is_open or (package == "torch" and api.kind != "class" and param.name in _NUMPY_NAMES)
+        if known is None and not is_accepted and (param.default or is_signature):
+            message = Text(f"`{name}` has no parameter `{param.name}`", f"`{name}` 没有参数 `{param.name}`")
+            yield Problem(param.span, message, param.name, pairing.names.get(param.name), Text(real, real))
+        elif (
+            known
+            and is_signature
+            and param.default
+            and not any(same_value(param.default, value or "...") for value in known)
+        ):
+            message = Text(
+                f"in `{name}`, the default of `{param.name}` is `{known[0]}`",
+                f"`{name}` 中 `{param.name}` 的默认值是 `{known[0]}`",
+            )
+            yield Problem(param.default_span, message, param.default, known[0], Text(real, real))
