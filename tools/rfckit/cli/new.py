@@ -23,6 +23,7 @@ from rfckit.scaffold.start import Request, plan_rfc
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("api", metavar="API", help="a dotted name, with its parameters if you know them, or a topic")
+    parser.add_argument("--like", metavar="NAME", help="start from this API of PyTorch, NumPy or SciPy")
     parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the RFC (default: en)")
     parser.add_argument(
         "--template", metavar="NAME", help="api, design, performance, task or your own (default: your first, or api)"
@@ -41,6 +42,7 @@ def run(options: argparse.Namespace) -> int:
         datetime.date.today(),
         options.folder,
         options.inplace,
+        options.like,
     )
     files, notes = plan_rfc(request, load_project(options.config))
     create_files(files)

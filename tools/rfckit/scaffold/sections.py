@@ -2,10 +2,12 @@
 
 import re
 
+from rfckit.counterparts.finding import Counterpart
 from rfckit.findings import Language, Text
 from rfckit.scaffold.bases import Method
 from rfckit.scaffold.blank import todo
 from rfckit.scaffold.family import Family, Member
+from rfckit.scaffold.like import survey
 from rfckit.signatures.parameter import Parameter
 from rfckit.signatures.printing import printed
 from rfckit.spelling import is_class_name, module_of
@@ -17,13 +19,14 @@ _DESCRIBE = Text("TODO say what it computes, for its reference page.", "TODO 说
 _COLON = Text(": ", "：")
 
 
-def rfc_sections(family: Family, language: Language) -> dict[str, str]:
+def rfc_sections(family: Family, language: Language, like: Counterpart | None = None) -> dict[str, str]:
     """The text to add to each part of the template."""
     note = existing_note(family)
     return {
         **({"status": note.in_language(language)} if note else {}),
+        **({"survey": survey(like, language)} if like else {}),
         "naming": _signatures(family, language),
-        "tests": f"{_example(family, language)}\n\n{_verify_block(family, language)}",
+        "tests": f"{_example(family, language)}\n\n{_verify_block(family, language, like)}",
     }
 
 
@@ -135,7 +138,7 @@ def _required(member: Member, family: Family) -> str:
     return ", ".join(passed)
 
 
-def _verify_block(family: Family, language: Language) -> str:
+def _verify_block(family: Family, language: Language, like: Counterpart | None) -> str:
     subject = family.function or family.main
     first = next((each.name for each in subject.params if family.is_input(each)), None)
     advice = Text(
@@ -143,6 +146,7 @@ def _verify_block(family: Family, language: Language) -> str:
         "`rfckit verify` 无需任何设置。如需与 NumPy 对比或限定输入范围，请修改并启用下面几行。",
     )
     lines = [f"# {advice.in_language(language)}", *([] if subject is family.main else [f'[api."{subject.name}"]'])]
+    lines[:0] = [f'counterpart = "{like.name}"'] if like else []
     lines += [f'# oracle = "np.abs({first})"', f"# domain.{first} = {{ low = 0 }}"] if first else []
     lines.append('# known-failures.static = "the reason"')
     return "\n".join(["<!-- rfckit: verify -->", "```toml", *lines, "```"])

@@ -14,6 +14,7 @@ from rfckit.project import Project
 from rfckit.scaffold.blank import blank_template
 from rfckit.scaffold.family import plan_family
 from rfckit.scaffold.filling import filled
+from rfckit.scaffold.like import counterpart_to_follow, subject_like
 from rfckit.scaffold.reference import reference_module
 from rfckit.scaffold.sections import existing_note, rfc_sections
 
@@ -29,6 +30,7 @@ class Request(NamedTuple):
     date: datetime.date
     folder: Path | None
     in_place: bool = False
+    like: str | None = None  # the counterpart to start from
 
 
 class NewRfc(NamedTuple):
@@ -46,13 +48,18 @@ def plan_rfc(request: Request, project: Project) -> NewRfc:
     additions, others, notes = {}, {}, []
     if about_api:
         family = plan_family(subject, project.profile, load_catalogue(project), in_place=request.in_place)
+        like = counterpart_to_follow(request.like, family.main.name) if request.like else None
+        if like and "(" not in subject and not family.main.shipped:
+            family = plan_family(
+                subject_like(family, like), family.profile, family.catalogue, in_place=request.in_place
+            )
         subject, stem, module = family.main.name, f"api_design_for_{family.main.last}", family.file_name
         rows |= {"api": ", ".join(each.name for each in family.members), "reference": f"[{module}]({module})"}
-        additions = rfc_sections(family, language)
+        additions = rfc_sections(family, language, like)
         others[folder / module] = reference_module(family, language)
         notes = [note.en] if (note := existing_note(family)) else []
-    elif request.in_place:
-        raise RfckitError("--inplace is for a function, so it needs a template for an API")
+    elif request.in_place or request.like:
+        raise RfckitError(f"{'--like' if request.like else '--inplace'} is for an API, so it needs a template for one")
     elif _TOPIC.fullmatch(subject):
         words = re.sub(r"[ .]+", "_", subject.removeprefix(f"{project.profile.package}."))
         stem = f"{words}_op_optimization" if name == "performance" else f"design_for_{words}"
