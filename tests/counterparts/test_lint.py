@@ -105,3 +105,23 @@ def test_an_rfc_that_cites_no_library_loads_no_index(tmp_path, catalogue):
 def test_names_tells_what_the_package_calls_a_foreign_parameter(run_cli):
     _, out, _ = run_cli("names", "return_indices", "--near", "paddle.nn.MinPool2D", "--format", "json")
     assert json.loads(out)["preferred"] == "return_mask"
+
+
+def test_a_list_is_not_told_to_follow_a_name_that_should_go(lint_text):
+    design = "- `kernel_size` (int)：窗口。\n- `return_mask` (bool)：是否返回索引。"
+    text = rfc("paddle.nn.MinPool2D(kernel_size, return_indices=False)", "PyTorch 有此功能。", design)
+    renamings = {(found.found, found.suggestion) for found in lint_text(text) if found.found and found.suggestion}
+    assert renamings == {("return_indices", "return_mask")}
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("u, s, v = paddle.linalg.svd(A)", [("A", "x")]),
+        ("A = x.mT\nu, s, v = paddle.linalg.svd(A)", []),
+        ("u, s, v = paddle.linalg.svd(x)  # as in svd(A)", []),
+    ],
+)
+def test_the_counterpart_s_name_in_the_design_s_code(code, expected, said):
+    text = rfc("paddle.linalg.pca_lowrank(x, q=None)", "`torch.pca_lowrank`", f"```python\n{code}\n```")
+    assert said(text) == expected

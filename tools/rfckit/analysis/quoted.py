@@ -1,12 +1,14 @@
 """What an RFC quotes of PyTorch, NumPy and SciPy, and their names for its parameters."""
 
+import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.model import Signature
+from rfckit.analysis.model import Signature, Word
 from rfckit.analysis.rfc.naming import in_package
 from rfckit.analysis.rfc.passages import may_be_python
 from rfckit.analysis.signatures import read_signatures
@@ -88,3 +90,20 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
                     renamed = {theirs: name for name, theirs in pairing.names.items()} | renamed
         declared = {name for signature in proposal.proposes for name in signature.param_names}
         return {theirs: ours for theirs, ours in renamed.items() if theirs not in declared}
+
+    def left_in_code(self) -> Iterator[Word]:
+        """The names in `renamed` that the design's Python indexes or passes on, and that none of its code binds."""
+        proposal = self.analysis.proposal
+        design = [section.span for section in proposal.sections if section.role in ("naming", "design")]
+        bodies = [
+            block.code.body
+            for block in (self.analysis.code_blocks if self.renamed else ())
+            if may_be_python(block.code) and not proposal.quotes(block.code.span.start)
+            if any(span.holds(block.code.span.start) for span in design)
+        ]
+        for name in sorted(self.renamed.keys() - proposal.variables):
+            binding = rf"\b(?:def|lambda|for|as|import) .*\b{name}\b|^[\w\s,]*\b{name} ?[,:]"
+            if not any(re.search(binding, body.text, re.MULTILINE) for body in bodies):
+                use = rf"#.*|(?<![\w.])({name})(?=\[|\.shape\b)|(?<=\w\()({name})(?=[,)])"
+                uses = ((body, match) for body in bodies for match in re.finditer(use, body.text) if match.lastindex)
+                yield from (Word(name, body.span_of(*match.span())) for body, match in uses)

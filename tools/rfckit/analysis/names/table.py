@@ -17,6 +17,7 @@ from rfckit.analysis.quoted import Quoted
 from rfckit.analysis.rfc.calls import read_bodies
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.precedent import Precedent
+from rfckit.counterparts.naming import Question, preferred_name
 from rfckit.documents.source import Span
 from rfckit.spelling import key_of
 
@@ -77,8 +78,13 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         strays = Strays(self._proposal, self.corrections, self.precedent, self.quoted.renamed)
         unbound = [each for body in self._bodies for each in strays.in_body(*body)]
         unknown = strays.in_prose(self._terms, self._declared)
+        in_code = (
+            Dissent("foreign", name, self.quoted.renamed[name], (Place(span, "body"),))
+            for name, span in self.quoted.left_in_code()
+            if name not in self._declared and not self.is_deliberate(name)
+        )
         merged: dict[object, Dissent] = {}
-        for each in (*voted, *unbound, *unknown):
+        for each in (*voted, *unbound, *unknown, *in_code):
             is_local = each.kind in ("missing", "default", "order", "stars")
             key = (*each[:3], each.wrong[0].span) if is_local else each.found
             if (first := merged.setdefault(key, each)) is not each:
@@ -115,13 +121,17 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     def _prior(self, api: str, name: str) -> float:
         """What the prose and the package add to a name's weight.
 
-        A name that the naming guide rejects loses to all but the implementation, or two findings would undo each other.
+        A name that related APIs replace loses to all but the implementation, or two findings would undo each other.
         """
         if self.analysis.genre in ("api_page", "docstrings"):
             return 0
         forms = (other for other in (api, *self._proposal.names[:20]) if key_of(other) == key_of(api))
-        is_rejected = any(self.precedent.preferred(name, None, form) for form in forms)  # a layer follows its function
+        is_rejected = any(self._is_replaced(name, form) for form in forms)  # a layer follows its function
         return LIGHT * (name in self._terms) - is_rejected * WEIGHTS["implementation"] / 2
+
+    def _is_replaced(self, name: str, api: str) -> bool:
+        siblings = next((signature.param_names for signature in self._proposal.proposes if signature.api == api), [])
+        return bool(preferred_name(Question(name, None, api, siblings), self.quoted.libraries, self.precedent))
 
     def _with_prose(self, dissent: Dissent) -> Dissent:
         """Adds the sentences and bodies that use a wrong name, unless another statement has that name rightly."""
