@@ -86,8 +86,7 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
             forms = [form for found in counterparts for form in (*found.api.forms[:1], *found.api.documented[:1])]
             for form in forms or (quoted.values() if len(quoted) == 1 else ()):
                 pairing = pair_parameters(ours.params, form, {}, guide(profile), profile.unpaired)
-                if not any(param.is_required for param in pairing.only_ours):
-                    renamed = {theirs: name for name, theirs in pairing.names.items()} | renamed
+                renamed = {theirs: name for name, theirs in pairing.names.items()} | renamed
         declared = {name for signature in proposal.proposes for name in signature.param_names}
         return {theirs: ours for theirs, ours in renamed.items() if theirs not in declared}
 

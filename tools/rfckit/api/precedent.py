@@ -131,9 +131,8 @@ class Precedent:
         if preferred < max(2 * avoided, _FEW):
             return False
         near = self.neighbourhood(api)
-        second = (self.spelt_by_guide(siblings[1]) or siblings[1]) if len(siblings) > 1 else ""
-        if convention.position == 0 and len(near.using(second, 1)) >= 2 * _FEW:
-            near = near.narrowed_to(second, 1)  # what takes a `label` is a loss, whatever it is called
+        if convention.position == 0 and len(siblings) > 1 and len(near.using(siblings[1], 1)) >= 2 * _FEW:
+            near = near.narrowed_to(siblings[1], 1)  # what takes a `label` is a loss, whatever it is called
         avoided, preferred = (
             len(near.using(name, convention.position)) for name in (convention.avoid, convention.prefer)
         )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from rfckit.analysis.rfc.passages import voices_of
 from rfckit.findings import Problem, Text
 from rfckit.rules.registry import Context, rule
 
@@ -53,10 +52,5 @@ def api_left_out(context: Context) -> Iterator[Problem]:
 
 
 def _is_spoken_of(name: str, context: Context) -> bool:
-    """Outside the quotations, or in a line of them that compares the package."""
-    source, own = context.document.source, voices_of(context.project.profile).own_prose
-    for match in re.finditer(rf"\b{name}\b", source.text, re.ASCII):
-        line = source[source.line_span(source.position(match.start()).line)]
-        if not context.proposal.quotes(match.start()) or own.search(line):
-            return True
-    return False
+    uses = re.finditer(rf"\b{name}\b", context.document.source.text, re.ASCII)
+    return any(not context.proposal.quotes(use.start()) for use in uses)
