@@ -15,8 +15,18 @@ FILES = {
     "rfcs/a.rst": ">>> x = 1\n\nText.\n\n>>> x\n1\n\nText.\n\n>>> x\n2\n",
     "rfcs/b.md": "# numpy.twice\n\n## API\n\n`numpy.twice(x)`\n\n```python\n>>> numpy.twice(numpy.ones(2))\n```\n\n"
     "<!-- rfckit: reference -->\n```python\ndef twice(x):\n    x *= 2\n    return x\n```\n",
+    "rfcs/c.md": "# numpy.unwritten\n\n## API\n\n`numpy.unwritten(x)`\n",
     "conftest.py": """
 import os, pathlib, signal
+import msgspec
+from rfckit.pytest_plugin import verify
+from rfckit.reasons import in_own_words
+
+def with_an_error(target, *arguments, real=verify.verify_api):
+    cells, error = real(target, *arguments), in_own_words("a bug in a law")
+    return [msgspec.structs.replace(cell, error=error) for cell in cells] if target.path == "rfcs/c.md" else cells
+
+verify.verify_api = with_an_error
 
 def pytest_runtest_call(item):
     once = pathlib.Path(os.environ.get("DIE_ONCE", "absent"))
@@ -74,6 +84,7 @@ def test_it_runs_beside_every_plug_in(local):
     lines, results = local
     assert [status for path, _, status in results if path == "rfcs/a.rst"] == ["passed", "passed", "failed"]
     assert any(line.startswith("FAILED rfcs/b.md::verify-numpy.twice[cpu]") for line in lines)
+    assert any(line.startswith("FAILED rfcs/c.md::") and "a bug in a law" in line for line in lines)
     assert any(line.startswith("SKIPPED [1] rfcs/b.md:8: Sphinx runs only") for line in lines)
 
 

@@ -25,7 +25,8 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     settings = read_settings(file) if file else Settings()
     root = file.parent if file else start
     interpreters = [device.python for device in settings.doctest.device.values() if device.python]
-    framework = settings.doctest.framework or find_framework(settings.package, root, interpreters)
+    library = settings.package or next(iter(settings.modules), "")
+    framework = settings.doctest.framework or find_framework(library.partition(".")[0], root, interpreters)
     try:
         profile = load_profile(settings.package, settings.profile, framework)
     except RfckitError as error:

@@ -15,8 +15,11 @@ from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
 from rfckit.project import Project
+from rfckit.reports.laws import reason_of
 from rfckit.reports.terminal import harmless
 from rfckit.reports.verify import failure_lines
+from rfckit.reports.words import said
+from rfckit.verify.libraries import Libraries
 from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.saved import save_report
@@ -29,7 +32,9 @@ from rfckit.workers.pool import Pool
 class VerifyPlugin:
     def __init__(self, config: pytest.Config, project: Project) -> None:
         self.config, self.project, self.pool = config, project, Pool()
+        self.libraries = Libraries()
         config.add_cleanup(self.pool.close)
+        config.add_cleanup(self.libraries.__exit__)
         self.options = VerifyOptions(config.getoption("rfckit_against"))
         self.devices = choose_devices(config.getoption("rfckit_device"), project)
         self.rows: dict[str, VerifyReport] = {}
@@ -77,7 +82,7 @@ class VerifyPlugin:
 
 
 class RowItem(pytest.Item):
-    """It fails if a law fails, is an expected failure if one is known to, and is skipped if no law could run."""
+    """Fails if a law fails or has an error. A known failure is an expected one. Skipped if no law could run."""
 
     def __init__(self, *, target: Target, device: Device, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -92,15 +97,20 @@ class RowItem(pytest.Item):
             raise pytest.fail.Exception(f"rfckit: {error}", pytrace=False) from None
 
     def runtest(self) -> None:
-        worker = _plugin(self).pool.ready(self.device)
-        results = verify_api(self.target, worker, _plugin(self).options)
-        self.row = VerifyReport(tuple(results), (describe_device(worker),))
-        if lines := [line for each in results if each.status == "failed" for line in (*failure_lines(each), "")]:
+        plugin = _plugin(self)
+        worker, language = plugin.pool.ready(self.device), plugin.project.settings.language or "en"
+        try:
+            cells = verify_api(self.target, worker, plugin.options, plugin.libraries)
+        except RfckitError as error:
+            raise pytest.fail.Exception(f"rfckit: {harmless(str(error))}", pytrace=False) from None
+        self.row = VerifyReport(tuple(cells), (describe_device(worker),))
+        lines = [line for cell in cells if cell.status == "failed" for line in (*failure_lines(cell, language), "")]
+        if lines := lines + [f"{cell.law}: {said(cell.error, language)}" for cell in cells if cell.error]:
             pytest.fail("\n".join(map(harmless, lines)), pytrace=False)
-        if known := [f"{each.law}: {each.known}" for each in results if each.known]:
+        if known := [f"{cell.law}: {cell.known}" for cell in cells if cell.known]:
             pytest.xfail(harmless("; ".join(known)))
-        if all(each.status == "skipped" for each in results):
-            pytest.skip(harmless(results[0].reason or ""))
+        if all(cell.status == "skipped" for cell in cells):
+            pytest.skip(harmless(reason_of(cells[0], language)))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, max(self.target.line - 1, 0), self.name

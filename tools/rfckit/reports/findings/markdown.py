@@ -32,7 +32,7 @@ def render(report: FindingsReport, language: Language) -> str:
     if report.laws:
         from rfckit.reports.verify import matrix_markdown
 
-        body += matrix_markdown(report.laws)
+        body += matrix_markdown(report.laws, language)
     return page(summary(report, language), report.errors, body, language)
 
 
