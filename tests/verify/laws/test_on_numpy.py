@@ -32,7 +32,7 @@ FAULTS = {
 
 
 def test_a_correct_function_passes_all_that_applies_and_skips_the_rest_with_a_reason(hold):
-    results = hold("numpy.total", TEMPLATE.format("pass"), EXAMPLE, oracle=ORACLE)
+    results = hold("numpy.total", TEMPLATE.format("pass"), EXAMPLE, oracle=ORACLE, counterpart=False)
     passed = {law for law, result in results.items() if result.status == "passed" and result.cases > 10}
     assert passed == {"crash", "dtype", "precision", "shape", "forms", "oracle"}
     assert {law: result.reason for law, result in results.items() if law not in passed} == {
@@ -41,6 +41,7 @@ def test_a_correct_function_passes_all_that_applies_and_skips_the_rest_with_a_re
         "device": "the CPU is what other devices are compared with",
         "resume": "it is not for this kind of API (function)",
         "shipped": "numpy.total has not shipped",
+        "counterpart": "it is stated to have no counterpart",
         "behaviour": "it is not for this kind of API (function)",
     }
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "rules": "list or explain the rules",
     "doctest": "run examples on each device",
     "verify": "hold APIs to the laws: the acceptance matrix",
+    "compare": "set an API beside its counterpart in PyTorch, NumPy or SciPy",
     "bench": "time and compare implementations",
     "html": "build the site for a folder of RFCs",
     "check": "gate a pull request",

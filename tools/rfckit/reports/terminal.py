@@ -1,6 +1,9 @@
 """Makes a document's text safe to print."""
 
 import re
+from collections.abc import Sequence
+
+from rfckit.width import cells
 
 # Controls, line separators, the marks that reorder text, and `##[`, which a GitHub runner obeys anywhere in its log.
 _HARMFUL = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
@@ -26,3 +29,10 @@ def _escape(character: str) -> str:
     if character == "\t":
         return "    "
     return f"\\{character}" if character.isprintable() else character.encode("unicode_escape").decode()
+
+
+def table_lines(table: Sequence[Sequence[str]]) -> list[str]:
+    """With each column as wide as its widest cell."""
+    widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
+    padded = ((cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True)) for row in table)
+    return ["  ".join(row).rstrip() for row in padded]

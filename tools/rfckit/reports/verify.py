@@ -4,12 +4,13 @@ import html
 from collections.abc import Iterator, Sequence
 
 from rfckit.findings import Language, Text
+from rfckit.reports.comparisons import pairing_line
 from rfckit.reports.findings.report import Notice
 from rfckit.reports.laws import note_of, reason_of
 from rfckit.reports.markup import fenced, plain, prose
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import harmless, table_lines
+from rfckit.reports.words import said
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
-from rfckit.width import cells
 
 FEW_ROWS, FEW_FAULTS = 6, 5  # past these, the terminal leaves out the reasons for skips, and the reproducers
 Row = Sequence[LawResult]
@@ -37,6 +38,8 @@ _USUAL = (
     "no-reference",
     "no-oracle",
     "only-remarks",
+    "follows-none",
+    "library-absent",
 )
 
 
@@ -53,6 +56,13 @@ def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: boo
         [_ADVICE.in_language(language)] * any(cell.tested != "shipped" for cell, _ in faults),
         _table(report, language),
         *([_label(row, report), *(f"  {line}" for line in lines)] for row, lines in notes if lines),
+        list(
+            dict.fromkeys(
+                said(cell.comparison.lacks, language)
+                for cell in report.results
+                if cell.comparison and cell.comparison.lacks
+            )
+        )[:1],
         [*[more.in_language(language)] * (not scripts or not reasons), summary(report, language)],
     ]
     return "\n\n".join("\n".join(map(harmless, section)) for section in sections if section) + "\n"
@@ -175,9 +185,7 @@ def _table(report: VerifyReport, language: Language) -> list[str]:
         signs = {cell.law: _SIGNS[_sign(cell)][0].in_language(language) for cell in row}
         tested = _TESTED[row[0].tested].in_language(language)
         table.append([harmless(row[0].api), tested, row[0].device, *(signs.get(law, "-") for law in laws)])
-    widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
-    padded = ((cell + " " * (width - cells(cell)) for cell, width in zip(line, widths, strict=True)) for line in table)
-    return ["  ".join(line).rstrip() for line in padded]
+    return table_lines(table)
 
 
 def _notes(row: Row, language: Language, *, skips: bool, verbose: bool) -> list[str]:
@@ -209,6 +217,8 @@ def _notes_on(cell: LawResult, language: Language, *, skips: bool, verbose: bool
         yield _labelled(Text("did not finish", "未能完成"), reason, language)
     elif cell.mark == "skipped" and skips and (verbose or not cell.why or cell.why.code not in _USUAL):
         yield _labelled(Text("skipped", "跳过"), reason, language)
+    if cell.comparison and cell.has_judged and skips:
+        yield _labelled(Text("compared with", "对标"), pairing_line(cell.comparison.pairing), language)
     if verbose and cell.has_judged:
         counts = Text(
             f"judged {cell.cases}, discarded {cell.discarded}", f"判定 {cell.cases} 个用例，丢弃 {cell.discarded} 个"

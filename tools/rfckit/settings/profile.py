@@ -23,5 +23,6 @@ class ProfileSettings(TomlTable, frozen=True):
     no_precedent: tuple[str, ...] | None = None
     retired: tuple[str, ...] | None = None
     conventions: tuple[Convention, ...] | None = None
+    mirrors: dict[str, tuple[str, ...]] | None = None  # where the namesakes of each of its modules are looked for
     # Words to add to the vocabulary, by topic and entry. A blank word would match everywhere.
     vocabulary: dict[str, dict[str, tuple[Annotated[str, Meta(pattern=r"\S")], ...]]] | None = None

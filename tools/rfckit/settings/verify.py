@@ -9,6 +9,7 @@ from msgspec import Meta
 from rfckit.settings.base import TomlTable
 
 Text = Annotated[str, Meta(pattern=r"\S")]
+DottedName = Annotated[str, Meta(pattern=r"^\w+(\.\w+)+$")]
 
 
 class InputDomain(TomlTable, frozen=True, omit_defaults=True):
@@ -43,8 +44,13 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
     finite_gradients: bool | None = None  # promised even at a kink, and where the result is nan
     half_everywhere: bool | None = None  # the promised half-precision dtypes work on every device
+    counterpart: DottedName | bool | None = None  # False for an API that follows none
+    pairs: dict[str, Text | bool] = {}  # noqa: RUF012 - their parameter for one of ours, perhaps after "not "
+    differences: dict[str, Text] = {}  # noqa: RUF012 - the reason for each difference from the counterpart
 
     def __post_init__(self) -> None:
+        if any(value is True for value in (self.counterpart, *self.pairs.values())):
+            raise ValueError("`counterpart` and each of `pairs` is a name, or false")
         try:
             for example in self.examples:
                 ast.parse(example, "examples")

@@ -14,11 +14,14 @@ from rfckit.project import Project
 from rfckit.verify.remote.conventions import Conventions, Driver
 
 _REGEX_KEYS = ("dynamic-only", "uninitialised", "about-memory", "ordered", "no-backward", "modifies")
+_INTERNAL = ("drivers", "members")  # which the settings cannot replace
 
 
 def load_conventions(project: Project) -> Conventions:
     own = project.settings.verify.conventions
-    defaults = {name.replace("_", "-"): value for name, value in Conventions()._asdict().items() if name != "drivers"}
+    defaults = {
+        name.replace("_", "-"): value for name, value in Conventions()._asdict().items() if name not in _INTERNAL
+    }
     for key, value in own.items():
         where = f"{project.settings_file}: verify.conventions.{key}"
         if key not in defaults:

@@ -17,6 +17,8 @@ from rfckit.workers.model import Device, Job, Limits
 from rfckit.workers.worker import Worker
 
 _SERVE = "rfckit.verify.remote.peers.channel:serve"
+_NEEDS = ("rfckit.verify.remote.job:judge",)  # its questions use the kinds and the laws' helpers
+_ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and idle threads spin
 _HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
 
 
@@ -45,7 +47,9 @@ class Libraries:
         device = Device(library, "cpu", framework_of(library), project.root, python=python or beside.device.python)
         if (key := (id(beside), device)) not in self._workers:
             try:
-                self._workers[key] = worker = Worker(device._replace(fork=beside.device.fork, ahead=False))
+                self._workers[key] = worker = Worker(
+                    device._replace(fork=beside.device.fork, ahead=False, environment=_ONE_THREAD)
+                )
                 worker.greeting()
             except RfckitError as error:
                 if isinstance(started := self._workers.get(key), Worker):
@@ -72,7 +76,7 @@ def _served(worker: Worker, limits: Limits) -> Iterator[str]:
 
     with tempfile.TemporaryDirectory(prefix="rfckit-") as folder:
         address = rf"\\.\pipe\rfckit-{uuid.uuid4()}" if os.name == "nt" else str(Path(folder, "peer"))
-        job = Job(_SERVE, {"address": address, "seconds": limits.seconds}, limits._replace(seconds=_HOURS))
+        job = Job(_SERVE, {"address": address, "seconds": limits.seconds}, limits._replace(seconds=_HOURS), _NEEDS)
         (thread := threading.Thread(target=keep_serving, args=[job], daemon=True)).start()
         try:
             yield address

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rfckit.reasons import Reason
+from rfckit.verify.pairings import Comparison, Pairing, Param
 from rfckit.verify.remote.conventions import Conventions
 
 RESTART = 75  # the exit status with which a job asks for a new process
@@ -58,7 +59,8 @@ class Survey:
 
     is_shipped: bool = False
     kind: str = ""  # the name of a registered kind
-    parameters: tuple[str, ...] | None = None  # None where they cannot all be known
+    parameters: tuple[str, ...] | None = None  # None for a class, and where they cannot all be known
+    signature: tuple[Param, ...] | None = None  # of the function or the constructor
     problem: Reason | None = None  # why the RFC's code cannot be used
     loading: tuple[str, ...] = ()  # the lines with which a script loads that code
     references: dict[str, str] = field(default_factory=dict)  # what those lines call each API
@@ -82,7 +84,11 @@ class Request:
     domains: dict[str, Domain] = field(default_factory=dict)
     finite_gradients: bool = False
     half_everywhere: bool = False
-    steps: int = 0  # the length of a scheduler's run, where another implementation has set it
+    pairings: tuple[Pairing, ...] = ()  # with the counterparts to try, the likeliest first
+    differences: dict[str, str] = field(default_factory=dict)  # from the counterpart, which the RFC states
+    foreign_conventions: dict[str, Conventions] = field(default_factory=dict)  # of each counterpart's library
+    tries_forms: bool = False  # each way to write the counterpart's call
+    has_method: bool = False  # the counterpart is also a method of its tensors
     seed: int = 0
     keep: int = 0  # how many passing cases of each law to return
     seconds: float = 15  # of CPU time, for one check
@@ -153,6 +159,7 @@ class Tally:
 class Judgement:
     tallies: list[Tally] = field(default_factory=list)
     obstacle: Reason | None = None  # the one reason why no law could be tried
+    comparison: Comparison | None = None  # if the API has a counterpart
 
 
 def write_input(folder: Path, value: object) -> None:

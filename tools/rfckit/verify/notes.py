@@ -54,4 +54,7 @@ def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:
         below.known_failures | above.known_failures,
         below.finite_gradients if above.finite_gradients is None else above.finite_gradients,
         below.half_everywhere if above.half_everywhere is None else above.half_everywhere,
+        below.counterpart if above.counterpart is None else above.counterpart,
+        below.pairs | above.pairs,
+        below.differences | above.differences,
     )

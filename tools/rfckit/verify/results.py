@@ -13,6 +13,7 @@ from rfckit.examples.results import Against, DeviceInfo, Status
 from rfckit.reasons import Reason
 from rfckit.saved.formats import SavedFormat
 from rfckit.verify.model import KeptCase
+from rfckit.verify.pairings import Comparison
 
 # What was held to the laws: the reference implementation, a definition found in the RFC's design, or the installed API.
 Tested = Literal["reference", "design", "shipped"]
@@ -55,6 +56,8 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     cause: str = ""
     on_invalid_input: bool = False
     error: Reason | None = None  # of rfckit's own, or of a plug-in's
+    counterpart: str = ""  # the dotted name of the API that it was compared with
+    comparison: Comparison | None = None  # only in the cell of the law `counterpart`
 
     @property
     def mark(self) -> Mark:

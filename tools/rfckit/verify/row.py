@@ -15,13 +15,16 @@ from rfckit.examples.results import Against
 from rfckit.reasons import Reason, because
 from rfckit.reports.words import said
 from rfckit.verify.cells import filled, with_known_failures, with_note
-from rfckit.verify.conventions import load_conventions
+from rfckit.verify.conventions import conventions_of, load_conventions
+from rfckit.verify.counterparts import is_also_a_method, pairings_for
 from rfckit.verify.libraries import Libraries, serving
 from rfckit.verify.model import Domain, Fault, Judgement, OwnCode, Request, Tally
+from rfckit.verify.pairings import Comparison
 from rfckit.verify.registry import law_names, plug_in_modules
 from rfckit.verify.results import LawResult, Tested
 from rfckit.verify.runner import Runner
 from rfckit.verify.targets import Target
+from rfckit.workers.devices import framework_of
 from rfckit.workers.model import Limits
 from rfckit.workers.mounting import implementation_payload
 from rfckit.workers.worker import Worker
@@ -36,6 +39,8 @@ class VerifyOptions(NamedTuple):
     laws: tuple[str, ...] = ()  # none stands for all
     seed: int = 0
     keep: int = 0  # how many of the cases that pass to return for each law
+    tries_forms: bool = False  # each way to write the counterpart's call
+    counterpart: str | None = None  # in place of the one that the notes state, or that would be found
 
 
 class _Verdict(NamedTuple):
@@ -48,10 +53,12 @@ def verify_api(
     target: Target, worker: Worker, options: VerifyOptions, libraries: Libraries | None = None
 ) -> list[LawResult]:
     """One result for each law. Raises `RfckitError` if the device does not work, or the notes do not fit the API."""
+    if options.counterpart:
+        target = replace(target, notes=msgspec.structs.replace(target.notes, counterpart=options.counterpart))
     settings = target.project.settings.doctest
     limits = Limits(settings.timeout, settings.memory_limit, settings.output_limit)
     with Runner(worker, limits) as runner, contextlib.nullcontext(libraries) if libraries else Libraries() as others:
-        verdicts = _Row(target, runner, others).verdicts(_request(target, options))
+        verdicts = (row := _Row(target, runner, others)).verdicts(_request(target, options))
     tree = RecordingTree(DiskTree(), target.project.root)
     tree.note([*(part.source.path for part in target.parts if part.block is None), *map(Path, runner.files)])
     digest, record, results = target.digest, tree.record(), []
@@ -60,6 +67,10 @@ def verify_api(
         cell = with_note(
             filled(msgspec.structs.replace(blank, line=target.line, digest=digest, dependencies=record), tally), note
         )
+        if (found := row.comparison) and found.is_confirmed:
+            cell = msgspec.structs.replace(cell, counterpart=found.pairing.counterpart)
+        if found and tally.law == "counterpart":
+            cell = msgspec.structs.replace(cell, counterpart=found.pairing.counterpart, comparison=found)
         results.append(cell if tally.is_broken else with_known_failures(cell, target.notes, worker.device))
     return results
 
@@ -67,6 +78,7 @@ def verify_api(
 class _Row:
     def __init__(self, target: Target, runner: Runner, libraries: Libraries) -> None:
         self.target, self.runner, self.libraries = target, runner, libraries
+        self.comparison: Comparison | None = None
 
     def verdicts(self, request: Request) -> list[_Verdict]:
         """The shipped API never replaces a reference. It replaces a sketch that does not run, with a note."""
@@ -124,16 +136,42 @@ class _Row:
         if unknown := [name for name in self.target.notes.domain if known is not None and name not in known]:
             raise RfckitError(f"{request.api}: `domain` names `{unknown[0]}`, which is none of its parameters")
         names = set(re.findall(r"\b(\w+)\.", request.oracle)) if "oracle" in request.laws else set()
+        wanted = (
+            pairings_for(self.target, request.api, request.survey.signature) if "counterpart" in request.laws else ()
+        )
+        names |= {pairing.library for pairing in wanted}
         others = {name: self.libraries.worker(name, self.target.project, worker) for name in sorted(names)}
+        pairings = tuple(pairing for pairing in wanted if not isinstance(others[pairing.library], RfckitError))
+        is_absent = bool(wanted) and wanted[0] not in pairings
+        pairings = () if is_absent and wanted[0].origin == "stated" else pairings
+        request = replace(
+            request,
+            pairings=pairings,
+            foreign_conventions={
+                pairing.library: conventions_of(framework_of(pairing.library)) for pairing in pairings
+            },
+            has_method=bool(pairings) and is_also_a_method(pairings[0].counterpart),
+        )
         running = [(name, other) for name, other in others.items() if isinstance(other, Worker)]
         with serving(running, self.runner.limits) as addresses:
-            return self.runner.judge(replace(request, addresses=addresses))
+            judgement = self.runner.judge(replace(request, addresses=addresses))
+        if wanted:
+            lacks = (
+                because("library-absent", name=wanted[0].counterpart, library=wanted[0].library) if is_absent else None
+            )
+            self.comparison = replace(judgement.comparison or Comparison((pairings or wanted)[0]), lacks=lacks)
+        return judgement
 
     def _tallies(self, request: Request, judgement: Judgement) -> list[Tally]:
         if (obstacle := judgement.obstacle) and obstacle.code in _NO_CALL and request.examples:
             raise RfckitError(f"{request.api}: `examples` never calls it: {said(obstacle, 'en')}")
         tallies = _skipped(request, obstacle) if obstacle else judgement.tallies
         for tally in tallies:
+            lacks = self.comparison and self.comparison.lacks
+            if tally.law == "counterpart" and lacks and tally.doubt and tally.doubt.code == "no-counterpart":
+                tally.doubt = lacks
+            if tally.law == "counterpart" and self.target.notes.counterpart is False:
+                tally.doubt = because("follows-none")
             if tally.law == "oracle" and request.oracle and tally.doubt and tally.doubt.code in _USELESS_ORACLE:
                 tally.faults, tally.is_broken = (
                     tally.faults or [Fault(because("useless-oracle", why=tally.doubt))],
@@ -170,6 +208,8 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         half_everywhere=bool(notes.half_everywhere),
         seed=options.seed,
         keep=options.keep,
+        differences=notes.differences,
+        tries_forms=options.tries_forms,
         seconds=project.settings.doctest.timeout,
         plug_ins=plug_in_modules(),
     )

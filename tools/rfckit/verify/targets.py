@@ -29,7 +29,7 @@ from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
 
 KINDS: tuple[Kind, ...] = ("markdown", "rest")
-_INDEXING = threading.Lock()  # so that the first run builds the index once
+INDEXING = threading.Lock()  # so that the first run builds the index once
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Target:
 
     def released_as(self) -> str | None:
         """The name under which it has shipped, which may be in another module or letter case than proposed."""
-        with _INDEXING:
+        with INDEXING:
             return released_name(self.api, self.analysis, load_catalogue(self.project)) if self.analysis else None
 
     def outdates(self, result: LawResult) -> bool:

@@ -34,7 +34,9 @@ class Failure(NamedTuple):
         """Those of its edits. A pair of special values counts as the kinds of value that it has."""
         families = self.case.families
         return (
-            families - {"special"} | _implied_families(self.case) - {"negative"} if "special" in families else families
+            families - {"special"} | _implied_families(self.case) - {"negative", "large"}
+            if "special" in families
+            else families
         )
 
     def explains(self, other: Failure) -> bool:
@@ -61,6 +63,8 @@ class Failure(NamedTuple):
         statuses = {self.outcome.status, later.outcome.status}
         if statuses == {"died"}:  # a bad read may be fatal in any check
             return self.case.key == later.case.key or is_same_input
+        if statuses == {"violated"} and self.case.watched and later.case.watched:
+            return self.law != later.law and bool(later.check and later.check.compares)
         is_of_result = statuses == {"violated"} and not self.case.watched and self.law not in (later.law, "forms")
         return is_of_result and is_same_input and bool(later.check and later.check.compares)
 
@@ -84,6 +88,6 @@ def _implied_families(case: Case) -> set[str]:
         "negative": any((data < 0).any() for data in floats),
         "nan": any(np.isnan(data).any() for data in floats),
         "infinite": any(np.isinf(data).any() for data in floats),
-        "large": "huge" in case.families,
+        "large": bool(case.families & {"huge", "infinite"}),
     }
     return {family for family, is_met in has.items() if is_met}

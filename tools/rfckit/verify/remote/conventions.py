@@ -27,6 +27,8 @@ class Driver(NamedTuple):
     save: str = ""
     restore: str = ""
     start_parameter: str = ""  # of the constructor: starts at a later step
+    rate_parameter: str = ""  # of a scheduler's constructor: the rate from which it starts
+    rate: str = ""  # that rate where the optimizer holds it, for `{rate}` in `before`
     jump_parameter: str = ""  # of `step`: moves to a given step
 
 
@@ -57,6 +59,8 @@ class Conventions(NamedTuple):
     receiver: str = ""
     in_place_suffix: str = ""
     layer_modules: Mapping[str, str] = {}
+    # What this library calls the members of our objects, such as a distribution's `.log_prob()`.
+    members: Mapping[str, list[str]] = {}
     # How to build and step each kind of object that has a state.
     drivers: Mapping[str, Driver] = {}
 

@@ -14,12 +14,15 @@ from typing import Any
 from rfckit.reasons import Reason, because
 from rfckit.verify import registry
 from rfckit.verify.model import Fault, Judgement, Request, read_input
+from rfckit.verify.pairings import Comparison
 from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.compatibility import try_forms
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.binding import bind
 from rfckit.verify.remote.inputs.guessing import guesses
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
+from rfckit.verify.remote.peers.confirming import confirm_counterparts
 from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.job import read_calls
 from rfckit.verify.remote.search import Search
@@ -50,7 +53,9 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
             judgement = Judgement(obstacle=obstacle)
         else:
             examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
-            judgement = Judgement(Search(examiner).run(plan(subject, examples, examiner.accepts)))
+            cases = plan(subject, examples, examiner.accepts)
+            comparison = _comparison(examiner, cases) if "counterpart" in request.laws else None
+            judgement = Judgement(Search(examiner).run(cases), comparison=comparison)
     yield dataclasses.asdict(judgement)
 
 
@@ -71,6 +76,17 @@ def reproduce(folder: str, framework: Framework) -> Iterator[bool]:
             runpy.run_path(str(script), run_name="__main__")
         except (Exception, SystemExit) as error:
             yield fault.symptom == "raises" or isinstance(error, AssertionError)
+
+
+def _comparison(examiner: Examiner, cases: Sequence[Case]) -> Comparison | None:
+    """Gives the subject its counterparts, and says what was found."""
+    subject = examiner.subject
+    subject.counterparts, subject.no_counterpart = confirm_counterparts(examiner, cases)
+    if not subject.counterparts:
+        return None
+    first, *others = subject.counterparts
+    forms = try_forms(examiner, first, cases) if subject.request.tries_forms else ()
+    return Comparison(first.pairing, bool(first.agreeing), others[0].pairing.counterpart if others else "", forms)
 
 
 def _obstacle(examiner: Examiner, examples: Sequence[Case], problems: Sequence[Reason]) -> Reason | None:

@@ -152,9 +152,15 @@ class Search:
     def _tally(self, name: str) -> Tally:
         progress = self.progress[name]
         judged = len(progress.passes) + len(progress.faults) + len(progress.remarks)
-        tally = Tally(name, judged, progress.discards.total(), error=progress.error, doubt=self._doubt(name))
+        error = progress.error or (self.subject.own_error if name == "counterpart" else None)
+        tally = Tally(name, judged, progress.discards.total(), error=error, doubt=self._doubt(name))
         tally.faults = [failure.as_fault() for failure in progress.faults]
-        tally.remarks = [failure.as_fault() for failure in progress.remarks]
+        remarks = (
+            remark
+            for remark in progress.remarks
+            if not any(fault.explains(remark) and not remark.topic and fault.families for fault in progress.faults)
+        )
+        tally.remarks = [failure.as_fault() for failure in remarks]
         tally.caveats = list(dict.fromkeys(progress.caveats))
         if tally.discarded > _NEARLY_ALL * (tally.discarded + judged):
             reason = progress.discards.most_common(1)[0][0]

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from rfckit.reasons import Reason
 from rfckit.verify.model import Domain, Request
 from rfckit.verify.registry import KINDS
 from rfckit.verify.remote.cases import Callee, Case, Slot
@@ -18,6 +19,9 @@ from rfckit.verify.remote.docstrings import read_facts
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import resolve
 from rfckit.workers.remote.numerics.closeness import Tolerance
+
+if TYPE_CHECKING:
+    from rfckit.verify.remote.peers.counterpart import Counterpart
 
 # The variables of the laws' scripts.
 _VARIABLES = (
@@ -54,6 +58,10 @@ class Subject:
         self.docstring = (request.docstring or inspect.getdoc(documented) or "").partition(">>>")[
             0
         ]  # above its examples
+        self.steps = 0  # the length of a scheduler's run, where another implementation has set it
+        self.counterparts: list[Counterpart] = []  # that have been confirmed; a second is of another library
+        self.no_counterpart: Reason | None = None
+        self.own_error: Reason | None = None  # that was met while they were looked for
         self.facts = read_facts(self.api, self.docstring, self.conventions)
 
     def prelude(self, *, with_reference: bool) -> str:

@@ -45,7 +45,7 @@ def epochs(script: Script, case: Case) -> list[Any]:
         return [jump]
     counts = [part for part in parts_of(dict(case.arguments)) if type(part) is int]
     horizon = min(max(_LEAST_HORIZON, 3 * max(counts, default=0)), _MOST_HORIZON)
-    length = script.subject.request.steps or next(
+    length = script.subject.steps or next(
         (steps for steps in (horizon, EVERY_EPOCH, SHORT_RUN) if _lasts(script, case, steps)), 4
     )
     seen = list(range(min(length, EVERY_EPOCH)))
@@ -76,7 +76,7 @@ def define_run(script: Script, case: Case, callee: Callee) -> None:
     extra = [f"{name}={source}" for name, source in driver.step_arguments.items() if name in parameters]
     step = driver.step.format(arguments=", ".join(extra if script.subject.kind.is_stepped else case.passed()))
     lines = [
-        driver.before,
+        driver.before.format(rate=driver.rate),
         driver.seed.format(seed="1 if state is None else 2"),  # a restored object starts with other weights
         f"it = {callee.text}({', '.join([*case.passed(of_constructor=True), *ours, '**more'])})",
         f"if state is not None:\n{_indented(driver.restore)}",

@@ -33,13 +33,18 @@ def refuses_as_promised(script: Script, case: Case) -> None:
 
     Those are a number outside the declared `domain`, and an axis that the oracle refuses.
     """
-    subject, oracle = script.subject, Oracle(script.subject)
+    subject = script.subject
     if case.validity is not Validity.INVALID or script.plain.refusal or not subject.is_reference:
         return
     if any("ValueError" in case.slot(name).stated.errors for name in outside_bounds(subject, case)):
         script.assert_refuses(case, because("outside-its-domain"))
-    wrong = {edit.family for edit in case.edits if edit.validity is Validity.INVALID} & oracle.names
-    if oracle.covers(case) and any(slot.name in wrong and slot.stated.errors for slot in subject.axes(case)):
+    oracle = Oracle(subject) if subject.request.oracle else None
+    wrong = {edit.family for edit in case.edits if edit.validity is Validity.INVALID}
+    if (
+        oracle
+        and oracle.covers(case)
+        and any(slot.name in wrong & oracle.names and slot.stated.errors for slot in subject.axes(case))
+    ):
         try:
             oracle.evaluate(script, case)
         except Discard:

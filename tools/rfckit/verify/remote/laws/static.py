@@ -7,6 +7,7 @@ from rfckit.verify.registry import law
 from rfckit.verify.remote.agreement import Expected, agree
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.modes import in_static_mode
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, same_algorithm
@@ -29,12 +30,7 @@ def static_mode(script: Script, case: Case) -> None:
     if script.has_weights() or case.builds_objects:
         _convert(script, case, expected)
         return
-    idioms, arrays = script.idioms, case.arrays.items()
-    inputs = "".join(
-        idioms.placeholder.format(name=name, shape=list(array.data.shape), dtype=array.dtype) for name, array in arrays
-    )
-    feed = "{" + ", ".join(f"{name!r}: {script.constant(array.data)}" for name, array in arrays) + "}"
-    code = idioms.static.format(inputs=inputs, call=case.source(script.subject.callee), feed=feed)
+    code = in_static_mode(script, case, script.subject.callee)
     _compare(script, case, code, because("static-mode"), expected)
 
 

@@ -36,9 +36,11 @@ class Peer:
         """Assigns its results to `expected`. A subclass overrides this or `evaluate`."""
         return script.assign("expected", f"[{', '.join(map(script.constant, self.evaluate(script, case)))}]")
 
-    def matching(self, script: Script, case: Case, got: list[Output], expected: list[Output]) -> list[Output]:
-        """Those of the API's results that it has an answer for."""
-        return got
+    def matching(
+        self, script: Script, case: Case, got: list[Output], expected: list[Output]
+    ) -> tuple[list[Output], list[Output]]:
+        """The results of each side that the other has a match for."""
+        return got, expected
 
     def is_owed(self, case: Case, refusal: Refusal) -> bool:
         """Whether the API must accept this case, which the peer has."""
@@ -59,8 +61,8 @@ def compare(script: Script, case: Case, peer: Peer) -> list[Output]:
             got = script.call("got", case, peer.tested)
         except Refused as refused:
             raise _judge_refusal(script, case, peer, refused) from None
+        compared, expected = peer.matching(script, case, got, expected)
         other = Expected(expected, peer.name, case, partial(peer.evaluate, script))
-        compared = peer.matching(script, case, got, expected)
         agree(script, compared, peer.tested_name, other, other_algorithm, dtypes=peer.has_same_dtypes)
     except Violation as violation:
         raise violation if violation.is_remark else peer.blame(script, case, violation) from None

@@ -112,7 +112,9 @@ class Oracle(Peer):
             raise Discard(because("oracle-raises", error=answer))
         return list(answer)
 
-    def matching(self, script: Script, case: Case, got: list[Output], expected: list[Output]) -> list[Output]:
+    def matching(
+        self, script: Script, case: Case, got: list[Output], expected: list[Output]
+    ) -> tuple[list[Output], list[Output]]:
         if len(expected) == 1 < len(got):
             script.caveat, got = because("first-result-only", count=len(got)), got[:1]
         for ours, theirs in zip(got, expected, strict=False):
@@ -123,7 +125,7 @@ class Oracle(Peer):
                     "other-value", ours=self.tested_name, got=ours.dtype, theirs=self.name, expected=theirs.dtype
                 )
                 script.check(f"{ours.source}.dtype.kind in {kinds!r}", "dtype", reason, f"{ours.source}.dtype")
-        return got
+        return got, expected
 
     def is_owed(self, case: Case, refusal: Refusal) -> bool:
         """An example may be one of an error."""

@@ -12,7 +12,9 @@ from typing import Any
 
 from rfckit.reasons import because
 from rfckit.verify.model import Request, Survey
+from rfckit.verify.pairings import Param
 from rfckit.verify.registry import KINDS
+from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.recording.reference import loading_lines, reference_name
 from rfckit.workers.remote.mount import NothingToMount, mount, resolve
 
@@ -52,7 +54,17 @@ def kind_of(value: object, request: Request) -> str:
 
 def _described(survey: Survey, request: Request) -> Survey:
     value = resolve(request.api)
-    return replace(survey, kind=kind_of(value, request), parameters=_parameters(value))
+    return replace(survey, kind=kind_of(value, request), parameters=_parameters(value), signature=_signature(value))
+
+
+def _signature(value: Any) -> tuple[Param, ...] | None:
+    """None where it cannot be read, or says no more than `*args, **kwargs`."""
+    kinds = dict(zip(inspect._ParameterKind, ("/", "", "*", "keyword", "**"), strict=True))
+    found = tuple(
+        Param(name, None if parameter.default is parameter.empty else repr(parameter.default), kinds[parameter.kind])
+        for name, parameter in signature(value).parameters.items()
+    )
+    return None if [param.kind for param in found] == ["*", "**"] else found
 
 
 def _parameters(value: Any) -> tuple[str, ...] | None:

@@ -1,0 +1,205 @@
+"""The law `counterpart` and `rfckit compare`, on a small package that follows NumPy and SciPy."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+SETTINGS = 'package = "own"\n[profile.mirrors]\nown = ["numpy", "scipy.special"]\n'
+X = "np.array([[1.0, -2.0, 4.0], [3.0, 7.0, -5.0]], 'float32')"
+API = '''
+import numpy as np
+def {name}({parameters}):
+    """
+    >>> import numpy as np
+    >>> {name}({arguments})
+    """
+    return {body}
+'''
+RFC = """
+# own.{name}
+
+## Prior art
+
+NumPy has `numpy.{cited}`.
+
+## Design
+
+`own.{name}({parameters})`
+
+<!-- rfckit: reference -->
+```python
+import numpy as np
+def {name}({parameters}):
+    return {body}
+```
+
+```python
+>>> import numpy as np
+>>> own.{name}({arguments})
+```
+"""
+
+
+@pytest.fixture
+def compare(run_cli):
+    def compare(*arguments):
+        status, out, _ = run_cli("compare", *arguments, "--format", "json")
+        return status, *json.loads(out)["comparisons"]
+
+    return compare
+
+
+@pytest.fixture
+def shipped(write, compare):
+    def shipped(name, body, *more, parameters="x", arguments=X, settings=""):
+        write("rfckit.toml", SETTINGS + settings)
+        write("own.py", API.format(name=name, parameters=parameters, arguments=arguments, body=body))
+        return compare(f"own.{name}", *more)
+
+    return shipped
+
+
+@pytest.fixture
+def proposed(write, compare):
+    def proposed(body, block="", name="cumsum", cited="cumsum", parameters="x, axis=0", arguments=X):
+        write("rfckit.toml", SETTINGS)
+        write("own.py", "def other(x): return x")
+        text = RFC.format(name=name, cited=cited, parameters=parameters, arguments=arguments, body=body)
+        return compare(write("rfc.md", text + f"\n<!-- rfckit: verify -->\n```toml\n{block}\n```\n" * bool(block)))
+
+    return proposed
+
+
+def test_the_namesake_is_found_and_its_parameters_are_paired(shipped):
+    status, found = shipped("sum", "np.sum(x, axis, keepdims=keepdim)", parameters="x, axis=None, keepdim=False")
+    assert (status, found["counterpart"], found["origin"], found["status"]) == (0, "numpy.sum", "namesake", "passed")
+    assert found["pairs"] == {"x": "a", "axis": "axis", "keepdim": "keepdims"}
+    assert found["cases"] > 50
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "evidence"),
+    [
+        ("expm1", "np.where(x < -50, 0, np.expm1(x)).astype(x.dtype)", "so does scipy.special.expm1"),
+        ("absolute", "np.where(x > 0, x, np.where(x < 0, -x, 0)).astype(x.dtype)", "it has lost the nan"),
+        ("tanh", "np.where(np.isinf(x), np.nan, np.tanh(x)).astype(x.dtype)", "tends to the counterpart's"),
+        ("tanh", "np.where(abs(x) < 1e3, np.sinh(x) / np.cosh(x), np.tanh(x)).astype(x.dtype)", "in float64"),
+        ("negative", "-x + np.where(np.isnan(x).any(), np.nan, 0).astype(x.dtype)", "which has spread"),
+    ],
+    ids=["a second library", "a lost nan", "its limit", "more digits", "a nan that spreads"],
+)
+def test_a_shipped_api_has_a_fault_where_independent_evidence_sides_with_the_counterpart(
+    shipped, tmp_path, name, body, evidence
+):
+    status, found = shipped(name, body)
+    (fault,) = found["faults"]
+    assert (status, evidence in fault["reason"]) == (1, True), fault["reason"]
+    assert "scipy" not in fault["reproducer"]
+    assert (
+        b"AssertionError"
+        in subprocess.run([sys.executable, "-c", fault["reproducer"]], cwd=tmp_path, capture_output=True).stderr
+    )
+
+
+def test_without_evidence_it_is_a_remark_that_is_told_once_and_hides_no_fault(shipped):
+    design = "np.where(x == 0, 1, np.sign(x)).astype(x.dtype)"
+    status, found = shipped("sign", design)
+    assert (status, found["faults"], len(found["remarks"])) == (0, [], 1)
+    status, found = shipped("sign", f"np.where(np.isinf(x), np.nan, {design}).astype(x.dtype)")
+    assert (status, len(found["faults"]), len(found["remarks"])) == (1, 1, 1)
+
+
+def test_the_index_of_a_tie_is_no_disagreement(shipped):
+    _, found = shipped("argmax", "np.array(x.size - 1 - np.argmax(x.ravel()[::-1]))")
+    assert (found["status"], found["faults"], found["remarks"]) == ("passed", [], [])
+
+
+def test_a_namesake_that_is_another_thing_is_a_skip_and_one_line_corrects_it(shipped):
+    status, found = shipped("square", "np.sqrt(abs(x))")
+    assert (status, found["status"], found["faults"], found["remarks"]) == (2, "skipped", [], [])
+    assert "no example confirms that it follows numpy.square" in found["reason"]
+    for more, settings in ((["--with", "np.sqrt"], ""), ([], '[verify.api."own.square"]\ncounterpart = "numpy.sqrt"')):
+        status, found = shipped("square", "np.sqrt(x)", *more, settings=settings)
+        assert (status, found["counterpart"], found["origin"]) == (0, "numpy.sqrt", "stated")
+
+
+def test_a_flag_with_the_opposite_meaning_is_found_by_running(shipped):
+    _, found = shipped("sum", "np.sum(x, keepdims=not flat)", parameters="x, flat=True", settings="")
+    assert found["status"] == "passed"
+    _, found = shipped(
+        "sum",
+        "np.sum(x, keepdims=not flat)",
+        parameters="x, flat=True",
+        settings='[verify.api."own.sum"]\npairs.flat = "not keepdims"',
+    )
+    assert (found["pairs"]["flat"], found["remarks"]) == ("keepdims", [])
+
+
+def test_pairs_that_fit_neither_side_are_an_error(write, run_cli, shipped):
+    shipped("sum", "np.sum(x)")
+    write("rfckit.toml", SETTINGS + '[verify.api."own.sum"]\npairs.x = "nothing"')
+    status, _, err = run_cli("compare", "own.sum")
+    assert (status, "`pairs` must pair some of (x)" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "key"),
+    [
+        ("np.cumsum(x, axis) + 1", "values"),
+        ("np.cumsum(x, axis and 1) if x.ndim == 2 and axis == -2 else np.cumsum(x, axis)", "axis"),
+    ],
+)
+def test_a_reference_fails_until_its_rfc_states_the_difference(proposed, body, key):
+    status, found = proposed(body)
+    assert (status, found["origin"]) == (1, "prior art")
+    assert f'`differences.{key} = "the reason"`' in found["faults"][0]["reason"]
+    assert proposed(body, f'differences.{key} = "on purpose"')[1]["faults"] == []
+
+
+def test_a_right_reference_passes_and_one_that_follows_none_is_not_compared(proposed):
+    assert proposed("np.cumsum(x, axis)")[1]["status"] == "passed"
+    assert proposed("x + 1", "counterpart = false")[1]["reason"] == "it is stated to have no counterpart"
+
+
+def test_compatible_names_what_is_missing_until_it_is_there(shipped, run_cli):
+    status, found = shipped("trace", "np.trace(x, offset)", "--compatible", parameters="x, offset=0")
+    failing = {form["form"] for form in found["forms"] if form["problem"]}
+    assert (status, found["compatible"], {"their keywords", "out=", "their parameter axis1"} <= failing) == (
+        1,
+        False,
+        True,
+    )
+    assert (
+        "To mend: accept `a` → `x`; add `axis1`, `axis2`, `dtype`; add the keyword `out`"
+        in run_cli("compare", "own.trace", "--compatible")[1]
+    )
+    whole = "a, offset=0, axis1=0, axis2=1, dtype=None, out=None"
+    status, found = shipped("trace", "np.trace(a, offset, axis1, axis2, dtype, out)", "--compatible", parameters=whole)
+    assert (status, found["compatible"]) == (0, True)
+
+
+def test_an_out_that_is_not_written_is_not_compatible(shipped):
+    _, found = shipped(
+        "cumsum", "np.cumsum(a, axis, dtype)", "--compatible", parameters="a, axis=None, dtype=None, out=None"
+    )
+    assert [form["form"] for form in found["forms"] if form["problem"]] == ["out="]
+
+
+def test_markdown_is_a_section_for_an_rfc_in_either_language(shipped, run_cli):
+    shipped("sum", "np.sum(x, axis)", parameters="x, axis=None")
+    out = run_cli("compare", "own.sum", "--format", "markdown", "--lang", "zh")[1]
+    assert out.startswith("### own.sum 与 numpy.sum 的对比（同名 API）\n\n| `own.sum` | `numpy.sum` | 差异 |\n")
+    assert "\n| `x` | `a` | 名称 |\n" in out
+
+
+def test_a_run_without_pytorch_says_how_to_get_it(write, run_cli, shipped):
+    shipped("sum", "np.sum(x)")
+    write(
+        "rfckit.toml",
+        SETTINGS.replace('["numpy"', '["torch", "numpy"') + '[bench.interpreters]\ntorch = "absent/python"',
+    )
+    status, out, _ = run_cli("verify", "--module", "own.sum", "--law", "counterpart")
+    assert (status, "compared with: numpy.sum(a=x)" in out, "`pip install torch`" in out) == (0, True, True)
+    assert run_cli("compare", "own.sum", "--compatible")[0] == 2

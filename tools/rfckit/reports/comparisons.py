@@ -1,0 +1,140 @@
+"""An API beside its counterpart: the tables and sentences that `rfckit compare` and the site both show."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from rfckit.reasons import Reason, because
+from rfckit.verify.pairings import Comparison, Pairing, Param
+from rfckit.verify.results import LawResult
+
+_ORIGINS = {
+    "stated": because("origin-stated"),
+    "prior art": because("origin-prior-art"),
+    "namesake": because("origin-namesake"),
+}
+
+
+class ParameterRow(NamedTuple):
+    ours: str  # such as `axis=None`, or nothing
+    theirs: str
+    differences: tuple[Reason, ...]
+
+
+class FormRow(NamedTuple):
+    name: Reason
+    call: str
+    works: dict[bool, bool]  # by whether the mode is static
+    problem: Reason | None
+
+
+def title_of(cell: LawResult, pairing: Pairing) -> Reason:
+    return because("comparison-of", api=cell.api, name=pairing.counterpart, origin=_ORIGINS[pairing.origin])
+
+
+def pairing_line(pairing: Pairing) -> str:
+    """Such as `torch.sum(input=x, dim=axis)`."""
+    pairs = (f"{theirs}={'not ' * (ours in pairing.negated)}{ours}" for ours, theirs in pairing.names.items())
+    return f"{pairing.counterpart}({', '.join(pairs)})"
+
+
+def parameter_rows(api: str, pairing: Pairing) -> list[ParameterRow]:
+    """Ours in their order, and then those that only the counterpart has."""
+    theirs, rows = {param.name: param for param in pairing.theirs}, []
+    for param in pairing.ours:
+        partner = theirs.pop(pairing.names.get(param.name, ""), None)
+        differences = _differences(pairing, param, partner) if partner else [because("only-in", name=api)]
+        rows.append(ParameterRow(_written(param), _written(partner) if partner else "", tuple(differences)))
+    only_theirs = (because("only-in", name=pairing.counterpart),)
+    return rows + [ParameterRow("", _written(param), only_theirs) for param in theirs.values()]
+
+
+def form_rows(comparison: Comparison) -> list[FormRow]:
+    rows = []
+    for name in dict.fromkeys(form.name for form in comparison.forms):
+        forms = [form for form in comparison.forms if form.name == name]
+        shown = next((form for form in forms if form.problem), forms[0])
+        rows.append(FormRow(name, shown.call, {form.is_static: not form.problem for form in forms}, shown.problem))
+    return rows
+
+
+def is_compatible(cell: LawResult) -> bool:
+    """Whether the counterpart's calls were tried, and all work."""
+    forms = cell.comparison.forms if cell.comparison else ()
+    has_theirs = any(form.name.code.startswith("form-their") for form in forms)
+    return has_theirs and not any(form.problem for form in forms)
+
+
+def what_to_mend(comparison: Comparison) -> Reason | None:
+    """The steps to compatibility that the two signatures show."""
+    pairing, failing = comparison.pairing, [form.name for form in comparison.forms if form.problem]
+    codes, steps = {name.code for name in failing}, []
+    aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.names.items() if ours != theirs)
+    if aliases and "form-their-keywords" in codes and _is_refused(comparison, "form-their-keywords"):
+        steps.append(because("add-aliases", aliases=aliases))
+    if "form-their-positions" in codes and any(_is_moved(pairing, ours) for ours in pairing.ours):
+        steps.append(because("reorder", names=", ".join(_positions(pairing.theirs))))
+    if missing := [f"`{name.details['name']}`" for name in failing if name.code == "form-parameter"]:
+        steps.append(because("add-parameters", names=", ".join(dict.fromkeys(missing))))
+    steps += [because("add-out")] * ("form-out" in codes)
+    joined = reduce(lambda first, second: because("both", first=first, second=second), steps) if steps else None
+    return joined and because("to-mend", step=joined)
+
+
+def result_lines(cell: LawResult) -> Iterator[Reason]:
+    """Where the results differ, each with its smallest input, or that they agree."""
+    for fault in cell.faults:
+        text = fault.why or fault.reason
+        yield because("stated-line", fault=text) if cell.known else because("fault-line", fault=text)
+    yield from (because("remark-line", fault=remark.why or remark.reason) for remark in cell.remarks)
+    if not cell.faults and cell.status == "skipped" and cell.why and cell.why.code != "only-remarks":
+        yield because("results-not-compared", why=cell.why)
+    elif agreeing := cell.cases - len(cell.faults) - len(cell.remarks):
+        yield because("results-agree", count=agreeing)
+    if cell.status == "passed" and cell.why:
+        yield cell.why
+    if cell.comparison and cell.comparison.second:
+        yield because("second-opinion", name=cell.comparison.second)
+
+
+def _differences(pairing: Pairing, ours: Param, theirs: Param) -> Iterator[Reason]:
+    if ours.name != theirs.name and theirs.kind != "/":
+        yield because("other-name")
+    if _is_moved(pairing, ours):
+        yield because("other-place")
+    if ours.name in pairing.negated:
+        yield because("opposite-flag")
+    if theirs.default != "..." and _meaning(ours.default, is_negated=ours.name in pairing.negated) != _meaning(
+        theirs.default
+    ):
+        yield because("other-default")
+    if ours.name in pairing.guessed:
+        yield because("unconfirmed-pair")
+
+
+def _meaning(default: str | None, *, is_negated: bool = False) -> object:
+    """`1`, `1.0` and `True` are one default, as are `1e-5` and `1e-05`."""
+    try:
+        number = float({"True": "1", "False": "0"}.get(default or "", default or ""))
+    except ValueError:
+        return default and default.replace('"', "'")
+    return 1 - number if is_negated else number
+
+
+def _is_moved(pairing: Pairing, ours: Param) -> bool:
+    """Whether an argument that the counterpart takes by position would reach another parameter of ours."""
+    partner, places = pairing.names.get(ours.name), _positions(pairing.theirs)
+    return partner in places and _positions(pairing.ours)[places.index(partner) :][:1] != [ours.name]
+
+
+def _is_refused(comparison: Comparison, code: str) -> bool:
+    return any(form.name.code == code and form.problem and form.problem.code == "raises" for form in comparison.forms)
+
+
+def _positions(params: Sequence[Param]) -> list[str]:
+    return [param.name for param in params if param.kind not in ("keyword", "**")]
+
+
+def _written(param: Param) -> str:
+    stars = param.kind if param.kind in ("*", "**") else ""
+    return f"{stars}{param.name}" + (f"={param.default}" if param.default else "")

@@ -1,0 +1,107 @@
+"""The pairings that a worker is to try for an API, the likeliest first. Nothing is run here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rfckit.analysis.prior_art import counterparts_of
+from rfckit.api.model import Api
+from rfckit.api.store import load_catalogue
+from rfckit.counterparts import pairing as static
+from rfckit.counterparts.conventions import pair_with
+from rfckit.counterparts.finding import Counterpart, counterpart_named
+from rfckit.counterparts.libraries import foreign_api, full_name
+from rfckit.errors import RfckitError
+from rfckit.signatures.parameter import Parameter, ParameterKind
+from rfckit.spelling import last_part, module_of
+from rfckit.verify.pairings import Pairing, Param
+from rfckit.verify.targets import INDEXING, Target
+
+_MOST_CANDIDATES, _MOST_OVERLOADS = 2, 4  # the first for each library
+
+
+def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) -> tuple[Pairing, ...]:
+    """`api` is the name under which the target is tested, and `signature` the one that it has there."""
+    project, stated = target.project, target.notes.counterpart
+    proposal = target.analysis.proposal if target.analysis else None
+    if stated is False or not (stated or proposal or project.profile.mirrors):
+        return ()
+    with INDEXING:
+        catalogue, profile = load_catalogue(project), project.profile
+        indexed = catalogue.find(api)
+        ours = [Parameter(param.name, param.default, ParameterKind(param.kind)) for param in signature or ()]
+        ours = ours if signature is not None else list(indexed.params or ()) if indexed else []
+        found = counterparts_of(api, catalogue, profile, proposal)
+        if isinstance(stated, str):
+            named = counterpart_named(stated) or _unindexed(stated, ours)
+            found = [named, *(other for other in found if other.library != named.library)]
+        found = [other for other in found if other.name != api]
+        pairings = []
+        for place, counterpart in enumerate(found):
+            if sum(other.library == counterpart.library for other in found[:place]) < _MOST_CANDIDATES:
+                overloads = pair_with(api, ours, counterpart, catalogue, profile)[:_MOST_OVERLOADS]
+                others = [*overloads, *(other for best in overloads[:1] for other in static.alternatives(best))]
+                pairings += [_plain(pairing, counterpart) for pairing in others]
+    return tuple(_corrected(pairings, target))
+
+
+def is_also_a_method(counterpart: str) -> bool:
+    return module_of(counterpart) in ("torch", "torch.Tensor") and bool(
+        foreign_api(f"torch.Tensor.{last_part(counterpart)}")
+    )
+
+
+def _unindexed(name: str, ours: Sequence[Parameter]) -> Counterpart:
+    """Its required parameters are taken to stand in our order, and the others to have our names."""
+    by_position = ParameterKind.POSITIONAL_ONLY
+    theirs = tuple(Parameter(param.name, None, by_position) if param.is_required else param for param in ours)
+    full = full_name(name) or name
+    return Counterpart(full, "stated", Api(full, "function", tuple(param for param in theirs if param.name != "name")))
+
+
+def _plain(pairing: static.Pairing, counterpart: Counterpart) -> Pairing:
+    ours, theirs = (
+        tuple(Param(param.name, param.default, param.kind.value) for param in side)
+        for side in (pairing.ours, pairing.theirs)
+    )
+    # A convention says that two flags belong together, but not that they point the same way.
+    guessed = [
+        pair.ours.name
+        for pair in pairing.pairs
+        if pair.is_guess
+        and not pair.ours.is_required
+        and (pair.how != "convention" or pair.ours.default in ("True", "False"))
+    ]
+    return Pairing(counterpart.name, counterpart.origin, ours, theirs, pairing.names, tuple(guessed))
+
+
+def _corrected(pairings: Sequence[Pairing], target: Target) -> Iterator[Pairing]:
+    """With the `pairs` of the notes, which are about the first counterpart."""
+    pairs, is_usable = target.notes.pairs, False
+    partners = {ours: theirs.removeprefix("not ").strip() for ours, theirs in pairs.items() if isinstance(theirs, str)}
+    for pairing in pairings:
+        if not pairs or pairing.counterpart != pairings[0].counterpart:
+            yield pairing
+        elif pairs.keys() <= _names(pairing.ours) and {*partners.values()} <= _names(pairing.theirs):
+            kept = {
+                ours: theirs
+                for ours, theirs in pairing.names.items()
+                if ours not in pairs and theirs not in partners.values()
+            }
+            negated = tuple(ours for ours in partners if str(pairs[ours]).startswith("not "))
+            is_usable = True
+            yield replace(
+                pairing,
+                names=kept | partners,
+                negated=negated,
+                guessed=tuple(name for name in pairing.guessed if name in kept),
+            )
+    if pairs and pairings and not is_usable:
+        first = pairings[0]
+        ours, theirs = (", ".join(param.name for param in side) for side in (first.ours, first.theirs))
+        raise RfckitError(
+            f"{target.api}: `pairs` must pair some of ({ours}) with some of {first.counterpart}({theirs})"
+        )
+
+
+def _names(params: Sequence[Param]) -> set[str]:
+    return {param.name for param in params}

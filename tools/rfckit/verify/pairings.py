@@ -1,0 +1,59 @@
+"""How an API's parameters stand to its counterpart's. Both sides of a worker share this, and reports save it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rfckit.reasons import Reason
+
+Origin = Literal["stated", "prior art", "namesake"]
+
+
+@dataclass(frozen=True)
+class Param:
+    name: str
+    default: str | None = None  # as source
+    kind: str = ""  # a value of `ParameterKind`
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and self.kind not in ("*", "**")
+
+
+@dataclass(frozen=True)
+class Pairing:
+    counterpart: str  # its dotted name
+    origin: Origin
+    ours: tuple[Param, ...] = ()
+    theirs: tuple[Param, ...] = ()
+    names: dict[str, str] = field(default_factory=dict)  # their name for each of ours that has a partner
+    guessed: tuple[str, ...] = ()  # those of ours whose partner only running can confirm
+    negated: tuple[str, ...] = ()  # flags whose partner means the opposite
+    passes_defaults: bool = True  # where the two have different defaults, the counterpart is given ours
+    transposes: bool = False  # a Layer's matrices are stored the other way round there
+
+    @property
+    def library(self) -> str:
+        return self.counterpart.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to write the counterpart's call, tried on our API in one mode."""
+
+    name: Reason
+    is_static: bool
+    call: str
+    problem: Reason | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What is known of an API beside its counterpart."""
+
+    pairing: Pairing
+    is_confirmed: bool = False  # the two gave the same for an example
+    second: str = ""  # the counterpart in another library, which decides where the two disagree
+    forms: tuple[Form, ...] = ()  # only where `compare --compatible` has asked
+    lacks: Reason | None = None  # a library that would have served better, and how to get it

@@ -1,0 +1,163 @@
+"""Tries on our API each way in which users of the counterpart write its call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rfckit.reasons import Reason, because
+from rfckit.verify.model import Outcome
+from rfckit.verify.pairings import Form, Pairing, Param
+from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.cases import Array, Callee, Case, Validity
+from rfckit.verify.remote.examiner import Examiner
+from rfckit.verify.remote.literals import Verbatim
+from rfckit.verify.remote.modes import in_static_mode
+from rfckit.verify.remote.peers.confirming import as_compared
+from rfckit.verify.remote.peers.counterpart import Counterpart
+from rfckit.verify.remote.peers.translation import leading, their_arguments, written
+from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.verdicts import Discard, Refusal, Refused, Violation
+from rfckit.workers.remote.numerics.closeness import other_algorithm
+
+_OUT = "out"
+
+
+class Spelling(NamedTuple):
+    """One way to write a call."""
+
+    name: Reason
+    case: Case  # of ours, which it stands for
+    pairing: Pairing  # whose `theirs` has the parameters that it is written with
+    by_position: int  # how many arguments
+    extra: Param | None = None  # a parameter that only the counterpart has, which gets its default
+    is_method: bool = False
+
+
+def try_forms(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> tuple[Form, ...]:
+    """A form that the counterpart refuses itself is left out. Static mode is tried only where our own call works."""
+    subject = examiner.subject
+    paired = (as_compared(peer, case) for case in cases if case.validity is Validity.VALID)
+    usable = [
+        case
+        for case in paired
+        if case.families <= case.arguments.keys() and peer.covers(case) and examiner.accepts(case)
+    ]
+    forms: dict[tuple[Reason, bool], Form] = {}
+    has_static = bool(subject.idioms.static) and not (subject.facts.is_dynamic_only or subject.is_in_place)
+    for spelling in _spellings(peer, usable):
+        for is_static in (False, True) if has_static and not spelling.case.member else (False,):
+            known = forms.get((spelling.name, is_static))
+            if not (known and known.problem):
+                run = partial(_try, peer=peer, spelling=spelling, is_static=is_static)
+                found = examiner.inspect(f"form {spelling.name} {is_static}", spelling.case, run)
+                if isinstance(found, Outcome) and found.status in ("died", "error"):
+                    found = Form(spelling.name, is_static, "", found.reason)
+                if isinstance(found, Form) and (found.problem or not known or len(found.call) > len(known.call)):
+                    forms[spelling.name, is_static] = found
+    return tuple(forms.values())
+
+
+def _spellings(peer: Counterpart, cases: Sequence[Case]) -> Iterator[Spelling]:
+    """On the examples, and on one other value of each parameter."""
+    subject, pairing = peer.subject, replace(peer.pairing, passes_defaults=False)
+    own = replace(pairing, theirs=pairing.ours, names={param.name: param.name for param in pairing.ours}, negated=())
+    by_family = {case.families: case for case in reversed(cases) if len(case.families) == 1}
+    examples = [case for case in cases if not case.edits][:3]
+    for case in [*examples, *by_family.values()]:
+        yield Spelling(because("form-our-positions"), case, own, len(own.theirs))
+        yield Spelling(because("form-our-keywords"), case, own, 0)
+        yield Spelling(because("form-their-positions"), case, pairing, len(pairing.theirs))
+        yield Spelling(because("form-their-keywords"), case, pairing, 0)
+        yield Spelling(because("form-mixed"), case, pairing, 1)
+        if subject.request.has_method:
+            yield Spelling(because("form-method"), case, pairing, 1, is_method=True)
+    for param in pairing.theirs if examples else ():
+        if param.name == _OUT and not examples[0].member:
+            yield Spelling(because("form-out"), examples[0], pairing, len(pairing.theirs), param)
+        elif param.name not in pairing.names.values() and param.default not in (None, "..."):
+            yield Spelling(because("form-parameter", name=param.name), examples[0], pairing, 1, param)
+
+
+def _try(script: Script, *, peer: Counterpart, spelling: Spelling, is_static: bool) -> Form:
+    subject, case = script.subject, spelling.case
+    is_ours = spelling.pairing.theirs is peer.pairing.ours
+    has_out = spelling.extra is not None and spelling.extra.name == _OUT
+    theirs = _written(
+        script,
+        spelling._replace(extra=None) if has_out else spelling,
+        "torch" if peer.pairing.library == "torch" else "np",
+    )
+    answer = script.evaluate(case) if is_ours else peer.ask(script, case, theirs)
+    if isinstance(answer, Refusal) or (has_out and len(answer) != 1):
+        raise Discard(because("no-valid-input"))
+    call = _written(script, spelling, subject.framework.name or "np")
+    if has_out:
+        call = call.with_arrays({_OUT: Array(np.zeros_like(answer[0]), answer[0].dtype.name, parameter=_OUT)})
+    last = subject.api.rpartition(".")[2]
+    method = f"{subject.conventions.receiver}.{last}"
+    # A reference takes the place of the shipped function, and so of the method that is that function.
+    callee = (
+        (subject.form(method) or (subject.shipped(method) and subject.callee)) if spelling.is_method else subject.callee
+    )
+    shown = call.source(Callee(last, is_method=True) if spelling.is_method else Callee(subject.api))
+    problem = (
+        _problem(script, peer, call, callee, answer, is_static=is_static)
+        if callee
+        else because("no-such-method", name=method)
+    )
+    return Form(spelling.name, is_static, shown, problem)
+
+
+def _written(script: Script, spelling: Spelling, namespace: str) -> Case:
+    pairing, given = spelling.pairing, their_arguments(script.subject, spelling.pairing, spelling.case, namespace)
+    if spelling.by_position >= len(pairing.theirs):  # a gap before the last argument is filled with their default
+        last = max(
+            (at for at, param in enumerate(pairing.theirs) if param.name in given and param.kind != "keyword"),
+            default=0,
+        )
+        gaps: dict[str, Any] = {param.name: Verbatim(param.default) for param in pairing.theirs[:last] if param.default}
+        given = {param.name: (gaps | given)[param.name] for param in pairing.theirs if param.name in gaps | given}
+    needed = [param for param in pairing.theirs if param.kind in ("/", "*") and param.name in given]
+    positions = leading(pairing, given, as_far_as_possible=True)[: max(spelling.by_position, len(needed))]
+    if spelling.extra:
+        given[spelling.extra.name] = Verbatim(_OUT if spelling.extra.name == _OUT else str(spelling.extra.default))
+    return written(spelling.case, pairing, given, positions)
+
+
+def _problem(
+    script: Script, peer: Counterpart, call: Case, callee: Callee, answer: Sequence[np.ndarray], *, is_static: bool
+) -> Reason | None:
+    expected = Expected(
+        script.assign("expected", f"[{', '.join(map(script.constant, answer))}]"), peer.name, call, lambda _: answer
+    )
+    try:
+        if is_static:
+            script.run("\n".join([*call.setup, in_static_mode(script, call, callee)]))
+        agree(
+            script,
+            script.outputs("got") if is_static else script.call("got", call, callee),
+            because("it"),
+            expected,
+            other_algorithm,
+            dtypes=False,
+        )
+        if _OUT in call.arrays and not is_static:
+            agree(
+                script,
+                script.outputs(_OUT),
+                because("after-the-call", name=_OUT),
+                expected,
+                other_algorithm,
+                dtypes=False,
+            )
+            script.check(f"got is {_OUT}", "value", because("out-not-returned"))
+    except Refused as refused:
+        return because("raises", what=because("it"), error=refused.refusal)
+    except Violation as violation:
+        return violation.reason
+    return None

@@ -1,0 +1,115 @@
+"""Decides what a disagreement with a counterpart comes to: a fault, a remark, or nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rfckit.reasons import Reason, because
+from rfckit.verify.remote.cases import CAST, REQUIRED, Case
+from rfckit.verify.remote.peers.counterpart import Counterpart
+from rfckit.verify.remote.peers.evidence import are_close, opinion_of, own_evidence
+from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.verdicts import Discard, Violation
+
+# The families of edits that leave an input ordinary, beside those of parameters.
+_ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask"}
+
+
+def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -> Exception:
+    """For a violation of `compare`, whose results are still in the script."""
+    if violation.is_remark:
+        return violation
+    if violation.symptom == "raises":
+        is_due = script.subject.is_promised(case) or bool(script.plain.refusal and script.plain.refusal.is_accident)
+        return stated_or_blamed(peer, case, violation, "refusals", is_fault=is_due and _is_ordinary(script, case))
+    ours, theirs = ([output.data for output in script.outputs(name)] for name in ("got", "expected"))
+    if doubt := _doubt(script, case, peer, ours, theirs):
+        return Discard(doubt)
+    second = next((other for other in script.subject.counterparts if other is not peer), None)
+    opinion = opinion_of(second, script, case)
+    is_design = not case.edits or peer is not script.subject.counterparts[0] or _is_of_dtypes(case, ours, theirs)
+    if second and are_close(ours, opinion, case):
+        violation.reason = because(
+            "with-evidence", fault=violation.reason, evidence=because("sides-with-it", name=second.name)
+        )
+    elif not is_design and not _is_stated(peer, case, "values"):
+        sides = second and are_close(opinion, theirs, case) and len(opinion) >= min(len(ours), len(theirs))
+        if (
+            evidence := because("sides-with-counterpart", name=second.name)
+            if second and sides
+            else own_evidence(script, case, ours, theirs)
+        ):
+            violation.reason = because("with-evidence", fault=violation.reason, evidence=evidence)
+            return _with_advice(peer, case, violation, "values")
+    return stated_or_blamed(peer, case, violation, "values", is_fault=_is_ordinary(script, case))
+
+
+def stated_or_blamed(peer: Counterpart, case: Case, violation: Violation, topic: str, *, is_fault: bool) -> Exception:
+    """For a disagreement without evidence. `is_fault` says whether it is one where the counterpart is binding."""
+    if _is_stated(peer, case, topic):
+        return Discard(because("difference-is-stated"))
+    return _with_advice(peer, case, violation, topic) if is_fault and peer.is_binding else violation.as_remark()
+
+
+def _with_advice(peer: Counterpart, case: Case, violation: Violation, topic: str) -> Violation:
+    if peer.subject.is_reference:
+        violation.reason = because("mend-or-state", fault=violation.reason, key=_keys(case, topic)[0])
+    return violation
+
+
+def _is_stated(peer: Counterpart, case: Case, topic: str) -> bool:
+    return not peer.subject.request.differences.keys().isdisjoint(_keys(case, topic))
+
+
+def _keys(case: Case, topic: str) -> list[str]:
+    """The keys of `differences` that would excuse it, the narrowest first."""
+    optional = [slot for slot in case.slots if slot.name in case.arguments and slot.default is not REQUIRED]
+    floats = [array.data for array in case.arrays.values() if array.is_float]
+    special = [
+        key for key, test in (("nan", np.isnan), ("infinite", np.isinf)) if any(test(data).any() for data in floats)
+    ]
+    families = sorted(family.replace(CAST, "dtype").replace(" ", "-") for family in case.families - {"special"})
+    by_input = [*special, *families, *(slot.name for slot in optional if case.value(slot) != slot.default)]
+    return [*by_input, topic] if topic in ("values", "refusals") else [topic, *by_input]
+
+
+def _is_ordinary(script: Script, case: Case) -> bool:
+    """A nan is ordinary where the example has one."""
+    families = case.families - case.arguments.keys() - _ORDINARY
+    return not families or (families == {"nan"} and case.origin is not None and not case.origin.is_finite)
+
+
+def _is_of_dtypes(case: Case, ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> bool:
+    """Whether the two only compute in different dtypes, as where one promotes integers and the other does not."""
+    is_cast = CAST in case.families or case.names_a_dtype or not (case.first and case.first.is_float)
+    return is_cast and [data.dtype for data in ours[:1]] != [data.dtype for data in theirs[:1]]
+
+
+def _doubt(
+    script: Script, case: Case, peer: Counterpart, ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]
+) -> Reason | None:
+    """Why both may be right, or the counterpart wrong by its own account."""
+    pairs = list(zip(ours, theirs, strict=False))
+    if not pairs or any(one.shape != other.shape for one, other in pairs):
+        return None
+    differing = [one for one, other in pairs if not are_close([one], [other], case)]
+    data = case.first.data if case.first else np.zeros(0)
+    is_index = all(one.dtype.kind in "iu" for one in differing) and (data.dtype.kind == "f" or len(pairs) > 1)
+    is_factor = (
+        len(pairs) > 1 and data.ndim > 1 and all(one.dtype.kind in "fc" and np.isfinite(one).all() for one in differing)
+    )
+    has_ties = np.unique(data).size < data.size
+    if (is_index or (is_factor and case.is_finite)) and has_ties:
+        return because("not-unique")
+    are_eigenvalues = bool(differing) and differing[0].dtype.kind == "c" and data.dtype.kind == "f"
+    if are_eigenvalues and all(are_close([np.sort(one, None)], [np.sort(other, None)], case) for one, other in pairs):
+        return because("not-unique")
+    wide = opinion_of(peer, script, case.with_more_digits())
+    is_inexact = theirs[0].dtype.kind in "fc"
+    return (
+        because("peer-lacks-digits", name=peer.name)
+        if wide and is_inexact and not are_close(theirs, wide, case)
+        else None
+    )
