@@ -1,9 +1,11 @@
 """The verify matrix, and the shipped APIs that fail their RFCs."""
 
 import datetime
+import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from rfckit.analysis.analysis import Analysis
@@ -14,8 +16,9 @@ from rfckit.examples import saved as saved_examples
 from rfckit.examples.collect import examples_of
 from rfckit.examples.results import DeviceInfo, ExampleReport, Result
 from rfckit.project import load_project
+from rfckit.reasons import because
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
-from rfckit.verify.saved import save_report
+from rfckit.verify.saved import load_report, save_report
 from rfckit.verify.targets import targets_of
 
 RFC = """# paddle.sgn design
@@ -86,10 +89,10 @@ def test_a_shipped_api_that_fails_shows_on_its_card_and_in_the_indexes(save, pub
     page.get_by_role("link", name="1 fails its RFC").click()
     expect(page.locator("tr[data-area]:visible .rfc-badge")).to_have_text(["shipped", "fails its RFC"])
     page.get_by_role("link", name="Failures").click()
-    expect(page.locator("tbody a")).to_have_text(["paddle.sgn: gradient", "The example at line 11"])
+    expect(page.locator("tbody a")).to_have_text(["paddle.sgn: Gradients", "The example at line 11"])
     page.set_viewport_size({"width": 320, "height": 900})
     expect(page.locator("tbody td").nth(2)).to_be_in_viewport(ratio=1)
-    page.get_by_role("link", name="gradient").click()
+    page.get_by_role("link", name="Gradients").click()
     expect(page.locator(":target")).to_contain_text("gave <i>nan</i>")
     expect(page.locator(":target pre")).to_have_text([SCRIPT, "assert 0\n"])
     expect(page.locator(".rfc-matrix td .rfc-badge")).to_have_text(["passed", "failed", "skipped"])
@@ -111,6 +114,35 @@ def test_only_a_current_failure_of_this_release_counts_against_it(save, publish,
     assert site.entries()["rfc.md"]["shipped_failures"] == []
     assert "fails its RFC" not in site.page().text
     assert "No saved report shows" in site.page("shipped-failures").text
+
+
+def test_the_matrix_can_be_read_in_chinese_and_a_reproducer_copied_whole(save, publish, visit, tmp_path):
+    save("reference")
+    saved = load_report(Path("laws.json"), tmp_path)
+    script, why = "".join(f"line_{number} = '{'w' * 150}'\n" for number in range(60)), because("only-remarks")
+    static, failed, skipped = (replace(cell, why=cell.reason and why) for cell in saved.results)
+    failed = replace(failed, law="crash", reproducer=script, other_faults=())
+    static = replace(static, discarded=2, remarks=(LawFault("in English", None, why),))
+    cells = [replace(cell, device=name) for cell in (static, failed, skipped) for name in ("cpu", "sim", "gpu")]
+    save_report(replace(saved, results=tuple(cells)), Path("laws.json"), tmp_path)
+    site = publish({"rfckit.toml": 'language = "zh"', "rfcs/other.md": "[a](gone.md)"}, "--verify-report", "laws.json")
+    page = visit(
+        site, "rfc.html", viewport={"width": 375, "height": 700}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    expect(page.locator(".rfc-verdict")).to_have_text("有未通过的检查")
+    expect(page.locator(".rfc-tally .rfc-badge")).to_have_text(["1 失败", "1 通过", "1 跳过"])
+    expect(page.locator(".rfc-matrix [data-status=skipped]")).to_have_count(1)
+    expect(page.locator(".rfc-matrix tbody th small")).to_have_text([re.compile("[一-龥]")] * 3)
+    expect(page.locator(".rfc-fault").first).to_contain_text("失败 验收项“崩溃”")
+    code = page.locator(".rfc-fault pre").first
+    assert code.evaluate("pre => [pre.scrollHeight - pre.clientHeight, pre.scrollWidth - pre.clientWidth]") == [0, 0]
+    page.get_by_role("button", name="复制").first.click()
+    expect(page.get_by_role("button", name="已复制")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == script
+    for part in (site.page().select_one(".rfc-matrix"), site.page("_rules/markup-link-dead").main):
+        for quoted in part.select("pre, code"):
+            quoted.extract()
+        assert re.findall("[A-Za-z]+ [a-z]{2,}", part.text) == []
 
 
 def test_the_law_shipped_counts_in_a_run_against_the_reference(save, publish):

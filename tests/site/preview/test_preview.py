@@ -99,7 +99,7 @@ def test_the_laws_of_an_edited_implementation_are_new_verdicts(preview, tmp_path
     before, after = {"rfcs/a.md": rfc, "rfcs/f.py": "def f(x): ...\n"}, {"rfcs/f.py": "def f(x): return x\n"}
     built = preview(before, after, "--verify-report", "v.json", then=save_report)
     links = built.page("index").select(".rfc-new-verdicts a")
-    assert [link.get_text() for link in links] == ["paddle.f: gradient", "paddle.f: shape, dtype"]
+    assert [link.get_text() for link in links] == ["paddle.f: Gradients", "paddle.f: Shapes, Dtypes"]
     assert all(built.page("a").find(id=link["href"].partition("#")[2]) for link in links)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rfckit.analysis.shipping import Status
 from rfckit.dependencies import Dependencies
+from rfckit.findings import Text
 
 NOT_COMPARED = "exists, not compared"
 FAILS = "fails its RFC"
@@ -29,7 +30,7 @@ class ShippedFailure(NamedTuple):
     law: str  # "" for an example
     line: int  # an example's first; 0 for a law
     device: str
-    reason: str
+    reason: Text
     anchor: str  # of the evidence on the RFC's page
 
 

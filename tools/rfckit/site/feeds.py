@@ -39,7 +39,7 @@ def rfcs_json(entries: Sequence[SiteEntry], related: Mapping[str, RelatedRfcs], 
                     "law": each.law or None,
                     "line": each.line or None,
                     "device": each.device,
-                    "reason": each.reason,
+                    "reason": each.reason.en,
                     "anchor": each.anchor,
                 }
                 for each in entry.failures

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.shipping import Shipping
 from rfckit.examples.results import Result
+from rfckit.findings import Text
+from rfckit.reports.examples import reason_text
+from rfckit.reports.laws import reason_of
 from rfckit.site.entry import ShippedFailure
 from rfckit.site.evidence.laws import Matrix
 from rfckit.site.evidence.reports import Release
@@ -35,7 +38,8 @@ def failed_laws(matrices: Sequence[Matrix], shipping: Sequence[Shipping], releas
         for cell in (cell for cell in matrix.cells if "shipped" in (matrix.tested, cell.result.law)):
             result = cell.result
             if result.faults and not cell.stale and release.ran_on(matrix.device(result.device)):
-                yield ShippedFailure((result.api,), result.law, 0, result.device, result.reason or "", cell.anchor)
+                reason = Text(reason_of(result, "en"), reason_of(result, "zh"))
+                yield ShippedFailure((result.api,), result.law, 0, result.device, reason, cell.anchor)
 
 
 def failed_examples(
@@ -50,7 +54,7 @@ def failed_examples(
         failed = [each for each in run.outcomes if each.status == "failed"]
         wrong_anyway = {each.result.device for each in failed if each.ran_on == "reference"}
         for outcome in (each for each in failed if each.ran_on == "shipped" and release.ran_on(each.device)):
-            device, reason = outcome.result.device, outcome.result.reason or ""
+            device, reason = outcome.result.device, reason_text(outcome.result)
             if device not in wrong_anyway and _blames_the_api(outcome.result):
                 names = tuple(each.name for each in used)
                 yield ShippedFailure(names, "", run.line, device, reason, f"rfckit:example-{run.line}")

@@ -17,11 +17,12 @@ class Cell(NamedTuple):
 
     @property
     def status(self) -> str:
-        return "stale" if self.stale else self.result.mark
+        is_partial = self.result.mark == "passed" and self.result.reason
+        return "stale" if self.stale else "partly passed" if is_partial else self.result.mark
 
     @property
     def anchor(self) -> str:
-        """Where on its RFC's page the result's faults stand, if it has any."""
+        """Where on its RFC's page the result's faults and remarks stand, if it has any."""
         result = self.result
         return "rfckit:" + re.sub(r"[^\w.]", "-", f"{result.tested} {result.api} {result.law} {result.device}").lower()
 
@@ -44,6 +45,18 @@ class Matrix(NamedTuple):
         for cell in self.cells:
             rows.setdefault(cell.result.law, {})[cell.result.device] = cell
         return rows
+
+    @property
+    def detailed(self) -> list[Cell]:
+        """The current cells that have faults, and then those that have only remarks."""
+        cells = (cell for cell in self.cells if (cell.result.faults or cell.result.remarks) and not cell.stale)
+        return sorted(cells, key=lambda cell: not cell.result.faults)
+
+    def is_skipped_alike(self, law: str) -> bool:
+        """Whether every device skipped `law` for one reason, which then needs saying only once."""
+        cells = list(self.rows[law].values())
+        said = {(cell.status, cell.result.reason, len(cell.result.remarks)) for cell in cells}
+        return len(cells) == len(self.devices) and said == {("skipped", cells[0].result.reason, 0)}
 
     def device(self, name: str) -> DeviceInfo | None:
         return next((each for each in self.report.devices if each.name == name), None)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-WORST_FIRST = ("failed", "stale", "known", "passed", "skipped")
+WORST_FIRST = ("failed", "error", "stale", "known", "partly passed", "passed", "skipped")
 
 
 class Outcome(NamedTuple):

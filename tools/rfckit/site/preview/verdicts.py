@@ -8,6 +8,8 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.gate.sides import Sides
+from rfckit.reports.examples import reason_text
+from rfckit.reports.laws import law_title, reason_of
 from rfckit.site.evidence.laws import matrices_of
 from rfckit.site.evidence.reports import Reports
 from rfckit.verify.targets import targets_of
@@ -35,13 +37,15 @@ def _examples(sides: Sides, old: Analysis | None, new: Analysis, reports: Report
         for result in (each for report in reports.examples for each in report.results_for(example)):
             if example.digest not in known or sides.change.touches(result.dependencies, new.project.root):
                 stale = result.is_stale(example, new.project)
-                status, reason = ("stale", "") if stale else (result.status, result.reason or "")
+                said = reason_text(result).in_language(new.project.settings.site.language)
+                status, reason = ("stale", "") if stale else (result.status, said)
                 yield NewVerdict(status, line, "", result.device, reason, f"rfckit:example-{line}")
 
 
 def _laws(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -> Iterator[NewVerdict]:
     """One verdict for each failure, and one for all the laws that an API passes on a device."""
     known: set[str] = set()
+    language = new.project.settings.site.language
     with contextlib.suppress(RfckitError):  # then the base could not be verified
         known = {target.digest for target in targets_of(old)} if old and reports.verifies else known
     for matrix in matrices_of(new, reports.verifies):
@@ -50,10 +54,12 @@ def _laws(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -
             result = cell.result
             if result.digest in known and not sides.change.touches(result.dependencies, new.project.root):
                 continue
-            if cell.status in ("failed", "known"):
-                reason = result.known or (result.reason or "").partition("\n")[0]
-                yield NewVerdict(cell.status, 0, f"{result.api}: {result.law}", result.device, reason, cell.anchor)
+            title = law_title(result.law, language)
+            if cell.status in ("failed", "known", "error"):
+                reason = result.known or reason_of(result, language).partition("\n")[0]
+                anchor = cell.anchor if result.faults else "rfckit:laws"
+                yield NewVerdict(cell.status, 0, f"{result.api}: {title}", result.device, reason, anchor)
             elif cell.status != "skipped":
-                laws.setdefault((cell.status, result.device), []).append(result.law)
+                laws.setdefault((cell.status, result.device), []).append(title)
         for (status, device), names in laws.items():
             yield NewVerdict(status, 0, f"{matrix.api}: {', '.join(names)}", device, "", "rfckit:laws")
