@@ -82,11 +82,11 @@ def start_with_numpy(repo, body="return x * 2"):
     return rfc
 
 
-def test_an_old_fault_that_another_example_shows_is_old_until_the_code_changes(repo, check):
+def test_an_old_fault_that_another_example_shows_is_old_and_one_of_another_cause_is_new(repo, check):
     repo.commit({"a.md": start_with_numpy(repo, "return x * 3").replace("1.0, 2.0", "5.0, 7.0")})
     assert marks(check("--verify")) == {("numpy.twice", "fails in the base too")}
-    repo.commit({"impl.py": "def twice(x):\n    return x * 4\n"})
-    assert marks(check("--verify")) == {("numpy.twice", "failed")}
+    repo.commit({"impl.py": "def twice(x):\n    x *= 3\n    return x\n"})
+    assert {each["law"] for each in check("--verify")["laws"] if each["status"] == "failed"} == {"forms"}
 
 
 def test_an_old_fault_that_quotes_a_path_is_old(repo, check):
@@ -109,3 +109,16 @@ def test_an_api_that_is_no_longer_verified_is_reported(repo, check, old, new, st
     repo.commit({"a.md": rfc if "numpy.twice" in rfc else "# Doubling\n"})
     report = check("--verify", "--fail-on", "error")
     assert (report["status"], [each["rule"] for each in report["notices"]]) == (status, notices)
+
+
+def test_a_baseline_stands_in_for_the_base_and_the_change_cannot_edit_it(repo, check, run_cli):
+    start_with_numpy(repo)
+    save = ("verify", "--law", "oracle", "--jobs", "1", "--save")
+    run_cli(*save, "right.json", cwd=repo.root)
+    repo.commit({})
+    repo.git("branch", "--force", "main")
+    repo.write({"impl.py": "def twice(x):\n    return x * 3\n"})
+    run_cli(*save, "../wrong.json", cwd=repo.root)
+    repo.write({"right.json": (repo.root / "../wrong.json").read_bytes()})
+    assert marks(check("--verify", "--baseline", "../wrong.json")) == {("numpy.twice", "fails in the base too")}
+    assert marks(check("--verify", "--baseline", "right.json")) == {("numpy.twice", "failed")}

@@ -76,6 +76,14 @@ def test_a_docstring_an_argument_and_an_example_give_three_failures(repo, check)
     assert "forms" in {law["law"] for law in report["laws"] if law["status"] == "failed"}
 
 
+def test_a_fault_is_not_hidden_by_deleting_the_docstring_s_example(repo, check):
+    repo.start(SETTINGS | LIBRARY)
+    core = CORE.replace("    >>> same(np.array([1.0])).tolist()\n    [1.0]\n", "")
+    repo.commit({"mylib/core.py": core.replace("return x.copy()", "x += 1\n    return x - 1")})
+    notice = check("--verify")["notices"][0]
+    assert (notice["rule"], notice["subject"], "`forms`" in notice["message"]) == ("check-loosened", "mylib.same", True)
+
+
 def test_a_named_file_fails_though_the_package_is_on_the_path(repo, check, tmp_path, monkeypatch):
     repo.start(PLAIN | {"rfckit.toml": 'package = "mylib"\n'})
     install(repo, tmp_path, monkeypatch, "in place")

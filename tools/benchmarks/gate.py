@@ -17,12 +17,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from _timing import time_call
+from _timing import time_call, time_command
 
 LIMIT = 2.2  # guards against regressions
 LIBRARY_LIMIT = 6.0
@@ -151,22 +150,16 @@ def verify_one_of_500(repeat: int) -> bool:
     file, ratios, right = Path("mylib/part12.py"), [], True
     file.write_text(file.read_text().replace("paddle.sin(x), 250)", "paddle.cos(x), 250)"))
     for _ in range(repeat):
-        importing, _ = timed("-c", "import paddle")
-        checking, output = timed("-P", "-m", "rfckit", *CHECK, "--verify", "--format", "json")
+        importing = time_command([sys.executable, "-c", "import paddle"]).cost
+        with tempfile.TemporaryDirectory() as cache:  # empty, as in CI
+            command = [f"RFCKIT_CACHE_DIR={cache}", sys.executable, "-P", "-m", "rfckit", *CHECK, "--verify"]
+            checking, output, _ = time_command(["env", *command, "--format", "json"], worst_status=0)
         laws = json.loads(output)["laws"]
         right &= {law["api"] for law in laws} == {"mylib.wave250"} and any(law["status"] == "passed" for law in laws)
-        ratios.append(checking / importing)
+        ratios.append(checking.wall / importing.wall)
     ratio = statistics.median(ratios)
     claim = f"check --verify of one function in 500: {ratio:.1f} times `import paddle` (limit {LIBRARY_LIMIT:g})"
     return verdict(right, "it verifies that function alone") & verdict(ratio <= LIBRARY_LIMIT, claim)
-
-
-def timed(*arguments: str) -> tuple[float, bytes]:
-    """The seconds and the output of Python with these arguments. The cache starts empty, as in CI."""
-    with tempfile.TemporaryDirectory() as cache:
-        start, environment = time.perf_counter(), os.environ | {"RFCKIT_CACHE_DIR": cache}
-        done = subprocess.run([sys.executable, *arguments], capture_output=True, env=environment, check=True)
-        return time.perf_counter() - start, done.stdout
 
 
 def main() -> int:

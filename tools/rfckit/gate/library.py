@@ -14,7 +14,7 @@ from rfckit.gate.change import BaseTree
 from rfckit.gate.public import PROGRAMS, PublicApi, read_surface
 from rfckit.gate.reach import Reach
 from rfckit.gate.sides import Sides
-from rfckit.gate.statements import Statement, statements_of
+from rfckit.gate.statements import Statement, docstring_in, statements_of
 from rfckit.spelling import last_part, module_of
 from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
@@ -25,6 +25,7 @@ class Library:
         self._sides = sides
         self._names: dict[Path, str] = {}  # of the module in each file
         self._head: dict[str, list[Statement]] = {}
+        self._base: dict[str, list[Statement]] = {}  # of the modules that changed
         self._is_opaque = sides.settings_decide or sides.installed.has_new_build
 
     @cached_property
@@ -33,7 +34,7 @@ class Library:
         sides, change = self._sides, self._sides.change
         homes = [*filter(None, map(self._folder, sides.modules)), change.locate(sides.project.root)]
         homes += sides.installed.folders
-        base, seen, pending = {}, set(), [name.partition(".")[0] for name in sides.modules]
+        seen, pending = set(), [name.partition(".")[0] for name in sides.modules]
         while pending:
             if (top := pending.pop()) in seen:
                 continue
@@ -45,19 +46,20 @@ class Library:
                     imports = (found for statement in self._head[name] for found in statement.imports)
                     pending += [(found.module or found.name).partition(".")[0] for found in imports]
                 if file in change.files:
-                    base[name] = [] if file in change.added else self._read(BaseTree(change), file, name)
-        reach = Reach(self._head, base, data_changed=not change.files <= self._names.keys())
+                    self._base[name] = [] if file in change.added else self._read(BaseTree(change), file, name)
+        reach = Reach(self._head, self._base, data_changed=not change.files <= self._names.keys())
         setup = re.findall(r"\w+", sides.project.settings.doctest.setup)
         reach.is_everything |= self._is_opaque or reach.is_named_in(setup)
         return reach
 
-    def check_imports(self, worker: Worker) -> None:
-        """A module that cannot be imported may break any API, though no name leads there."""
+    def check_imports(self, worker: Worker) -> bool:
+        """Whether a module that the change concerns cannot be imported. That may break any API, so all are reached."""
         names = sorted(name for name in self.reach.doubtful_modules() if PROGRAMS.isdisjoint(name.split(".")))
-        if names and not self.reach.is_everything:
-            payload = [f"import sys; sys.dont_write_bytecode = True; import {', '.join(names)}", "True"]
-            outcome = worker.run(Job("rfckit.examples.remote.execute:evaluate", payload, Limits(seconds=300)))
-            self.reach.is_everything = bool(outcome.ending)
+        payload = [f"import sys; sys.dont_write_bytecode = True; import {', '.join(names)}", "True"]
+        job = Job("rfckit.examples.remote.execute:evaluate", payload, Limits(seconds=300))
+        has_failed = bool(names and worker.run(job).ending)
+        self.reach.is_everything |= has_failed
+        return has_failed
 
     def leaves_alone(self, file: Path, line: int) -> bool:
         """Whether this line of the head lies in a statement of the packages that the change does not reach."""
@@ -78,9 +80,18 @@ class Library:
         """Of what `module` defines as `name`. Empty if it is private."""
         return next((public for public, api in self.apis.items() if api.definition == f"{module}.{name}"), "")
 
+    def docstring(self, api: str, *, of_base: bool) -> str:
+        """As the source has it. In the base, it may stand in another module that changed."""
+        for found in self.reach.definitions(api)[-1:]:
+            is_changed = of_base and found.module in self._base
+            old = (statement.node for module in (found.module, *self._base) for statement in self._base[module])
+            return docstring_in(old if is_changed else [found.node], getattr(found.node, "name", ""))
+        return ""
+
     def identity(self, api: str) -> object:
         """The same for each name of one API."""
-        return [*(id(found) for found in self.reach.definitions(api)[-1:]), api][0], last_part(api)
+        definitions = self.reach.definitions(api)
+        return (id(definitions[-1]), last_part(api)) if definitions else api
 
     def place_of(self, api: str) -> tuple[Path, int]:
         """Where the head defines it, else the top of its module."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rfckit.findings import Severity, Text
 from rfckit.reports.findings.report import Notice
+from rfckit.reports.laws import reason_of
 from rfckit.verify.results import LawResult
 
 
@@ -12,16 +13,17 @@ def lost_laws(pairs: Sequence[tuple[LawResult, LawResult | None]]) -> Iterator[N
 
     One law may stop applying for a good reason. It is an error when none is left, since then any code would pass.
     """
-    judged = {(new.path, new.api, new.device) for new, _ in pairs if new.mark != "skipped"}
-    groups: dict[tuple[str, int, str, str, str], list[str]] = {}
+    judged = {(new.path, new.api, new.device) for new, _ in pairs if new.has_judged}
+    groups: dict[tuple[str, int, str, str, Text], list[str]] = {}
     for new, old in pairs:
         if old and (old.status, new.status) == ("passed", "skipped"):
-            reason = f"known to fail: {new.known}" if new.known else new.reason or ""
+            reason = Text(reason_of(new, "en"), reason_of(new, "zh"))
+            reason = Text(f"known to fail: {new.known}", f"已知失败：{new.known}") if new.known else reason
             groups.setdefault((new.path, new.line, new.api, new.device, reason), []).append(f"`{new.law}`")
     for (path, line, api, device, reason), laws in groups.items():
         message = Text(
-            f"{api} passed {', '.join(laws)} on {device} in the base, and that is now skipped: {reason}",
-            f"{api} 在基线中曾在 {device} 上通过 {'、'.join(laws)}，现在被跳过：{reason}",
+            f"{api} passed {', '.join(laws)} on {device} in the base, and that is now skipped: {reason.en}",
+            f"{api} 在基线中曾在 {device} 上通过 {'、'.join(laws)}，现在被跳过：{reason.zh}",
         )
         severity: Severity = "warning" if (path, api, device) in judged else "error"
         yield Notice(path, line, "check-law-skipped", severity, message, subject=api)
@@ -29,9 +31,7 @@ def lost_laws(pairs: Sequence[tuple[LawResult, LawResult | None]]) -> Iterator[N
 
 def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
     """From the base's results for the APIs that the head no longer proposes."""
-    for path, line, api in dict.fromkeys(
-        (each.path, each.line, each.api) for each in results if each.mark != "skipped"
-    ):
+    for path, line, api in dict.fromkeys((cell.path, cell.line, cell.api) for cell in results if cell.has_judged):
         message = Text(
             f"{api} was verified in the base, and is no longer proposed", f"{api} 在基线中经过验证，现已不再提出"
         )

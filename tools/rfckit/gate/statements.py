@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rfckit.analysis.python import dotted_name, nodes_in
@@ -59,6 +59,12 @@ def statements_of(tree: ast.Module, module: str, *, is_package: bool) -> Iterato
                 yield Statement(module, node, {found.alias}, set(), set(), set(), [found], has_effect=False)
         elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"):
             yield _statement(node, module, package)
+
+
+def docstring_in(nodes: Iterable[ast.stmt], name: str) -> str:
+    """That of the function or class `name`."""
+    found = (ast.get_docstring(node) for node in nodes if isinstance(node, DEFINITIONS) and node.name == name)
+    return next(filter(None, found), "")
 
 
 def _statement(top: ast.stmt, module: str, package: list[str]) -> Statement:
