@@ -133,7 +133,7 @@ def test_the_matrix_can_be_read_in_chinese_and_a_reproducer_copied_whole(save, p
     expect(page.locator(".rfc-tally .rfc-badge")).to_have_text(["1 失败", "1 通过", "1 跳过"])
     expect(page.locator(".rfc-matrix [data-status=skipped]")).to_have_count(1)
     expect(page.locator(".rfc-matrix tbody th small")).to_have_text([re.compile("[一-龥]")] * 3)
-    expect(page.locator(".rfc-fault").first).to_contain_text("失败 验收项“崩溃”")
+    expect(page.locator(".rfc-fault").first).to_contain_text("失败 法则“崩溃”")
     code = page.locator(".rfc-fault pre").first
     assert code.evaluate("pre => [pre.scrollHeight - pre.clientHeight, pre.scrollWidth - pre.clientWidth]") == [0, 0]
     page.get_by_role("button", name="复制").first.click()
