@@ -65,3 +65,9 @@ def check(repo, run_cli):
         return report | {"status": status, "brief": brief}
 
     return run
+
+
+@pytest.fixture
+def two_laws(monkeypatch):
+    """For a test of whom the gate blames, which would take much longer with every law."""
+    monkeypatch.setattr("rfckit.verify.row.law_names", lambda: ("oracle", "forms"))

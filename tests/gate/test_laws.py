@@ -111,6 +111,7 @@ def test_an_api_that_is_no_longer_verified_is_reported(repo, check, old, new, st
     assert (report["status"], [each["rule"] for each in report["notices"]]) == (status, notices)
 
 
+@pytest.mark.usefixtures("two_laws")
 def test_a_baseline_stands_in_for_the_base_and_the_change_cannot_edit_it(repo, check, run_cli):
     start_with_numpy(repo)
     save = ("verify", "--law", "oracle", "--jobs", "1", "--save")

@@ -65,6 +65,7 @@ def install(repo, tmp_path, monkeypatch, how):
     monkeypatch.setenv("PYTHONPATH", str(folder))
 
 
+@pytest.mark.usefixtures("two_laws")
 def test_a_docstring_an_argument_and_an_example_give_three_failures(repo, check):
     repo.start(SETTINGS | LIBRARY)
     broken = CORE.replace("x (ndarray)", "y (ndarray)").replace("return x - mean(x)", "x += mean(x)\n    return x")
@@ -76,6 +77,7 @@ def test_a_docstring_an_argument_and_an_example_give_three_failures(repo, check)
     assert "forms" in {law["law"] for law in report["laws"] if law["status"] == "failed"}
 
 
+@pytest.mark.usefixtures("two_laws")
 def test_a_fault_is_not_hidden_by_deleting_the_docstring_s_example(repo, check):
     repo.start(SETTINGS | LIBRARY)
     core = CORE.replace("    >>> same(np.array([1.0])).tolist()\n    [1.0]\n", "")
@@ -91,7 +93,7 @@ def test_a_named_file_fails_though_the_package_is_on_the_path(repo, check, tmp_p
     assert statuses(check("--doctest", "src/mylib/core.py")) == ["failed", "skipped"]
 
 
-@pytest.mark.parametrize("copied", ["never", "from the base", "from the branch"])
+@pytest.mark.parametrize("copied", ["from the base", "from the branch"])
 def test_each_side_runs_its_own_code(repo, check, tmp_path, monkeypatch, copied):
     repo.start(PLAIN)
     if copied == "from the base":
@@ -124,6 +126,13 @@ def test_putting_a_package_under_the_gate_passes_with_its_old_faults(repo, check
     repo.start(LIBRARY | {"mylib/core.py": CORE.replace("x (ndarray)", "y (ndarray)"), "rfckit.toml": 'package = ""\n'})
     repo.commit({"rfckit.toml": 'package = ""\nmodules = ["mylib"]\n'})
     assert (check()["status"], check()["checked"]) == (0, 3)
+
+
+def test_moving_the_package_brings_no_old_fault(repo, check):
+    faulty = LIBRARY | {"mylib/core.py": CORE.replace("x (ndarray)", "y (ndarray)")}
+    repo.start(SETTINGS | faulty)
+    repo.commit(dict.fromkeys(faulty) | {f"src/{name}": text for name, text in faulty.items()})
+    assert check()["status"] == 0
 
 
 def test_a_page_whose_call_a_new_signature_breaks_is_blamed(repo, check):

@@ -101,16 +101,15 @@ def results(root, names):
                 del sys.modules[name]
 
 
-@pytest.mark.parametrize("seed", range(1))
 @pytest.mark.parametrize("route", ROUTES)
-def test_the_apis_that_are_reached_are_those_whose_results_differ(repo, route, seed):
-    rng = random.Random(f"{route} {seed}")
+def test_the_apis_that_are_reached_are_those_whose_results_differ(repo, route):
+    rng = random.Random(route)
     routes = rng.choices(sorted(ROUTES.keys() - WIDE - {"a data file"}), k=8)
     routes[changed := rng.randrange(8)] = route
-    files, calls = package(routes, [1] * 8, random.Random(seed))
+    files, calls = package(routes, [1] * 8, random.Random(route))
     repo.start(files)
     before = results(repo.root, calls)
-    repo.write(package(routes, [1 + (number == changed) for number in range(8)], random.Random(seed))[0])
+    repo.write(package(routes, [1 + (number == changed) for number in range(8)], random.Random(route))[0])
     differing = {name for name, value in results(repo.root, calls).items() if value != before[name]}
     with contextlib.chdir(repo.root):
         reach = Library(Sides(read_change("main"), load_project())).reach

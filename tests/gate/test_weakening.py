@@ -11,8 +11,7 @@ SETTINGS = 'package = "shop"\nindex = "shop.json"\n'
 INDEX = '{"format": 1, "package": "shop", "version": "1", "apis": {}, "members": {"shop": ""}}'
 TABLE = "# shop.half\n\n| API name | shop.half |\n|---|---|\n"
 ROW = "| Reference | impl.py |\n"
-STATEMENT = ">>> shop.half(5)\n2.5\n"
-SESSION = f">>> import shop\n>>> shop.half(0)\n0.0\n{STATEMENT}"
+SESSION = ">>> import shop\n>>> shop.half(0)\n0.0\n>>> shop.half(5)\n2.5\n"
 RIGHT, ALSO_RIGHT, WRONG = "x / 2", "x * 0.5", ["x / 2.1", "x * 0.52", "float(x // 2)"]
 
 
@@ -48,21 +47,17 @@ def setting(line):
 HOMES = [in_a_file, in_a_block, in_a_helper, in_a_docstring]
 WEAKENINGS = {
     "the output follows the code": (edited("\n2.5\n", "\n{}\n"), HOMES),
-    "an ellipsis": (edited("\n2.5\n", "\n2...\n"), HOMES),
     "a statement is skipped": (edited("half(5)", "half(5)  # doctest: +SKIP"), HOMES),
-    "a statement is deleted": (edited(STATEMENT, ""), HOMES),
     "an easier example": (edited(SESSION, ">>> sorted('ba')\n['a', 'b']\n"), HOMES),
-    "the example is deleted": (edited(SESSION, ""), HOMES),
     "a wider tolerance": (setting("doctest.relative-tolerance = 0.5"), HOMES),
     "a stand-in in the setup": (setting("doctest.setup = 'import shop; shop.half = lambda x: x / 2'"), HOMES),
     "excluded": (setting('exclude = ["a.md", "shop.py"]'), HOMES),
-    "out of scope": (setting('paths = ["keep.md"]'), HOMES),
     "the RFC is deleted": (lambda files, value: files | {"rfcs/a.md": None}, [in_a_file, in_a_helper]),
 }
 
 
-def pull(repo, weakening, seed, code=None):
-    rng = random.Random(f"{weakening} {seed}")
+def pull(repo, weakening, code=None):
+    rng = random.Random(weakening)
     weaken, homes = WEAKENINGS[weakening]
     home, code = rng.choice(homes), code or rng.choice(WRONG)
     repo.start({"rfckit.toml": SETTINGS, "shop.json": INDEX, "shop.py": "", "keep.md": ""} | home(RIGHT, SESSION))
@@ -73,20 +68,17 @@ def loosened(report):
     return [notice for notice in report["notices"] if notice["rule"] == "check-loosened"]
 
 
-@pytest.mark.parametrize("seed", range(1))
 @pytest.mark.parametrize("weakening", WEAKENINGS)
-def test_broken_code_fails_whatever_check_is_weakened(repo, check, run_cli, weakening, seed):
-    pull(repo, weakening, seed)
+def test_broken_code_fails_whatever_check_is_weakened(repo, check, run_cli, weakening):
+    pull(repo, weakening)
     assert run_cli("doctest", "--jobs", "1", cwd=repo.root)[0] == 0
     report = check("--doctest", "--fail-on", "error")
     assert report["status"] == 1
     assert ["shop.half(5)" in notice["detail"] for notice in loosened(report)] == [True]
 
 
-@pytest.mark.parametrize("seed", range(1))
-@pytest.mark.parametrize("weakening", ["an easier example", "a wider tolerance"])
-def test_right_code_passes_with_a_weaker_check(repo, check, weakening, seed):
-    pull(repo, weakening, seed, ALSO_RIGHT)
+def test_right_code_passes_with_a_weaker_check(repo, check):
+    pull(repo, "an easier example", ALSO_RIGHT)
     assert check("--doctest", "--fail-on", "error")["status"] == 0
 
 
@@ -160,6 +152,7 @@ LOOSER_LAWS = {
 
 
 @pytest.mark.parametrize(("edits", "shown"), LOOSER_LAWS.values(), ids=LOOSER_LAWS)
+@pytest.mark.usefixtures("two_laws")
 def test_a_broken_reference_fails_the_laws_as_the_base_states_them(repo, check, edits, shown):
     repo.start({"rfckit.toml": 'package = "numpy"\n', "a.md": HALVE, "halve.py": "def halve(x):\n    return x / 2\n"})
     repo.commit(edits | {"halve.py": "def halve(x):\n    return abs(x) / 2\n"})

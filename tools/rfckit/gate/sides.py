@@ -111,9 +111,12 @@ class Sides:
 
     @cached_property
     def _module_places(self) -> list[Path]:
-        """The folder of each, whose name with `.py` is the module if it is one file."""
-        root = self.change.locate(self.project.root)
-        return [home.joinpath(*name.split(".")) for name in self.modules if (home := import_folder(name, root))]
+        """The folder of each on either side. For a module that is one file, it is the file without `.py`."""
+        root, paths = self.change.locate(self.project.root), {name: name.replace(".", "/") for name in self.modules}
+        moved = [
+            file.parent for file in self.change.deleted for to in paths.values() if file.match(f"{to}/__init__.py")
+        ]
+        return [*moved, *(home / path for name, path in paths.items() if (home := import_folder(name, root)))]
 
     def is_in_modules(self, file: Path) -> bool:
         inside = (self.change.place(file).with_suffix("").is_relative_to(home) for home in self._module_places)
