@@ -40,11 +40,10 @@ def copies(sentences: Sequence[Sentence], context: Context) -> Iterator[Copy]:
     for sentence in (sentence for sentence in sentences if not sentence.is_own):
         if any(name != kind and name in sentence.text.text for name, kind in own.items()):
             continue
-        if template and template.kit.leftovers.instructions_in(sentence.text.text):
-            continue
         with contextlib.suppress(RfckitError):  # the other's own lint says what is wrong with it
             if copy := _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context):
-                yield from () if _is_compared(copy.name, sentence, context) else [copy]
+                is_templates = template and template.kit.leftovers.instructions_in(sentence.text.text)
+                yield from () if is_templates or _is_compared(copy.name, sentence, context) else [copy]
 
 
 def _is_compared(name: Word, sentence: Sentence, context: Context) -> bool:
@@ -56,16 +55,15 @@ def _is_compared(name: Word, sentence: Sentence, context: Context) -> bool:
 
 def _by_api(sentence: Sentence, context: Context) -> Copy | None:
     files, own = context.once(_files_by_subject), context.once(_own_keys)
-    here = context.document.source.path.name
-    for name in sentence.names:
-        for key in keys_in(name.text):
-            paths = files.get(key, ())
-            # In the RFC for `cumulative_trapezoid`, a bare "trapezoid" is only a word.
-            is_word = "." not in name.text and any(key in ours for ours in own)
-            paths = [path for path in paths if path.name != here] if len(paths) <= _MOST_NAMESAKES else []
-            for other in () if is_word else filter(None, map(context.others.analysis, paths)):
-                if _shares(sentence, key, other, context) and not own_keys(other).isdisjoint(keys_in(name.text)):
-                    return Copy(name, other, _place_in(other, sentence))
+    named = [(name, key) for name in sentence.names for key in keys_in(name.text) if key in files]
+    for name, key in named:
+        # In the RFC for `cumulative_trapezoid`, a bare "trapezoid" is only a word.
+        if len(files[key]) > _MOST_NAMESAKES or ("." not in name.text and any(key in ours for ours in own)):
+            continue
+        paths = (path for path in files[key] if path.name != context.document.source.path.name)
+        for other in filter(None, map(context.others.analysis, paths)):
+            if _shares(sentence, key, other, context) and not own_keys(other).isdisjoint(keys_in(name.text)):
+                return Copy(name, other, _place_in(other, sentence))
     return None
 
 
