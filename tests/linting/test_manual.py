@@ -1,7 +1,7 @@
 from rfckit.documents.markdown import read_markdown
 from rfckit.documents.model import Code, Heading
 from rfckit.documents.source import Source
-from rfckit.linting.manual import fixtures, rule_page
+from rfckit.linting.manual import fixtures, rule_page, rule_summary
 from rfckit.rules.registry import all_rules
 
 
@@ -12,3 +12,8 @@ def test_each_rule_has_a_page_that_shows_each_example_whole(tmp_path):
     assert sections == list(all_rules())
     shown = {block.body.text + "\n" for block in blocks if isinstance(block, Code)}
     assert shown >= {fixture.text for rule in all_rules().values() for fixture in fixtures(rule)}
+
+
+def test_each_rule_has_its_words_in_chinese():
+    """A new rule needs a line in linting/manual_zh.toml."""
+    assert [name for name, rule in all_rules().items() if rule_summary(rule, "zh") == rule.summary] == []

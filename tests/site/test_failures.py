@@ -17,6 +17,7 @@ from rfckit.examples.collect import examples_of
 from rfckit.examples.results import DeviceInfo, ExampleReport, Result
 from rfckit.project import load_project
 from rfckit.reasons import because
+from rfckit.verify.pairings import Comparison, Pairing, Param
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
 from rfckit.verify.saved import load_report, save_report
 from rfckit.verify.targets import targets_of
@@ -123,6 +124,8 @@ def test_the_matrix_can_be_read_in_chinese_and_a_reproducer_copied_whole(save, p
     static, failed, skipped = (replace(cell, why=cell.reason and why) for cell in saved.results)
     failed = replace(failed, law="crash", reproducer=script, other_faults=())
     static = replace(static, discarded=2, remarks=(LawFault("in English", None, why),))
+    pairing = Pairing("torch.sgn", "namesake", (Param("x"),), (Param("input"), Param("out", "None")), {"x": "input"})
+    skipped = replace(skipped, law="counterpart", comparison=Comparison(pairing))
     cells = [replace(cell, device=name) for cell in (static, failed, skipped) for name in ("cpu", "sim", "gpu")]
     save_report(replace(saved, results=tuple(cells)), Path("laws.json"), tmp_path)
     site = publish({"rfckit.toml": 'language = "zh"', "rfcs/other.md": "[a](gone.md)"}, "--verify-report", "laws.json")
@@ -134,13 +137,15 @@ def test_the_matrix_can_be_read_in_chinese_and_a_reproducer_copied_whole(save, p
     expect(page.locator(".rfc-matrix [data-status=skipped]")).to_have_count(1)
     expect(page.locator(".rfc-matrix tbody th small")).to_have_text([re.compile("[一-龥]")] * 3)
     expect(page.locator(".rfc-fault").first).to_contain_text("失败 法则“崩溃”")
+    expect(page.locator(".rfc-counterpart td code")).to_have_text(["x", "input", "out=None"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
     code = page.locator(".rfc-fault pre").first
     assert code.evaluate("pre => [pre.scrollHeight - pre.clientHeight, pre.scrollWidth - pre.clientWidth]") == [0, 0]
     page.get_by_role("button", name="复制").first.click()
     expect(page.get_by_role("button", name="已复制")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == script
     for part in (site.page().select_one(".rfc-matrix"), site.page("_rules/markup-link-dead").main):
-        for quoted in part.select("pre, code"):
+        for quoted in part.select("pre, code, thead"):
             quoted.extract()
         assert re.findall("[A-Za-z]+ [a-z]{2,}", part.text) == []
 
