@@ -112,6 +112,7 @@ class Outcome:
     symptom: Symptom | None = None
     exception: str = ""  # that was raised, without its numbers, which shrinking may change
     script: str = ""
+    topic: str = ""  # in place of that of the check
 
 
 @dataclass(frozen=True)

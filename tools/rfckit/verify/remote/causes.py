@@ -27,7 +27,7 @@ class Failure(NamedTuple):
 
     @property
     def topic(self) -> str:
-        return self.check.topic if self.check and self.outcome.status != "died" else ""
+        return self.outcome.topic or self.check.topic if self.check and self.outcome.status != "died" else ""
 
     @property
     def families(self) -> frozenset[str]:
@@ -72,7 +72,7 @@ class Failure(NamedTuple):
         outcome = self.outcome
         assert outcome.reason and outcome.symptom
         symptom = "wrong" if outcome.symptom in _WRONG else outcome.symptom.replace("stray", "crash")
-        trigger = outcome.exception or self.topic or ", ".join(sorted(self.families))
+        trigger = outcome.topic or outcome.exception or self.topic or ", ".join(sorted(self.families))
         cause = " | ".join(filter(None, [self.stage, self.case.member, symptom, trigger.strip()]))
         return Fault(outcome.reason, outcome.script, outcome.symptom, cause, self.case.validity is not Validity.VALID)
 

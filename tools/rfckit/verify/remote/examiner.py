@@ -68,7 +68,7 @@ class Examiner:
             outcome = self._failure(
                 "remarked" if found.is_remark else "violated", found.symptom, case, lines, found.reason
             )
-            return replace(outcome, exception=found.exception)
+            return replace(outcome, exception=found.exception, topic=found.topic)
         return Outcome("held", script.caveat) if script.has_judged else PASSED_OVER
 
     def _journalled(

@@ -60,16 +60,20 @@ class Search:
         progress, checks = self.progress[name], self._checks(name)
         for case in cases:
             checks = [check for check in checks if progress.held[check.name] < check.at_most]
-            due = [check for check in checks if takes(check, case) and (check.name, case.member) not in progress.closed]
+            due = [
+                (check, variant)
+                for check in checks
+                if takes(check, case) and (check.name, case.member) not in progress.closed
+                for variant in (check.variants(self.subject, case) if check.variants else [case])
+            ]
             if len(progress.faults) >= _MOST_FAULTS or not due or self._is_known_to_die(name, None, case):
                 continue
             if isinstance(outcome := self.examiner.call(case), Outcome):
                 self._count(name, None, case, outcome)
                 continue
-            for check in due:
-                for variant in check.variants(self.subject, case) if check.variants else [case]:
-                    if not self._is_known_to_die(name, check, variant):
-                        self._count(name, check, variant, self.examiner.judge(check, variant))
+            for check, variant in due:
+                if not self._is_known_to_die(name, check, variant):
+                    self._count(name, check, variant, self.examiner.judge(check, variant))
 
     def _count(self, name: str, check: Check | None, case: Case, outcome: Outcome) -> None:
         progress = self.progress[name]

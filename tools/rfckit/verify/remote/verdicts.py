@@ -38,6 +38,7 @@ class Violation(Exception):
     def __init__(self, symptom: Symptom, reason: Reason, transcript: Transcript, exception: str = "") -> None:
         self.symptom, self.reason, self.transcript, self.exception = symptom, reason, transcript, exception
         self.is_remark = False
+        self.topic = ""  # violations with one topic have one cause, whichever input shows them
 
     def as_remark(self, reason: Reason | None = None) -> Violation:
         """It is then shown, and fails nothing."""

@@ -132,24 +132,29 @@ def same_gradients(script: Script, case: Case) -> None:
             raise Discard(because("not-smooth")) from None
 
 
-@law("counterpart", inputs=Inputs.ANY, kinds=ALL_KINDS, variants=_paired, topic="refusal")
+def _with_a_checked_argument(subject: Subject, case: Case) -> Iterator[Case]:
+    """Where its one edit gives a wrong axis, or an odd value to a parameter that "Raises" names."""
+    if case.validity is not Validity.VALID and len(case.edits) == 1 and case.families <= case.arguments.keys():
+        slot = case.slot(case.edits[0].family)
+        if slot.stated.errors or (case.validity is Validity.INVALID and slot in subject.axes(case)):
+            yield from _paired(subject, case)
+
+
+@law("counterpart", inputs=Inputs.ANY, kinds=ALL_KINDS, variants=_with_a_checked_argument, topic="refusal")
 def same_refusals(script: Script, case: Case) -> None:
     """It is a remark if the API takes an axis that the counterpart refuses.
 
     For any parameter, that is a fault if the API's own docstring says under "Raises" that the parameter is checked.
     """
     peer = _peer(script)
-    if case.validity is Validity.VALID or len(case.edits) != 1 or not case.families <= case.arguments.keys():
+    if script.plain.refusal or not (case.edits and peer.covers(case) and _follows(peer, case)):
         return
-    if script.plain.refusal or not (peer.covers(case) and _follows(peer, case)):
-        return
-    slot, answer = case.slot(case.edits[0].family), peer.ask(script, case)
-    is_checked = slot.stated.errors or (case.validity is Validity.INVALID and slot in script.subject.axes(case))
-    if isinstance(answer, Refusal) and is_checked:
+    is_promised, answer = case.slot(case.edits[0].family).stated.errors, peer.ask(script, case)
+    if isinstance(answer, Refusal) and (is_promised or answer.name != "TypeError"):
         try:
             script.assert_refuses(case, because("only-ours-accepts", name=peer.name, error=answer))
         except Violation as violation:
-            if not slot.stated.errors:
+            if not is_promised:
                 raise stated_or_blamed(peer, case, violation, "refusals", is_fault=False) from None
             violation.reason = because("with-evidence", fault=violation.reason, evidence=because("docstring-agrees"))
             raise

@@ -22,15 +22,18 @@ def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -
     if violation.is_remark:
         return violation
     if violation.symptom == "raises":
-        is_due = script.subject.is_promised(case) or bool(script.plain.refusal and script.plain.refusal.is_accident)
+        is_slip = bool(script.plain.refusal and script.plain.refusal.is_accident)
+        is_due = is_slip or script.subject.is_promised(case)
+        violation.topic = "" if is_slip else "refuses more"
         return stated_or_blamed(peer, case, violation, "refusals", is_fault=is_due and _is_ordinary(script, case))
     ours, theirs = ([output.data for output in script.outputs(name)] for name in ("got", "expected"))
     if doubt := _doubt(script, case, peer, ours, theirs):
         return Discard(doubt)
     second = next((other for other in script.subject.counterparts if other is not peer), None)
     opinion = opinion_of(second, script, case)
-    is_design = not case.edits or peer is not script.subject.counterparts[0] or _is_of_dtypes(case, ours, theirs)
+    is_design = not case.edits or peer is not script.subject.counterparts[0] or _is_of_form(case, ours, theirs)
     if second and are_close(ours, opinion, case):
+        violation.topic = f"like {second.name}"
         violation.reason = because(
             "with-evidence", fault=violation.reason, evidence=because("sides-with-it", name=second.name)
         )
@@ -81,10 +84,17 @@ def _is_ordinary(script: Script, case: Case) -> bool:
     return not families or (families == {"nan"} and case.origin is not None and not case.origin.is_finite)
 
 
-def _is_of_dtypes(case: Case, ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> bool:
-    """Whether the two only compute in different dtypes, as where one promotes integers and the other does not."""
+def _is_of_form(case: Case, ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> bool:
+    """Whether the two only give their result in other dtypes or, for a later result, in other shapes."""
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    differing = [(index, one, other) for index, (one, other) in pairs if not are_close([one], [other], case)]
     is_cast = CAST in case.families or case.names_a_dtype or not (case.first and case.first.is_float)
-    return is_cast and [data.dtype for data in ours[:1]] != [data.dtype for data in theirs[:1]]
+    return any(
+        one.dtype.kind != other.dtype.kind
+        or (is_cast and one.dtype != other.dtype)
+        or (index > 0 and are_close([one.ravel()], [other.ravel()], case))
+        for index, one, other in differing[:1]
+    )
 
 
 def _doubt(

@@ -85,7 +85,7 @@ def _by_limit(near: np.ndarray, far: np.ndarray, expected: np.ndarray, wrong: np
     """`near` and `far` are the results with a large and a larger number in place of each inf."""
     grows = np.isinf(expected) & (np.sign(far) == np.sign(expected)) & (np.abs(far) > 1.5 * np.abs(near))
     settles = np.isfinite(expected) & (np.abs(far - expected) <= 1e-5 * max(largest(expected), 1))
-    return because("limit-agrees") if (grows | settles)[wrong].all() else None
+    return because("limit-agrees") if (grows | settles)[wrong].all() and not np.isnan(expected).any() else None
 
 
 def _has(case: Case, test: np.ufunc) -> bool:
