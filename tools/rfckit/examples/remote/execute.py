@@ -205,7 +205,8 @@ class _ExampleProcess:
         code, above = step["code"] + "\n", step["line"] - 1
         with contextlib.suppress(SyntaxError):
             return ast.increment_lineno(ast.parse(code, "<example>", mode), above)
-        return ast.parse(("\n" if mode == "exec" else "\\\n") * above + code, self.file, mode)
+        ast.parse(("\n" if mode == "exec" else "\\\n") * above + code, self.file, mode)  # "single" allows no blank line
+        return ast.parse(code, "<example>", mode)  # raises too, where Python 3.9 has overlooked a second statement
 
     def _evaluate(self, tree: Any, mode: str, namespace: dict[str, Any]) -> Any:
         code = compile(tree, self.file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
