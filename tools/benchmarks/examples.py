@@ -50,7 +50,7 @@ SUITES = {
     "paddle": Suite(
         ["paddle.tensor", "paddle.nn", "paddle.optimizer.lr", "paddle.linalg", "paddle.distribution"],
         "import paddle; paddle.set_device({device!r})",
-        *(32, 70, 1.3, 96),
+        *(32, 60, 1.3, 96),
     ),
     "torch": Suite(
         ["torch.nn.modules", "torch.nn.functional", "torch.linalg", "torch.distributions"],

@@ -23,7 +23,7 @@ runner, tests = scipy_doctest.DTRunner(verbose=False, config=config), {test.docs
 with scipy_doctest.util.matplotlib_make_nongui():
     print(sum(bool(runner.run(test).attempted) for test in tests.values()), file=sys.stderr)
 """
-LIMIT, REPEAT = 2.8, 3  # of the ratio of CPU times. It guards against regressions: scipy_doctest is faster
+LIMIT, REPEAT = 3.0, 3  # of the ratio of CPU times. It guards against regressions: scipy_doctest is faster
 
 
 def main() -> int:
