@@ -21,13 +21,15 @@ from rfckit.project import load_project
 from rfckit.reports.findings import github, markdown
 from rfckit.reports.terminal import harmless
 from rfckit.reports.verify import matrix_markdown, matrix_text, notices, summary
+from rfckit.verify.baseline import held_to_baseline
 from rfckit.verify.registry import law_names
 from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
-from rfckit.verify.saved import save_report
+from rfckit.verify.saved import load_report, save_report
 from rfckit.verify.targets import KINDS, targets_in_files
 
+_IN_BASELINE = Text("it is in the baseline", "基线报告中已有")
 _NOTHING_JUDGED = Text("no law judged anything, so this run is no pass", "没有任何法则作出判定，因此本次运行不算通过")
 
 
@@ -44,16 +46,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_language(parser)
     add("--verbose", "-v", action="store_true", help="print every reproducer, and the reason for each skip")
     add("--save", type=Path, metavar="FILE", help="also save the report, which the site can show")
+    add("--baseline", action="append", default=[], type=Path, metavar="REPORT", help="excuse this report's faults")
 
 
 def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
     if options.save:
         VERIFY_REPORT.check_target(options.save)
+    baseline = [cell for file in options.baseline for cell in load_report(file, project.root).results]
     modules = options.module or ([] if options.paths else project.settings.modules)
     paths = [] if options.module and not options.paths else documents_and_modules(options.paths, project, KINDS)
     targets, errors = targets_in_files([path for path in paths if path.suffix != ".py"], project)
-    how = VerifyOptions(options.against, tuple(law for law in law_names() if law in (options.law or ())), options.seed)
+    laws = tuple(law for law in law_names() if law in (options.law or ()))
+    how = VerifyOptions(options.against, laws, options.seed, finds_all=bool(options.save or options.baseline))
     report = verify_targets(
         targets, project, options.device, how, modules=modules, jobs=options.jobs, language=options.lang
     )
@@ -64,6 +69,7 @@ def run(options: argparse.Namespace) -> int:
         if options.save:  # first, since a reader such as `head` may cut the printing short
             save_report(report, options.save, project.root)
     finally:
+        report = held_to_baseline(report, baseline, _IN_BASELINE.in_language(options.lang))
         _print(report, options)
     if not report.errors and not any(cell.has_judged for cell in report.results):
         print(f"rfckit: {_NOTHING_JUDGED.in_language(options.lang)}", file=sys.stderr)

@@ -1,7 +1,6 @@
 """Verifies the APIs that a change touches, and excuses the faults that the base has too."""
 
 import contextlib
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,12 +16,15 @@ from rfckit.gate.lost_laws import lost_apis, lost_laws
 from rfckit.gate.sides import Sides
 from rfckit.gate.targets import Key, Targets
 from rfckit.reports.findings.report import Notice
+from rfckit.verify.baseline import excused, new_faults
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
+from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
 from rfckit.workers.devices import choose_devices
 
 _Row = dict[tuple[str, str], LawResult]  # of one API, by law and device
 _Rows = defaultdict[Key, _Row]
+_OPTIONS = VerifyOptions(finds_all=True)
 
 
 def verify_change(
@@ -47,11 +49,11 @@ class _Comparison:
     def run(self) -> tuple[VerifyReport, list[Notice]]:
         head, base = self.targets.head, self.targets.base
         chosen = [key for key in head if self.targets.is_edited(key) or self.targets.may_use_the_project(head[key])]
-        report = verify_targets([head[key] for key in chosen], self.sides.running, self.devices)
+        report = verify_targets([head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS)
         rows = self._rows(report.results)
         touched = {key for key in chosen if self._is_touched(key, rows[key])}
         held = {key: target for key in base if (target := self.targets.held(key))}
-        held_rows = self._rows(verify_targets([*held.values()], self.sides.held, self.devices).results)
+        held_rows = self._rows(verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS).results)
         gone = _gone(base.keys() - head.keys(), head.keys() - base.keys())
         doubtful = {key for key in chosen if _is_doubtful(rows[key], is_touched=key in touched)}
         past, old_errors = self._in_base([key for key in base if key in doubtful or key in gone or key in held])
@@ -76,7 +78,7 @@ class _Comparison:
 
     def _loosened(self, key: Key, held: _Row, past: _Row) -> Iterator[Notice]:
         failed = ((cell, result) for cell, result in held.items() if result.status == "failed")
-        faults = [(result.law, fault) for cell, result in failed for fault in self._new_faults(result, past.get(cell))]
+        faults = [(new.law, fault) for cell, new in failed for fault in new_faults(new, self._faults(past.get(cell)))]
         laws, api = ", ".join(dict.fromkeys(f"`{law}`" for law, _ in faults)), key[1]
         how = Text(f"{api} fails {laws} as the base states it", f"{api} 不满足基线所规定的 {laws}")
         if not faults:
@@ -93,7 +95,7 @@ class _Comparison:
             return self._rows(result for result in self.baseline if result.device in self._device_names()), []
         with contextlib.suppress(RfckitError):  # nothing runs in a broken base, so nothing is excused
             targets = {key: self.targets.base[key] for key in keys}
-            report = verify_targets([*targets.values()], self.checkout.project, self.devices)
+            report = verify_targets([*targets.values()], self.checkout.project, self.devices, _OPTIONS)
             same = [old for (file, _), old in targets.items() if file and file not in self.sides.change.files]
             errors = [error.replace(old.path, self.targets.place(old)[0]) for old in same for error in report.errors]
             return self._rows(report.results), errors
@@ -104,15 +106,11 @@ class _Comparison:
 
     def _excused(self, result: LawResult, old: LawResult | None) -> LawResult:
         """`result` without the faults that the base has too. With none left, it is a known failure."""
-        if result.status != "failed" or old is None or old.status != "failed":
-            return result
-        new = self._new_faults(result, old)
-        return result.with_faults(new) if new else replace(result, status="skipped", known="fails in the base too")
+        return excused(result, self._faults(old), "fails in the base too") if old and old.status == "failed" else result
 
-    def _new_faults(self, result: LawResult, old: LawResult | None) -> list[LawFault]:
+    def _faults(self, old: LawResult | None) -> Sequence[LawFault]:
         is_known = self.baseline is not None or self.sides.installed.base_runs_own_code
-        causes = {_cause(fault) for fault in old.faults} if old and is_known else set()
-        return [fault for fault in result.faults if _cause(fault) not in causes]
+        return old.faults if old and is_known else ()
 
     def _rows(self, results: Iterable[LawResult]) -> _Rows:
         rows: _Rows = defaultdict(dict)
@@ -123,11 +121,6 @@ class _Comparison:
     def _placed(self, result: LawResult) -> LawResult:
         path, line = self.targets.place(result)
         return replace(result, path=path, line=line)
-
-
-def _cause(fault: LawFault) -> str:
-    """Up to the first absolute path, which an exception may quote, and which is another in the base."""
-    return re.split(r"(?<![\w.])(?:/|[A-Za-z]:\\)\S", fault.cause)[0]
 
 
 def _is_doubtful(row: _Row, *, is_touched: bool) -> bool:

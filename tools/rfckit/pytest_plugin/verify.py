@@ -35,10 +35,10 @@ class VerifyPlugin:
         self.libraries = Libraries()
         config.add_cleanup(self.pool.close)
         config.add_cleanup(self.libraries.__exit__)
-        self.options = VerifyOptions(config.getoption("rfckit_against"))
         self.devices = choose_devices(config.getoption("rfckit_device"), project)
         self.rows: dict[str, VerifyReport] = {}
         self.save_to: str | None = config.getoption("rfckit_verify_save")
+        self.options = VerifyOptions(config.getoption("rfckit_against"), finds_all=bool(self.save_to))
         if self.save_to:
             VERIFY_REPORT.check_target(Path(self.save_to))
 

@@ -86,6 +86,7 @@ def summary(report: VerifyReport, language: Language = "en") -> str:
         ).in_language(language)
     marks, apis = report.marks(), len({(cell.path, cell.api) for cell in report.results})
     remarks = sum(len(cell.remarks) for cell in report.results)
+    mended = sum(len(cell.mended) for cell in report.results)
     devices = ", ".join(f"{device.name} ({device.details})" for device in report.devices)
     counts = [
         Text(f"{marks['passed']} passed", f"{marks['passed']} 项通过"),
@@ -95,6 +96,7 @@ def summary(report: VerifyReport, language: Language = "en") -> str:
         *[Text(f"{marks['error']} with an error of ours", f"{marks['error']} 项因自身错误未完成")]
         * bool(marks["error"]),
         *[Text(f"{remarks} remark{'s' * (remarks != 1)}", f"{remarks} 条提示")] * bool(remarks),
+        *[Text(f"{mended} mended", f"{mended} 个缺陷已修复")] * bool(mended),
     ]
     if language == "zh":
         return f"{apis} 个 API，设备 {devices}，种子 {report.seed}。法则：{'，'.join(count.zh for count in counts)}。"
@@ -217,6 +219,8 @@ def _notes_on(cell: LawResult, language: Language, *, skips: bool, verbose: bool
         yield _labelled(Text("did not finish", "未能完成"), reason, language)
     elif cell.mark == "skipped" and skips and (verbose or not cell.why or cell.why.code not in _USUAL):
         yield _labelled(Text("skipped", "跳过"), reason, language)
+    for fault in cell.mended:
+        yield _labelled(Text("mended", "已修复"), reason_of(fault, language), language)
     if cell.comparison and cell.has_judged and skips:
         yield _labelled(Text("compared with", "对标"), pairing_line(cell.comparison.pairing), language)
     if verbose and cell.has_judged:

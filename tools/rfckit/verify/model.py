@@ -91,6 +91,7 @@ class Request:
     has_method: bool = False  # the counterpart is also a method of its tensors
     seed: int = 0
     keep: int = 0  # how many passing cases of each law to return
+    most_faults: int = 3  # after which a law stops
     seconds: float = 15  # of CPU time, for one check
     addresses: dict[str, str] = field(default_factory=dict)  # where a library answers from another interpreter
     plug_ins: tuple[str, ...] = ()  # the modules that add laws and kinds

@@ -58,6 +58,7 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     error: Reason | None = None  # of rfckit's own, or of a plug-in's
     counterpart: str = ""  # the dotted name of the API that it was compared with
     comparison: Comparison | None = None  # only in the cell of the law `counterpart`
+    mended: tuple[LawFault, ...] = ()  # the faults of a baseline that it no longer has
 
     @property
     def mark(self) -> Mark:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +42,7 @@ class VerifyOptions(NamedTuple):
     keep: int = 0  # how many of the cases that pass to return for each law
     tries_forms: bool = False  # each way to write the counterpart's call
     counterpart: str | None = None  # in place of the one that the notes state, or that would be found
+    finds_all: bool = False  # and not only three faults of a law: where runs are compared, old faults would hide new
 
 
 class _Verdict(NamedTuple):
@@ -208,6 +210,7 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         half_everywhere=bool(notes.half_everywhere),
         seed=options.seed,
         keep=options.keep,
+        most_faults=sys.maxsize if options.finds_all else Request.most_faults,
         differences=notes.differences,
         tries_forms=options.tries_forms,
         seconds=project.settings.doctest.timeout,

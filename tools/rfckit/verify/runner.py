@@ -20,7 +20,6 @@ _RECORD, _JUDGE, _REPRODUCE = (
     f"rfckit.verify.remote.{name}" for name in ("recording.job:record", "job:judge", "job:reproduce")
 )
 _MOST_PROCESSES = 250
-_MOST_FAULTS = 3  # `crash` can have more, since it gets the deaths that other laws meet
 _CHECKS_IN_A_JOB = 40  # its time limit, in those of one check
 
 
@@ -57,7 +56,7 @@ class Runner:
         for outcome in self._attempts(_JUDGE, request, checks=_CHECKS_IN_A_JOB):
             if outcome.values:
                 judgement = msgspec.convert(outcome.values[0], Judgement)
-                return replace(judgement, tallies=list(map(self._confirmed, judgement.tallies)))
+                return replace(judgement, tallies=[self._confirmed(tally, request) for tally in judgement.tallies])
             if outcome.ending and outcome.ending != because("job-exited", status=RESTART):
                 note_death(self._folder, self._ending(outcome.ending, outcome.output))
         raise self._error(request, outcome)
@@ -87,8 +86,9 @@ class Runner:
             return Ending("exit", reason)
         return Ending("crash" if ending.code in ("job-crashed", "job-exited") else "limit", reason)
 
-    def _confirmed(self, tally: Tally) -> Tally:
-        faults = list(itertools.islice(filter(self._recurs, tally.faults), _MOST_FAULTS))
+    def _confirmed(self, tally: Tally, request: Request) -> Tally:
+        """`crash` can have too many faults, since it gets the deaths that other laws meet."""
+        faults = list(itertools.islice(filter(self._recurs, tally.faults), request.most_faults))
         lost = next((fault for fault in tally.faults if fault.symptom != "stray" and not faults), None)
         doubt = because("not-confirmed", fault=lost.reason) if lost else tally.doubt
         return replace(tally, faults=faults, remarks=list(filter(self._recurs, tally.remarks)), doubt=doubt)

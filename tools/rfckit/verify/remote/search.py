@@ -15,7 +15,7 @@ from rfckit.verify.remote.examiner import Examiner, takes
 from rfckit.verify.remote.inputs.shrinking import smaller, with_fewer_edits
 from rfckit.verify.remote.keeping import kept_cases
 
-_MOST_FAULTS = 3  # for one law, and as many remarks
+_MOST_REMARKS = 3  # for one law
 _TRIES, _DEATHS = 150, 6  # in shrinking one case; each death costs a process
 _NEARLY_ALL = 0.9
 
@@ -66,7 +66,8 @@ class Search:
                 if takes(check, case) and (check.name, case.member) not in progress.closed
                 for variant in (check.variants(self.subject, case) if check.variants else [case])
             ]
-            if len(progress.faults) >= _MOST_FAULTS or not due or self._is_known_to_die(name, None, case):
+            has_enough = len(progress.faults) >= self.subject.request.most_faults
+            if has_enough or not due or self._is_known_to_die(name, None, case):
                 continue
             if isinstance(outcome := self.examiner.call(case), Outcome):
                 self._count(name, None, case, outcome)
@@ -100,7 +101,7 @@ class Search:
     def _report(self, failure: Failure) -> None:
         progress, is_remark = self.progress[failure.law], failure.outcome.status == "remarked"
         earlier = progress.remarks if is_remark else progress.faults
-        if any(known.explains(failure) for known in earlier) or (is_remark and len(earlier) >= _MOST_FAULTS):
+        if any(known.explains(failure) for known in earlier) or (is_remark and len(earlier) >= _MOST_REMARKS):
             return
         if failure.outcome.status != "died" and not self._repeats(failure):
             progress.discards[because("not-repeatable")] += 1
