@@ -127,7 +127,7 @@ def test_a_namesake_that_is_another_thing_is_a_skip_and_one_line_corrects_it(shi
 
 def test_a_flag_with_the_opposite_meaning_is_found_by_running(shipped):
     _, found = shipped("sum", "np.sum(x, keepdims=not flat)", parameters="x, flat=True", settings="")
-    assert found["status"] == "passed"
+    assert (found["status"], found["pairs"]["flat"], found["remarks"]) == ("passed", "keepdims", [])
     _, found = shipped(
         "sum",
         "np.sum(x, keepdims=not flat)",
@@ -135,6 +135,11 @@ def test_a_flag_with_the_opposite_meaning_is_found_by_running(shipped):
         settings='[verify.api."own.sum"]\npairs.flat = "not keepdims"',
     )
     assert (found["pairs"]["flat"], found["remarks"]) == ("keepdims", [])
+
+
+def test_a_flag_may_stand_for_a_number_of_theirs(proposed):
+    _, found = proposed("np.var(x, ddof=int(unbiased))", name="var", cited="var", parameters="x, unbiased=True")
+    assert (found["status"], found["pairs"]) == ("passed", {"x": "a", "unbiased": "ddof"})
 
 
 def test_pairs_that_fit_neither_side_are_an_error(write, run_cli, shipped):

@@ -69,7 +69,8 @@ def _is_stated(peer: Counterpart, case: Case, topic: str) -> bool:
 def _keys(case: Case, topic: str) -> list[str]:
     """The keys of `differences` that would excuse it, the narrowest first."""
     optional = [slot for slot in case.slots if slot.name in case.arguments and slot.default is not REQUIRED]
-    floats = [array.data for array in case.arrays.values() if array.is_float]
+    is_added = case.origin is not None and case.origin.is_finite  # a nan that the example has is nothing special
+    floats = [array.data for array in case.arrays.values() if array.is_float and is_added]
     special = [
         key for key, test in (("nan", np.isnan), ("infinite", np.isinf)) if any(test(data).any() for data in floats)
     ]
@@ -117,6 +118,7 @@ def _doubt(
     if are_eigenvalues and all(are_close([np.sort(one, None)], [np.sort(other, None)], case) for one, other in pairs):
         return because("not-unique")
     wide = opinion_of(peer, script, case.with_more_digits())
+    wide = [data.astype(narrow.dtype) for data, narrow in zip(wide, theirs, strict=False)]  # a true overflow stays one
     is_inexact = theirs[0].dtype.kind in "fc"
     return (
         because("peer-lacks-digits", name=peer.name)

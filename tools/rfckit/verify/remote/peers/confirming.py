@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -78,13 +78,25 @@ def _best(examiner: Examiner, pairings: Sequence[Pairing], examples: Sequence[Ca
 
 
 def _readings(examiner: Examiner, pairings: Sequence[Pairing]) -> Iterator[Pairing]:
-    for pairing in pairings:
-        yield pairing
-        guessed_flags = (name for name in pairing.guessed if name in _flags(pairing.ours))
-        yield from (replace(pairing, negated=(*pairing.negated, name)) for name in guessed_flags)
-        if pairing is pairings[0]:
-            yield replace(pairing, passes_defaults=False)
-            yield from [replace(pairing, transposes=True)] * (examiner.subject.kind.name == "layer")
+    first, *others = pairings
+    yield from _with_flags_negated(first)
+    yield from [replace(first, transposes=True)] * (examiner.subject.kind.name == "layer")
+    yield replace(first, passes_defaults=False)
+    for name in (name for name in _flags(first.ours) if name not in first.names):
+        for partner in _free_partners(first.theirs, first.names.values()):
+            yield from _with_flags_negated(
+                replace(first, names={**first.names, name: partner}, guessed=(*first.guessed, name))
+            )
+    for pairing in others:
+        yield from _with_flags_negated(pairing)
+
+
+def _with_flags_negated(pairing: Pairing) -> Iterator[Pairing]:
+    """The pairing, and then with each guessed pair of flags meaning the opposite."""
+    yield pairing
+    for name in pairing.guessed:
+        if name in _flags(pairing.ours) and pairing.names.get(name) in _flags(pairing.theirs):
+            yield replace(pairing, negated=(*pairing.negated, name))
 
 
 def _try(examiner: Examiner, pairing: Pairing, examples: Sequence[Case]) -> Trial:
@@ -127,16 +139,13 @@ def _with_guesses_settled(examiner: Examiner, peer: Counterpart, cases: Sequence
         names = {ours: theirs for ours, theirs in pairing.names.items() if ours != name}
         negated = tuple(other for other in pairing.negated if other != name)
         dropped = replace(pairing, names=names, negated=negated)
-        is_flag, free = (
-            name in _flags(pairing.ours),
-            [flag for flag in _flags(pairing.theirs) if flag not in names.values()],
-        )
+        is_flag, free = name in _flags(pairing.ours), _free_partners(pairing.theirs, names.values())
         partners = dict.fromkeys([*filter(None, [pairing.names.get(name)]), *free * is_flag])
         sure = replace(dropped, guessed=tuple(other for other in pairing.guessed if other != name))
         readings = [
             replace(sure, names={**names, name: partner}, negated=negated + (name,) * is_negated)
             for partner in partners
-            for is_negated in (False, True)[: 1 + is_flag]
+            for is_negated in (False, True)[: 1 + (is_flag and partner in _flags(pairing.theirs))]
         ]
         settled = _confirmed_reading(examiner, readings, name, cases) or dropped
         if settled != pairing and ((trial := _try(examiner, settled, examples)).peer.agreeing or not peer.agreeing):
@@ -170,5 +179,14 @@ def _matters(examiner: Examiner, case: Case, name: str) -> bool:
     return examiner.inspect(f"effect of {name}", case, run).status == "held"
 
 
+def _free_partners(theirs: Sequence[Param], taken: Collection[str]) -> list[str]:
+    """Those that a flag of ours may stand for, as their default is a flag, 0, 1 or unknown."""
+    return [
+        param.name
+        for param in theirs
+        if param.default in ("True", "False", "0", "1", "...") and param.name not in taken
+    ]
+
+
 def _flags(params: Sequence[Param]) -> list[str]:
-    return [param.name for param in params if param.default in ("True", "False")]
+    return [param.name for param in params if param.default in ("True", "False", "...")]
