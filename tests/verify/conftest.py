@@ -38,7 +38,7 @@ def verify(run_cli):
     """The results by law, of the last API."""
 
     def verify(*arguments):
-        status, out, err = run_cli("verify", "--format", "json", *arguments)
+        status, out, err = run_cli("verify", "--format", "json", "--no-cache", *arguments)
         results = json.loads(out)["results"]
         statuses = {each["status"] for each in results if "known" not in each} | {
             "passed" for each in results if "known" in each

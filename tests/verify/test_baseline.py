@@ -25,7 +25,7 @@ def run(write, run_cli):
     def run(broken, *arguments, example="[1.0, 3.0]"):
         write("rfckit.toml", SETTINGS)
         write("own.py", LIBRARY.format(broken=broken, example=example))
-        return run_cli("verify", "--module", "own", "--law", "oracle", *arguments)
+        return run_cli("verify", "--module", "own", "--law", "oracle", "--no-cache", *arguments)
 
     return run
 
@@ -44,7 +44,7 @@ def test_old_faults_are_excused_on_any_input_and_hide_no_new_one(run, tmp_path):
 
 def test_a_report_of_the_first_release_serves_for_as_many_faults_as_it_has(run_cli, tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "promises" / "verified", tmp_path, dirs_exist_ok=True)
-    command = ("verify", "twice.md", "--law", "shape", "--baseline", "verify.json")
+    command = ("verify", "twice.md", "--law", "shape", "--no-cache", "--baseline", "verify.json")
     assert run_cli(*command)[0] == 0
 
     report = json.loads((tmp_path / "verify.json").read_text())

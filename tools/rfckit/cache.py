@@ -32,7 +32,7 @@ def read_entry(name: str) -> bytes:
     return content
 
 
-def write_entry(name: str, content: bytes) -> None:
+def write_entry(name: str, content: bytes, *, trims: bool = True) -> None:
     """Does nothing if the cache cannot be written. Of two runs at once, each writes a whole file, and either wins."""
     file = cache_dir() / f"{name}{_SUFFIX}"
     draft = file.with_name(f"draft-{os.urandom(8).hex()}{_SUFFIX}")
@@ -43,14 +43,14 @@ def write_entry(name: str, content: bytes) -> None:
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)
-        _trim(file.parent)
+    if trims:
+        trim(name.rpartition("/")[0], MOST_ENTRIES)
 
 
-def _trim(folder: Path) -> None:
-    files = sorted(((file.stat(), file) for file in folder.glob(f"*{_SUFFIX}")), key=lambda each: -each[0].st_mtime_ns)
-    total = 0
-    for count, (status, file) in enumerate(files, 1):
-        total += status.st_size
-        if count > MOST_ENTRIES or total > MOST_BYTES:
-            with contextlib.suppress(OSError):
-                file.unlink()
+def trim(folder: str, most_entries: int) -> None:
+    with contextlib.suppress(OSError):
+        files, total = [(file.stat(), file) for file in (cache_dir() / folder).glob(f"*{_SUFFIX}")], 0
+        for count, (status, file) in enumerate(sorted(files, key=lambda pair: -pair[0].st_mtime_ns), 1):
+            total += status.st_size
+            if count > most_entries or total > MOST_BYTES:
+                file.unlink(missing_ok=True)

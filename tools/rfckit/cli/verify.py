@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--verbose", "-v", action="store_true", help="print every reproducer, and the reason for each skip")
     add("--save", type=Path, metavar="FILE", help="also save the report, which the site can show")
     add("--baseline", action="append", default=[], type=Path, metavar="REPORT", help="excuse this report's faults")
+    add("--no-cache", action="store_true", help="neither read nor keep the results of earlier runs")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -60,7 +61,14 @@ def run(options: argparse.Namespace) -> int:
     laws = tuple(law for law in law_names() if law in (options.law or ()))
     how = VerifyOptions(options.against, laws, options.seed, finds_all=bool(options.save or options.baseline))
     report = verify_targets(
-        targets, project, options.device, how, modules=modules, jobs=options.jobs, language=options.lang
+        targets,
+        project,
+        options.device,
+        how,
+        modules=modules,
+        jobs=options.jobs,
+        language=options.lang,
+        uses_cache=not options.no_cache,
     )
     report = replace(report, errors=(*errors, *report.errors))
     for error in report.errors:

@@ -1,6 +1,7 @@
 """Workers in which another library, such as PyTorch, answers the questions of a job that judges."""
 
 import contextlib
+import math
 import os
 import tempfile
 import threading
@@ -13,7 +14,7 @@ from typing import Self
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.workers.devices import framework_of, interpreter_path
-from rfckit.workers.model import Device, Job, Limits
+from rfckit.workers.model import Device, Job, Limits, Unavailable
 from rfckit.workers.worker import Worker
 
 _SERVE = "rfckit.verify.remote.peers.channel:serve"
@@ -35,6 +36,12 @@ class Libraries:
         for worker in list(self._workers.values()):
             if isinstance(worker, Worker):
                 worker.close()
+
+    @property
+    def upsets(self) -> float:
+        """As a worker counts them. It is nan, which equals no other count, once an installed library did not start."""
+        started = [found for found in list(self._workers.values()) if not isinstance(found, Unavailable)]
+        return sum(found.upsets if isinstance(found, Worker) else math.nan for found in started)
 
     def worker(self, library: str, project: Project, beside: Worker) -> Worker | RfckitError | None:
         """None if the library is to be imported by the job itself, and the error if it cannot be loaded.

@@ -1,14 +1,19 @@
 """Fills the matrix: every target on every device."""
 
 import datetime
+import time
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from rfckit.dependencies import Dependencies
 from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
 from rfckit.findings import Language
 from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.reports.words import said
+from rfckit.verify.cache import RowCache
 from rfckit.verify.libraries import Libraries
 from rfckit.verify.results import LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
@@ -28,6 +33,7 @@ def verify_targets(
     modules: Sequence[str] = (),
     jobs: int | None = None,
     language: Language = "en",
+    uses_cache: bool = False,
 ) -> VerifyReport:
     """A module that cannot be imported goes to the report's `errors`. An absent device raises `RfckitError`.
 
@@ -37,9 +43,11 @@ def verify_targets(
         return VerifyReport(against=options.against, seed=options.seed)
     chosen, targets, errors = choose_devices(devices, project), list(targets), []
 
+    started, records = time.time_ns(), list[Dependencies]()
+
     def fill(index: int, worker: Worker) -> tuple[int, list[LawResult]]:
         try:
-            return index, verify_api(targets[index], worker, options, libraries)
+            return index, _sharing(records, verify_row(targets[index], worker, options, libraries))
         except RfckitError as error:
             worker.greeting()  # raises if the fault is the device's, and no other row can be filled either
             errors.append(f"{targets[index].path}: {error}")
@@ -47,6 +55,8 @@ def verify_targets(
 
     with Pool() as pool, Libraries() as libraries:
         first_workers = [pool.workers(device, 1)[0] for device in chosen]
+        names = [*modules, *(target.api for target in targets)]
+        verify_row = RowCache(project, chosen, names, started).verify_api if uses_cache else verify_api
         infos = tuple(map(describe_device, first_workers))
         for module in modules:
             try:
@@ -68,3 +78,11 @@ def verify_targets(
     cells = tuple(result for row in rows for result in row)
     errors += [f"{cell.api}: `{cell.law}`: {said(cell.error, 'en')}" for cell in cells if cell.error]
     return VerifyReport(cells, infos, options.against, options.seed, datetime.date.today(), tuple(sorted(errors)))
+
+
+def _sharing(records: list[Dependencies], row: list[LawResult]) -> list[LawResult]:
+    """With one of `records` in place of its equal. Each row of a library lists all the files that its import reads."""
+    if row[0].dependencies not in records:
+        records.append(row[0].dependencies)
+    record = records[records.index(row[0].dependencies)]
+    return [replace(cell, dependencies=record) for cell in row]

@@ -47,6 +47,7 @@ class Worker:
         self._waiting = threading.RLock()  # only one thread may wait for the greeting, which is sent once
         self._running = threading.RLock()
         self._killed = False
+        self.upsets = 0  # how many of its jobs have ended in a way that a busy machine can cause
 
     def __enter__(self) -> Self:
         return self
@@ -104,6 +105,7 @@ class Worker:
                 outcome, _ = self._run(job)
                 if _may_be_due_to_the_fork(outcome, greeting):  # so it is the job's own fault
                     self._restart(forks=True)
+        self.upsets += _may_be_due_to_load(outcome)
         return outcome
 
     def _run(self, job: Job) -> tuple[Outcome, bool]:
@@ -177,6 +179,12 @@ def _may_be_due_to_the_fork(outcome: Outcome, greeting: Greeting) -> bool:
     text = json.dumps([outcome.values, outcome.fault, outcome.output])
     is_known = bool(greeting.fork_error and re.search(greeting.fork_error, text))
     return is_known or bool(outcome.ending and outcome.ending.code in ("job-crashed", "job-timed-out"))
+
+
+def _may_be_due_to_load(outcome: Outcome) -> bool:
+    """Whether a limit on the clock has ended the job, or the system for want of memory. The last is `faulthandler`."""
+    ending = outcome.ending and outcome.ending.details.get("signal", outcome.ending.code)
+    return ending in ("job-timed-out", "job-killed-worker", "SIGALRM", "SIGKILL") or "Timeout (" in outcome.output
 
 
 def _outcome(folder: Path, broken_limit: Reason | None, status: int, seconds: float) -> Outcome:
