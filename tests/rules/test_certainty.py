@@ -161,3 +161,9 @@ def test_a_proposed_dataclass_is_held_to_its_signature(brief):
 def test_the_design_reads_only_what_something_gives_it(brief, body, found):
     findings = brief(HEAD + SIGNATURE + code(f"def spread(x, axis=None, name=None):\n    {body}"))
     assert [name for _, _, name, _ in findings] == found
+
+
+def test_a_link_that_works_on_a_site_but_not_on_github_is_only_a_warning(brief, tmp_path):
+    (tmp_path / "other.md").write_text("# Other\n")
+    findings = brief("# Notes\n\n## The plan { #plan }\n\n[a](#plan) [b](./other) [c](./gone)\n")
+    assert [severity for severity, *_ in findings] == ["warning", "warning", "error"]

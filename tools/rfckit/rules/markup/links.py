@@ -86,7 +86,9 @@ def _problem(link: Link, context: Context) -> Problem | None:
     meant = respelt(path, origin, context.tree)
     message = Text(f"there is no {kind.en} `{path}`", f"{kind.zh} `{path}` 不存在")
     cause = Text("on GitHub, case counts and `\\` is no separator", "GitHub 区分大小写，且不把 `\\` 当作分隔符")
-    return Problem(link.span, message, path, meant, cause if meant else None, _fix(link, path, meant, context, True))
+    fix = _fix(link, path, meant, context, True)
+    is_page = not Path(path).suffix and bool(linked_file(f"{path}.md", origin, context.tree))  # on a site, it works
+    return Problem(link.span, message, path, meant, cause if meant else None, fix, doubtful=is_page)
 
 
 def _page_at(path: Path, context: Context) -> Analysis | None:
@@ -110,9 +112,9 @@ def _missing_anchor(link: Link, page: Analysis, context: Context) -> Problem | N
     meant = closest(anchor_id(fragment), list(page.anchors)) if len(page.anchors) <= _MOST_ANCHORS else None
     message = Text(f"no heading is called `{target}`", f"没有标题对应 `{target}`")
     suggestion = meant and f"{target.partition('#')[0]}#{meant}"
-    return Problem(
-        link.span, message, target, suggestion, fix=_fix(link, f"#{fragment}", meant and f"#{meant}", context)
-    )
+    fix = _fix(link, f"#{fragment}", meant and f"#{meant}", context)
+    is_id = re.search(rf"\{{ ?#{re.escape(fragment)} ?\}}", page.source.text)  # most sites know it, and GitHub does not
+    return Problem(link.span, message, target, suggestion, fix=fix, doubtful=bool(is_id))
 
 
 def _fix(link: Link, wrong: str, meant: str | None, context: Context, safe: bool = False) -> Fix | None:
