@@ -62,9 +62,12 @@ def sphinx_statuses(folder: Path, setup: str, examples: list[Example]) -> tuple[
             ran[Path(test.filename or "").name, words(test.docstring or test.examples[0].source)].append(status)
         return result
 
+    def file_of(self: Any, node: Any, page: str) -> str:
+        """Sphinx itself names no file for a session in a table or a list."""
+        return str(node.source or self.env.doc2path(page)).partition(":docstring of ")[0]
+
     SphinxDocTestRunner.run = run  # type: ignore[assignment,method-assign]
-    # Sphinx itself names no file for a session in a table or a list.
-    DocTestBuilder.get_filename_for_node = lambda self, _, page: str(self.env.doc2path(page))  # type: ignore[assignment,method-assign]
+    DocTestBuilder.get_filename_for_node = file_of  # type: ignore[assignment,method-assign]
     root = min(each.stem for each in folder.iterdir() if each.suffix in (".md", ".rst"))
     extensions = ["sphinx.ext.doctest", "sphinx.ext.autodoc", "myst_parser"]
     overrides = {"extensions": extensions, "doctest_global_setup": setup, "root_doc": root}
