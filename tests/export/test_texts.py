@@ -17,11 +17,14 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
+from rfckit.export.differences import differences_page
 from rfckit.export.module import paddle_module
 from rfckit.export.page import page_path, reference_page
 from rfckit.export.rest import Converter
 from rfckit.export.subjects import exported_apis, implementation_code
 from rfckit.project import load_project
+from rfckit.verify.pairings import Pairing, Param
+from rfckit.verify.results import LawResult
 
 RFC = """\
 # paddle.foo
@@ -210,7 +213,7 @@ def test_prose_becomes_no_example_and_a_chinese_note_is_not_lost(export):
         ({"rfc.md": RFC}, "foo.py: No such file"),
         ({"rfc.md": RFC, "foo.py": "def foo("}, "not valid Python"),
         ({"rfc.md": RFC, "foo.py": CODE, "rfckit.toml": 'package = "numpy"'}, "Paddle's conventions"),
-        pytest.param({"rfc.md": RFC, "foo.py": CODE, "out": "a file"}, "out", marks=pytest.mark.paddle),
+        ({"rfc.md": RFC, "foo.py": CODE, "out": "a file"}, "out: exists already"),
     ],
 )
 def test_what_cannot_be_exported_is_refused_with_its_cause(run_cli, tmp_path, files, cause):
@@ -347,3 +350,27 @@ def test_a_class_s_page_has_its_shapes_methods_and_properties(export):
     assert list(sections) == ["参数", "形状", "返回", "代码示例", "属性", "gain", "方法", "reset(value=0)"]
     assert sections["形状"].split() == ["形状", "input：任意。", "output：同上。"]
     assert ("复位。" in sections["方法"], "The gain." in sections["gain"], "继承而来" in page.astext()) == (True,) * 3
+
+
+@pytest.mark.parametrize(
+    ("theirs", "category", "rows"),
+    [
+        (["input", "alpha=1.0"], "仅参数名不一致", [("input", "x"), ("alpha", "alpha")]),
+        (["input"], "仅 paddle 参数更多", [("input", "x"), ("-", "alpha")]),
+        (["input", "alpha=2.0"], "仅参数默认值不一致", [("input", "x"), ("alpha", "alpha")]),
+        (["input", "out=None", "alpha=1.0"], "torch 参数更多", [("input", "x"), ("out", "-"), ("alpha", "alpha")]),
+    ],
+)
+def test_the_page_on_the_differences_from_pytorch(tmp_path, theirs, category, rows):
+    (tmp_path / "foo.py").write_text(CODE)
+    analysis = Analysis(Source(tmp_path / "rfc.md", RFC), load_project(start=tmp_path), DiskTree())
+    (api,) = exported_apis(analysis, implementation_code(analysis)[0])
+    ours, params = (
+        (Param("x"), Param("alpha", "1.0"), Param("name", "None")),
+        [Param(*text.split("=")) for text in theirs],
+    )
+    pairing = Pairing("torch.foo", "stated", ours, tuple(params), {row[1]: row[0] for row in rows if "-" not in row})
+    cell = LawResult("rfc.md", "paddle.foo", "counterpart", "cpu", "passed", 9, None, None, "reference")
+    page = BeautifulSoup(cmarkgfm.github_flavored_markdown_to_html(differences_page(api, cell, pairing)), "html.parser")
+    assert page.h2.get_text() == f"[ {category} ] torch.foo"
+    assert [tuple(cell.get_text() for cell in row("td")[:2]) for row in page.tbody("tr")] == rows

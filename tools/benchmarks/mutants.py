@@ -2,6 +2,7 @@
 
 Whether a mutant changes behaviour is decided apart from verify, by running it beside the original on the fixed grid
 of inputs in _mutants_judge.py. One that differs only on inputs that the original refuses is counted by itself too.
+Each mutant that verify catches is also run against the tests that `rfckit export` writes for the original.
 
 Example:
   python tools/benchmarks/mutants.py --sample 40
@@ -20,8 +21,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import Source
+from rfckit.export.plan import plan_export
+from rfckit.export.running import run_tests, write_all
 from rfckit.parallel import cores
 from rfckit.project import load_project
 from rfckit.verify.registry import law_names
@@ -34,6 +38,7 @@ from rfckit.workers.worker import Worker
 
 ROOT = Path(__file__).parents[2]
 TARGET = 0.95
+EXPORTED_TARGET = 0.9  # of those that verify catches
 SWAPS: dict[type, Sequence[type]] = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult], ast.Mod: [ast.FloorDiv]},
     **{ast.Lt: [ast.LtE, ast.GtE], ast.LtE: [ast.Lt, ast.Gt], ast.Gt: [ast.GtE, ast.LtE], ast.GtE: [ast.Gt, ast.Lt]},
@@ -119,6 +124,22 @@ def judge(mutant: Mutant, worker: Worker, seed: int) -> tuple[Mutant, str, list[
     return mutant, change, failed_laws(mutant.targets, mutant.text, worker, seed) if change else []
 
 
+def fails_exported_tests(mutant: Mutant, exported: dict[Path, str], worker: Worker) -> bool:
+    module = Path(mutant.targets[0].parts[0].source.path.name)
+    with tempfile.TemporaryDirectory() as folder:
+        write_all(exported | {module: mutant.text}, Path(folder))
+        return any(run_tests(Path(folder, f"test_{module}"), worker, mutant.targets[0].project))
+
+
+def exported_files(analysis: Analysis | None) -> dict[Path, str]:
+    assert analysis
+    with tempfile.TemporaryDirectory() as folder:
+        files, _, failures = plan_export(analysis, Path(folder))
+    if failures:
+        sys.exit(f"the export of the original fails: {failures[0]}")
+    return {path.relative_to(folder): text for path, text in files.items()}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sample", type=int, help="only this many")
@@ -131,6 +152,8 @@ def main() -> int:
     mutants = random.Random(options.seed).sample(mutants, min(options.sample or len(mutants), len(mutants)))
     changed: Counter[str] = Counter()
     caught: Counter[str] = Counter()
+    exports = {targets[0].api: exported_files(targets[0].analysis) for targets in groups}
+    by_export = 0
     with Pool() as pool:
         cpu, seed = named_device("cpu", project), options.seed
         wrongly = [law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu), seed)]
@@ -138,6 +161,10 @@ def main() -> int:
         for mutant, change, laws in pool.map(partial(judge, seed=seed), mutants, cpu, options.jobs):
             changed[change] += 1
             caught[change] += bool(laws)
+            if laws and fails_exported_tests(mutant, exports[mutant.targets[0].api], pool.ready(cpu)):
+                by_export += 1
+            elif laws:
+                print(f"MISSED by the exported tests: {mutant.label}")
             print(
                 f"{change or 'nothing':9}{','.join(laws) or ('MISSED' if change else '-'):16} {mutant.label}",
                 flush=True,
@@ -147,7 +174,8 @@ def main() -> int:
     print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
     print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
     print(f"caught {caught.total() / max(total, 1):.1%} in all (target {TARGET:.0%})")
-    return int(bool(wrongly) or caught.total() < TARGET * total)
+    print(f"the exported tests caught {by_export} of those {caught.total()} (target {EXPORTED_TARGET:.0%})")
+    return int(bool(wrongly) or caught.total() < TARGET * total or by_export < EXPORTED_TARGET * caught.total())
 
 
 if __name__ == "__main__":

@@ -13,23 +13,26 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
+from rfckit.export.differences import FOLDER, differences_page
 from rfckit.export.helpers import helpers_of
 from rfckit.export.module import formatted, paddle_module
 from rfckit.export.page import page_path, reference_page
 from rfckit.export.places import home_of, pull_request_text
-from rfckit.export.running import run_examples, run_tests, write_all
+from rfckit.export.running import run_examples, run_tests, tried_tables, write_all
 from rfckit.export.subjects import ExportedApi, exported_apis, implementation_code
+from rfckit.export.tables import tables_of
 from rfckit.export.tests import unittest_file
 from rfckit.profiles.templates import GAP
-from rfckit.spelling import last_part
+from rfckit.project import Project
+from rfckit.spelling import last_part, module_of
 from rfckit.verify.results import LawResult
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
-from rfckit.verify.targets import targets_of
+from rfckit.verify.targets import Target, targets_of
 from rfckit.workers.devices import named_device
 from rfckit.workers.worker import Worker
 
-_CASES_OF_A_LAW = 8  # Paddle allows a test file 15 seconds
+_CASES_OF_A_LAW = 16  # from which the tables are chosen
 _Modules = Mapping[Path, Sequence[ExportedApi]]
 
 
@@ -53,7 +56,8 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     name, catalogue = _name_of(module, apis), load_catalogue(project)
     modules, tests, guide = _modules(name, apis, helpers), Path(f"test_{name}.py"), Path(f"{name}_pull_request.md")
     paths = [*map(page_path, apis), *modules, *helpers, tests, guide]
-    if taken := next((folder / path for path in paths if (folder / path).exists()), None):  # before the long run
+    in_the_way = [folder] if folder.is_file() else (folder / path for path in paths)
+    if taken := next(filter(Path.exists, in_the_way), None):  # before the long run
         raise RfckitError(f"{display_path(taken)}: exists already; nothing was written")
 
     def code() -> dict[Path, str]:
@@ -64,18 +68,29 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
         }
 
     runs = len(lacking) < len(apis)
-    results = _verified(analysis) if runs else []
+    targets = targets_of(analysis) if runs else []
+    results = _verified(targets, project) if runs else []
     failures = [
         f"`{result.api}` breaks the law `{result.law}`; see `rfckit verify`"
         for result in results
         if result.status == "failed"
     ]
-    files = helpers | {tests: unittest_file(modules, results, analysis, catalogue)}
+    tables = [
+        table
+        for target in targets
+        for api in apis
+        if api.name == target.api
+        for table in tables_of(api, target, [result for result in results if result.api == api.name], catalogue)
+    ]
+    files = helpers | {tests: unittest_file(modules, tables, results, catalogue)}
     with (
         tempfile.TemporaryDirectory() as scratch,
         Worker(named_device("cpu", project)._replace(root=Path(scratch))) as worker,
     ):
         write_all(files | code(), Path(scratch))
+        files[tests] = unittest_file(
+            modules, list(tried_tables(tables, Path(scratch, tests), worker)), results, catalogue
+        )
         failures += run_examples(apis, [Path(scratch, path) for path in modules], worker, project) if runs else ()
         for path, text in (code() | {tests: files[tests]}).items():
             files[path], faults = formatted(text)
@@ -83,12 +98,14 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
         write_all(files, Path(scratch))
         failures += run_tests(Path(scratch, tests), worker, project) if runs else ()
     files |= {Path(page_path(api)): reference_page(api) for api in apis}
-    files[guide] = pull_request_text(modules, {tests: f"test/legacy_test/{tests}"}, name, catalogue)
+    files |= (differences := dict(_differences(apis, results)))
+    copies = {tests: f"test/legacy_test/{tests}"} | {path: f"{FOLDER}/{path.as_posix()}" for path in differences}
+    files[guide] = pull_request_text(modules, copies, name, catalogue)
     notes = [f"the RFC has no reference implementation of `{api}`, so it is a stub" for api in lacking]
     notes += _notes(module, apis, helpers, catalogue)
     if gaps := sum(text.count(GAP) for text in files.values()):
         notes.append(f"gaps left to fill: {gaps}; each is marked `{GAP}`, and `rfckit lint` on these files lists them")
-    return Export({folder / path: files[Path(path)] for path in paths}, notes, failures)
+    return Export({folder / path: files[Path(path)] for path in (*paths, *differences)}, notes, failures)
 
 
 def _name_of(module: Source, apis: Sequence[ExportedApi]) -> str:
@@ -108,11 +125,17 @@ def _modules(name: str, apis: Sequence[ExportedApi], helpers: Mapping[Path, str]
     return {Path(f"{stem}.py"): group for stem, group in zip(stems, homes.values(), strict=True)}
 
 
-def _verified(analysis: Analysis) -> Sequence[LawResult]:
-    """Without the laws whose cases need a second device or a second implementation."""
+def _verified(targets: Sequence[Target], project: Project) -> Sequence[LawResult]:
+    """Without the laws that need a second device or a released version, and without that on invalid inputs."""
     laws = tuple(law for law in VerifyOptions().laws if law not in ("device", "shipped", "crash"))
-    options = VerifyOptions(laws=laws, keep=_CASES_OF_A_LAW)
-    return verify_targets(targets_of(analysis), analysis.project, ["cpu"], options).results
+    return verify_targets(targets, project, ["cpu"], VerifyOptions(laws=laws, keep=_CASES_OF_A_LAW)).results
+
+
+def _differences(apis: Sequence[ExportedApi], results: Sequence[LawResult]) -> Iterator[tuple[Path, str]]:
+    for api, cell in ((api, cell) for api in apis for cell in results if cell.api == api.name):
+        if cell.comparison and (pairing := cell.comparison.pairing).library == "torch":
+            group = last_part(module_of(pairing.counterpart))
+            yield Path(group, f"{pairing.counterpart}.md"), differences_page(api, cell, pairing)
 
 
 def _notes(

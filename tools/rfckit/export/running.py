@@ -6,6 +6,7 @@ from pathlib import Path
 from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.export.examples import DocExample
 from rfckit.export.subjects import ExportedApi
+from rfckit.export.tables import Table
 from rfckit.profiles.templates import GAP
 from rfckit.project import Project
 from rfckit.workers.model import Job, Limits
@@ -14,6 +15,7 @@ from rfckit.workers.worker import Worker
 _JOBS = "rfckit.export.remote.jobs"
 _EXAMPLE_SECONDS = 10  # what Paddle allows an example
 _TEST_SECONDS = 15  # and a test
+_MOST_TESTS = 500
 
 
 def write_all(files: Mapping[Path, str], folder: Path) -> None:
@@ -60,9 +62,9 @@ def _write_outputs(example: DocExample, outputs: Sequence[dict[str, str]], toler
 def run_tests(path: Path, worker: Worker, project: Project) -> Iterator[str]:
     seconds = max(_TEST_SECONDS, project.settings.doctest.timeout)
     limits = Limits(
-        seconds * path.read_text("utf-8").count("def test_") + seconds,
+        seconds * _MOST_TESTS,
         project.settings.doctest.memory_limit,
-        seconds_by_value=(seconds,) * 1000,
+        seconds_by_value=(seconds,) * 2 * _MOST_TESTS,
     )
     outcome = worker.run(Job(f"{_JOBS}:run_tests", str(path), limits))
     yield from (f"{path.name}: {name} fails: {cause[:300]}" for name, cause in outcome.values if cause)
@@ -70,3 +72,28 @@ def run_tests(path: Path, worker: Worker, project: Project) -> Iterator[str]:
         is_late = outcome.ending and outcome.ending.code == "job-late-value"
         cause = f"did not end within {seconds:g} s" if is_late else outcome.fault
         yield f"{path.name}: {outcome.values[-1][0] if outcome.values else 'its import'}: {cause}"
+
+
+def tried_tables(tables: Sequence[Table], draft: Path, worker: Worker) -> Iterator[Table]:
+    """With the rows that a plain call reproduces, the reference where it agrees, and the errors that are raised.
+
+    A row may lack what its script has, such as a layer's weights. A counterpart may be another function altogether.
+    """
+    payload = {"path": str(draft), "titles": [table.title for table in tables]}
+    values = worker.run(Job(f"{_JOBS}:try_tables", payload, Limits(8 * _TEST_SECONDS))).values if tables else []
+    for table in tables:
+        rows, dtypes, errors = (
+            {key: found for *head, key, found in values if head == [table.title, kind]}
+            for kind in ("row", "dtype", "error")
+        )
+        if "call" not in rows.get(0, ()):
+            continue
+        table.reference = (
+            table.reference if 2 * sum("reference" in agreed for agreed in rows.values()) > len(rows) else ""
+        )
+        for number, row in enumerate(table.rows):
+            row.expected = () if table.reference and "reference" in rows.get(number, ()) else row.expected
+        table.rows = [row for number, row in enumerate(table.rows) if "call" in rows.get(number, ())]
+        table.gpu_dtypes = [dtype for dtype in table.dtypes if dtype not in dtypes and dtype.endswith("float16")]
+        table.dtypes, table.errors = dtypes, [(table.errors[number][0], error) for number, error in errors.items()]
+        yield table

@@ -58,6 +58,10 @@ class ExportedApi:
         return is_class_name(module_of(self.name)) and module_of(self.name) != self.profile.receiver
 
     @property
+    def has_method(self) -> bool:
+        return any(module_of(name) == self.profile.receiver for name in self.aliases)
+
+    @property
     def is_property(self) -> bool:
         return any(ast.unparse(decorator).endswith("property") for decorator in self.definition.decorator_list)
 

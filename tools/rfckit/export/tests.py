@@ -2,110 +2,164 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from textwrap import fill, indent
+from textwrap import fill
+
+import jinja2
 
 from rfckit.analysis.python import excerpt_of_node, parse_python
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.export.subjects import ExportedApi
+from rfckit.export.tables import STEPS, Table
 from rfckit.profiles.templates import GAP
+from rfckit.signatures.printing import printed
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.results import LawResult
 
-_HEAD = """\
-import unittest
-from pathlib import Path
-
-import numpy as np
-
-import paddle
-
-# Beside its implementation, this file tests that. Delete this block once the implementation is in Paddle.
-if Path(__file__).with_name("{module}.py").exists():
-    import sys
-
-    sys.path.insert(0, str(Path(__file__).parent))
-
-{mounting}
-
-
-class DynamicModeCase(unittest.TestCase):
-    def setUp(self):
-        paddle.disable_static()
-        self.addCleanup(paddle.disable_static)
-"""
+_TABLED = {"static", "gradient", "dtype", "precision", "shape", "forms", "oracle", "counterpart"}  # laws
+_SCRIPTS_OF_A_LAW = 2
+_ARRAY = re.compile(r"np\.array\([^()]*\)")
 
 
 def unittest_file(
-    modules: Mapping[Path, Sequence[ExportedApi]], results: Sequence[LawResult], analysis: object, catalogue: Catalogue
+    modules: Mapping[Path, Sequence[ExportedApi]],
+    tables: Sequence[Table],
+    results: Sequence[LawResult],
+    catalogue: Catalogue,
 ) -> str:
-    module, apis = next(iter(modules)).stem, [api for group in modules.values() for api in group]
+    """`modules` are the exported ones, and `results` are those of one device."""
+    apis = [api for group in modules.values() for api in group]
+    names = _array_names(tables)
+    environment = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
+    environment.filters["named"] = lambda source: _ARRAY.sub(
+        lambda array: names.get(array[0], array[0]), source
+    ).replace('"', "'")
+    scripts = {
+        Table(api, "", "", []).title: dict(_scripts(api, apis, tables, results)) for api in apis if not api.plain_form
+    }
+    return environment.from_string(Path(__file__).with_name("test_file.py.jinja").read_text("utf-8")).render(
+        modules=[path.stem for path in modules],
+        mounting=list(_mounting(modules, catalogue)),
+        scipy_modules=sorted(
+            {name for table in tables for name in re.findall(r"\bscipy(?:\.\w+)+(?=\.\w+)", table.reference)}
+        ),
+        arrays={name: _wrapped(source) for source, name in names.items()},
+        tables=tables,
+        scripts={title: methods for title, methods in scripts.items() if methods},
+        remarks=[fill(remark, 78, initial_indent="# ", subsequent_indent="# ") for remark in _remarks(tables, results)],
+        steps=STEPS,
+        has_gradients=any(map(_differentiated, tables)),
+        differentiated=_differentiated,
+        lacking=lambda table: [
+            name for name, own in _checks(table).items() if not own and any(_checks(t)[name] for t in tables)
+        ],
+        reference_parameters=_reference_parameters,
+    )
+
+
+def _mounting(modules: Mapping[Path, Sequence[ExportedApi]], catalogue: Catalogue) -> Iterator[str]:
+    """The statements that put the exported code where Paddle will have it."""
     mounted = {
-        name: f"__import__({path.stem!r}).{_path_in_module(api)}"
+        name: ".".join(
+            [path.stem, *[last_part(module_of(api.name))] * (api.definition.col_offset > 0), api.definition.name]
+        )
         for path, group in modules.items()
         for api in group
         for name in (api.name, *api.aliases)
     }
     owners = {name.rsplit(".", depth)[0] for name in mounted for depth in range(1, name.count("."))}
-    new_modules = sorted(each for each in owners if not catalogue.exists(each) and each not in mounted)
-    mounting = [f'    {name} = type(sys)("{name}")' for name in new_modules]
-    mounting += [
-        f"    {name} = {value}" for name, value in sorted(mounted.items(), key=lambda each: each[0].count("."))
-    ]
-    # An in-place form is verified with its function.
-    tested = [api.name for api in apis if not api.plain_form]
-    classes = [_test_class(name, [each for each in results if each.api == name], apis) for name in tested]
-    head = _HEAD.format(module=module, mounting="\n".join(mounting))
-    return "\n\n".join([head, *classes, 'if __name__ == "__main__":\n    unittest.main()\n'])
-
-
-def _path_in_module(api: ExportedApi) -> str:
-    is_nested = api.definition.col_offset > 0
-    return f"{last_part(module_of(api.name))}.{api.definition.name}" if is_nested else api.definition.name
-
-
-def _test_class(name: str, results: Sequence[LawResult], apis: Sequence[ExportedApi]) -> str:
-    methods = list(_methods(results, apis))
-    # The cases that passed may hold a faulty reference's own results, so the file must not pass with those alone.
-    methods += [
-        _failing(each.law, f"the reference broke the law `{each.law}`; mend it and export again. {each.reason or ''}")
-        for each in results
-        if each.status == "failed"
-    ]
-    methods = methods or [_failing("output", "no case passed `rfckit verify`, so write the tests.")]
-    left_out = [
-        f"{each.law} skipped: {' '.join((each.reason or '').split())}" for each in results if each.status == "skipped"
-    ]
-    comments = [fill(line, 110, initial_indent="# ", subsequent_indent="#   ") for line in left_out]
-    # With the module, since a layer and its function may differ only in case.
-    title = "".join(word[:1].upper() + word[1:] for word in re.split(r"[._]", name)[1:]) + "Inplace" * name.endswith(
-        "_"
+    yield from (
+        f"{name} = type(sys)('{name}')" for name in sorted(owners - mounted.keys()) if not catalogue.exists(name)
     )
-    body = "\n\n".join(filter(None, ["\n".join(comments), *methods]))
-    return f"class Test{title}(DynamicModeCase):\n{indent(body, '    ')}\n"
+    for value in dict.fromkeys(mounted.values()):
+        yield " = ".join([*(name for name in mounted if mounted[name] == value), value])
 
 
-def _failing(name: str, request: str) -> str:
-    message = f"{GAP}: {request}".strip()
-    return f"def test_{name}(self):\n    self.fail({message!r})"
+def _array_names(tables: Sequence[Table]) -> dict[str, str]:
+    """For each array that is an argument, or too long to stand in its row: X, X_2 and so on."""
+    names: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for row in (row for table in tables for row in table.rows):
+        for name, source in (*row.arguments.items(), *(("expected", text) for text in row.expected if len(text) > 60)):
+            for array in (array for array in _ARRAY.findall(source) if array not in names):
+                counts[name] += 1
+                names[array] = f"{name.upper()}_{counts[name]}"
+    return names
 
 
-def _methods(results: Sequence[LawResult], apis: Sequence[ExportedApi]) -> Iterator[str]:
-    dotted = {api.definition.name: api.name for api in apis}
-    taken: set[str] = set()
-    for result in results:
-        for case in result.kept:
-            name = re.sub(r"\W+", "_", f"test_{result.law}_{case.name}", flags=re.ASCII).strip("_").lower()
-            name = next(
-                each
-                for number in range(len(taken) + 1)
-                if (each := name + f"_{number + 1}" * bool(number)) not in taken
-            )
-            taken.add(name)
-            yield f"def {name}(self):\n{indent(_with_full_names(case.code, dotted), '    ')}"
+def _wrapped(array: str) -> str:
+    """The formatter would give each number a line of its own."""
+    array = array.replace('"', "'")
+    if len(array) <= 80:
+        return array
+    inner = fill(
+        array.removeprefix("np.array(")[:-1],
+        80,
+        initial_indent="    ",
+        subsequent_indent="     ",
+        break_on_hyphens=False,
+    )
+    return f"np.array(\n{inner}\n)  # fmt: skip"
+
+
+def _differentiated(table: Table) -> dict[str, list[int]]:
+    """The numbers of the rows, by parameter."""
+    names = dict.fromkeys(name for row in table.rows for name in row.watched)
+    return {name: [number for number, row in enumerate(table.rows) if name in row.watched] for name in names}
+
+
+def _checks(table: Table) -> dict[str, object]:
+    """What each test that a table may lack has to go on."""
+    return {
+        "test_static": table.is_static,
+        "test_dtypes": table.dtypes,
+        "test_gradients": _differentiated(table),
+        "test_gradients_are_finite": table.has_finite_gradients,
+        "test_errors": table.errors,
+    }
+
+
+def _reference_parameters(table: Table) -> str:
+    """Those that its expression or a row has, with their defaults."""
+    used = {*re.findall(r"\w+", table.reference), *(name for row in table.rows for name in row.arguments)}
+    params = [param for param in (*table.api.inputs, *table.api.params) if param.name in used and not param.stars]
+    plain = (
+        type(param)(param.name, param.default) for param in sorted(params, key=lambda param: not param.is_required)
+    )
+    return printed(list(plain))
+
+
+def _scripts(
+    api: ExportedApi, apis: Sequence[ExportedApi], tables: Sequence[Table], results: Sequence[LawResult]
+) -> Iterator[tuple[str, str]]:
+    """Tests for what no table holds, such as samples, weights and saved states, and one that fails for each fault."""
+    dotted, tabled = {other.definition.name: other.name for other in apis}, {t.member for t in tables if t.api is api}
+    own, count = [result for result in results if result.api == api.name], len(tabled)
+    for result in own:
+        left = (
+            case
+            for case in result.kept
+            if "assert" in case.code and not (case.member in tabled and result.law in _TABLED)
+        )
+        for case in list(left)[:_SCRIPTS_OF_A_LAW]:
+            count += 1
+            yield f"{result.law}_{case.name}", _with_full_names(case.code, dotted)
+        if result.status == "failed":  # the cases that passed may hold a faulty reference's own results
+            yield result.law, f"self.fail({f'{GAP}: the law `{result.law}` fails; mend it and export again'!r})"
+    if not count:
+        yield "output", f"self.fail('{GAP}: no case passed `rfckit verify`, so write the tests')"
+
+
+def _remarks(tables: Sequence[Table], results: Sequence[LawResult]) -> Iterator[str]:
+    yield from (
+        f"Not tested: {result.api} breaks the law `{result.law}`: {result.known}" for result in results if result.known
+    )
+    for name in sorted({table.api.name for table in tables} - {table.api.name for table in tables if table.errors}):
+        yield f"{GAP}: {name} raised no TypeError or ValueError for a bad argument. Check its arguments, and test that."
 
 
 def _with_full_names(code: str, dotted: Mapping[str, str]) -> str:

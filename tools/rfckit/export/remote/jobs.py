@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import runpy
 import unittest
@@ -45,3 +46,31 @@ def run_tests(path: str, framework: Framework) -> Iterator[tuple[str, str | None
             for _, trace in (result.errors + result.failures)[:1]:
                 said = re.search(r"(?m)^[\w.]+(?:Error|Exception)\b.*(?:\n.+)?", trace)
                 yield f"{cls.__name__}.{name}", " ".join((said[0] if said else trace).split())
+
+
+def try_tables(payload: dict[str, Any], framework: Framework) -> Iterator[tuple[str, str, Any, Any]]:
+    """What a draft's tables can test: a table's title, "row", "dtype" or "error", which one, and what came of it."""
+    namespace = runpy.run_path(payload["path"])
+    convert, flatten = namespace["convert"], namespace["flatten"]
+    tests = {title: namespace[f"Test{title}"]() for title in payload["titles"]}
+    for title, test in tests.items():
+        for number in range(len(test.cases)):
+            (arguments, expected), agreed = test.case(number), []
+            with contextlib.suppress(Exception):
+                test.check(test.call(**convert(arguments)), expected)
+                agreed.append("call")
+                test.check(expected, flatten(test.reference(**arguments)))
+                agreed.append("reference")
+            yield title, "row", number, agreed
+    for title, test in tests.items():  # last, as these may crash
+        first, _ = test.case(0)
+        for dtype in getattr(test, "dtypes", ()):
+            with contextlib.suppress(Exception):
+                yield title, "dtype", dtype, str(flatten(test.call(**convert(first, dtype)))[0].dtype).split(".")[-1]
+        for number, (change, _) in enumerate(getattr(test, "errors", ())):
+            try:
+                test.call(**convert(first | change))
+            except (TypeError, ValueError) as error:
+                yield title, "error", number, "TypeError" if isinstance(error, TypeError) else "ValueError"
+            except Exception:
+                continue
