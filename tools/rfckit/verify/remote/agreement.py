@@ -106,27 +106,34 @@ def _allowance(script: Script, expected: Expected, index: int, eps: float) -> fl
 
     The code under test is never asked at the precision in doubt: unstable code would excuse itself.
     """
-    evaluate, case = expected.evaluate or script.evaluate, expected.case.with_more_digits()
+    case, given = expected.case.with_more_digits(), expected.outputs[index].data
+
+    def evaluate(other: Case) -> np.ndarray:
+        """An element that overflows at the case's own precision sets no scale for the others."""
+        result = (expected.evaluate or script.evaluate)(other)[index]
+        return np.where(np.isinf(given), given, result) if result.shape == given.shape else result
+
     try:
-        centre = evaluate(case)[index]
+        centre = evaluate(case)
     except (Refused, Discard, IndexError):
-        case, centre = expected.case, expected.outputs[index].data
-    moved, scale = _movement(evaluate, case, index, centre, eps), largest(centre)
+        case, centre = expected.case, given
+    moved, scale = _movement(evaluate, case, centre, eps), largest(centre)
     is_unsteady = moved > 0.01 * scale
     if is_unsteady and not expected.case.is_example:
         raise Discard(because("ill-conditioned"))
     if moved and expected.case.is_example:
         # At a jump, as that of rounding at 0.5, a result moves as far however small the nudge. That excuses nothing.
         small, large = (eps, 64 * eps) if eps == DOUBLE else (eps / 64, eps)
-        near, far = (_movement(evaluate, case, index, centre, size) for size in (small, large))
+        near, far = (_movement(evaluate, case, centre, size) for size in (small, large))
         if are_integers(centre) or (near >= far / 8 and near > 256 * DOUBLE * scale):
             return 0
     # Where the result is only what rounding has left of larger terms, the inputs give the scale.
     inputs = max((largest(array.data) for array in case.arrays.values()), default=1)
-    return 5 * moved + 16 * eps * min(inputs, 1) * (is_unsteady or not scale)
+    is_residue = is_unsteady or (not moved and scale <= 16 * DOUBLE * min(inputs, 1))
+    return 5 * moved + 16 * eps * min(inputs, 1) * is_residue
 
 
-def _movement(evaluate: Evaluate, case: Case, index: int, centre: np.ndarray, eps: float) -> float:
+def _movement(evaluate: Callable[[Case], np.ndarray], case: Case, centre: np.ndarray, eps: float) -> float:
     """How far the result moves when the inputs move by a few roundings; inf if it changes its shape or is refused."""
     random = np.random.RandomState(0)
     inexact = {name: array.data for name, array in case.arrays.items() if array.data.dtype.kind in "fc"}
@@ -137,7 +144,7 @@ def _movement(evaluate: Evaluate, case: Case, index: int, centre: np.ndarray, ep
         for sign in (1, -1):
             try:
                 nudged = case.with_data({name: data * (1 + sign * shares[name]) for name, data in inexact.items()})
-                other = evaluate(nudged)[index]
+                other = evaluate(nudged)
             except (Refused, Discard, IndexError):
                 return np.inf
             if other.shape != centre.shape or (np.isfinite(other) != np.isfinite(centre)).any():

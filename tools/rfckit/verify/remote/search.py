@@ -129,7 +129,7 @@ class Search:
         if failure.outcome.status == "died" and "crash" in self.progress:
             failure = failure._replace(law="crash")
         if earlier := next((known for known in self.faults if known.is_met_again_in(failure)), None):
-            self.progress[finder].elsewhere += [earlier] * (earlier.law != finder)
+            self.progress[finder].elsewhere += [earlier] * (earlier.law != finder and failure.check is not None)
             return
         self.faults.append(failure)
         owner = self.progress[failure.law]  # one that it has may turn out to be a special case of this one

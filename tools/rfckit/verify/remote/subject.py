@@ -23,10 +23,11 @@ from rfckit.workers.remote.numerics.closeness import Tolerance
 if TYPE_CHECKING:
     from rfckit.verify.remote.peers.counterpart import Counterpart
 
-# The variables of the laws' scripts.
+# The variables and the built-ins of the laws' scripts.
 _VARIABLES = (
     *("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device", "self"),
     *("parameters", "trained", "error", "raised", "slope", "saved", "run", "it", "seen", "state", "copy", "ctypes"),
+    *("abs", "len", "range", "sum", "str", "list", "tuple", "filter", "print"),
 )
 
 

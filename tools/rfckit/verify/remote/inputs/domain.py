@@ -52,6 +52,12 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
     return all(_is_allowed(subject, model, case, name) for name in case.arguments)
 
 
+def where_errors_are_promised(subject: Subject, case: Case) -> Iterator[Case]:
+    """Only for a reference with a section "Raises", so that other APIs are spared a law's invalid cases."""
+    if subject.is_reference and any(slot.stated.errors for slot in case.slots):
+        yield case
+
+
 def outside_bounds(subject: Subject, case: Case) -> list[str]:
     """The parameters that are given a number outside their declared bounds."""
     numbers = {name: value for name, value in case.arguments.items() if type(value) in (int, float)}

@@ -6,6 +6,7 @@ from rfckit.reasons import Reason, because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import CAST, Case
 from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.inputs.domain import where_errors_are_promised
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.verdicts import Discard, Refused, Violation
@@ -72,7 +73,7 @@ def result_as_asked(script: Script, case: Case) -> None:
         _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
 
 
-@law("dtype", inputs=Inputs.ANY, topic="refusal")
+@law("dtype", inputs=Inputs.ANY, topic="refusal", variants=where_errors_are_promised)
 def refuses_integers(script: Script, case: Case) -> None:
     """A reference whose docstring lists only floating-point dtypes, and a TypeError under "Raises", refuses others."""
     subject, first = script.subject, case.first

@@ -9,7 +9,7 @@ import numpy as np
 
 from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
-from rfckit.verify.remote.agreement import assert_repeatable
+from rfckit.verify.remote.agreement import are_same, assert_repeatable
 from rfckit.verify.remote.cases import CAST, Array, Case, Validity
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable, watching_operands
@@ -67,9 +67,13 @@ def backward_is_repeatable(script: Script, case: Case) -> None:
     """Where the result is the same in every run, so is the gradient."""
 
     def gradients(variable: str) -> list[Output]:
-        backward(script, _forward(script, case), case.watched)
+        results.append(_forward(script, case))
+        if not are_same(results[0], results[-1]):
+            raise Discard(because("random"))
+        backward(script, results[-1], case.watched)
         return script.assign(variable, "gradients") if "gradients" in script.scope else []
 
+    results: list[list[Output]] = []
     if _owes_gradient(script, case) and case.is_finite:
         assert_repeatable(script, gradients, because("the-gradient"))
 

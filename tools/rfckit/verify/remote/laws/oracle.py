@@ -5,7 +5,7 @@ from __future__ import annotations
 from rfckit.reasons import because
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
 from rfckit.verify.remote.cases import Case, Validity
-from rfckit.verify.remote.inputs.domain import outside_bounds
+from rfckit.verify.remote.inputs.domain import outside_bounds, where_errors_are_promised
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.oracle import Oracle
 from rfckit.verify.remote.script import Script
@@ -27,7 +27,7 @@ def as_the_oracle(script: Script, case: Case) -> None:
         compare(script, case, oracle)
 
 
-@law("oracle", inputs=Inputs.ANY, kinds=ALL_KINDS, topic="refusal")
+@law("oracle", inputs=Inputs.ANY, kinds=ALL_KINDS, topic="refusal", variants=where_errors_are_promised)
 def refuses_as_promised(script: Script, case: Case) -> None:
     """Where a reference's docstring says under "Raises" that a parameter is checked, it refuses wrong values.
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from rfckit.reasons import because
@@ -29,7 +27,11 @@ def single_against_double(script: Script, case: Case) -> None:
     if not _has_precision(script, case):
         return
     script.transcript.dtype = "float32"
-    single = replace(case.with_floats("float32"), is_example=case.is_example)
+    single = (
+        case
+        if all(array.dtype == "float32" for array in case.arrays.values() if array.is_float)
+        else case.with_floats("float32")
+    )
     double = single.with_more_digits()
     try:
         script.bind(single)
