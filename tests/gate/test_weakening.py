@@ -143,19 +143,29 @@ oracle = "x / 2"
 ```
 """
 ORACLE = 'oracle = "x / 2"\n'
-LOOSER_LAWS = {
-    "domain": ({"a.md": HALVE.replace(ORACLE, ORACLE + "domain.x = { low = 0 }\n")}, "domain"),
-    "marker": ({"a.md": HALVE.replace("rfckit: verify", "rfckit verify")}, '- oracle = "x / 2"'),
-    "known": ({"a.md": HALVE.replace(ORACLE, ORACLE + 'known-failures.oracle = "later"\n')}, "later"),
-    "exclude": ({"rfckit.toml": 'package = "numpy"\nexclude = ["a.md"]\n'}, "exclude"),
+LOOSER = {  # each RFC as the branch has it, and what the error must show
+    "domain": (HALVE.replace(ORACLE, ORACLE + "domain.x = { low = 0 }\n"), "+ domain"),
+    "marker": (HALVE.replace("rfckit: verify", "rfckit verify"), '- oracle = "x / 2"'),
+    "known": (HALVE.replace(ORACLE, ORACLE + 'known-failures.oracle = "later"\n'), "later"),
+    "excluded": (HALVE, 'exclude: [] -> ["excluded.md"]'),
 }
 
 
-@pytest.mark.parametrize(("edits", "shown"), LOOSER_LAWS.values(), ids=LOOSER_LAWS)
+def halving(name, rfc, code):
+    return {f"{name}.md": rfc.replace("halve", name), f"{name}.py": f"def {name}(x):\n    return {code}\n"}
+
+
 @pytest.mark.usefixtures("two_laws")
-def test_a_broken_reference_fails_the_laws_as_the_base_states_them(repo, check, edits, shown):
-    repo.start({"rfckit.toml": 'package = "numpy"\n', "a.md": HALVE, "halve.py": "def halve(x):\n    return x / 2\n"})
-    repo.commit(edits | {"halve.py": "def halve(x):\n    return abs(x) / 2\n"})
+def test_a_broken_reference_fails_the_laws_as_the_base_states_them(repo, check):
+    for name in LOOSER:
+        repo.write(halving(name, HALVE, "x / 2"))
+    repo.start({"rfckit.toml": 'package = "numpy"\n'})
+    for name, (rfc, _) in LOOSER.items():
+        repo.write(halving(name, rfc, "abs(x) / 2"))
+    repo.commit({"rfckit.toml": 'package = "numpy"\nexclude = ["excluded.md"]\n'})
     report = check("--verify", "--fail-on", "error")
-    (notice,) = loosened(report)
-    assert (report["status"], "`oracle`" in notice["message"], shown in notice["detail"]) == (1, True, True)
+    notices = {notice["subject"]: notice for notice in loosened(report)}
+    assert (report["status"], [law for law in report["laws"] if law["status"] == "failed"]) == (1, [])
+    for name, (_, shown) in LOOSER.items():
+        assert "`oracle`" in notices[f"numpy.{name}"]["message"]
+        assert shown in notices[f"numpy.{name}"]["detail"]
