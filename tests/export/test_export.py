@@ -76,7 +76,7 @@ def without_docstrings(code):
 
 def test_what_is_exported_from_nanvar(exported, run_cli):
     files = {file.name: file.read_text("utf-8") for file in exported.iterdir()}
-    assert set(files) == {"nanvar_cn.rst", "nanstd_cn.rst", "nanvar.py", "test_nanvar.py", "nanvar_pull_request.md"}
+    assert set(files) == {"nanvar_cn.rst", "nanstd_cn.rst", "nanvar.py", "test_nanvar.py", "nanvar_pull_request.txt"}
     assert "- **keepdim** (bool，可选) - 是否把被归约的轴保留为长度 1。默认值为 False。" in files["nanstd_cn.rst"]
     assert without_docstrings(files["nanvar.py"]) == without_docstrings(
         (exported.parent / "nanvar.py").read_text("utf-8")
@@ -196,7 +196,7 @@ def put_into_paddle(out, copy):
         file.unlink(missing_ok=True)
         file.write_text(text, "utf-8")
 
-    for guide in (file.read_text("utf-8") for file in out.glob("*_pull_request.md")):
+    for guide in (file.read_text("utf-8") for file in out.glob("*_pull_request.txt")):
         for source, target in re.findall(r"\| `(.*)` \| (?:The end of )?`(python/[^`]*)`", guide):
             code = (out / source).read_text("utf-8")
             had = "(?m)^from (__future__|paddle.optimizer.lr) .*"

@@ -54,7 +54,7 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
         raise RfckitError(f"{rfc}: proposes no API with a signature; `rfckit show` prints what is read from it")
     helpers = dict(helpers_of(module, [module.path.parent, analysis.source.path.parent, project.root], analysis.tree))
     name, catalogue = _name_of(module, apis), load_catalogue(project)
-    modules, tests, guide = _modules(name, apis, helpers), Path(f"test_{name}.py"), Path(f"{name}_pull_request.md")
+    modules, tests, guide = _modules(name, apis, helpers), Path(f"test_{name}.py"), Path(f"{name}_pull_request.txt")
     paths = [*map(page_path, apis), *modules, *helpers, tests, guide]
     in_the_way = [folder] if folder.is_file() else (folder / path for path in paths)
     if taken := next(filter(Path.exists, in_the_way), None):  # before the long run
@@ -103,8 +103,8 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     files[guide] = pull_request_text(modules, copies, name, catalogue)
     notes = [f"the RFC has no reference implementation of `{api}`, so it is a stub" for api in lacking]
     notes += _notes(module, apis, helpers, catalogue)
-    if gaps := sum(text.count(GAP) for text in files.values()):
-        notes.append(f"gaps left to fill: {gaps}; each is marked `{GAP}`, and `rfckit lint` on these files lists them")
+    if gaps := [f"{text.count(GAP)} in {path.as_posix()}" for path, text in files.items() if GAP in text]:
+        notes.append(f"gaps left to fill, each marked `{GAP}`: {', '.join(gaps)}")
     return Export({folder / path: files[Path(path)] for path in (*paths, *differences)}, notes, failures)
 
 

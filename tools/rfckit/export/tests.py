@@ -50,7 +50,10 @@ def unittest_file(
         arrays={name: _wrapped(source) for source, name in names.items()},
         tables=tables,
         scripts={title: methods for title, methods in scripts.items() if methods},
-        remarks=[fill(remark, 78, initial_indent="# ", subsequent_indent="# ") for remark in _remarks(tables, results)],
+        remarks=[
+            fill(remark, 78, initial_indent="# ", subsequent_indent="# ")
+            for remark in _remarks(tables, results, scripts)
+        ],
         steps=STEPS,
         has_gradients=any(map(_differentiated, tables)),
         differentiated=_differentiated,
@@ -154,10 +157,14 @@ def _scripts(
         yield "output", f"self.fail('{GAP}: no case passed `rfckit verify`, so write the tests')"
 
 
-def _remarks(tables: Sequence[Table], results: Sequence[LawResult]) -> Iterator[str]:
+def _remarks(tables: Sequence[Table], results: Sequence[LawResult], scripts: Mapping[str, object]) -> Iterator[str]:
     yield from (
         f"Not tested: {result.api} breaks the law `{result.law}`: {result.known}" for result in results if result.known
     )
+    tested = " ".join([repr(scripts), *(table.member.replace(".step", ".get_lr") for table in tables)])
+    members = dict.fromkeys(member.name for table in tables for member in table.api.members)
+    if untested := [name for name in members if not re.search(rf"\.{last_part(name)}\b", tested)]:
+        yield f"{GAP}: test {', '.join(untested)}, for which `rfckit verify` gave no case."
     for name in sorted({table.api.name for table in tables} - {table.api.name for table in tables if table.errors}):
         yield f"{GAP}: {name} raised no TypeError or ValueError for a bad argument. Check its arguments, and test that."
 
