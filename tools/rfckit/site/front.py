@@ -96,11 +96,10 @@ def _head_of(analysis: Analysis) -> _Head:
     table = table if document.kind == "markdown" else None
     taken = [*(row.row.span for row in rows), *(block.span for block in (title, table) if block)]
     body = body_start(document, sorted(taken), vocabulary)
-    tops = [block for block in document.blocks if isinstance(block, Heading) and block.level == 1]
     has_links = isinstance(title, Paragraph) and re.search(
         r"[\[<]|://", title.inline.text.text
     )  # plain text would lose them
-    if title and (has_links or (title.span.start > body and tops != [title])):
+    if title and (has_links or title.span.start > body):
         title = None
     text = heading.inline.text.text.strip("*_ ") if heading else ""
     is_placeholder = heading is not title and vocabulary.regex("(?i)(?:<metadata.blank-title>)?").fullmatch(text)
