@@ -146,7 +146,7 @@ def test_a_file_saved_on_windows_reads_the_same(write_rfc):
 
 def test_our_own_rfcs_declare_an_oracle_for_each_api():
     found = [each for path in sorted((ROOT / "rfcs" / "APIs").glob("*.md")) for each in targets(path)]
-    assert len(found) == 3
+    assert len(found) == 4
     assert all(each.notes.oracle and each.parts for each in found)
 
 

@@ -24,7 +24,10 @@ def compare(payload: dict[str, str], framework: Any) -> Iterator[str]:
     original: dict[str, Any] = {}
     mutant: dict[str, Any] = {}
     exec(payload["original"], original)
-    calls = _variance_calls(framework.module) if "nanvar" in original else _scheduler_calls()
+    if "HalfNormal" in original:
+        calls = _distribution_calls(framework.module)
+    else:
+        calls = _variance_calls(framework.module) if "nanvar" in original else _scheduler_calls()
     expected = [(call, _outcome(call, original)) for call in calls]
     for kind in ("results", "refusals"):
         yield kind
@@ -65,6 +68,19 @@ def _variance_calls(paddle: Any) -> Iterator[Callable[[dict[str, Any]], list[Any
         yield from (partial(call, name, data, dtype, {}) for dtype in ("float16", "float32"))
         yield partial(call, name, [1, 2], "int64", {})
         yield lambda module, name=name: module[name]([1.0])  # type: ignore[misc]
+
+
+def _distribution_calls(paddle: Any) -> Iterator[Callable[[dict[str, Any]], list[Any]]]:
+    def call(scale: float | list[float], module: dict[str, Any]) -> list[Any]:
+        given = paddle.to_tensor(scale, "float64", stop_gradient=False) if isinstance(scale, list) else scale
+        one, other = module["HalfNormal"](given), module["HalfNormal"](given + 1)
+        value = paddle.to_tensor([[-0.5], [0], [0.3], [1], [1.5], [NAN]], one.scale.dtype)
+        paddle.seed(0)
+        results = [one.mean, one.variance, one.entropy(), one.kl_divergence(other), one.sample([2]), one.rsample([2])]
+        results += [method(value) for method in (one.log_prob, one.cdf, one.icdf)]
+        return [*(result.numpy() for result in results), str([result.stop_gradient for result in results])]
+
+    yield from (partial(call, scale) for scale in (2.0, [0.5, 3.0]))
 
 
 def _scheduler_calls() -> Iterator[Callable[[dict[str, Any]], list[Any]]]:

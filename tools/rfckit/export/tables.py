@@ -104,7 +104,7 @@ def _first_steps(rates: str) -> str:
 
 def _reference(api: ExportedApi, member: str, target: Target, catalogue: Catalogue) -> str:
     """The oracle, or else a call of the counterpart in NumPy or SciPy. Paddle's tests cannot import PyTorch."""
-    oracle = (target.notes.oracle or "").strip()
+    oracle = target.notes.oracles.get("", "")
     if oracle and not re.search(r"\btorch\.", oracle) and member in ("", "()", ".step()"):
         return f"np.array([{oracle} for epoch in range({STEPS})])" if member == ".step()" else oracle
     proposal = target.analysis.proposal if target.analysis else None

@@ -38,7 +38,7 @@ class KnownFailure(TomlTable, frozen=True):
 class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     """What `verify` cannot find out about an API by itself."""
 
-    oracle: Text | None = None  # an expression in the API's parameters
+    oracle: Text | dict[str, Text] | None = None  # an expression in the API's parameters, or one for each member
     examples: tuple[str, ...] = ()  # Python that calls the API
     domain: dict[str, InputDomain] = {}  # noqa: RUF012 - msgspec copies it
     known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
@@ -48,13 +48,20 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     pairs: dict[str, Text | bool] = {}  # noqa: RUF012 - their parameter for one of ours, perhaps after "not "
     differences: dict[str, Text] = {}  # noqa: RUF012 - the reason for each difference from the counterpart
 
+    @property
+    def oracles(self) -> dict[str, str]:
+        """By the name of the member. A plain expression has the empty key."""
+        table = self.oracle if isinstance(self.oracle, dict) else {"": self.oracle}
+        return {member: expression.strip() for member, expression in table.items() if expression}
+
     def __post_init__(self) -> None:
         if any(value is True for value in (self.counterpart, *self.pairs.values())):
             raise ValueError("`counterpart` and each of `pairs` is a name, or false")
         try:
             for example in self.examples:
                 ast.parse(example, "examples")
-            ast.parse((self.oracle or "0").strip(), "oracle", "eval")
+            for expression in self.oracles.values():
+                ast.parse(expression, "oracle", "eval")
         except SyntaxError as error:
             raise ValueError(f"`{error.filename}` is not valid Python: {error.msg}") from None
 

@@ -12,6 +12,8 @@ from rfckit.verify.pairings import Comparison, Pairing, Param
 from rfckit.verify.remote.conventions import Conventions
 
 RESTART = 75  # the exit status with which a job asks for a new process
+# Why an oracle that is declared may judge no case. Those are the author's to mend, so they are no skip.
+USELESS_ORACLE = ("oracle-lacks-member", "oracle-lacks-parameter", "oracle-raises", "random", "no-numbers")
 
 # What came of one check on one case. "error" is an exception in rfckit's own code, or in a plug-in's.
 Status = Literal["held", "discarded", "not applicable", "violated", "remarked", "died", "error"]
@@ -80,7 +82,7 @@ class Request:
     docstring: str | None = None  # stands in for the API's own
     setup: str = ""  # Python that runs before each example
     import_names: tuple[str, ...] = ()  # what examples call the package
-    oracle: str = ""
+    oracles: dict[str, str] = field(default_factory=dict)  # by member; a plain one has the empty key
     domains: dict[str, Domain] = field(default_factory=dict)
     finite_gradients: bool = False
     half_everywhere: bool = False

@@ -20,11 +20,13 @@ from rfckit.verify.remote import laws as packaged_laws
 
 if TYPE_CHECKING:
     from rfckit.verify.remote.cases import Callee, Case
+    from rfckit.verify.remote.examiner import Examiner
     from rfckit.verify.remote.script import Script
     from rfckit.verify.remote.subject import Subject
 
     CheckFunction = Callable[[Script, Case], None]
     KindFunction = Callable[[Script, Case, Callee], str]
+    MoreExamples = Callable[[Examiner, list[Case]], Iterable[Case]]
 
 # The first columns of the matrix. Any other law follows them.
 _COLUMNS = ("crash", "static", "gradient", "dtype", "precision", "shape", "forms", "device", "resume", "oracle")
@@ -53,6 +55,7 @@ class Check:
     variants: Callable[[Subject, Case], Iterable[Case]] | None
     otherwise: Reason | None
     compares: bool
+    shrinks: bool
 
     @property
     def name(self) -> str:
@@ -68,6 +71,7 @@ class Kind:
     result: KindFunction
     bases: tuple[str, ...]
     is_stepped: bool
+    more_examples: MoreExamples | None
 
 
 ALL_KINDS: tuple[str, ...] = ()
@@ -85,6 +89,7 @@ def law(
     variants: Callable[[Subject, Case], Iterable[Case]] | None = None,
     otherwise: Reason | None = None,
     compares: bool = False,
+    shrinks: bool = True,
 ) -> Callable[[CheckFunction], CheckFunction]:
     """Add a function `(script, case)` to the law `name`. Its docstring is its paragraph in the manual.
 
@@ -100,18 +105,21 @@ def law(
         variants: Makes several cases of each, such as one for each tensor that needs a gradient.
         otherwise: Why the law is skipped if the function passes over every case.
         compares: It holds the API to another implementation, so it leaves a fault to a law that names the cause.
+        shrinks: False where a smaller input could leave the domain unnoticed.
     """
 
     def register(function: CheckFunction) -> CheckFunction:
         for_kinds = None if kinds is None else tuple(kinds)
-        check = Check(name, function, inputs, for_kinds, at_most, topic, variants, otherwise, compares)
+        check = Check(name, function, inputs, for_kinds, at_most, topic, variants, otherwise, compares, shrinks)
         CHECKS[check.name] = check
         return function
 
     return register
 
 
-def kind(name: str, *bases: str, is_stepped: bool = False) -> Callable[[KindFunction], KindFunction]:
+def kind(
+    name: str, *bases: str, is_stepped: bool = False, more_examples: MoreExamples | None = None
+) -> Callable[[KindFunction], KindFunction]:
     """Add a kind of API. The function `(script, case, callee)` returns the source of a case's result.
 
     It may first run statements, such as those that build an object.
@@ -120,10 +128,11 @@ def kind(name: str, *bases: str, is_stepped: bool = False) -> Callable[[KindFunc
         name: What laws call it.
         bases: The dotted names of the classes whose subclasses are of this kind. The conventions may name another.
         is_stepped: A case is only the constructor's call, and the function makes all further calls.
+        more_examples: Makes further cases from those of the examples.
     """
 
     def register(function: KindFunction) -> KindFunction:
-        KINDS[name] = Kind(name, function, bases, is_stepped)
+        KINDS[name] = Kind(name, function, bases, is_stepped, more_examples)
         return function
 
     return register

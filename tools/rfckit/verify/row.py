@@ -19,7 +19,7 @@ from rfckit.verify.cells import filled, with_known_failures, with_note
 from rfckit.verify.conventions import conventions_of, load_conventions
 from rfckit.verify.counterparts import is_also_a_method, pairings_for
 from rfckit.verify.libraries import Libraries, serving
-from rfckit.verify.model import Domain, Fault, Judgement, OwnCode, Request, Tally
+from rfckit.verify.model import USELESS_ORACLE, Domain, Fault, Judgement, OwnCode, Request, Tally
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.registry import law_names, plug_in_modules
 from rfckit.verify.results import LawResult, Tested
@@ -30,8 +30,6 @@ from rfckit.workers.model import Limits
 from rfckit.workers.mounting import implementation_payload
 from rfckit.workers.worker import Worker
 
-# Why an oracle that is declared may judge no case. Those are the author's to mend, so they are no skip.
-_USELESS_ORACLE = ("oracle-lacks-parameter", "oracle-raises", "random", "no-numbers")
 _NO_CALL = ("no-example", "example-raises")
 
 
@@ -137,7 +135,7 @@ class _Row:
         known, worker = request.survey.parameters, self.runner.worker
         if unknown := [name for name in self.target.notes.domain if known is not None and name not in known]:
             raise RfckitError(f"{request.api}: `domain` names `{unknown[0]}`, which is none of its parameters")
-        names = set(re.findall(r"\b(\w+)\.", request.oracle)) if "oracle" in request.laws else set()
+        names = set(re.findall(r"\b(\w+)\.", " ".join(request.oracles.values()))) if "oracle" in request.laws else set()
         wanted = (
             pairings_for(self.target, request.api, request.survey.signature) if "counterpart" in request.laws else ()
         )
@@ -174,7 +172,7 @@ class _Row:
                 tally.doubt = lacks
             if tally.law == "counterpart" and self.target.notes.counterpart is False:
                 tally.doubt = because("follows-none")
-            if tally.law == "oracle" and request.oracle and tally.doubt and tally.doubt.code in _USELESS_ORACLE:
+            if tally.law == "oracle" and request.oracles and tally.doubt and tally.doubt.code in USELESS_ORACLE:
                 tally.faults, tally.is_broken = (
                     tally.faults or [Fault(because("useless-oracle", why=tally.doubt))],
                     True,
@@ -204,7 +202,7 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         docstring=target.docstring,
         setup=project.settings.doctest.setup,
         import_names=project.profile.import_names,
-        oracle=(notes.oracle or "").strip(),
+        oracles=notes.oracles,
         domains=domains,
         finite_gradients=bool(notes.finite_gradients),
         half_everywhere=bool(notes.half_everywhere),

@@ -17,6 +17,7 @@ class Driver(NamedTuple):
     """
 
     base: str = ""  # the class whose subclasses are of this kind
+    apis: Patterns = ()  # the dotted names of further APIs of this kind
     dropped: Patterns = ()  # parameters that are left out of an example's call
     given: Mapping[str, str] = {}  # parameters that get a value of ours
     within: str = ""  # a context manager around each run
@@ -30,6 +31,7 @@ class Driver(NamedTuple):
     rate_parameter: str = ""  # of a scheduler's constructor: the rate from which it starts
     rate: str = ""  # that rate where the optimizer holds it, for `{rate}` in `before`
     jump_parameter: str = ""  # of `step`: moves to a given step
+    uses: Mapping[str, str] = {}  # what the law `behaviour` needs for this kind
 
 
 class Conventions(NamedTuple):
@@ -61,6 +63,7 @@ class Conventions(NamedTuple):
     layer_modules: Mapping[str, str] = {}
     # What this library calls the members of our objects, such as a distribution's `.log_prob()`.
     members: Mapping[str, list[str]] = {}
+    dense_modules: Mapping[str, str] = {}  # where the namesakes of sparse functions are
     # How to build and step each kind of object that has a state.
     drivers: Mapping[str, Driver] = {}
 

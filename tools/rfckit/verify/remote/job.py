@@ -23,6 +23,7 @@ from rfckit.verify.remote.inputs.guessing import guesses
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
 from rfckit.verify.remote.peers.confirming import confirm_counterparts
+from rfckit.verify.remote.peers.dense import lacks_sparse_kernel
 from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.job import read_calls
 from rfckit.verify.remote.search import Search
@@ -49,6 +50,10 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
         examples = [case for case in bound if isinstance(case, Case)]
         if subject.kind.is_stepped and not examples:
             examples = [case for case in [next(filter(examiner.accepts, guesses(subject)), None)] if case]
+        if examples and (more := subject.kind.more_examples):
+            subject.shown_members = {case.member for case in examples}
+            examples += more(examiner, examples)
+        subject.members = {case.member for case in examples}
         if obstacle := _obstacle(examiner, examples, problems):
             judgement = Judgement(obstacle=obstacle)
         else:
@@ -97,9 +102,9 @@ def _obstacle(examiner: Examiner, examples: Sequence[Case], problems: Sequence[R
     if len(plain := [call for call in calls if isinstance(call, Plain)]) < len(calls):
         return None  # the laws report that
     results = {call.result for call in plain} - {"refusal"}
-    if not results:
+    if not results and not lacks_sparse_kernel(examiner.subject, examples[0], plain[0].refusal):
         return because("refuses-examples", error=plain[0].refusal)
     if results == {"unreadable"}:
         return because("no-numbers")
     has_tensors = results & {"tensors", "random"} or any(case.arrays for case in examples)
-    return None if has_tensors or examiner.subject.kind.is_stepped else because("no-tensors")
+    return None if has_tensors or examiner.subject.kind.name not in ("function", "layer") else because("no-tensors")

@@ -58,6 +58,7 @@ class Search:
 
     def _try(self, name: str, cases: Sequence[Case]) -> None:
         progress, checks = self.progress[name], self._checks(name)
+        tried: set[tuple[str, str]] = set()  # two cases may have a variant in common
         for case in cases:
             checks = [check for check in checks if progress.held[check.name] < check.at_most]
             due = [
@@ -73,7 +74,8 @@ class Search:
                 self._count(name, None, case, outcome)
                 continue
             for check, variant in due:
-                if not self._is_known_to_die(name, check, variant):
+                if (check.name, variant.key) not in tried and not self._is_known_to_die(name, check, variant):
+                    tried.add((check.name, variant.key))
                     self._count(name, check, variant, self.examiner.judge(check, variant))
 
     def _count(self, name: str, check: Check | None, case: Case, outcome: Outcome) -> None:
@@ -106,7 +108,7 @@ class Search:
         if failure.outcome.status != "died" and not self._repeats(failure):
             progress.discards[because("not-repeatable")] += 1
             return
-        failure = self._shrunk(failure)
+        failure = self._shrunk(failure) if not failure.check or failure.check.shrinks else failure
         if any(known.explains(failure) for known in earlier):
             return
         if is_remark:

@@ -63,6 +63,8 @@ class Subject:
         self.counterparts: list[Counterpart] = []  # that have been confirmed; a second is of another library
         self.no_counterpart: Reason | None = None
         self.own_error: Reason | None = None  # that was met while they were looked for
+        self.members: set[str] = set()  # of a class, for which there are cases
+        self.shown_members: set[str] = set()  # those of them that an example uses, if the kind has added others
         self.facts = read_facts(self.api, self.docstring, self.conventions)
 
     def prelude(self, *, with_reference: bool) -> str:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import inspect
 import textwrap
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from rfckit.verify.registry import kind
 from rfckit.verify.remote.cases import Callee, Case
-from rfckit.verify.remote.literals import literal, parts_of
+from rfckit.verify.remote.examiner import Examiner
+from rfckit.verify.remote.literals import Verbatim, literal, parts_of
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Refused
@@ -25,7 +28,16 @@ def optimizer(script: Script, case: Case, callee: Callee) -> str:
     return f"np.array(run(range({SHORT_RUN}))[0])"
 
 
-@kind("scheduler", is_stepped=True)
+def _nested(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:
+    """The first example with another scheduler for each parameter that says that it takes one."""
+    driver, case = examiner.subject.driver, examples[0]
+    for slot in case.slots if "inner" in driver.uses else ():
+        if driver.base.rpartition(".")[2] in slot.stated.types:
+            nested = replace(case.with_argument(slot.name, Verbatim("Inner()")), setup=(driver.uses["inner"],))
+            yield from filter(examiner.accepts, [nested])
+
+
+@kind("scheduler", is_stepped=True, more_examples=_nested)
 def scheduler(script: Script, case: Case, callee: Callee) -> str:
     """The rate at each of the case's `epochs`."""
     define_run(script, case, callee)
@@ -69,8 +81,11 @@ def can_jump(subject: Subject) -> bool:
     return subject.driver.jump_parameter in parameters and parameters.keys().isdisjoint(subject.driver.step_arguments)
 
 
-def define_run(script: Script, case: Case, callee: Callee) -> None:
-    """`run` builds the object, restores or moves it, and steps it. It returns what it has seen, and the last state."""
+def define_run(script: Script, case: Case, callee: Callee, *, is_apart: bool = True) -> None:
+    """`run` builds the object, restores or moves it, and steps it. It returns what it has seen, and the last state.
+
+    Runs that are apart are as if each had a process of its own.
+    """
     driver, parameters = script.subject.driver, step_parameters(script.subject.target)
     ours = [f"{name}={source}" for name, source in driver.given.items()]
     extra = [f"{name}={source}" for name, source in driver.step_arguments.items() if name in parameters]
@@ -85,7 +100,7 @@ def define_run(script: Script, case: Case, callee: Callee) -> None:
         f"state = {driver.save}\nreturn seen, copy.deepcopy(state)",
     ]
     body = "\n".join(filter(None, lines))
-    body = f"with {driver.within}:\n{_indented(body)}" if driver.within else body
+    body = f"with {driver.within}:\n{_indented(body)}" if driver.within and is_apart else body
     jump = "jump=None, " * bool(driver.jump_parameter)
     script.run(f"import copy\n\ndef run(steps, state=None, {jump}**more):\n{_indented(body)}\n")
 

@@ -52,7 +52,7 @@ def backward_ends(script: Script, case: Case) -> None:
 def no_slip(script: Script, case: Case) -> None:
     """In a reference implementation, no value of a flag or a listed choice runs into a slip such as a NameError."""
     subject, refusal = script.subject, script.plain.refusal
-    if not (refusal and refusal.is_accident and subject.is_reference) or subject.request.oracle:
+    if not (refusal and refusal.is_accident and subject.is_reference) or subject.request.oracles:
         return  # an oracle reports it itself
     of_shape = subject.axes(case) + subject.slots(case, subject.conventions.keepdim_parameters)
     if case.edits and subject.is_promised(case) and case.families.isdisjoint(slot.name for slot in of_shape):

@@ -59,7 +59,7 @@ class Reference(Peer):
 
     def _contradicts_oracle(self, script: Script, case: Case) -> bool:
         with contextlib.suppress(NotApplicable, Discard, Refused):
-            oracle, aside = Oracle(self.subject), script.aside()
+            oracle, aside = Oracle(self.subject, case.member), script.aside()
             oracle.tested = self.callee
             aside.load_reference()
             try:

@@ -69,13 +69,18 @@ def names_in(expression: str) -> frozenset[str]:
 class Oracle(Peer):
     name, has_same_dtypes = because("the-oracle"), False
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, member: str) -> None:
+        """A plain expression is for the members that the examples use."""
         super().__init__(subject)
-        if not subject.request.oracle:
+        table = subject.request.oracles
+        if unused := sorted(table.keys() - {"", *(known.strip(".()") for known in subject.members)}):
+            raise NotApplicable(because("oracle-lacks-member", name=unused[0]))
+        is_shown = member in (subject.shown_members or [member])
+        if not (expression := table.get(member.strip(".()")) or table.get("", "") * is_shown):
             raise NotApplicable(because("no-oracle"))
         if subject.kind.name == "optimizer":
             raise NotApplicable(because("other-kind", kind=subject.kind.name))
-        self.expression, self.names = subject.request.oracle, names_in(subject.request.oracle)
+        self.expression, self.names = expression, names_in(expression)
 
     def covers(self, case: Case) -> bool:
         """Whether the case leaves at its default each parameter that the expression does not name."""

@@ -14,6 +14,7 @@ from rfckit.reasons import because
 from rfckit.verify.model import Request, Survey
 from rfckit.verify.pairings import Param
 from rfckit.verify.registry import KINDS
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.recording.reference import loading_lines, reference_name
 from rfckit.workers.remote.mount import NothingToMount, mount, resolve
@@ -49,7 +50,7 @@ def kind_of(value: object, request: Request) -> str:
         package = cls.__module__.partition(".")[0]
         if found := [name for base, name in named if base.partition(".")[0] == package and resolve(base) is cls]:
             return found[0]
-    return "function"
+    return next((name for name, driver in drivers.items() if matches(request.api, driver.apis)), "function")
 
 
 def _described(survey: Survey, request: Request) -> Survey:

@@ -74,6 +74,9 @@ class Values:
             return {self._plain(key): self._plain(item) for key, item in value.items()}
         if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc":
             return Verbatim(array_literal(value)) if isinstance(value, np.ndarray) else value.item()
+        if (pil := sys.modules.get("PIL.Image")) and isinstance(value, pil.Image):  # its size, mode and rough colours
+            source = f"Image.fromarray({array_literal(np.array(value.resize((3, 3))))}).resize({value.size})"
+            return Verbatim(source, (("Image", "from PIL import Image"),))
         if dtype := self.framework.dtype_name(value):
             return Verbatim(f"{'np' if isinstance(value, type | np.dtype) else self.framework.name}.{dtype}")
         if any(value is number for number in (bool, int, float, complex)):

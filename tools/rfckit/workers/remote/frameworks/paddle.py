@@ -48,7 +48,7 @@ class Paddle(Framework):
         placeholder="        {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
         to_static="paddle.jit.to_static({function}, full_graph=True)",
         plain_signals="paddle.disable_signal_handler()",
-        missing_kernel="kernel.* is not registered|not implemented for",
+        missing_kernel="kernel.* is not registered|not implemented for|not support \\w+ kernel",
     )
 
     def preload(self) -> None:

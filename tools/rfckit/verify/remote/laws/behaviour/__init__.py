@@ -1,0 +1,5 @@
+"""An object does what its kind is for."""
+
+from rfckit.verify.remote.laws.behaviour import distribution, objects, sparse, stepped
+
+__all__ = ["distribution", "objects", "sparse", "stepped"]

@@ -1,0 +1,101 @@
+"""A sparse API agrees with its dense namesake, in each layout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rfckit.reasons import because
+from rfckit.verify.registry import Inputs, law
+from rfckit.verify.remote.cases import CAST, Array, Case
+from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.peers.comparing import compare
+from rfckit.verify.remote.peers.dense import Dense, lacks_sparse_kernel
+from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.subject import Subject
+from rfckit.verify.remote.verdicts import Refused
+from rfckit.workers.remote.numerics.closeness import SINGLE, other_algorithm, tolerance_for
+from rfckit.workers.remote.numerics.slopes import weights_for
+
+
+def _layouts(subject: Subject, case: Case) -> Iterator[Case]:
+    """With the sparse tensors in each layout; also with all that may be sparse, and with every element stored."""
+    sparse = {name: array for name, array in case.arrays.items() if array.layout != "dense"}
+    either = {
+        name: array for name, array in case.arrays.items() if says(case.slot(array.parameter).stated.types, "sparse")
+    }
+    full = {name: array.holding(np.where(array.data == 0, 2, array.data)) for name, array in sparse.items()}
+    for arrays in (sparse, sparse | either, full) if sparse and case.is_finite and not case.is_empty else ():
+        for layout in ("coo", "csr"):
+            yield case.with_arrays({name: replace(array, layout=layout) for name, array in arrays.items()})
+
+
+_law = partial(
+    law, "behaviour", kinds=["function"], variants=_layouts, otherwise=because("other-kind", kind="function")
+)
+
+
+@_law(inputs=Inputs.VALID, topic="kernel", shrinks=False, variants=None)
+def layouts_have_kernels(script: Script, case: Case) -> None:
+    """It is a remark if layouts that the docstring names have no kernel for an example."""
+    subject, lacking = script.subject, {}
+    for other in _layouts(subject, case) if case.is_example else ():
+        layouts = [array.layout for array in other.arrays.values()]
+        try:
+            script.aside().call("got", other)
+        except Refused as refused:
+            is_named = all(says(subject.docstring, layout) for layout in set(layouts) - {"dense"})
+            if is_named and lacks_sparse_kernel(subject, other, refused.refusal):
+                lacking[" × ".join(layouts)] = refused
+    if lacking and case.first:
+        details = {"layouts": ", ".join(lacking), "dtype": case.first.dtype, "place": subject.framework.place}
+        raise next(iter(lacking.values())).violation("").as_remark(because("no-sparse-kernel", **details))
+
+
+@_law(at_most=80)
+def as_the_dense_namesake(script: Script, case: Case) -> None:
+    """The results are the same. A function that does not keep a zero is judged where every element is stored."""
+    if _has_dense_meaning(script, case, peer := Dense(script.subject)):
+        compare(script, case, peer)
+
+
+@_law(at_most=30, topic="gradient")
+def gradients_as_the_dense_namesake(script: Script, case: Case) -> None:
+    """So are the gradients of the stored elements."""
+    names, peer = script.subject.float_operands(case), Dense(script.subject)
+    if not names or case.families & {CAST, "large"} or not _has_dense_meaning(script, case, peer):
+        return
+    (result, *_), gradients = peer.answer(script.aside(), case), []
+    if not (result.dtype.startswith("float") and np.isfinite(result.data).all()):
+        return
+    weights = script.tensor(Array(weights_for(result.data), result.dtype))
+    dense = case.with_arrays({name: replace(array, layout="dense") for name, array in case.arrays.items()})
+    for variable, given, callee in (("expected", dense, peer.callee), ("got", case, script.subject.callee)):
+        script.bind(given)
+        script.run("\n".join(script.subject.conventions.drivers["sparse"].uses["watch"].format(x) for x in names))
+        (output,) = script.assign("outputs", given.source(callee))
+        is_dense = script.subject.framework.layout(output.value) == "dense"
+        script.run(f"(outputs{'' if is_dense else '.to_dense()'} * {weights}).sum().backward()")
+        gradients.append(script.assign(variable, f"[{', '.join(f'{name}.grad' for name in names)}]"))
+    for name, theirs, ours in zip(names, *gradients, strict=False) if len(gradients[1]) == len(names) else ():
+        array, what = case.arrays[name], because("gradient-of", name=name)
+        script.assert_shape(ours, array.data.shape, what, name)
+        stored = script.constant((array.data != 0) | (array.layout == "dense"))
+        ours, theirs = script.assign(
+            "pair", f"[np.where({stored}, part, 0) for part in ({ours.source}, {theirs.source})]"
+        )
+        if np.isfinite(theirs.data).all():
+            tolerance = tolerance_for(theirs.data, SINGLE, other_algorithm(SINGLE))
+            script.assert_close(ours, theirs, tolerance, what, peer.name)
+
+
+def _has_dense_meaning(script: Script, case: Case, peer: Dense) -> bool:
+    """An element that is not stored may stand for something other than 0, as it does in a softmax or a quotient."""
+    if script.subject.slots(case, (script.subject.conventions.drivers["sparse"].uses["weight"],)):
+        return False
+    zeros = case.with_data({name: np.zeros_like(array.data) for name, array in case.arrays.items()})
+    is_full = all(array.layout == "dense" or array.data.all() for array in case.arrays.values())
+    return is_full or not any(result.any() for result in peer.evaluate(script, zeros))
