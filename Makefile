@@ -9,7 +9,7 @@ OFFLINE ?= unshare --map-root-user --net
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 BUILD_SITE := $(BIN)/rfckit html rfcs _build/html --sphinx-conf conf.py
-ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy counterparts mutants site_truth verify_corpus)
+ACCURACY := $(patsubst %,tools/benchmarks/%.py,accuracy bugs counterparts mutants site_truth verify_corpus)
 INDEX := tools/rfckit/api/exports/paddle.json
 LIBRARIES := tools/rfckit/counterparts/indexes
 # Those for which both rfckit and the pinned Paddle have a wheel.

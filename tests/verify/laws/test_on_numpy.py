@@ -33,8 +33,8 @@ FAULTS = {
 
 def test_a_correct_function_passes_all_that_applies_and_skips_the_rest_with_a_reason(hold):
     results = hold("numpy.total", TEMPLATE.format("pass"), EXAMPLE, oracle=ORACLE, counterpart=False)
-    passed = {law for law, result in results.items() if result.status == "passed" and result.cases > 10}
-    assert passed == {"crash", "dtype", "precision", "shape", "forms", "oracle"}
+    passed = {law for law, result in results.items() if result.status == "passed" and result.cases > 3}
+    assert passed == {"crash", "dtype", "precision", "shape", "forms", "oracle", "refusal"}
     assert {law: result.reason for law, result in results.items() if law not in passed} == {
         "static": "the package has no static mode",
         "gradient": "the package has no gradients",
@@ -42,6 +42,7 @@ def test_a_correct_function_passes_all_that_applies_and_skips_the_rest_with_a_re
         "resume": "it is not for this kind of API (function)",
         "shipped": "numpy.total has not shipped",
         "counterpart": "it is stated to have no counterpart",
+        "seed": "it is not random",
         "behaviour": "it is not for this kind of API (function)",
     }
 

@@ -44,6 +44,7 @@ class Promises:
     dynamic_only: bool = False
     defaults: dict[str, str] = field(default_factory=dict)  # those of its signature, as source
     positive: tuple[str, ...] = ()  # the parameters that must be above zero
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # other keywords for a parameter
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Entry, Signature
 from rfckit.spelling import last_part
 from rfckit.verify.model import Promises
-from rfckit.verify.remote.docstrings import listed_dtypes
+from rfckit.verify.remote.docstrings import listed_aliases, listed_dtypes
 from rfckit.workers.blocks import read_block
 from rfckit.workers.workloads import BenchBlock
 
@@ -30,6 +30,7 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
         dynamic_only=_is_dynamic_only(analysis),
         defaults=dict(_defaults(signature)) if signature else {},
         positive=tuple(name for name, entry in entries.items() if positive.search(entry.description.text)),
+        aliases={name: listed_aliases(name, entry.description.text) for name, entry in entries.items()},
     )
 
 

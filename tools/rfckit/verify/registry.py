@@ -56,6 +56,7 @@ class Check:
     otherwise: Reason | None
     compares: bool
     shrinks: bool
+    extremes: frozenset[str]
 
     @property
     def name(self) -> str:
@@ -90,6 +91,7 @@ def law(
     otherwise: Reason | None = None,
     compares: bool = False,
     shrinks: bool = True,
+    extremes: Iterable[str] = (),
 ) -> Callable[[CheckFunction], CheckFunction]:
     """Add a function `(script, case)` to the law `name`. Its docstring is its paragraph in the manual.
 
@@ -106,11 +108,24 @@ def law(
         otherwise: Why the law is skipped if the function passes over every case.
         compares: It holds the API to another implementation, so it leaves a fault to a law that names the cause.
         shrinks: False where a smaller input could leave the domain unnoticed.
+        extremes: The families among `cases.EXTREME` that it gets too.
     """
 
     def register(function: CheckFunction) -> CheckFunction:
         for_kinds = None if kinds is None else tuple(kinds)
-        check = Check(name, function, inputs, for_kinds, at_most, topic, variants, otherwise, compares, shrinks)
+        check = Check(
+            name,
+            function,
+            inputs,
+            for_kinds,
+            at_most,
+            topic,
+            variants,
+            otherwise,
+            compares,
+            shrinks,
+            frozenset(extremes),
+        )
         CHECKS[check.name] = check
         return function
 

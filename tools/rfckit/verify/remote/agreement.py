@@ -119,9 +119,10 @@ def _allowance(script: Script, expected: Expected, index: int, eps: float) -> fl
         case, centre = expected.case, given
     moved, scale = _movement(evaluate, case, centre, eps), largest(centre)
     is_unsteady = moved > 0.01 * scale
-    if is_unsteady and not expected.case.is_example:
+    is_chosen = expected.case.is_example or expected.case.families == {"named value"}
+    if is_unsteady and not is_chosen:
         raise Discard(because("ill-conditioned"))
-    if moved and expected.case.is_example:
+    if moved and is_chosen:
         # At a jump, as that of rounding at 0.5, a result moves as far however small the nudge. That excuses nothing.
         small, large = (eps, 64 * eps) if eps == DOUBLE else (eps / 64, eps)
         near, far = (_movement(evaluate, case, centre, size) for size in (small, large))

@@ -20,6 +20,8 @@ REQUIRED = Verbatim("<required>")
 UNKNOWN = Verbatim("<default>")  # a default that cannot be written down
 STEPS = ".step()"  # the `member` of a case whose kind makes all the calls
 CAST = "tensor dtype"  # the family of the edits that cast tensors; "dtype" is that of a parameter
+# Families of valid inputs that only some checks ask for, since most would only meet rounding, or take too long.
+EXTREME = frozenset({"tiny", "limit", "long integers", "complex special", "large tensor"})
 _READABLE = 16  # elements
 
 

@@ -42,11 +42,13 @@ class Conventions(NamedTuple):
     labels: Patterns = ()
     without_gradient: Patterns = ()  # an API with one of these copies or counts, and owes no gradient
     updated: Patterns = ()  # tensors that a call may write to
+    optional_tensors: Patterns = ()  # are tensors even where no type is stated
     probabilities: Patterns = ()  # tensors with values from 0 to 1
     positive: Patterns = ()
     axis_parameters: Patterns = ()
     keepdim_parameters: Patterns = ()
     dtype_parameters: Patterns = ()
+    out_parameters: Patterns = ()  # take the tensor that the result is written to
     in_place_parameters: Patterns = ()
     ignored_parameters: Patterns = ()  # never varied
     # Patterns for a docstring, or for the message of an error.

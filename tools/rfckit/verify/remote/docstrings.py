@@ -42,6 +42,7 @@ class Stated(NamedTuple):
     takes_inf: bool = False
     modifies: bool = False  # with it, the call writes to an input
     errors: tuple[str, ...] = ()  # the classes of exception that "Raises" lists for it
+    aliases: tuple[str, ...] = ()  # other keywords for it
     refuses_dtypes: bool = False  # one of those is a TypeError for its dtype
 
 
@@ -75,6 +76,7 @@ def read_parameter(name: str, annotation: str, docstring: str, ordered: Patterns
         takes_inf=says(entry, r"\binf\b"),
         modifies=says(entry, *modifies),
         errors=tuple(error for error, _ in raised),
+        aliases=listed_aliases(name, entry, docstring),
         refuses_dtypes=any(error == "TypeError" and says(text, "float|dtype") for error, text in raised),
     )
 
@@ -93,6 +95,13 @@ def listed_dtypes(entry: str) -> tuple[str, ...]:
     """The dtypes that it names, outside any sentence that denies or restricts something."""
     sentences = [sentence for sentence in re.split(r"\.\s", entry) if not _RESTRICTS.search(sentence)]
     return tuple(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
+
+
+def listed_aliases(name: str, entry: str, docstring: str = "") -> tuple[str, ...]:
+    """Those in its entry, as in "Alias: ``input``", and those that a sentence elsewhere gives it."""
+    own = re.findall(r"(?:\b[Aa]lias:|别名[为是]?[:：]?)\s*`+(\w+)`", entry)
+    elsewhere = re.findall(rf"`(\w+)`+ can be used as an alias for `+{re.escape(name)}`", docstring)
+    return tuple(alias for alias in dict.fromkeys(own + elsewhere) if alias != name)
 
 
 def says(text: str, *patterns: str) -> bool:

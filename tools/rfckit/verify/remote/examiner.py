@@ -15,7 +15,7 @@ from rfckit.reasons import Reason, because
 from rfckit.verify.model import RESTART, Outcome, Status, Symptom
 from rfckit.verify.registry import Check, Inputs
 from rfckit.verify.remote.agreement import are_same
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import EXTREME, Case, Validity
 from rfckit.verify.remote.deaths import made_fatal, supervised
 from rfckit.verify.remote.journal import Death, Journal, end_after
 from rfckit.verify.remote.memory import fill_new_memory
@@ -135,7 +135,7 @@ class Examiner:
 
 def takes(check: Check, case: Case) -> bool:
     most = {Inputs.ANY: Validity.INVALID, Inputs.PLAUSIBLE: Validity.DOUBTFUL}.get(check.inputs, Validity.VALID)
-    return case.validity <= most
+    return case.validity <= most and case.families & EXTREME <= check.extremes
 
 
 def own_error(error: Exception) -> Reason:
@@ -173,4 +173,5 @@ def _call(script: Script, case: Case) -> Plain:
         return Plain("unreadable" if isinstance(script.scope["got"], np.ndarray) else "nothing")
     if first is not second and not are_same(first, second):
         return Plain("random")
-    return Plain("tensors" if any(script.subject.framework.is_tensor(output.value) for output in first) else "numbers")
+    has_tensors = any(script.subject.framework.is_tensor(output.value) for output in first)
+    return Plain("tensors" if has_tensors else "numbers", size=max(output.data.size for output in first))

@@ -19,7 +19,7 @@ from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.compatibility import try_forms
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.binding import bind
-from rfckit.verify.remote.inputs.guessing import guesses
+from rfckit.verify.remote.inputs.guessing import guessed_calls
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
 from rfckit.verify.remote.peers.confirming import confirm_counterparts
@@ -48,8 +48,8 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
         bound = [bind(call, subject) for call in recorded if not isinstance(call, Reason)]
         problems = [reason for reason in (*bound, *recorded) if isinstance(reason, Reason)]
         examples = [case for case in bound if isinstance(case, Case)]
-        if subject.kind.is_stepped and not examples:
-            examples = [case for case in [next(filter(examiner.accepts, guesses(subject)), None)] if case]
+        if not examples and (subject.kind.is_stepped or not request.examples):
+            examples = guessed_calls(subject, examiner.accepts)
         if examples and (more := subject.kind.more_examples):
             subject.shown_members = {case.member for case in examples}
             examples += more(examiner, examples)
@@ -58,7 +58,7 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
             judgement = Judgement(obstacle=obstacle)
         else:
             examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
-            cases = plan(subject, examples, examiner.accepts)
+            cases = plan(subject, examples, examiner)
             comparison = _comparison(examiner, cases) if "counterpart" in request.laws else None
             judgement = Judgement(Search(examiner).run(cases), comparison=comparison)
     yield dataclasses.asdict(judgement)

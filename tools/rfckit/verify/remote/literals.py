@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 _SHOWN = 12  # elements, in a message
+RECIPES = 3  # the seeds that `shuffled` is used with
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ def literal(value: Any) -> str:
     return repr(value)
 
 
+def shuffled(shape: Sequence[int], seed: int) -> str:
+    """Source for distinct values between 0 and 1. An array that holds them is written as this recipe."""
+    size = math.prod(shape)
+    return f"((np.random.RandomState({seed}).permutation({size}) + 1) / {size + 1}).reshape({list(shape)})"
+
+
 def array_literal(data: np.ndarray) -> str:
     """Source for exactly this array. One that repeats a few values is written as those values."""
     dtype, shape, flat = f'"{data.dtype.name}"', list(data.shape), data.ravel()
@@ -67,7 +74,9 @@ def array_literal(data: np.ndarray) -> str:
     for period in range(1, _SHOWN + 1) if data.size > _SHOWN else ():
         if np.resize(flat[:period], flat.size).tobytes() == flat.tobytes():
             return f"np.resize({array_literal(flat[:period])}, {shape})"
-    return f"np.array({literal(_shortest(data))}, {dtype})"
+    recipes = (f"{shuffled(shape, seed)}.astype({dtype})" for seed in range(RECIPES * (data.size > _SHOWN)))
+    recipe = next((recipe for recipe in recipes if np.array_equal(eval(recipe, {"np": np}), data)), None)
+    return recipe or f"np.array({literal(_shortest(data))}, {dtype})"
 
 
 def summary(data: np.ndarray) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dis
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from rfckit.reasons import Reason, because
@@ -96,6 +96,7 @@ class Plain:
 
     result: Literal["tensors", "numbers", "nothing", "unreadable", "random", "refusal"] = "tensors"
     refusal: Refusal | None = None
+    size: int = field(default=0, compare=False)  # the elements of its largest result
 
     @property
     def obstacle(self) -> Reason | None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from rfckit.reasons import Reason
 from rfckit.verify.remote.cases import REQUIRED, STEPS, UNKNOWN, Array, Case, Slot
-from rfckit.verify.remote.docstrings import read_parameter
+from rfckit.verify.remote.docstrings import Stated, read_parameter
 from rfckit.verify.remote.kinds.stepped import can_jump
 from rfckit.verify.remote.literals import Built, Verbatim, parts_of
 from rfckit.verify.remote.recording.calls import Recorded
@@ -108,6 +108,14 @@ def without_first(method: inspect.Signature) -> inspect.Signature:
     return method if method is _ANYTHING else method.replace(parameters=parameters[1:])
 
 
+def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) -> Stated:
+    annotation, conventions = (
+        "" if parameter.annotation is parameter.empty else parameter.annotation,
+        subject.conventions,
+    )
+    return read_parameter(parameter.name, str(annotation), docstring, conventions.ordered, conventions.modifies)
+
+
 def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject) -> Iterator[tuple[Slot, Any]]:
     try:
         given = declared.bind(*passed.args, **passed.kwargs).arguments
@@ -118,8 +126,7 @@ def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: 
     spreads = any(parameter.kind is parameter.VAR_POSITIONAL and given.get(parameter.name) for parameter in parameters)
     for index, parameter in enumerate(parameters):
         name, kind, value = parameter.name, parameter.kind, given.get(parameter.name, REQUIRED)
-        annotation = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
-        stated = read_parameter(name, annotation, docstring, subject.conventions.ordered, subject.conventions.modifies)
+        stated = stated_of(parameter, docstring, subject)
         if kind is parameter.VAR_POSITIONAL:
             for number, item in enumerate(given.get(name, ())):
                 yield Slot(f"{name}{number}", "", stated=stated, gathered_in=name), item

@@ -48,7 +48,8 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
     elif matches(slot.name, subject.conventions.dtype_parameters):
         prefix = "" if isinstance(value, str) else f"{subject.framework.name or 'np'}."
         for dtype in ("float64", "float32", "int64", "int32"):
-            yield Verbatim(prefix + dtype) if prefix else dtype, VALID if dtype.startswith("float") else DOUBTFUL
+            is_valid = dtype.startswith("float") or dtype in slot.stated.dtypes
+            yield Verbatim(prefix + dtype) if prefix else dtype, VALID if is_valid else DOUBTFUL
     elif slot.name == subject.driver.jump_parameter:
         yield from [
             (0, VALID),
@@ -90,7 +91,7 @@ def _axes(value: Any, types: str, rank: int) -> Choices:
     yield from (([axis] if is_list else axis, VALID) for axis in (-1, 0, 1, -2, 2, -3))
     if is_list or re.search(r"(?i)sequence|list|tuple", types):
         yield from ((axes, VALID) for axes in ((0, -1), (1, 0), (-2,)))
-        yield from (([], DOUBTFUL), ([0, 0], INVALID))
+        yield from (([], DOUBTFUL), ([0, 0], INVALID), ([0, 7], INVALID))
     yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8, rank, -rank - 1, 0.0))
 
 

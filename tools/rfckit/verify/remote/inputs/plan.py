@@ -9,29 +9,36 @@ from dataclasses import replace
 
 from rfckit.verify.remote.cases import Case, Validity, Variation
 from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.domain import is_inside
+from rfckit.verify.remote.inputs.extremes import extreme_edits
+from rfckit.verify.remote.inputs.guessing import with_optional_tensors
 from rfckit.verify.remote.inputs.parameters import parameter_edits
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edits
 from rfckit.verify.remote.inputs.values import NOT_FINITE, SEEDED, dtype_edits, generic, value_edits, with_dtype
+from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
 
 Accepts = Callable[[Case], bool]
 
-_BASES, _RECORDED, _COMBINATIONS, _MOST_CASES = 3, 8, 36, 350
-_SMALL = 64  # elements
+_BASES, _RECORDED, _OPTIONS, _COMBINATIONS, _MOST_CASES = 3, 8, 8, 36, 350
+_SMALL, _HUGE = 64, 50_000  # elements
 
 
-def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[Case]:
+def plan(subject: Subject, recorded: Sequence[Case], examiner: Examiner) -> list[Case]:
     """The recorded calls, each single edit of a few of them, and then combinations of edits.
 
     The families of edits take turns, so that a law which can afford only the first cases still meets them all. The
     calls after the first get one edit of each family, and all edits of the parameters that they pass.
     """
+    accepts = examiner.accepts
     examples = {case.key: case for case in recorded}
     recorded = list(examples.values())
     bases = [_prepared(subject, case, accepts) for case in _diverse(list(filter(accepts, recorded)))]
+    bases += [full for base in bases[:1] if (full := with_optional_tensors(subject, base, accepts)) is not base]
     ranked: list[tuple[float, Case | None]] = [(-2, case) for case in bases if case.key not in examples]
-    ranked += [(-1, case) for case in recorded[:_RECORDED]] + [(-1, examples.get(case.key)) for case in bases]
+    small = [case for case in recorded if not bases or all(array.data.size < _HUGE for array in case.arrays.values())]
+    ranked += [(-1, case) for case in small[:_RECORDED]] + [(-1, examples.get(case.key)) for case in bases]
     for number, base in enumerate(bases):
         kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
         edits = [edit for kind in kinds for edit in kind(subject, base)]
@@ -42,15 +49,19 @@ def plan(subject: Subject, recorded: Sequence[Case], accepts: Accepts) -> list[C
             )
             if is_wanted and (case := edited(subject, base, [edit])) is not None:
                 ranked.append((turns[edit.family] * (1 + number), case))
-                turns[edit.family] += 1
-        pairs = list(_axis_pairs(subject, edits)) if number == 0 else []
-        combinations = [*pairs, *_combinations(subject, edits, _COMBINATIONS // len(bases))]
+                # One that is refused would use up the family's place among the first cases.
+                turns[edit.family] += case.validity is Validity.INVALID or turns[edit.family] > 0 or accepts(case)
+        combinations = list(_combinations(subject, edits, _COMBINATIONS // len(bases)))
+        if number == 0:
+            extremes = extreme_edits(subject, base, getattr(examiner.call(base), "size", 0))
+            ranked += [(2, edited(subject, base, [edit])) for edit in extremes]
+            combinations = [*_axis_pairs(subject, edits), *_option_pairs(subject, base, edits), *combinations]
         ranked += [(3 + turn / 10, edited(subject, base, chosen)) for turn, chosen in enumerate(combinations)]
     cases: dict[str, Case] = {}
     for _, case in sorted(ranked, key=lambda pair: pair[0]):
         if case is not None:
             cases.setdefault(case.key, case)
-    return list(cases.values())[:_MOST_CASES]
+    return [case for place, case in enumerate(cases.values()) if place < _MOST_CASES or case.families & NOT_FINITE]
 
 
 def edited(subject: Subject, base: Case, edits: Sequence[Variation]) -> Case | None:
@@ -95,6 +106,7 @@ def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
             axes = [axis for axis, length in enumerate(case.shape) if length == size]
             smaller = [resized(case, size, new) for new in (4, 6, 8) if new < size]
             smaller += [cut for axis in axes if (cut := resized_axis(case, axis, 4))]
+            smaller += [_with_small_counts(resized(case, size, 16))] * (size > _SMALL)
             case = next(filter(accepts, smaller), case)
     promised = subject.promised_dtypes(case) or ["float32"]
     is_data = next(iter(case.arrays), "") in subject.operands(case)
@@ -105,6 +117,12 @@ def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
     return next(filter(accepts, [generic(subject, case)]), case)
 
 
+def _with_small_counts(case: Case) -> Case:
+    """A long signal can only be cut together with its window."""
+    counts = {name: 8 for name, value in case.arguments.items() if type(value) is int and value > 16}
+    return replace(case, arguments={**case.arguments, **counts})
+
+
 def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
     """Each axis with the shapes and flags that give it a new meaning. Chance would leave some of these out."""
     conventions = subject.conventions
@@ -112,10 +130,28 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
     firsts = {edit.family: edit for edit in reversed(valid)}
     partners = [firsts[family] for family in ("0-D", "rank", "empty", "size one") if family in firsts]
     partners += [edit for edit in valid if edit.label in ("some nan", "1-D")]
+    scalar_indices = [edit for edit in edits if matches(edit.label.removesuffix(" 0-D"), conventions.indices)]
     keepdims = [edit for edit in valid if matches(edit.family, conventions.keepdim_parameters)]
     for axis in (edit for edit in valid if matches(edit.family, conventions.axis_parameters)):
         yield from ([partner, axis] for partner in partners + keepdims)
+        yield from ([firsts["rank"], scalar, axis] for scalar in scalar_indices if "rank" in firsts)
     yield from ([partner, keepdim] for partner in partners for keepdim in keepdims)
+
+
+def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
+    """An option tends to select another loop, so each meets a count of 1, a misfit, a nan and a wrong index."""
+    of_shape = {slot.name for slot in subject.axes(base) + subject.slots(base, subject.conventions.keepdim_parameters)}
+    values = {slot.name: base.value(slot) for slot in base.slots if slot.name not in of_shape}
+    valid = [edit for edit in edits if edit.validity is Validity.VALID and edit.family in values]
+    others = [edit for edit in valid if edit.label != f"{edit.family}={literal(values[edit.family])}"]
+    options = list({edit.family: edit for edit in reversed(others)}.values())[::-1]
+    partners = [edit for edit in others if edit.label == f"{edit.family}=1"][:2]
+    partners += [edit for edit in edits if edit.family == "misfit"][:2]
+    partners += [edit for edit in edits if edit.label == "some nan"]
+    for option in options[:_OPTIONS]:
+        yield from ([edit, option] for edit in edits if edit.family == "beyond every axis")
+        if isinstance(values[option.family], bool | str):
+            yield from ([partner, option] for partner in partners)
 
 
 def _combinations(subject: Subject, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:

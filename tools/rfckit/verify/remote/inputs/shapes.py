@@ -22,7 +22,7 @@ def shape_edits(subject: Subject, base: Case) -> Iterator[Variation]:
         return
     rank, names = first.data.ndim, list(base.arrays)
     yield Variation("0-D", "0-D", partial(with_rank, subject, 0))
-    for wanted in dict.fromkeys([rank + 1, rank - 1, 1, 2, 3]):
+    for wanted in dict.fromkeys([rank + 1, rank - 1, 1, 2, 3, 5]):
         if wanted > 0 and wanted != rank:
             yield Variation("rank", f"{wanted}-D", partial(with_rank, subject, wanted))
     for axis in dict.fromkeys([0, rank - 1, 1] if rank > 2 else range(rank)):
@@ -33,10 +33,14 @@ def shape_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     # The other tensors keep their shapes, so a call that the API fails to refuse may well be invalid.
     validity = Validity.INVALID if subject.facts.needs_one_shape else Validity.DOUBTFUL
     for name in names[:3] if len(names) > 1 else ():
+        yield Variation("broadcast", f"{name} of higher rank", partial(_above_the_others, subject, name), validity)
         yield Variation("broadcast", f"{name} of size one", partial(_alone, name, _last_of_size_one), validity)
         yield Variation("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
         yield Variation("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), validity)
         yield Variation("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
+        for axis in range(base.arrays[name].data.ndim)[::-1][:2]:
+            shorter = partial(_alone, name, partial(np.delete, obj=0, axis=axis))
+            yield Variation("misfit", f"{name} shorter along axis {axis}", shorter, Validity.INVALID)
 
 
 def resized(case: Case, old: int, new: int, start: int = 0) -> Case:
@@ -70,7 +74,7 @@ def with_rank(subject: Subject, rank: int, case: Case) -> Case | None:
         if rank == 0:
             arrays[name] = array.holding(_scalar(array.data))
         elif array.data.ndim == first.data.ndim:
-            grown = np.broadcast_to(array.data, (*(3, 2, 2)[-change:], *array.data.shape)) if change > 0 else None
+            grown = np.broadcast_to(array.data, (*(1, 3, 2, 2)[-change:], *array.data.shape)) if change > 0 else None
             arrays[name] = array.holding(array.data[(0,) * -change] if grown is None else grown)
     case = case.with_arrays(arrays)
     for slot in subject.axes(case):
@@ -87,6 +91,13 @@ def _along(subject: Subject, axis: int, size: int, case: Case, *, jointly: bool)
     return generic(subject, changed) if changed and size > old else changed
 
 
+def _above_the_others(subject: Subject, name: str, case: Case) -> Case | None:
+    """The tensors get a batch axis, and this one a second."""
+    batched = with_rank(subject, max(len(case.shape), 3), case) if name in subject.float_operands(case) else None
+    changed = batched and _alone(name, lambda data: np.stack([data] * 3), batched)
+    return changed and generic(subject, changed)
+
+
 def _taken(case: Case, axes: dict[str, list[int]], old: int, new: int, start: int) -> Case:
     arrays: dict[str, Array] = {}
     for name, array in case.arrays.items():
@@ -94,7 +105,7 @@ def _taken(case: Case, axes: dict[str, list[int]], old: int, new: int, start: in
         for axis in axes[name]:
             data = data.take((start + np.arange(new)) % max(old, 1), axis)
         is_index = array is not case.first and array.is_integer and data.size and 0 <= data.min() <= data.max() < old
-        arrays[name] = array.holding(data % new if is_index and new else data)
+        arrays[name] = array.holding(data % new if is_index and 0 < new < old else data)
     return case.with_arrays(arrays)
 
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from rfckit.verify.remote.cases import CAST, Array, Case, Validity, Variation
 from rfckit.verify.remote.conventions import matches
-from rfckit.verify.remote.inputs.domain import restored
+from rfckit.verify.remote.inputs.domain import is_square, restored
 from rfckit.verify.remote.subject import Subject
 
 Change = Callable[[np.ndarray, np.random.RandomState], np.ndarray]
 
-_FAR_INDEX = 2**30  # so far outside any tensor that an unchecked read cannot pass unnoticed
+FAR_INDEX = 2**30  # so far outside any tensor that an unchecked read cannot pass unnoticed
 _EVERY_DTYPE = ("float64", "float32", "float16", "int64", "int32", "bool", "complex64")
 
 
@@ -62,15 +62,14 @@ NOT_FINITE = frozenset({"nan", "infinite", "special"})
 _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
     ("negative", "negated", lambda data, _: -data),
     ("zero", "a zero", _first_is(0)),
-    ("out of range", "far too large", _first_is(_FAR_INDEX)),
-    ("out of range", "far too small", _first_is(-_FAR_INDEX)),
+    ("out of range", "far too large", _first_is(FAR_INDEX)),
+    ("out of range", "far too small", _first_is(-FAR_INDEX)),
 )
 
 
 def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
-    operands, conventions = subject.operands(base), subject.conventions
-    floats = [name for name in operands if base.arrays[name].data.dtype.kind in "fc"]
+    floats = [name for name in subject.operands(base) if base.arrays[name].data.dtype.kind in "fc"]
     for names in dict.fromkeys([tuple(floats), *((name,) for name in floats[:3])]) if floats else ():
         for family, label, change in _OF_FLOATS:
             validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
@@ -84,7 +83,17 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
             yield Variation(
                 "special", "{} and {}".format(*pair), partial(_leading, subject, dict(zip(floats, pair, strict=False)))
             )
+    yield from _named_values(subject, base)
+    yield from _of_other_tensors(subject, base)
+
+
+def _of_other_tensors(subject: Subject, base: Case) -> Iterator[Variation]:
+    operands, conventions, floats = subject.operands(base), subject.conventions, subject.float_operands(base)
+    beyond = 1 + max((size for array in base.arrays.values() for size in array.data.shape), default=0)
     for name, array in base.arrays.items():
+        if array.is_integer and floats:  # whatever it is called, it may be an index
+            apply = partial(_changed, subject, (name,), "", _first_is(beyond))
+            yield Variation("beyond every axis", f"{beyond} in {name}", apply, Validity.INVALID)
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
             if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
                 continue  # as a size or a bound it is valid, and merely takes all memory
@@ -98,6 +107,21 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
             yield Variation(
                 "mask", f"{name} all {value}", partial(_changed, subject, (name,), "", partial(_filled, value))
             )
+
+
+def _named_values(subject: Subject, base: Case) -> Iterator[Variation]:
+    """A threshold among the first operand's values, and an index that is to be ignored among the labels.
+
+    The threshold must be exact in float32, or rounding would decide on which side it falls.
+    """
+    conventions = subject.conventions
+    labels = [name for name, array in base.arrays.items() if matches(array.parameter, conventions.labels)]
+    for slot in base.slots:
+        is_index = type(value := base.value(slot)) is int and matches(slot.name, conventions.indices)
+        is_fraction = type(value) is float or (type(value) is int and "float" in slot.stated.types)
+        if is_index or (is_fraction and abs(value) < 1e3 and value * 64 % 1 == 0):
+            for name in (labels if is_index else subject.float_operands(base))[:1]:
+                yield Variation("named value", f"{slot.name} in {name}", partial(_leading, subject, {name: value}))
 
 
 def dtype_edits(subject: Subject, base: Case) -> Iterator[Variation]:
@@ -120,7 +144,15 @@ def with_dtype(subject: Subject, dtype: str, case: Case) -> Case:
         for name, array in case.arrays.items()
         if array is first or (array.dtype == first.dtype and (array.is_float or name in operands))
     ]
-    return case.with_arrays({name: case.arrays[name].cast(dtype) for name in names})
+    return case.with_arrays({name: _with_imaginary_parts(case.arrays[name].cast(dtype)) for name in names})
+
+
+def _with_imaginary_parts(array: Array) -> Array:
+    """A symmetric matrix stays real, and so Hermitian."""
+    data = array.data
+    if data.dtype.kind != "c" or data.imag.any() or (is_square(data) and np.array_equal(data, data.swapaxes(-1, -2))):
+        return array
+    return array.holding(data * np.resize([1 + 0.5j, 1 - 0.25j, 1 + 2j], data.shape))
 
 
 def generic(subject: Subject, case: Case) -> Case:
@@ -154,7 +186,7 @@ def _changed(
         array = case.arrays[name]
         random = np.random.RandomState([seed, zlib.crc32(f"{label} {name}".encode())])
         data = change(array.data.astype(int) if array.dtype == "bool" else array.data, random)
-        if array.data.dtype.kind in "biu" and not (np.abs(data) <= _FAR_INDEX).all():
+        if array.data.dtype.kind in "biu" and not (np.abs(data) <= FAR_INDEX).all():
             continue  # after a cast to integers, a nan or 1e20 would become the lowest integer, which overflows
         arrays[name] = array.holding(data if array.layout == "dense" else np.where(array.data == 0, 0, data))
     return restored(subject, case.origin or case, case.with_arrays(arrays))

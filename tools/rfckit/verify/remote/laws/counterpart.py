@@ -15,7 +15,7 @@ import numpy as np
 from rfckit.reasons import because
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
 from rfckit.verify.remote.agreement import Expected, agree
-from rfckit.verify.remote.cases import CAST, Case, Validity
+from rfckit.verify.remote.cases import CAST, EXTREME, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
 from rfckit.verify.remote.peers.blame import blame, stated_or_blamed
 from rfckit.verify.remote.peers.comparing import compare
@@ -36,7 +36,7 @@ def _paired_and_watched(subject: Subject, case: Case) -> Iterator[Case]:
     yield from (paired.watching(*subject.float_operands(paired)) for paired in _paired(subject, case))
 
 
-@law("counterpart", inputs=Inputs.VALID, kinds=ALL_KINDS, variants=_paired, compares=True)
+@law("counterpart", inputs=Inputs.VALID, kinds=ALL_KINDS, variants=_paired, compares=True, extremes=EXTREME)
 def same_results(script: Script, case: Case) -> None:
     """The shapes and values are the same, and what the counterpart accepts is accepted.
 
@@ -52,7 +52,7 @@ def same_results(script: Script, case: Case) -> None:
         _compare(script, case, peer)
 
 
-@law("counterpart", inputs=Inputs.ACCEPTED, variants=_paired, compares=True)
+@law("counterpart", inputs=Inputs.ACCEPTED, variants=_paired, compares=True, extremes=["complex special"])
 def same_special_values(script: Script, case: Case) -> None:
     """On nan and inf, the second library is asked too. That it alone differs is a remark."""
     peer, *others = script.subject.counterparts or [_peer(script)]

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from rfckit.reasons import because
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
-from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.cases import EXTREME, Case
 from rfckit.verify.remote.deaths import quotes_stray_number
 from rfckit.verify.remote.gradients import backward, watching_operands
 from rfckit.verify.remote.memory import fill_new_memory
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Refused, Violation
 
+_NOTING_WARNINGS = """\
+import warnings
+with warnings.catch_warnings(record=True) as raised:
+    warnings.simplefilter("always", UserWarning)
+    {call}
+seen = [" ".join(str(warning.message).split())[:200] for warning in raised if warning.category is UserWarning]"""
 
-@law("crash", inputs=Inputs.ANY, kinds=ALL_KINDS)
+
+@law("crash", inputs=Inputs.ANY, kinds=ALL_KINDS, extremes=EXTREME)
 def returns_or_raises(script: Script, case: Case) -> None:
     """Every case is called, also some that are invalid on purpose. For those, any exception but `SystemExit` will do.
 
@@ -59,6 +66,15 @@ def no_slip(script: Script, case: Case) -> None:
         script.bind(case)
         script.attempt(script.expression(case))
         script.assert_other_error(refusal, because("raises", what=because("it"), error=refusal))
+
+
+@law("crash", inputs=Inputs.ACCEPTED, topic="warning")
+def no_warning(script: Script, case: Case) -> None:
+    """It is a remark if the API warns on its own example."""
+    if case.is_example:
+        script.bind(case)
+        script.run(_NOTING_WARNINGS.format(call=script.expression(case)))
+        script.remark("not seen", "value", lambda: because("warns", text=script.scope["seen"][0]))
 
 
 def _suspect_stray_read(refused: Refused, case: Case) -> None:

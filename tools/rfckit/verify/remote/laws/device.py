@@ -11,7 +11,7 @@ from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import NotApplicable
 
 
-@law("device", inputs=Inputs.VALID, compares=True)
+@law("device", inputs=Inputs.VALID, compares=True, extremes=["large tensor"])
 def as_on_the_cpu(script: Script, case: Case) -> None:
     """What the CPU accepts, the device accepts, unless it has no kernel for half precision.
 

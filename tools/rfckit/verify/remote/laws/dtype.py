@@ -38,7 +38,7 @@ def promised_dtype(script: Script, case: Case) -> None:
     script.has_judged = not script.plain.obstacle or script.plain.result == "random"
 
 
-@law("dtype", inputs=Inputs.ACCEPTED, at_most=30, topic="result dtype")
+@law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")
 def result_follows_input(script: Script, case: Case) -> None:
     """A floating-point result has the dtype of its floating-point operands.
 

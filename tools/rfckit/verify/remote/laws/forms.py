@@ -1,8 +1,10 @@
-"""Inputs stay unchanged, and the method, the in-place form and the Layer agree with the function."""
+"""Inputs stay unchanged, and each other way to write a call gives the same result."""
 
 from __future__ import annotations
 
 import inspect
+import itertools
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,19 +13,20 @@ import numpy as np
 from rfckit.reasons import Reason, because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.agreement import Expected, agree
-from rfckit.verify.remote.cases import CAST, REQUIRED, Callee, Case, Slot
+from rfckit.verify.remote.cases import CAST, REQUIRED, Array, Callee, Case, Slot
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.relatives import in_place_pair, layer_of, twin_of
 from rfckit.verify.remote.script import Output, Script
+from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Discard, Refused
 from rfckit.workers.remote.numerics.closeness import Tolerance
 
-_FUNCTION = because("the-function")
+_FUNCTION, _IN_PLACE = because("the-function"), because("the-in-place-form")
 
 
-@law("forms", inputs=Inputs.ACCEPTED, at_most=30, topic="inputs", otherwise=because("no-other-form"))
+@law("forms", inputs=Inputs.ACCEPTED, at_most=20, topic="inputs", otherwise=because("no-other-form"))
 def inputs_unchanged(script: Script, case: Case) -> None:
     """A call leaves its tensors as they were, unless it is meant to write to them."""
     if not _is_plain(case) or case.is_empty or script.subject.changes_input(case):
@@ -47,18 +50,59 @@ def method(script: Script, case: Case) -> None:
         agree(script, _other_form(script, case, twin, ours, theirs), ours, expected)
 
 
+@law("forms", at_most=8, topic="keywords")
+def keywords(script: Script, case: Case) -> None:
+    """Arguments mean the same by position, by keyword, and by each alias that the RFC or the docstring states."""
+    subject = script.subject
+    if case.member or subject.callee.is_method or not case.families <= case.arguments.keys() - case.arrays.keys():
+        return
+    own = subject.request.promises.aliases if subject.is_reference else {}
+    aliases = [(slot, alias) for slot in case.slots for alias in (*own.get(slot.name, ()), *slot.stated.aliases)]
+    forms = [_respelt(subject, case, {slot.name: alias}) for slot, alias in aliases if slot.name in case.arguments]
+    for form in filter(None, [_respelt(subject, case, {}), _by_position(subject, case), *forms]):
+        if form.key != case.key:
+            attempt, usual = script.aside(), case.source(subject.callee)
+            expected, name = Expected(attempt.call("expected", case), usual, case), form.source(subject.callee)
+            agree(attempt, _other_form(attempt, form, subject.callee, name, usual), name, expected)
+            script.has_judged = True
+
+
+@law("forms", at_most=8, topic="out")
+def out(script: Script, case: Case) -> None:
+    """With `out=`, the result is written to that tensor, and is returned too."""
+    slots = [slot for slot in script.subject.slots(case, script.subject.conventions.out_parameters) if slot.keyword]
+    if not slots or case.member or case.is_empty or not case.is_dense or CAST in case.families:
+        return
+    results = script.call("expected", case.with_argument(slots[0].name, None))
+    if [result.name for result in results] == ["expected"] and script.subject.framework.is_tensor(results[0].value):
+        expected, name = Expected(results, _FUNCTION, case), f"{slots[0].name}="
+        script.run(f"saved = {script.tensor(Array(np.full_like(results[0].data, 7), results[0].dtype))}")
+        form = case.with_argument(slots[0].name, Verbatim("saved"))
+        agree(script, _other_form(script, form, script.subject.callee, name, _FUNCTION), name, expected)
+        agree(script, script.outputs("saved"), because("after-the-call", name=slots[0].name), expected)
+
+
 @law("forms", at_most=40, topic="in place")
 def in_place(script: Script, case: Case) -> None:
     """The in-place form leaves the function's result in its first argument, wherever that has its shape and dtype."""
-    if not (_is_plain(case) and not case.member and (pair := in_place_pair(script.subject))):
-        return
-    (function, form, parameters), (first, target) = pair, next(iter(case.arrays.items()))
-    results = script.call("expected", case, function)
-    fits = [(output.data.shape, output.dtype) for output in results] == [(target.data.shape, target.dtype)]
-    if fits and all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments):
-        expected, name = Expected(results, _FUNCTION, case), because("the-in-place-form")
-        agree(script, _other_form(script, case, form, name, _FUNCTION), name, expected)
+    if found := _in_place_form(script, case):
+        (form, expected), first = found, next(iter(case.arrays))
+        agree(script, _other_form(script, case, form, _IN_PLACE, _FUNCTION), _IN_PLACE, expected)
         agree(script, script.outputs(first), because("after-the-in-place-form", name=first), expected)
+
+
+@law("forms", at_most=2, topic="in place")
+def in_place_on_a_view(script: Script, case: Case) -> None:
+    """So it does in a view of every second element, and the elements between them stay as they were."""
+    if case.edits or not (case.shape and case.is_dense and (found := _in_place_form(script, case))):
+        return
+    (form, expected), (first, target) = found, next(iter(case.arrays.items()))
+    script.run(f"before = {script.tensor(target.holding(np.stack([target.data, np.ones_like(target.data)], -1)))}")
+    script.bind(case, {first: "before[..., 0]"})
+    script.assign("got", script.expression(case, form))
+    agree(script, script.outputs(first), because("in-place-on-a-view"), expected)
+    base = script.outputs("before")[0].source
+    script.check(f"({base}[..., 1] == 1).all()", "value", because("writes-outside-its-view"), base)
 
 
 @law("forms", at_most=40)
@@ -88,6 +132,35 @@ def _is_plain(case: Case) -> bool:
     return bool(case.arrays) and CAST not in case.families
 
 
+def _in_place_form(script: Script, case: Case) -> tuple[Callee, Expected] | None:
+    """With the function's result, if the form can give that."""
+    if not (_is_plain(case) and not case.member and case.first and (pair := in_place_pair(script.subject))):
+        return None
+    function, form, parameters = pair
+    results = script.call("expected", case, function)
+    fits = [(output.data.shape, output.dtype) for output in results] == [(case.shape, case.first.dtype)]
+    has_room = all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments)
+    return (form, Expected(results, _FUNCTION, case)) if fits and has_room else None
+
+
+def _respelt(subject: Subject, case: Case, aliases: Mapping[str, str]) -> Case | None:
+    """With every argument by keyword. None if the signature does not allow that."""
+    declared = signature(subject.target).parameters
+    if any(slot.gathered_in for slot in case.slots) or any(
+        one.kind is one.POSITIONAL_ONLY for one in declared.values()
+    ):
+        return None
+    return replace(case, slots=tuple(slot._replace(keyword=aliases.get(slot.name, slot.name)) for slot in case.slots))
+
+
+def _by_position(subject: Subject, case: Case) -> Case:
+    """With as many arguments by position as follow each other in the signature."""
+    declared = signature(subject.target).parameters.values()
+    given = itertools.takewhile(lambda one: one.name in case.arguments and one.kind < one.VAR_POSITIONAL, declared)
+    names = {parameter.name for parameter in given}
+    return replace(case, slots=tuple(slot._replace(keyword="") if slot.name in names else slot for slot in case.slots))
+
+
 def _as_layer(case: Case, cls: Any, *, keeps_defaults: bool) -> Case | None:
     """None if the Layer has no place for one of the arguments."""
     settings, inputs = signature(cls).parameters, list(inspect.signature(cls.forward).parameters)[1:]
@@ -111,7 +184,7 @@ def _as_layer(case: Case, cls: Any, *, keeps_defaults: bool) -> Case | None:
     return replace(case, slots=tuple(slots), arguments=arguments, member="()")
 
 
-def _other_form(script: Script, case: Case, callee: Callee, name: Reason, other: Reason) -> list[Output]:
+def _other_form(script: Script, case: Case, callee: Callee, name: Reason | str, other: Reason | str) -> list[Output]:
     try:
         return script.call("got", case, callee)
     except Refused as refused:

@@ -17,7 +17,7 @@ from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.slopes import assert_slopes, direction_of
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import DOUBLE
 from rfckit.workers.remote.numerics.slopes import Arrays, Differences, weights_for
 
@@ -27,6 +27,15 @@ _MOST_PARAMETERS = 8
 
 def _all_operands(subject: Subject, case: Case) -> Iterator[Case]:
     yield next(watching_operands(subject, case))
+
+
+def _first_operand(subject: Subject, case: Case) -> Iterator[Case]:
+    yield case.watching(*next(watching_operands(subject, case)).watched[:1])
+
+
+def _complex_operands(subject: Subject, case: Case) -> Iterator[Case]:
+    names = subject.operands(case) if subject.idioms.gradients and case.is_dense and case.families <= {CAST} else []
+    yield from (case.watching(name) for name in names[:2] if case.arrays[name].data.imag.any())
 
 
 @law("gradient", inputs=Inputs.PLAUSIBLE, at_most=120, variants=watching_operands, otherwise=because("no-gradient-due"))
@@ -88,6 +97,64 @@ def finite_gradients(script: Script, case: Case) -> None:
                 script.check(f"np.isfinite({found.source}).all()", "not finite", reason, found.source)
 
 
+@law("gradient", at_most=2, topic="complex", variants=_complex_operands)
+def complex_gradients(script: Script, case: Case) -> None:
+    """For a complex operand, the real and the imaginary part of the gradient are the slopes along each."""
+    (name,), exempting = case.watched, script.subject.conventions.without_gradient
+    if (
+        script.subject.facts.has_no_gradient
+        or script.subject.slots(case, exempting)
+        or script.subject.changes_input(case)
+    ):
+        return
+    case = case.with_more_digits() if script.accepts(case.with_more_digits()) else case
+    data, outputs = case.arrays[name].data, _forward(script, case)
+    if len(outputs) > 1 or not _smooth_results(script, case, outputs):  # a factor has a phase of its own choice
+        return
+    whole = differences_of(script, case, outputs, [0])
+    try:
+        found = backward(script, outputs, [name])[name]
+    except Refused as refused:
+        raise refused.violation(because("backward")).as_remark() from None
+    for part, unit in (("real", 1), ("imag", 1j)):
+        start = getattr(data, part)
+
+        def along(point: Arrays, start: np.ndarray = start, unit: complex = unit) -> np.ndarray:
+            return whole.function({name: data + unit * (point[name] - start)})
+
+        share = found and found._replace(source=f"{found.source}.{part}", data=getattr(found.data, part))
+        assert_slopes(script, Differences(along, {name: start}, whole.weights, whole.eps), name, share, 0)
+
+
+@law("gradient", at_most=1, topic="second", variants=_first_operand)
+def second_derivative(script: Script, case: Case) -> None:
+    """The gradient of the result's square can be differentiated again. Only a wrong value is more than a remark."""
+    if case.edits or not _owes_gradient(script, case) or script.subject.is_in_place:
+        return
+    case, (name,) = _in_float64(script, case), case.watched
+
+    def first_derivative(where: Script, point: Arrays) -> list[Output]:
+        outputs = _forward(where, case.with_data(point))
+        if len(outputs) != 1 or outputs[0].dtype != "float64" or not _smooth_results(where, case, outputs):
+            raise Discard(because("no-gradient-due"))
+        loss = f"({outputs[0].name} * {outputs[0].name}).sum()"
+        return where.assign("outputs", where.idioms.gradient_with_graph.format(loss=loss, input=name))
+
+    def flat(point: Arrays) -> np.ndarray:
+        return first_derivative(script.aside(), point)[0].data.ravel()
+
+    backward(aside := script.aside(), _forward(aside, case), [name])  # if this raises, another check reports it
+    try:
+        first, data = first_derivative(script, {}), case.arrays[name].data
+        found = backward(script, first, [name])[name]
+        assert_slopes(script, Differences(flat, {name: data}, weights_for(data).ravel(), DOUBLE), name, found, 0)
+    except Refused as refused:
+        raise refused.violation(because("second-derivative")).as_remark() from None
+    except Violation as violation:
+        violation.reason = because("differentiated-again", fault=violation.reason)
+        raise violation.as_remark() if violation.symptom == "missing" else violation from None
+
+
 @law("gradient", kinds=["layer"], at_most=5, topic="weights")
 def weight_gradients(script: Script, case: Case) -> None:
     """In a reference implementation, a Layer's own parameters have their gradients too."""
@@ -129,7 +196,8 @@ def _owes_gradient(script: Script, case: Case) -> bool:
         raise NotApplicable(because("owes-no-gradient", name=exempting[0].name))
     if not case.watched or script.plain.refusal or case.families & {CAST, "infinite", "special"}:
         return False
-    if case.validity is not Validity.VALID and case.families != {"broadcast"}:
+    doubts = {edit.family for edit in case.edits if edit.validity}
+    if case.validity and (doubts != {"broadcast"} or (case.validity is Validity.INVALID and len(case.edits) > 1)):
         return False
     if script.plain.obstacle:
         raise Discard(script.plain.obstacle)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rfckit.reasons import because
 from rfckit.verify.model import USELESS_ORACLE
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
-from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.cases import EXTREME, Case, Validity
 from rfckit.verify.remote.inputs.domain import outside_bounds, where_errors_are_promised
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.oracle import Oracle
@@ -13,7 +13,7 @@ from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard
 
 
-@law("oracle", inputs=Inputs.PLAUSIBLE, kinds=ALL_KINDS, compares=True)
+@law("oracle", inputs=Inputs.PLAUSIBLE, kinds=ALL_KINDS, compares=True, extremes=EXTREME)
 def as_the_oracle(script: Script, case: Case) -> None:
     """The expression uses the parameters by name, and judges the cases that leave all others at their defaults.
 

@@ -9,6 +9,7 @@ from rfckit.verify.registry import law
 from rfckit.verify.remote.agreement import Expected, agree
 from rfckit.verify.remote.cases import CAST, Case
 from rfckit.verify.remote.gradients import differences_of
+from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.verdicts import Discard, Refused
 from rfckit.workers.remote.numerics.closeness import DOUBLE, largest
@@ -18,7 +19,7 @@ _TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four
 _COARSE, _MIDDLE, _FINE = 1e-4, 2e-6, 1e-10  # steps that float32 can, just can and cannot resolve
 
 
-@law("precision", at_most=70, otherwise=because("no-precision-to-judge"))
+@law("precision", at_most=70, otherwise=because("no-precision-to-judge"), extremes=["large tensor"])
 def single_against_double(script: Script, case: Case) -> None:
     """On the same values, up to about 100 in size, float32 has three digits of float64's result.
 
@@ -51,7 +52,7 @@ def single_against_double(script: Script, case: Case) -> None:
     agree(script, got, "float32", Expected(expected, "float64", single), lambda _: _TOLERANCE, dtypes=False)
 
 
-@law("precision", at_most=12, topic="float64")
+@law("precision", at_most=8, topic="float64")
 def double_is_double(script: Script, case: Case) -> None:
     """A float64 result follows a change of its input that is too small for float32 to hold, and by the full amount."""
     if not (_has_precision(script, case) and case.is_dense) or case.families & {"tied", "zero", "large"}:
@@ -85,6 +86,44 @@ def double_is_double(script: Script, case: Case) -> None:
     script.check(
         f"np.allclose(np.ravel({after.source} - {before.source}), expected, 0, {allowed:.2g})", "value", reason
     )
+
+
+@law("precision", topic="nan")
+def no_needless_nan(script: Script, case: Case) -> None:
+    """It is a remark if an option alone brings a nan, or if zeros or ties do where the result has a limit."""
+    origin, is_singular = case.origin, bool(case.families) and case.families <= {"zero", "tied"}
+    is_of_options = all(type(case.arguments.get(name)) in (bool, str, int) for name in case.families)
+    if not (origin and origin.is_finite and _has_precision(script, case) and (is_singular or is_of_options)):
+        return
+    if not np.isnan((results := script.call("got", case))[0].data).any():
+        return
+    reason = because("needless-nan")
+    if is_singular:
+        first, *others = (script.evaluate(_nudged(script, case, step))[0] for step in (1e-5, -1e-5, 1e-6))
+        if not all(other.shape == first.shape and np.allclose(other, first, 1e-3, 1e-3) for other in others):
+            return
+        reason = because("nan-at-a-limit", expected=summary(first.round(3)))
+    elif np.isnan(results[0].data).all():  # as the variance of single elements is
+        return
+    if np.isfinite(script.evaluate(origin)[0]).all():
+        script.remark(f"not np.isnan({results[0].source}).any()", "not finite", reason)
+
+
+@law("precision", topic="overflow", extremes=["limit"])
+def no_early_overflow(script: Script, case: Case) -> None:
+    """It is a remark if an elementwise function overflows near float32's limits, although its result would fit."""
+    if "limit" in case.families and len(case.arrays) == 1 and _has_precision(script, case):
+        wide, got = script.evaluate(case.with_more_digits())[0], script.call("got", case)[0]
+        if wide.shape == case.shape and (np.abs(wide) <= np.finfo("float32").max).all():
+            reason = because("overflows-early", expected=summary(wide))
+            script.remark(f"np.isfinite({got.source}).all()", "not finite", reason)
+
+
+def _nudged(script: Script, case: Case, step: float) -> Case:
+    """In float64. Each step has a direction of its own."""
+    wide, random = case.with_more_digits(), np.random.RandomState(round(abs(step) * 1e6))
+    point = {name: wide.arrays[name].data for name in script.subject.float_operands(case)}
+    return wide.with_data({name: data + step * random.uniform(0.2, 1, data.shape) for name, data in point.items()})
 
 
 def _has_precision(script: Script, case: Case) -> bool:

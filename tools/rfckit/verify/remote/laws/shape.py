@@ -121,7 +121,30 @@ def gives_a_result(script: Script, case: Case) -> None:
         script.check("got is not None", "missing", because("returns-none"))
 
 
-@law("shape", at_most=15, topic="layout")
+@law("shape", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=2, topic="rows")
+def rows_apart(script: Script, case: Case) -> None:
+    """After `eval()`, the first row of a batch does not depend on the last. It may be meant to: a remark."""
+    subject, size = script.subject, case.shape[0] if len(case.shape) > 1 else 0
+    if (
+        case.edits
+        or size < 2
+        or not case.is_dense
+        or subject.axes(case)
+        or subject.slots(case, ("time_major", "batch_first"))
+    ):
+        return
+    name, data = next((name, array.data) for name, array in case.arrays.items())
+    script.bind(case)
+    call = script.expression(case)
+    script.run("layer.eval()")
+    first, again = (script.assign("expected", call)[:1] for _ in range(2))
+    if first and first[0].data.shape[:1] == (size,) and are_same(first, again) and name in subject.float_operands(case):
+        script.bind(case.with_data({name: np.concatenate([data[:-1], data[-1:] / 2])}))
+        rows = f"{script.assign('got', call)[0].source}[0], {first[0].source}[0]"
+        script.remark(f"np.allclose({rows}, 1e-3, 1e-4, equal_nan=True)", "value", because("mixes-rows"))
+
+
+@law("shape", at_most=12, topic="layout")
 def strided(script: Script, case: Case) -> None:
     """A strided view gives the same result as a copy."""
 
@@ -133,7 +156,7 @@ def strided(script: Script, case: Case) -> None:
         _compare_views(script, case, views, because("strided-view"))
 
 
-@law("shape", at_most=15, topic="layout")
+@law("shape", at_most=12, topic="layout")
 def transposed(script: Script, case: Case) -> None:
     """So does a transposed view."""
 

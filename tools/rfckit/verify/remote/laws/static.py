@@ -15,7 +15,7 @@ from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, same_algo
 _DYNAMIC = because("dynamic-mode")
 
 
-@law("static", at_most=30, otherwise=because("no-static-form"))
+@law("static", at_most=24, otherwise=because("no-static-form"))
 def static_mode(script: Script, case: Case) -> None:
     """What dynamic mode accepts, static mode accepts, with the same shapes, dtypes and values.
 
@@ -36,9 +36,40 @@ def static_mode(script: Script, case: Case) -> None:
 
 @law("static", at_most=2)
 def to_static(script: Script, case: Case) -> None:
-    """So does `to_static`. It builds the same program, so only the examples are tried."""
+    """So does `to_static`. It builds the same program, so only the examples are tried.
+
+    It does not rewrite the framework's own `if` and `for`, so it leaves those of a reference implementation alone too.
+    """
     if not case.edits and (expected := _in_dynamic_mode(script, case)):
         _convert(script, case, expected)
+
+
+@law("static", at_most=1)
+def traced(script: Script, case: Case) -> None:
+    """A reference implementation also runs under SOT, the default of `to_static`."""
+    if script.subject.is_reference and not case.edits and (expected := _in_dynamic_mode(script, case)):
+        _convert(script, case, expected, is_traced=True)
+
+
+@law("static", at_most=1, topic="unknown size")
+def unknown_sizes(script: Script, case: Case) -> None:
+    """The first axis may have a length that the program does not know, in all tensors or in one.
+
+    Another result is a fault. A refusal is a remark, since the API may need that length.
+    """
+    names = [name for name, array in case.arrays.items() if array.data.ndim and array.dtype != "bfloat16"]
+    if case.edits or case.builds_objects or not (names and _in_dynamic_mode(script, case)) or script.has_weights():
+        return
+    for unknown in dict.fromkeys([(), tuple(names), *((name,) for name in names[:3])]):
+        attempt, mode = script.aside(), because("with-unknown-length", names=", ".join(unknown))
+        expected = attempt.call("expected", case)
+        try:
+            _compare(attempt, case, in_static_mode(attempt, case, script.subject.callee, unknown), mode, expected)
+        except Violation as violation:
+            if not unknown:
+                return  # as `static_mode` reports
+            raise violation.as_remark() if violation.symptom == "raises" else violation from None
+    script.has_judged = True
 
 
 def _in_dynamic_mode(script: Script, case: Case) -> list[Output]:
@@ -54,14 +85,18 @@ def _in_dynamic_mode(script: Script, case: Case) -> list[Output]:
     return expected if all(subject.framework.is_tensor(output.value) for output in expected) else []
 
 
-def _convert(script: Script, case: Case, expected: list[Output]) -> None:
+def _convert(script: Script, case: Case, expected: list[Output], *, is_traced: bool = False) -> None:
     script.bind(case)  # the call may have changed them
     inputs = ", ".join(case.arrays)
     call = (
         script.expression(case) if script.has_weights() or case.builds_objects else case.source(script.subject.callee)
     )
     script.run(f"def call({inputs}):\n    return {call}")
-    _compare(script, case, f"got = {script.idioms.to_static.format(function='call')}({inputs})", "to_static", expected)
+    subject, idioms, function = script.subject, script.idioms, "call"
+    if subject.is_reference and subject.api.partition(".")[0] == subject.framework.name and not is_traced:
+        function = idioms.unconverted.format(function=function)
+    converted = (idioms.traced if is_traced else idioms.to_static).format(function=function)
+    _compare(script, case, f"got = {converted}({inputs})", "SOT" if is_traced else "to_static", expected)
 
 
 def _compare(script: Script, case: Case, code: str, mode: Reason | str, expected: list[Output]) -> None:

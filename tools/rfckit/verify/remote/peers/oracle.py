@@ -150,4 +150,6 @@ class Oracle(Peer):
             for ours, theirs in pairs
             if ours.data.shape == theirs.shape
         )
-        return Discard(because("oracle-overflows")) if is_large and case.is_finite and is_ours_finite else violation
+        if is_large and case.is_finite and is_ours_finite:
+            return Discard(because("oracle-overflows"))
+        return violation.as_remark() if case.families & {"limit", "complex special"} else violation

@@ -18,6 +18,7 @@ class Idioms(NamedTuple):
     is_tracked: str = ""  # whether a gradient can flow back from a tensor
     clone: str = "{tensor}.copy()"
     gradients: str = ""  # a list, with None for an input that gets none
+    gradient_with_graph: str = ""  # of one loss by one input, so that it can be differentiated again
     coo: str = ""
     csr: str = ""
     cast_layer: str = ""  # a layer with its parameters in another dtype
@@ -27,6 +28,8 @@ class Idioms(NamedTuple):
     static: str = ""  # statements that bind `got` to a flat list of arrays
     placeholder: str = ""  # one of the `inputs` of `static`
     to_static: str = ""
+    unconverted: str = ""  # a function that `to_static` runs as it is, as it does the framework's own
+    traced: str = ""  # the conversion that falls back on dynamic mode
     plain_signals: str = ""  # removes the framework's handler for crashes, which can hang on a damaged heap
     missing_kernel: str = ""  # a pattern for the error that says that a device lacks a dtype
 

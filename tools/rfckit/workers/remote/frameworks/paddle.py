@@ -38,6 +38,7 @@ class Paddle(Framework):
         is_tracked="not {tensor}.stop_gradient",
         clone="{tensor}.clone()",
         gradients="paddle.grad({outputs}, {inputs}, {weights}, allow_unused=True)",
+        gradient_with_graph="paddle.grad([{loss}], [{input}], create_graph=True)[0]",
         coo="{tensor}.to_sparse_coo({rank})",
         csr="{tensor}.to_sparse_csr()",
         cast_layer="{layer}.to(dtype={dtype!r})",
@@ -47,6 +48,8 @@ class Paddle(Framework):
         static=_STATIC,
         placeholder="        {name} = paddle.static.data({name!r}, {shape}, {dtype!r})\n",
         to_static="paddle.jit.to_static({function}, full_graph=True)",
+        unconverted="paddle.jit.not_to_static({function})",
+        traced="paddle.jit.to_static({function}, full_graph=False)",
         plain_signals="paddle.disable_signal_handler()",
         missing_kernel="kernel.* is not registered|not implemented for|not support \\w+ kernel",
     )

@@ -30,6 +30,7 @@ class Torch(Framework):
         is_tracked="{tensor}.requires_grad",
         clone="{tensor}.clone()",
         gradients="torch.autograd.grad({outputs}, {inputs}, {weights}, allow_unused=True)",
+        gradient_with_graph="torch.autograd.grad([{loss}], [{input}], create_graph=True)[0]",
         coo="{tensor}.to_sparse()",
         csr="{tensor}.to_sparse_csr()",
         cast_layer="{layer}.to(torch.{dtype})",

@@ -1,0 +1,50 @@
+"""A random API obeys the seed, and a Layer is not random after `eval()`."""
+
+from __future__ import annotations
+
+from rfckit.reasons import Reason, because
+from rfckit.verify.registry import Inputs, law
+from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.verdicts import Violation
+
+
+@law(
+    "seed",
+    inputs=Inputs.ACCEPTED,
+    kinds=["function", "layer"],
+    at_most=6,
+    topic="seed",
+    otherwise=because("not-random"),
+)
+def same_seed(script: Script, case: Case) -> None:
+    """After the framework's seed is set, a call gives the same result again."""
+    if _is_random(script, case):
+        _assert_repeats(script, case, script.idioms.seed, because("ignores-the-seed"))
+
+
+@law("seed", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=6, topic="eval")
+def steady_in_eval(script: Script, case: Case) -> None:
+    """Noise is for training. In a shipped Layer, noise after `eval()` may be meant, and is a remark."""
+    try:
+        if _is_random(script, case):
+            _assert_repeats(script, case, "layer.eval()", because("random-in-eval"))
+    except Violation as violation:
+        raise violation if script.subject.is_reference else violation.as_remark() from None
+
+
+def _is_random(script: Script, case: Case) -> bool:
+    is_plain = case.families <= case.arguments.keys() and not script.subject.facts.leaves_memory_unset
+    return script.plain.result == "random" and is_plain
+
+
+def _assert_repeats(script: Script, case: Case, statement: str, reason: Reason) -> None:
+    script.bind(case)
+    call, runs = script.expression(case), []
+    for variable in ("expected", "got"):
+        script.bind(case)
+        script.run(statement)
+        runs.append(script.assign(variable, call))
+    for first, second in zip(*runs, strict=False):
+        is_same = f"np.allclose({first.source}, {second.source}, 1e-3, 1e-5, equal_nan=True)"
+        script.check(f"{first.source}.shape == {second.source}.shape and {is_same}", "unstable", reason)
