@@ -17,6 +17,7 @@ from rfckit.site.indexes import FAILURES, INDEXES
 from rfckit.site.links import attachment_name
 from rfckit.site.markup.code import highlighted
 from rfckit.site.markup.slots import text_of
+from rfckit.site.module_pages import bug_reports, module_pages
 from rfckit.site.rule_pages import rule_body
 from rfckit.site.search import TEXTS
 from rfckit.site.state import Site, relations_of
@@ -28,6 +29,10 @@ Generated = tuple[str, dict[str, Any], str]  # a page's name, its context and th
 def generated_pages(site: Site, app: Sphinx) -> Iterator[Generated]:
     yield from _index_pages(site)
     yield from _rule_pages(site)
+    for name, module in module_pages(site.reports).items():
+        reports = site.reports[module].verifies
+        bugs = [bug_reports(report, site.settings.language) for report in reports]
+        yield generated_page(site, name, module, "module.html", reports=reports, bugs=bugs)
     yield generated_page(site, "search", site.say("Search"), "search.html", texts=TEXTS)
     for name in (name for name, is_text in site.attachments().items() if is_text):
         file, title = site.folder.root / name, page_title(name, app.config.html_theme)
@@ -58,6 +63,7 @@ def _index_pages(site: Site) -> Iterator[Generated]:
         "people": usual_names(author for entry in entries for author in entry.authors),
         "related": relations_of(site.app.env),
         "areas": sorted({entry.area for entry in entries}, key=str.casefold),
+        "modules": module_pages(site.reports),
         "release": site.catalogue.index,
         "tabs": {name: f"By {label}" for name, (label, _) in names.items()}
         | ({FAILURES: "Failures"} if failing else {}),

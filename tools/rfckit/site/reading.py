@@ -14,6 +14,7 @@ from rfckit.parallel import map_on_cores
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
 from rfckit.site.folder import stamps_of
+from rfckit.site.module_pages import module_pages
 from rfckit.site.page_reader import PageOrder, PageReader
 from rfckit.site.related import relate
 from rfckit.site.state import Site, records_of, relations_of, stamps_in
@@ -25,7 +26,8 @@ _logger = logging.getLogger("rfckit.site")
 def find_rfcs(site: Site, app: Sphinx) -> None:
     documents, root = site.documents, site.folder.root
     listing = site.folder.listing(site.project, (site.output, Path(app.srcdir)))
-    if not listing.rfcs and not listing.errors:
+    modules = module_pages(site.reports).values()
+    if not listing.rfcs and not listing.errors and not modules:
         listing.errors.append(f"{display_path(root)}: no RFCs in this folder")
         if not records_of(app.env):  # else the last RFC has just been deleted, and its page must go
             raise RfckitError(listing.errors[0])
@@ -38,7 +40,7 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
         documents.blanks.add("index")  # Sphinx needs a root, and the index is written over it
     _report(app, listing.doubts, listing.errors)
     named = any(site.named_reports.values())
-    if named and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
+    if named and not modules and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
         cause = f"the reports hold no result for an RFC in {display_path(root)}"
         _report(app, [f"{cause}; build from the folder or with the settings that they were saved with"], [])
 

@@ -46,7 +46,7 @@ class Reports(NamedTuple):
 
 
 def load_reports(files: Mapping[str, Sequence[Path]], root: Path) -> dict[str, Reports]:
-    """Each RFC's share of the `files` of each command, by the RFC's path from the working directory."""
+    """Each RFC's share of the `files` of each command, by its path from the working directory, or a module's name."""
     shares: dict[str, Reports] = defaultdict(lambda: Reports([], []))
     for report in (saved_examples.load_report(file, root) for file in files["doctest"]):
         for path, results in _by_path(report.results).items():
@@ -55,7 +55,7 @@ def load_reports(files: Mapping[str, Sequence[Path]], root: Path) -> dict[str, R
         for path, cases in _by_path(bench.cases).items():
             shares[display_path(root / path)].benches.append(replace(bench, cases=cases))
     for laws in (saved_verify.load_report(file, root) for file in files["verify"]):
-        for path, cells in _by_path(each for each in laws.results if each.line).items():
+        for path, cells in _by_path(laws.results).items():
             shares[path] = shares[path]._replace(verifies=(*shares[path].verifies, replace(laws, results=cells)))
     return dict(shares)
 

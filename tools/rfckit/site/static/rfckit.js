@@ -120,6 +120,20 @@
     });
   }
 
+  function filterByLaw(module) {
+    const form = module.querySelector("form");
+    const { law } = form.elements;
+    const show = () => {
+      for (const fault of module.querySelectorAll("[data-law]")) fault.hidden = law.value && fault.dataset.law !== law.value;
+      history.replaceState(null, "", Object.assign(new URL(location), { search: law.value && new URLSearchParams({ law: law.value }) }));
+    };
+    law.value = new URLSearchParams(location.search).get("law") ?? "";
+    law.value ||= ""; // the address may name a law that has no fault
+    form.addEventListener("input", show);
+    form.hidden = false;
+    show();
+  }
+
   const targetOf = (hash) => document.getElementById(decodeURIComponent(hash.slice(1)));
 
   function follow(contents) {
@@ -133,6 +147,7 @@
   }
 
   document.querySelectorAll(".rfc-index").forEach(enliven);
+  document.querySelectorAll(".rfc-module").forEach(filterByLaw);
   document.querySelectorAll(".rfc-contents").forEach(follow);
   document.querySelectorAll(".rfc-file").forEach(shadeLines);
   document.querySelectorAll(".rfc-copy").forEach(offerCopy);
