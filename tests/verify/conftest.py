@@ -1,5 +1,6 @@
 import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -47,3 +48,15 @@ def verify(run_cli):
         return {each["law"]: each for each in results}
 
     return verify
+
+
+@pytest.fixture
+def library(write):
+    """Makes one of the modules in libraries/ the project's package."""
+
+    def library(name, settings=""):
+        write(f"{name}.py", (Path(__file__).with_name("libraries") / f"{name}.py").read_text("utf-8"))
+        write("rfckit.toml", f'package = "{name}"\n{settings}')
+        return name
+
+    return library

@@ -77,3 +77,16 @@ def test_a_docstring_of_pytorch_sees_its_module_as_under_xdoctest(write, run_cli
     write("rfckit.toml", SETTINGS)
     status, out, _ = run_cli("doctest", "--module", "torch.distributions.Beta", "--module", "torch.linalg.vander")
     assert (status, "1 passed, 1 failed" in out, "name 'linalg' is not defined" in out) == (1, True, True)
+
+
+@pytest.mark.parametrize("framework", ["", "doctest.framework = 'torch'"])
+def test_a_library_follows_the_conventions_of_its_framework(library, verify, framework):
+    library("torchlib", f"{framework}\ndoctest.device.cpu.python = '{PYTHON}'")
+    assert verify("--module", "torchlib.Halving", "--law", "resume")["resume"]["status"] == "failed"
+    assert verify("--module", "torchlib.total", "--law", "shape")["shape"]["status"] == "failed"
+
+
+def test_a_refusal_that_is_meant_is_no_failure(library, write, verify):
+    assert not having("failed", verify("--module", library("oklib", f"doctest.device.cpu.python = '{PYTHON}'")))
+    write("rfckit.toml", SETTINGS)
+    assert verify("--module", "torch.linalg.qr", "--law", "gradient")["gradient"]["status"] == "passed"

@@ -43,6 +43,7 @@ def result_follows_input(script: Script, case: Case) -> None:
     """A floating-point result has the dtype of its floating-point operands.
 
     For a shipped API whose docstring does not say so, that is only a convention, and another dtype is a remark.
+    But a promised float64 tensor must not come back as a float32 one of its shape.
     """
     subject, given = script.subject, {array.dtype for array in case.arrays.values() if array.is_float}
     if case.names_a_dtype or len(given) != 1 or not subject.float_operands(case):
@@ -60,7 +61,11 @@ def result_follows_input(script: Script, case: Case) -> None:
     try:
         _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
     except Violation as violation:
-        raise violation if subject.is_reference or subject.facts.keeps_dtype else violation.as_remark() from None
+        is_narrowed = (dtype, result.dtype, result.data.shape) == ("float64", "float32", case.shape)
+        is_due = subject.facts.keeps_dtype or (
+            is_narrowed and result.data.size > 1 and dtype in subject.promised_dtypes(case)
+        )
+        raise violation if subject.is_reference or is_due else violation.as_remark() from None
 
 
 @law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")

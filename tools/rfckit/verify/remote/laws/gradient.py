@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -56,7 +57,9 @@ def backward_agrees(script: Script, case: Case) -> None:
     try:
         gradients = backward(script, outputs, case.watched)
     except Refused as refused:
-        if case.edits and says(refused.refusal.text, "not (?:implemented|support)"):
+        # An error that quotes the very choice or flag, as in `mode='r'`, was written for this case.
+        choices = (f"{name}={value!r}" for name, value in case.arguments.items() if isinstance(value, str | bool))
+        if says(refused.refusal.text, "not (?:implemented|support)" * bool(case.edits), *map(re.escape, choices)):
             raise Discard(because("says-no-gradient")) from None
         slope = differences.slope(direction_of(differences, case.watched, 0))
         if case.is_empty or (slope.is_smooth and abs(slope.value) > slope.error):

@@ -93,6 +93,8 @@ def keepdim(script: Script, case: Case) -> None:
     flags = script.subject.slots(case, script.subject.conventions.keepdim_parameters)
     if not (flags and case.value(flags[0]) is True and case.first) or case.is_empty or script.plain.result == "random":
         return
+    if any(slot.name in case.arrays for slot in script.subject.slots(case, script.subject.conventions.updated)):
+        return  # a tensor for the result fits only one of the two
     twin, on, off = case.with_argument(flags[0].name, False), f"{flags[0].name}=True", f"{flags[0].name}=False"
     if not (expected := script.call("expected", twin)):
         return
