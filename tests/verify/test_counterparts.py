@@ -208,3 +208,12 @@ def test_a_run_without_pytorch_says_how_to_get_it(write, run_cli, shipped):
     status, out, _ = run_cli("verify", "--module", "own.sum", "--law", "counterpart")
     assert (status, "compared with: numpy.sum(a=x)" in out, "`pip install torch`" in out) == (0, True, True)
     assert run_cli("compare", "own.sum", "--compatible")[0] == 2
+
+
+def test_a_fault_that_a_reference_inherits_from_the_shipped_api_is_a_remark(write, compare, shipped):
+    body = "np.where(np.isinf(x), np.nan, np.tanh(x)).astype(x.dtype)"
+    shipped("tanh", body)
+    status, found = compare(
+        write("rfc.md", RFC.format(name="tanh", cited="tanh", parameters="x", arguments=X, body=body))
+    )
+    assert (status, "the shipped API has this fault too" in found["remarks"][0]["reason"]) == (0, True)

@@ -152,6 +152,8 @@ class _Row:
             },
             has_method=bool(pairings) and is_also_a_method(pairings[0].counterpart),
         )
+        if request.laws == ("counterpart",) and not wanted:
+            return Judgement(obstacle=because("no-counterpart"))
         running = [(name, other) for name, other in others.items() if isinstance(other, Worker)]
         with serving(running, self.runner.limits) as addresses:
             judgement = self.runner.judge(replace(request, addresses=addresses))

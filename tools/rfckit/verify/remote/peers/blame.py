@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from rfckit.verify.remote.cases import CAST, REQUIRED, Case
 from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.evidence import are_close, opinion_of, own_evidence
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Discard, Violation
+from rfckit.verify.remote.verdicts import Discard, Refused, Violation
 
 # The families of edits that leave an input ordinary, beside those of parameters.
 _ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask"}
@@ -45,6 +46,10 @@ def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -
             else own_evidence(script, case, ours, theirs)
         ):
             violation.reason = because("with-evidence", fault=violation.reason, evidence=evidence)
+            if _is_inherited(script, case, ours):
+                return violation.as_remark(
+                    because("with-evidence", fault=violation.reason, evidence=because("inherited"))
+                )
             return _with_advice(peer, case, violation, "values")
     return stated_or_blamed(peer, case, violation, "values", is_fault=_is_ordinary(script, case))
 
@@ -60,6 +65,15 @@ def _with_advice(peer: Counterpart, case: Case, violation: Violation, topic: str
     if peer.subject.is_reference:
         violation.reason = because("mend-or-state", fault=violation.reason, key=_keys(case, topic)[0])
     return violation
+
+
+def _is_inherited(script: Script, case: Case, ours: Sequence[np.ndarray]) -> bool:
+    """Whether a reference only does what the shipped API, which it extends, does today."""
+    subject = script.subject
+    with contextlib.suppress(Refused):
+        shipped = subject.is_reference and subject.shipped(subject.api)
+        return bool(shipped) and are_close(ours, script.evaluate(case, shipped or None), case)
+    return False
 
 
 def _is_stated(peer: Counterpart, case: Case, topic: str) -> bool:
