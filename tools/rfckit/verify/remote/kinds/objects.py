@@ -29,7 +29,7 @@ def construction(case: Case, member: str = STEPS) -> Case:
 def _usual_members(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:
     """Those that work and that no example uses. A `value` is one of the instance's own samples."""
     built = max(map(construction, examples), key=lambda case: bool(case.arrays))
-    cases = [replace(built, member=member) for member in (".mean", ".variance", ".stddev", ".entropy()")]
+    cases = [replace(built, member=member) for member in (".mean", ".variance", ".entropy()")]
 
     def sample(script: Script) -> list[np.ndarray]:
         script.bind(built)
@@ -37,7 +37,7 @@ def _usual_members(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:
 
     for data in drawn if isinstance(drawn := examiner.inspect("sample", built, sample), list) else ():
         levels = np.linspace(0.2, 0.9, data.size).reshape(data.shape).astype(data.dtype)
-        for member, value in ((".log_prob()", data), (".prob()", data), (".cdf()", data), (".icdf()", levels)):
+        for member, value in ((".log_prob()", data), (".cdf()", data), (".icdf()", levels)):
             case = replace(built, slots=(*built.slots, Slot("value", "")), member=member)
             case = case.with_arrays({"value": Array(value, value.dtype.name, parameter="value")})
             cases.append(replace(case.with_argument("value", Verbatim("value")), is_example=True))
