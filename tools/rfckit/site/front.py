@@ -96,9 +96,8 @@ def _head_of(analysis: Analysis) -> _Head:
     table = table if document.kind == "markdown" else None
     taken = [*(row.row.span for row in rows), *(block.span for block in (title, table) if block)]
     body = body_start(document, sorted(taken), vocabulary)
-    has_links = isinstance(title, Paragraph) and re.search(
-        r"[\[<]|://", title.inline.text.text
-    )  # plain text would lose them
+    # As plain text, a paragraph would lose its links.
+    has_links = isinstance(title, Paragraph) and re.search(r"[\[<]|://", title.inline.text.text)
     if title and (has_links or title.span.start > body):
         title = None
     text = heading.inline.text.text.strip("*_ ") if heading else ""

@@ -15,7 +15,7 @@ _FORMATTER: "HtmlFormatter[str]" = HtmlFormatter(nowrap=True)
 
 
 def render_code(code: str, language: str) -> str:
-    caption = '<div class="rfc-caption">Mermaid diagram, as source</div>' if language == "mermaid" else ""
+    caption = '<div class="rfc-caption">Mermaid</div>' if language == "mermaid" else ""
     return f'<div class="highlight">{caption}<pre>{highlighted(code, language)}</pre></div>'
 
 

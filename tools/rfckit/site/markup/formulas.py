@@ -45,7 +45,7 @@ def render_formula(tex: str, *, display: bool) -> str:
             continue
         mathml = mathml.replace("<math", f'<math alttext="{html.escape(tex.strip())}"', 1)
         return f'<span class="{"rfc-formula" if display else "rfc-inline-formula"}">{mathml}</span>'
-    return f'<code class="rfc-tex" title="This formula could not be rendered">{html.escape(tex.strip())}</code>'
+    return f'<code class="rfc-tex" title="TeX">{html.escape(tex.strip())}</code>'
 
 
 def _spellings(tex: str) -> list[str]:

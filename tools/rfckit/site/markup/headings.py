@@ -38,5 +38,5 @@ class Outline:
         if not anchor:
             return f"<{tag}>{own}{content}</{tag}>"
         self.headings.append(ContentsItem(depth, anchor, text))
-        permalink = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this heading">#</a>'
+        permalink = f'<a class="headerlink" href="#{anchor}" aria-label="#{anchor}">#</a>'
         return f'<{tag} id="{anchor}"{_ID.sub("", attributes)}>{own}{content}{permalink}</{tag}>'
