@@ -2,10 +2,11 @@
 
 Whether a mutant changes behaviour is decided apart from verify, by running it beside the original on the fixed grid
 of inputs in _mutants_judge.py. One that differs only on inputs that the original refuses is counted by itself too.
+With --without-oracles every `oracle` is removed and the law `shipped` is off, so the counterparts have to serve.
 Each mutant that verify catches is also run against the tests that `rfckit export` writes for the original.
 
 Example:
-  python tools/benchmarks/mutants.py --sample 40
+  python tools/benchmarks/mutants.py --sample 40 --without-oracles
 """
 
 import argparse
@@ -21,6 +22,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.documents.source import Source
@@ -28,6 +31,7 @@ from rfckit.export.plan import plan_export
 from rfckit.export.running import run_tests, write_all
 from rfckit.parallel import cores
 from rfckit.project import load_project
+from rfckit.verify.libraries import Libraries
 from rfckit.verify.registry import law_names
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_files
@@ -37,7 +41,7 @@ from rfckit.workers.pool import Pool
 from rfckit.workers.worker import Worker
 
 ROOT = Path(__file__).parents[2]
-TARGET = 0.95
+TARGET, TARGET_WITHOUT_ORACLES = 0.95, 0.85
 EXPORTED_TARGET = 0.9  # of those that verify catches
 SWAPS: dict[type, Sequence[type]] = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult], ast.Mod: [ast.FloorDiv]},
@@ -45,7 +49,7 @@ SWAPS: dict[type, Sequence[type]] = {
     **{ast.Eq: [ast.NotEq], ast.Is: [ast.IsNot], ast.And: [ast.Or], ast.Or: [ast.And]},
 }
 # A run stops at the first of these groups that fails, which spares most mutants the slow laws.
-QUICK = ("oracle", "resume", "shipped")
+QUICK = ("oracle", "resume", "shipped", "counterpart")
 ROUNDS = (QUICK, tuple(law for law in law_names() if law not in QUICK))
 
 
@@ -101,27 +105,28 @@ def mutants_of(targets: Sequence[Target]) -> Iterator[Mutant]:
             yield Mutant(targets, label, ast.unparse(copy.deepcopy(tree, {id(node): other})))
 
 
-def failed_laws(targets: Sequence[Target], text: str, worker: Worker, seed: int) -> list[str]:
+def failed_laws(targets: Sequence[Target], text: str, worker: Worker, seed: int, libraries: Libraries) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, targets[0].parts[0].source.path.name)
         path.write_text(text, "utf-8")
         for laws in ROUNDS:
             for target in targets:
                 mutated = dataclasses.replace(target, parts=(ImplementationPart(Source(path, text)),))
-                results = verify_api(mutated, worker, VerifyOptions(laws=laws, seed=seed))
+                wanted = tuple(law for law in laws if law != "shipped" or target.notes.oracle)
+                results = verify_api(mutated, worker, VerifyOptions(laws=wanted, seed=seed), libraries)
                 if failed := [each.law for each in results if each.status == "failed"]:
                     return failed
     return []
 
 
-def judge(mutant: Mutant, worker: Worker, seed: int) -> tuple[Mutant, str, list[str]]:
+def judge(mutant: Mutant, worker: Worker, seed: int, libraries: Libraries) -> tuple[Mutant, str, list[str]]:
     """What the mutant changes ("results", "refusals" or ""), and the laws that it fails if it changes anything."""
     payload = {"original": mutant.targets[0].parts[0].text, "mutant": mutant.text}
     outcome = worker.run(Job("tools.benchmarks._mutants_judge:compare", payload, Limits(seconds=60)))
     if not outcome.values:
         sys.exit(f"the judge {outcome.fault}\n{outcome.output}")
     change = outcome.values[-1]  # after a crash or a hang, the kind of input that it was trying
-    return mutant, change, failed_laws(mutant.targets, mutant.text, worker, seed) if change else []
+    return mutant, change, failed_laws(mutant.targets, mutant.text, worker, seed, libraries) if change else []
 
 
 def fails_exported_tests(mutant: Mutant, exported: dict[Path, str], worker: Worker) -> bool:
@@ -145,20 +150,30 @@ def main() -> int:
     parser.add_argument("--sample", type=int, help="only this many")
     parser.add_argument("--seed", type=int, default=0, help="of the sample, and of verify's inputs (default: 0)")
     parser.add_argument("--only", default="", metavar="TEXT", help="only those whose label holds this")
+    parser.add_argument("--without-oracles", action="store_true")
     parser.add_argument("--jobs", type=int, default=cores())
     options, project = parser.parse_args(), load_project(start=ROOT)
     groups = [targets_in_files([path], project)[0] for path in sorted((ROOT / "rfcs" / "APIs").glob("*.md"))]
+    if options.without_oracles:
+        groups = [
+            [dataclasses.replace(one, notes=replace(one.notes, oracle=None)) for one in group] for group in groups
+        ]
+    target = TARGET_WITHOUT_ORACLES if options.without_oracles else TARGET
     mutants = [mutant for targets in groups for mutant in mutants_of(targets) if options.only in mutant.label]
     mutants = random.Random(options.seed).sample(mutants, min(options.sample or len(mutants), len(mutants)))
     changed: Counter[str] = Counter()
     caught: Counter[str] = Counter()
     exports = {targets[0].api: exported_files(targets[0].analysis) for targets in groups}
     by_export = 0
-    with Pool() as pool:
+    with Pool() as pool, Libraries() as libraries:
         cpu, seed = named_device("cpu", project), options.seed
-        wrongly = [law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu), seed)]
+        wrongly = [
+            law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu), seed, libraries)
+        ]
         print(f"the originals fail: {', '.join(wrongly) or 'no law'}", flush=True)
-        for mutant, change, laws in pool.map(partial(judge, seed=seed), mutants, cpu, options.jobs):
+        for mutant, change, laws in pool.map(
+            partial(judge, seed=seed, libraries=libraries), mutants, cpu, options.jobs
+        ):
             changed[change] += 1
             caught[change] += bool(laws)
             if laws and fails_exported_tests(mutant, exports[mutant.targets[0].api], pool.ready(cpu)):
@@ -173,9 +188,9 @@ def main() -> int:
     print(f"{len(mutants)} mutants, of which {total} change behaviour")
     print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
     print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
-    print(f"caught {caught.total() / max(total, 1):.1%} in all (target {TARGET:.0%})")
+    print(f"caught {caught.total() / max(total, 1):.1%} in all (target {target:.0%})")
     print(f"the exported tests caught {by_export} of those {caught.total()} (target {EXPORTED_TARGET:.0%})")
-    return int(bool(wrongly) or caught.total() < TARGET * total or by_export < EXPORTED_TARGET * caught.total())
+    return int(bool(wrongly) or caught.total() < target * total or by_export < EXPORTED_TARGET * caught.total())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-"""Runs `rfckit verify --against shipped` on the corpus's API RFCs: how many APIs it reaches, and which known faults.
+"""Runs `rfckit verify --against shipped` on the corpus's API RFCs: how many APIs it holds to a counterpart,
+and which known faults it finds. Nothing is declared but where PyTorch is.
 
 Example:
   python tools/benchmarks/verify_corpus.py --corpus ../shared/corpus
@@ -8,12 +9,11 @@ import argparse
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 
-TARGET = 80
+TARGET = 70
 # Faults of Paddle 3.3.1 that were found before verify existed, and the laws that may show each.
 FAULTS = {
     "paddle.cummax": ("crash",),
@@ -24,13 +24,11 @@ FAULTS = {
     "paddle.nn.functional.soft_margin_loss": ("precision",),
     "paddle.optimizer.lr.LinearLR": ("resume",),
     "paddle.optimizer.lr.CosineAnnealingWarmRestarts": ("resume",),
-    "paddle.logcumsumexp": ("oracle",),
-    "paddle.hypot": ("oracle",),
+    "paddle.logcumsumexp": ("counterpart", "precision"),
+    "paddle.hypot": ("counterpart", "precision"),
 }
-SETTINGS = """
-verify.api."paddle.hypot".oracle = "np.hypot(x, y)"
-verify.api."paddle.logcumsumexp".oracle = "np.logaddexp.accumulate(x.ravel() if axis is None else x, axis or 0)"
-"""
+SETTINGS = f"bench.interpreters.torch = '{Path(__file__).parents[2] / '.venv-torch' / 'bin' / 'python'}'"
+ABSENT = ("not-shipped", "no-implementation")
 
 
 def run(corpus: Path) -> VerifyReport:
@@ -47,12 +45,13 @@ def main() -> int:
     parser.add_argument("--report", type=Path, help="judge this report, and run nothing")
     options = parser.parse_args()
     report = VERIFY_REPORT.load(options.report) if options.report else run(options.corpus)
-    shipped = {each.api for each in report.results if not (each.reason or "").endswith(f"{each.api} has not shipped")}
-    laws = Counter(api for api, _ in {(each.api, each.law) for each in report.results if each.status != "skipped"})
+    shipped = {
+        cell.api for cell in report.results if not (cell.why and cell.why.code in ABSENT) and cell.law == report.laws[0]
+    }
     failures = {(each.api, each.law) for each in report.results if each.status == "failed"}
     missed = [api for api, showing in FAULTS.items() if all((api, law) not in failures for law in showing)]
-    reached = sum(count >= 2 for count in laws.values())
-    print(f"two laws or more ran on {reached} of {len(shipped)} shipped APIs (target {TARGET})")
+    reached = len({cell.api for cell in report.results if cell.law == "counterpart" and cell.cases})
+    print(f"the law `counterpart` judged {reached} of {len(shipped)} shipped APIs (target {TARGET})")
     print(f"{len({api for api, _ in failures})} APIs fail a law; {len(report.errors)} could not be verified")
     print(f"found {len(FAULTS) - len(missed)} of {len(FAULTS)} known faults", *(f"; missed {api}" for api in missed))
     return int(reached < TARGET or bool(missed))

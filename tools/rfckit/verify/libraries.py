@@ -19,6 +19,8 @@ from rfckit.workers.worker import Worker
 
 _SERVE = "rfckit.verify.remote.peers.channel:serve"
 _NEEDS = ("rfckit.verify.remote.job:judge",)  # its questions use the kinds and the laws' helpers
+# What a library imports on first use, which would cost each job a second or two.
+_PRELOADS = {("torch", kind): ("torch._dynamo:",) for kind in ("scheduler", "optimizer")}
 _ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and idle threads spin
 _HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
 
@@ -66,14 +68,17 @@ class Libraries:
 
 
 @contextlib.contextmanager
-def serving(workers: Iterable[tuple[str, Worker]], limits: Limits) -> Iterator[dict[str, str]]:
-    """The address at which each library answers until the block ends."""
+def serving(workers: Iterable[tuple[str, Worker]], limits: Limits, kind: str) -> Iterator[dict[str, str]]:
+    """The address at which each library answers until the block ends. `kind` is that of the API."""
     with contextlib.ExitStack() as stack:
-        yield {library: stack.enter_context(_served(worker, limits)) for library, worker in workers}
+        yield {
+            library: stack.enter_context(_served(worker, limits, _PRELOADS.get((library, kind), ())))
+            for library, worker in workers
+        }
 
 
 @contextlib.contextmanager
-def _served(worker: Worker, limits: Limits) -> Iterator[str]:
+def _served(worker: Worker, limits: Limits, preloads: tuple[str, ...]) -> Iterator[str]:
     done = threading.Event()
 
     def keep_serving(job: Job) -> None:
@@ -83,7 +88,12 @@ def _served(worker: Worker, limits: Limits) -> Iterator[str]:
 
     with tempfile.TemporaryDirectory(prefix="rfckit-") as folder:
         address = rf"\\.\pipe\rfckit-{uuid.uuid4()}" if os.name == "nt" else str(Path(folder, "peer"))
-        job = Job(_SERVE, {"address": address, "seconds": limits.seconds}, limits._replace(seconds=_HOURS), _NEEDS)
+        job = Job(
+            _SERVE,
+            {"address": address, "seconds": limits.seconds},
+            limits._replace(seconds=_HOURS),
+            (*_NEEDS, *preloads),
+        )
         (thread := threading.Thread(target=keep_serving, args=[job], daemon=True)).start()
         try:
             yield address

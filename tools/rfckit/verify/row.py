@@ -155,7 +155,7 @@ class _Row:
         if request.laws == ("counterpart",) and not wanted:
             return Judgement(obstacle=because("no-counterpart"))
         running = [(name, other) for name, other in others.items() if isinstance(other, Worker)]
-        with serving(running, self.runner.limits) as addresses:
+        with serving(running, self.runner.limits, request.survey.kind) as addresses:
             judgement = self.runner.judge(replace(request, addresses=addresses))
         if wanted:
             lacks = (

@@ -11,8 +11,8 @@ from rfckit.verify.remote.cases import CAST, Case
 from rfckit.verify.remote.gradients import differences_of
 from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
-from rfckit.verify.remote.verdicts import Discard, Refused
-from rfckit.workers.remote.numerics.closeness import DOUBLE, largest
+from rfckit.verify.remote.verdicts import Discard, Refused, Violation
+from rfckit.workers.remote.numerics.closeness import DOUBLE, SINGLE, largest
 from rfckit.workers.remote.numerics.slopes import random_direction
 
 _TOLERANCE = 1e-3  # float32 has seven digits, and no algorithm should lose four on a well-conditioned input
@@ -49,7 +49,12 @@ def single_against_double(script: Script, case: Case) -> None:
             raise Discard(because("rounding-decides"))
         if not (np.abs(theirs.data) < 1e30).all():
             raise Discard(because("too-large-for-float32"))
-    agree(script, got, "float32", Expected(expected, "float64", single), lambda _: _TOLERANCE, dtypes=False)
+    try:
+        agree(script, got, "float32", Expected(expected, "float64", single), lambda _: _TOLERANCE, dtypes=False)
+    except Violation as violation:
+        # A tiny result that is what remains of terms near 1, as in `1 - cos(x)`, loses digits in any library.
+        gaps = (largest(ours.data - theirs.data) for ours, theirs in zip(got, expected, strict=True))
+        raise violation.as_remark() if violation.symptom == "value" and max(gaps) < 4 * SINGLE else violation from None
 
 
 @law("precision", at_most=8, topic="float64")
