@@ -16,15 +16,20 @@ import sys
 from pathlib import Path
 
 from rfckit.documents.source import display_path
+from rfckit.findings import Text
 from rfckit.project import load_project
 from rfckit.saved.writing import create_files
 from rfckit.scaffold.start import Request, plan_rfc
+
+_NEXT_STEP = Text(
+    "`rfckit lint` on the RFC lists the parts that are left to write", "对 RFC 运行 `rfckit lint`，可列出尚未写完的部分"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("api", metavar="API", help="a dotted name, with its parameters if you know them, or a topic")
     parser.add_argument("--like", metavar="NAME", help="start from this API of PyTorch, NumPy or SciPy")
-    parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the RFC (default: en)")
+    parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the RFC (default: the setting, or en)")
     parser.add_argument(
         "--template", metavar="NAME", help="api, design, performance, task or your own (default: your first, or api)"
     )
@@ -47,6 +52,6 @@ def run(options: argparse.Namespace) -> int:
     files, notes = plan_rfc(request, load_project(options.config))
     create_files(files)
     print(*map(display_path, files), sep="\n")
-    for note in (*notes, "`rfckit lint` on the RFC lists the parts that are left to write"):
+    for note in (*notes, _NEXT_STEP.in_language(options.lang)):
         print(f"rfckit: {note}", file=sys.stderr)
     return 0

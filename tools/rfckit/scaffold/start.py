@@ -57,7 +57,7 @@ def plan_rfc(request: Request, project: Project) -> NewRfc:
         rows |= {"api": ", ".join(each.name for each in family.members), "reference": f"[{module}]({module})"}
         additions = rfc_sections(family, language, like)
         others[folder / module] = reference_module(family, language)
-        notes = [note.en] if (note := existing_note(family)) else []
+        notes = [note.in_language(request.language)] if (note := existing_note(family)) else []
     elif request.in_place or request.like:
         raise RfckitError(f"{'--like' if request.like else '--inplace'} is for an API, so it needs a template for one")
     elif _TOPIC.fullmatch(subject):

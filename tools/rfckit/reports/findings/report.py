@@ -150,9 +150,10 @@ def _checked(report: FindingsReport) -> Text:
     if not index.package:
         return Text(f"Checked {files.en}.", f"已检查 {files.zh}。")
     origin = _ORIGINS.get(report.catalogue.origin) or Text(report.catalogue.origin, report.catalogue.origin)
+    release = f"{index.package} {index.version}".strip()  # a checkout's source states no version
     return Text(
-        f"Checked {files.en} against the index of {index.package} {index.version} ({origin.en}).",
-        f"已对照 {index.package} {index.version} 的索引（{origin.zh}）检查 {files.zh}。",
+        f"Checked {files.en} against the index of {release} ({origin.en}).",
+        f"已对照 {release} 的索引（{origin.zh}）检查 {files.zh}。",
     )
 
 
