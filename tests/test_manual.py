@@ -16,7 +16,8 @@ from rfckit.documents.source import read_source
 from rfckit.settings import read_settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# guides_check.py follows the README and the guides.
+PAGES = [page for page in sorted((ROOT / "docs").glob("*.md")) if not page.name.startswith("guide-")]
 
 
 def fences(page, language):
@@ -68,12 +69,6 @@ def test_the_settings_load(page, tmp_path):
             assert read_settings(file).package == written.get("tool", {"rfckit": written})["rfckit"].get(
                 "package", "paddle"
             )
-
-
-def test_the_readme_shows_a_real_finding(run_cli, tmp_path):
-    (rfc,), (report,) = fences(ROOT / "README.md", "markdown"), fences(ROOT / "README.md", "text")
-    (tmp_path / "wave.md").write_text(rfc, "utf-8")
-    assert report in run_cli("lint", "wave.md")[1]
 
 
 @pytest.mark.parametrize("command", [(), *((name,) for name in COMMANDS)], ids=" ".join)
