@@ -49,6 +49,10 @@ ROUTES = {
         "from ._NAME import B_NAME\nclass _NAME(B_NAME): n = VALUE\ndef NAME(): return B_NAME.known[0].n",
         "class B_NAME:\n    known = []\n    def __init_subclass__(cls): cls.known.append(cls)",
     ),
+    "a metaclass": (
+        "from ._NAME import B_NAME, K_NAME\nclass _NAME(B_NAME): n = VALUE\ndef NAME(): return K_NAME[-1].n",
+        "K_NAME = []\nclass M(type):\n    def __init__(c, *_): K_NAME.append(c)\nclass B_NAME(metaclass=M): pass",
+    ),
     "a fallback": (
         "try:\n    from absent import n_NAME\nexcept ImportError:\n    n_NAME = VALUE\nNAME = lambda: n_NAME",
         "",

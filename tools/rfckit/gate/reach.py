@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import chain, starmap
 
-from rfckit.gate.statements import ANY_CODE, ANY_DATA, DEFINITIONS, Import, Statement
+from rfckit.gate.statements import ANY_CODE, ANY_DATA, DEFINITIONS, Import, Statement, subclass_hook
 from rfckit.spelling import last_part
 
 Modules = Mapping[str, list[Statement]]
@@ -41,7 +41,8 @@ class Reach:
         self._spread([*[ANY_CODE] * bool(base), *[ANY_DATA] * data_changed, *chain(*map(self._altered, changed))])
         single = {name for name in self.names if not name.endswith("*")} - {ANY_CODE}
         self._aliases = [name for name in self._imports if not single.isdisjoint(self._from_top(name))]
-        self._words = set(map(last_part, [*single, *self._aliases]))
+        of_code = (name for name in self._aliases if not any(step.endswith("*") for step in self._from_top(name)))
+        self._words = set(map(last_part, [*single, *of_code]))  # an example that names a module names its member too
         self._old = {module: {ast.dump(statement.node) for statement in old} for module, old in base.items()}
 
     def touches(self, statement: Statement) -> bool:
@@ -89,6 +90,9 @@ class Reach:
     def _altered(self, statement: Statement) -> list[str]:
         """What it binds, and what it or the code that it runs on import stores into, such as a registry."""
         seen, pending = {id(statement): statement}, list(self._resolved(statement, statement.runs))
+        for hook in map(subclass_hook, self._ancestors(statement)):
+            seen[id(hook)] = hook
+            pending += self._resolved(hook, hook.uses)
         while pending:
             for callee in self._definitions.get(pending.pop(), ()):
                 if id(callee) not in seen:
@@ -98,6 +102,13 @@ class Reach:
         stores &= self._definitions.keys()
         self.is_everything |= statement.has_effect and not stores  # such as `paddle.set_default_dtype("float64")`
         return [*(f"{statement.module}.{name}" for name in statement.binds), *stores]
+
+    def _ancestors(self, statement: Statement) -> list[Statement]:
+        found = [statement]
+        for child in found:
+            names = self._resolved(child, child.bases)
+            found += [base for name in names for base in self._definitions.get(name, ()) if base not in found]
+        return found[1:]
 
     def _resolved(self, statement: Statement, names: set[str]) -> set[str]:
         starts = (("", name[1:]) if name.startswith(".") else (statement.module, name) for name in names)
@@ -112,7 +123,8 @@ class Reach:
         while pending:
             if (step := pending.pop()) not in seen:
                 seen.add(step)
-                names |= set(self._step(*step, pending))
+                # A module's own code does not go through its `__getattr__`.
+                names |= set(self._step(*step, pending)) - ({f"{module}.__getattr__"} if len(seen) == 1 else set())
         return names
 
     def _step(self, module: str, dotted: str, pending: list[tuple[str, str]]) -> Iterator[str]:

@@ -42,6 +42,11 @@ class Statement(NamedTuple):
         return range(self.node.lineno, (self.node.end_lineno or 0) + 1)
 
     @property
+    def bases(self) -> set[str]:
+        bases = self.node.bases if isinstance(self.node, ast.ClassDef) else []
+        return {dotted_name(base.value if isinstance(base, ast.Subscript) else base) for base in bases} - {""}
+
+    @property
     def example_words(self) -> set[str]:
         """The names in the examples of its docstrings."""
         strings = (node.value for node in nodes_in(self.node) if isinstance(node, ast.Constant))
@@ -59,6 +64,22 @@ def statements_of(tree: ast.Module, module: str, *, is_package: bool) -> Iterato
                 yield Statement(module, node, {found.alias}, set(), set(), set(), [found], has_effect=False)
         elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"):
             yield _statement(node, module, package)
+
+
+def subclass_hook(statement: Statement) -> Statement:
+    """What of a class runs when another derives from it. It alters the class if it keeps the new one anywhere."""
+    cls = statement.node
+    if not isinstance(cls, ast.ClassDef):
+        return statement
+    body = [node for node in cls.body if getattr(node, "name", "") == "__init_subclass__"]
+    hook = _statement(ast.If(ast.Constant(value=True), [*body], []), statement.module, [])
+    nodes = nodes_in(hook.node)
+    kept = [node.value for node in nodes if isinstance(node, ast.Assign)]
+    calls = (node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute))
+    kept += [argument for call in calls for argument in call.args]
+    keeps = any(isinstance(node, ast.Name) and node.id == "cls" for node in kept)
+    metaclasses = {dotted_name(keyword.value) for keyword in cls.keywords} - {""}
+    return hook._replace(uses=hook.uses | metaclasses, alters=hook.alters | ({cls.name} if keeps else set()))
 
 
 def docstring_in(nodes: Iterable[ast.stmt], name: str) -> str:
@@ -80,8 +101,6 @@ def _statement(top: ast.stmt, module: str, package: list[str]) -> Statement:
     alters |= {dotted_name(node.value) for node in nodes if _stores_into(node)}  # type: ignore[attr-defined]
     alters |= {dotted_name(node) for node in nodes if isinstance(node, ast.Attribute) and _stores_into(node)}
     alters |= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    if isinstance(top, ast.ClassDef) and any(getattr(node, "name", "") == "__init_subclass__" for node in top.body):
-        alters.add(top.name)
     if isinstance(top, DEFINITIONS):
         binds, has_effect = {top.name}, False
     else:
@@ -115,9 +134,9 @@ def _on_import(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _callees(node: ast.AST) -> list[ast.expr]:
-    """A decorator is called, and so are the hooks of a base class."""
+    """A decorator is called, and so is a metaclass."""
     if isinstance(node, ast.ClassDef):
-        return [*node.decorator_list, *node.bases, *(keyword.value for keyword in node.keywords)]
+        return [*node.decorator_list, *(keyword.value for keyword in node.keywords)]
     return node.decorator_list if isinstance(node, FUNCTIONS) else [node.func] if isinstance(node, ast.Call) else []
 
 
