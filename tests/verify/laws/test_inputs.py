@@ -113,7 +113,6 @@ FAULTS = {
 }
 REMARKS = {
     "limit": ("precision", "def f(x): return {}", "(x + x) / 2", "x / 2 + x / 2", X, "float32 can hold"),
-    "nan at a limit": ("precision", "def f(x): return {}", "np.sin(x) / x", "np.sinc(x / 4)", X, "close by"),
     "nan of an option": (
         "precision",
         "def f(x, exact=False): return np.where(x > 0, x, {} if exact else 1).astype(x.dtype)",

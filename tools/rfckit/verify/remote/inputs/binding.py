@@ -109,11 +109,8 @@ def without_first(method: inspect.Signature) -> inspect.Signature:
 
 
 def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) -> Stated:
-    annotation, conventions = (
-        "" if parameter.annotation is parameter.empty else parameter.annotation,
-        subject.conventions,
-    )
-    return read_parameter(parameter.name, str(annotation), docstring, conventions.ordered, conventions.modifies)
+    written = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
+    return read_parameter(parameter.name, written, docstring, subject.conventions.ordered, subject.conventions.modifies)
 
 
 def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject) -> Iterator[tuple[Slot, Any]]:

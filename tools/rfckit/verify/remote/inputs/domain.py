@@ -90,7 +90,9 @@ def _indices_fit(subject: Subject, case: Case) -> bool:
     shape = case.shape or (1,)
     size = max(shape) if (axis := _axis(subject, case, len(shape))) is None else shape[axis]
     indices = [array for name, array in case.arrays.items() if array.is_integer and name not in subject.operands(case)]
-    return all((array.data.astype(np.int64) < size).all() for array in indices)
+    is_one_for_each_axis = axis is None and len(indices) > 1 and len({array.parameter for array in indices}) == 1
+    sizes = shape if is_one_for_each_axis else [size] * len(indices)
+    return all((array.data.astype(np.int64) < size).all() for array, size in zip(indices, sizes, strict=False))
 
 
 def _structure(model: Case, name: str) -> Iterator[Projection]:

@@ -64,8 +64,6 @@ def _enlarged(subject: Subject, case: Case) -> Case | None:
     length = max(_LARGE // int(np.prod(case.shape[:-1])), case.shape[-1]) | 1
     if (large := resized_axis(case, len(case.shape) - 1, length)) is None:
         return None
-    grown = [
-        name for name in subject.float_operands(large) if large.arrays[name].data.size > case.arrays[name].data.size
-    ]
+    grown = [name for name in subject.float_operands(case) if large.arrays[name].data.shape[-1:] == (length,)]
     recipes = {name: shuffled(large.arrays[name].data.shape, seed % RECIPES) for seed, name in enumerate(grown)}
     return restored(subject, case, large.with_data({name: eval(text, {"np": np}) for name, text in recipes.items()}))

@@ -149,7 +149,7 @@ def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> I
     partners += [edit for edit in edits if edit.family == "misfit"][:2]
     partners += [edit for edit in edits if edit.label == "some nan"]
     for option in options[:_OPTIONS]:
-        yield from ([edit, option] for edit in edits if edit.family == "beyond every axis")
+        yield from ([edit, option] for edit in edits if edit.label == "beyond every axis")
         if isinstance(values[option.family], bool | str):
             yield from ([partner, option] for partner in partners)
 

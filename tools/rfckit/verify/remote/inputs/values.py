@@ -93,7 +93,7 @@ def _of_other_tensors(subject: Subject, base: Case) -> Iterator[Variation]:
     for name, array in base.arrays.items():
         if array.is_integer and floats:  # whatever it is called, it may be an index
             apply = partial(_changed, subject, (name,), "", _first_is(beyond))
-            yield Variation("beyond every axis", f"{beyond} in {name}", apply, Validity.INVALID)
+            yield Variation("out of range", "beyond every axis", apply, Validity.INVALID)
         for family, label, change in _OF_INTEGERS if array.is_integer else ():
             if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
                 continue  # as a size or a bound it is valid, and merely takes all memory

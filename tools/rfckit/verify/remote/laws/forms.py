@@ -23,7 +23,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Discard, Refused
 from rfckit.workers.remote.numerics.closeness import Tolerance
 
-_FUNCTION, _IN_PLACE = because("the-function"), because("the-in-place-form")
+_FUNCTION = because("the-function")
 
 
 @law("forms", inputs=Inputs.ACCEPTED, at_most=20, topic="inputs", otherwise=because("no-other-form"))
@@ -84,25 +84,26 @@ def out(script: Script, case: Case) -> None:
 
 @law("forms", at_most=40, topic="in place")
 def in_place(script: Script, case: Case) -> None:
-    """The in-place form leaves the function's result in its first argument, wherever that has its shape and dtype."""
-    if found := _in_place_form(script, case):
-        (form, expected), first = found, next(iter(case.arrays))
-        agree(script, _other_form(script, case, form, _IN_PLACE, _FUNCTION), _IN_PLACE, expected)
-        agree(script, script.outputs(first), because("after-the-in-place-form", name=first), expected)
+    """The in-place form leaves the function's result in its first argument, wherever that has its shape and dtype.
 
-
-@law("forms", at_most=2, topic="in place")
-def in_place_on_a_view(script: Script, case: Case) -> None:
-    """So it does in a view of every second element, and the elements between them stay as they were."""
-    if case.edits or not (case.shape and case.is_dense and (found := _in_place_form(script, case))):
+    So it does in a view of every second element, and the elements between them stay as they were.
+    """
+    if not (_is_plain(case) and not case.member and (pair := in_place_pair(script.subject))):
         return
-    (form, expected), (first, target) = found, next(iter(case.arrays.items()))
-    script.run(f"before = {script.tensor(target.holding(np.stack([target.data, np.ones_like(target.data)], -1)))}")
-    script.bind(case, {first: "before[..., 0]"})
-    script.assign("got", script.expression(case, form))
-    agree(script, script.outputs(first), because("in-place-on-a-view"), expected)
-    base = script.outputs("before")[0].source
-    script.check(f"({base}[..., 1] == 1).all()", "value", because("writes-outside-its-view"), base)
+    (function, form, parameters), (first, target) = pair, next(iter(case.arrays.items()))
+    results = script.call("expected", case, function)
+    fits = [(output.data.shape, output.dtype) for output in results] == [(target.data.shape, target.dtype)]
+    if fits and all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments):
+        expected, name = Expected(results, _FUNCTION, case), because("the-in-place-form")
+        agree(script, _other_form(script, case, form, name, _FUNCTION), name, expected)
+        agree(script, script.outputs(first), because("after-the-in-place-form", name=first), expected)
+        if not case.edits and case.shape and case.is_dense:
+            spaced = target.holding(np.stack([target.data, np.ones_like(target.data)], -1))
+            (base,) = script.assign("before", script.tensor(spaced))
+            script.bind(case, {first: "before[..., 0]"})
+            script.assign("got", script.expression(case, form))
+            agree(script, script.outputs(first), because("in-place-on-a-view"), expected)
+            script.check(f"({base.source}[..., 1] == 1).all()", "value", because("writes-outside-its-view"))
 
 
 @law("forms", at_most=40)
@@ -132,23 +133,10 @@ def _is_plain(case: Case) -> bool:
     return bool(case.arrays) and CAST not in case.families
 
 
-def _in_place_form(script: Script, case: Case) -> tuple[Callee, Expected] | None:
-    """With the function's result, if the form can give that."""
-    if not (_is_plain(case) and not case.member and case.first and (pair := in_place_pair(script.subject))):
-        return None
-    function, form, parameters = pair
-    results = script.call("expected", case, function)
-    fits = [(output.data.shape, output.dtype) for output in results] == [(case.shape, case.first.dtype)]
-    has_room = all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments)
-    return (form, Expected(results, _FUNCTION, case)) if fits and has_room else None
-
-
 def _respelt(subject: Subject, case: Case, aliases: Mapping[str, str]) -> Case | None:
     """With every argument by keyword. None if the signature does not allow that."""
-    declared = signature(subject.target).parameters
-    if any(slot.gathered_in for slot in case.slots) or any(
-        one.kind is one.POSITIONAL_ONLY for one in declared.values()
-    ):
+    kinds = [parameter.kind for parameter in signature(subject.target).parameters.values()]
+    if any(slot.gathered_in for slot in case.slots) or inspect.Parameter.POSITIONAL_ONLY in kinds:
         return None
     return replace(case, slots=tuple(slot._replace(keyword=aliases.get(slot.name, slot.name)) for slot in case.slots))
 

@@ -30,10 +30,6 @@ def _all_operands(subject: Subject, case: Case) -> Iterator[Case]:
     yield next(watching_operands(subject, case))
 
 
-def _first_operand(subject: Subject, case: Case) -> Iterator[Case]:
-    yield case.watching(*next(watching_operands(subject, case)).watched[:1])
-
-
 def _complex_operands(subject: Subject, case: Case) -> Iterator[Case]:
     names = subject.operands(case) if subject.idioms.gradients and case.is_dense and case.families <= {CAST} else []
     yield from (case.watching(name) for name in names[:2] if case.arrays[name].data.imag.any())
@@ -103,12 +99,9 @@ def finite_gradients(script: Script, case: Case) -> None:
 @law("gradient", at_most=2, topic="complex", variants=_complex_operands)
 def complex_gradients(script: Script, case: Case) -> None:
     """For a complex operand, the real and the imaginary part of the gradient are the slopes along each."""
-    (name,), exempting = case.watched, script.subject.conventions.without_gradient
-    if (
-        script.subject.facts.has_no_gradient
-        or script.subject.slots(case, exempting)
-        or script.subject.changes_input(case)
-    ):
+    subject, (name,) = script.subject, case.watched
+    is_exempt = subject.facts.has_no_gradient or subject.slots(case, subject.conventions.without_gradient)
+    if is_exempt or subject.changes_input(case):
         return
     case = case.with_more_digits() if script.accepts(case.with_more_digits()) else case
     data, outputs = case.arrays[name].data, _forward(script, case)
@@ -120,21 +113,21 @@ def complex_gradients(script: Script, case: Case) -> None:
     except Refused as refused:
         raise refused.violation(because("backward")).as_remark() from None
     for part, unit in (("real", 1), ("imag", 1j)):
-        start = getattr(data, part)
+        start, label = getattr(data, part), f"{name}.{part}"
 
         def along(point: Arrays, start: np.ndarray = start, unit: complex = unit) -> np.ndarray:
-            return whole.function({name: data + unit * (point[name] - start)})
+            return whole.function({name: data + unit * (next(iter(point.values())) - start)})
 
         share = found and found._replace(source=f"{found.source}.{part}", data=getattr(found.data, part))
-        assert_slopes(script, Differences(along, {name: start}, whole.weights, whole.eps), name, share, 0)
+        assert_slopes(script, Differences(along, {label: start}, whole.weights, whole.eps), label, share, 0)
 
 
-@law("gradient", at_most=1, topic="second", variants=_first_operand)
+@law("gradient", at_most=1, topic="second", variants=_all_operands)
 def second_derivative(script: Script, case: Case) -> None:
     """The gradient of the result's square can be differentiated again. Only a wrong value is more than a remark."""
     if case.edits or not _owes_gradient(script, case) or script.subject.is_in_place:
         return
-    case, (name,) = _in_float64(script, case), case.watched
+    case, name = _in_float64(script, case.watching(case.watched[0])), case.watched[0]
 
     def first_derivative(where: Script, point: Arrays) -> list[Output]:
         outputs = _forward(where, case.with_data(point))

@@ -95,40 +95,23 @@ def double_is_double(script: Script, case: Case) -> None:
 
 @law("precision", topic="nan")
 def no_needless_nan(script: Script, case: Case) -> None:
-    """It is a remark if an option alone brings a nan, or if zeros or ties do where the result has a limit."""
-    origin, is_singular = case.origin, bool(case.families) and case.families <= {"zero", "tied"}
+    """It is a remark if a flag, a word or a count alone turns a part of the result to nan."""
     is_of_options = all(type(case.arguments.get(name)) in (bool, str, int) for name in case.families)
-    if not (origin and origin.is_finite and _has_precision(script, case) and (is_singular or is_of_options)):
-        return
-    if not np.isnan((results := script.call("got", case))[0].data).any():
-        return
-    reason = because("needless-nan")
-    if is_singular:
-        first, *others = (script.evaluate(_nudged(script, case, step))[0] for step in (1e-5, -1e-5, 1e-6))
-        if not all(other.shape == first.shape and np.allclose(other, first, 1e-3, 1e-3) for other in others):
-            return
-        reason = because("nan-at-a-limit", expected=summary(first.round(3)))
-    elif np.isnan(results[0].data).all():  # as the variance of single elements is
-        return
-    if np.isfinite(script.evaluate(origin)[0]).all():
-        script.remark(f"not np.isnan({results[0].source}).any()", "not finite", reason)
+    if is_of_options and case.origin and _has_precision(script, case):
+        got = script.call("got", case)[0]
+        # Where all is nan, the function is undefined, as the variance of single elements is.
+        if 0 < np.isnan(got.data).sum() < got.data.size and np.isfinite(script.evaluate(case.origin)[0]).all():
+            script.remark(f"not np.isnan({got.source}).any()", "not finite", because("needless-nan"))
 
 
 @law("precision", topic="overflow", extremes=["limit"])
 def no_early_overflow(script: Script, case: Case) -> None:
-    """It is a remark if an elementwise function overflows near float32's limits, although its result would fit."""
+    """It is a remark if a result of the input's shape overflows near float32's limits, although it would fit."""
     if "limit" in case.families and len(case.arrays) == 1 and _has_precision(script, case):
         wide, got = script.evaluate(case.with_more_digits())[0], script.call("got", case)[0]
         if wide.shape == case.shape and (np.abs(wide) <= np.finfo("float32").max).all():
             reason = because("overflows-early", expected=summary(wide))
             script.remark(f"np.isfinite({got.source}).all()", "not finite", reason)
-
-
-def _nudged(script: Script, case: Case, step: float) -> Case:
-    """In float64. Each step has a direction of its own."""
-    wide, random = case.with_more_digits(), np.random.RandomState(round(abs(step) * 1e6))
-    point = {name: wide.arrays[name].data for name in script.subject.float_operands(case)}
-    return wide.with_data({name: data + step * random.uniform(0.2, 1, data.shape) for name, data in point.items()})
 
 
 def _has_precision(script: Script, case: Case) -> bool:

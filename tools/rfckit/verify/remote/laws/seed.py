@@ -8,15 +8,10 @@ from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Violation
 
+_NOT_RANDOM = because("not-random")
 
-@law(
-    "seed",
-    inputs=Inputs.ACCEPTED,
-    kinds=["function", "layer"],
-    at_most=6,
-    topic="seed",
-    otherwise=because("not-random"),
-)
+
+@law("seed", inputs=Inputs.ACCEPTED, kinds=["function", "layer"], at_most=6, topic="seed", otherwise=_NOT_RANDOM)
 def same_seed(script: Script, case: Case) -> None:
     """After the framework's seed is set, a call gives the same result again."""
     if _is_random(script, case):

@@ -127,13 +127,8 @@ def gives_a_result(script: Script, case: Case) -> None:
 def rows_apart(script: Script, case: Case) -> None:
     """After `eval()`, the first row of a batch does not depend on the last. It may be meant to: a remark."""
     subject, size = script.subject, case.shape[0] if len(case.shape) > 1 else 0
-    if (
-        case.edits
-        or size < 2
-        or not case.is_dense
-        or subject.axes(case)
-        or subject.slots(case, ("time_major", "batch_first"))
-    ):
+    is_batch_first = not (subject.axes(case) or subject.slots(case, ("time_major", "batch_first")))
+    if case.edits or size < 2 or not (case.is_dense and is_batch_first):
         return
     name, data = next((name, array.data) for name, array in case.arrays.items())
     script.bind(case)
