@@ -218,7 +218,7 @@ def test_a_layer(hold, law, wrong, right, words):
         hold("paddle.nn.Own", LAYER.format(body), f"paddle.nn.Own()({TENSOR})", law)[law] for body in (wrong, right)
     )
     assert words in (found.remarks if law == "shape" else found.faults)[0].reason
-    assert (passed.mark, passed.remarks) == ("passed", ())
+    assert (passed.mark, passed.remarks) == ("passed", ()), passed.reason
 
 
 SQUARE = """

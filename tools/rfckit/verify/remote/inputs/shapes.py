@@ -38,9 +38,6 @@ def shape_edits(subject: Subject, base: Case) -> Iterator[Variation]:
         yield Variation("broadcast", f"{name} of lower rank", partial(_alone, name, _without_first_axis), validity)
         yield Variation("broadcast", f"{name} 0-D", partial(_alone, name, _scalar), validity)
         yield Variation("empty", f"{name} empty", partial(_alone, name, _emptied), Validity.INVALID)
-        for axis in range(base.arrays[name].data.ndim)[::-1][:2]:
-            shorter = partial(_alone, name, partial(np.delete, obj=0, axis=axis))
-            yield Variation("misfit", f"{name} shorter along axis {axis}", shorter, Validity.INVALID)
 
 
 def resized(case: Case, old: int, new: int, start: int = 0) -> Case:

@@ -48,8 +48,8 @@ def wrong_index(script: Script, case: Case) -> None:
             if matches(array.parameter, indices) and (np.abs(array.data) >= FAR_INDEX).any():
                 _refuses(script, case, because("takes-wrong-index", name=name))
     elif "out of range" in case.families and options and not script.accepts(case.origin.with_arrays(changed)):
-        values = [value for array in changed.values() if array.is_integer for value in array.data.ravel().tolist()]
-        if all(case.arguments[name] is True or case.arguments[name] not in values for name in options):
+        wrong = [int(array.data.max(initial=0)) for array in changed.values() if array.is_integer]
+        if all(case.arguments[name] not in wrong for name in options):
             _refuses(script, case, because("index-unchecked-with", name=min(options)))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from rfckit.reasons import Reason, because
 from rfckit.verify.registry import law
 from rfckit.verify.remote.agreement import Expected, agree
@@ -13,6 +15,7 @@ from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused, Viola
 from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, same_algorithm
 
 _DYNAMIC = because("dynamic-mode")
+_TRACED = itertools.count(1)  # SOT would reuse its code for an equal function, whose globals are gone
 
 
 @law("static", at_most=24, otherwise=because("no-static-form"))
@@ -87,8 +90,8 @@ def _convert(script: Script, case: Case, expected: list[Output], *, is_traced: b
     call = (
         script.expression(case) if script.has_weights() or case.builds_objects else case.source(script.subject.callee)
     )
-    script.run(f"def call({inputs}):\n    return {call}")
-    subject, idioms, function = script.subject, script.idioms, "call"
+    subject, idioms, function = script.subject, script.idioms, f"call{next(_TRACED)}" if is_traced else "call"
+    script.run(f"def {function}({inputs}):\n    return {call}")
     if subject.is_reference and subject.api.partition(".")[0] == subject.framework.name and not is_traced:
         function = idioms.unconverted.format(function=function)
     converted = (idioms.traced if is_traced else idioms.to_static).format(function=function)
