@@ -81,8 +81,11 @@ def verify_targets(
 
 
 def _sharing(records: list[Dependencies], row: list[LawResult]) -> list[LawResult]:
-    """With one of `records` in place of its equal. Each row of a library lists all the files that its import reads."""
+    """With one of `records` in place of its equal, and in a module's row only once.
+
+    Each row of a library lists all the files that its import reads, which would fill the memory and a saved report.
+    """
     if row[0].dependencies not in records:
         records.append(row[0].dependencies)
     record = records[records.index(row[0].dependencies)]
-    return [replace(cell, dependencies=record) for cell in row]
+    return [replace(cell, dependencies=record if cell.line or cell is row[0] else Dependencies()) for cell in row]
