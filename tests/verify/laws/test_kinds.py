@@ -79,10 +79,10 @@ def test_a_right_distribution_passes_every_check(rayleigh):
     ("changes", "told"),
     [
         # Samples outside the support, with a wrong mean; then four members that contradict each other.
-        ({"mean": "self.scale * 2", "sample": f"-self.scale * {UNIFORM}"}, ["integral of its density gives [0.0]"]),
+        ({"mean": "self.scale * 2", "sample": f"-self.scale * {UNIFORM}"}, ["draws, its density gives [0.0]"]),
         (
             {"mean": "-7 * self.scale", "sample": UNIFORM, "log_prob": "value * self.scale", "cdf": "5 - value"},
-            ["integral of its density gives [1.7"],
+            ["draws, its density gives [1.7"],
         ),
         (
             {"variance": "self.scale * (2 - np.pi / 2)", "cdf": "1 - paddle.exp(-value)", "divergence": "ratio.log()"},

@@ -11,6 +11,7 @@ from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.literals import Verbatim, literal, summary
 from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Refused
 
 # It is smooth, so that the way to interpolate matters little, and no flip or turn leaves it as it is.
@@ -22,11 +23,16 @@ corners = np.array([[[250, 20, 90], [30, 200, 60]], [[70, 110, 240], [160, 150, 
 picture = Image.fromarray(corners).resize({size}, Image.BILINEAR)"""
 
 
-@law("behaviour", inputs=Inputs.VALID, kinds=["transform"], topic="forms of image", shrinks=False)
+def _with_usual_numbers(subject: Subject, case: Case) -> list[Case]:
+    """With another size, a result may be a few pixels, which depend on the way to interpolate."""
+    return [case] if all(isinstance(case.arguments.get(name), str | bool) for name in case.families) else []
+
+
+@law("behaviour", inputs=Inputs.VALID, kinds=["transform"], topic="image", variants=_with_usual_numbers, shrinks=False)
 def images_agree(script: Script, case: Case) -> None:
     """A picture as a tensor or an array gives what the PIL image does, in 95% of the pixels to 3% of their range."""
     slot = next((slot for slot in case.slots if not slot.of_constructor and slot.name in case.arguments), None)
-    if not slot or not all(isinstance(case.arguments.get(name), str | bool) for name in case.families):
+    if not slot:
         return
     (aside := script.aside()).bind(case)
     aside.run(f"got = np.shape({literal(case.value(slot))})")

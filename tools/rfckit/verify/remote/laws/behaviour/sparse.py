@@ -16,7 +16,7 @@ from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.dense import Dense, lacks_sparse_kernel
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Refused
+from rfckit.verify.remote.verdicts import Discard, Refused
 from rfckit.workers.remote.numerics.closeness import SINGLE, other_algorithm, tolerance_for
 from rfckit.workers.remote.numerics.slopes import weights_for
 
@@ -46,6 +46,8 @@ def layouts_have_kernels(script: Script, case: Case) -> None:
         layouts = [array.layout for array in other.arrays.values()]
         try:
             script.aside().call("got", other)
+        except Discard:  # a vector has no CSR form
+            continue
         except Refused as refused:
             is_named = all(says(subject.docstring, layout) for layout in set(layouts) - {"dense"})
             if is_named and lacks_sparse_kernel(subject, other, refused.refusal):
