@@ -36,6 +36,7 @@ class Dense(Peer):
         return False  # a sparse API may take fewer ranks, layouts and dtypes
 
     def blame(self, script: Script, case: Case, violation: Violation) -> Exception:
-        """A sparse tensor cannot be 0-D."""
-        is_scalar = violation.symptom == "shape" and script.outputs("expected")[0].data.ndim == 0
-        return violation.as_remark() if is_scalar else violation
+        """A sparse result may need an axis of length one: COO cannot be 0-D, nor CSR 1-D."""
+        shapes = {output.data.squeeze().shape for name in ("got", "expected") for output in script.outputs(name)}
+        is_short = violation.symptom == "shape" and script.outputs("expected")[0].data.ndim < 2
+        return violation.as_remark() if is_short and len(shapes) == 1 else violation

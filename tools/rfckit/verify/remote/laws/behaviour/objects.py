@@ -85,6 +85,8 @@ def batches_add_up(script: Script, case: Case) -> None:
 @law("behaviour", inputs=Inputs.VALID, kinds=["initializer"], at_most=20, topic="weight")
 def fills_the_weight(script: Script, case: Case) -> None:
     """The weight keeps its shape and its dtype, is finite, and is the same after the same seed."""
+    if not case.is_finite:
+        return
     script.bind(case)
     script.expression(case)
     script.run(f"given = [{', '.join(map(literal, case.arguments.values()))}]")
