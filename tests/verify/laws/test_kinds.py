@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from rfckit.verify.remote.laws.behaviour.estimates import expectation, quadrature
+from rfckit.verify.remote.laws.behaviour.distribution import expectation, quadrature
 
 RAYLEIGH = """
 class Rayleigh(paddle.distribution.Distribution):

@@ -17,13 +17,13 @@ from rfckit.verify.model import Fault, Judgement, Request, read_input
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.compatibility import try_forms
+from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.binding import bind
 from rfckit.verify.remote.inputs.guessing import guessed_calls
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
 from rfckit.verify.remote.peers.confirming import confirm_counterparts
-from rfckit.verify.remote.peers.dense import lacks_sparse_kernel
 from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.job import read_calls
 from rfckit.verify.remote.search import Search
@@ -102,7 +102,8 @@ def _obstacle(examiner: Examiner, examples: Sequence[Case], problems: Sequence[R
     if len(plain := [call for call in calls if isinstance(call, Plain)]) < len(calls):
         return None  # the laws report that
     results = {call.result for call in plain} - {"refusal"}
-    if not results and not lacks_sparse_kernel(examiner.subject, examples[0], plain[0].refusal):
+    lacks_kernel = says(str(plain[0].refusal), examiner.subject.idioms.missing_kernel)
+    if not results and (examples[0].is_dense or not lacks_kernel):  # `behaviour` tells which layouts lack one
         return because("refuses-examples", error=plain[0].refusal)
     if results == {"unreadable"}:
         return because("no-numbers")

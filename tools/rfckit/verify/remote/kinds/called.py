@@ -1,13 +1,22 @@
-"""The kinds of API whose result is that of one call."""
+"""The kinds of API whose result is that of one call, or of one use of an object."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
 from rfckit.verify.registry import kind
-from rfckit.verify.remote.cases import Callee, Case
+from rfckit.verify.remote.cases import STEPS, Array, Callee, Case, Slot
+from rfckit.verify.remote.examiner import Examiner
+from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.script import Script
 
 
 @kind("function")
+@kind("metric")
+@kind("transform")
 def function(script: Script, case: Case, callee: Callee) -> str:
     """Also a method, and any class that is of no other kind. A Layer among its arguments is built from a seed."""
     if case.builds_objects:
@@ -27,3 +36,43 @@ def layer(script: Script, case: Case, callee: Callee) -> str:
         if "saved" in script.scope:
             script.run(idioms.load_state.format(layer="layer", state="saved"))
     return case.source(callee, "layer")
+
+
+def construction(case: Case) -> Case:
+    """The case's constructor alone."""
+    slots = {slot.name: slot for slot in case.slots if slot.of_constructor}
+    arguments = {name: value for name, value in case.arguments.items() if name in slots}
+    arrays = {name: array for name, array in case.arrays.items() if array.parameter in slots}
+    return replace(case, slots=tuple(slots.values()), arguments=arguments, arrays=arrays, member=STEPS)
+
+
+def _usual_members(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:
+    """Those that work and that no example uses. A `value` is one of the instance's own samples."""
+    built = max(map(construction, examples), key=lambda case: bool(case.arrays))
+    cases = [replace(built, member=member) for member in (".mean", ".variance", ".entropy()")]
+
+    def sample(script: Script) -> list[np.ndarray]:
+        script.bind(built)
+        return [out.data for out in script.assign("got", f"{built.constructor(script.subject.callee)}.sample([2])")]
+
+    for data in drawn if isinstance(drawn := examiner.inspect("sample", built, sample), list) else ():
+        levels = np.linspace(0.2, 0.9, data.size).reshape(data.shape).astype(data.dtype)
+        for member, value in ((".log_prob()", data), (".cdf()", data), (".icdf()", levels)):
+            case = replace(built, slots=(*built.slots, Slot("value", "")), member=member)
+            case = case.with_arrays({"value": Array(value, value.dtype.name, parameter="value")})
+            cases.append(replace(case.with_argument("value", Verbatim("value")), is_example=True))
+    used = {case.member for case in examples}
+    return (case for case in cases if case.member not in used and examiner.accepts(case))
+
+
+@kind("distribution", more_examples=_usual_members)
+def distribution(script: Script, case: Case, callee: Callee) -> str:
+    return case.constructor(callee) if case.member == STEPS else function(script, case, callee)
+
+
+@kind("initializer", is_stepped=True)
+def initializer(script: Script, case: Case, callee: Callee) -> str:
+    """A seeded float32 weight. `weight` makes others."""
+    make = script.subject.driver.uses["weight"].format(initializer=case.constructor(callee))
+    script.run(f"def weight(shape, dtype):\n    {script.idioms.seed}\n    return {make}")
+    return "weight([4, 4, 3, 3], 'float32')"

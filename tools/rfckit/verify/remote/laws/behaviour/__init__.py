@@ -1,5 +1,3 @@
 """An object does what its kind is for."""
 
-from rfckit.verify.remote.laws.behaviour import distribution, objects, sparse, stepped
-
-__all__ = ["distribution", "objects", "sparse", "stepped"]
+from rfckit.verify.remote.laws.behaviour import distribution, objects, sparse  # noqa: F401

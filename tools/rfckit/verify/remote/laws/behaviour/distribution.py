@@ -1,6 +1,6 @@
 """All that a distribution says of itself agrees with its density, and so do its samples.
 
-The samples only show where the support is. Right code fails a comparison less than once in 10**8 runs:
+Right code fails less than once in 10,000 runs, since it gets under 10,000 comparisons, each with a risk below 1e-8:
 
 - The mass outside the range of n samples exceeds 0.005 with a chance of about 250 * exp(-250). For whole numbers the
   mass never drawn is about the share that was drawn once (Good and Turing), and a case with over 0.001 is discarded.
@@ -8,8 +8,6 @@ The samples only show where the support is. Right code fails a comparison less t
   Wolfowitz). The tolerance is that and the 0.005 above.
 - A mean is off by seven standard errors with a chance of 3e-12, or 1e-8 for the most skewed values that `expectation`
   lets through. Heavy tails, for which no such bound holds, are not judged.
-
-One API gets fewer than 10,000 comparisons, which makes once in 10,000 runs.
 """
 
 from __future__ import annotations
@@ -28,8 +26,7 @@ from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.gradients import backward
 from rfckit.verify.remote.inputs.domain import is_inside, restored
-from rfckit.verify.remote.kinds.objects import construction
-from rfckit.verify.remote.laws.behaviour.estimates import expectation, quadrature
+from rfckit.verify.remote.kinds.called import construction
 from rfckit.verify.remote.literals import contrast
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
@@ -37,6 +34,25 @@ from rfckit.verify.remote.verdicts import Discard, Refused
 
 _SAMPLES, _MOST_ELEMENTS = 50_000, 64  # in one sample
 _MASS, _SHARE = 0.01, 0.02  # the tolerances for an integral of the density, and for a share of the samples
+
+
+# Scripts copy these two functions, so they need only `np`. Axis 0 counts samples.
+def quadrature(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Points and their widths: each whole number once, or else the middle of each gap between two samples."""
+    ordered = np.sort(samples, axis=0)
+    if (ordered == ordered.round()).all():
+        return ordered, np.diff(ordered, axis=0, append=np.inf) > 0
+    return (ordered[1:] + ordered[:-1]) / 2, np.diff(ordered.astype("float64"), axis=0)
+
+
+def expectation(values: np.ndarray, masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean and seven standard errors, which are infinite if a thousandth of the values dominates."""
+    spread = np.sort(np.abs(values - values.mean(0, "float64")), axis=0)
+    is_steady = spread[-len(spread) // 1000 :].sum(0) <= 0.1 * spread.sum(0) + 0.001
+    mean = np.average(values, 0, np.broadcast_to(masses, values.shape))
+    return mean, np.where(
+        is_steady, 7 * values.std(0, "float64") / len(values) ** 0.5 + 0.002 * (1 + abs(mean)), np.inf
+    )
 
 
 def _moved(subject: Subject, case: Case, factor: float, offset: float) -> Case:
@@ -66,7 +82,7 @@ _law = partial(law, "behaviour", inputs=Inputs.ACCEPTED, kinds=["distribution"],
 def samples_follow_density(script: Script, case: Case) -> None:
     """The density sums or integrates to one, and `sample` and `rsample` draw from it. Vectors are left out."""
     for sampler in ("sample", "rsample"):
-        if _draw(script, case, sampler) != "vector":
+        if _draw(script, case, sampler, needs_total=False) != "vector":
             script.run("got, expected = masses.sum(0), np.ones(masses.shape[1:])")
             _assert_near(script, _MASS, because("total-mass", sampler=sampler), because("a-density"))
             script.run("got = np.cumsum(np.ones(masses.shape), 0) / len(masses)")
@@ -81,7 +97,7 @@ def samples_follow_density(script: Script, case: Case) -> None:
 @_law(topic="functions")
 def functions_follow_density(script: Script, case: Case) -> None:
     """`prob` is the density, `cdf` its integral, and `icdf` the inverse of that."""
-    support = _draw_normalised(script, case)
+    support = _draw(script, case)
     script.run(f"chosen = slice({_SAMPLES // 20}, None, {_SAMPLES // 10})")
     for member in ("prob", "probs", "pmf"):
         if _has(script, _at(script, f"it.{member}", "points[chosen]")):
@@ -100,7 +116,7 @@ def functions_follow_density(script: Script, case: Case) -> None:
 def moments_follow_density(script: Script, case: Case) -> None:
     """The mean, the variance and the standard deviation are those of the density, or of a vector's samples."""
     if not says(script.subject.docstring, "circular"):  # an angle has moments of another kind
-        weights = "1" if _draw_normalised(script, case) == "vector" else "masses"
+        weights = "1" if _draw(script, case) == "vector" else "masses"
         squares = f"(points - expectation(points, {weights})[0]) ** 2"
         for member, values in (("mean", "points"), ("variance", squares), ("stddev ** 2", squares)):
             _assert_expectation(script, f"it.{member}", values, weights)
@@ -109,7 +125,7 @@ def moments_follow_density(script: Script, case: Case) -> None:
 @_law(topic="entropy")
 def entropy_follows_density(script: Script, case: Case) -> None:
     """The entropy is the mean of `-log_prob`."""
-    _draw_normalised(script, case)
+    _draw(script, case)
     _assert_expectation(script, "it.entropy()", "-log_density", "masses")
 
 
@@ -118,7 +134,7 @@ def divergence_follows_density(script: Script, case: Case) -> None:
     """The KL divergence from an instance with other parameters is the mean difference of their `log_prob`."""
     script.bind(other := _moved(script.subject, case, 0.7, 0.05))
     script.run(f"other = {other.constructor(script.subject.callee)}")
-    _draw_normalised(script, case)
+    _draw(script, case)
     script.run(f"ratios = log_density - {_at(script, f'other.{_log_prob(script)}', 'points')}")
     for divergence in script.subject.driver.uses["divergences"].splitlines():
         _assert_expectation(script, divergence, "ratios", "masses")
@@ -160,7 +176,7 @@ def _has(script: Script, expression: str) -> bool:
     return True
 
 
-def _draw(script: Script, case: Case, sampler: str = "sample") -> str:
+def _draw(script: Script, case: Case, sampler: str = "sample", *, needs_total: bool = True) -> str:
     """Defines `points`, `log_density` and `masses`, and says what a sample is: "whole", "real" or a "vector"."""
     script.bind(case)
     script.run(f"it = {case.constructor(script.subject.callee)}\n{script.idioms.seed}")
@@ -191,12 +207,7 @@ def _draw(script: Script, case: Case, sampler: str = "sample") -> str:
         support, is_unfit = "real", piles & is_last.any(0)
     if is_unfit.any():
         raise Discard(because("samples-unfit"))
-    return support
-
-
-def _draw_normalised(script: Script, case: Case) -> str:
-    support = _draw(script, case)
-    if support != "vector" and not np.allclose(script.scope["masses"].sum(0), 1, 0, _MASS):
+    if needs_total and not np.allclose(script.scope["masses"].sum(0), 1, 0, _MASS):
         raise Discard(because("not-normalised"))  # one fault is told once
     return support
 

@@ -1,4 +1,4 @@
-"""What transforms of images, metrics and initializers are for."""
+"""What transforms of images, metrics, initializers, optimizers and schedulers are for."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ import numpy as np
 from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import Case
+from rfckit.verify.remote.kinds.stepped import define_run
 from rfckit.verify.remote.literals import Verbatim, literal, summary
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Refused
+from rfckit.verify.remote.verdicts import Refused, Violation
 
 # It is smooth, so that the way to interpolate matters little, and no flip or turn leaves it as it is.
 _PICTURE = """\
@@ -23,17 +23,12 @@ corners = np.array([[[250, 20, 90], [30, 200, 60]], [[70, 110, 240], [160, 150, 
 picture = Image.fromarray(corners).resize({size}, Image.BILINEAR)"""
 
 
-def _with_usual_numbers(subject: Subject, case: Case) -> list[Case]:
-    """With another size, a result may be a few pixels, which depend on the way to interpolate."""
-    return [case] if all(isinstance(case.arguments.get(name), str | bool) for name in case.families) else []
-
-
-@law("behaviour", inputs=Inputs.VALID, kinds=["transform"], topic="image", variants=_with_usual_numbers, shrinks=False)
+@law("behaviour", inputs=Inputs.VALID, kinds=["transform"], topic="image", shrinks=False)
 def images_agree(script: Script, case: Case) -> None:
     """A picture as a tensor or an array gives what the PIL image does, in 95% of the pixels to 3% of their range."""
     slot = next((slot for slot in case.slots if not slot.of_constructor and slot.name in case.arguments), None)
-    if not slot:
-        return
+    if not slot or not all(isinstance(case.arguments.get(name), str | bool) for name in case.families):
+        return  # another size may leave a few pixels, which depend on the way to interpolate
     (aside := script.aside()).bind(case)
     aside.run(f"got = np.shape({literal(case.value(slot))})")
     height, width = (aside.scope["got"][-2:] if slot.name in case.arrays else (*aside.scope["got"], 0, 0))[:2]
@@ -60,9 +55,8 @@ def images_agree(script: Script, case: Case) -> None:
         (got,) = script.assign("got", "got.squeeze()")
         script.assert_shape(got, script.scope["expected"].squeeze().shape, name, because("a-pil-image"))
         script.run("wrong = np.mean(~(abs(got - expected.squeeze()) <= 0.03 * abs(expected).max()))")
-        script.check(
-            "wrong <= 0.05", "value", because("pixels-differ", name=name, share=f"{script.scope['wrong']:.0%}")
-        )
+        reason = because("pixels-differ", name=name, share=f"{script.scope['wrong']:.0%}")
+        script.check("wrong <= 0.05", "value", reason)
 
 
 @law("behaviour", inputs=Inputs.ACCEPTED, kinds=["metric"], topic="batches")
@@ -84,9 +78,7 @@ def batches_add_up(script: Script, case: Case) -> None:
 
 @law("behaviour", inputs=Inputs.VALID, kinds=["initializer"], at_most=20, topic="weight")
 def fills_the_weight(script: Script, case: Case) -> None:
-    """The weight keeps its shape and its dtype, is finite, and is the same after the same seed."""
-    if not case.is_finite:
-        return
+    """The weight keeps its shape and its dtype, and is the same after the same seed."""
     script.bind(case)
     script.expression(case)
     script.run(f"given = [{', '.join(map(literal, case.arguments.values()))}]")
@@ -100,7 +92,57 @@ def fills_the_weight(script: Script, case: Case) -> None:
                 script.assert_shape(got, shape, what, because("the-request"))
                 reason = because("other-value", ours=what, got=got.dtype, theirs=because("the-request"), expected=dtype)
                 script.check(f"{got.source}.dtype == {dtype!r}", "dtype", reason)
-                script.check(f"np.isfinite({got.source}).all()", "not finite", because("not-finite-weight", what=what))
                 again = script.idioms.array.format(tensor=weight)
                 script.check(f"np.array_equal({got.source}, {again})", "unstable", because("ignores-seed", what=what))
             del script.transcript.lines[length:]  # a reproducer needs only the weight that fails
+
+
+_WARNINGS = """\
+import warnings
+
+def warned(state):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        run(range(3), state)
+    return {str(warning.message) for warning in caught}
+
+got = sorted(warned(run(range(3))[1]) - warned(None))"""
+
+
+@law("behaviour", kinds=["optimizer"], topic="update")
+def updates_weights(script: Script, case: Case) -> None:
+    """An optimizer that is built as in an example changes the weights, and at a small rate lowers a convex loss."""
+    driver = script.subject.driver
+    if not case.edits:
+        script.call("got", case)
+        script.check("(got != got[0]).any()", "missing", because("updates-nothing"))
+        for slot in script.subject.slots(case, (driver.uses["rate"],)):
+            define_run(script, case.with_argument(slot.name, 0.005), script.subject.callee)
+            script.run(f"before, got = (float({driver.uses['loss']}) for _, state in (run([]), run([1] * 40)))")
+            losses = {name: f"{script.scope[name]:.6g}" for name in ("before", "got")}
+            script.check("got < before", "value", because("loss-not-lowered", **losses), "(before, got)")
+
+
+@law("behaviour", kinds=["optimizer"], at_most=3, topic="second copy")
+def state_fits_a_copy(script: Script, case: Case) -> None:
+    """Its state loads into a second copy of the model. Where weights have generated names, it is a remark if not."""
+    if (within := script.subject.driver.within) and not case.edits:
+        script.bind(case)
+        define_run(script, case, script.subject.callee, is_apart=False)
+        try:
+            script.run(f"with {within}:\n    state = run(range(3))[1]\n    got = run(range(3, 6), state)[0]")
+        except Refused as refused:
+            raise refused.violation(because("second-copy")).as_remark() from None
+        script.has_judged = True
+
+
+@law("behaviour", kinds=["optimizer", "scheduler"], at_most=10, topic="warning")
+def state_loads_quietly(script: Script, case: Case) -> None:
+    """It is a remark if loading its own state gives a warning."""
+    script.bind(case)
+    define_run(script, case, script.subject.callee)
+    script.run(_WARNINGS)
+    try:
+        script.check("not got", "value", because("warns-of-own-state", text="; ".join(script.scope["got"])), "got")
+    except Violation as violation:
+        raise violation.as_remark() from None

@@ -12,21 +12,43 @@ from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import CAST, Array, Case
 from rfckit.verify.remote.docstrings import says
-from rfckit.verify.remote.peers.comparing import compare
-from rfckit.verify.remote.peers.dense import Dense, lacks_sparse_kernel
-from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.peers.comparing import Peer, compare
+from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, Refused
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import SINGLE, other_algorithm, tolerance_for
 from rfckit.workers.remote.numerics.slopes import weights_for
+
+
+class Dense(Peer):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        owner, _, last = subject.api.rpartition(".")
+        if not (callee := subject.shipped(f"{subject.conventions.dense_modules.get(owner)}.{last}")):
+            raise NotApplicable(because("no-dense-namesake"))
+        self.callee, self.name = callee, callee.text
+
+    def answer(self, script: Script, case: Case) -> list[Output]:
+        """A default such as a data format may be another for dense tensors, so it is passed."""
+        for slot in case.slots:
+            case = case.with_argument(slot.name, case.value(slot)) if isinstance(slot.default, str) else case
+        dense = {name: replace(array, layout="dense") for name, array in case.arrays.items()}
+        return script.call("expected", case.with_arrays(dense), self.callee)
+
+    def is_owed(self, case: Case, refusal: Refusal) -> bool:
+        return False  # a sparse API may take fewer ranks, layouts and dtypes
+
+    def blame(self, script: Script, case: Case, violation: Violation) -> Exception:
+        """A sparse result may need an axis of length one: COO cannot be 0-D, nor CSR 1-D."""
+        shapes = {output.data.squeeze().shape for name in ("got", "expected") for output in script.outputs(name)}
+        is_short = violation.symptom == "shape" and script.outputs("expected")[0].data.ndim < 2
+        return violation.as_remark() if is_short and len(shapes) == 1 else violation
 
 
 def _layouts(subject: Subject, case: Case) -> Iterator[Case]:
     """With the sparse tensors in each layout; also with all that may be sparse, and with every element stored."""
     sparse = {name: array for name, array in case.arrays.items() if array.layout != "dense"}
-    either = {
-        name: array for name, array in case.arrays.items() if says(case.slot(array.parameter).stated.types, "sparse")
-    }
+    either = {name: array for name, array in case.arrays.items() if "Sparse" in case.slot(array.parameter).stated.types}
     full = {name: array.holding(np.where(array.data == 0, 2, array.data)) for name, array in sparse.items()}
     for arrays in (sparse, sparse | either, full) if sparse and case.is_finite and not case.is_empty else ():
         for layout in ("coo", "csr"):
@@ -50,7 +72,7 @@ def layouts_have_kernels(script: Script, case: Case) -> None:
             continue
         except Refused as refused:
             is_named = all(says(subject.docstring, layout) for layout in set(layouts) - {"dense"})
-            if is_named and lacks_sparse_kernel(subject, other, refused.refusal):
+            if is_named and says(refused.refusal.text, script.idioms.missing_kernel):
                 lacking[" × ".join(layouts)] = refused
     if lacking and case.first:
         details = {"layouts": ", ".join(lacking), "dtype": case.first.dtype, "place": subject.framework.place}
