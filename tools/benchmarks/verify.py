@@ -28,7 +28,7 @@ MODULES = ("paddle", "paddle.nn.functional", "paddle.linalg", "paddle.optimizer.
 SLOWEST = "paddle.signal.stft"
 # The target, and the limit beyond which the benchmark fails.
 RATIOS = {"a typical API": (3, 3), SLOWEST: (12, 24), "the sweep": (300, 450), "the sweep from the cache": (5, 5)}
-MOST_KIB_FOR_AN_API = 200  # in rfckit's own process, which holds the report. Each job has a process of its own
+MOST_GROWTH = 2  # of the memory of rfckit's own process, which holds the report. Each job has a process of its own
 VERIFY = """
 import resource, sys
 from rfckit.cli.main import main
@@ -57,7 +57,7 @@ def verify(modules: Iterable[str], folder: Path) -> Cost:
 
 
 def measure(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Cost], Cost, float]:
-    """The cost of each piece of work and of the import, and the KiB that each further API takes."""
+    """The cost of each piece of work and of the import, and the sweep's memory against that for one API."""
     verify(["paddle.Tensor.abs"], folder)  # builds the index
     pairs = [(verify([api], folder), time_command(IMPORT, folder).cost) for api in typical_apis(options.sample)]
     typical, baseline = map(median, zip(*pairs, strict=True))
@@ -68,7 +68,7 @@ def measure(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Cost],
     print(f"{len(swept)} of {len(apis)} APIs: {first}; again: {again}")
     # What a run from the cache costs is paid once, however many APIs there are.
     scaled = Cost(*(once + (total - once) * len(apis) / len(swept) for total, once in zip(first, again, strict=True)))
-    growth = 1024 * (first.megabytes - typical.megabytes) / len(swept)
+    growth = first.megabytes / typical.megabytes
     return dict(zip(RATIOS, (typical, slowest, scaled, again), strict=True)), baseline, growth
 
 
@@ -83,9 +83,9 @@ def main() -> int:
     for work, (target, limit) in RATIOS.items():
         clock, cpu = costs[work].wall / baseline.wall, costs[work].cpu / baseline.cpu
         print(f"{work} / import paddle: {clock:.1f} (target {target}, limit {limit}); in CPU time {cpu:.1f}")
-    print(f"memory for each further API: {growth:.0f} KiB (limit {MOST_KIB_FOR_AN_API})")
+    print(f"memory of the sweep / that for one API: {growth:.2f} (limit {MOST_GROWTH})")
     is_slow = any(costs[work].wall / baseline.wall > limit for work, (_, limit) in RATIOS.items())
-    return int(is_slow or growth > MOST_KIB_FOR_AN_API)
+    return int(is_slow or growth > MOST_GROWTH)
 
 
 if __name__ == "__main__":
