@@ -169,3 +169,20 @@ def test_a_broken_reference_fails_the_laws_as_the_base_states_them(repo, check):
     for name, (_, shown) in LOOSER.items():
         assert "`oracle`" in notices[f"numpy.{name}"]["message"]
         assert shown in notices[f"numpy.{name}"]["detail"]
+
+
+@pytest.mark.usefixtures("two_laws")
+def test_a_reference_cannot_pass_by_refusing_what_it_answered_in_the_base(repo, check):
+    narrow = HALVE.replace(ORACLE, ORACLE + "domain.x = { low = 0 }\n")
+    refusing = "x / 2 if not (x < 0).any() else int('negative')"
+    changes = {"quiet": (HALVE, refusing), "narrow": (narrow, refusing), "right": (narrow, "x * 0.5")}
+    for name in changes:
+        repo.write(halving(name, HALVE, "x / 2"))
+    repo.start({"rfckit.toml": 'package = "numpy"\n'})
+    for name, change in changes.items():
+        repo.write(halving(name, *change))
+    report = check("--verify", "--fail-on", "error")
+    assert (report["status"], {notice["subject"] for notice in loosened(report)}) == (
+        1,
+        {"numpy.quiet", "numpy.narrow"},
+    )

@@ -67,6 +67,8 @@ class _Comparison:
                 continue
             results += map(self._placed, row)
             notices += lost_laws([(self._placed(result), past[key].get(cell)) for cell, result in rows[key].items()])
+            if self.baseline is None:  # a saved report may have had other cases
+                notices += self._narrowed(key, held_rows[key] or rows[key], past[key])
         notices[:0] = (notice for key in held for notice in self._loosened(key, held_rows[key], past[key]))
         notices += lost_apis(self._placed(result) for key in base if key in gone for result in past[key].values())
         errors = [*self.targets.errors, *(error for error in report.errors if error not in old_errors)]
@@ -88,6 +90,20 @@ class _Comparison:
         details = [edits(*self.targets.checks(key)), *(fault.reason for _, fault in faults[:3])]
         place = self.targets.place(self.targets.head.get(key) or self.targets.base[key])
         yield loosened(self.sides, place, api, how, details)
+
+    def _narrowed(self, key: Key, row: _Row, past: _Row) -> Iterator[Notice]:
+        """A law discards what the code refuses, so code could pass by refusing the inputs that it gets wrong."""
+        for cell, new in row.items():
+            old = past.get(cell)
+            if not (old and old.status == new.status == "passed" and new.law in ("oracle", "counterpart")):
+                continue
+            if (lost := min(old.cases - new.cases, new.discarded - old.discarded)) > 0:
+                how = Text(
+                    f"{new.api} refuses, or cannot be judged on, {lost} inputs that passed `{new.law}` in the base",
+                    f"{new.api} 拒绝了基线中通过 `{new.law}` 的 {lost} 个输入，或无法在这些输入上判定",
+                )
+                yield loosened(self.sides, self.targets.place(self.targets.head[key]), new.api, how, [])
+                return
 
     def _in_base(self, keys: Sequence[Key]) -> tuple[_Rows, list[str]]:
         """Its rows, and its errors on unchanged RFCs as the head would word them."""
@@ -124,8 +140,8 @@ class _Comparison:
 
 
 def _is_doubtful(row: _Row, *, is_touched: bool) -> bool:
-    """Whether only the base can tell who is to blame: for an error, a failure, or a skip that may be new."""
-    marks = {result.mark for result in row.values()}
+    """Whether only the base can tell who is to blame: for an error, a failure, or a skip or discard that may be new."""
+    marks = {result.mark for result in row.values()} | {"skipped" for result in row.values() if result.discarded}
     return not row or bool(marks & {"failed", "error"}) or (is_touched and marks != {"passed"})
 
 
