@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from rfckit.examples.tokens import Token, read_tokens
 from rfckit.settings.doctest import MOST_RESIDUE
@@ -19,13 +20,20 @@ def residue_bounds(output: str) -> dict[int, float]:
     """For the start of each number in `output`, the error that rounding beside its neighbours may explain."""
     bounds: dict[int, float] = {}
     for value in _values(output):
-        numbers = [token for token in value if token.kind in ("real", "complex")]
-        sizes = (abs(part) for token in numbers for part in (token.number.real, token.number.imag))
         words = {token.text for token in value}
         share = _SINGLE if words & _SINGLE_WORDS and not words & _DOUBLE_WORDS else _DOUBLE
-        bound = min(share * max(filter(math.isfinite, sizes), default=0), MOST_RESIDUE)
-        bounds |= dict.fromkeys((token.start for token in numbers), bound)
+        for numbers in _quantities(value):
+            sizes = (abs(part) for token in numbers for part in (token.number.real, token.number.imag))
+            bound = min(share * max(filter(math.isfinite, sizes), default=0), MOST_RESIDUE)
+            bounds |= dict.fromkeys((token.start for token in numbers), bound)
     return bounds
+
+
+def _quantities(value: list[Token]) -> Iterator[list[Token]]:
+    """Its numbers, split at each label: in `T_max=1e5, eps=1e-10` the one says nothing of the other's rounding."""
+    for is_label, tokens in groupby(value, lambda token: token.text in (":", "=")):
+        if not is_label:
+            yield [token for token in tokens if token.kind in ("real", "complex")]
 
 
 def _values(output: str) -> Iterator[list[Token]]:
