@@ -303,6 +303,32 @@ def test_every_word_is_in_the_export_or_in_a_gap_and_the_page_builds(export, see
     assert set(re.findall(r"w\d+z", rfc + code)) - set(re.findall(r"w\d+z", shown)) == set()
 
 
+@pytest.mark.parametrize("part", ["<details><summary>Why</summary>Because.</details>", "TODO: Because."])
+def test_a_gap_in_a_description_does_not_cost_the_rest_of_it(export, part):
+    docstring = docstring_of(export(RFC.replace("Scales `x`:", f"Scales `x`.\n\n{part}"))["code"])
+    assert ("Scales ``x``." in docstring, "Because." in docstring) == (True, True)
+
+
+SIGNATURE = "`paddle.foo(x, alpha=1.0, name=None)`"
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        f"逐个缩放。\n\nAPI 设计为：\n\n{SIGNATURE}",
+        f"{SIGNATURE} 逐个缩放",
+        f"{SIGNATURE}\n\n逐个缩放参数。",
+        f"{SIGNATURE}\n\n$x$ 被逐个缩放。",
+        f"{SIGNATURE}\n\n- 参数\n  - x (Tensor)：输入。\n  - alpha (float)：系数。\n  - 逐个缩放。",
+        f"{SIGNATURE}\n\n|参数|说明|\n|-|-|\n|x|输入。|\n|alpha|系数。|\n|返回值|逐个缩放|",
+    ],
+)
+def test_a_description_arrives_wherever_it_stands_in_its_section(export, section):
+    page = built(export(RFC.partition(SIGNATURE)[0] + section + "\n")["foo_cn.rst"]).astext()
+    assert [page.count(text) for text in ("逐个缩放", "设计为", ":math:")] == [1, 0, 0]
+    assert page.count("系数") == section.count("系数")
+
+
 def test_lists_and_formulas_keep_their_structure(export):
     rfc = RFC.replace("the factor.", "取值为:\n  - `2.0`：Tensor加倍\n  - `3.0`：三倍")
     docstring = '    """Scales.\n\n    Returns:\n        As in\n\n        .. math::\n\n            z = 2\n    """\n'

@@ -1,4 +1,4 @@
-"""Reads all that an RFC says of one API, from its signature to the end of that section."""
+"""Reads all that an RFC says of one API, in the section that has its signature."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -16,8 +16,8 @@ from rfckit.spelling import key_of
 
 _LABEL = (
     r"[-*#\s]*(?:(?P<returns><export.returns>)|(?P<shape><export.shape>)|(?P<members><export.members>)"
-    r"|(?P<none><export.examples>|.{0,12}(?:<parameters.heading>|<parameters.where>).{0,4}?(?=[*\s]*[:：,，]?[*\s]*$)))"
-    r"[*\s]*(?:[:：,，][*\s]*|$)"
+    r"|(?P<none><export.examples>|.{0,12}(?:<parameters.heading>|<parameters.where>)[^。.\n]{0,4}?"
+    r"(?=[*\s]*[:：,，]?[*\s]*$)))[*\s]*(?:[:：,，][*\s]*|$)"
 )
 _MEMBER = re.compile(r"(?s)[-*+]\s+[`*]*(\w+)(?:\([^\n]*?\))?[`*]*\s*[:：–—-]\s*(.*)")
 _SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
@@ -38,11 +38,12 @@ def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Sta
     taken = _read_parameters(analysis, api, members, stated, convert)
     label, parts = "", dict[str, list[str]]()
     for chunk in _own_chunks(chunks, api, analysis):
-        text = analysis.source[chunk.span]
-        if found := analysis.project.profile.vocabulary.regex(_LABEL).match(text):
+        text, labelled = analysis.source[chunk.span], analysis.project.profile.vocabulary.regex(_LABEL).match
+        if found := labelled(text):
             label, text = found.lastgroup or "", text[found.end() :]
-        elif label != "shape" and any(map(chunk.span.holds, taken)):
-            label, text = "", ""
+        elif label != "shape" and any(chunk.span.holds(entry.start) for entry in taken):
+            label, text = "", _without(taken, chunk, analysis)
+            text = "" if labelled(text) else text
         elif isinstance(chunk.first, Heading | Paragraph) and not (label and _continues(chunk, parts.get(label))):
             label = "returns" if analysis.project.profile.vocabulary.regex("<export.returns>").match(text) else ""
         if (member := _MEMBER.match(text)) and (member[1] in members or label == "members"):
@@ -53,6 +54,13 @@ def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Sta
     stated.description = convert.blocks(joined(*parts.get("", ())))
     stated.goals = _goals(analysis, convert)
     return stated
+
+
+def _without(entries: Sequence[Span], chunk: _Chunk, analysis: Analysis) -> str:
+    """The lines that belong to no parameter, such as a note or a table's row for the result."""
+    lines = re.compile(r".+\n*").finditer(analysis.source.text, *chunk.span)
+    left = [line[0] for line in lines if not any(line.start() < end and start < line.end() for start, end in entries)]
+    return "" if isinstance(chunk.first, Table) and len(left) <= 2 else "".join(left).rstrip()
 
 
 def _continues(chunk: _Chunk, earlier: Sequence[str] | None) -> bool:
@@ -80,18 +88,20 @@ def _margin(block: Block, analysis: Analysis) -> int:
 
 def _read_parameters(
     analysis: Analysis, api: str, members: Collection[str], stated: Statements, convert: Converter
-) -> list[int]:
+) -> list[Span]:
     """Returns where each entry stands. Another API's list may explain what this one's leaves out."""
     blocks, taken = analysis.document.blocks, []
     lists = sorted(analysis.proposal.parameter_lists, key=lambda listed: any(s.api == api for s in listed.signatures))
     for listed in lists:
         known = {name for signature in listed.signatures for name in signature.param_names}
         for entry in (entry for entry in listed.entries if entry.name.text in known or entry.name.text not in members):
-            name, start = entry.name.text, entry.name.span.start
+            name, start, end = entry.name.text, *entry.name.span
+            end = max(end, entry.description.span.end)
             index = next(index for index, block in enumerate(blocks) if block.span.end >= start)
             text = stated.take_type(name, entry.description.text, analysis.project.profile.vocabulary)
             if isinstance(block := blocks[index], Paragraph) and block.opens_item:
-                below = analysis.source[Span(block.span.end, _chunks(blocks[index:], analysis)[0].span.end)]
+                end = _chunks(blocks[index:], analysis)[0].span.end
+                below = analysis.source[Span(block.span.end, end)]
                 text = joined(text, dedent(below).strip("\n"))
             elif isinstance(block, Table):  # every cell that says more than the name
                 row = next(row for row in block.rows if row.span.holds(start))
@@ -99,12 +109,15 @@ def _read_parameters(
                 text += "".join(f" ({cell.text})" for cell in others if cell.text)
             stated.params[name] = convert(text)
             stated.keywords |= set() if name in known or listed.signatures[0].api != api else {name}
-            taken.append(start)
+            taken.append(Span(start, end))
     return taken
 
 
 def _own_chunks(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> Iterator[_Chunk]:
-    """From the API's signature to the next API's or to the next heading, without code that runs or that defines it."""
+    """Up to the next API's signature or the next heading, without code that runs or that defines it.
+
+    What stands above a section's first signature is that API's too.
+    """
     proposal, vocabulary = analysis.proposal, analysis.project.profile.vocabulary
     stated = [signature for signature in proposal.signatures if signature.form in ("stated", "definition")]
     own = min((s for s in stated if s.api == api), key=lambda s: (s.form != "stated", s.span), default=None)
@@ -113,6 +126,11 @@ def _own_chunks(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> Itera
     ]
     heading = next((c.first for c in chunks[::-1] if own and isinstance(c.first, Heading) and c.span < own.span), None)
     has_text = False
+    if own and heading and heading.level > 1 and not any(heading.span < s.span < own.span for s in stated):
+        above = [chunk for chunk in chunks if heading.span < chunk.span and chunk.span.end <= own.span.start]
+        if above and re.fullmatch(rf"(?s).{{,{_LONGEST_LEAD_IN}}}[^。.\s]\s*", analysis.source[above[-1].span]):
+            above.pop()
+        yield from (chunk for chunk in above if not any(map(chunk.span.holds, code)))
     for chunk in (chunk for chunk in chunks if own and chunk.span.end > own.span.start):
         inside, text = [s for s in stated if chunk.span.holds(s.span.start)], analysis.source[chunk.span]
         is_section = isinstance(chunk.first, Heading) and own not in inside and not vocabulary.regex(_LABEL).match(text)
@@ -121,7 +139,9 @@ def _own_chunks(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> Itera
         if has_text and any(_opens_another(signature, api, analysis) for signature in inside):
             return
         beside = len(text) - sum(signature.span.end - signature.span.start for signature in inside)
-        is_prose = isinstance(chunk.first, Paragraph) and beside > _LONGEST_LEAD_IN + 2 * len(inside)
+        after = text[max((s.span.end for s in inside), default=chunk.span.end) - chunk.span.start :].rstrip()
+        goes_on = re.search(r"\w\w", after) and not after.endswith((":", "："))
+        is_prose = isinstance(chunk.first, Paragraph) and (goes_on or beside > _LONGEST_LEAD_IN + 2 * len(inside))
         if is_prose if inside else not any(map(chunk.span.holds, code)):
             has_text = True
             yield chunk

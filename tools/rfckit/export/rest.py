@@ -15,7 +15,7 @@ from rfckit.profiles.templates import GAP
 
 IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _SPECIAL = re.compile(r"[\\*`|]|_(?![A-Za-z0-9_])")  # an underscore that ends a word makes it a link
-_BLOCK_MARKER = re.compile(r"\A(?=[-+•:]|\.\.|>>>|\(?(?:\d+|[A-Za-z#])[.)] )")
+_BLOCK_MARKER = re.compile(r"\A(?=[-+•]|:(?!math:`)|\.\.|>>>|\(?(?:\d+|[A-Za-z#])[.)] )")
 _LINE_BREAK = re.compile(r"(?<=[^\x00-\x7f])\s*\n\s*(?=[^\x00-\x7f])|(?<=[，。；：、])\s*\n\s*")
 _FOOTNOTE = re.compile(r"^ {0,3}(\[\^[^\]\s]+\]):[ \t]*(.*(?:\n+ {4}.*)*)", re.MULTILINE)
 _TAG = re.compile(r"<!--.*?-->|</?(?:a|b|br|center|code|div|em|font|i|p|span|strong|sub|sup|u)\b[^<>]*>", re.DOTALL)

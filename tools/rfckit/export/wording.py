@@ -115,10 +115,9 @@ class Wording:
         return f"{GAP}: {request.in_language(self.language)}"
 
     def _is_unwritten(self, parts: list[str]) -> bool:
-        return any(
-            self.profile.vocabulary.regex(r"(?:<template.todo>|<template.todo-alone>$)(?![A-Za-z])").match(part)
-            for part in parts
-        )
+        """Whether all of it is the author's placeholders. One among written parts stays, as does a gap of ours."""
+        todo = self.profile.vocabulary.regex(r"(?:<template.todo>|<template.todo-alone>$)(?![A-Za-z])")
+        return all(todo.match(part) and not part.startswith(GAP) for part in parts)
 
     @staticmethod
     def _language_of(parts: list[str]) -> Language | None:
