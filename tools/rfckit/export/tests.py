@@ -20,7 +20,8 @@ from rfckit.signatures.printing import printed
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.results import LawResult
 
-_TABLED = {"static", "gradient", "dtype", "precision", "shape", "forms", "oracle", "counterpart"}  # laws
+# The laws that the tests of a table cover.
+_TABLED = {"static", "gradient", "dtype", "precision", "shape", "forms", "oracle", "counterpart", "refusal"}
 _SCRIPTS_OF_A_LAW = 2
 _ARRAY = re.compile(r"np\.array\([^()]*\)")
 
