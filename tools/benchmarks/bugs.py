@@ -43,7 +43,7 @@ SIGNS = {
     "trace 68556": r"^gradient .*second derivative raises .*trace_grad",
     "conv1d 55596": r"^crash .*NLC.*SIGFPE",
     "embedding 79491": r"^(refusal .*refuses without that padding_idx|crash .*padding_idx=)",
-    "index_put 78302": r"^(crash|refusal) \[.*(out of range|index)\].*1073741824",
+    "index_put 78302": r"^crash \[call \| crash \| out of range\]",  # too large or too small: neither is checked
     "scatter_reduce 79238": r"^static .*length of src unknown, static mode raises",
     "cond 78739": r"^crash \[to_static",
     "stft 42270": r"^static .*static mode gives the shape \[1, (\d+, \d+)\], and dynamic mode \[\1\]",
