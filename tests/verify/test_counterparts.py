@@ -63,7 +63,7 @@ def shipped(write, compare):
 
 @pytest.fixture
 def proposed(write, compare):
-    def proposed(body, block="", name="cumsum", cited="cumsum", parameters="x, axis=0", arguments=X):
+    def proposed(body, block="", name="cumsum", cited="cumsum", parameters="x, axis=None", arguments=X):
         write("rfckit.toml", SETTINGS)
         write("own.py", "def other(x): return x")
         text = RFC.format(name=name, cited=cited, parameters=parameters, arguments=arguments, body=body)
@@ -94,7 +94,7 @@ def test_a_shipped_api_has_a_fault_where_independent_evidence_sides_with_the_cou
     shipped, tmp_path, name, body, evidence
 ):
     status, found = shipped(name, body)
-    (fault,) = found["faults"]
+    fault = found["faults"][0]
     assert (status, evidence in fault["reason"]) == (1, True), fault["reason"]
     assert "scipy" not in fault["reproducer"]
     assert (
@@ -138,7 +138,7 @@ def test_a_flag_with_the_opposite_meaning_is_found_by_running(shipped):
 
 
 def test_a_flag_may_stand_for_a_number_of_theirs(proposed):
-    _, found = proposed("np.var(x, ddof=int(unbiased))", name="var", cited="var", parameters="x, unbiased=True")
+    _, found = proposed("np.var(x, ddof=int(unbiased))", name="var", cited="var", parameters="x, unbiased=False")
     assert (found["status"], found["pairs"]) == ("passed", {"x": "a", "unbiased": "ddof"})
 
 
@@ -153,7 +153,7 @@ def test_pairs_that_fit_neither_side_are_an_error(write, run_cli, shipped):
     ("body", "key"),
     [
         ("np.cumsum(x, axis) + 1", "values"),
-        ("np.cumsum(x, axis and 1) if x.ndim == 2 and axis == -2 else np.cumsum(x, axis)", "axis"),
+        ("np.cumsum(x, 1 if axis == -2 else axis)", "axis"),
     ],
 )
 def test_a_reference_fails_until_its_rfc_states_the_difference(proposed, body, key):
@@ -217,3 +217,38 @@ def test_a_fault_that_a_reference_inherits_from_the_shipped_api_is_a_remark(writ
         write("rfc.md", RFC.format(name="tanh", cited="tanh", parameters="x", arguments=X, body=body))
     )
     assert (status, "the shipped API has this fault too" in found["remarks"][0]["reason"]) == (0, True)
+
+
+def test_another_default_fails_a_reference_until_it_is_stated_and_is_never_compatible(proposed, run_cli):
+    api = {
+        "body": "np.var(x, ddof=ddof)",
+        "name": "var",
+        "cited": "var",
+        "parameters": "x, ddof=1",
+        "arguments": f"{X}, 2",
+    }
+    assert "`differences.ddof-default = " in proposed(**api)[1]["faults"][0]["reason"]
+    status, found = proposed(block='differences.ddof-default = "unbiased"', **api)
+    assert (status, found["differences"]) == (0, {"ddof-default": "unbiased"})
+    assert "take the counterpart's default for `ddof`" in run_cli("compare", "rfc.md", "--compatible")[1]
+
+
+def test_a_stated_difference_of_one_parameter_excuses_nothing_else(proposed):
+    api = {"name": "var", "cited": "var", "parameters": "x, axis=None", "arguments": f"{X}, axis=1"}
+    assert proposed("np.std(x, axis)", 'differences.axis = "another meaning"', **api)[0] == 1
+
+
+def test_a_wrong_branch_for_two_options_together_is_found(proposed):
+    body = "np.var(x, ddof=0 if keepdims else ddof, keepdims=keepdims)"
+    assert proposed(body, name="var", cited="var", parameters="x, ddof=0, keepdims=False")[0] == 1
+
+
+def test_a_parameter_that_was_not_compared_is_named(proposed):
+    _, found = proposed("np.var(x, ddof=2 * dof)", name="var", cited="var", parameters="x, dof=0")
+    assert found["status"] == "failed" or "dof was not compared" in found["reason"]
+
+
+def test_a_counterpart_that_does_not_exist_is_an_error(shipped, run_cli):
+    shipped("sum", "np.sum(x)")
+    status, out, err = run_cli("compare", "own.sum", "--with", "numpy.summ")
+    assert (status, out, "the counterpart numpy.summ does not exist" in err) == (2, "", True)

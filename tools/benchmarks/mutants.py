@@ -163,7 +163,7 @@ def main() -> int:
     mutants = random.Random(options.seed).sample(mutants, min(options.sample or len(mutants), len(mutants)))
     changed: Counter[str] = Counter()
     caught: Counter[str] = Counter()
-    exports = {targets[0].api: exported_files(targets[0].analysis) for targets in groups}
+    exports = {targets[0].api: exported_files(targets[0].analysis) for targets in groups if targets[0].notes.oracle}
     by_export = 0
     with Pool() as pool, Libraries() as libraries:
         cpu, seed = named_device("cpu", project), options.seed
@@ -176,9 +176,10 @@ def main() -> int:
         ):
             changed[change] += 1
             caught[change] += bool(laws)
-            if laws and fails_exported_tests(mutant, exports[mutant.targets[0].api], pool.ready(cpu)):
+            is_exported = bool(laws and exports)
+            if is_exported and fails_exported_tests(mutant, exports[mutant.targets[0].api], pool.ready(cpu)):
                 by_export += 1
-            elif laws:
+            elif is_exported:
                 print(f"MISSED by the exported tests: {mutant.label}")
             print(
                 f"{change or 'nothing':9}{','.join(laws) or ('MISSED' if change else '-'):16} {mutant.label}",
@@ -189,8 +190,10 @@ def main() -> int:
     print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
     print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
     print(f"caught {caught.total() / max(total, 1):.1%} in all (target {target:.0%})")
-    print(f"the exported tests caught {by_export} of those {caught.total()} (target {EXPORTED_TARGET:.0%})")
-    return int(bool(wrongly) or caught.total() < target * total or by_export < EXPORTED_TARGET * caught.total())
+    if exports:
+        print(f"the exported tests caught {by_export} of those {caught.total()} (target {EXPORTED_TARGET:.0%})")
+    is_export_weak = exports and by_export < EXPORTED_TARGET * caught.total()
+    return int(bool(wrongly or is_export_weak) or caught.total() < target * total)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def _blocks(cell: LawResult, language: Language, *, with_forms: bool, code: Any)
             ),
         ]
         yield from (text(because("on-case", case=row.name, fault=row.problem)) for row in forms if row.problem)
-        yield from filter(None, [text(comparisons.what_to_mend(comparison))])
+        yield from filter(None, [text(comparisons.what_to_mend(cell.api, comparison))])
     if with_forms:
         name = pairing.counterpart
         yield text(
@@ -121,6 +121,7 @@ def _described(cell: LawResult, language: Language, *, with_forms: bool) -> dict
             }
             for row in rows
         ],
+        "differences": comparison.differences if comparison else {},
         "status": cell.status,
         "cases": cell.cases,
         "reason": reason_of(cell, language) or None,

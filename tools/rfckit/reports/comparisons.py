@@ -65,13 +65,20 @@ def is_compatible(cell: LawResult) -> bool:
     return has_theirs and not any(form.problem for form in forms)
 
 
-def what_to_mend(comparison: Comparison) -> Reason | None:
+def what_to_mend(api: str, comparison: Comparison) -> Reason | None:
     """The steps to compatibility that the two signatures show."""
     pairing, failing = comparison.pairing, [form.name for form in comparison.forms if form.problem]
     codes, steps = {name.code for name in failing}, []
     aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.names.items() if ours != theirs)
-    if aliases and "form-their-keywords" in codes and _is_refused(comparison, "form-their-keywords"):
-        steps.append(because("add-aliases", aliases=aliases))
+    if aliases and codes & {"form-their-keywords", "form-mixed"}:
+        is_paddle = api.startswith("paddle.")
+        steps.append(
+            because("add-aliases-in-paddle", aliases=aliases) if is_paddle else because("add-aliases", aliases=aliases)
+        )
+    if "form-defaults" in codes and (
+        names := [f"`{name}`" for name in pairing.names if pairing.has_other_default(name)]
+    ):
+        steps.append(because("change-defaults", names=", ".join(names)))
     if "form-their-positions" in codes and any(_is_moved(pairing, ours) for ours in pairing.ours):
         steps.append(because("reorder", names=", ".join(_positions(pairing.theirs))))
     if missing := [f"`{name.details['name']}`" for name in failing if name.code == "form-parameter"]:
@@ -93,6 +100,8 @@ def result_lines(cell: LawResult) -> Iterator[Reason]:
         yield because("results-agree", count=agreeing)
     if cell.status == "passed" and cell.why:
         yield cell.why
+    for key, text in cell.comparison.differences.items() if cell.comparison else ():
+        yield because("difference-line", key=key, text=text)
     if cell.comparison and cell.comparison.second:
         yield because("second-opinion", name=cell.comparison.second)
 
@@ -104,31 +113,16 @@ def _differences(pairing: Pairing, ours: Param, theirs: Param) -> Iterator[Reaso
         yield because("other-place")
     if ours.name in pairing.negated:
         yield because("opposite-flag")
-    if theirs.default != "..." and _meaning(ours.default, is_negated=ours.name in pairing.negated) != _meaning(
-        theirs.default
-    ):
+    if pairing.has_other_default(ours.name):
         yield because("other-default")
     if ours.name in pairing.guessed:
         yield because("unconfirmed-pair")
-
-
-def _meaning(default: str | None, *, is_negated: bool = False) -> object:
-    """`1`, `1.0` and `True` are one default, as are `1e-5` and `1e-05`."""
-    try:
-        number = float({"True": "1", "False": "0"}.get(default or "", default or ""))
-    except ValueError:
-        return default and default.replace('"', "'")
-    return 1 - number if is_negated else number
 
 
 def _is_moved(pairing: Pairing, ours: Param) -> bool:
     """Whether an argument that the counterpart takes by position would reach another parameter of ours."""
     partner, places = pairing.names.get(ours.name), _positions(pairing.theirs)
     return partner in places and _positions(pairing.ours)[places.index(partner) :][:1] != [ours.name]
-
-
-def _is_refused(comparison: Comparison, code: str) -> bool:
-    return any(form.name.code == code and form.problem and form.problem.code == "raises" for form in comparison.forms)
 
 
 def _positions(params: Sequence[Param]) -> list[str]:

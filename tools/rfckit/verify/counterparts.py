@@ -38,7 +38,9 @@ def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) ->
         pairings = []
         for place, counterpart in enumerate(found):
             if sum(other.library == counterpart.library for other in found[:place]) < _MOST_CANDIDATES:
-                overloads = pair_with(api, ours, counterpart, catalogue, profile)[:_MOST_OVERLOADS]
+                overloads = pair_with(api, _without_aliases(ours, counterpart), counterpart, catalogue, profile)[
+                    :_MOST_OVERLOADS
+                ]
                 others = [*overloads, *(other for best in overloads[:1] for other in static.alternatives(best))]
                 pairings += [_plain(pairing, counterpart) for pairing in others]
     return tuple(_corrected(pairings, target))
@@ -48,6 +50,14 @@ def is_also_a_method(counterpart: str) -> bool:
     return module_of(counterpart) in ("torch", "torch.Tensor") and bool(
         foreign_api(f"torch.Tensor.{last_part(counterpart)}")
     )
+
+
+def _without_aliases(ours: Sequence[Parameter], counterpart: Counterpart) -> list[Parameter]:
+    """In `f(x=None, *, input=None)`, `input` only stands for `x`, and one of them is required."""
+    required = {param.name for param in counterpart.api.params or () if param.is_required}
+    aliases = [param for param in ours if param.name in required and not param.by_position and param.default == "None"]
+    rest = [param for param in ours if param not in aliases]
+    return [Parameter(param.name) if place < len(aliases) else param for place, param in enumerate(rest)]
 
 
 def _unindexed(name: str, ours: Sequence[Parameter]) -> Counterpart:
@@ -98,9 +108,8 @@ def _corrected(pairings: Sequence[Pairing], target: Target) -> Iterator[Pairing]
     if pairs and pairings and not is_usable:
         first = pairings[0]
         ours, theirs = (", ".join(param.name for param in side) for side in (first.ours, first.theirs))
-        raise RfckitError(
-            f"{target.api}: `pairs` must pair some of ({ours}) with some of {first.counterpart}({theirs})"
-        )
+        both = f"some of ({ours}) with some of {first.counterpart}({theirs})"
+        raise RfckitError(f"{target.api}: `pairs` must pair {both}, and is {pairs}")
 
 
 def _names(params: Sequence[Param]) -> set[str]:

@@ -89,6 +89,7 @@ class Request:
     half_everywhere: bool = False
     pairings: tuple[Pairing, ...] = ()  # with the counterparts to try, the likeliest first
     differences: dict[str, str] = field(default_factory=dict)  # from the counterpart, which the RFC states
+    without_partner: tuple[str, ...] = ()  # the parameters that are stated to have none
     foreign_conventions: dict[str, Conventions] = field(default_factory=dict)  # of each counterpart's library
     tries_forms: bool = False  # each way to write the counterpart's call
     has_method: bool = False  # the counterpart is also a method of its tensors

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rfckit.reasons import Reason
@@ -33,6 +33,18 @@ class Pairing:
     passes_defaults: bool = True  # where the two have different defaults, the counterpart is given ours
     transposes: bool = False  # a Layer's matrices are stored the other way round there
 
+    def has_other_default(self, name: str) -> bool:
+        """Whether our parameter and its partner mean different things when they are left out."""
+        ours = next(param for param in self.ours if param.name == name)
+        theirs = next((param for param in self.theirs if param.name == self.names.get(name)), None)
+        if theirs is None or theirs.default == "...":
+            return False
+        return _meaning(ours.default, is_negated=name in self.negated) != _meaning(theirs.default)
+
+    def without(self, name: str) -> Pairing:
+        names = {ours: theirs for ours, theirs in self.names.items() if ours != name}
+        return replace(self, names=names, negated=tuple(other for other in self.negated if other != name))
+
     @property
     def library(self) -> str:
         return self.counterpart.partition(".")[0]
@@ -56,4 +68,14 @@ class Comparison:
     is_confirmed: bool = False  # the two gave the same for an example
     second: str = ""  # the counterpart in another library, which decides where the two disagree
     forms: tuple[Form, ...] = ()  # only where `compare --compatible` has asked
+    differences: dict[str, str] = field(default_factory=dict)  # as the RFC states them
     lacks: Reason | None = None  # a library that would have served better, and how to get it
+
+
+def _meaning(default: str | None, *, is_negated: bool = False) -> object:
+    """`1`, `1.0` and `True` are one default, as are `1e-5` and `1e-05`."""
+    try:
+        number = float({"True": "1", "False": "0"}.get(default or "", default or ""))
+    except ValueError:
+        return default and default.replace('"', "'")
+    return 1 - number if is_negated else number

@@ -161,7 +161,11 @@ class _Row:
             lacks = (
                 because("library-absent", name=wanted[0].counterpart, library=wanted[0].library) if is_absent else None
             )
-            self.comparison = replace(judgement.comparison or Comparison((pairings or wanted)[0]), lacks=lacks)
+            self.comparison = replace(
+                judgement.comparison or Comparison((pairings or wanted)[0]),
+                lacks=lacks,
+                differences=request.differences,
+            )
         return judgement
 
     def _tallies(self, request: Request, judgement: Judgement) -> list[Tally]:
@@ -169,6 +173,8 @@ class _Row:
             raise RfckitError(f"{request.api}: `examples` never calls it: {said(obstacle, 'en')}")
         tallies = _skipped(request, obstacle) if obstacle else judgement.tallies
         for tally in tallies:
+            if tally.doubt and tally.doubt.code == "no-such-counterpart":
+                raise RfckitError(f"{request.api}: {said(tally.doubt, 'en')}")
             lacks = self.comparison and self.comparison.lacks
             if tally.law == "counterpart" and lacks and tally.doubt and tally.doubt.code == "no-counterpart":
                 tally.doubt = lacks
@@ -212,6 +218,7 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         keep=options.keep,
         most_faults=sys.maxsize if options.finds_all else Request.most_faults,
         differences=notes.differences,
+        without_partner=tuple(name for name, partner in notes.pairs.items() if not partner),
         tries_forms=options.tries_forms,
         seconds=project.settings.doctest.timeout,
         plug_ins=plug_in_modules(),

@@ -13,18 +13,19 @@ from rfckit.reasons import Reason, because
 from rfckit.verify.model import Outcome
 from rfckit.verify.pairings import Form, Pairing, Param
 from rfckit.verify.remote.agreement import Expected, agree
-from rfckit.verify.remote.cases import Array, Callee, Case, Validity
+from rfckit.verify.remote.cases import REQUIRED, Array, Callee, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.modes import in_static_mode
 from rfckit.verify.remote.peers.confirming import as_compared
 from rfckit.verify.remote.peers.counterpart import Counterpart
-from rfckit.verify.remote.peers.translation import leading, their_arguments, written
+from rfckit.verify.remote.peers.translation import leading, their_arguments, without, written
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard, Refusal, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import other_algorithm
 
 _OUT = "out"
+_UNTRIED = Form(because("form-out"), False, "")
 
 
 class Spelling(NamedTuple):
@@ -45,14 +46,17 @@ def try_forms(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> t
     usable = [
         case
         for case in paired
-        if case.families <= case.arguments.keys() and peer.covers(case) and examiner.accepts(case)
+        if case.families <= {*case.arguments, "negative"} and peer.covers(case) and examiner.accepts(case)
     ]
     forms: dict[tuple[Reason, bool], Form] = {}
     has_static = bool(subject.idioms.static) and not (subject.facts.is_dynamic_only or subject.is_in_place)
     for spelling in _spellings(peer, usable):
         for is_static in (False, True) if has_static and not spelling.case.member else (False,):
             known = forms.get((spelling.name, is_static))
-            if not (known and known.problem):
+            is_lost = (
+                is_static and spelling.name.code == "form-out" and forms.get((spelling.name, False), _UNTRIED).problem
+            )
+            if not (known and known.problem) and not is_lost:  # static mode shows only what is returned
                 run = partial(_try, peer=peer, spelling=spelling, is_static=is_static)
                 found = examiner.inspect(f"form {spelling.name} {is_static}", spelling.case, run)
                 if isinstance(found, Outcome) and found.status in ("died", "error"):
@@ -68,7 +72,7 @@ def _spellings(peer: Counterpart, cases: Sequence[Case]) -> Iterator[Spelling]:
     own = replace(pairing, theirs=pairing.ours, names={param.name: param.name for param in pairing.ours}, negated=())
     by_family = {case.families: case for case in reversed(cases) if len(case.families) == 1}
     examples = [case for case in cases if not case.edits][:3]
-    for case in [*examples, *by_family.values()]:
+    for case in [*examples, *(case for case in by_family.values() if "negative" not in case.families)]:
         yield Spelling(because("form-our-positions"), case, own, len(own.theirs))
         yield Spelling(because("form-our-keywords"), case, own, 0)
         yield Spelling(because("form-their-positions"), case, pairing, len(pairing.theirs))
@@ -76,6 +80,13 @@ def _spellings(peer: Counterpart, cases: Sequence[Case]) -> Iterator[Spelling]:
         yield Spelling(because("form-mixed"), case, pairing, 1)
         if subject.request.has_method:
             yield Spelling(because("form-method"), case, pairing, 1, is_method=True)
+    for case in (case for case in cases if case.families <= {"negative"}):
+        optional = [
+            slot.name
+            for slot in case.slots
+            if slot.default is not REQUIRED and slot.of_constructor == bool(case.member)
+        ]
+        yield Spelling(because("form-defaults"), without(case, optional), pairing, len(pairing.theirs))
     for param in pairing.theirs if examples else ():
         if param.name == _OUT and not examples[0].member:
             yield Spelling(because("form-out"), examples[0], pairing, len(pairing.theirs), param)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _VARIABLES = (
     *("np", "got", "expected", "outputs", "layer", "call", "gradients", "reference", "before", "device", "self"),
     *("parameters", "trained", "error", "raised", "slope", "saved", "run", "it", "seen", "state", "copy", "ctypes"),
-    *("abs", "len", "range", "sum", "str", "list", "tuple", "filter", "print"),
+    *("abs", "len", "range", "sum", "str", "list", "tuple", "filter", "print", "shift"),
 )
 
 

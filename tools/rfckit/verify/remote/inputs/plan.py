@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -139,7 +140,7 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
 
 
 def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
-    """An option tends to select another loop, so each meets a count of 1, a nan and a wrong index."""
+    """An option tends to select another loop, so each meets every other, a count of 1, a nan and a misfit."""
     of_shape = {slot.name for slot in subject.axes(base) + subject.slots(base, subject.conventions.keepdim_parameters)}
     values = {slot.name: base.value(slot) for slot in base.slots if slot.name not in of_shape}
     valid = [edit for edit in edits if edit.validity is Validity.VALID and edit.family in values]
@@ -147,6 +148,8 @@ def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> I
     options = list({edit.family: edit for edit in reversed(others)}.values())[::-1]
     partners = [edit for edit in others if edit.label == f"{edit.family}=1"][:2]
     partners += [edit for edit in edits if edit.label == "some nan"]
+    flags = [edit for edit in edits if edit.family in of_shape and edit.label.endswith("=True")]
+    yield from map(list, itertools.combinations([*options[:_OPTIONS], *flags], 2))
     for option in options[:_OPTIONS]:
         yield from ([edit, option] for edit in edits if edit.label == "beyond every axis")
         if isinstance(values[option.family], bool | str):

@@ -13,6 +13,8 @@ from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.script import Script
 
+SHIFT = "shift = 0.25"  # in the `setup` of a case, it moves a Layer's parameters off their first values
+
 
 @kind("function")
 @kind("metric")
@@ -33,6 +35,9 @@ def layer(script: Script, case: Case, callee: Callee) -> str:
         dtypes = [array.dtype for array in case.arrays.values() if array.is_float and array.dtype != "float32"]
         if dtypes:
             script.run(idioms.cast_layer.format(layer="layer", dtype=dtypes[0]))
+        if SHIFT in case.setup:
+            shifted = "{name: value * 1.5 + shift for name, value in layer.named_parameters()}"
+            script.run(idioms.load_state.format(layer="layer", state=f"{{**layer.state_dict(), **{shifted}}}"))
         if "saved" in script.scope:
             script.run(idioms.load_state.format(layer="layer", state="saved"))
     return case.source(callee, "layer")

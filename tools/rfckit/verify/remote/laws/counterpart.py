@@ -15,12 +15,13 @@ import numpy as np
 from rfckit.reasons import because
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
 from rfckit.verify.remote.agreement import Expected, agree
-from rfckit.verify.remote.cases import CAST, EXTREME, Case, Validity
+from rfckit.verify.remote.cases import CAST, EXTREME, REQUIRED, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
 from rfckit.verify.remote.peers.blame import blame, stated_or_blamed
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.confirming import as_compared
 from rfckit.verify.remote.peers.counterpart import Counterpart
+from rfckit.verify.remote.peers.translation import without
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.slopes import assert_slopes
 from rfckit.verify.remote.subject import Subject
@@ -46,10 +47,32 @@ def same_results(script: Script, case: Case) -> None:
     differs, that is told once, and its variations are left out.
     """
     peer = _peer(script)
-    if peer.is_binding and peer.pairing.guessed:
-        script.caveat = because("pair-unconfirmed", names=", ".join(peer.pairing.guessed))
+    if peer.is_binding and (names := peer.left_out):
+        script.caveat = because("pair-unconfirmed", names=", ".join(names))
     if peer.covers(case) and (not case.edits or _follows(peer, case)):
         _compare(script, case, peer)
+
+
+@law("counterpart", kinds=ALL_KINDS, variants=_paired, at_most=12)
+def same_defaults(script: Script, case: Case) -> None:
+    """Elsewhere the counterpart is given our defaults. Here it keeps its own, and a difference is told once."""
+    peer = _peer(script)
+    if not (case.families <= {"negative"} and _follows(peer, case)):
+        return
+    for name in filter(peer.pairing.has_other_default, peer.pairing.names):
+        bare = without(case, [name])
+        if name not in (slot.name for slot in case.slots if slot.default is not REQUIRED) or not peer.covers(bare):
+            continue
+        try:
+            compare(script.aside(), bare, peer)
+        except Violation:
+            continue  # as `same_results` reports
+        try:
+            compare(script, bare, Counterpart(script.subject, peer.pairing.without(name)))
+        except Violation as violation:
+            violation.reason, violation.topic = because("by-other-default", fault=violation.reason, name=name), name
+            if {name, f"{name}-default"}.isdisjoint(script.subject.request.differences):
+                raise stated_or_blamed(peer, bare, violation, f"{name}-default", is_fault=True) from None
 
 
 @law("counterpart", inputs=Inputs.ACCEPTED, variants=_paired, compares=True, extremes=["complex special"])

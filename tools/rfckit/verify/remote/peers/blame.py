@@ -82,14 +82,17 @@ def _is_stated(peer: Counterpart, case: Case, topic: str) -> bool:
 
 def _keys(case: Case, topic: str) -> list[str]:
     """The keys of `differences` that would excuse it, the narrowest first."""
-    optional = [slot for slot in case.slots if slot.name in case.arguments and slot.default is not REQUIRED]
+    changed = [slot.name for slot in case.slots if slot.default is not REQUIRED and case.value(slot) != slot.default]
+    of_parameters = {slot.name for slot in case.slots if slot.default is not REQUIRED}
     is_added = case.origin is not None and case.origin.is_finite  # a nan that the example has is nothing special
     floats = [array.data for array in case.arrays.values() if array.is_float and is_added]
     special = [
         key for key, test in (("nan", np.isnan), ("infinite", np.isinf)) if any(test(data).any() for data in floats)
     ]
-    families = sorted(family.replace(CAST, "dtype").replace(" ", "-") for family in case.families - {"special"})
-    by_input = [*special, *families, *(slot.name for slot in optional if case.value(slot) != slot.default)]
+    families = sorted(
+        family.replace(CAST, "dtype").replace(" ", "-") for family in case.families - {"special"} - of_parameters
+    )
+    by_input = [*special, *families, *sorted(changed, key=lambda name: name not in case.families)]
     return [*by_input, topic] if topic in ("values", "refusals") else [topic, *by_input]
 
 

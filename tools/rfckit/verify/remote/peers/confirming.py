@@ -13,6 +13,7 @@ from rfckit.verify.pairings import Pairing, Param
 from rfckit.verify.remote.agreement import are_same
 from rfckit.verify.remote.cases import REQUIRED, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
+from rfckit.verify.remote.kinds.called import SHIFT
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.translation import unpaired, without
@@ -44,7 +45,7 @@ def confirm_counterparts(examiner: Examiner, cases: Sequence[Case]) -> tuple[lis
             "no-valid-input"
         )
     confirmed: list[Counterpart] = []
-    problems = []
+    problems, wanted_library = [], subject.request.pairings[0].library
     for _, pairings in itertools.groupby(subject.request.pairings, lambda pairing: pairing.counterpart):
         first, *others = pairings
         if len(confirmed) == 2 or any(peer.pairing.library == first.library for peer in confirmed):
@@ -54,12 +55,19 @@ def confirm_counterparts(examiner: Examiner, cases: Sequence[Case]) -> tuple[lis
             confirmed.append(_with_guesses_settled(examiner, trial.peer, cases))
         problems.append(because("pairing-unconfirmed", name=first.counterpart, problem=trial.problem))
         if first.origin == "stated" and not confirmed:  # another would not be the one that was asked for
-            break
+            return [], trial.problem if trial.problem.code == "no-such-counterpart" else problems[0]
+        if subject.request.tries_forms and confirmed and confirmed[0].pairing.library != wanted_library:
+            return [], problems[0]
     return confirmed, None if confirmed else problems[0]
 
 
 def as_compared(peer: Counterpart, case: Case) -> Case:
-    """Without those optional arguments of its example that the counterpart has no place for."""
+    """Without those optional arguments of its example that the counterpart has no place for.
+
+    A Layer's weights are shifted, since ones and zeros would hide a wrong use of them.
+    """
+    if peer.subject.kind.name == "layer" and SHIFT not in case.setup:
+        case = replace(case, setup=(*case.setup, SHIFT), origin=case.origin and as_compared(peer, case.origin))
     names = unpaired(peer.subject, peer.pairing, case)
     spare = [name for name in names if name not in case.families and case.slot(name).default is not REQUIRED]
     return without(case, spare) if spare else case
@@ -136,9 +144,8 @@ def _with_guesses_settled(examiner: Examiner, peer: Counterpart, cases: Sequence
         [*pairing.guessed, *(flag for flag in _flags(pairing.ours) if flag not in pairing.names)]
     ):
         pairing = peer.pairing
-        names = {ours: theirs for ours, theirs in pairing.names.items() if ours != name}
-        negated = tuple(other for other in pairing.negated if other != name)
-        dropped = replace(pairing, names=names, negated=negated)
+        dropped = pairing.without(name)
+        names, negated = dropped.names, dropped.negated
         is_flag, free = name in _flags(pairing.ours), _free_partners(pairing.theirs, names.values())
         partners = dict.fromkeys([*filter(None, [pairing.names.get(name)]), *free * is_flag])
         sure = replace(dropped, guessed=tuple(other for other in pairing.guessed if other != name))

@@ -9,6 +9,7 @@ import numpy as np
 from rfckit.reasons import because
 from rfckit.verify.pairings import Pairing
 from rfckit.verify.remote.cases import Case, Validity
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.kinds.stepped import epochs
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.peers.channel import ask
@@ -17,7 +18,7 @@ from rfckit.verify.remote.peers.foreign import ForeignCall
 from rfckit.verify.remote.peers.translation import translated, unpaired
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, Refusal
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal
 
 
 class Counterpart(Peer):
@@ -35,6 +36,14 @@ class Counterpart(Peer):
         code = self.subject.request.code
         is_named = self.pairing.origin != "namesake" and self.name == self.subject.request.pairings[0].counterpart
         return is_named and self.subject.is_reference and code is not None and not code.is_sketch
+
+    @property
+    def left_out(self) -> list[str]:
+        """Our parameters that have no partner, of which nobody has said so."""
+        request, driver = self.subject.request, self.subject.driver
+        known = (*request.conventions.ignored_parameters, *driver.dropped, *driver.given, driver.rate_parameter)
+        known += (*self.pairing.names, *request.differences, *request.without_partner)
+        return [param.name for param in self.pairing.ours if param.kind != "**" and not matches(param.name, known)]
 
     def covers(self, case: Case) -> bool:
         is_half = any(array.dtype.endswith("float16") for array in case.arrays.values())
@@ -56,7 +65,9 @@ class Counterpart(Peer):
         call = ForeignCall(
             self.pairing.counterpart, conventions, their_case, weights, self.pairing.transposes, rate, steps
         )
-        return ask(script, self.pairing.library, call)
+        if (answer := ask(script, self.pairing.library, call)) is None:
+            raise NotApplicable(because("no-such-counterpart", name=self.name))
+        return answer
 
     def evaluate(self, script: Script, case: Case) -> Sequence[np.ndarray]:
         if isinstance(answer := self.ask(script, case), Refusal):

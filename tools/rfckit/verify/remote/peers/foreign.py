@@ -24,7 +24,7 @@ _subjects: dict[str, Subject] = {}
 
 @dataclass(frozen=True)
 class ForeignCall:
-    """Its answer is the results, or the gradients if the case watches tensors."""
+    """Its answer is the results, or the gradients if the case watches tensors; None if there is no such API."""
 
     api: str
     conventions: Conventions  # of its library
@@ -34,9 +34,9 @@ class ForeignCall:
     rate: str = ""  # from which our scheduler starts
     steps: int = 0  # for which it has run
 
-    def answer(self, framework: Framework) -> list[np.ndarray] | Refusal:
+    def answer(self, framework: Framework) -> list[np.ndarray] | Refusal | None:
         if resolve(self.api) is None:
-            return Refusal.of(ImportError(f"there is no {self.api}"))
+            return None
         script = Script(self._subject(framework), lambda transcript: None)
         members = self.conventions.members.get(self.case.member, [self.case.member])
         for member in members:

@@ -16,15 +16,19 @@ _DTYPE = re.compile(r"(?:\w+\.)?(bool|u?int\d+|b?float\d+|complex\d+)")
 
 
 def unpaired(subject: Subject, pairing: Pairing, case: Case) -> list[str]:
-    """The arguments that the counterpart has no place for."""
+    """The arguments that the counterpart has no place for, and the optional ones that are stated to differ."""
     ignored = (*subject.conventions.ignored_parameters, subject.driver.rate_parameter)
+    stated = subject.request.differences
     return [
         slot.name
         for slot in case.slots
         if slot.name in case.arguments
         and case.value(slot) != slot.default
         and (not case.member or slot.of_constructor or case.member == STEPS or not _is_positional(slot, case))
-        and (slot.gathered_in or slot.name) not in pairing.names
+        and (
+            (slot.gathered_in or slot.name) not in pairing.names
+            or (slot.name in stated and slot.default is not REQUIRED)
+        )
         and not matches(slot.name, ignored)
     ]
 
