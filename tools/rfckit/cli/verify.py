@@ -9,6 +9,7 @@ Example:
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,18 +17,23 @@ from msgspec.structs import replace
 from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import add_paths, documents_and_modules
 from rfckit.cli.reporting import add_language, add_to_job_summary
+from rfckit.documents.source import display_path
+from rfckit.errors import RfckitError
 from rfckit.findings import Text
-from rfckit.project import load_project
+from rfckit.project import Project, load_project
 from rfckit.reports.findings import github, markdown
 from rfckit.reports.terminal import harmless
 from rfckit.reports.verify import matrix_markdown, matrix_text, notices, summary
 from rfckit.verify.baseline import held_to_baseline
+from rfckit.verify.batches import Batches
+from rfckit.verify.lines import read_lines
+from rfckit.verify.model import REPLAY
 from rfckit.verify.registry import law_names
 from rfckit.verify.results import VERIFY_REPORT, VerifyReport
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
 from rfckit.verify.saved import load_report, save_report
-from rfckit.verify.targets import KINDS, targets_in_files
+from rfckit.verify.targets import KINDS, Target, targets_in_files
 
 _IN_BASELINE = Text("it is in the baseline", "基线报告中已有")
 _NOTHING_JUDGED = Text("no law judged anything, so this run is no pass", "没有任何法则作出判定，因此本次运行不算通过")
@@ -37,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_paths(parser)
     add, laws = parser.add_argument, law_names()
     add("--module", action="append", default=[], metavar="M", help="an installed module, or one function or class")
+    add("--cases", type=Path, metavar="FILE", help="replay these calls, which have the form of PaddleAPITest")
     add("--against", choices=("reference", "shipped"), default="reference", help="what to test (default: reference)")
     add("--device", action="append", default=[], metavar="D", help="as for doctest; may repeat")
     add("--law", action="append", choices=laws, metavar="L", help=f"only this law; may repeat: {', '.join(laws)}")
@@ -55,22 +62,7 @@ def run(options: argparse.Namespace) -> int:
     if options.save:
         VERIFY_REPORT.check_target(options.save)
     baseline = [cell for file in options.baseline for cell in load_report(file, project.root).results]
-    modules = options.module or ([] if options.paths else project.settings.modules)
-    paths = [] if options.module and not options.paths else documents_and_modules(options.paths, project, KINDS)
-    targets, errors = targets_in_files([path for path in paths if path.suffix != ".py"], project)
-    laws = tuple(law for law in law_names() if law in (options.law or ()))
-    how = VerifyOptions(options.against, laws, options.seed, finds_all=bool(options.save or options.baseline))
-    report = verify_targets(
-        targets,
-        project,
-        options.device,
-        how,
-        modules=modules,
-        jobs=options.jobs,
-        language=options.lang,
-        uses_cache=not options.no_cache,
-    )
-    report = replace(report, errors=(*errors, *report.errors))
+    report = _replay(options, project) if options.cases else _verify(options, project)
     for error in report.errors:
         print(f"rfckit: {harmless(error)}", file=sys.stderr)
     try:
@@ -83,6 +75,35 @@ def run(options: argparse.Namespace) -> int:
         print(f"rfckit: {_NOTHING_JUDGED.in_language(options.lang)}", file=sys.stderr)
         return 2
     return 2 if report.errors else int(report.failed)
+
+
+def _verify(options: argparse.Namespace, project: Project) -> VerifyReport:
+    modules = options.module or ([] if options.paths else project.settings.modules)
+    paths = [] if options.module and not options.paths else documents_and_modules(options.paths, project, KINDS)
+    targets, errors = targets_in_files([path for path in paths if path.suffix != ".py"], project)
+    return _filled(options, project, targets, modules, errors)
+
+
+def _replay(options: argparse.Namespace, project: Project) -> VerifyReport:
+    if options.paths or options.module:
+        raise RfckitError("--cases takes neither a path nor --module")
+    lines, errors = read_lines(options.cases, project)
+    batches = Batches(lines, display_path(options.cases), project)
+    return batches.folded(_filled(options, project, batches.targets, [], errors))
+
+
+def _filled(
+    options: argparse.Namespace, project: Project, targets: list[Target], modules: Sequence[str], errors: list[str]
+) -> VerifyReport:
+    laws = [law for law in law_names() if law in (options.law or law_names())] + [REPLAY] * bool(options.cases)
+    finds_all = bool(options.save or options.baseline or options.cases)
+    how = VerifyOptions(
+        options.against, tuple(laws), options.seed, finds_all=finds_all, uses_cache=not options.no_cache
+    )
+    report = verify_targets(
+        targets, project, options.device, how, modules=modules, jobs=options.jobs, language=options.lang
+    )
+    return replace(report, errors=(*errors, *report.errors))
 
 
 def _print(report: VerifyReport, options: argparse.Namespace) -> None:

@@ -69,8 +69,9 @@ class RowCache:
         files = [part.source.path.absolute() for part in target.parts]
         beside = stamp([file.parent for file in files], files, self._since)  # which a reference may import
         text = target.analysis and target.analysis.source.text  # its prose may name the counterpart
-        said = (target.api, target.path, target.line, target.digest, target.docstring, text, beside, options)
-        return f"{_FOLDER}/{digest(ascii((self._keys[worker.device], worker.greeting(), said)).encode())}"
+        said = (target.api, target.path, target.line, target.digest, target.docstring, target.lines, text, beside)
+        key = ascii((self._keys[worker.device], worker.greeting(), options, said))
+        return f"{_FOLDER}/{digest(key.encode())}"
 
     def _find(self, name: str) -> list[LawResult] | None:
         with contextlib.suppress(msgspec.DecodeError):

@@ -50,8 +50,8 @@ def with_known_failures(cell: LawResult, notes: ApiNotes, device: Device) -> Law
 
 
 def _saved(fault: Fault) -> LawFault:
-    cause = fault.cause or fault.reason.code
-    return LawFault(said(fault.reason, "en"), fault.script or None, fault.reason, cause, fault.is_on_invalid_input)
+    reason, cause = said(fault.reason, "en"), fault.cause or fault.reason.code
+    return LawFault(reason, fault.script or None, fault.reason, cause, fault.is_on_invalid_input, fault.lines)
 
 
 def _applies(known: KnownFailure, cell: LawResult, device: Device) -> bool:

@@ -12,6 +12,7 @@ from rfckit.verify.pairings import Comparison, Pairing, Param
 from rfckit.verify.remote.conventions import Conventions
 
 RESTART = 75  # the exit status with which a job asks for a new process
+REPLAY = "replay"  # the law that only the lines of `--cases` have
 # Why an oracle that is declared may judge no case. Those are the author's to mend, so they are no skip.
 USELESS_ORACLE = ("oracle-lacks-member", "oracle-lacks-parameter", "oracle-raises", "random", "no-numbers")
 
@@ -57,6 +58,25 @@ class OwnCode:
 
 
 @dataclass(frozen=True)
+class Blank:
+    """A tensor without values. Without a shape too, it stands for the dtype itself."""
+
+    dtype: str
+    shape: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """One call of `--cases`."""
+
+    number: int
+    api: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    elements: int  # of all its tensors
+
+
+@dataclass(frozen=True)
 class Survey:
     """What the job that records has learnt of an API."""
 
@@ -99,6 +119,7 @@ class Request:
     seconds: float = 15  # of CPU time, for one check
     addresses: dict[str, str] = field(default_factory=dict)  # where a library answers from another interpreter
     plug_ins: tuple[str, ...] = ()  # the modules that add laws and kinds
+    lines: tuple[Line, ...] | None = None  # to replay, in place of varying the examples
     survey: Survey = Survey()
 
 
@@ -129,6 +150,7 @@ class Fault:
     symptom: Symptom = "value"
     cause: str = ""  # the same for any input that shows this fault
     is_on_invalid_input: bool = False
+    lines: tuple[int, ...] = ()  # of `--cases`, that show it
 
 
 @dataclass(frozen=True)

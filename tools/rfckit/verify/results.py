@@ -28,6 +28,7 @@ class LawFault(msgspec.Struct, frozen=True, omit_defaults=True):
     why: Reason | None = None  # `reason` as a value. Reports of the first release lack this field and those after it
     cause: str = ""  # the same for any input that shows this fault
     on_invalid_input: bool = False
+    lines: tuple[int, ...] = ()  # of `--cases`, that show it
 
 
 class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -55,6 +56,7 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     why_note: Reason | None = None  # `note` as a value
     cause: str = ""
     on_invalid_input: bool = False
+    lines: tuple[int, ...] = ()
     error: Reason | None = None  # of rfckit's own, or of a plug-in's
     counterpart: str = ""  # the dotted name of the API that it was compared with
     comparison: Comparison | None = None  # only in the cell of the law `counterpart`
@@ -67,7 +69,7 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def faults(self) -> tuple[LawFault, ...]:
         """Every cause of a failure, known or not."""
-        first = LawFault(self.reason or "", self.reproducer, self.why, self.cause, self.on_invalid_input)
+        first = LawFault(self.reason or "", self.reproducer, self.why, self.cause, self.on_invalid_input, self.lines)
         return (first, *self.other_faults) if self.mark in ("failed", "known") else ()
 
     @property

@@ -41,6 +41,7 @@ class VerifyOptions(NamedTuple):
     tries_forms: bool = False  # each way to write the counterpart's call
     counterpart: str | None = None  # in place of the one that the notes state, or that would be found
     finds_all: bool = False  # and not only three faults of a law: where runs are compared, old faults would hide new
+    uses_cache: bool = False
 
 
 class _Verdict(NamedTuple):
@@ -221,5 +222,6 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         without_partner=tuple(name for name, partner in notes.pairs.items() if not partner),
         tries_forms=options.tries_forms,
         seconds=project.settings.doctest.timeout,
+        lines=target.lines,
         plug_ins=plug_in_modules(),
     )

@@ -33,7 +33,6 @@ def verify_targets(
     modules: Sequence[str] = (),
     jobs: int | None = None,
     language: Language = "en",
-    uses_cache: bool = False,
 ) -> VerifyReport:
     """A module that cannot be imported goes to the report's `errors`. An absent device raises `RfckitError`.
 
@@ -56,7 +55,7 @@ def verify_targets(
     with Pool() as pool, Libraries() as libraries:
         first_workers = [pool.workers(device, 1)[0] for device in chosen]
         names = [*modules, *(target.api for target in targets)]
-        verify_row = RowCache(project, chosen, names, started).verify_api if uses_cache else verify_api
+        verify_row = RowCache(project, chosen, names, started).verify_api if options.uses_cache else verify_api
         infos = tuple(map(describe_device, first_workers))
         for module in modules:
             try:

@@ -21,7 +21,7 @@ from rfckit.settings.verify import ApiNotes
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.conventions import load_conventions
 from rfckit.verify.drafts import draft_parts
-from rfckit.verify.model import Promises
+from rfckit.verify.model import Line, Promises
 from rfckit.verify.notes import read_notes, with_settings
 from rfckit.verify.promises import read_promises
 from rfckit.verify.results import LawResult
@@ -47,6 +47,7 @@ class Target:
     is_draft: bool = False  # that code was only found in the design
     analysis: Analysis | None = None  # of its RFC
     docstring: str | None = None  # that it is held to in place of its own, such as the base's in a pull request
+    lines: tuple[Line, ...] | None = None  # of `--cases`
 
     @property
     def digest(self) -> str:

@@ -111,6 +111,7 @@ class Case:
     origin: Case | None = None  # what the edits were applied to
     validity: Validity = Validity.VALID
     is_example: bool = False  # exactly as an example has it
+    lines: tuple[int, ...] = ()  # of `--cases`, that it stands for
 
     @cached_property
     def key(self) -> str:

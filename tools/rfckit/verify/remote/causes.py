@@ -74,7 +74,8 @@ class Failure(NamedTuple):
         symptom = "wrong" if outcome.symptom in _WRONG else outcome.symptom.replace("stray", "crash")
         trigger = outcome.topic or outcome.exception or self.topic or ", ".join(sorted(self.families))
         cause = " | ".join(filter(None, [self.stage, self.case.member, symptom, trigger.strip()]))
-        return Fault(outcome.reason, outcome.script, outcome.symptom, cause, self.case.validity is not Validity.VALID)
+        is_invalid = self.case.validity is not Validity.VALID
+        return Fault(outcome.reason, outcome.script, outcome.symptom, cause, is_invalid, self.case.lines)
 
 
 def is_same_failure(one: Outcome, other: Outcome) -> bool:

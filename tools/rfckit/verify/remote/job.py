@@ -13,7 +13,7 @@ from typing import Any
 
 from rfckit.reasons import Reason, because
 from rfckit.verify import registry
-from rfckit.verify.model import Fault, Judgement, Request, read_input
+from rfckit.verify.model import Fault, Judgement, Line, Request, read_input
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.compatibility import try_forms
@@ -21,11 +21,13 @@ from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.binding import bind
 from rfckit.verify.remote.inputs.guessing import guessed_calls
+from rfckit.verify.remote.inputs.lines import case_of
 from rfckit.verify.remote.inputs.plan import plan
 from rfckit.verify.remote.journal import Journal
 from rfckit.verify.remote.peers.confirming import confirm_counterparts
 from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.job import read_calls
+from rfckit.verify.remote.replay import Replay, is_own_function
 from rfckit.verify.remote.search import Search
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Plain
@@ -54,7 +56,9 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
             subject.shown_members = {case.member for case in examples}
             examples += more(examiner, examples)
         subject.members = {case.member for case in examples}
-        if obstacle := _obstacle(examiner, examples, problems):
+        if request.lines is not None:
+            judgement = _replayed(examiner, examples, request.lines)
+        elif obstacle := _obstacle(examiner, examples, problems):
             judgement = Judgement(obstacle=obstacle)
         else:
             examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
@@ -81,6 +85,18 @@ def reproduce(folder: str, framework: Framework) -> Iterator[bool]:
             runpy.run_path(str(script), run_name="__main__")
         except (Exception, SystemExit) as error:
             yield fault.symptom == "raises" or isinstance(error, AssertionError)
+
+
+def _replayed(examiner: Examiner, examples: Sequence[Case], lines: Sequence[Line]) -> Judgement:
+    """The examples only show whether the API is random, and how it pairs with its counterpart."""
+    subject = examiner.subject
+    if not is_own_function(subject):
+        return Judgement(obstacle=because("not-a-function", api=subject.api))
+    cases = [case_of(examiner, line) for line in lines]
+    examples = examples or [case.origin for case in cases[:3] if case.origin]
+    examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
+    comparison = _comparison(examiner, plan(subject, examples, examiner) if subject.request.pairings else [])
+    return Judgement(Replay(examiner).run(cases), comparison=comparison)
 
 
 def _comparison(examiner: Examiner, cases: Sequence[Case]) -> Comparison | None:

@@ -58,7 +58,7 @@ class Search:
 
     def _try(self, name: str, cases: Sequence[Case]) -> None:
         progress, checks = self.progress[name], self._checks(name)
-        tried: set[tuple[str, str]] = set()  # two cases may have a variant in common
+        tried: set[object] = set()  # two cases may have a variant in common
         for case in cases:
             checks = [check for check in checks if progress.held[check.name] < check.at_most]
             due = [
@@ -74,8 +74,9 @@ class Search:
                 self._count(name, None, case, outcome)
                 continue
             for check, variant in due:
-                if (check.name, variant.key) not in tried and not self._is_known_to_die(name, check, variant):
-                    tried.add((check.name, variant.key))
+                attempt = check.name, variant.key, variant.lines
+                if attempt not in tried and not self._is_known_to_die(name, check, variant):
+                    tried.add(attempt)
                     self._count(name, check, variant, self.examiner.judge(check, variant))
 
     def _count(self, name: str, check: Check | None, case: Case, outcome: Outcome) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import linecache
+import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -124,6 +125,7 @@ class Subject:
     def changes_input(self, case: Case) -> bool:
         flags = self.slots(case, self.conventions.in_place_parameters)
         is_stated = any(slot.stated.modifies for slot in case.slots if slot.keyword and case.arguments.get(slot.name))
+        is_stated |= bool(re.search(r"\.__(setitem|i(?!n|ter)\w+)__$", self.api))  # `x[i] = y` and `x += y`
         return self.is_in_place or is_stated or any(case.value(slot) is True for slot in flags)
 
     def slots(self, case: Case, names: Patterns) -> list[Slot]:
