@@ -91,3 +91,18 @@ def test_an_old_rfc_gets_hints_and_a_young_one_findings(found):
     text = {"status": "飞桨没有 `paddle.log1p`。", "design": "调用 `paddle.safe_log`。"}
     assert {rule for rule, _ in found(**text, name="20200101_foo.md")} == {"shipped-outdated"}
     assert {rule for rule, _ in found(**text, name="20990101_foo.md")} == {"api-exists", "api-unknown"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rules"),
+    [
+        ("现有的 `paddle.linalg.windowed` 不支持步长。", ["api-unknown"]),
+        ("如果已有 `paddle.linalg.windowed` 就不需要它。", []),
+        ("与 `paddle.rolling_argmin` 不同，它取最大的那个。", []),
+        ("调用 `paddle.rolling_argmin` 得到结果。", ["api-misspelt"]),
+        ("`paddle.rolling_agrmax` 与其他 API 不同。", ["api-misspelt"]),
+    ],
+)
+def test_what_a_sentence_says_of_a_name_that_does_not_exist(lint_text, sentence, rules):
+    findings = lint_text(f"# paddle.rolling_argmax\n\n## 飞桨现状\n\n{sentence}\n", "20991201_rolling_argmax.md")
+    assert [finding.rule for finding in findings if finding.rule.startswith("api-")] == rules

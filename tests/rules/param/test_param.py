@@ -165,3 +165,8 @@ def test_a_project_brings_its_own_naming_guide(run_cli, tmp_path):
     (tmp_path / "rfckit.toml").write_text(f'package = "numpy"\n[profile]\nconventions = [{guide}]\n')
     findings = json.loads(run_cli("lint", "--format", "json")[1])["findings"]
     assert [each["suggestion"] for each in findings] == ["axis"]  # NumPy does not bear the second entry out
+
+
+def test_name_is_asked_for_though_the_operand_has_another_framework_s_name(lint_text):
+    findings = lint_text("# paddle.spread\n\n`paddle.spread(input, axis=None)`\n")
+    assert {"param-convention", "param-missing-name"} <= {finding.rule for finding in findings}

@@ -12,7 +12,7 @@ from rfckit.findings import Problem
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.param.wording import renaming
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of
+from rfckit.spelling import closest, is_english, is_typing_slip, key_of, last_part, module_of, slips
 
 _ENGLISH = lazy_pattern(r"\b[a-z]+ [a-z]+\b")
 
@@ -42,8 +42,11 @@ def api_misspelt(context: Context) -> Iterator[Problem]:
 
 
 def _is_meant(name: str, right: str, spans: Sequence[Span], context: Context) -> bool:
-    """Whether `name` is a plural in an English sentence, or is proposed by a document that names no API in its head."""
+    """Whether `name` is a sibling in a comparison, an English plural, or proposed by a document that names no API."""
     before, after = clause_around(spans[0], context.document.source.text)
+    is_sibling = right in context.proposal.names and (slips(last_part(name), last_part(right)) or 0) > 1
+    if is_sibling and context.project.profile.vocabulary.regex("(?i)<subjects.likens>").search(f"{before} {after}"):
+        return True
     if name.lower() == f"{right.lower()}s" and not after.startswith("(") and _ENGLISH.search(f"{before} {after}"):
         return True
     if context.proposal.names or module_of(name) != module_of(right):

@@ -52,7 +52,8 @@ def _missing_names(context: Context) -> Iterator[Problem]:
     for signature in (each for each in context.proposal.proposes if _states_whole_function_or_class(each, context)):
         near = context.names.precedent.neighbourhood(signature.api)
         names = [context.names.meant(each) for each in signature.param_names]
-        if not _is_customary(name, near, names[0]):
+        preferred = (guide.prefer for guide in context.project.profile.conventions if guide.avoid == names[0])
+        if not any(_is_customary(name, near, first) for first in (names[0], *preferred)):
             continue
         api, last = last_part(signature.api), signature.params[-1]
         if name not in names and not any(other.found == name and other.right for other in context.names.dissent):
