@@ -17,7 +17,7 @@ RFC = """\
 
 ## 业内方案调研
 
-PyTorch 有 `torch.foo(input, axis)`，其 `axis` 没有默认值。
+TensorFlow 有 `tf.foo(input, axis)`，其 `axis` 没有默认值。
 
 ## 命名与参数设计
 

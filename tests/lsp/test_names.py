@@ -15,8 +15,8 @@ async def test_hover_gives_an_api_s_signature(editor):
     assert "paddle.Tensor.abs(" in await editor.hover("Tensor.ab|s")
     assert "paddle.foo(x, axis=None, name=None)" in await editor.hover("print(paddle.f|oo")
     assert "`axis`: used by" in await editor.hover("cumsum(x, ax|is")
-    assert await editor.hover("torch.f|oo") is None
-    assert await editor.hover("Py|Torch") is None
+    assert await editor.hover("tf.f|oo") is None
+    assert await editor.hover("Tensor|Flow") is None
 
 
 async def test_hover_gives_a_parameter_s_precedent(editor, catalogue):
