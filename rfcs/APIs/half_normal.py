@@ -1,5 +1,7 @@
 """Reference implementation of ``paddle.distribution.HalfNormal``."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 
