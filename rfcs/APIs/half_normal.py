@@ -60,7 +60,7 @@ class HalfNormal(Distribution):  # type: ignore[misc]  # Paddle is not type-chec
         level = paddle.where((value < 0) | (value > 1), paddle.full_like(value, math.nan), value)
         return self.scale * self._constant(math.sqrt(2)) * paddle.erfinv(level)
 
-    def kl_divergence(self, other: "HalfNormal") -> Tensor:
+    def kl_divergence(self, other: HalfNormal) -> Tensor:
         """KL(self || other)."""
         ratio = self.scale / other.scale
         return (ratio.square() - 1) / 2 - ratio.log()
