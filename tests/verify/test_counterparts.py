@@ -252,3 +252,10 @@ def test_a_counterpart_that_does_not_exist_is_an_error(shipped, run_cli):
     shipped("sum", "np.sum(x)")
     status, out, err = run_cli("compare", "own.sum", "--with", "numpy.summ")
     assert (status, out, "the counterpart numpy.summ does not exist" in err) == (2, "", True)
+
+
+def test_a_number_where_the_function_is_undefined_is_only_a_remark(shipped):
+    status, found = shipped(
+        "log1p", "np.where(x < -1, -np.inf, np.log1p(x)).astype(x.dtype)", arguments="np.array([0.5, 2.0])"
+    )
+    assert (status, found["faults"], bool(found["remarks"])) == (0, [], True)

@@ -128,9 +128,8 @@ def same_gradients(script: Script, case: Case) -> None:
     script.transcript.dtype = "float64"
     case = case.with_floats("float64")
     expected, outputs = peer.evaluate(script, case), script.call("outputs", case)
-    if not (positions := differentiable(script, outputs)) or len(outputs) != len(
-        peer.evaluate(script, case.watching())
-    ):
+    positions = differentiable(script, outputs) if all(np.isfinite(output.data).all() for output in outputs) else []
+    if not positions or len(outputs) != len(peer.evaluate(script, case.watching())):
         return
     gradients = backward(script, outputs, case.watched)
     for position, ((name, found), theirs) in enumerate(zip(gradients.items(), expected, strict=True)):

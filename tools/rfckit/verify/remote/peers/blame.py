@@ -13,6 +13,7 @@ from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.evidence import are_close, opinion_of, own_evidence
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard, Refused, Violation
+from rfckit.workers.remote.numerics.closeness import largest
 
 # The families of edits that leave an input ordinary, beside those of parameters.
 _ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask"}
@@ -33,6 +34,10 @@ def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -
     second = next((other for other in script.subject.counterparts if other is not peer), None)
     opinion = opinion_of(second, script, case)
     is_design = not case.edits or peer is not script.subject.counterparts[0] or _is_of_form(case, ours, theirs)
+    # Where the counterpart makes a nan of numbers, the function is undefined, and another answer is no wrong one.
+    is_design |= any(np.isnan(data).any() for data in theirs) and not any(
+        np.isnan(array.data).any() for array in case.arrays.values()
+    )
     if second and are_close(ours, opinion, case):
         violation.topic = f"like {second.name}"
         violation.reason = because(
@@ -131,9 +136,15 @@ def _doubt(
     has_ties = np.unique(data).size < data.size
     if (is_index or (is_factor and case.is_finite)) and has_ties:
         return because("not-unique")
-    are_eigenvalues = bool(differing) and differing[0].dtype.kind == "c" and data.dtype.kind == "f"
-    if are_eigenvalues and all(are_close([np.sort(one, None)], [np.sort(other, None)], case) for one, other in pairs):
+    are_eigenvalues = data.ndim > 1 and all(one.dtype.kind == "c" and one.ndim < data.ndim for one, _ in pairs)
+    if are_eigenvalues and all(_is_reordering(one, other) for one, other in pairs):
         return because("not-unique")
+    if theirs[0].dtype.kind in "iu" and data.dtype.kind in "iu":
+        in_floats = case.with_arrays(
+            {name: case.arrays[name].cast("float64") for name in script.subject.operands(case)}
+        )
+        if any(largest(exact) > np.iinfo(theirs[0].dtype).max for exact in opinion_of(peer, script, in_floats)[:1]):
+            return because("integer-overflow")
     wide = opinion_of(peer, script, case.with_more_digits())
     wide = [data.astype(narrow.dtype) for data, narrow in zip(wide, theirs, strict=False)]  # a true overflow stays one
     is_inexact = theirs[0].dtype.kind in "fc"
@@ -142,3 +153,9 @@ def _doubt(
         if wide and is_inexact and not are_close(theirs, wide, case)
         else None
     )
+
+
+def _is_reordering(one: np.ndarray, other: np.ndarray) -> bool:
+    """Along the last axis."""
+    distances = np.abs(np.atleast_1d(one)[..., None] - np.atleast_1d(other)[..., None, :])
+    return bool(one.size) and bool(max(distances.min(-1).max(), distances.min(-2).max()) <= 1e-4 * largest(other))

@@ -59,7 +59,8 @@ class ForeignCall:
         return subject
 
     def _results(self, script: Script, case: Case) -> list[np.ndarray]:
-        script.bind(case)
+        slots = tuple(slot for slot in case.slots if slot.keyword not in script.subject.driver.given)
+        script.bind(case := replace(case, slots=slots))
         call = script.expression(case, Callee(self.api))  # a method too, which takes its tensor first
         if script.has_weights():
             self._load_weights(script)
