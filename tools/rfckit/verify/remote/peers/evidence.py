@@ -58,6 +58,8 @@ def own_evidence(script: Script, case: Case, ours: Results, theirs: Results) -> 
         if _has(case, np.isnan):
             low, high = (script.evaluate(_replacing(case, np.isnan, value))[index] for value in (-7.5, 9.25))
             return _by_dependence(low, high, got, expected, wrong)
+        if len(case.arrays) > 1 and np.isnan(got[wrong]).any():
+            return None  # a formula in several tensors may well meet `inf - inf` or `0 * inf`
         near, far = (script.evaluate(_replacing(case, np.isinf, size))[index] for size in _FAR)
         return _by_limit(near, far, expected, wrong)
     return None
