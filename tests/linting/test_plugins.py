@@ -15,7 +15,7 @@ import pytest
 import rfckit
 
 MANUAL = (Path(__file__).parents[2] / "docs/plugins.md").read_text("utf-8")
-RULE, FRAMEWORK = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+RULE, _, FRAMEWORK = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 ENTRY_POINTS = """
 [rfckit.rules]
 acme = acme_rfcs

@@ -62,7 +62,9 @@ def pytest_options():
 
 def ci_services():
     action, hooks = (yaml.safe_load((ROOT / name).read_bytes()) for name in ("action.yml", ".pre-commit-hooks.yaml"))
-    yield from (f"action {name} is {each['default']!r} by default" for name, each in action["inputs"].items())
+    defaults = {name: each["default"] for name, each in action["inputs"].items()}
+    defaults["lang"] = defaults["lang"] or Settings().language or "en"  # an empty input leaves it to the setting
+    yield from (f"action {name} is {default!r} by default" for name, default in defaults.items())
     yield from (f"pre-commit {hook['id']}" for hook in hooks)
 
 

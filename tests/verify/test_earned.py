@@ -64,7 +64,7 @@ def oracle_on(write_rfc, verify):
 
 @pytest.mark.parametrize("law", law_names())
 def test_a_bug_in_a_law_is_named_and_is_no_pass(law, write_rfc, write, run_cli, monkeypatch):
-    write_rfc("numpy.f", EXAMPLE.format(PLAIN), "def f(x): return x * 2", 'oracle = "2 * x"')
+    write_rfc("numpy.f", EXAMPLE.format(PLAIN), "def f(x): return -x", 'oracle = "-x"\ncounterpart = "numpy.negative"')
     write("sabotage.py", SABOTAGE.format(law=law))
     monkeypatch.setattr("rfckit.verify.row.plug_in_modules", lambda: ("sabotage",))
     status, out, err = run_cli("verify", "--law", law, "--format", "json")

@@ -146,7 +146,7 @@ def test_a_sketch_that_never_changes_the_rate_only_differs_from_the_shipped_clas
     found = row("paddle.optimizer.lr.ExponentialDecay", None, f"```python\n{draft}```", against="shipped")
     assert (found["resume"].status, found["shipped"].faults) == ("passed", ())
     (remark,) = found["shipped"].remarks
-    assert "the shipped API gives 0.25 @ n=1, and the RFC's code 0.5" in remark.reason
+    assert "the shipped API gives 0.45 @ n=1, and the RFC's code 0.5" in remark.reason
     done = subprocess.run([sys.executable, "-c", remark.reproducer], capture_output=True, cwd=tmp_path)
     assert b"AssertionError" in done.stderr
 
@@ -199,7 +199,7 @@ def test_kept_cases_pass_the_class_and_fail_another(row):
         def __call__(self):
             return 0.5
 
-    with pytest.raises(AssertionError, match=r"0\.25"):
+    with pytest.raises(AssertionError, match=r"0\.45"):
         exec(kept[0].code, {"np": np, "Own": Constant})
 
 

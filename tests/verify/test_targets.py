@@ -164,3 +164,11 @@ def test_the_manual_has_a_row_and_a_page_for_each_law():
 def test_a_second_definition_that_is_meant_as_the_in_place_form_is_not_the_api(write_rfc, second):
     (target,) = targets(write_rfc("numpy.f", f"```python\ndef f(x):\n    return x * 2\n{second}\n```"))
     assert [part.text.strip() for part in target.parts] == ["def f(x):\n    return x * 2"]
+
+
+@pytest.mark.parametrize("entry", ["输入。别名 `input`。", "The input. Alias: `input`."])
+def test_an_rfc_promises_the_aliases_that_it_lists(write_rfc, entry):
+    (target,) = targets(
+        write_rfc("paddle.f", f"`paddle.f(x, y)`\n\n- x (Tensor): {entry}\n- y (Tensor): other", settings="")
+    )
+    assert target.promises.aliases == {"x": ("input",)}

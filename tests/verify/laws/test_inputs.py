@@ -179,7 +179,6 @@ def test_annotations_give_a_call_where_no_example_does(hold):
 @pytest.mark.parametrize(
     ("entry", "docstring", "aliases"),
     [
-        ("输入。别名 `input`。", "", ("input",)),
         ("x (Tensor): The input. alias: ``input``.", "", ("input",)),
         (
             "",

@@ -41,8 +41,8 @@ _NEEDS_REWRITING = {"only-theirs", "opposite-flag"}
 def differences_page(api: ExportedApi, cell: LawResult, pairing: Pairing) -> str:
     rows = list(_rows(api, pairing))
     kinds = {kind for _, _, own in rows for kind in own}
-    category = _CATEGORIES[next((kind for kind in reversed(_CATEGORIES) if kind in kinds), "same")][0].zh
-    table = ["| PyTorch | PaddlePaddle | 备注 |", "| --- | --- | --- |"]
+    category = _CATEGORIES[next((kind for kind in reversed(_CATEGORIES) if kind in kinds), "same")][0]
+    table = [f"| PyTorch | PaddlePaddle | {Text('Remark', '备注').zh} |", "| --- | --- | --- |"]
     for theirs, ours, own in rows:
         meaning = api.wording("zh").parameter(Parameter(ours))[1].partition("\n")[0].replace("``", "`") if ours else ""
         remark = spaced(meaning).replace("|", r"\|") + "".join(_CATEGORIES[kind][1].zh for kind in own)
@@ -58,12 +58,12 @@ def differences_page(api: ExportedApi, cell: LawResult, pairing: Pairing) -> str
         summary = (
             Text("Their results differ here:", "两者的结果有以下差异：")
             if found
-            else Text("They do the same.", f"两者功能一致，{category}，具体如下：")
+            else Text(f"They do the same: {category.en}.", f"两者功能一致，{category.zh}，具体如下：")
         )
     rewriting = Text(f"### Rewriting\n\n{GAP}: show how.", f"### 转写示例\n\n{GAP}: 为每个需要转写的参数给出两种写法。")
     return (
         joined(
-            f"## [ {category} ] {pairing.counterpart}",
+            f"## [ {category.zh} ] {pairing.counterpart}",
             _signature(pairing.counterpart, pairing.theirs, _pytorch_page(pairing.counterpart)),
             _signature(api.name, pairing.ours, _PADDLE_PAGE.format(page_path(api).with_suffix(""))),
             summary.zh,

@@ -20,7 +20,8 @@ def stated_in_docstring(docstring: str, vocabulary: Vocabulary) -> Statements:
     stated = Statements()
     for title, body in _sections(docstring):
         if vocabulary.regex("<parameters.heading>").fullmatch(title):
-            _read_parameters(body, stated, vocabulary, are_keywords=title.startswith(("Keyword", "关键字")))
+            are_keywords = bool(vocabulary.regex("<export.keywords>").match(title))
+            _read_parameters(body, stated, vocabulary, are_keywords=are_keywords)
         elif vocabulary.regex("<export.returns>").fullmatch(title):
             stated.returns = joined(stated.returns, unwrapped(body))
         elif vocabulary.regex("<export.shape>").fullmatch(title):

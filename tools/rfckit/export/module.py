@@ -129,7 +129,7 @@ def _annotations(api: ExportedApi, text: Excerpt) -> Iterator[Edit]:
             is_tensor = (
                 function.name == "forward"
                 or api.plain_form
-                or ("tensor" in said and not re.search("tuple|list|元组|列表", said))
+                or ("tensor" in said and not api.profile.vocabulary.regex("<export.several>").search(said))
             )
             is_tensor = is_tensor or (api.is_member and ".distribution." in api.name)
             kind = {"__init__": "None", "get_lr": "float"}.get(function.name, tensor if is_tensor else "Any")

@@ -11,7 +11,7 @@ from rfckit.rules.registry import Rule
 
 _FIXTURE = re.compile(r"^(~{3,})(\w+) (bad|good|file)(?: (\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 _KINDS = {"markdown": "Markdown", "rest": "reST", "python": "Python", "yaml": "YAML"}
-_SEVERITIES = {"error": "错误", "warning": "警告", "hint": "提示"}
+_SEVERITIES = {"error": Text("error", "错误"), "warning": Text("warning", "警告"), "hint": Text("hint", "提示")}
 _ROLES = {
     "bad": Text("Reported", "会报告"),
     "good": Text("Not reported", "不会报告"),
@@ -41,10 +41,11 @@ def rule_page(rule: Rule, language: Language = "en") -> str:
         details = (
             "\n" + "\n\n".join([_chinese()[rule.name][1], *(match[0] for match in _FIXTURE.finditer(details))]).lstrip()
         )
-    kinds = ", ".join(_KINDS[kind] for kind in rule.kinds)
+    kinds, severity = ", ".join(_KINDS[kind] for kind in rule.kinds), _SEVERITIES[rule.severity]
+    reads = Text(kinds, kinds) if kinds else Text("the description of a pull request", "PR 的描述")
     facts = Text(
-        f"Severity: {rule.severity}. Reads: {kinds or 'the description of a pull request'}.",
-        f"级别：{_SEVERITIES[rule.severity]}。检查对象：{kinds or 'PR 的描述'}。",
+        f"Severity: {severity.en}. Reads: {reads.en}.",
+        f"级别：{severity.zh}。检查对象：{reads.zh}。",
     )
     details = _FIXTURE.sub(partial(_labelled, language), details)
     return f"# {rule.name}\n\n{rule_summary(rule, language)}\n\n{facts.in_language(language)}\n{details}\n"
@@ -52,7 +53,7 @@ def rule_page(rule: Rule, language: Language = "en") -> str:
 
 def _labelled(language: Language, fixture: re.Match[str]) -> str:
     fence, syntax, role, file_name, text = fixture.groups()
-    where = Text(f", in `{file_name}`:", f"（`{file_name}`）：") if file_name else Text(":", "：")
+    where = Text(f", in `{file_name}`:", f"，位于 `{file_name}`：") if file_name else Text(":", "：")
     return f"{_ROLES[role].in_language(language)}{where.in_language(language)}\n\n{fence}{syntax}\n{text}{fence}"
 
 

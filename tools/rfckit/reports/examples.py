@@ -98,7 +98,8 @@ def _not_run(rows: list[_Row], language: Language) -> Iterator[str]:
     commonest = sorted(kinds.values(), key=len, reverse=True)
     counts = [f"{len(reasons)} × {said(_in_common(reasons), language)}" for reasons in commonest[:MAX_REASONS]]
     if counts := counts + ["…"] * (len(kinds) > MAX_REASONS):
-        yield "未运行：" + "；".join(counts) if language == "zh" else "Not run: " + "; ".join(counts)
+        reasons_given = Text("; ".join(counts), "；".join(counts))
+        yield Text(f"Not run: {reasons_given.en}", f"未运行：{reasons_given.zh}").in_language(language)
 
 
 def _in_common(reasons: list[Reason | str]) -> Reason | str:

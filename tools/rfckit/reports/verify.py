@@ -95,13 +95,16 @@ def summary(report: VerifyReport, language: Language = "en") -> str:
         *[Text(f"{marks['known']} known to fail", f"{marks['known']} 项已知失败")] * bool(marks["known"]),
         *[Text(f"{marks['error']} with an error of ours", f"{marks['error']} 项因自身错误未完成")]
         * bool(marks["error"]),
-        *[Text(f"{remarks} remark{'s' * (remarks != 1)}", f"{remarks} 条提示")] * bool(remarks),
+        *[Text("1 remark", "1 条提示") if remarks == 1 else Text(f"{remarks} remarks", f"{remarks} 条提示")]
+        * bool(remarks),
         *[Text(f"{mended} mended", f"{mended} 个缺陷已修复")] * bool(mended),
     ]
-    if language == "zh":
-        return f"{apis} 个 API，设备 {devices}，种子 {report.seed}。法则：{'，'.join(count.zh for count in counts)}。"
-    laws = ", ".join(count.en for count in counts)
-    return f"{apis} API{'s' * (apis != 1)} on {devices}, seed {report.seed}. Laws: {laws}."
+    laws = Text(", ".join(count.en for count in counts), "，".join(count.zh for count in counts))
+    subjects = Text("1 API", "1 个 API") if apis == 1 else Text(f"{apis} APIs", f"{apis} 个 API")
+    return Text(
+        f"{subjects.en} on {devices}, seed {report.seed}. Laws: {laws.en}.",
+        f"{subjects.zh}，设备 {devices}，种子 {report.seed}。法则：{laws.zh}。",
+    ).in_language(language)
 
 
 def matrix_markdown(report: VerifyReport, language: Language = "en") -> Iterator[str]:
@@ -155,8 +158,9 @@ def _script_lines(fault: LawFault) -> list[str]:
 
 
 def _message(cell: LawResult, fault: LawFault) -> Text:
-    headline, english, chinese = _headline(cell), reason_of(fault, "en"), reason_of(fault, "zh")
-    return Text(f"{headline.en}: {' '.join(english.split())}", f"{headline.zh}：{' '.join(chinese.split())}")
+    headline = _headline(cell)
+    reason = Text(" ".join(reason_of(fault, "en").split()), " ".join(reason_of(fault, "zh").split()))
+    return Text(f"{headline.en}: {reason.en}", f"{headline.zh}：{reason.zh}")
 
 
 def _headline(cell: LawResult) -> Text:

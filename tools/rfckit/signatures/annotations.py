@@ -26,7 +26,8 @@ def evident_type(param: Parameter, profile: Profile) -> str:
 def annotation_for(described: str, default: str | None, profile: Profile) -> str:
     """A type as prose has it, such as `int, list[int] or paddle.Tensor`, as Python. `Any` if it is not understood."""
     tensor = last_part(profile.receiver or "")
-    words = re.split(r"\s*(?:[|,，、/或]|\bor\b)(?![^\[]*\])\s*", described.replace(f"{profile.package}.", ""))
+    separator = profile.vocabulary.regex(r"\s*(?:[|,，、/]|<parameters.or>)(?![^\[]*\])\s*")
+    words = separator.split(described.replace(f"{profile.package}.", ""))
     kinds = [_PROSE_TYPES.get(word.lower(), word) for word in map(str.strip, words) if word]
     names = {name for kind in kinds for name in re.findall(r"[^\[\],|. ]+", kind)}
     if not kinds or not names <= {*_KNOWN, tensor} or not all(re.fullmatch(r"\w+(\[[\w,|. ]+\])?", k) for k in kinds):

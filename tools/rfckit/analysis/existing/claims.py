@@ -42,7 +42,7 @@ def is_planned(name: str, analysis: Analysis) -> bool:
     cue = analysis.project.profile.vocabulary.regex("<existing.to-be-added>", re.I | re.A)
     places = found_in_prose(re.compile(rf"(?<![\w.])(?:\w+\.)*{word}(?!\w)", re.A), analysis)
     # What follows "the existing `name`" is about its features.
-    existing = analysis.project.profile.vocabulary.regex(r"(?:<existing.has>)的?[\s`*]*$", re.I)
+    existing = analysis.project.profile.vocabulary.regex(r"(?:<existing.has>)[\s`*]*$", re.I)
     clauses = (clause_around(Span(*place.span()), text) for place in places)
     return any(cue.search(before if existing.search(before) else f"{before} {after}") for before, after in clauses)
 

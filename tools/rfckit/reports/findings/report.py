@@ -185,8 +185,9 @@ def _warnings(report: FindingsReport) -> list[Text]:
     lost = sum(notice.rule.startswith("check-example-") for notice in report.remarks)
     examples, names = _counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
     intended = list(dict.fromkeys(f"`{each.subject}` ({each.intended})" for each in report.remarks if each.intended))
+    changes = Text("; ".join(intended), "；".join(intended))
     warnings = [
-        (intended, Text(f"Intended changes: {'; '.join(intended)}.", f"有意的改动：{'；'.join(intended)}。")),
+        (intended, Text(f"Intended changes: {changes.en}.", f"有意的改动：{changes.zh}。")),
         (lost, Text(f"No longer run: {examples.en}.", f"有 {examples.zh}不再运行。")),
         (names, Text(f"The settings changed: {', '.join(names)}.", f"配置有改动：{'、'.join(names)}。")),
     ]

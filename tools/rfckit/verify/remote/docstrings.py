@@ -99,7 +99,7 @@ def listed_dtypes(entry: str) -> tuple[str, ...]:
 
 def listed_aliases(name: str, entry: str, docstring: str = "") -> tuple[str, ...]:
     """Those in its entry, as in "Alias: ``input``", and those that a sentence elsewhere gives it."""
-    own = re.findall(r"(?:\b[Aa]lias:|别名[为是]?[:：]?)\s*`+(\w+)`", entry)
+    own = re.findall(r"\b[Aa]lias:\s*`+(\w+)`", entry)
     elsewhere = re.findall(rf"`(\w+)`+ can be used as an alias for `+{re.escape(name)}`", docstring)
     return tuple(alias for alias in dict.fromkeys(own + elsewhere) if alias != name)
 
