@@ -59,3 +59,14 @@ def test_a_baseline_that_is_no_report_is_named(run_cli, write):
     write("old.json", "[]")
     status, _, err = run_cli("verify", "--module", "numpy.median", "--baseline", "old.json")
     assert (status, "old.json" in err) == (2, True)
+
+
+@pytest.mark.parametrize("top", ["", "from own.deep.inner import scaled"])
+def test_the_setting_modules_reaches_each_api_of_a_submodule_once(write, run_cli, top):
+    write("rfckit.toml", 'modules = ["own"]')
+    write("own/__init__.py", top)
+    write("own/deep/__init__.py", "")
+    write("own/deep/inner.py", LIBRARY.format(example="[1.0]", broken="") + "\n\ndef other(x):\n    return x\n")
+    report = json.loads(run_cli("verify", "--law", "dtype", "--format", "json", "--no-cache")[1])
+    apis = sorted(cell["api"] for cell in report["results"])
+    assert (report["errors"], apis) == ([], ["own.deep.inner.other", "own.scaled" if top else "own.deep.inner.scaled"])

@@ -101,7 +101,14 @@ def _filled(
         options.against, tuple(laws), options.seed, finds_all=finds_all, uses_cache=not options.no_cache
     )
     report = verify_targets(
-        targets, project, options.device, how, modules=modules, jobs=options.jobs, language=options.lang
+        targets,
+        project,
+        options.device,
+        how,
+        modules=modules,
+        with_submodules=not options.module,
+        jobs=options.jobs,
+        language=options.lang,
     )
     return replace(report, errors=(*errors, *report.errors))
 

@@ -1,10 +1,10 @@
 """Finds the changes to a package's public signatures that break its callers. Nothing is imported."""
 
+from rfckit.api.public import PublicApi, Surface, read_surface
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.source import display_path
 from rfckit.findings import Text
 from rfckit.gate.checkout import base_checkout
-from rfckit.gate.public import PublicApi, Surface, read_surface
 from rfckit.gate.sides import Sides
 from rfckit.reports.findings.report import Notice
 from rfckit.rules.existing.breaking import what_breaks

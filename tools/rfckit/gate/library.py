@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from rfckit.api.public import PROGRAMS, PublicApi, read_surface
 from rfckit.documents.modules import import_folder, own_files, source_of
 from rfckit.documents.tree import DiskTree, Tree
 from rfckit.errors import RfckitError
 from rfckit.gate.change import BaseTree
-from rfckit.gate.public import PROGRAMS, PublicApi, read_surface
 from rfckit.gate.reach import Reach
 from rfckit.gate.sides import Sides
 from rfckit.gate.statements import Statement, docstring_in, statements_of

@@ -17,7 +17,7 @@ from rfckit.verify.cache import RowCache
 from rfckit.verify.libraries import Libraries
 from rfckit.verify.results import LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
-from rfckit.verify.targets import Target, targets_in_module
+from rfckit.verify.targets import Target, targets_in_module, targets_in_package
 from rfckit.workers.devices import choose_devices
 from rfckit.workers.pool import Pool
 from rfckit.workers.progress import Progress
@@ -31,6 +31,7 @@ def verify_targets(
     options: VerifyOptions = VerifyOptions(),  # noqa: B008 - immutable
     *,
     modules: Sequence[str] = (),
+    with_submodules: bool = False,
     jobs: int | None = None,
     language: Language = "en",
 ) -> VerifyReport:
@@ -60,7 +61,12 @@ def verify_targets(
         for module in modules:
             try:
                 listed = {target.api for target in targets if not target.line}
-                found = targets_in_module(module, first_workers[0], project)
+                found, unlisted = (
+                    targets_in_package(module, first_workers[0], project)
+                    if with_submodules
+                    else (targets_in_module(module, first_workers[0], project), [])
+                )
+                errors += unlisted
                 targets += [target for target in found if target.api not in listed]
             except RfckitError as error:
                 errors.append(str(error))

@@ -11,6 +11,7 @@ import msgspec
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.analysis.released import released_name
+from rfckit.api.public import read_surface
 from rfckit.api.store import load_catalogue
 from rfckit.documents.model import Kind
 from rfckit.documents.source import display_path, read_source
@@ -106,6 +107,22 @@ def targets_in_module(module: str, worker: Worker, project: Project) -> list[Tar
         raise RfckitError(f"{module}: holds no public function or class")
     apis = dict.fromkeys(_rows(outcome.values, project).values())
     return [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api in apis]
+
+
+def targets_in_package(package: str, worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
+    """With those of the submodules in its source, each under its shortest name; and what could not be listed."""
+    apis = read_surface(package, project.root).apis
+    shortest = {apis[name].definition: name for name in sorted(apis, key=len, reverse=True)}
+    submodules = sorted({*map(module_of, shortest.values())} - {package, *apis})
+    targets, errors = list[Target](), []
+    for module in (package, *submodules):
+        try:
+            targets += targets_in_module(module, worker, project)
+        except RfckitError as error:
+            if module != package or not submodules:  # the top may be empty. If it is broken, so are its submodules
+                errors.append(str(error))
+    longer = {*apis, *shortest} - {*shortest.values()}
+    return [target for target in targets if target.api not in longer], errors
 
 
 def _rows(names: Sequence[str], project: Project) -> dict[str, str]:
