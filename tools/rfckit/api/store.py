@@ -24,7 +24,8 @@ _BUILD_SECONDS = 600
 INDEX_FILE = SavedFormat(ApiIndex, None, "an API index", "rfckit index", FORMAT)
 
 
-def load_catalogue(project: Project) -> Catalogue:
+def load_catalogue(project: Project, *, may_be_absent: bool = False) -> Catalogue:
+    """With `may_be_absent`, it is empty for a package that only a device's own Python has."""
     package = project.profile.package
     if not package:
         return Catalogue(ApiIndex(FORMAT, "", "", {}, {}), "none")
@@ -36,6 +37,8 @@ def load_catalogue(project: Project) -> Catalogue:
     source = origin if origin and _is_in_checkout(origin, project) else None
     if (origin is None or source) and (packaged := packaged_export(package)).is_file():
         return Catalogue(read_export(packaged, package), "packaged")
+    if origin is None and may_be_absent:
+        return Catalogue(ApiIndex(FORMAT, package, "", {}, {}), "none")
     return Catalogue(installed_index(project.profile, source), "source" if source else "installed")
 
 

@@ -26,7 +26,7 @@ def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) ->
     if stated is False or not (stated or proposal or project.profile.mirrors):
         return ()
     with INDEXING:
-        catalogue, profile = load_catalogue(project), project.profile
+        catalogue, profile = load_catalogue(project, may_be_absent=True), project.profile
         indexed = catalogue.find(api)
         ours = [Parameter(param.name, param.default, ParameterKind(param.kind)) for param in signature or ()]
         ours = ours if signature is not None else list(indexed.params or ()) if indexed else []
