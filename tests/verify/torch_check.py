@@ -21,6 +21,7 @@ import torch
 def energy(input, dim=-1, keepdim=False):
     return torch.sum({}, dim, keepdim={})
 """
+GENERAL_LAWS = {"crash", "gradient", "dtype", "precision", "shape", "forms", "refusal"}
 ORACLE = 'oracle = "np.sum(input * input, dim, keepdims=keepdim)"'
 SCHEDULER = """
 from torch.optim.lr_scheduler import LRScheduler
@@ -44,7 +45,7 @@ def test_a_correct_function_passes_the_laws_that_apply(write_rfc, verify):
     results = verify(
         write_rfc("torch.energy", EXAMPLE, ENERGY.format("input * input", "keepdim"), ORACLE, settings=SETTINGS)
     )
-    assert having("passed", results) == {"crash", "gradient", "dtype", "precision", "shape", "forms", "oracle"}
+    assert having("passed", results) == {*GENERAL_LAWS, "oracle"}
     assert results["static"]["reason"] == "the package has no static mode"
 
 
@@ -70,7 +71,7 @@ def test_a_scheduler_must_save_what_it_counts(write_rfc, verify, counter, status
 def test_a_shipped_function_is_called_as_its_docstring_calls_it(write, verify):
     write("rfckit.toml", SETTINGS)
     results = verify("--module", "torch.cumsum")
-    assert having("passed", results) == {"crash", "gradient", "dtype", "precision", "shape", "forms"}
+    assert having("passed", results) == GENERAL_LAWS
 
 
 def test_a_docstring_of_pytorch_sees_its_module_as_under_xdoctest(write, run_cli):
