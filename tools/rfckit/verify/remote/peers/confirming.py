@@ -87,8 +87,9 @@ def _best(examiner: Examiner, pairings: Sequence[Pairing], examples: Sequence[Ca
 
 def _readings(examiner: Examiner, pairings: Sequence[Pairing]) -> Iterator[Pairing]:
     first, *others = pairings
+    is_layer = examiner.subject.kind.name == "layer"
     yield from _with_flags_negated(first)
-    yield from [replace(first, transposes=True)] * (examiner.subject.kind.name == "layer")
+    yield from [replace(first, transposes=True)] * is_layer
     yield replace(first, passes_defaults=False)
     for name in (name for name in _flags(first.ours) if name not in first.names):
         for partner in _free_partners(first.theirs, first.names.values()):
@@ -97,6 +98,7 @@ def _readings(examiner: Examiner, pairings: Sequence[Pairing]) -> Iterator[Pairi
             )
     for pairing in others:
         yield from _with_flags_negated(pairing)
+        yield from [replace(pairing, transposes=True)] * is_layer
 
 
 def _with_flags_negated(pairing: Pairing) -> Iterator[Pairing]:
