@@ -199,7 +199,7 @@ def test_kept_cases_pass_the_class_and_fail_another(row):
         def __call__(self):
             return 0.5
 
-    with pytest.raises(AssertionError, match=r"0\.45"):
+    with pytest.raises(AssertionError, match=r"2\.50*e-0*1"):  # the rate after one step
         exec(kept[0].code, {"np": np, "Own": Constant})
 
 
