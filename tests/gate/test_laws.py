@@ -59,6 +59,7 @@ def test_a_law_that_no_longer_runs_is_reported(repo, run_cli):
     assert (status, result["ruleId"], "`oracle`" in result["message"]["text"]) == (1, "check-law-skipped", True)
 
 
+@pytest.mark.paddle
 @pytest.mark.parametrize("edit", [{"notes.md": "Prose about `paddle.twice`.\n"}, {"plot.png": "png"}])
 def test_a_change_that_touches_no_api_verifies_none(repo, check, edit):
     repo.start(BASE | WRONG)
