@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     | (?P<complex>\([ ]*+{_COMPLEX}[ ]*+\)|{_COMPLEX}(?!{_WORD}))
     | (?P<integer>[-+]?[0-9]++(?!{_WORD}|\.(?!\.\.(?!\.))))
     | (?P<real>[-+]?(?>{_MAGNITUDE})(?!{_WORD}))
-    | (?P<word>{_WORD}++|\S)
+    | (?P<word>{_WORD}++(?:\.[0-9]++)*+|\S)  # `v1.10` and `blocks.10` hold no fraction
     """,
     re.VERBOSE,
 )
