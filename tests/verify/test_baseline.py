@@ -63,7 +63,7 @@ def test_a_baseline_that_is_no_report_is_named(run_cli, write):
 
 @pytest.mark.parametrize("top", ["", "from own.deep.inner import scaled"])
 def test_the_setting_modules_reaches_each_api_of_a_submodule_once(write, run_cli, top):
-    write("rfckit.toml", 'modules = ["own"]')
+    write("rfckit.toml", 'package = "own"\nmodules = ["own"]')
     write("own/__init__.py", top)
     write("own/deep/__init__.py", "")
     write("own/deep/inner.py", LIBRARY.format(example="[1.0]", broken="") + "\n\ndef other(x):\n    return x\n")
