@@ -16,11 +16,10 @@ LIBRARIES := tools/rfckit/counterparts/indexes
 PADDLE_PYTHONS := 3.11 3.12 3.13
 NEWEST_PYTHON := 3.15
 # The RFCs' own tests import Paddle, so they cannot even be collected without it.
-# To keep CI short, long searches through generated inputs run only in `make test`.
+# To keep CI short, long searches through generated inputs run only in `make test`. Beyond that, the site is tested
+# at the lower bounds, which matter most to it, and the examples and the gate on the newest Python.
 SEARCHES := tests/linting/test_cache.py tests/gate/test_generated.py tests/examples/test_update.py tests/site/preview/test_every_change.py
 WITHOUT_PADDLE := -n logical -m 'not paddle' $(addprefix --ignore ,tests/rfcs $(SEARCHES))
-# These mostly start workers, which use no dependency but NumPy.
-OF_WORKERS := tests/examples/test_faults.py tests/examples/test_sharing.py tests/examples/test_gpu_builds.py tests/gate/test_laws.py tests/gate/test_selection.py
 
 .PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test test-newest test-lowest bench accuracy bench-rfcs fuzz wine vscode index library-indexes check-index help
 # The site shows the results of the examples and the laws, so the order counts.
@@ -75,11 +74,11 @@ serve: install ## serve the site, and build it again on each save
 test: install ## run the tests
 	$(BIN)/pytest -n logical
 
-test-newest: .venv-newest/.installed ## run the tests that need no Paddle on the newest Python
-	.venv-newest/bin/pytest $(WITHOUT_PADDLE)
+test-newest: .venv-newest/.installed ## run most tests that need no Paddle on the newest Python
+	.venv-newest/bin/pytest $(WITHOUT_PADDLE) --ignore tests/site
 
-test-lowest: .venv-lowest/.installed ## run them with every dependency at its lower bound
-	.venv-lowest/bin/pytest $(WITHOUT_PADDLE) $(addprefix --ignore ,$(OF_WORKERS))
+test-lowest: .venv-lowest/.installed ## run most of them with every dependency at its lower bound
+	.venv-lowest/bin/pytest $(WITHOUT_PADDLE) --ignore tests/examples --ignore tests/gate
 
 .venv-newest/.installed: pyproject.toml requirements/newest.txt
 	python$(NEWEST_PYTHON) -m venv --clear $(@D) 2> /dev/null || { \
