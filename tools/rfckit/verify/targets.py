@@ -11,7 +11,6 @@ import msgspec
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.analysis.released import released_name
-from rfckit.api.public import read_surface
 from rfckit.api.store import load_catalogue
 from rfckit.documents.model import Kind
 from rfckit.documents.source import display_path, read_source
@@ -111,6 +110,8 @@ def targets_in_module(module: str, worker: Worker, project: Project) -> list[Tar
 
 def targets_in_package(package: str, worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
     """With those of the submodules in its source, each under its shortest name; and what could not be listed."""
+    from rfckit.api.public import read_surface  # griffe is slow to import
+
     apis = read_surface(package, project.root).apis
     shortest = {apis[name].definition: name for name in sorted(apis, key=len, reverse=True)}
     submodules = sorted({*map(module_of, shortest.values())} - {package, *apis})
