@@ -166,7 +166,7 @@ def test_a_second_definition_that_is_meant_as_the_in_place_form_is_not_the_api(w
     assert [part.text.strip() for part in target.parts] == ["def f(x):\n    return x * 2"]
 
 
-@pytest.mark.parametrize("entry", ["输入。别名 `input`。", "The input. Alias: `input`."])
+@pytest.mark.parametrize("entry", ["输入。别名 `input`。", "The input. Alias: `input`.", "Alias: `x`. Alias: `input`."])
 def test_an_rfc_promises_the_aliases_that_it_lists(write_rfc, entry):
     (target,) = targets(
         write_rfc("paddle.f", f"`paddle.f(x, y)`\n\n- x (Tensor): {entry}\n- y (Tensor): other", settings="")

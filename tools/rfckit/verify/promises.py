@@ -24,7 +24,10 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
     choices = {name: tuple(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
     positive = analysis.project.profile.vocabulary.regex("(?i)<promises.positive>")
     alias = analysis.project.profile.vocabulary.regex(r"<promises.alias>\s*`+(\w+)`")
-    aliases = {name: alias.findall(entry.description.text) for name, entry in entries.items()}
+    aliases = {
+        name: [other for other in alias.findall(entry.description.text) if other != name]
+        for name, entry in entries.items()
+    }
     return Promises(
         examples=tuple(_examples(analysis)) or tuple(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
         dtypes=_dtypes(analysis, first.description.text) if first else (),
