@@ -21,6 +21,12 @@ def test_headings_have_githubs_anchors():
     assert anchors == ["一概述", "21-_typing-模块", "api-设计", "api-设计-1", "raw--co"]
 
 
+@pytest.mark.parametrize("info", ["{note} Mind <b>this</b>", "{warning}", 'python title="a.py"', "math (1)"])
+def test_all_that_follows_a_fence_is_shown_unless_it_is_only_a_language(info):
+    assert rendered(f"```{info}\nx\n```").select_one(".rfc-aside").text == info
+    assert rendered("```python\nx\n```").text == "x\n"
+
+
 def test_headings_nest_below_the_title_without_gaps():
     page = rendered("# a\n#### b\n## c\n# d\n\n<h1><div><h3>e</h3></div></h1>")
     assert [heading.name for heading in page.select("[id]")] == ["h2", "h3", "h3", "h2", "h3"]

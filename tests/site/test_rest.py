@@ -1,7 +1,10 @@
+from itertools import product
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from docutils.parsers.rst import directives
+from docutils.parsers.rst.languages import en
 from sphinx.util.docutils import SphinxDirective, docutils_namespace, register_directive
 
 from rfckit.documents.source import Source, Span
@@ -52,6 +55,37 @@ def rendered(text, beside=None, omit=()):
 )
 def test_markup_is_shown(text, selector, shown):
     assert rendered(text).select_one(selector).get_text().strip() == shown
+
+
+SPHINX = (
+    "code-block doctest testcode testsetup highlight index only seealso todo versionadded deprecated tab tab-set "
+    "py:function py:module currentmodule toctree unheard-of"
+)
+TABLES = {"list-table": "* - Wcontent", "table": "=  ========\n   a  Wcontent\n   =  ========"}
+WORDY_OPTIONS = ("caption", "alt", "target", "class", "figclass", "subtitle")
+
+
+@pytest.mark.parametrize("name", sorted({*en.directives, *SPHINX.split()}))
+def test_no_argument_option_or_content_of_a_directive_vanishes(name):
+    known = name in en.directives and directives.directive(name, en, None)[0]
+    keys = [key for key in WORDY_OPTIONS if not known or key in (known.option_spec or ())]
+    options = "".join(f"\n   :{key}: W{key}" for key in keys)
+    for head, content in product(("Wargument", options, f"Wargument{options}"), ("", TABLES.get(name, "Wcontent"))):
+        page = rendered(text := f".. {name}:: {head}\n\n   {content}\n")
+        shown = " ".join([page.get_text(), *(str(tag.attrs) for tag in page.select("img, a"))]).lower()
+        assert [word for word in text.split() if word.startswith("W") and word.lower() not in shown] == [], text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".. |unused| replace:: Kept\n",
+        "|a|\n\n.. |a| raw:: html\n\n   Kept\n",
+        "|a|\n\n.. |a| image:: a.png\n   :class: Kept\n",
+    ],
+)
+def test_nothing_of_a_substitution_vanishes(text):
+    assert "Kept" in rendered(text).get_text()
 
 
 def test_directives_that_sphinx_replaces_are_shown_during_a_build():

@@ -27,13 +27,14 @@ _NOT_RUN = frozenset(
 
 
 class DirectiveNode(nodes.General, nodes.Element):
-    """Keeps what docutils forgets: the directive's name, lines, argument and unparsed content."""
+    """Keeps what docutils forgets: the directive's name, lines, argument, options and unparsed content."""
 
 
 def _node_for(directive: rst.Directive, *children: nodes.Node) -> DirectiveNode:
     name, argument, content = directive.name.lower(), directive.arguments, directive.content
     node = DirectiveNode(directive.block_text, *children, name=name, argument=argument, content=content)
-    node.line, node["caption"] = directive.lineno, directive.options.get("caption")
+    node.line, node["options"] = directive.lineno, directive.options
+    node["is_standard"] = not isinstance(directive, _Opaque)
     return node
 
 
@@ -85,7 +86,8 @@ def _recorded(standard: type[rst.Directive]) -> type[rst.Directive]:
     """One of docutils' directives, with what it makes wrapped in a `DirectiveNode`."""
 
     def run(self: rst.Directive) -> list[nodes.Node]:
-        made = list(standard.run(self))
+        options, made = self.options.copy(), list(standard.run(self))
+        self.options = options  # running takes some of them out
         return made if isinstance(self.state, states.SubstitutionDef) else [_node_for(self, *made)]
 
     return type(standard.__name__, (standard,), {"run": run})

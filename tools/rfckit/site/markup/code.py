@@ -19,6 +19,15 @@ def render_code(code: str, language: str) -> str:
     return f'<div class="highlight">{caption}<pre>{highlighted(code, language)}</pre></div>'
 
 
+def is_language(name: str) -> bool:
+    return name in ("none", "default") or _lexer(_ALIASES.get(name, name)) is not None
+
+
+def render_aside(markup: str) -> str:
+    """Markup that the page does not act on, such as a directive's options. It is shown, so that no word is lost."""
+    return f'<div class="rfc-aside">{html.escape(markup)}</div>' if markup else ""
+
+
 def highlighted(code: str, language: str) -> str:
     """The code as HTML. Each line closes its own elements, so the result may be split at line ends."""
     if language in ("python", "python3", "py") and code.lstrip().startswith(">>>"):

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from rfckit.documents.dialect import github_parser
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
-from rfckit.site.markup.code import render_code
+from rfckit.site.markup.code import render_aside, render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.raw_html import RawHtml, is_playable
 from rfckit.site.markup.sanitise import Resolver, make_sanitiser
@@ -78,11 +78,14 @@ def _check_depth(source: Source, tokens: Sequence[Token]) -> None:
 class _Renderer(RendererHTML):
     def fence(self, tokens: Sequence[Token], idx: int, options: object, env: Any) -> str:
         token = tokens[idx]
-        language = "".join(token.info.lower().split()[:1])
+        language, *more = token.info.lower().split() or [""]
+        # MyST writes a directive as a fence, with its title on the first line.
+        info = token.info.strip() if more or language.startswith("{") else ""
+        aside = _hold(env, render_aside(info), f" {info} ") if info else ""
         if language == "math":
-            return self.math_block(tokens, idx, options, env)
+            return aside + self.math_block(tokens, idx, options, env)
         evidence = env["beside"].get(token.map[0] + 1, "") if token.map else ""
-        return _hold(env, render_code(token.content, language) + evidence, f" {token.content} ")
+        return aside + _hold(env, render_code(token.content, language) + evidence, f" {token.content} ")
 
     code_block = fence
 

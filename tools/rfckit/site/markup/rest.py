@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import filterfalse
 
 from docutils import nodes
 
@@ -10,7 +11,7 @@ from rfckit.documents.plain import role_text
 from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_parser import RestParse
 from rfckit.documents.source import Source, Span
-from rfckit.site.markup.code import render_code
+from rfckit.site.markup.code import is_language, render_aside, render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.sanitise import Resolver
 from rfckit.site.markup.slots import Slots, line_comment
@@ -35,11 +36,14 @@ _ELEMENTS = {
     "tr": "row",
 }
 _TAGS = {kind: tag for tag, kinds in _ELEMENTS.items() for kind in kinds.split()}
-_UNSHOWN = (nodes.comment, nodes.substitution_definition, nodes.pending)
+_UNSHOWN = (nodes.comment, nodes.pending)
+_OPTION = re.compile(r"\s*:[\w-]+:")
+_OPTIONS_IN_EFFECT = ("alt", "target", "header-rows", "subtitle")  # of docutils' own directives
 _FOR_THE_BUILD = frozenset(
     "highlight contents index sectnum meta default-role role currentmodule module py:currentmodule py:module "  # noqa: SIM905
     "testsetup testcleanup".split()
 )
+_WITHOUT_TITLE = ("only", "container", "doctest", "testcode")  # their argument is a condition, a class or a group
 _ALERTS = {
     **dict.fromkeys(("tip", "hint"), "tip"),
     **dict.fromkeys(("warning", "attention", "deprecated"), "warning"),
@@ -85,6 +89,7 @@ class RestRenderer:
         self.language = "python"  # of a block that names none, until a `highlight` directive says otherwise
         self._substituting: list[str] = []
         self._substituted = 0
+        self._referred_to = {use["refname"] for use in self.tree.findall(nodes.substitution_reference)}
         for header in (node for node in self.tree.findall(nodes.field_list) if "rfc2822" in node["classes"]):
             starts = (number for number, line in enumerate(self.lines, 1) if line[:1].strip())
             for field, number in zip(header.children, starts, strict=False):
@@ -134,6 +139,10 @@ class RestRenderer:
     def _code(self, code: str, language: str, line: int | None) -> str:
         evidence = self.beside.get(line or 0, "")
         return self._mark(line) + self.slots.hold(render_code(code + "\n", language) + evidence, f" {code} ")
+
+    def _aside(self, *lines: str) -> str:
+        written = "\n".join(filter(None, lines)).strip()
+        return self.slots.hold(render_aside(written), f" {written} ") if written else ""
 
     def render_system_message(self, node: nodes.Element) -> str:
         """A block that docutils could not read, such as a table with a crooked border, is shown as it was written."""
@@ -195,6 +204,13 @@ class RestRenderer:
     def render_label(self, node: nodes.Element) -> str:
         return f"<strong>[{self.children(node)}]</strong>"
 
+    def render_substitution_definition(self, node: nodes.Element) -> str:
+        """Nothing, if the references to it show all that it holds."""
+        options = (line.split(":")[1] for line in node.rawsource.split("\n") if _OPTION.match(line))
+        is_expanded = node.astext() or node.next_node(nodes.image)
+        is_shown = is_expanded and self._referred_to & {*node["names"]} and {*options} <= {*_OPTIONS_IN_EFFECT}
+        return "" if is_shown else self._aside(node.rawsource)
+
     def render_substitution_reference(self, node: nodes.Element) -> str:
         definition = self.tree.substitution_defs.get(node["refname"])
         if definition is None or node["refname"] in self._substituting or len(self._substituting) > 10:
@@ -231,19 +247,33 @@ class RestRenderer:
         return f"<{tag}>{escape(label.lstrip('~!') if role and role not in _VERBATIM_ROLES else label)}</{tag}>"
 
     def render_directivenode(self, node: DirectiveNode) -> str:
-        """One that is not run, such as `include` or `raw`, is shown as it was written."""
-        name, argument = node["name"], " ".join(node["argument"])
+        """One that is not run, such as `include` or `raw`, is shown as it was written. So are unused options."""
+        name, argument, options = node["name"], " ".join(node["argument"]), dict(node["options"])
         if name == "highlight":
             self.language = "".join(node["content"][:1]).strip().lower()
         if name in _FOR_THE_BUILD:
-            return ""
+            is_spent = name == "highlight" and len(node["content"]) == 1 and is_language(self.language)
+            return self._aside(node.rawsource) if (argument or node["content"]) and not is_spent else ""
+        caption = f"<p>{escape(options.pop('caption'))}</p>" if "caption" in options else ""
+        if (content := self._content(node, name, argument)) is None:
+            return self._code(node.rawsource.rstrip(), "", node.line)
+        is_unused = argument and (name in _WITHOUT_TITLE or (name in CODE and not is_language(argument.lower())))
+        unused = [f".. {name}:: {argument}"] if is_unused else []
+        unused += (
+            f":{option}: {_as_text(value)}"
+            for option, value in options.items()
+            if option not in _OPTIONS_IN_EFFECT or not node["is_standard"]
+        )
+        return caption + content + self._aside(*unused)
+
+    def _content(self, node: DirectiveNode, name: str, argument: str) -> str | None:
         if name in CODE:
             language = {"doctest": "pycon", "testcode": "python"}.get(name) or argument.lower() or self.language
-            caption = f"<p>{escape(node['caption'])}</p>" if node["caption"] else ""
-            return caption + self._code("\n".join(node["content"]), language, node.line)
+            return self._code("\n".join(node["content"]), language, node.line)
         if name == "math":
-            tex = "\n".join(line for line in node["content"] if not re.match(r"\s*:[\w-]+:", line))
-            return self.slots.hold(render_formula(tex, display=True), " ")
+            tex = "\n".join(filterfalse(_OPTION.match, node["content"]))
+            options = self._aside(*filter(_OPTION.match, node["content"]))
+            return self.slots.hold(render_formula(tex, display=True), " ") + options
         if name in DECLARATIONS:
             term = f"<dt>{self._mark(node.line)}<code>{escape(argument)}</code></dt>"
             return f"<dl>{term}<dd>{self.children(node)}</dd></dl>"
@@ -253,4 +283,9 @@ class RestRenderer:
             return f'<div class="markdown-alert markdown-alert-{_ALERTS[name]}">{title}{self.children(node)}</div>'
         if name in ("tab", "tab-item", "tabs", "tab-set") and argument:
             return f"<p><strong>{escape(argument)}</strong></p>{self.children(node)}"
-        return self.children(node) if node.children else self._code(node.rawsource.rstrip(), "", node.line)
+        return self.children(node) or None
+
+
+def _as_text(value: object) -> str:
+    """An option's value, which docutils has made a list, a number or, for a flag, None."""
+    return " ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
