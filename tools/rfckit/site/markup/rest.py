@@ -253,7 +253,7 @@ class RestRenderer:
             self.language = "".join(node["content"][:1]).strip().lower()
         if name in _FOR_THE_BUILD:
             is_spent = name == "highlight" and len(node["content"]) == 1 and is_language(self.language)
-            return self._aside(node.rawsource) if (argument or node["content"]) and not is_spent else ""
+            return self._aside(node.rawsource) if (argument or options or node["content"]) and not is_spent else ""
         caption = f"<p>{escape(options.pop('caption'))}</p>" if "caption" in options else ""
         if (content := self._content(node, name, argument)) is None:
             return self._code(node.rawsource.rstrip(), "", node.line)
