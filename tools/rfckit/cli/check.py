@@ -13,6 +13,7 @@ Example:
 import argparse
 from pathlib import Path
 
+from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import add_paths
 from rfckit.cli.reporting import add_report_arguments, print_report
 from rfckit.errors import RfckitError
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--doctest", action="store_true", help="run the examples of those documents too")
     parser.add_argument("--verify", action="store_true", help="hold the APIs that the change touches to the laws too")
     parser.add_argument("--device", action="append", default=[], metavar="D", help="as for `rfckit doctest`")
+    add_jobs(parser)
     saved = "what `doctest --save` or `verify --save` wrote on the base, in place of a run there; may repeat"
     parser.add_argument("--baseline", action="append", default=[], type=Path, metavar="REPORT", help=saved)
     parser.add_argument("--no-untracked", action="store_true", help="leave out files that were never added to git")
@@ -82,11 +84,11 @@ def _with_runs(
     if options.doctest:
         from rfckit.gate.examples import run_change
 
-        examples, notices = run_change(sides, selection, library, options.device, baseline.examples)
+        examples, notices = run_change(sides, selection, library, options.device, options.jobs, baseline.examples)
         report = report._replace(examples=examples).extended(examples.errors, notices)
     if options.verify:
         from rfckit.gate.laws import verify_change
 
-        laws, notices = verify_change(sides, library, options.device, baseline.laws)
+        laws, notices = verify_change(sides, library, options.device, options.jobs, baseline.laws)
         report = report._replace(laws=laws).extended(laws.errors, notices)
     return report

@@ -35,13 +35,13 @@ _Row = dict[str, ExampleVerdict]  # of one example, by device. Empty if it was n
 
 
 def run_change(
-    sides: Sides, selection: Selection, library: Library, devices: Sequence[str], baseline: Sequence[Result] | None
+    sides: Sides, selection: Selection, library: Library, devices: Sequence[str], jobs: int | None, baseline: Sequence[Result] | None
 ) -> tuple[ExampleReport, list[Notice]]:
     """The results that the change touches, with an old failure as a skip, and a notice for each weakened check."""
     if not sides.change.files:
         return ExampleReport(), []
     with base_checkout(sides) as checkout, Pool() as pool:
-        run = _Comparison(sides, checkout, library, pool, devices, baseline)
+        run = _Comparison(sides, checkout, library, pool, devices, jobs, baseline)
         run.run_head()
         run.run_base()
         notices = [*run.held_to_the_base(), *run.lost()]
@@ -58,6 +58,7 @@ class _Comparison:
     library: Library
     pool: Pool
     devices: Sequence[str]
+    jobs: int | None
     baseline: Sequence[Result] | None
 
     def run_head(self) -> None:
@@ -206,7 +207,7 @@ class _Comparison:
     def _run(self, examples: dict[int, Example], project: Project) -> dict[int, _Row]:
         if not examples:
             return {}
-        jobs = max(1, min(cores(), sum(not example.skip for example in examples.values())))
+        jobs = max(1, min(self.jobs or cores(), sum(not example.skip for example in examples.values())))
         runner = Runner(self.pool, choose_devices(self.devices, project), project, Options(), jobs)
         rows = zip(examples, runner.run([*examples.values()]), strict=True)
         return {index: {verdict.result.device: verdict for verdict in row} for index, row in rows}

@@ -28,14 +28,14 @@ _OPTIONS = VerifyOptions(finds_all=True)
 
 
 def verify_change(
-    sides: Sides, library: Library, devices: Sequence[str], baseline: Sequence[LawResult] | None
+    sides: Sides, library: Library, devices: Sequence[str], jobs: int | None, baseline: Sequence[LawResult] | None
 ) -> tuple[VerifyReport, list[Notice]]:
     """The matrix, with an old fault as a known failure, and a notice for each weakened check."""
     if not sides.change.files:
         return VerifyReport(), []
     with base_checkout(sides) as checkout:
         targets = Targets(sides, checkout, library, choose_devices(devices, sides.running)[0])
-        return _Comparison(sides, checkout, targets, devices, baseline).run()
+        return _Comparison(sides, checkout, targets, devices, jobs, baseline).run()
 
 
 @dataclass
@@ -44,16 +44,17 @@ class _Comparison:
     checkout: Checkout
     targets: Targets
     devices: Sequence[str]
+    jobs: int | None
     baseline: Sequence[LawResult] | None
 
     def run(self) -> tuple[VerifyReport, list[Notice]]:
         head, base = self.targets.head, self.targets.base
         chosen = [key for key in head if self.targets.is_edited(key) or self.targets.may_use_the_project(head[key])]
-        report = verify_targets([head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS)
+        report = verify_targets([head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS, jobs=self.jobs)
         rows = self._rows(report.results)
         touched = {key for key in chosen if self._is_touched(key, rows[key])}
         held = {key: target for key in base if (target := self.targets.held(key))}
-        held_rows = self._rows(verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS).results)
+        held_rows = self._rows(verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS, jobs=self.jobs).results)
         gone = _gone(base.keys() - head.keys(), head.keys() - base.keys())
         doubtful = {key for key in chosen if _is_doubtful(rows[key], is_touched=key in touched)}
         past, old_errors = self._in_base([key for key in base if key in doubtful or key in gone or key in held])
@@ -111,7 +112,7 @@ class _Comparison:
             return self._rows(result for result in self.baseline if result.device in self._device_names()), []
         with contextlib.suppress(RfckitError):  # nothing runs in a broken base, so nothing is excused
             targets = {key: self.targets.base[key] for key in keys}
-            report = verify_targets([*targets.values()], self.checkout.project, self.devices, _OPTIONS)
+            report = verify_targets([*targets.values()], self.checkout.project, self.devices, _OPTIONS, jobs=self.jobs)
             same = [old for (file, _), old in targets.items() if file and file not in self.sides.change.files]
             errors = [error.replace(old.path, self.targets.place(old)[0]) for old in same for error in report.errors]
             return self._rows(report.results), errors
