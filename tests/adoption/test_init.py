@@ -136,12 +136,16 @@ def test_a_folder_s_name_stays_text(init, tmp_path, name, written):
 
 @pytest.mark.parametrize(
     ("framework", "inputs"),
-    [("paddle", {"install": ".[test]"}), ("torch", {"paddle": "false", "install": ".[test] torch"})],
+    [
+        ("paddle", {"install": ".[test]"}),
+        ("torch", {"paddle": "false", "install": ".[test] torch"}),
+        ("numpy", {"paddle": "false", "install": ".[test]"}),
+    ],
 )
 def test_the_workflow_installs_what_the_package_imports(init, tmp_path, framework, inputs):
     project = '[project]\nname = "mysuite"\noptional-dependencies = { test = ["pytest"], gpu = [] }\n'
     init({"pyproject.toml": project, "mysuite/__init__.py": f"import {framework}\n"})
-    assert step(tmp_path)["with"] == {"fail-on": "error", "doctest": "true"} | inputs
+    assert step(tmp_path)["with"] == {"fail-on": "error", "doctest": "true", "verify": "true"} | inputs
 
 
 CONFTEST = """

@@ -46,6 +46,7 @@ def workflow_text(found: Survey, action: str, folder: str) -> str:
     inputs = {
         "fail-on": "error",
         "doctest": "true" if runs_examples else "",
+        "verify": "true" if found.has_arrays else "",
         "lang": "zh" if found.in_chinese else "",
         "paddle": "" if "paddle" in needed else "false",  # the Action brings Paddle and its index
         "install": " ".join([f".{extras}"] * bool(own) + sorted(needed - {"paddle"})),

@@ -21,6 +21,7 @@ from rfckit.project import Project
 _SAMPLE = 12  # documents that are parsed in each folder
 _LEAST_MENTIONS = 0.15  # the share of documents that must be mainly about a package, for the project to be
 _HAN = re.compile("[\u4e00-\u9fff]")
+_IMPORTS_NUMPY = re.compile(r"^(?:import|from) numpy\b", re.MULTILINE)
 _TEST_EXTRAS = ("test", "tests", "testing")
 _NOT_SHIPPED = {"test", "tests", "testing", "doc", "docs", "examples", "benchmarks", "scripts", "tools"}
 
@@ -30,6 +31,7 @@ class Survey(NamedTuple):
     package: str  # empty if the documents are about none
     own_package: str  # the one whose source is in the repository, if any
     framework: str  # that it is built on, or "python"
+    has_arrays: bool  # it works on tensors or NumPy's arrays, which the laws are about
     extras: list[str]  # its optional dependencies for tests
     in_chinese: bool
     has_examples: bool
@@ -49,11 +51,14 @@ def survey(project: Project, *, keep_settings: bool) -> Survey:
     own = _own_package(root)
     package = project.settings.package if keep_settings else _subject(project, texts, own)
     extras = _project_table(root).get("optional-dependencies", ())
+    framework = find_framework(own, root) if own else "python"
+    code = _read(file for file in files if file.suffix == ".py" and own in file.relative_to(root).parts)
     return Survey(
         [folder.relative_to(root).as_posix() for folder in folders],
         package,
         own,
-        find_framework(own, root) if own else "python",
+        framework,
+        framework != "python" or any(_IMPORTS_NUMPY.search(source.text) for source in code),
         [name for name in _TEST_EXTRAS if name in extras],
         2 * sum(len(_HAN.findall(text)) > len(text) / 100 for text in texts) > len(texts),
         any(">>> " in text for text in texts),
