@@ -138,3 +138,28 @@ def test_an_example_that_reads_a_page_without_naming_it(repo, check, run_cli, na
         for report in (full, check("--doctest"))
     ]
     assert failed == [[name], [name]]
+
+
+LOCATING = {
+    "rfckit.toml": 'package = ""\nmodules = ["lib"]\n',
+    "lib/__init__.py": "import os\nfrom .about import *\nROOT = os.path.dirname(__file__)\n"
+    "from .core import plain, reads\n",
+    "lib/about.py": "__all__ = []\n",
+    "lib/core.py": "import lib\ndef one(): return 1\ndef plain(): return lib.core.one()\n"
+    "def reads(name='../NEWS.md'): return open(f'{lib.ROOT}/{name}').read()\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "is_data"),
+    [
+        *[(name, False) for name in ("CHANGELOG.md", "tests/test_a.py", ".github/workflows/a.yml")],
+        *[(name, True) for name in ("NEWS.md", "lib/notes.md", "data/table.yaml")],
+    ],
+)
+def test_a_file_reaches_only_the_code_that_may_open_it(repo, file, is_data):
+    repo.start(LOCATING)
+    repo.write({file: ""})
+    with contextlib.chdir(repo.root):
+        reach = Library(Sides(read_change("main"), load_project())).reach
+    assert (reach.touches_name("lib.reads"), reach.touches_name("lib.plain")) == (is_data, False)

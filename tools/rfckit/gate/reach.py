@@ -100,6 +100,8 @@ class Reach:
                     pending += self._resolved(callee, callee.uses)
         stores = {name for found in seen.values() for name in self._resolved(found, found.alters)}
         stores &= self._definitions.keys()
+        if not any("__all__" in found.alters for found in seen.values()):  # a trail through `import *` only reads it
+            stores = {name for name in stores if last_part(name) != "__all__"}
         self.is_everything |= statement.has_effect and not stores  # such as `paddle.set_default_dtype("float64")`
         return [*(f"{statement.module}.{name}" for name in statement.binds), *stores]
 
