@@ -61,7 +61,9 @@ def test_a_baseline_that_is_no_report_is_named(run_cli, write):
     assert (status, "old.json" in err) == (2, True)
 
 
-@pytest.mark.parametrize("top", ["", "from own.deep.inner import scaled"])
+@pytest.mark.parametrize(
+    "top", ["", "from own.deep.inner import scaled", "from own.deep.inner import scaled, scaled as s"]
+)
 def test_the_setting_modules_reaches_each_api_of_a_submodule_once(write, run_cli, top):
     write("rfckit.toml", 'package = "own"\nmodules = ["own"]')
     write("own/__init__.py", top)

@@ -57,12 +57,8 @@ def run(options: argparse.Namespace) -> int:
     report = lint_change(sides, selection.touched)
     if description:
         report = report._replace(findings=[*check_description(sides.head, change, description), *report.findings])
-    if any(map(sides.is_in_modules, change.files)):
-        from rfckit.gate.callers import breaking_changes
-
-        report = report.extended((), breaking_changes(sides))
-    if options.doctest or options.verify:
-        report = _with_runs(report, sides, selection, options)
+    if options.doctest or options.verify or any(map(sides.is_in_modules, change.files)):
+        report = _with_checks_of_code(report, sides, selection, options)
     if report.remarks:
         report = report._replace(remarks=with_intent(report.remarks, intended_changes(change, description), change))
     base = sides.base.project
@@ -74,21 +70,26 @@ def _is_strict(project: Project) -> bool:
     return project.settings.lint.fail_on == "warning"
 
 
-def _with_runs(
+def _with_checks_of_code(
     report: FindingsReport, sides: Sides, selection: Selection, options: argparse.Namespace
 ) -> FindingsReport:
+    """These need a copy of the base on the disk, and modules that a check of documents alone need not import."""
     from rfckit.gate.baseline import read_baseline
+    from rfckit.gate.callers import breaking_changes
+    from rfckit.gate.checkout import base_checkout
+    from rfckit.gate.examples import ExampleComparison
+    from rfckit.gate.laws import LawComparison
     from rfckit.gate.library import Library
 
     baseline, library = read_baseline(sides, options.baseline), Library(sides)
-    if options.doctest:
-        from rfckit.gate.examples import run_change
-
-        examples, notices = run_change(sides, selection, library, options.device, options.jobs, baseline.examples)
-        report = report._replace(examples=examples).extended(examples.errors, notices)
-    if options.verify:
-        from rfckit.gate.laws import verify_change
-
-        laws, notices = verify_change(sides, library, options.device, options.jobs, baseline.laws)
-        report = report._replace(laws=laws).extended(laws.errors, notices)
+    with base_checkout(sides) as checkout:
+        shared = sides, checkout, library, options.device, options.jobs
+        if any(map(sides.is_in_modules, sides.change.files)):
+            report = report.extended((), breaking_changes(sides, checkout, library))
+        if options.doctest:
+            examples, notices = ExampleComparison(*shared, baseline.examples).run(selection)
+            report = report._replace(examples=examples).extended(examples.errors, notices)
+        if options.verify:
+            laws, notices = LawComparison(*shared, baseline.laws).run()
+            report = report._replace(laws=laws).extended(laws.errors, notices)
     return report

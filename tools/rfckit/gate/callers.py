@@ -4,7 +4,8 @@ from rfckit.api.public import PublicApi, Surface, read_surface
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.source import display_path
 from rfckit.findings import Text
-from rfckit.gate.checkout import base_checkout
+from rfckit.gate.checkout import Checkout
+from rfckit.gate.library import Library
 from rfckit.gate.sides import Sides
 from rfckit.reports.findings.report import Notice
 from rfckit.rules.existing.breaking import what_breaks
@@ -15,18 +16,16 @@ from rfckit.spelling import module_of
 _GONE = Text("it is gone", "该 API 已被删除")
 
 
-def breaking_changes(sides: Sides) -> list[Notice]:
+def breaking_changes(sides: Sides, checkout: Checkout, library: Library) -> list[Notice]:
     """One notice for each API that breaks, under its shortest name."""
     project, notices = sides.base.project, dict[tuple[str, bool], Notice]()
-    with base_checkout(sides) as checkout:
-        for module in sides.modules:
-            old, new = read_surface(module, checkout.project.root), read_surface(module, sides.project.root)
-            for name in sorted(old.apis, key=lambda name: (name.count("."), name)):
-                before, after = old.apis[name], new.apis.get(name)
+    for module, new in library.surfaces.items():
+        old = read_surface(module, checkout.project.root)
+        for name in sorted(old.apis, key=lambda name: (name.count("."), name)):
+            before, after = old.apis[name], new.apis.get(name)
+            if how := _how_it_breaks(before, after) if after else _is_gone(name, old, new) and _GONE:
                 file = checkout.outside(before.file)
-                if not sides.is_asked_for(file) or matches_any(file, project.root, project.settings.exclude):
-                    continue
-                if how := _how_it_breaks(before, after) if after else _is_gone(name, old, new) and _GONE:
+                if sides.is_asked_for(file) and not matches_any(file, project.root, project.settings.exclude):
                     place = after or before._replace(file=file)
                     notices.setdefault((before.definition, not after), _notice(name, how, place, before, after))
     return list(notices.values())
@@ -40,7 +39,7 @@ def _is_gone(name: str, old: Surface, new: Surface) -> bool:
 
 
 def _how_it_breaks(before: PublicApi, after: PublicApi) -> Text | None:
-    if before.params is None or after.params is None:
+    if before.params is None or after.params is None or before.params == after.params:
         return None
     changes = diff(before.params, after.params)
     renamed = (change for change in changes if change.new and change.parameter.name in after.decorator_words)

@@ -16,7 +16,7 @@ from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import Runner
 from rfckit.findings import Text
-from rfckit.gate.checkout import Checkout, base_checkout
+from rfckit.gate.checkout import Checkout
 from rfckit.gate.excuses import fails_as_before
 from rfckit.gate.held import branch_context, edits, loosened, owner_of
 from rfckit.gate.library import Library
@@ -34,32 +34,30 @@ from rfckit.workers.pool import Pool
 _Row = dict[str, ExampleVerdict]  # of one example, by device. Empty if it was not run
 
 
-def run_change(
-    sides: Sides, selection: Selection, library: Library, devices: Sequence[str], jobs: int | None, baseline: Sequence[Result] | None
-) -> tuple[ExampleReport, list[Notice]]:
-    """The results that the change touches, with an old failure as a skip, and a notice for each weakened check."""
-    if not sides.change.files:
-        return ExampleReport(), []
-    with base_checkout(sides) as checkout, Pool() as pool:
-        run = _Comparison(sides, checkout, library, pool, devices, jobs, baseline)
-        run.run_head()
-        run.run_base()
-        notices = [*run.held_to_the_base(), *run.lost()]
-        touched = {*map(sides.change.place, selection.touched), *selection.implementations}
-        rows = (row for row in run.rows if any(_is_touched(sides, touched, verdict.result) for verdict in row.values()))
-        results = tuple(verdict.result for row in rows for verdict in row.values())
-        return ExampleReport(results, errors=tuple(run.errors)), notices
-
-
 @dataclasses.dataclass
-class _Comparison:
+class ExampleComparison:
     sides: Sides
     checkout: Checkout
     library: Library
-    pool: Pool
     devices: Sequence[str]
     jobs: int | None
     baseline: Sequence[Result] | None
+
+    def run(self, selection: Selection) -> tuple[ExampleReport, list[Notice]]:
+        """The results that the change touches, with an old failure as a skip, and a notice for each weakened check."""
+        if not self.sides.change.files:
+            return ExampleReport(), []
+        with Pool() as self.pool:
+            self.run_head()
+            self.run_base()
+            notices = [*self.held_to_the_base(), *self.lost()]
+        sides = self.sides
+        touched = {*map(sides.change.place, selection.touched), *selection.implementations}
+        rows = (
+            row for row in self.rows if any(_is_touched(sides, touched, verdict.result) for verdict in row.values())
+        )
+        results = tuple(verdict.result for row in rows for verdict in row.values())
+        return ExampleReport(results, errors=tuple(self.errors)), notices
 
     def run_head(self) -> None:
         """Every example runs, since any may open any file. Only in `modules` is it known what the change reaches."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rfckit.errors import RfckitError
 from rfckit.findings import Text
-from rfckit.gate.checkout import Checkout, base_checkout
+from rfckit.gate.checkout import Checkout
 from rfckit.gate.held import edits, loosened
 from rfckit.gate.library import Library
 from rfckit.gate.lost_laws import lost_apis, lost_laws
@@ -27,34 +27,32 @@ _Rows = defaultdict[Key, _Row]
 _OPTIONS = VerifyOptions(finds_all=True)
 
 
-def verify_change(
-    sides: Sides, library: Library, devices: Sequence[str], jobs: int | None, baseline: Sequence[LawResult] | None
-) -> tuple[VerifyReport, list[Notice]]:
-    """The matrix, with an old fault as a known failure, and a notice for each weakened check."""
-    if not sides.change.files:
-        return VerifyReport(), []
-    with base_checkout(sides) as checkout:
-        targets = Targets(sides, checkout, library, choose_devices(devices, sides.running)[0])
-        return _Comparison(sides, checkout, targets, devices, jobs, baseline).run()
-
-
 @dataclass
-class _Comparison:
+class LawComparison:
     sides: Sides
     checkout: Checkout
-    targets: Targets
+    library: Library
     devices: Sequence[str]
     jobs: int | None
     baseline: Sequence[LawResult] | None
 
     def run(self) -> tuple[VerifyReport, list[Notice]]:
+        """The matrix, with an old fault as a known failure, and a notice for each weakened check."""
+        if not self.sides.change.files:
+            return VerifyReport(), []
+        device = choose_devices(self.devices, self.sides.running)[0]
+        self.targets = Targets(self.sides, self.checkout, self.library, device)
         head, base = self.targets.head, self.targets.base
         chosen = [key for key in head if self.targets.is_edited(key) or self.targets.may_use_the_project(head[key])]
-        report = verify_targets([head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS, jobs=self.jobs)
+        report = verify_targets(
+            [head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS, jobs=self.jobs
+        )
         rows = self._rows(report.results)
         touched = {key for key in chosen if self._is_touched(key, rows[key])}
         held = {key: target for key in base if (target := self.targets.held(key))}
-        held_rows = self._rows(verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS, jobs=self.jobs).results)
+        held_rows = self._rows(
+            verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS, jobs=self.jobs).results
+        )
         gone = _gone(base.keys() - head.keys(), head.keys() - base.keys())
         doubtful = {key for key in chosen if _is_doubtful(rows[key], is_touched=key in touched)}
         past, old_errors = self._in_base([key for key in base if key in doubtful or key in gone or key in held])

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from rfckit.api.public import PROGRAMS, PublicApi, read_surface
+from rfckit.api.public import PROGRAMS, Surface, read_surface
+from rfckit.documents.discovery import document_kind
 from rfckit.documents.modules import import_folder, own_files, source_of
 from rfckit.documents.tree import DiskTree, Tree
 from rfckit.errors import RfckitError
@@ -15,7 +16,7 @@ from rfckit.gate.change import BaseTree
 from rfckit.gate.reach import Reach
 from rfckit.gate.sides import Sides
 from rfckit.gate.statements import Statement, docstring_in, statements_of
-from rfckit.spelling import last_part, module_of
+from rfckit.spelling import module_of
 from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
 
@@ -26,14 +27,15 @@ class Library:
         self._names: dict[Path, str] = {}  # of the module in each file
         self._head: dict[str, list[Statement]] = {}
         self._base: dict[str, list[Statement]] = {}  # of the modules that changed
+        self._texts: list[str] = []  # of the modules that were read
         self._is_opaque = sides.settings_decide or sides.installed.has_new_build
 
     @cached_property
     def reach(self) -> Reach:
         """Over the packages, and the other code of the repository that they import."""
         sides, change = self._sides, self._sides.change
-        homes = [*filter(None, map(self._folder, sides.modules)), change.locate(sides.project.root)]
-        homes += sides.installed.folders
+        root = change.locate(sides.project.root)
+        homes = [*filter(None, (import_folder(name, root) for name in sides.modules)), root, *sides.installed.folders]
         seen, pending = set(), [name.partition(".")[0] for name in sides.modules]
         while pending:
             if (top := pending.pop()) in seen:
@@ -47,7 +49,7 @@ class Library:
                     pending += [(found.module or found.name).partition(".")[0] for found in imports]
                 if file in change.files:
                     self._base[name] = [] if file in change.added else self._read(BaseTree(change), file, name)
-        reach = Reach(self._head, self._base, data_changed=not change.files <= self._names.keys())
+        reach = Reach(self._head, self._base, data_changed=any(map(self._may_be_data, change.files)))
         setup = re.findall(r"\w+", sides.project.settings.doctest.setup)
         reach.is_everything |= self._is_opaque or reach.is_named_in(setup)
         return reach
@@ -70,15 +72,14 @@ class Library:
         return bool(around) and not any(map(reach.touches, around))
 
     @cached_property
-    def apis(self) -> dict[str, PublicApi]:
-        """The head's public functions, classes and methods, each under its shortest name."""
-        surfaces = (read_surface(module, self._sides.project.root) for module in self._sides.modules)
-        named = sorted((item for surface in surfaces for item in surface.apis.items()), key=lambda item: len(item[0]))
-        return dict({api.definition: (name, api) for name, api in reversed(named)}.values())
+    def surfaces(self) -> dict[str, Surface]:
+        """The head's public names, for each of `modules`."""
+        return {module: read_surface(module, self._sides.project.root) for module in self._sides.modules}
 
     def public_name(self, module: str, name: str) -> str:
-        """Of what `module` defines as `name`. Empty if it is private."""
-        return next((public for public, api in self.apis.items() if api.definition == f"{module}.{name}"), "")
+        """The shortest one of what `module` defines as `name`. Empty if it is private."""
+        apis = (item for surface in self.surfaces.values() for item in surface.apis.items())
+        return min((public for public, api in apis if api.definition == f"{module}.{name}"), key=len, default="")
 
     def docstring(self, api: str, *, of_base: bool) -> str:
         """As the source has it. In the base, it may stand in another module that changed."""
@@ -88,11 +89,6 @@ class Library:
             return docstring_in(old if is_changed else [found.node], getattr(found.node, "name", ""))
         return ""
 
-    def identity(self, api: str) -> object:
-        """The same for each name of one API."""
-        definitions = self.reach.definitions(api)
-        return (id(definitions[-1]), last_part(api)) if definitions else api
-
     def place_of(self, api: str) -> tuple[Path, int]:
         """Where the head defines it, else the top of its module."""
         files = {name: file for file, name in self._names.items()}
@@ -100,8 +96,17 @@ class Library:
             return files[found.module], found.node.lineno
         return files.get(module_of(api), self._sides.project.root), 1
 
-    def _folder(self, name: str) -> Path | None:
-        return import_folder(name, self._sides.change.locate(self._sides.project.root))
+    def _may_be_data(self, file: Path) -> bool:
+        """Whether the packages may open this changed file.
+
+        Most changes also edit a page, a test or a workflow. Outside the packages, one counts only if code names it.
+        """
+        if file in self._names:
+            return False
+        is_hidden = file.relative_to(self._sides.change.root).parts[0].startswith(".")
+        is_usual = is_hidden or file.name == "rfckit.toml" or document_kind(file) in ("markdown", "rest", "python")
+        is_inside = any(file.is_relative_to(module.parent) for module in self._names if module.stem == "__init__")
+        return is_inside or not is_usual or any(file.name in text for text in self._texts)
 
     def _files_of(self, top: str, homes: Iterable[Path]) -> dict[Path, str]:
         """Those of the module `top` on either side, each with its dotted name."""
@@ -116,8 +121,9 @@ class Library:
 
     def _read(self, tree: Tree, file: Path, name: str) -> list[Statement]:
         try:
+            self._texts.append(text := tree.read(file).text)
             with warnings.catch_warnings(action="ignore"):
-                return list(statements_of(ast.parse(tree.read(file).text), name, is_package=file.stem == "__init__"))
+                return list(statements_of(ast.parse(text), name, is_package=file.stem == "__init__"))
         except (RfckitError, SyntaxError, ValueError, RecursionError):
             self._is_opaque = True
             return []

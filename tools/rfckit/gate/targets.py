@@ -5,24 +5,22 @@ import contextlib
 import dataclasses
 import re
 import textwrap
-from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
 from rfckit.gate.checkout import Checkout
 from rfckit.gate.held import branch_implementation
 from rfckit.gate.library import Library
 from rfckit.gate.sides import Sides
 from rfckit.gate.statements import docstring_in
 from rfckit.settings.verify import ApiNotes
-from rfckit.spelling import last_part, module_of
+from rfckit.spelling import last_part
 from rfckit.verify.notes import with_settings
 from rfckit.verify.results import LawResult
-from rfckit.verify.targets import KINDS, Target, targets_in_files, targets_in_module
+from rfckit.verify.targets import KINDS, Target, targets_in_files, targets_in_package
 from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
 
@@ -123,24 +121,21 @@ class Targets:
         if not (may_be_old and targets_in_files([checkout.inside(place)], checkout.project)[1]):
             self.errors += errors
 
-    def _of_modules(self, device: Device) -> Iterable[Target]:
-        """Each under one name."""
-        sides, library, targets = self._sides, self._library, dict[object, Target]()
+    def _of_modules(self, device: Device) -> list[Target]:
+        """Those that the change reaches, or whose table in the settings it edits."""
+        sides, library, targets = self._sides, self._library, list[Target]()
         noted = [name for name in sides.changed_settings if name.startswith("verify.api.")]
         if not (sides.modules and (noted or library.reach.is_anything)):
             return []
         with Worker(device) as worker:
-            owners = {*map(module_of, library.apis)} - library.apis.keys()
-            unimportable = library.check_imports(worker)
-            for module in sorted({*sides.modules, *owners}, key=len):
-                try:
-                    for target in targets_in_module(module, worker, sides.running):
-                        targets.setdefault(library.identity(target.api), target)
-                except RfckitError as error:  # it may also be empty, or need something optional
-                    self.errors += [str(error)] * unimportable
+            breaks_imports = library.check_imports(worker)
+            for package, surface in library.surfaces.items():
+                found, errors = targets_in_package(package, worker, sides.running, surface)
+                targets += found
+                self.errors += errors * breaks_imports  # else a module only lacks something optional
         return [
             target
-            for target in targets.values()
-            if sides.is_asked_for(library.place_of(target.api)[0])
-            and (library.reach.touches_name(target.api) or any(f".{target.api}." in name for name in noted))
+            for target in targets
+            if (library.reach.touches_name(target.api) or any(f".{target.api}." in name for name in noted))
+            and sides.is_asked_for(library.place_of(target.api)[0])
         ]

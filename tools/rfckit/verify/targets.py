@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -28,6 +29,11 @@ from rfckit.verify.results import LawResult
 from rfckit.workers.model import Job, Limits
 from rfckit.workers.worker import Worker
 
+if TYPE_CHECKING:
+    from rfckit.api.public import Surface
+
+_IS_EMPTY = "{}: holds no public function or class"
+_FIRST_PROMISES = ("examples", "dtypes", "choices", "dynamic_only", "defaults")  # that the first release read
 KINDS: tuple[Kind, ...] = ("markdown", "rest")
 INDEXING = threading.Lock()  # so that the first run builds the index once
 
@@ -37,16 +43,16 @@ class Target:
     """One API, with all that its RFC and the settings say of it. It gets a row of the matrix on each device."""
 
     api: str
-    path: str  # as `LawResult` has them
-    line: int
+    path: str  # of its RFC, or the name of its module
+    line: int  # where the RFC names it; 0 for a module's API
     project: Project
     notes: ApiNotes
     promises: Promises = field(default_factory=Promises)
     proposed: tuple[str, ...] = ()
-    parts: tuple[ImplementationPart, ...] = ()  # of the code that stands in for the API
-    is_draft: bool = False  # that code was only found in the design
+    parts: tuple[ImplementationPart, ...] = ()  # the RFC's own code for the API
+    is_draft: bool = False  # that code is a definition in the design section, and no reference implementation
     analysis: Analysis | None = None  # of its RFC
-    docstring: str | None = None  # that it is held to in place of its own, such as the base's in a pull request
+    docstring: str | None = None  # overrides the API's own; the gate gives the base's
     lines: tuple[Line, ...] | None = None  # of `--cases`
 
     @property
@@ -54,7 +60,7 @@ class Target:
         """Changes with whatever in the RFC or the settings decides a verdict, and not with the RFC's other prose."""
         texts, conventions = [part.text for part in self.parts], self.project.settings.verify.conventions
         # Saved reports hold digests, so a promise that only later releases read counts only where it is made.
-        promises = {key: value for at, (key, value) in enumerate(asdict(self.promises).items()) if at < 5 or value}
+        promises = {key: value for key, value in asdict(self.promises).items() if value or key in _FIRST_PROMISES}
         content = msgspec.json.encode([self.notes, promises, self.proposed, texts, conventions], order="sorted")
         return hashlib.sha256(content).hexdigest()[:16]
 
@@ -87,7 +93,7 @@ def targets_of(analysis: Analysis) -> list[Target]:
     if implementation.problem:
         raise RfckitError(f"{path}: cannot read the reference implementation: {implementation.problem}")
     targets = []
-    for api, notes in read_notes(analysis, _rows(implementation.names, project)).items():
+    for api, notes in read_notes(analysis, _row_names(implementation.names, project)).items():
         drafts = () if implementation.parts else draft_parts(analysis, api)
         named_at = next((naming.name.span.start for naming in analysis.proposal.namings if naming.dotted == api), 0)
         line, promises = analysis.source.position(named_at).line, read_promises(analysis, api)
@@ -99,34 +105,48 @@ def targets_of(analysis: Analysis) -> list[Target]:
 
 def targets_in_module(module: str, worker: Worker, project: Project) -> list[Target]:
     """Its public functions and classes, without those of its submodules. `module` may also name one of them."""
-    outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", module, Limits(seconds=300)))
-    if outcome.fault:
-        raise RfckitError(f"{module}: cannot import it: its import {outcome.fault}")
-    if not outcome.values:
-        raise RfckitError(f"{module}: holds no public function or class")
-    apis = dict.fromkeys(_rows(outcome.values, project).values())
-    return [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api in apis]
+    targets, errors = _targets_in_modules([module], worker, project)
+    if not targets:
+        raise RfckitError(errors[0] if errors else _IS_EMPTY.format(module))
+    return targets
 
 
-def targets_in_package(package: str, worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
-    """With those of the submodules in its source, each under its shortest name; and what could not be listed."""
+def targets_in_package(
+    package: str, worker: Worker, project: Project, surface: "Surface | None" = None
+) -> tuple[list[Target], list[str]]:
+    """With those of the submodules in its source, each under its shortest name; and what could not be imported.
+
+    `surface` saves reading that source again.
+    """
     from rfckit.api.public import read_surface  # griffe is slow to import
 
-    apis = read_surface(package, project.root).apis
+    apis = (surface or read_surface(package, project.root)).apis
     shortest = {apis[name].definition: name for name in sorted(apis, key=len, reverse=True)}
     submodules = sorted({*map(module_of, shortest.values())} - {package, *apis})
+    targets, errors = _targets_in_modules([package, *submodules], worker, project)
+    by_definition = {
+        apis[target.api].definition if target.api in apis else target.api: target
+        for target in sorted(targets, key=lambda target: len(target.api), reverse=True)
+    }
+    chosen = set(by_definition.values())
+    return [target for target in targets if target in chosen], errors or [_IS_EMPTY.format(package)] * (not targets)
+
+
+def _targets_in_modules(modules: list[str], worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
+    """A failing import ends the job, and the next job goes on after that module."""
     targets, errors = list[Target](), []
-    for module in (package, *submodules):
-        try:
-            targets += targets_in_module(module, worker, project)
-        except RfckitError as error:
-            if module != package or not submodules:  # the top may be empty. If it is broken, so are its submodules
-                errors.append(str(error))
-    longer = {*apis, *shortest} - {*shortest.values()}
-    return [target for target in targets if target.api not in longer], errors
+    while modules:
+        outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", modules, Limits(seconds=300)))
+        for module, names in zip(modules, outcome.values, strict=False):
+            apis = dict.fromkeys(_row_names(names, project).values())
+            targets += [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api in apis]
+        unlisted = modules[len(outcome.values) :]
+        errors += [f"{module}: cannot import it: its import {outcome.fault}" for module in unlisted[:1]]
+        modules = unlisted[1:]
+    return targets, errors
 
 
-def _rows(names: Sequence[str], project: Project) -> dict[str, str]:
+def _row_names(names: Sequence[str], project: Project) -> dict[str, str]:
     """For each name, the API in whose row it is verified: `paddle.f` for `paddle.Tensor.f` and for `paddle.f_`.
 
     The law `forms` holds those to the function, and rows of their own would report each fault again.

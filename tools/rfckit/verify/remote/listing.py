@@ -1,4 +1,4 @@
-"""The job that lists a module's APIs."""
+"""The job that lists the APIs of modules."""
 
 from __future__ import annotations
 
@@ -12,9 +12,15 @@ from typing import Any
 from rfckit.workers.remote.frameworks.base import Framework
 
 
-def list_apis(name: str, framework: Framework) -> Iterator[str]:
-    """The dotted names of a module's public functions and classes, each once; or `name`, if it is one itself."""
+def list_apis(modules: list[str], framework: Framework) -> Iterator[list[str]]:
+    """One list for each module. They share a job, since a package may take seconds to import."""
     sys.dont_write_bytecode = True
+    for module in modules:
+        yield list(_apis_of(module))
+
+
+def _apis_of(name: str) -> Iterator[str]:
+    """The dotted names of a module's public functions and classes, each once; or `name`, if it is one itself."""
     module: Any
     try:
         module = importlib.import_module(name)
