@@ -1,4 +1,4 @@
-"""Holds the English and the Chinese of every `Text(...)` in the source in step."""
+"""Holds the English and the Chinese of every `Text(...)` and every error in the source in step."""
 
 import ast
 import re
@@ -11,6 +11,7 @@ import rfckit
 PACKAGE = Path(rfckit.__file__).parent
 CHINESE = re.compile("[\u4e00-\u9fff]")
 ENGLISH = re.compile(r"\b[A-Za-z][a-z]+\b")
+MESSAGES = ("Text", "RfckitError", "Unavailable", "NotInstalled")
 QUOTED = re.compile("`[^`]*`")
 
 
@@ -41,7 +42,7 @@ def faults(call):
 
 def texts(source):
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
-    return [call for call in calls if ast.unparse(call.func) == "Text" and len(call.args) + len(call.keywords) == 2]
+    return [call for call in calls if ast.unparse(call.func) in MESSAGES and len(call.args) + len(call.keywords) == 2]
 
 
 def test_every_message_is_in_both_languages():

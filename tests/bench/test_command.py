@@ -7,6 +7,9 @@ import venv
 import numpy
 import pytest
 
+from rfckit.bench.results import BENCH_REPORT
+from rfckit.reports.bench import render_table
+
 CASE = '[[cases]]\nname = "small"\ninputs.x = { shape = [3, 4] }\n'
 REFERENCE = '[implementations]\nreference = "numpy.twice(x)"\n'
 
@@ -211,3 +214,16 @@ def test_base_follows_imports_into_other_folders(write_rfc, run_cli, tmp_path, e
         subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
     (tmp_path / edited).write_text("twice = lambda x: x + x")
     assert f"touches {count} of 1 cases" in run_cli("bench", "--base", "HEAD")[2]
+
+
+def test_a_saved_report_gives_its_reasons_in_either_language(write_rfc, bench, tmp_path):
+    wrong = own("value", "x * 3") + own("raises", "1 / 0")
+    write_rfc(CASE + REFERENCE + 'shipped = "numpy.twice(x)"\n' + wrong)
+    _, saved, out = bench("--lang", "zh")
+    assert "12 个元素中有 12 个超出 rtol" in out
+    assert "抛出了 ZeroDivisionError" in out
+    assert "没有 numpy.twice" in out
+    assert "12 of 12 elements are beyond rtol" in saved["value"]["reason"]
+    (case,) = BENCH_REPORT.load(tmp_path / "report.json").cases
+    assert render_table(case, "rfc.md", "zh") in out
+    assert "raises failed: raised ZeroDivisionError" in render_table(case, "rfc.md", "en")

@@ -3,6 +3,7 @@ import pytest
 
 from rfckit.bench.remote.compare import compare_all
 from rfckit.bench.remote.inputs import make_input
+from rfckit.reports.words import said
 
 nan, inf = np.nan, np.inf
 
@@ -13,11 +14,11 @@ def compare(found, wanted, rtol=1e-3, atol=1e-6, random=False):
 
 @pytest.mark.parametrize("values", [[1.0, nan, inf, -inf, 0.0], [], 3.0, [True], [1 + 2j], [2**62]])
 def test_equal_arrays_agree_without_any_tolerance(values):
-    assert compare(values, values, 0, 0) == (0, "")
+    assert compare(values, values, 0, 0) == (0, None)
 
 
 def test_a_difference_within_tolerance_is_still_measured():
-    assert compare([1000.5, 5e-7], [1000.0, 0.0]) == (0.5, "")
+    assert compare([1000.5, 5e-7], [1000.0, 0.0]) == (0.5, None)
 
 
 @pytest.mark.parametrize(
@@ -41,22 +42,22 @@ def test_a_difference_within_tolerance_is_still_measured():
 def test_differences_name_the_worst_element(found, wanted, diff, problem):
     verdict = compare(found, wanted)
     assert verdict.diff == diff
-    assert problem in verdict.problem
+    assert problem in said(verdict.problem, "en")
 
 
 def test_without_tolerance_the_largest_difference_is_the_worst():
-    assert "output[1]" in compare([1.5, 9.0], [1.0, 1.0], 0, 0).problem
+    assert "output[1]" in said(compare([1.5, 9.0], [1.0, 1.0], 0, 0).problem, "en")
 
 
 def test_a_random_case_is_held_to_its_shapes_alone():
-    assert compare([1.0], [3.0], random=True) == (2, "")
-    assert "shape" in compare([1.0], [1.0, 2.0], random=True).problem
+    assert compare([1.0], [3.0], random=True) == (2, None)
+    assert "shape" in said(compare([1.0], [1.0, 2.0], random=True).problem, "en")
 
 
 def test_the_number_of_outputs_must_match():
     one = np.zeros(1)
     verdict = compare_all({"output": one}, {"output 0": one, "output 1": one}, 0, 0, random=False)
-    assert verdict.problem == "gives 1 output, and the reference 2"
+    assert said(verdict.problem, "en") == "gives 1 output, and the reference 2"
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float64", "complex64", "int32", "uint8", "bool"])

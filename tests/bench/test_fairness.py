@@ -48,7 +48,7 @@ def test_finite_differences_agree_with_calculus(seed, function, derivative):
     x, weight = (np.asarray(generator.uniform(low, 2, shape), "float32") for low in (-2, 0.5))
     slopes = measure_slopes(lambda inputs: [np.asarray(function(inputs["x"]))], {"x": x}, "x", [weight], seed)
     right = np.asarray(derivative(x) * weight)
-    assert compare_slopes("x", right, slopes, seed, 1e-5) == ""
+    assert compare_slopes("x", right, slopes, seed, 1e-5) == []
     assert compare_slopes("x", right / 2, slopes, seed, 1e-5)
 
 

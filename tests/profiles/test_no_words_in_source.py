@@ -8,14 +8,15 @@ import rfckit
 
 # Two characters around a hyphen are a range that stands for the whole script, as is its first or last character alone.
 WHOLE_SCRIPT = re.compile("[\u3400\u4e00]-[\u9fa5\u9fff]|^[\u4e00\u9fff]$")
+MESSAGES = ("Text", "RfckitError", "Unavailable", "NotInstalled")
 IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 
 
 def lines_with_chinese_words(code):
-    """Apart from docstrings, and messages: the arguments of `Text`."""
+    """Apart from docstrings, and messages: the arguments of `Text` and of our errors."""
     nodes = list(ast.walk(ast.parse(code)))
     docstrings = [node for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)]
-    messages = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Text"]
+    messages = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MESSAGES]
     allowed = {inner for node in (*docstrings, *messages) for inner in ast.walk(node)}
     strings = [node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     return [

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.saved.formats import SavedFormat
 from rfckit.saved.writing import create_files
 
@@ -15,7 +16,7 @@ class Scores(msgspec.Struct):
     scores: dict[str, int]
 
 
-SCORES = SavedFormat(Scores, "rfckit-scores", "a list of scores", "rfckit score")
+SCORES = SavedFormat(Scores, "rfckit-scores", Text("a list of scores", "分数表"), "rfckit score")
 VALUE = Scores({"林梅": 3})
 
 

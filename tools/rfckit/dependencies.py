@@ -126,7 +126,7 @@ class Snapshot:
             try:
                 answer = self.answer(method, Path(name))
             except RfckitError as error:
-                answer = (str(error), _state_like(_STAMP, name))  # a library may still have read it, in its own way
+                answer = (error.text.en, _state_like(_STAMP, name))  # a library may still have read it, in its own way
             # Where a link leads matters too: rules ask whether two paths are one file.
             text = f"{os.path.realpath(name)}\0{answer.saved}" if isinstance(answer, Source) else ascii(answer)
             self._states[name, method] = f"{method}:{digest(text.encode(errors='surrogatepass'))}"

@@ -5,19 +5,10 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from rfckit.documents.source import Edit, Source, Span
+from rfckit.language import Language as Language
+from rfckit.language import Text as Text
 
-Language = Literal["en", "zh"]
 Severity = Literal["error", "warning", "hint"]
-
-
-class Text(NamedTuple):
-    """A message in both languages, written side by side so that neither can be forgotten."""
-
-    en: str
-    zh: str
-
-    def in_language(self, language: Language) -> str:
-        return self.zh if language == "zh" else self.en
 
 
 class Fix(NamedTuple):

@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from rfckit.language import Language, current_language, set_language
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -45,14 +47,14 @@ def _started(work: Callable[[Any], Any], count: int) -> Iterator[list[Any]]:
 
     context: Any = multiprocessing.get_context(START_METHOD)
     pipes: list[Any] = []
-    processes = []
+    processes, language = [], current_language()
     try:
         with contextlib.suppress(OSError), _safe_path(), _interrupts_held():
             for _ in range(count):
                 ours, theirs = context.Pipe()
                 with theirs:
                     inherited = [*pipes, ours] if START_METHOD == "fork" else []
-                    (process := context.Process(target=_serve, args=(work, theirs, inherited))).start()
+                    (process := context.Process(target=_serve, args=(work, theirs, inherited, language))).start()
                 pipes.append(ours)
                 processes.append(process)
         yield pipes
@@ -112,9 +114,10 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any]) -> None:
+def _serve(work: Callable[[Any], Any], pipe: Any, inherited: list[Any], language: Language) -> None:
     """Answers until the parent is gone or `work` fails. The parent then meets the same failure, and reports it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    set_language(language)  # a spawned process does not inherit it
     for parents_end in inherited:
         parents_end.close()
     with contextlib.suppress(Exception):

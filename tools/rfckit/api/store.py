@@ -14,6 +14,7 @@ from rfckit.api.model import FORMAT, ApiIndex, export_bytes
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.profiles import Profile, load_profile
 from rfckit.project import Project, repository_top
 from rfckit.saved.formats import SavedFormat
@@ -21,7 +22,7 @@ from rfckit.saved.writing import write_atomically
 
 _HERE = Path(__file__).parent
 _BUILD_SECONDS = 600
-INDEX_FILE = SavedFormat(ApiIndex, None, "an API index", "rfckit index", FORMAT)
+INDEX_FILE = SavedFormat(ApiIndex, None, Text("an API index", "API 索引"), "rfckit index", FORMAT)
 
 
 def load_catalogue(project: Project, *, may_be_absent: bool = False) -> Catalogue:

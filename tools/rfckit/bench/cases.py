@@ -12,6 +12,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.bench.results import REFERENCE, CaseResult
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.workers.blocks import read_block
 from rfckit.workers.remote.frameworks import FRAMEWORKS
 from rfckit.workers.workloads import BenchBlock, Contender, Workload
@@ -49,11 +50,15 @@ def find_cases(analysis: Analysis) -> list[Case]:
         try:
             declaration = read_block(block, analysis.source, BenchBlock)
             implementations = _implementations(declaration)
-        except ValueError as error:
-            raise case_error(analysis.source, block.span, str(error)) from None
+        except (ValueError, RfckitError) as error:
+            raise case_error(analysis.source, block.span, Text(str(error), str(error))) from None
         for workload in declaration.cases:
             if workload.name in cases:
-                raise case_error(analysis.source, block.span, f"two cases are named `{workload.name}`")
+                raise case_error(
+                    analysis.source,
+                    block.span,
+                    Text(f"two cases are named `{workload.name}`", f"有两个用例都叫 `{workload.name}`"),
+                )
             digest = hashlib.sha256(msgspec.json.encode([workload, implementations, sources])).hexdigest()[:16]
             cases[workload.name] = Case(analysis, block.span, workload, implementations, digest)
     return list(cases.values())
@@ -61,7 +66,10 @@ def find_cases(analysis: Analysis) -> list[Case]:
 
 def _implementations(declaration: BenchBlock) -> dict[str, Contender]:
     if REFERENCE not in declaration.implementations:
-        raise ValueError(f"`implementations` needs one named `{REFERENCE}`, which the others are compared with")
+        raise RfckitError(
+            f"`implementations` needs one named `{REFERENCE}`, which the others are compared with",
+            f"`implementations` 中必须有一个名为 `{REFERENCE}` 的实现，其他实现都与它比较",
+        )
     found = {}
     for name in sorted(declaration.implementations, key=lambda name: name != REFERENCE):
         written = declaration.implementations[name]
@@ -71,16 +79,24 @@ def _implementations(declaration: BenchBlock) -> dict[str, Contender]:
 
 
 def _check(name: str, implementation: Contender) -> None:
-    framework, known = implementation.framework, ["numpy" if each == "python" else each for each in FRAMEWORKS]
+    framework, known = implementation.framework, ["numpy" if key == "python" else key for key in FRAMEWORKS]
     if (framework or name) not in known and (framework or name not in (REFERENCE, SHIPPED)):
-        raise ValueError(f"implementation `{name}` needs a `framework`, one of {', '.join(known)}")
+        raise RfckitError(
+            f"implementation `{name}` needs a `framework`, one of {', '.join(known)}",
+            f"实现 `{name}` 需要指定 `framework`，可选 {'、'.join(known)}",
+        )
     try:
         ast.parse(implementation.setup, "setup")
         statements = ast.parse(implementation.call, "call").body
     except SyntaxError as error:
-        raise ValueError(f"implementation `{name}` is not valid Python: {error}") from None
+        raise RfckitError(
+            f"implementation `{name}` is not valid Python: {error}", f"实现 `{name}` 不是有效的 Python：{error}"
+        ) from None
     if not statements or not isinstance(statements[-1], ast.Expr):
-        raise ValueError(f"the call of implementation `{name}` must end with an expression, which is its output")
+        raise RfckitError(
+            f"the call of implementation `{name}` must end with an expression, which is its output",
+            f"实现 `{name}` 的调用必须以表达式结尾，该表达式就是它的输出",
+        )
 
 
 def _implementation_sources(analysis: Analysis) -> list[str]:
@@ -111,5 +127,6 @@ def _imported_names(code: str) -> Iterator[str]:
             yield node.module
 
 
-def case_error(source: Source, span: Span, message: str) -> RfckitError:
-    return RfckitError(f"{display_path(source.path)}:{source.position(span.start).line}: bench cases: {message}")
+def case_error(source: Source, span: Span, message: Text) -> RfckitError:
+    place = f"{display_path(source.path)}:{source.position(span.start).line}"
+    return RfckitError(f"{place}: bench cases: {message.en}", f"{place}: 性能用例：{message.zh}")

@@ -4,16 +4,23 @@ from pathlib import Path
 
 from rfckit.bench.cases import SHIPPED, Case, case_error
 from rfckit.bench.results import REFERENCE
+from rfckit.language import Text
+from rfckit.reports.words import words
 from rfckit.workers.mounting import implementation_payload
 
 
 def check_implementation(case: Case) -> None:
     """Raises `RfckitError` if there is nothing to mount: the shipped API would then pass for the reference."""
     source, implementation = case.analysis.source, case.analysis.implementation
-    if implementation.problem:
-        raise case_error(source, case.span, f"cannot read the reference implementation: {implementation.problem}")
+    if implementation.cause:
+        cause = words(implementation.cause)
+        message = Text(f"cannot read the reference implementation: {cause.en}", f"无法读取参考实现：{cause.zh}")
+        raise case_error(source, case.span, message)
     if not implementation.parts and not case.implementations[REFERENCE].framework:
-        message = "the RFC names no reference implementation; add a `Reference` row, or give `reference` a `framework`"
+        message = Text(
+            "the RFC names no reference implementation; add a `Reference` row, or give `reference` a `framework`",
+            "RFC 没有指定参考实现；请添加 `参考实现` 一行，或为 `reference` 指定 `framework`",
+        )
         raise case_error(source, case.span, message)
 
 
@@ -23,7 +30,7 @@ def make_payload(case: Case, name: str, framework: str, reference_arrays: Path) 
     mounts = name == REFERENCE and framework == project.profile.package
     return {
         "framework": framework,
-        "mount": [implementation_payload(each) for each in implementation.parts] if mounts else [],
+        "mount": [implementation_payload(part) for part in implementation.parts] if mounts else [],
         "proposed": implementation.names,
         "is_reference": name == REFERENCE,
         "is_shipped": name == SHIPPED,

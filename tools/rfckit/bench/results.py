@@ -6,8 +6,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies
+from rfckit.language import Text, counted
+from rfckit.reasons import Reason
+from rfckit.reports.words import words
 from rfckit.saved.formats import SavedFormat
 
 REFERENCE = "reference"
@@ -44,11 +48,24 @@ class Measurement(msgspec.Struct, frozen=True):
     framework: str
     status: Status
     version: str = ""
-    reason: str = ""  # why it failed or was skipped, or what was left out of a pass
+    reason: str = ""  # `causes` in English. A report of the first release has only this
     forward: Speed | None = None
     backward: Speed | None = None  # a forward pass and its backward pass, together
     accuracy: Accuracy | None = None  # against the reference, so the reference has none
     place: str = "cpu"  # where it really ran: NumPy stays on the cpu, whatever the case's device
+    causes: tuple[Reason, ...] = ()  # why it failed or was skipped, or what was left out of a pass
+
+    @property
+    def reason_text(self) -> Text:
+        if not self.causes:
+            return Text(self.reason, self.reason)
+        english, chinese = zip(*map(words, self.causes), strict=True)
+        separator = Text("\n", "\n") if self.status == "failed" else Text("; ", "；")
+        return Text(separator.en.join(english), separator.zh.join(chinese))
+
+    def with_status(self, status: Status, *causes: Reason) -> "Measurement":
+        changed = replace(self, status=status, causes=causes)
+        return replace(changed, reason=changed.reason_text.en)
 
 
 class CaseResult(msgspec.Struct, frozen=True):
@@ -75,9 +92,14 @@ class Hardware(msgspec.Struct, frozen=True):
     threads: int = 1  # that each framework was allowed
     accelerators: tuple[str, ...] = ()
 
-    def __str__(self) -> str:
-        cores = f"{self.threads} thread{'s' * (self.threads != 1)} on {self.cores} core{'s' * (self.cores != 1)}"
-        return ", ".join([*self.accelerators, self.processor, cores, self.system])
+    @property
+    def text(self) -> Text:
+        machine = ", ".join([*self.accelerators, self.processor])
+        threads, cores = counted(self.threads, Text("thread", "线程")), counted(self.cores, Text("core", "核心"))
+        return Text(
+            f"{machine}, {threads.en} on {cores.en}, {self.system}",
+            f"{machine}，{cores.zh}上的 {threads.zh}，{self.system}",
+        )
 
 
 class BenchReport(msgspec.Struct, frozen=True):
@@ -89,4 +111,6 @@ class BenchReport(msgspec.Struct, frozen=True):
         return sum(measurement.status == status for case in self.cases for measurement in case.measurements)
 
 
-BENCH_REPORT = SavedFormat(BenchReport, "rfckit-bench", "a bench report", "rfckit bench --save", indent=1)
+BENCH_REPORT = SavedFormat(
+    BenchReport, "rfckit-bench", Text("a bench report", "性能报告"), "rfckit bench --save", indent=1
+)

@@ -14,11 +14,13 @@ from rfckit.bench.cases import SHIPPED, Case
 from rfckit.bench.devices import device_for
 from rfckit.bench.hardware import describe_hardware
 from rfckit.bench.payload import check_implementation, make_payload
-from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed
+from rfckit.bench.results import REFERENCE, Accuracy, BenchReport, CaseResult, Measurement, Speed, Status
 from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.source import relative_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.project import Project
+from rfckit.reasons import Reason, because, in_own_words
 from rfckit.workers.devices import named_device
 from rfckit.workers.model import Device, Job, Limits, NotInstalled, Outcome, Unavailable
 from rfckit.workers.pool import Pool
@@ -85,19 +87,19 @@ class _Run:
         own = self.project.profile.package if name in (REFERENCE, SHIPPED) else name
         framework = case.implementations[name].framework or own
         if name != REFERENCE and not arrays.exists():
-            return Measurement(name, framework, "skipped", reason="the reference gave nothing to compare with")
+            return Measurement(name, framework, "skipped").with_status("skipped", because("bench-no-reference"))
         payload = make_payload(case, name, framework, arrays)
         device = device_for(name, framework, chosen, self.project)
         try:
             worker = _ready(self.pool, device)
         except RfckitError as error:
             if name == REFERENCE and isinstance(error, NotInstalled) and framework == self.project.profile.package:
-                raise RfckitError(f"{error}, or run `{self.project.profile.install}`") from None
+                cause, install = error.text, self.project.profile.install
+                raise RfckitError(f"{cause.en}, or run `{install}`", f"{cause.zh}，或运行 `{install}`") from None
             if name == REFERENCE:
                 raise
-            return Measurement(
-                name, framework, "skipped" if isinstance(error, Unavailable) else "failed", "", str(error)
-            )
+            status: Status = "skipped" if isinstance(error, Unavailable) else "failed"
+            return Measurement(name, framework, status).with_status(status, in_own_words(*error.text))
         limits = self.project.settings.doctest
         outcome = worker.run(
             Job(_JOB, payload, Limits(self.project.settings.bench.timeout, limits.memory_limit, limits.output_limit))
@@ -115,27 +117,33 @@ def _ready(pool: Pool, device: Device) -> Worker:
         worker = pool.ready(device)
         if worker.greeting().version or device.package != "numpy":  # plain Python starts without it
             return worker
-    missing, where = device.package or device.framework, device.python or "this environment"
-    raise NotInstalled(f"{missing} is not installed in {where}; name another in `bench.interpreters`")
+    missing = device.package or device.framework
+    where = Text(device.python, device.python) if device.python else Text("this environment", "当前环境")
+    raise NotInstalled(
+        f"{missing} is not installed in {where.en}; name another in `bench.interpreters`",
+        f"{missing} 未安装（{where.zh}）；请在 `bench.interpreters` 中指定别的解释器",
+    )
 
 
 def _measurement(blank: Measurement, found: dict[str, Any], outcome: Outcome, case: Case, on: Device) -> Measurement:
     if "missing" in found:
-        reason = f"{blank.framework} {blank.version} has no {found['missing']}"
-        return msgspec.structs.replace(blank, status="skipped", reason=reason)
-    problem = found.get("problem") or outcome.fault
+        release = f"{blank.framework} {blank.version}"
+        return blank.with_status("skipped", because("bench-api-missing", release=release, api=found["missing"]))
+    mismatches = msgspec.convert(found.get("problems", []), list[Reason])
+    problems = mismatches or ([outcome.ending] if outcome.ending else [])
     notes = {
-        "random, so only shapes are compared": case.workload.random and "compared" in found,
-        "no gradients": case.workload.backward and "backward" not in found and not found.get("by_slopes"),
-        "gradients by finite differences": found.get("by_slopes"),
-        "the reference has no gradients to compare": found.get("unmatched"),
-        "on the cpu": blank.place != on.place,
+        because("bench-random"): case.workload.random and "compared" in found,
+        because("bench-no-gradients"): case.workload.backward
+        and "backward" not in found
+        and not found.get("by_slopes"),
+        because("bench-by-slopes"): found.get("by_slopes"),
+        because("bench-unmatched"): found.get("unmatched"),
+        because("bench-on-cpu"): blank.place != on.place,
     }
+    causes = problems or [note for note, holds in notes.items() if holds]
     return msgspec.structs.replace(
-        blank,
-        status="failed" if problem else "passed",
-        reason=problem or "; ".join(note for note, holds in notes.items() if holds),
+        blank.with_status("failed" if problems else "passed", *causes),
         forward=Speed.of(found["forward"]) if "forward" in found else None,
         backward=Speed.of(found["backward"]) if "backward" in found else None,
-        accuracy=Accuracy(not found["problem"], found["compared"], found["diff"]) if "compared" in found else None,
+        accuracy=Accuracy(not mismatches, found["compared"], found["diff"]) if "compared" in found else None,
     )

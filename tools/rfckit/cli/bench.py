@@ -18,7 +18,6 @@ from rfckit.bench.results import BENCH_REPORT, CaseResult
 from rfckit.bench.run import run_cases, trace_cases
 from rfckit.bench.selection import changed_cases
 from rfckit.cli.paths import add_paths, chosen_documents
-from rfckit.cli.reporting import add_language
 from rfckit.documents.model import Kind
 from rfckit.documents.read import kind_of
 from rfckit.documents.source import display_path, read_source
@@ -30,10 +29,11 @@ from rfckit.gate.renames import find_renames
 from rfckit.gate.settings import rooted, settings_changed
 from rfckit.project import Project, load_project
 from rfckit.reports.bench import render_exceptions, render_records, render_summary, render_table
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import tell
 from rfckit.workers.devices import choose_devices
 
 _KINDS: tuple[Kind, ...] = ("markdown",)
+_SKIPPED = Text("an implementation was skipped, which --no-skips forbids", "有实现被跳过，而 --no-skips 不允许跳过")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--case", action="append", metavar="NAME", help="run only this case; may repeat")
     parser.add_argument("--base", metavar="REF", help="run only the cases that the change since REF touches")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="json prints a line per record")
-    add_language(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="also write a report, which the site can show")
     parser.add_argument("--no-skips", action="store_true", help="exit with 2 if an implementation is skipped")
 
@@ -62,10 +61,9 @@ def run(options: argparse.Namespace) -> int:
         if report.cases and options.save:
             BENCH_REPORT.save(report, options.save)
         if options.no_skips and report.count("skipped"):
-            errors.append("an implementation was skipped, which --no-skips forbids")
+            errors.append(_SKIPPED.localized())
         status = int(report.count("failed") > 0)
-    for error in errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*errors)
     return 2 if errors else status
 
 
@@ -84,9 +82,16 @@ def _chosen_cases(options: argparse.Namespace, project: Project) -> tuple[list[C
         chosen += touched(cases, path) if touched and cases else cases
     names = dict.fromkeys(case.name for case in declared)
     if not (names or errors or touched):
-        raise RfckitError("no bench cases here; declare them in a `toml` block after `<!-- rfckit: bench -->`")
+        raise RfckitError(
+            "no bench cases here; declare them in a `toml` block after `<!-- rfckit: bench -->`",
+            "这里没有性能用例；请在 `<!-- rfckit: bench -->` 之后的 `toml` 块中声明",
+        )
     if unknown := [name for name in options.case or () if name not in names and not errors]:
-        raise RfckitError(f"no case is named `{unknown[0]}`; there are {', '.join(names) or 'none'}")
+        known = Text(", ".join(names), "、".join(names)) if names else Text("none", "无")
+        raise RfckitError(
+            f"no case is named `{unknown[0]}`; there are {known.en}",
+            f"没有名为 `{unknown[0]}` 的用例；现有用例：{known.zh}",
+        )
     if touched:
         touches = Text(
             f"The change since {options.base} touches {len(chosen)} of {len(declared)} cases.",

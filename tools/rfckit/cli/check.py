@@ -47,9 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.base is None and not options.pre_commit:
-        raise RfckitError("--base is required, as in `rfckit check --base origin/main`")
+        raise RfckitError(
+            "--base is required, as in `rfckit check --base origin/main`",
+            "必须指定 --base，例如 `rfckit check --base origin/main`",
+        )
     if (options.device or options.baseline) and not (options.doctest or options.verify):
-        raise RfckitError(f"{'--device' if options.device else '--baseline'} needs --doctest or --verify")
+        flag = "--device" if options.device else "--baseline"
+        raise RfckitError(f"{flag} needs --doctest or --verify", f"{flag} 需要与 --doctest 或 --verify 一起使用")
     change = read_change(options.base, untracked=not options.no_untracked)
     sides = Sides(change, rooted(load_project(options.config), change), options.paths)
     description = read_description(options.description_file)

@@ -9,18 +9,16 @@ Example:
 
 import argparse
 import re
-import sys
 from pathlib import Path
 
 from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import chosen_documents
-from rfckit.cli.reporting import add_language
 from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.project import load_project
 from rfckit.reports.compare import comparison_json, comparison_markdown, comparison_text
 from rfckit.reports.comparisons import is_compatible
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import tell
 from rfckit.reports.words import said
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
@@ -37,7 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--compatible", action="store_true", help="also try each way to write the counterpart's call, in both modes")
     add("--against", choices=("reference", "shipped"), default="reference", help="what to test of an RFC's API")
     add("--format", choices=("text", "json", "markdown"), default="text", help="(default: text)")
-    add_language(parser)
     add_jobs(parser)
 
 
@@ -47,7 +44,10 @@ def run(options: argparse.Namespace) -> int:
     files = [Path(name) for name in options.apis if name not in modules]
     targets, errors = targets_in_files(chosen_documents(files, project, KINDS) if files else [], project)
     if options.counterpart and len(targets) + len(modules) > 1:
-        raise RfckitError("--with names the counterpart of one API; in an RFC with several, use its verify block")
+        raise RfckitError(
+            "--with names the counterpart of one API; in an RFC with several, use its verify block",
+            "--with 只能为一个 API 指定对标 API；RFC 中有多个 API 时，请写在它的 verify 块中",
+        )
     how = VerifyOptions(
         options.against, ("counterpart",), tries_forms=options.compatible, counterpart=options.counterpart
     )
@@ -63,8 +63,7 @@ def run(options: argparse.Namespace) -> int:
     elif cells:
         render = comparison_markdown if options.format == "markdown" else comparison_text
         print(render(cells, options.lang, with_forms=options.compatible), end="")
-    for error in errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*errors)
     is_incompatible = options.compatible and not all(is_compatible(cell) for cell in cells if cell.comparison)
     return 2 if errors else int(report.failed or is_incompatible)
 

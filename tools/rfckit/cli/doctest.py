@@ -5,14 +5,13 @@ Example:
 """
 
 import argparse
-import sys
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import ExpandGlobs, add_paths, documents_and_modules
-from rfckit.cli.reporting import add_language, add_to_job_summary
+from rfckit.cli.reporting import add_to_job_summary
 from rfckit.errors import RfckitError
 from rfckit.examples.files import KINDS
 from rfckit.examples.plan import Options
@@ -22,7 +21,7 @@ from rfckit.examples.saved import REPORT, load_report, merge_reports, save_repor
 from rfckit.project import Project, load_project
 from rfckit.reports.examples import examples_text
 from rfckit.reports.findings import github, markdown
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--against", choices=("reference", "shipped"), help="what stands at the proposed names (default: reference)")
     add("--update", action="store_true", help="rewrite the expected output where it failed")
     add_jobs(parser)
-    add_language(parser)
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
     add("--verbose", "-v", action="store_true", help="list every example, however many there are")
     add("--save", type=Path, metavar="FILE", help="also save the report, with plots, for the site or for --merge")
@@ -46,8 +44,7 @@ def run(options: argparse.Namespace) -> int:
     if options.save:
         REPORT.check_target(options.save)
     report = _merged(options, project) if options.merge else _ran(options, project)
-    for error in report.errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*report.errors)
     try:
         if options.save:  # first, since a reader such as `head` may cut the printing short
             save_report(report, options.save, project.root)
@@ -58,7 +55,10 @@ def run(options: argparse.Namespace) -> int:
 
 def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.update and options.module:
-        raise RfckitError("--update does not rewrite an installed module; give the path of its source file instead")
+        raise RfckitError(
+            "--update does not rewrite an installed module; give the path of its source file instead",
+            "--update 不会改写已安装的模块；请改为给出其源文件的路径",
+        )
     errors: list[str] = []
     only_modules = options.module and not options.paths
     paths = [] if only_modules else documents_and_modules(options.paths, project, KINDS, errors)
@@ -71,7 +71,10 @@ def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
 
 def _merged(options: argparse.Namespace, project: Project) -> ExampleReport:
     if options.paths or options.module or options.device or options.update or options.against:
-        raise RfckitError("--merge runs nothing, so it takes no PATH, --module, --device, --against or --update")
+        raise RfckitError(
+            "--merge runs nothing, so it takes no PATH, --module, --device, --against or --update",
+            "--merge 不运行示例，因此不接受 PATH、--module、--device、--against 或 --update",
+        )
     return merge_reports([load_report(file, project.root) for file in options.merge])
 
 

@@ -10,7 +10,6 @@ Example:
 """
 
 import argparse
-import sys
 from pathlib import Path
 
 from rfckit.analysis.analysis import Analysis
@@ -18,7 +17,7 @@ from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
 from rfckit.export.plan import plan_export
 from rfckit.project import load_project
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import tell
 from rfckit.saved.writing import create_files
 
 
@@ -32,6 +31,5 @@ def run(options: argparse.Namespace) -> int:
     files, notes, failures = plan_export(analysis, options.folder)
     create_files(files)
     print(*map(display_path, files), sep="\n")
-    for note in (*notes, *failures):
-        print(f"rfckit: {harmless(note)}", file=sys.stderr)
+    tell(*notes, *failures)
     return 1 if failures else 0

@@ -13,8 +13,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rfckit.cli.jobs import add_jobs
 from rfckit.documents.source import display_path
+from rfckit.language import Language, Text, counted
 from rfckit.parallel import cores
 from rfckit.site.build import BuildRequest, build_site, project_for
 from rfckit.site.serve import Watch, serve
@@ -45,6 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     reports = {command: getattr(options, f"{command}_report") for command in _REPORTING}
     project = project_for(options.source, options.config, options.sphinx_conf)
+    if options.lang_flag:
+        site = replace(project.settings.site, language=options.lang_flag)
+        project = replace(project, settings=replace(project.settings, site=site))
     jobs = options.jobs or cores()
     request = BuildRequest(
         options.source, options.output, project, reports, options.sphinx_conf, options.base, jobs, options.config
@@ -53,22 +59,30 @@ def run(options: argparse.Namespace) -> int:
     built = build_site(request)
     for warning in built.warnings:
         print(f"rfckit: {warning}", file=sys.stderr)
-    noun = "document" if built.rfcs == 1 else "documents"
-    print(
-        f"Published {built.rfcs} {noun} from {display_path(request.source)} in {display_path(request.output)}.",
-        flush=True,
+    source, output = display_path(request.source), display_path(request.output)
+    documents = counted(built.rfcs, Text("document", "文档"))
+    published = Text(
+        f"Published {documents.en} from {source} in {output}.", f"已把 {source} 中的 {documents.zh}发布到 {output}。"
     )
+    print(published.localized(), flush=True)
     if watch:
-        serve(request.output, options.port, watch, partial(_rebuild, request), project.settings.site.language)
+        serve(
+            request.output,
+            options.port,
+            watch,
+            partial(_rebuild, request, options.lang_flag),
+            project.settings.site.language,
+        )
     return 2 if not built.complete else int(options.strict and bool(built.warnings))
 
 
-def _rebuild(request: BuildRequest) -> str:
+def _rebuild(request: BuildRequest, language: Language | None) -> str:
     """Builds in a new process, which finds the settings anew. Returns its errors if it failed, and else nothing."""
-    named = [("config", request.config), ("sphinx-conf", request.sphinx_conf)]
+    named = [("config", request.config), ("sphinx-conf", request.sphinx_conf), ("lang", language)]
     named += [(f"{command}-report", file) for command, files in request.reports.items() for file in files]
     flags = [f"--{flag}={value}" for flag, value in (*named, ("base", request.base), ("jobs", request.jobs)) if value]
     command = [sys.executable, "-P", "-m", "rfckit", "html", *flags, "--", str(request.source), str(request.output)]
     done = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
     print(done.stderr, end="", file=sys.stderr)
-    return (done.stderr or f"exit status {done.returncode}") if done.returncode else ""
+    status = Text(f"exit status {done.returncode}", f"退出状态码 {done.returncode}")
+    return (done.stderr or status.localized()) if done.returncode else ""

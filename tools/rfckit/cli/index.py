@@ -14,6 +14,7 @@ from pathlib import Path
 from rfckit.api.model import export_bytes
 from rfckit.api.store import INDEX_FILE, installed_index, read_export, small_index
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.profiles import load_profile
 from rfckit.project import load_project
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.check and options.file is None:
-        raise RfckitError("--check needs the FILE to check")
+        raise RfckitError("--check needs the FILE to check", "--check 需要给出要检查的 FILE")
     if options.file and not options.check:
         INDEX_FILE.check_target(options.file)
     if options.library:
@@ -38,11 +39,19 @@ def run(options: argparse.Namespace) -> int:
     release = f"{index.package} {index.version}"
     if options.check:
         current = read_export(options.file, index.package).public_part() == index.public_part()
-        print(f"{options.file} {'matches' if current else 'differs from'} the installed {release}")
+        same = Text(f"{options.file} matches the installed {release}", f"{options.file} 与已安装的 {release} 一致")
+        other = Text(
+            f"{options.file} differs from the installed {release}", f"{options.file} 与已安装的 {release} 不一致"
+        )
+        print((same if current else other).localized())
         return 0 if current else 1
     if options.file is None:
         print(export_bytes(index).decode(), end="")
         return 0
     INDEX_FILE.save(export_bytes(index), options.file)
-    print(f"Wrote {len(index.apis)} APIs of {release} to {options.file}", file=sys.stderr)
+    wrote = Text(
+        f"Wrote {len(index.apis)} APIs of {release} to {options.file}",
+        f"已把 {release} 的 {len(index.apis)} 个 API 写入 {options.file}",
+    )
+    print(wrote.localized(), file=sys.stderr)
     return 0

@@ -18,11 +18,12 @@ from rfckit.cli.paths import add_paths, documents_and_modules
 from rfckit.cli.reporting import add_report_arguments, exit_status, print_report
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.linting.files import FOLDER_KINDS, Fixes, Run, lint_files
 from rfckit.linting.quickly import lint_quickly
 from rfckit.project import Project, load_project
 from rfckit.reports.findings.report import FindingsReport
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import harmless, tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,11 +70,17 @@ def _names(text: str) -> list[str]:
 
 def _fixes(options: argparse.Namespace) -> Fixes:
     if options.diff and options.format != "text":
-        raise RfckitError(f"--diff prints a patch, so it cannot be combined with --format {options.format}")
+        raise RfckitError(
+            f"--diff prints a patch, so it cannot be combined with --format {options.format}",
+            f"--diff 输出的是补丁，不能与 --format {options.format} 一起使用",
+        )
     if options.fix or options.diff:
         return "all" if options.unsafe_fixes else "safe"
     if options.unsafe_fixes:
-        raise RfckitError("--unsafe-fixes needs --fix, to apply them, or --diff, to show them")
+        raise RfckitError(
+            "--unsafe-fixes needs --fix, to apply them, or --diff, to show them",
+            "--unsafe-fixes 需要配合 --fix（应用修复）或 --diff（显示修复）",
+        )
     return "none"
 
 
@@ -90,12 +97,14 @@ def _files(options: argparse.Namespace, project: Project, errors: list[str]) -> 
 def _print_diff(done: Run, status: int) -> int:
     from rfckit.linting.patch import patch_lines
 
-    for error in done.errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*done.errors)
     for before, after in done.changes:
         for line in patch_lines(before, after):
             # A patch that goes to a file or a pipe has to be exact.
             print(harmless(line.removesuffix("\r")) if sys.stdout.isatty() else line)
-    summary = f"Checked {done.checked}, would change {len(done.changes)}. Findings left: {len(done.findings)}."
-    print(summary, file=sys.stderr)
+    summary = Text(
+        f"Checked {done.checked}, would change {len(done.changes)}. Findings left: {len(done.findings)}.",
+        f"已检查 {done.checked} 个文件，将修改 {len(done.changes)} 个。剩余问题：{len(done.findings)} 个。",
+    )
+    print(summary.localized(), file=sys.stderr)
     return max(status, bool(done.changes))

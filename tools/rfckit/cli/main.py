@@ -10,9 +10,11 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from rfckit import __version__
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, system_message
+from rfckit.language import Language, Text, set_language
 
 COMMANDS = {
     "lint": "check RFCs, reference pages, docstrings and configs",
@@ -62,6 +64,7 @@ def main(arguments: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = _parse(arguments)
+        set_language(options.lang or "en")
         status: int = options.run(options)
         sys.stdout.flush()
     except RfckitError as error:
@@ -72,27 +75,40 @@ def main(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
-        print(f"rfckit: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
+        place = error.filename or Text("cannot go on", "无法继续").localized()
+        print(f"rfckit: {place}: {system_message(error).localized()}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    finally:
+        set_language("en")
     return status
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """The setting `language` is the default of every command that has `--lang`."""
+    """`options.lang` is the flag `--lang`, else the setting `language`, else the command's own default."""
     options = build_parser(arguments[0] if arguments else "").parse_args(arguments)
-    if "lang" in options:
-        from rfckit.settings import find_settings_file, read_settings
-
-        with contextlib.suppress(RfckitError):  # the command reports settings that are broken
-            file = options.config or find_settings_file(Path.cwd())
-            if file and (language := read_settings(file).language):
-                return build_parser(arguments[0], lang=language).parse_args(arguments)
+    options.lang = options.lang_flag or _language_setting(options.config) or options.lang
     return options
 
 
-def build_parser(chosen: str, **defaults: str) -> argparse.ArgumentParser:
+def _language_setting(config: Path | None) -> Language | None:
+    from rfckit.settings import find_settings_file, language_in
+
+    with contextlib.suppress(RfckitError):  # the command reports settings that are broken
+        if file := config or find_settings_file(Path.cwd()):
+            return language_in(file)
+    return None
+
+
+class _LanguageFlag(argparse.Action):
+    """Stores `--lang` apart from its default, since the setting `language` ranks between the two."""
+
+    def __call__(self, parser: object, options: argparse.Namespace, language: object, flag: str | None = None) -> None:
+        options.lang_flag = language
+
+
+def build_parser(chosen: str) -> argparse.ArgumentParser:
     """Only the `chosen` command's module is imported, so that `lint` never waits for Sphinx."""
     parser = argparse.ArgumentParser(
         prog="rfckit",
@@ -108,6 +124,10 @@ def build_parser(chosen: str, **defaults: str) -> argparse.ArgumentParser:
             module = importlib.import_module(f"rfckit.cli.{name}")
             command.description = module.__doc__  # ends with an example
             command.add_argument("--config", type=Path, metavar="FILE", help="settings (default: the nearest)")
+            language = "of all that it writes (default: the setting `language`, else en)"
+            command.add_argument(
+                "--lang", action=_LanguageFlag, choices=get_args(Language), default="en", help=language
+            )
+            command.set_defaults(run=module.run, lang_flag=None)
             module.add_arguments(command)
-            command.set_defaults(run=module.run, **defaults)
     return parser

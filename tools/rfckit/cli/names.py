@@ -26,10 +26,15 @@ def run(options: argparse.Namespace) -> int:
     project = load_project(options.config)
     package = project.profile.package
     if not package:
-        raise RfckitError("the setting `package` is empty, so there are no names to look up")
+        raise RfckitError(
+            "the setting `package` is empty, so there are no names to look up", "设置 `package` 为空，没有可查的名字"
+        )
     if options.near and options.near.partition(".")[0] != package:
-        raise RfckitError(f"--near takes a dotted name in `{package}`, such as `{package}.{options.near}`")
+        raise RfckitError(
+            f"--near takes a dotted name in `{package}`, such as `{package}.{options.near}`",
+            f"--near 需要 `{package}` 中的完整名字，例如 `{package}.{options.near}`",
+        )
     precedent = Precedent(load_catalogue(project), project.profile, [options.near] if options.near else [])
     found = advise(options.word, options.near, precedent)
-    print(advice.as_json(found) if options.format == "json" else advice.as_text(found))
+    print(advice.as_json(found) if options.format == "json" else advice.as_text(found, options.lang))
     return 0

@@ -12,12 +12,12 @@ Example:
 
 import argparse
 import datetime
-import sys
 from pathlib import Path
 
 from rfckit.documents.source import display_path
 from rfckit.findings import Text
 from rfckit.project import load_project
+from rfckit.reports.terminal import tell
 from rfckit.saved.writing import create_files
 from rfckit.scaffold.start import Request, plan_rfc
 
@@ -29,7 +29,6 @@ _NEXT_STEP = Text(
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("api", metavar="API", help="a dotted name, with its parameters if you know them, or a topic")
     parser.add_argument("--like", metavar="NAME", help="start from this API of PyTorch, NumPy or SciPy")
-    parser.add_argument("--lang", choices=("en", "zh"), default="en", help="of the RFC (default: the setting, or en)")
     parser.add_argument(
         "--template", metavar="NAME", help="api, design, performance, task or your own (default: your first, or api)"
     )
@@ -52,6 +51,5 @@ def run(options: argparse.Namespace) -> int:
     files, notes = plan_rfc(request, load_project(options.config))
     create_files(files)
     print(*map(display_path, files), sep="\n")
-    for note in (*notes, _NEXT_STEP.in_language(options.lang)):
-        print(f"rfckit: {note}", file=sys.stderr)
+    tell(*notes, _NEXT_STEP)
     return 0

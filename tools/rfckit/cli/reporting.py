@@ -11,22 +11,16 @@ from rfckit.findings import Language
 from rfckit.project import Project
 from rfckit.reports.findings import text
 from rfckit.reports.findings.report import FindingsReport, summary
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import harmless, tell
 from rfckit.settings.lint import FailOn
 
 FORMATS = ("text", "json", "github", "markdown", "sarif", "rdjson")
-
-
-def add_language(parser: argparse.ArgumentParser) -> None:
-    meaning = "of the report (default: the setting `language`, else en)"
-    parser.add_argument("--lang", choices=get_args(Language), default="en", help=meaning)
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=FORMATS, default="text", help="`github` also writes the job summary (default: text)"
     )
-    add_language(parser)
     parser.add_argument(
         "--fail-on",
         choices=get_args(FailOn),
@@ -40,8 +34,7 @@ def exit_status(report: FindingsReport, options: argparse.Namespace, project: Pr
 
 def print_report(report: FindingsReport, options: argparse.Namespace, project: Project) -> int:
     """Print the report as the options ask, and return the exit status."""
-    for error in report.errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*report.errors)
     if options.format == "text":
         print(text.render(report, options.lang, _wants_colour()))
         return exit_status(report, options, project)

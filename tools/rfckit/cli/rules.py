@@ -7,7 +7,6 @@ Example:
 import argparse
 import json
 
-from rfckit.cli.reporting import add_language
 from rfckit.errors import RfckitError
 from rfckit.linting.manual import rule_page, rule_summary
 from rfckit.rules.registry import all_rules
@@ -17,13 +16,12 @@ from rfckit.rules.selectors import explain_unknown_rule, rules_named
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help="a rule, or a family such as `param`")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="of the output (default: text)")
-    add_language(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     rules = list(all_rules().values()) if options.name is None else rules_named(options.name)
     if not rules:
-        raise RfckitError(explain_unknown_rule(options.name))
+        raise RfckitError(*explain_unknown_rule(options.name))
     if options.format == "json":
         fields = ("name", "family", "severity", "kinds", "summary", "documentation")
         listed = [{field: getattr(rule, field) for field in fields} for rule in rules]

@@ -1,5 +1,7 @@
 """Run the language server on standard input and output. An editor starts it.
 
+Without --lang or the setting `language`, it follows the editor's language.
+
 It needs the extra `lsp`: pip install 'rfckit[lsp]'
 
 Example:
@@ -15,7 +17,7 @@ from rfckit.errors import RfckitError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--lang", choices=("en", "zh"), help="of the findings (default: the editor's)")
+    parser.set_defaults(lang=None)
     parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
 
 
@@ -23,7 +25,10 @@ def run(options: argparse.Namespace) -> int:
     try:
         from rfckit.lsp.server import RfcServer
     except ModuleNotFoundError as error:
-        raise RfckitError(f"the server needs `{error.name}`; run `pip install 'rfckit[lsp]'`") from None
+        raise RfckitError(
+            f"the server needs `{error.name}`; run `pip install 'rfckit[lsp]'`",
+            f"语言服务器需要 `{error.name}`；请运行 `pip install 'rfckit[lsp]'`",
+        ) from None
     log = logging.StreamHandler(sys.stderr)
     log.addFilter(_without_traceback)
     logging.basicConfig(level=logging.WARNING, handlers=[log])

@@ -8,7 +8,6 @@ Example:
 """
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,13 +15,13 @@ from msgspec.structs import replace
 
 from rfckit.cli.jobs import add_jobs
 from rfckit.cli.paths import add_paths, documents_and_modules
-from rfckit.cli.reporting import add_language, add_to_job_summary
+from rfckit.cli.reporting import add_to_job_summary
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.project import Project, load_project
 from rfckit.reports.findings import github, markdown
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import tell
 from rfckit.reports.verify import matrix_markdown, matrix_text, notices, summary
 from rfckit.verify.baseline import held_to_baseline
 from rfckit.verify.batches import Batches
@@ -50,7 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_seed, default=0, metavar="N", help="of the generated inputs (default: 0)")
     add_jobs(parser)
     add("--format", choices=("text", "json", "github", "markdown"), default="text", help="(default: text)")
-    add_language(parser)
     add("--verbose", "-v", action="store_true", help="print every reproducer, and the reason for each skip")
     add("--save", type=Path, metavar="FILE", help="also save the report, which the site can show")
     add("--baseline", action="append", default=[], type=Path, metavar="REPORT", help="excuse this report's faults")
@@ -63,8 +61,7 @@ def run(options: argparse.Namespace) -> int:
         VERIFY_REPORT.check_target(options.save)
     baseline = [cell for file in options.baseline for cell in load_report(file, project.root).results]
     report = _replay(options, project) if options.cases else _verify(options, project)
-    for error in report.errors:
-        print(f"rfckit: {harmless(error)}", file=sys.stderr)
+    tell(*report.errors)
     try:
         if options.save:  # first, since a reader such as `head` may cut the printing short
             save_report(report, options.save, project.root)
@@ -72,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
         report = held_to_baseline(report, baseline, _IN_BASELINE.in_language(options.lang))
         _print(report, options)
     if not report.errors and not any(cell.has_judged for cell in report.results):
-        print(f"rfckit: {_NOTHING_JUDGED.in_language(options.lang)}", file=sys.stderr)
+        tell(_NOTHING_JUDGED)
         return 2
     return 2 if report.errors else int(report.failed)
 
@@ -86,7 +83,7 @@ def _verify(options: argparse.Namespace, project: Project) -> VerifyReport:
 
 def _replay(options: argparse.Namespace, project: Project) -> VerifyReport:
     if options.paths or options.module:
-        raise RfckitError("--cases takes neither a path nor --module")
+        raise RfckitError("--cases takes neither a path nor --module", "--cases 不能与路径或 --module 一起使用")
     lines, errors = read_lines(options.cases, project)
     batches = Batches(lines, display_path(options.cases), project)
     return batches.folded(_filled(options, project, batches.targets, [], errors))

@@ -17,6 +17,7 @@ from rfckit.documents.excerpt import Excerpt, excerpt_of, joined
 from rfckit.documents.source import Source, Span, display_path
 from rfckit.errors import RfckitError
 from rfckit.examples.model import Example
+from rfckit.language import Text
 from rfckit.reasons import Reason, because
 
 _BLOCK_OPENING = re.compile(r"(\s*)\.\. +(?:code-block|code|sourcecode) *::\s*(\S*)")
@@ -96,7 +97,10 @@ def file_examples(source: Source, style: str) -> list[list[Example]]:
             tree = ast.parse(source.text)
     except (SyntaxError, RecursionError, MemoryError) as error:
         where = f"{display_path(source.path)}:{getattr(error, 'lineno', None) or 1}"
-        raise RfckitError(f"{where}: not valid Python: {getattr(error, 'msg', 'it nests too deeply')}") from None
+        cause = (
+            Text(error.msg, error.msg) if isinstance(error, SyntaxError) else Text("it nests too deeply", "嵌套过深")
+        )
+        raise RfckitError(f"{where}: not valid Python: {cause.en}", f"{where}: 不是有效的 Python：{cause.zh}") from None
     whole = excerpt_of(source, Span(0, len(source.text)))
     literals = (
         _Literal(node.lineno, str(node.value), excerpt_of_node(node, whole), skip) for node, skip in _strings(tree)

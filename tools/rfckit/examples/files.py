@@ -45,7 +45,10 @@ def examples_in(source: Source, project: Project, reader: ModuleReader | None = 
     """
     kind = kind_of(source.path)
     if kind not in KINDS:
-        raise RfckitError(f"{display_path(source.path)}: examples are read from Markdown, reST and Python files")
+        raise RfckitError(
+            f"{display_path(source.path)}: examples are read from Markdown, reST and Python files",
+            f"{display_path(source.path)}: 只能从 Markdown、reST 和 Python 文件中读取示例",
+        )
     if kind == "python":
         return _in_python(source, project)
     analysis = Analysis(source, project, DiskTree())

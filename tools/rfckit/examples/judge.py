@@ -188,9 +188,10 @@ class ExampleJudge(NamedTuple):
     def _start_of(self, outcome: Outcome) -> Start:
         start = msgspec.convert(outcome.values[0], Start) if outcome.values else Start()
         if start.missing_tool:
+            device, cause = self.worker.device.name, start.missing_tool
             raise RfckitError(
-                f'device {self.worker.device.name}: style = "scipy" needs scipy-doctest ({start.missing_tool}); '
-                "run `pip install scipy-doctest`"
+                f'device {device}: style = "scipy" needs scipy-doctest ({cause}); run `pip install scipy-doctest`',
+                f'设备 {device}：style = "scipy" 需要 scipy-doctest（{cause}）；请运行 `pip install scipy-doctest`',
             )
         return start
 

@@ -16,6 +16,7 @@ from rfckit.examples.pages import on_one_page
 from rfckit.examples.plan import job_function
 from rfckit.examples.remote.protocol import Docstring, Docstrings, Raised
 from rfckit.reasons import because
+from rfckit.reports.words import words
 from rfckit.settings.doctest import Style
 from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
@@ -70,7 +71,8 @@ class ModuleReader:
 
     def _examples(self, module: str, outcome: Outcome) -> list[Example]:
         if outcome.ending:
-            raise RfckitError(f"{module}: cannot import it: {outcome.ending.details.get('exception', outcome.fault)}")
+            cause = words(outcome.ending.details.get("exception", outcome.ending))
+            raise RfckitError(f"{module}: cannot import it: {cause.en}", f"{module}: 无法导入：{cause.zh}")
         docstrings = msgspec.convert(outcome.values[0], Docstrings)
         folders = [Path(folder) for folder in docstrings.folders]
         pages = (on_one_page(list(self._in_docstring(found, folders)), self._style) for found in docstrings.found)

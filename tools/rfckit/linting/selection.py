@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import error_at
 from rfckit.project import Project
 from rfckit.rules.registry import Rule, failed_rule_plugins
 from rfckit.rules.selectors import explain_unknown_rule, is_named, rules_named
@@ -26,7 +26,7 @@ def _check_names(names: Iterable[str], origin: str) -> None:
     """Refuses an unknown name, which would otherwise switch a rule off, or leave it on, in silence."""
     for name in names:
         if not rules_named(name) and not failed_rule_plugins():  # it may be a rule of such a plug-in
-            raise RfckitError(f"{origin}: {explain_unknown_rule(name)}")
+            raise error_at(origin, explain_unknown_rule(name))
 
 
 def narrowed(project: Project, select: Sequence[str] | None, ignore: Sequence[str] | None) -> Project:

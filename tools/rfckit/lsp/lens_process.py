@@ -41,7 +41,7 @@ def _serve() -> None:
     try:
         pickle.dump(job(Analysis(*reading)), answers)
     except RfckitError as error:
-        pickle.dump(LensResult(Text(str(error), str(error)), [(1, str(error))]), answers)
+        pickle.dump(LensResult(error.text, [(1, str(error))]), answers)
     except Exception as error:
         logging.getLogger(__name__).error("the lens failed: %r", error)
     answers.close()

@@ -19,6 +19,7 @@ from pygls.uris import to_fs_path
 from rfckit import __version__
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
+from rfckit.language import set_language
 from rfckit.lsp import actions, completion, hover, lenses, rename
 from rfckit.lsp.diagnostics import diagnostic_of, failure_diagnostic
 from rfckit.lsp.lens_process import LensJob, run_in_process
@@ -91,6 +92,7 @@ class RfcServer(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._language = self._language or ("zh" if (params.locale or "").lower().startswith("zh") else "en")
+        set_language(self._language)
         self._look_at_disk()
 
     def _edited(self, uri: str) -> None:

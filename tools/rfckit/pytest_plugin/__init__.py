@@ -25,6 +25,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if not (wants_examples or wants_laws):
         return
     from rfckit.errors import RfckitError
+    from rfckit.language import set_language
     from rfckit.project import load_project
     from rfckit.pytest_plugin.distributed import FOLDER, DistributedPlugin
 
@@ -33,6 +34,7 @@ def pytest_configure(config: pytest.Config) -> None:
         os.chdir(start := start / folder)
     try:
         project = load_project(start=start)
+        set_language(project.settings.language or "en")
         config.pluginmanager.register(DistributedPlugin(config, project), "rfckit-distributed")
         if wants_examples:
             from rfckit.pytest_plugin.session import ExamplesPlugin

@@ -8,7 +8,8 @@ import msgspec
 
 from rfckit.bench.results import REFERENCE, BenchReport, CaseResult, Measurement
 from rfckit.findings import Language, Text
-from rfckit.reports.examples import STATUSES, counted
+from rfckit.language import counted
+from rfckit.reports.examples import STATUSES
 from rfckit.reports.terminal import harmless
 from rfckit.width import cells
 
@@ -40,17 +41,10 @@ def render_table(case: CaseResult, path: str, language: Language = "en") -> str:
 
 def render_summary(report: BenchReport, language: Language = "en") -> str:
     passed, failed, skipped = report.count("passed"), report.count("failed"), report.count("skipped")
-    hardware, cases = report.hardware, counted(len(report.cases), Text("case", "个用例"))
-    threads, cores = (
-        counted(hardware.threads, Text("thread", "个线程")),
-        counted(hardware.cores, Text("core", "个核心")),
-    )
-    machine = ", ".join([*hardware.accelerators, hardware.processor])
+    hardware, cases = report.hardware.text, counted(len(report.cases), Text("case", "用例"))
     return Text(
-        f"Ran {cases.en} on {machine}, {threads.en} on {cores.en}, {hardware.system}.\n"
-        f"Implementations: {passed} passed, {failed} failed, {skipped} skipped.",
-        f"已运行 {cases.zh}（{machine}，{threads.zh}，{cores.zh}，{hardware.system}）。\n"
-        f"实现：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
+        f"Ran {cases.en} on {hardware.en}.\nImplementations: {passed} passed, {failed} failed, {skipped} skipped.",
+        f"已运行 {cases.zh}（{hardware.zh}）。\n实现：{passed} 个通过，{failed} 个失败，{skipped} 个跳过。",
     ).in_language(language)
 
 
@@ -92,7 +86,7 @@ def _time_cells(case: CaseResult, measurement: Measurement, direction: Literal["
 
 
 def reason_text(measurement: Measurement) -> Text:
-    return Text(measurement.reason, measurement.reason)
+    return measurement.reason_text
 
 
 def _title(case: CaseResult, language: Language) -> str:

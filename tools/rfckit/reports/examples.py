@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rfckit.examples.results import ExampleReport, Result, depends_on_device
 from rfckit.findings import Language, Text
+from rfckit.language import counted
 from rfckit.reasons import Reason, because
 from rfckit.reports.terminal import harmless
 from rfckit.reports.words import said, words
@@ -119,8 +120,8 @@ def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iter
             f"{name}: {passed} passed, {failed} failed, {skipped} skipped",
             f"{name}：{passed} 个通过，{failed} 个失败，{skipped} 个跳过",
         )
-    examples = counted(len(rows), Text("example", "个示例"))
-    files = counted(len({result.path for result in report.results}), Text("file", "个文件"))
+    examples = counted(len(rows), Text("example", "示例"))
+    files = counted(len({result.path for result in report.results}), Text("file", "文件"))
     parts = [Text(f"{examples.en} in {files.en}", f"{files.zh}中共有 {examples.zh}")]
     parts = parts if rows else [Text("No examples found", "没有找到示例")]
     parts += [Text(", against the shipped API", "，针对已发布的 API 运行")] * (report.against == "shipped")
@@ -129,8 +130,3 @@ def _totals(report: ExampleReport, rows: list[_Row], devices: list[str]) -> Iter
             Text(f"; {differing} passed on one device and failed on another", f"；{differing} 个的结果因设备而异")
         )
     yield Text(*map("".join, zip(*parts, (".", "。"), strict=True)))
-
-
-def counted(count: int, noun: Text) -> Text:
-    plural = noun if count == 1 else noun._replace(en=f"{noun.en}s")
-    return Text(f"{count} {plural.en}", f"{count} {plural.zh}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.model import Proposal, Signature
 from rfckit.documents.source import Source, display_path
+from rfckit.language import Language, Text
 from rfckit.reports.terminal import harmless
 from rfckit.signatures.printing import printed
 
@@ -18,11 +19,11 @@ def as_json(shown: Shown) -> str:
             "names": proposal.names,
             "proposes": [
                 {
-                    "name": _name(each, proposal),
-                    "params": each.param_names,
-                    "line": source.position(each.name.span.start).line,
+                    "name": _name(signature, proposal),
+                    "params": signature.param_names,
+                    "line": source.position(signature.name.span.start).line,
                 }
-                for each in proposal.proposes
+                for signature in proposal.proposes
             ],
         }
         for source, proposal in shown
@@ -30,22 +31,25 @@ def as_json(shown: Shown) -> str:
     return json.dumps({"documents": documents}, ensure_ascii=False, indent=2)
 
 
-def as_text(shown: Shown) -> str:
-    return "\n".join(harmless(line) for source, proposal in shown for line in _lines(source, proposal))
+def as_text(shown: Shown, language: Language) -> str:
+    return "\n".join(harmless(line) for source, proposal in shown for line in _lines(source, proposal, language))
 
 
-def _lines(source: Source, proposal: Proposal) -> Iterator[str]:
+def _lines(source: Source, proposal: Proposal, language: Language) -> Iterator[str]:
     yield display_path(source.path)
     for signature in proposal.proposes:
         line = source.position(signature.name.span.start).line
-        yield f"  {_name(signature, proposal)}({printed(signature.params)})  (line {line})"
+        call = f"{_name(signature, proposal)}({printed(signature.params)})"
+        yield Text(f"  {call}  (line {line})", f"  {call}  （第 {line} 行）").in_language(language)
     with_signature = {signature.api for signature in proposal.proposes}
-    yield from (f"  {name}  (no signature found)" for name in proposal.names if name not in with_signature)
+    for name in proposal.names:
+        if name not in with_signature:
+            yield Text(f"  {name}  (no signature found)", f"  {name}  （未找到签名）").in_language(language)
     if not proposal.names and not proposal.proposes:
-        yield "  proposes no API"
+        yield Text("  proposes no API", "  没有提出 API").in_language(language)
 
 
 def _name(signature: Signature, proposal: Proposal) -> str:
     """As the signature itself has it, even where the rest of the RFC overrules that."""
-    written = (each.dotted for each in proposal.namings if each.name == signature.name and "." in each.dotted)
+    written = (naming.dotted for naming in proposal.namings if naming.name == signature.name and "." in naming.dotted)
     return next(written, signature.api)

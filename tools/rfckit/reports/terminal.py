@@ -1,8 +1,10 @@
-"""Makes a document's text safe to print."""
+"""Prints to a terminal or a log, and makes a document's text safe for that."""
 
 import re
+import sys
 from collections.abc import Sequence
 
+from rfckit.language import Text
 from rfckit.width import cells
 
 # Controls, line separators, the marks that reorder text, and `##[`, which a GitHub runner obeys anywhere in its log.
@@ -15,6 +17,12 @@ def harmless(text: str) -> str:
     if text.isprintable() and "##[" not in text and "::" not in text:
         return text
     return _WORKFLOW_COMMAND.sub(r"\1\\:", _HARMFUL.sub(lambda match: _escape(match.group()), text))
+
+
+def tell(*messages: Text | str) -> None:
+    """Print errors or notices to standard error, one on a line."""
+    for message in messages:
+        print(f"rfckit: {harmless(message if isinstance(message, str) else message.localized())}", file=sys.stderr)
 
 
 def harmless_characters(text: str) -> list[str]:

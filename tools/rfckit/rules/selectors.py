@@ -1,5 +1,6 @@
 """How settings, flags and suppressions name rules: in full, or a whole family at once."""
 
+from rfckit.language import Text
 from rfckit.rules.registry import Rule, all_rules
 
 
@@ -18,6 +19,9 @@ def nearest_rule_name(name: str) -> str | None:
     return next(iter(difflib.get_close_matches(name.lower(), known, n=1)), None)
 
 
-def explain_unknown_rule(name: str) -> str:
-    nearest = nearest_rule_name(name)
-    return f"unknown rule `{name}`; " + (f"did you mean `{nearest}`?" if nearest else "`rfckit rules` lists them")
+def explain_unknown_rule(name: str) -> Text:
+    if nearest := nearest_rule_name(name):
+        return Text(f"unknown rule `{name}`; did you mean `{nearest}`?", f"未知的规则 `{name}`；是否应为 `{nearest}`？")
+    return Text(
+        f"unknown rule `{name}`; `rfckit rules` lists them", f"未知的规则 `{name}`；`rfckit rules` 可列出所有规则"
+    )

@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 import msgspec
 
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
-from rfckit.saved.writing import write_atomically
+from rfckit.errors import RfckitError, error_at, system_message
+from rfckit.language import Text
+from rfckit.saved.writing import READ_ONLY, write_atomically
 
 Model = TypeVar("Model", bound=msgspec.Struct)
 _NOT_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -28,7 +29,7 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
 
     model: type[Model]
     kind: str | None  # None for the index, whose files have no such field
-    noun: str  # for messages: "a bench report"
+    noun: Text  # for messages: "a bench report"
     command: str  # that writes one: "rfckit bench --save"
     version: int = 1
     indent: int = 2
@@ -41,23 +42,35 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
         return f"{text}\n".encode(errors="replace")  # a file's name may not be valid Unicode
 
     def load(self, path: Path) -> Model:
-        name, cure = display_path(path), f"`{self.command}` writes one"
+        name, noun = display_path(path), self.noun
+        cure = Text(f"`{self.command}` writes one", f"可用 `{self.command}` 生成")
         try:
             text = path.read_text("utf-8-sig")
             envelope = msgspec.json.decode(text, type=_Envelope)
             if envelope.kind != self.kind:
-                raise RfckitError(f"{name}: not {self.noun}; {cure}")
+                raise RfckitError(f"{name}: not {noun.en}; {cure.en}", f"{name}: 不是{noun.zh}；{cure.zh}")
             if envelope.format != self.version:
                 raise RfckitError(
-                    f"{name}: has format {envelope.format}, and this rfckit reads format {self.version}; upgrade rfckit"
+                    f"{name}: has format {envelope.format}, and this rfckit reads format {self.version}; "
+                    "upgrade rfckit",
+                    f"{name}: 格式版本是 {envelope.format}，而此 rfckit 只能读取版本 {self.version}；请升级 rfckit",
                 )
             return msgspec.json.decode(text, type=self.model)
         except OSError as error:
-            raise RfckitError(f"{name}: {error.strerror}; `{self.command}` writes {self.noun}") from None
+            cause = system_message(error)
+            raise RfckitError(
+                f"{name}: {cause.en}; `{self.command}` writes {noun.en}",
+                f"{name}: {cause.zh}；可用 `{self.command}` 生成{noun.zh}",
+            ) from None
         except UnicodeDecodeError:
-            raise RfckitError(f"{name}: not UTF-8, so not {self.noun}; {cure}") from None
+            raise RfckitError(
+                f"{name}: not UTF-8, so not {noun.en}; {cure.en}",
+                f"{name}: 不是 UTF-8 编码，因此不是{noun.zh}；{cure.zh}",
+            ) from None
         except _NOT_JSON as error:
-            raise RfckitError(f"{name}: not {self.noun} ({error}); {cure}") from None
+            raise RfckitError(
+                f"{name}: not {noun.en} ({error}); {cure.en}", f"{name}: 不是{noun.zh}（{error}）；{cure.zh}"
+            ) from None
 
     def check_target(self, path: Path) -> None:
         """Raise `RfckitError` unless `path` is free, empty or of this kind. Call it before a long run starts.
@@ -69,13 +82,19 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
             if not _is_taken(path):
                 folder = next(folder for folder in path.absolute().parents if folder.exists())
                 if not folder.is_dir() or not os.access(folder, os.W_OK):
-                    raise RfckitError(f"{name}: cannot be written: {display_path(folder)} is not a writable folder")
+                    raise RfckitError(
+                        f"{name}: cannot be written: {display_path(folder)} is not a writable folder",
+                        f"{name}: 无法写入：{display_path(folder)} 不是可写的文件夹",
+                    )
             elif not path.is_file() or not self._may_replace(path.read_bytes()):
-                raise RfckitError(f"{name}: is not {self.noun}, so it was left as it is; name another file")
+                raise RfckitError(
+                    f"{name}: is not {self.noun.en}, so it was left as it is; name another file",
+                    f"{name}: 不是{self.noun.zh}，因此未作改动；请换一个文件名",
+                )
             elif not os.access(path, os.W_OK):
-                raise RfckitError(f"{name}: is read-only, so it was left as it is")
+                raise error_at(name, READ_ONLY)
         except OSError as error:
-            raise RfckitError(f"{name}: cannot be written: {error.strerror}") from None
+            raise _unwritable(path, error) from None
 
     def save(self, value: Model | bytes, path: Path) -> None:
         """Write `value`, making the folder if need be. Bytes are a value that the caller has laid out itself."""
@@ -84,7 +103,7 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, value if isinstance(value, bytes) else self.encode(value))
         except OSError as error:
-            raise RfckitError(f"{display_path(path)}: cannot be written: {error.strerror}") from None
+            raise _unwritable(path, error) from None
 
     def _may_replace(self, content: bytes) -> bool:
         """Whether `content` is empty or ours. A report that a merge has damaged is still known by its first field."""
@@ -98,6 +117,11 @@ class SavedFormat(msgspec.Struct, Generic[Model], frozen=True):
         except _NOT_JSON:
             return False
         return kind == self.kind
+
+
+def _unwritable(path: Path, error: OSError) -> RfckitError:
+    cause = system_message(error)
+    return error_at(display_path(path), Text(f"cannot be written: {cause.en}", f"无法写入：{cause.zh}"))
 
 
 def _is_taken(path: Path) -> bool:

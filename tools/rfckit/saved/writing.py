@@ -8,7 +8,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rfckit.documents.source import Source, display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at, system_message
+from rfckit.language import Text
+
+READ_ONLY = Text("is read-only, so it was left as it is", "是只读文件，因此未作改动")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -33,12 +36,19 @@ def replace_source(old: Source, new: Source) -> None:
     name = display_path(old.path)
     try:
         if old.path.read_bytes() != old.saved.encode():
-            raise RfckitError(f"{name}: changed while rfckit was reading it, so it was left as it is; run again")
+            raise RfckitError(
+                f"{name}: changed while rfckit was reading it, so it was left as it is; run again",
+                f"{name}: 在 rfckit 读取期间被修改过，因此未作改动；请重新运行",
+            )
         if not os.access(old.path, os.W_OK):
-            raise RfckitError(f"{name}: is read-only, so it was left as it is")
+            raise error_at(name, READ_ONLY)
         write_atomically(old.path, new.saved.encode())
     except OSError as error:
-        raise RfckitError(f"{name}: cannot be written, so it was left as it is: {error.strerror}") from None
+        cause = system_message(error)
+        raise RfckitError(
+            f"{name}: cannot be written, so it was left as it is: {cause.en}",
+            f"{name}: 无法写入，因此未作改动：{cause.zh}",
+        ) from None
 
 
 def create_files(files: Mapping[Path, str]) -> None:
@@ -53,8 +63,8 @@ def create_files(files: Mapping[Path, str]) -> None:
     except OSError as error:
         for done in created:
             done.unlink()
-        name = display_path(Path(error.filename or path))
-        raise RfckitError(f"{name}: {error.strerror}; nothing was written") from None
+        name, cause = display_path(Path(error.filename or path)), system_message(error)
+        raise RfckitError(f"{name}: {cause.en}; nothing was written", f"{name}: {cause.zh}；没有写入任何文件") from None
 
 
 def _copy_owner(original: Path, copy: Path) -> None:

@@ -2,12 +2,13 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
 import msgspec
 from msgspec.structs import replace
 
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at, system_message
+from rfckit.language import Language, Text
 from rfckit.settings.base import TomlTable
 from rfckit.settings.bench import BenchSettings
 from rfckit.settings.doctest import DoctestSettings
@@ -20,7 +21,7 @@ from rfckit.settings.verify import VerifySettings
 
 class Settings(TomlTable, frozen=True):
     package: str = "paddle"
-    language: Literal["en", "zh"] | None = None  # the default of `--lang` and of `site.language`
+    language: Language | None = None  # the default of `--lang` and of `site.language`
     paths: tuple[str, ...] = (".",)  # what a command reads when it is given no path
     modules: tuple[str, ...] = ()  # dotted names: what check, lint, doctest and verify read besides `paths`
     exclude: tuple[str, ...] = ()
@@ -37,7 +38,11 @@ class Settings(TomlTable, frozen=True):
     def __post_init__(self) -> None:
         for name in self.modules:
             if not all(map(str.isidentifier, name.split("."))):
-                raise ValueError(f"`modules` takes names as `import` does, and `{name}` is none")
+                message = Text(
+                    f"`modules` takes names as `import` does, and `{name}` is none",
+                    f"`modules` 应填写可以 `import` 的名字，而 `{name}` 不是",
+                )
+                raise ValueError(message.localized())
 
 
 def find_settings_file(start: Path) -> Path | None:
@@ -50,26 +55,37 @@ def find_settings_file(start: Path) -> Path | None:
 
 
 def read_settings(path: Path) -> Settings:
-    table = _read_toml(path)
-    if path.name == "pyproject.toml":
-        table = table.get("tool", {}).get("rfckit", {})
+    table = _own_table(path)
     try:
         settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
-        from rfckit.settings.unknown import explain_unknown_key
+        from rfckit.settings.unknown import explain_invalid
 
-        raise RfckitError(f"{path}: {explain_unknown_key(table, Settings) or error}") from None
+        raise error_at(path, explain_invalid(table, Settings, error)) from None
     if settings.language and "language" not in table.get("site", {}):
         return replace(settings, site=replace(settings.site, language=settings.language))
     return settings
+
+
+def language_in(path: Path) -> Language | None:
+    """The setting `language` alone, so that a mistake in another setting is reported in that language."""
+    table = _own_table(path)
+    return next(
+        (known for known in get_args(Language) if isinstance(table, dict) and table.get("language") == known), None
+    )
+
+
+def _own_table(path: Path) -> Any:
+    table = _read_toml(path)
+    return table.get("tool", {}).get("rfckit", {}) if path.name == "pyproject.toml" else table
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text("utf-8-sig").replace("\xa0", " "))
     except UnicodeDecodeError:
-        raise RfckitError(f"{path}: not UTF-8; save it as UTF-8") from None
+        raise RfckitError(f"{path}: not UTF-8; save it as UTF-8", f"{path}: 不是 UTF-8 编码；请另存为 UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RfckitError(f"{path}: not valid TOML: {error}") from None
+        raise RfckitError(f"{path}: not valid TOML: {error}", f"{path}: 不是有效的 TOML：{error}") from None
     except OSError as error:
-        raise RfckitError(f"{path}: {error.strerror}") from None
+        raise error_at(path, system_message(error)) from None

@@ -1,13 +1,12 @@
 """The `site` table."""
 
-from typing import Literal
-
+from rfckit.language import Language
 from rfckit.settings.base import TomlTable
 
 
 class SiteSettings(TomlTable, frozen=True):
     title: str | None = None
-    language: Literal["en", "zh"] = "en"  # of all that rfckit adds to the RFCs
+    language: Language = "en"  # of all that rfckit adds to the RFCs
     url: str | None = None  # where the site is published
     source_url: str | None = None  # where the folder of RFCs is browsed, such as on GitHub
     autodoc: bool = False  # imports reference implementations, and so runs them

@@ -3,14 +3,17 @@
 import difflib
 from collections.abc import Iterator
 
-from msgspec import inspect
+from msgspec import ValidationError, inspect
+
+from rfckit.language import Text
 
 
-def explain_unknown_key(table: object, schema: type) -> str | None:
-    return next(_unknown_keys(table, inspect.type_info(schema), ""), None)
+def explain_invalid(table: object, schema: type, error: ValidationError) -> Text:
+    """If every key is known, a value is wrong, and `error` says which."""
+    return next(_unknown_keys(table, inspect.type_info(schema), ""), Text(f"{error}", f"设置有误：{error}"))
 
 
-def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[str]:
+def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[Text]:
     if isinstance(schema, inspect.UnionType):
         for option in schema.types:
             yield from _unknown_keys(value, option, prefix)
@@ -24,11 +27,17 @@ def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[
             yield from _unknown_keys(item, schema.item_type, prefix)
 
 
-def _unknown_fields(table: dict[str, object], fields: dict[str, inspect.Type], prefix: str) -> Iterator[str]:
+def _unknown_fields(table: dict[str, object], fields: dict[str, inspect.Type], prefix: str) -> Iterator[Text]:
     for key, item in table.items():
         if key in fields:
             yield from _unknown_keys(item, fields[key], f"{prefix}{key}.")
         elif close := difflib.get_close_matches(key, fields, n=1):
-            yield f"unknown setting `{prefix}{key}`; did you mean `{prefix}{close[0]}`?"
+            yield Text(
+                f"unknown setting `{prefix}{key}`; did you mean `{prefix}{close[0]}`?",
+                f"未知的设置 `{prefix}{key}`；是否应为 `{prefix}{close[0]}`？",
+            )
         else:
-            yield f"unknown setting `{prefix}{key}`; the settings here are {', '.join(fields)}"
+            yield Text(
+                f"unknown setting `{prefix}{key}`; the settings here are {', '.join(fields)}",
+                f"未知的设置 `{prefix}{key}`；此处可用的设置有 {'、'.join(fields)}",
+            )

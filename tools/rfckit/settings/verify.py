@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from rfckit.language import Text
 from rfckit.settings.base import TomlTable
 
-Text = Annotated[str, Meta(pattern=r"\S")]
+NotBlank = Annotated[str, Meta(pattern=r"\S")]
 DottedName = Annotated[str, Meta(pattern=r"^\w+(\.\w+)+$")]
 
 
@@ -25,11 +26,12 @@ class InputDomain(TomlTable, frozen=True, omit_defaults=True):
         for lower, upper in itertools.product(("low", "above"), ("high", "below")):
             least, most = getattr(self, lower), getattr(self, upper)
             if least is not None and most is not None and not least < most:
-                raise ValueError(f"`{lower}` ({least:g}) must be below `{upper}` ({most:g})")
+                low, high = f"`{lower}` ({least:g})", f"`{upper}` ({most:g})"
+                raise ValueError(Text(f"{low} must be below {high}", f"{low} 必须小于 {high}").localized())
 
 
 class KnownFailure(TomlTable, frozen=True):
-    reason: Text
+    reason: NotBlank
     against: Literal["reference", "shipped"] | None = None  # None stands for both
     devices: tuple[str, ...] = ()  # none stands for all
     matching: tuple[str, ...] = ()  # if given, a fault is known only if its description holds one of these
@@ -38,15 +40,17 @@ class KnownFailure(TomlTable, frozen=True):
 class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
     """What `verify` cannot find out about an API by itself."""
 
-    oracle: Text | dict[str, Text] | None = None  # an expression in the API's parameters, or one for each member
+    oracle: NotBlank | dict[str, NotBlank] | None = (
+        None  # an expression in the API's parameters, or one for each member
+    )
     examples: tuple[str, ...] = ()  # Python that calls the API
     domain: dict[str, InputDomain] = {}  # noqa: RUF012 - msgspec copies it
-    known_failures: dict[str, Text | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
+    known_failures: dict[str, NotBlank | KnownFailure] = {}  # noqa: RUF012 - by law; a string is the `reason`
     finite_gradients: bool | None = None  # promised even at a kink, and where the result is nan
     half_everywhere: bool | None = None  # the promised half-precision dtypes work on every device
     counterpart: DottedName | bool | None = None  # False for an API that follows none
-    pairs: dict[str, Text | bool] = {}  # noqa: RUF012 - their parameter for one of ours, perhaps after "not "
-    differences: dict[str, Text] = {}  # noqa: RUF012 - the reason for each difference from the counterpart
+    pairs: dict[str, NotBlank | bool] = {}  # noqa: RUF012 - their parameter for one of ours, perhaps after "not "
+    differences: dict[str, NotBlank] = {}  # noqa: RUF012 - the reason for each difference from the counterpart
 
     @property
     def oracles(self) -> dict[str, str]:
@@ -56,14 +60,22 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if any(value is True for value in (self.counterpart, *self.pairs.values())):
-            raise ValueError("`counterpart` and each of `pairs` is a name, or false")
+            message = Text(
+                "`counterpart` and each of `pairs` is a name, or false",
+                "`counterpart` 和 `pairs` 的每一项只能是名字或 false",
+            )
+            raise ValueError(message.localized())
         try:
             for example in self.examples:
                 ast.parse(example, "examples")
             for expression in self.oracles.values():
                 ast.parse(expression, "oracle", "eval")
         except SyntaxError as error:
-            raise ValueError(f"`{error.filename}` is not valid Python: {error.msg}") from None
+            message = Text(
+                f"`{error.filename}` is not valid Python: {error.msg}",
+                f"`{error.filename}` 不是有效的 Python：{error.msg}",
+            )
+            raise ValueError(message.localized()) from None
 
 
 class VerifySettings(TomlTable, frozen=True):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies
 from rfckit.examples.results import Against, DeviceInfo, Status
+from rfckit.language import Text
 from rfckit.reasons import Reason
 from rfckit.saved.formats import SavedFormat
 from rfckit.verify.model import KeptCase
@@ -113,4 +114,4 @@ class VerifyReport(msgspec.Struct, frozen=True):
         return replace(self, results=tuple(results))
 
 
-VERIFY_REPORT = SavedFormat(VerifyReport, "rfckit-verify", "a verify report", "rfckit verify --save")
+VERIFY_REPORT = SavedFormat(VerifyReport, "rfckit-verify", Text("a verify report", "检验报告"), "rfckit verify --save")

@@ -7,7 +7,8 @@ import msgspec
 
 from rfckit.documents.model import Code
 from rfckit.documents.source import Source
-from rfckit.settings.unknown import explain_unknown_key
+from rfckit.language import Text
+from rfckit.settings.unknown import explain_invalid
 
 Model = TypeVar("Model", bound=msgspec.Struct)
 
@@ -19,6 +20,6 @@ def read_block(block: Code, source: Source, model: type[Model]) -> Model:
         table = tomllib.loads(padding + block.body.text)
         return msgspec.convert(table, model)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValueError(f"not valid TOML: {error}") from None
+        raise ValueError(Text(f"not valid TOML: {error}", f"不是有效的 TOML：{error}").localized()) from None
     except msgspec.ValidationError as error:
-        raise ValueError(explain_unknown_key(table, model) or str(error)) from None
+        raise ValueError(explain_invalid(table, model, error).localized()) from None

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,9 @@ import numpy as np
 from rfckit.bench.remote.compare import GRADIENT, SLOPES, compare_all, compare_dtypes, compare_with_slopes
 from rfckit.bench.remote.inputs import make_input
 from rfckit.bench.remote.slopes import measure_slopes
+from rfckit.reasons import because
 from rfckit.workers.remote.frameworks.base import Framework
+from rfckit.workers.remote.job import fail
 from rfckit.workers.remote.mount import missing_parts, mount
 from rfckit.workers.remote.numerics.slopes import weights_for
 
@@ -85,7 +88,7 @@ class _TimedCall:
         arrays = [self.framework.array(value) for value in values]
         for value, array in zip(values, arrays, strict=True):
             if array.dtype.kind not in "biufc":
-                raise TypeError(f"the call gave {type(value).__name__}, where tensors or numbers are needed")
+                fail(because("bench-not-numbers", type=type(value).__name__))
             stated = str(getattr(value, "dtype", ""))
             self.dtypes.append("bfloat16" if "bfloat16" in stated else array.dtype.name if stated else "")
         return {f"output {index}" if len(arrays) > 1 else "output": array for index, array in enumerate(arrays)}
@@ -119,8 +122,8 @@ class _TimedCall:
 def _copied(argument: Any) -> Any:
     """A copy of the lists and tables that TOML gave. What `setup` has put in their place stays as it is."""
     if type(argument) is list:
-        return [_copied(each) for each in argument]
-    return {key: _copied(each) for key, each in argument.items()} if type(argument) is dict else argument
+        return [_copied(item) for item in argument]
+    return {key: _copied(value) for key, value in argument.items()} if type(argument) is dict else argument
 
 
 def _function(code: str, parameters: list[str], scope: dict[str, Any]) -> Callable[..., Any]:
@@ -137,7 +140,7 @@ def _check(arrays: dict[str, np.ndarray], payload: dict[str, Any]) -> dict[str, 
     with np.load(payload["reference_arrays"]) as saved:
         wanted = dict(saved)
     both_dtypes = arrays.pop("dtypes"), wanted.pop("dtypes")
-    dtypes = "" if payload["random"] else compare_dtypes(*both_dtypes)
+    dtypes = [] if payload["random"] else compare_dtypes(*both_dtypes)
     by_slopes = compare_with_slopes(arrays, wanted, payload["seed"], payload["rtol"])
     arrays = {name: array for name, array in arrays.items() if not name.startswith(SLOPES)}
     values = compare_all(arrays, wanted, payload["rtol"], payload["atol"], random=payload["random"])
@@ -146,7 +149,7 @@ def _check(arrays: dict[str, np.ndarray], payload: dict[str, Any]) -> dict[str, 
         "unmatched": any(name not in by_slopes for name in arrays.keys() - wanted.keys()),
         "by_slopes": bool(by_slopes),
         "diff": values.diff,
-        "problem": values.problem or "\n".join(filter(None, [dtypes, *by_slopes.values()])),
+        "problems": [values.problem] if values.problem else [*dtypes, *chain(*by_slopes.values())],
     }
 
 

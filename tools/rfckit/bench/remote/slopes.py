@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from rfckit.bench.remote.inputs import make_direction
+from rfckit.reasons import Reason, because
 from rfckit.workers.remote.numerics.closeness import epsilon
 from rfckit.workers.remote.numerics.slopes import Arrays, Differences
 
@@ -35,8 +36,8 @@ def measure_slopes(
     return np.array([[slope.value, slope.kink + slope.drift + noise] for slope in map(differences.slope, directions)])
 
 
-def compare_slopes(name: str, gradient: np.ndarray, slopes: np.ndarray, seed: int, rtol: float) -> str | None:
-    """What is wrong with `gradient`; "" if it fits the slopes, and None if they are too uncertain to tell."""
+def compare_slopes(name: str, gradient: np.ndarray, slopes: np.ndarray, seed: int, rtol: float) -> list[Reason] | None:
+    """The first mismatch of `gradient` with the slopes, if it has one. None if they are too uncertain to tell."""
     tolerance = max(1e-3, 10 * rtol, 10 * float(np.finfo(gradient.dtype).eps))
     scale = float(np.linalg.norm(np.nan_to_num(gradient.astype("float64")).ravel()))
     told = False
@@ -44,6 +45,6 @@ def compare_slopes(name: str, gradient: np.ndarray, slopes: np.ndarray, seed: in
         if doubt <= 0.1 * max(scale, abs(slope)):
             own = float(np.nansum(gradient * make_direction(name, gradient.shape, number, seed)))
             if abs(own - slope) > tolerance * max(scale, abs(slope)) + 4 * doubt:
-                return f"gives the slope {own:.6g} in a seeded direction, and finite differences give {slope:.6g}"
+                return [because("bench-slope", name=name, found=f"{own:.6g}", wanted=f"{slope:.6g}")]
             told = True
-    return "" if told else None
+    return [] if told else None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.source import display_path
 from rfckit.findings import Finding, Language, Severity, Text
+from rfckit.language import counted
 from rfckit.settings.lint import FailOn
 
 if TYPE_CHECKING:
@@ -161,7 +162,7 @@ def _found(report: FindingsReport) -> Text:
     if not report.findings:
         return Text("No findings.", "未发现问题。") if report.old is None else Text("No new findings.", "没有新问题。")
     counts = Counter(finding.severity for finding in report.findings)
-    parts = [_counted(counts[severity], name) for severity, name in SEVERITIES.items() if counts[severity]]
+    parts = [counted(counts[severity], name) for severity, name in SEVERITIES.items() if counts[severity]]
     found = Text(", ".join(part.en for part in parts), "、".join(part.zh for part in parts))
     if report.old is None:
         return Text(f"Found {found.en}.", f"发现 {found.zh}。")
@@ -170,7 +171,7 @@ def _found(report: FindingsReport) -> Text:
 
 def _remarks(report: FindingsReport) -> list[Text]:
     fixable = sum(finding.fix is not None and finding.fix.safe for finding in report.findings)
-    old, unread = _counted(report.old or 0, Text("older finding", "原有问题")), _files(len(report.errors))
+    old, unread = counted(report.old or 0, Text("older finding", "原有问题")), _files(len(report.errors))
     remarks = [
         (report.old, Text(f"Left out {old.en}.", f"已略去 {old.zh}。")),
         (report.fixed, Text(f"Fixed {report.fixed}.", f"已修复 {report.fixed} 个。")),
@@ -183,7 +184,7 @@ def _remarks(report: FindingsReport) -> list[Text]:
 def _warnings(report: FindingsReport) -> list[Text]:
     """What a reviewer has to know even of a change that passes."""
     lost = sum(notice.rule.startswith("check-example-") for notice in report.remarks)
-    examples, names = _counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
+    examples, names = counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
     intended = list(dict.fromkeys(f"`{each.subject}` ({each.intended})" for each in report.remarks if each.intended))
     changes = Text("; ".join(intended), "；".join(intended))
     warnings = [
@@ -195,9 +196,4 @@ def _warnings(report: FindingsReport) -> list[Text]:
 
 
 def _files(count: int) -> Text:
-    return _counted(count, Text("file", "文件"))
-
-
-def _counted(count: int, noun: Text) -> Text:
-    noun = noun if count == 1 else noun._replace(en=f"{noun.en}s")
-    return Text(f"{count} {noun.en}", f"{count} 个{noun.zh}")
+    return counted(count, Text("file", "文件"))

@@ -18,7 +18,7 @@ def templates() -> dict[str, Text]:
     return {code: Text(*pair) for file in files for code, pair in tomllib.loads(file.read_text("utf-8")).items()}
 
 
-def words(reason: Reason) -> Text:
+def words(reason: Reason | str) -> Text:
     return Text(said(reason, "en"), said(reason, "zh"))
 
 
