@@ -155,10 +155,9 @@ def resolve(name: str) -> Any:
     try:
         found = importlib.import_module(name.partition(".")[0])
         for part in name.split(".")[1:]:
-            found = getattr(found, part)
+            # A submodule is imported only for a name that is missing, since a function may have the name of its file.
+            is_missing = isinstance(found, ModuleType) and not hasattr(found, part)
+            found = importlib.import_module(f"{found.__name__}.{part}") if is_missing else getattr(found, part)
     except (ImportError, AttributeError, ValueError):
-        try:
-            return pkgutil.resolve_name(name)  # a submodule that nothing has imported yet
-        except (ImportError, AttributeError, ValueError):
-            return None
+        return None
     return found
