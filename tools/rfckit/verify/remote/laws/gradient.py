@@ -14,6 +14,7 @@ from rfckit.verify.remote.agreement import are_same, assert_repeatable
 from rfckit.verify.remote.cases import CAST, Array, Case, Validity
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable, watching_operands
+from rfckit.verify.remote.inputs.domain import is_square, symmetrised
 from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.slopes import assert_slopes, direction_of
@@ -55,7 +56,8 @@ def backward_agrees(script: Script, case: Case) -> None:
     except Refused as refused:
         # An error that quotes the very choice or flag, as in `mode='r'`, was written for this case.
         choices = (f"{name}={value!r}" for name, value in case.arguments.items() if isinstance(value, str | bool))
-        if says(refused.refusal.text, "not (?:implemented|support)" * bool(case.edits), *map(re.escape, choices)):
+        reasons = ["ill-defined|not differentiable", *map(re.escape, choices)]
+        if says(refused.refusal.text, "not (?:implemented|support)" * bool(case.edits), *reasons):
             raise Discard(because("says-no-gradient")) from None
         slope = differences.slope(direction_of(differences, case.watched, 0))
         if case.is_empty or (slope.is_smooth and abs(slope.value) > slope.error):
@@ -112,7 +114,8 @@ def complex_gradients(script: Script, case: Case) -> None:
         found = backward(script, outputs, [name])[name]
     except Refused as refused:
         raise refused.violation(because("backward")).as_remark() from None
-    for part, unit in (("real", 1), ("imag", 1j)):
+    is_hermitian = is_square(data) and np.array_equal(symmetrised(data), data)  # then its diagonal must stay real
+    for part, unit in [("real", 1)] if is_hermitian else [("real", 1), ("imag", 1j)]:
         start, label = getattr(data, part), f"{name}.{part}"
 
         def along(point: Arrays, start: np.ndarray = start, unit: complex = unit) -> np.ndarray:
@@ -211,6 +214,10 @@ def _smooth_results(script: Script, case: Case, outputs: list[Output]) -> list[i
     has_square = any(output.data.shape[-2:] == (max(sizes, default=0),) * 2 for output in outputs)
     if len(outputs) > 1 and len(set(sizes)) > 1 and has_square:  # as a square factor of an oblong matrix
         raise Discard(because("not-unique"))
+    matrix = case.arrays[case.watched[0]].data
+    is_factored = len(outputs) > 1 and has_square and is_square(matrix) and matrix.size and case.is_finite
+    if is_factored and (np.linalg.matrix_rank(matrix.astype(complex), 1e-6) < sizes[0]).any():
+        raise Discard(because("not-unique"))  # as the factors of a singular matrix
     return positions
 
 
