@@ -2,6 +2,8 @@
 
 import pytest
 
+from rfckit.project import load_project
+from rfckit.verify.conventions import load_conventions
 from rfckit.verify.remote.docstrings import listed_aliases
 
 X = "np.array([[1.0, -2.0, 3.0], [0.5, 4.0, -6.0]], 'float32')"
@@ -185,11 +187,12 @@ def test_annotations_give_a_call_where_no_example_does(hold):
             "The name ``input`` can be used as an alias for ``x``, and ``dim`` can be used as an alias for ``xs``",
             ("input",),
         ),
+        ("x (Tensor)：输入。别名：``input``。", "", ("input",)),
         ("x (bool): antialias: `on`", "", ()),
     ],
 )
 def test_aliases_are_read(entry, docstring, aliases):
-    assert listed_aliases("x", entry, docstring) == aliases
+    assert listed_aliases("x", entry, load_conventions(load_project()).alias, docstring) == aliases
 
 
 LAYER = """

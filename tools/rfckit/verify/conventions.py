@@ -14,7 +14,7 @@ from rfckit.project import Project
 from rfckit.verify.remote.conventions import Conventions, Driver
 
 _REGEX_KEYS = ("dynamic-only", "uninitialised", "about-memory", "ordered", "no-backward", "modifies")
-_INTERNAL = ("drivers", "members")  # which the settings cannot replace
+_INTERNAL = ("drivers", "members", "alias")  # which the settings cannot replace
 
 
 def load_conventions(project: Project) -> Conventions:
@@ -33,7 +33,8 @@ def load_conventions(project: Project) -> Conventions:
                 re.compile(pattern)
             except re.error as error:
                 raise RfckitError(f"{where}: `{pattern}` is no regular expression: {error}") from None
-    return conventions_of(project.profile.framework)._replace(**_fields(own))
+    alias = project.profile.vocabulary.regex("<promises.alias>").pattern
+    return conventions_of(project.profile.framework)._replace(alias=alias, **_fields(own))
 
 
 @cache

@@ -9,7 +9,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Entry, Signature
 from rfckit.spelling import last_part
 from rfckit.verify.model import Promises
-from rfckit.verify.remote.docstrings import listed_dtypes
+from rfckit.verify.remote.docstrings import listed_aliases, listed_dtypes
 from rfckit.workers.blocks import read_block
 from rfckit.workers.workloads import BenchBlock
 
@@ -23,11 +23,8 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
     first = entries.get(signature.params[0].name) if signature and signature.params else None
     choices = {name: tuple(dict.fromkeys(_QUOTED.findall(entry.description.text))) for name, entry in entries.items()}
     positive = analysis.project.profile.vocabulary.regex("(?i)<promises.positive>")
-    alias = analysis.project.profile.vocabulary.regex(r"<promises.alias>\s*`+(\w+)`")
-    aliases = {
-        name: [other for other in alias.findall(entry.description.text) if other != name]
-        for name, entry in entries.items()
-    }
+    marker = analysis.project.profile.vocabulary.regex("<promises.alias>").pattern
+    aliases = {name: listed_aliases(name, entry.description.text, marker) for name, entry in entries.items()}
     return Promises(
         examples=tuple(_examples(analysis)) or tuple(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
         dtypes=_dtypes(analysis, first.description.text) if first else (),
@@ -35,7 +32,7 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
         dynamic_only=_is_dynamic_only(analysis),
         defaults=dict(_defaults(signature)) if signature else {},
         positive=tuple(name for name, entry in entries.items() if positive.search(entry.description.text)),
-        aliases={name: tuple(dict.fromkeys(found)) for name, found in aliases.items() if found},
+        aliases={name: found for name, found in aliases.items() if found},
     )
 
 

@@ -58,6 +58,7 @@ class Conventions(NamedTuple):
     no_backward: Patterns = ()
     modifies: Patterns = ()  # in a parameter's entry: with it, the call writes to an input
     ordered: Patterns = ()  # in a parameter's entry: its values must be in order
+    alias: str = ""  # in a parameter's entry: another keyword for it follows. It comes from the vocabulary
     dtype_spellings: Mapping[str, str] = {}  # what a docstring means by the name of a dtype
     # The other forms of a function.
     receiver: str = ""

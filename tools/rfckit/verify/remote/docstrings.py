@@ -63,7 +63,9 @@ def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
 
 
 @lru_cache(256)
-def read_parameter(name: str, annotation: str, docstring: str, ordered: Patterns, modifies: Patterns) -> Stated:
+def read_parameter(
+    name: str, annotation: str, docstring: str, ordered: Patterns, modifies: Patterns, alias: str
+) -> Stated:
     entry, raised = _entry(docstring, name), list(_raised_for(docstring, name))
     return Stated(
         types=f"{annotation} {entry.partition(':')[0]}",
@@ -76,7 +78,7 @@ def read_parameter(name: str, annotation: str, docstring: str, ordered: Patterns
         takes_inf=says(entry, r"\binf\b"),
         modifies=says(entry, *modifies),
         errors=tuple(error for error, _ in raised),
-        aliases=listed_aliases(name, entry, docstring),
+        aliases=listed_aliases(name, entry, alias, docstring),
         refuses_dtypes=any(error == "TypeError" and says(text, "float|dtype") for error, text in raised),
     )
 
@@ -97,9 +99,9 @@ def listed_dtypes(entry: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 
 
-def listed_aliases(name: str, entry: str, docstring: str = "") -> tuple[str, ...]:
-    """Those in its entry, as in "Alias: ``input``", and those that a sentence elsewhere gives it."""
-    own = re.findall(r"\b[Aa]lias:\s*`+(\w+)`", entry)
+def listed_aliases(name: str, entry: str, marker: str, docstring: str = "") -> tuple[str, ...]:
+    """Those after `marker` in its entry, as in "Alias: ``input``", and those of a sentence elsewhere."""
+    own = re.findall(rf"(?:{marker})\s*`+(\w+)`", entry) if marker else []
     elsewhere = re.findall(rf"`(\w+)`+ can be used as an alias for `+{re.escape(name)}`", docstring)
     return tuple(alias for alias in dict.fromkeys(own + elsewhere) if alias != name)
 

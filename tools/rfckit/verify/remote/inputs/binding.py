@@ -110,7 +110,8 @@ def without_first(method: inspect.Signature) -> inspect.Signature:
 
 def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) -> Stated:
     written = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
-    return read_parameter(parameter.name, written, docstring, subject.conventions.ordered, subject.conventions.modifies)
+    words = subject.conventions
+    return read_parameter(parameter.name, written, docstring, words.ordered, words.modifies, words.alias)
 
 
 def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject) -> Iterator[tuple[Slot, Any]]:
