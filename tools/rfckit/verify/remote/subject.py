@@ -46,6 +46,8 @@ class Subject:
         self.request, self.framework, self.idioms = request, framework, framework.idioms
         self.api, self.conventions, self.references = request.api, request.conventions, request.survey.references
         self.is_reference = request.tests_code
+        # A framework takes any tensor, and so does an RFC for it. A library may take only images or scores.
+        self.is_general = self.is_reference or self.api.partition(".")[0] == (framework.name or "numpy")
         self.kind = KINDS[request.survey.kind]
         self.driver = self.conventions.drivers.get(self.kind.name, Driver())
         self.callee = self.form(self.api) or Callee(self.api)

@@ -21,7 +21,8 @@ from rfckit.verify.remote.verdicts import Discard, Refused, Violation
 def zero_dimensional(script: Script, case: Case) -> None:
     """An API that takes vectors and matrices may refuse a 0-D input, but not by a slip such as a bare IndexError.
 
-    A message that does not speak of the shape is a remark. If the API keeps its input's shape, 0-D gives 0-D.
+    A message that does not speak of the shape is a remark. So is a slip in a library that is built on the framework.
+    If the API keeps its input's shape, 0-D gives 0-D.
     """
     if not _is_of_shapes(script, case) or any(array.data.ndim for array in case.arrays.values()):
         return
@@ -181,7 +182,7 @@ def _call_or_refuse_clearly(script: Script, case: Case, what: Reason | str) -> l
         if not refusal.is_about_shape:
             script.assert_other_error(refusal, because("unclear-refusal", what=what, error=refusal))
     except Violation as violation:
-        raise violation if refusal.is_accident else violation.as_remark() from None
+        raise violation if refusal.is_accident and script.subject.is_general else violation.as_remark() from None
     return []
 
 

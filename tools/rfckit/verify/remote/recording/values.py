@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -77,13 +78,23 @@ class Values:
         if (pil := sys.modules.get("PIL.Image")) and isinstance(value, pil.Image):  # its size, mode and rough colours
             source = f"Image.fromarray({array_literal(np.array(value.resize((3, 3))))}).resize({value.size})"
             return Verbatim(source, (("Image", "from PIL import Image"),))
+        if id(value) in self._built:
+            return self._built[id(value)][1]
+        return (
+            self._constant(value)
+            or self._function(value)
+            or because("argument-not-recordable", type=type(value).__name__)
+        )
+
+    def _constant(self, value: Any) -> Verbatim | None:
+        """A dtype, a type of number or a member of an enum."""
         if dtype := self.framework.dtype_name(value):
             return Verbatim(f"{'np' if isinstance(value, type | np.dtype) else self.framework.name}.{dtype}")
         if any(value is number for number in (bool, int, float, complex)):
             return Verbatim(value.__name__)
-        if id(value) in self._built:
-            return self._built[id(value)][1]
-        return self._function(value) or because("argument-not-recordable", type=type(value).__name__)
+        if isinstance(value, enum.Enum) and (cls := self._class_name(type(value))):
+            return Verbatim(f"{cls.text}[{value.name!r}]", cls.needs)
+        return None
 
     def _array(self, tensor: Any) -> Array | Reason:
         layout = self.framework.layout(tensor)
