@@ -165,3 +165,14 @@ def test_a_signature_that_breaks_callers_is_an_error(repo, check, old, new, brok
     repo.commit({"mylib/core.py": OLD.replace(old, new)})
     report = check()
     assert (report["status"], [notice["subject"] for notice in report["notices"]]) == (bool(broken), broken)
+
+
+@pytest.mark.usefixtures("two_laws")
+@pytest.mark.parametrize(("old_code", "status"), [("x += 1\n    return x - 1", 0), ("return x.copy()", 1)])
+def test_a_first_example_is_not_blamed_for_the_old_fault_that_it_uncovers(repo, check, old_code, status):
+    bare = CORE.replace("    >>> same(np.array([1.0])).tolist()\n    [1.0]\n", "")
+    repo.start(SETTINGS | LIBRARY | {"mylib/core.py": bare.replace("return x.copy()", old_code)})
+    repo.commit({"mylib/core.py": CORE.replace("return x.copy()", "x += 1\n    return x - 1")})
+    report = check("--verify", "--jobs", "1")
+    (forms,) = (law for law in report["laws"] if law["law"] == "forms")
+    assert (report["status"], bool(forms["known"])) == (status, not status)

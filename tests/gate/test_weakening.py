@@ -186,3 +186,12 @@ def test_a_reference_cannot_pass_by_refusing_what_it_answered_in_the_base(repo, 
         1,
         {"numpy.quiet", "numpy.narrow"},
     )
+
+
+@pytest.mark.usefixtures("two_laws")
+def test_new_refusals_are_seen_in_a_baseline_and_are_not_offset_by_new_answers(repo, check, run_cli, tmp_path):
+    repo.start({"rfckit.toml": 'package = "numpy"\n'} | halving("halve", HALVE, "x / 2 if x.size < 3 else int('long')"))
+    run_cli("verify", "--save", tmp_path / "main.json", "--jobs", "1", "--law", "oracle", cwd=repo.root)
+    repo.write(halving("halve", HALVE, "x / 2 if x.ndim else int('0-D')"))
+    (notice,) = loosened(check("--verify", "--baseline", tmp_path / "main.json"))
+    assert "inputs that passed `oracle`" in notice["message"]

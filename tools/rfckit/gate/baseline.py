@@ -1,7 +1,7 @@
 """Reads the reports that `--baseline` names, which stand in for runs in the base."""
 
-import tempfile
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,10 +24,8 @@ def read_baseline(sides: Sides, files: Iterable[Path]) -> Baseline:
     """A report that the change edits is read as the base has it, or the change could excuse itself."""
     found, change, root = Baseline(), sides.change, sides.project.root
     for file in files:
-        with tempfile.TemporaryDirectory() as scratch:
-            source = file
-            if change.locate(file) in change.modified:
-                (source := Path(scratch, file.name)).write_bytes(change.base_content(change.locate(file)) or b"")
+        is_edited = change.locate(file) in change.modified
+        with change.base_file(change.locate(file)) if is_edited else nullcontext(file) as source:
             try:
                 found = found._replace(examples=[*(found.examples or ()), *examples.load_report(source, root).results])
             except RfckitError:  # then the error is that of the other kind

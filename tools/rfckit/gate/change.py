@@ -1,6 +1,9 @@
 """The files that differ between a merge base and the working tree, and the base's version of each."""
 
+import contextlib
 import os
+import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -58,6 +61,13 @@ class Change:
 
     def base_content(self, path: Path) -> bytes | None:
         return git.try_asking(self.root, "cat-file", "blob", f"{self.base}:{path.relative_to(self.root).as_posix()}")
+
+    @contextlib.contextmanager
+    def base_file(self, path: Path) -> Iterator[Path]:
+        """A file with the base's content, for a reader that needs a path. It is empty if the base has none."""
+        with tempfile.TemporaryDirectory() as scratch:
+            (copy := Path(scratch, path.name)).write_bytes(self.base_content(path) or b"")
+            yield copy
 
 
 def read_change(ref: str | None, *, untracked: bool = True, folder: Path | None = None) -> Change:

@@ -20,6 +20,7 @@ from rfckit.verify.baseline import excused, new_faults
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
+from rfckit.verify.targets import Target
 from rfckit.workers.devices import choose_devices
 
 _Row = dict[tuple[str, str], LawResult]  # of one API, by law and device
@@ -55,19 +56,21 @@ class LawComparison:
         )
         gone = _gone(base.keys() - head.keys(), head.keys() - base.keys())
         doubtful = {key for key in chosen if _is_doubtful(rows[key], is_touched=key in touched)}
-        past, old_errors = self._in_base([key for key in base if key in doubtful or key in gone or key in held])
+        past, old_errors = self._in_base({key: base[key] for key in base if key in doubtful | gone or key in held})
+        # A new example may uncover an old fault, for which its author is not to blame.
+        failing = (key for key in chosen if any(result.status == "failed" for result in rows[key].values()))
+        uncovered, _ = self._in_base({key: old for key in failing if (old := self.targets.with_new_examples(key))})
 
         results, notices = list[LawResult](), list[Notice]()
         for key in chosen:
-            row = [self._excused(result, past[key].get(cell)) for cell, result in rows[key].items()]
+            row = [self._excused(new, past[key].get(cell), uncovered[key].get(cell)) for cell, new in rows[key].items()]
             if any(result.status == "failed" for result in row):
                 held.pop(key, None)
             elif key not in touched:
                 continue
             results += map(self._placed, row)
             notices += lost_laws([(self._placed(result), past[key].get(cell)) for cell, result in rows[key].items()])
-            if self.baseline is None:  # a saved report may have had other cases
-                notices += self._narrowed(key, held_rows[key] or rows[key], past[key])
+            notices += self._narrowed(key, held_rows[key] or rows[key], past[key])
         notices[:0] = (notice for key in held for notice in self._loosened(key, held_rows[key], past[key]))
         notices += lost_apis(self._placed(result) for key in base if key in gone for result in past[key].values())
         errors = [*self.targets.errors, *(error for error in report.errors if error not in old_errors)]
@@ -93,10 +96,8 @@ class LawComparison:
     def _narrowed(self, key: Key, row: _Row, past: _Row) -> Iterator[Notice]:
         """A law discards what the code refuses, so code could pass by refusing the inputs that it gets wrong."""
         for cell, new in row.items():
-            old = past.get(cell)
-            if not (old and old.status == new.status == "passed" and new.law in ("oracle", "counterpart")):
-                continue
-            if (lost := min(old.cases - new.cases, new.discarded - old.discarded)) > 0:
+            before = past[cell].held_cases.split() if cell in past and new.status == "passed" else []
+            if lost := len({*before} & {*new.discarded_cases.split()}):
                 how = Text(
                     f"{new.api} refuses, or cannot be judged on, {lost} inputs that passed `{new.law}` in the base",
                     f"{new.api} 拒绝了基线中通过 `{new.law}` 的 {lost} 个输入，或无法在这些输入上判定",
@@ -104,28 +105,27 @@ class LawComparison:
                 yield loosened(self.sides, self.targets.place(self.targets.head[key]), new.api, how, [])
                 return
 
-    def _in_base(self, keys: Sequence[Key]) -> tuple[_Rows, list[str]]:
+    def _in_base(self, targets: dict[Key, Target]) -> tuple[_Rows, list[str]]:
         """Its rows, and its errors on unchanged RFCs as the head would word them."""
         if self.baseline is not None:
-            return self._rows(result for result in self.baseline if result.device in self._device_names()), []
+            devices = self.devices or self.sides.base.project.settings.doctest.devices
+            return self._rows(result for result in self.baseline if result.device in devices), []
         with contextlib.suppress(RfckitError):  # nothing runs in a broken base, so nothing is excused
-            targets = {key: self.targets.base[key] for key in keys}
             report = verify_targets([*targets.values()], self.checkout.project, self.devices, _OPTIONS, jobs=self.jobs)
             same = [old for (file, _), old in targets.items() if file and file not in self.sides.change.files]
             errors = [error.replace(old.path, self.targets.place(old)[0]) for old in same for error in report.errors]
             return self._rows(report.results), errors
         return self._rows([]), []
 
-    def _device_names(self) -> Sequence[str]:
-        return self.devices or self.sides.base.project.settings.doctest.devices
-
-    def _excused(self, result: LawResult, old: LawResult | None) -> LawResult:
+    def _excused(self, result: LawResult, *old: LawResult | None) -> LawResult:
         """`result` without the faults that the base has too. With none left, it is a known failure."""
-        return excused(result, self._faults(old), "fails in the base too") if old and old.status == "failed" else result
+        failed = (cell for cell in old if cell and cell.status == "failed")
+        return excused(result, self._faults(*failed), "fails in the base too")
 
-    def _faults(self, old: LawResult | None) -> Sequence[LawFault]:
+    def _faults(self, *cells: LawResult | None) -> list[LawFault]:
+        """Those that excuse a fault of the head. A base that ran the head's build proves nothing."""
         is_known = self.baseline is not None or self.sides.installed.base_runs_own_code
-        return old.faults if old and is_known else ()
+        return [fault for cell in cells if cell and is_known for fault in cell.faults]
 
     def _rows(self, results: Iterable[LawResult]) -> _Rows:
         rows: _Rows = defaultdict(dict)

@@ -15,6 +15,7 @@ from rfckit.api.store import load_catalogue
 from rfckit.errors import RfckitError
 from rfckit.gate import git
 from rfckit.gate.change import Change
+from rfckit.profiles import load_profile
 from rfckit.project import Project, load_project
 from rfckit.settings import Settings, find_settings_file
 
@@ -42,9 +43,7 @@ def base_project(change: Change, project: Project) -> Project:
     is_gated = git.try_asking(change.root, "grep", "-q", "rfckit", change.base, "--", "*.yml", "*.yaml") is not None
     if defaults.package != project.settings.package and not is_gated:
         return project
-    with tempfile.TemporaryDirectory() as scratch:
-        (empty := Path(scratch, "rfckit.toml")).touch()
-        return replace(load_project(empty), root=change.root, settings_file=None)
+    return Project(change.root, None, defaults, load_profile(defaults.package, framework=defaults.package))
 
 
 def changed_settings(change: Change, base: Project, head: Project) -> dict[str, str]:
@@ -74,9 +73,7 @@ def base_catalogue(change: Change, base: Project) -> Catalogue:
     index = base.settings.index
     if not index or (file := change.locate(base.root / index)) not in change.files:
         return load_catalogue(base)
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, file.name)
-        copy.write_bytes(change.base_content(file) or b"")
+    with change.base_file(file) as copy:
         return load_catalogue(replace(base, settings=replace(base.settings, index=str(copy))))
 
 
@@ -110,10 +107,9 @@ def _settings_files(change: Change, project: Project) -> list[Path]:
 
 def _project_in(change: Change, file: Path) -> Project | None:
     """The project that the base's version of `file` describes, if it has one."""
-    if (content := change.base_content(file)) is None:
+    if file not in change.base_paths:
         return None
-    with tempfile.TemporaryDirectory() as scratch:
-        (copy := Path(scratch, file.name)).write_bytes(content)
+    with change.base_file(file) as copy:
         if file.name == "pyproject.toml" and find_settings_file(copy.parent) != copy:
             return None
         return replace(load_project(copy), root=file.parent, settings_file=file)

@@ -19,6 +19,7 @@ from rfckit.gate.statements import docstring_in
 from rfckit.settings.verify import ApiNotes
 from rfckit.spelling import last_part
 from rfckit.verify.notes import with_settings
+from rfckit.verify.remote.docstrings import example_source
 from rfckit.verify.results import LawResult
 from rfckit.verify.targets import KINDS, Target, targets_in_files, targets_in_package
 from rfckit.workers.model import Device
@@ -87,6 +88,16 @@ class Targets:
             return held
         found = branch_implementation(self._sides, self._checkout, self._file(old), old.analysis.implementation)
         return dataclasses.replace(held, parts=found.parts) if found and (found.parts or new) else None
+
+    def with_new_examples(self, key: Key) -> Target | None:
+        """The base's API of `modules`, with its own promises and the head's examples. None if those are the same."""
+        if key[0] or key not in self.head:
+            return None
+        old, new = (self._library.docstring(key[1], of_base=of_base) for of_base in (True, False))
+        if example_source(old) == example_source(new):
+            return None
+        promises, examples = old.partition(">>>")[0], "".join(new.partition(">>>")[1:])
+        return dataclasses.replace(self.base[key], docstring=f"{promises}\n{examples}")
 
     def checks(self, key: Key) -> tuple[str, str]:
         """All that the base and the head hold the code to, as text."""

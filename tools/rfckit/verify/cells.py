@@ -16,7 +16,7 @@ def filled(blank: LawResult, tally: Tally) -> LawResult:
     """A law passes only if it has judged a case, and nothing has cast doubt on that."""
     remarks = tuple(map(_saved, tally.remarks))
     cell = replace(blank, cases=tally.judged, discarded=tally.discarded, remarks=remarks, error=tally.error)
-    cell = replace(cell, kept=tuple(tally.kept))
+    cell = replace(cell, kept=tuple(tally.kept), held_cases=tally.held_cases, discarded_cases=tally.discarded_cases)
     if tally.faults:
         return cell.with_faults(
             [_saved(fault) for fault in sorted(tally.faults, key=lambda fault: fault.is_on_invalid_input)]

@@ -181,6 +181,8 @@ class Tally:
     caveats: list[Reason] = field(default_factory=list)  # what a pass leaves out
     is_broken: bool = False  # the fault is in what was declared, so no known failure excuses it
     kept: list[KeptCase] = field(default_factory=list)
+    held_cases: str = ""  # as in `LawResult`
+    discarded_cases: str = ""
 
 
 @dataclass(frozen=True)

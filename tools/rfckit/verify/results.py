@@ -62,6 +62,8 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     counterpart: str = ""  # the dotted name of the API that it was compared with
     comparison: Comparison | None = None  # only in the cell of the law `counterpart`
     mended: tuple[LawFault, ...] = ()  # the faults of a baseline that it no longer has
+    held_cases: str = ""  # their digests, for `oracle` and `counterpart`: the gate sees which inputs are newly refused
+    discarded_cases: str = ""
 
     @property
     def mark(self) -> Mark:

@@ -33,6 +33,7 @@ class _Progress:
     elsewhere: list[Failure] = field(default_factory=list)  # that it met too, and that another law reports
     caveats: list[Reason] = field(default_factory=list)
     error: Reason | None = None
+    discarded_cases: set[str] = field(default_factory=set)
 
 
 class Search:
@@ -87,6 +88,7 @@ class Search:
             progress.error = progress.error or outcome.reason
         elif outcome.status == "discarded" and outcome.reason:
             progress.discards[outcome.reason] += 1
+            progress.discarded_cases.add(case.key[:8])
         elif check and outcome.status == "held":
             progress.held[check.name] += 1
             progress.passes.append((check, case))
@@ -162,6 +164,10 @@ class Search:
         judged = len(progress.passes) + len(progress.faults) + len(progress.remarks)
         error = progress.error or (self.subject.own_error if name == "counterpart" else None)
         tally = Tally(name, judged, progress.discards.total(), error=error, doubt=self._doubt(name))
+        if name in ("oracle", "counterpart"):
+            held = {case.key[:8] for _, case in progress.passes}
+            tally.held_cases = " ".join(sorted(held))
+            tally.discarded_cases = " ".join(sorted(progress.discarded_cases - held))
         tally.faults = [failure.as_fault() for failure in progress.faults]
         remarks = (
             remark
