@@ -37,7 +37,7 @@ def pytest_configure(config: pytest.Config) -> None:
         set_language(project.settings.language or "en")
         config.pluginmanager.register(DistributedPlugin(config, project), "rfckit-distributed")
         if wants_examples:
-            from rfckit.pytest_plugin.session import ExamplesPlugin
+            from rfckit.pytest_plugin.examples import ExamplesPlugin
 
             config.pluginmanager.register(ExamplesPlugin(config, project), "rfckit-examples")
         if wants_laws:

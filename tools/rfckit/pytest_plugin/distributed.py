@@ -11,6 +11,7 @@ import pytest
 
 from rfckit.documents.source import display_path
 from rfckit.project import Project
+from rfckit.pytest_plugin.base import DeviceItem
 
 FOLDER = "rfckit_folder"  # in a worker's input: its copy of the folder in which pytest was started
 _OUR_ITEM = re.compile(r"::[^:\[]*-.*\]$")  # the name of a test function has no hyphen
@@ -61,7 +62,7 @@ class DistributedPlugin:
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """A skip is reported at the example or the API, by a path that holds on every machine."""
         report = yield
-        if type(item).__module__.startswith("rfckit.") and isinstance(report.longrepr, tuple):
+        if isinstance(item, DeviceItem) and isinstance(report.longrepr, tuple):
             path, row, _ = item.reportinfo()
             report.longrepr = (display_path(Path(path)), (row or 0) + 1, report.longrepr[2])
         return report
