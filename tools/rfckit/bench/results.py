@@ -56,6 +56,10 @@ class Measurement(msgspec.Struct, frozen=True):
     causes: tuple[Reason, ...] = ()  # why it failed or was skipped, or what was left out of a pass
 
     @property
+    def diff(self) -> float | None:
+        return self.accuracy.diff if self.accuracy else None
+
+    @property
     def reason_text(self) -> Text:
         if not self.causes:
             return Text(self.reason, self.reason)

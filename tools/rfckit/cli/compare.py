@@ -17,7 +17,7 @@ from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.project import load_project
 from rfckit.reports.compare import comparison_json, comparison_markdown, comparison_text
-from rfckit.reports.comparisons import is_compatible
+from rfckit.reports.comparisons import is_compatible, missing_libraries
 from rfckit.reports.terminal import tell
 from rfckit.reports.words import said
 from rfckit.verify.row import VerifyOptions
@@ -51,9 +51,9 @@ def run(options: argparse.Namespace) -> int:
     how = VerifyOptions(
         options.against, ("counterpart",), tries_forms=options.compatible, counterpart=options.counterpart
     )
-    report = verify_targets(targets, project, ["cpu"], how, modules=modules, jobs=options.jobs, language=options.lang)
+    report = verify_targets(targets, project, ["cpu"], how, modules=modules, jobs=options.jobs)
     cells, errors = report.results, [*errors, *report.errors]
-    lacking = [cell.comparison.lacks for cell in cells if cell.comparison and cell.comparison.lacks]
+    lacking = missing_libraries(cells)
     if lacking and options.compatible:  # the calls of another library would answer another question
         cells, errors = (), [*errors, said(lacking[0], options.lang)]
     elif not errors and not any(cell.has_judged or (options.compatible and cell.comparison) for cell in cells):

@@ -62,7 +62,7 @@ def _ran(options: argparse.Namespace, project: Project) -> ExampleReport:
     errors: list[str] = []
     only_modules = options.module and not options.paths
     paths = [] if only_modules else documents_and_modules(options.paths, project, KINDS, errors)
-    how = Options(options.against or "reference", plots=options.save is not None, language=options.lang)
+    how = Options(options.against or "reference", plots=options.save is not None)
     report = run_files(
         paths, project, options.device, modules=options.module, options=how, jobs=options.jobs, update=options.update
     )

@@ -98,14 +98,7 @@ def _filled(
         options.against, tuple(laws), options.seed, finds_all=finds_all, uses_cache=not options.no_cache
     )
     report = verify_targets(
-        targets,
-        project,
-        options.device,
-        how,
-        modules=modules,
-        with_submodules=not options.module,
-        jobs=options.jobs,
-        language=options.lang,
+        targets, project, options.device, how, modules=modules, with_submodules=not options.module, jobs=options.jobs
     )
     return replace(report, errors=(*errors, *report.errors))
 

@@ -13,7 +13,6 @@ from rfckit.examples.requirements import module_conditions
 from rfckit.examples.results import Against
 from rfckit.examples.statuses import checked_statuses
 from rfckit.examples.steps import Step, conditions_of, read_program
-from rfckit.findings import Language
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
 from rfckit.settings.doctest import Style
@@ -26,7 +25,6 @@ _IMPORT = re.compile(r"(?:import|from) [^;\n]*\Z|from [\w.]+ import \(")
 class Options(NamedTuple):
     against: Against = "reference"
     plots: bool = False
-    language: Language = "en"  # of what is said on standard error meanwhile
 
 
 class Plan(NamedTuple):

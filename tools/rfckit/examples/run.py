@@ -35,7 +35,7 @@ class Runner(NamedTuple):
         """For each example, its verdict on each device."""
         verdicts: list[list[ExampleVerdict]] = [[] for _ in examples]
         together, alone = _tasks(examples, shares=self.project.settings.doctest.share_process)
-        progress = Progress(len(examples) * len(self.devices), self.options.language)
+        progress = Progress(len(examples) * len(self.devices))
 
         def run_task(task: _Task, worker: Worker) -> list[tuple[int, ExampleVerdict]]:
             judge = ExampleJudge(worker, self.project, self.options)
@@ -112,7 +112,7 @@ def run_files(
         if update:
             with Pool() as fresh:  # one worker's forks all have the same addresses, and the same order in a set
                 run = runner._replace(pool=fresh).run
-                verdicts = update_examples(examples, verdicts, run, project, errors, options.language)
+                verdicts = update_examples(examples, verdicts, run, project, errors)
         return runner.report(verdicts, errors)
 
 

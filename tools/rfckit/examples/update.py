@@ -11,10 +11,9 @@ from rfckit.examples.judge import ExampleVerdict
 from rfckit.examples.model import Example
 from rfckit.examples.rereading import EditedFile, Rewrite, own_examples, plan_rewrite
 from rfckit.examples.rewriting import CANNOT_WRITE, NotUpdated
-from rfckit.findings import Language
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
-from rfckit.reports.words import said
+from rfckit.reports.words import words
 from rfckit.saved.writing import replace_source
 
 _Verdicts = list[list[ExampleVerdict]]  # for each example, on each device
@@ -22,7 +21,7 @@ Run = Callable[[Sequence[Example]], _Verdicts]
 
 
 def update_examples(
-    examples: Sequence[Example], verdicts: _Verdicts, run: Run, project: Project, errors: list[str], language: Language
+    examples: Sequence[Example], verdicts: _Verdicts, run: Run, project: Project, errors: list[str]
 ) -> _Verdicts:
     """The verdicts after the update. A file that cannot be written is added to `errors`."""
     by_file, refusals = _planned(examples, verdicts, project)
@@ -39,7 +38,9 @@ def update_examples(
             errors.append(str(error))
             continue
         code = "updated-example" if len(rewrites) == 1 else "updated-examples"
-        print("rfckit:", said(because(code, count=len(rewrites), file=display_path(path)), language), file=sys.stderr)
+        print(
+            "rfckit:", words(because(code, count=len(rewrites), file=display_path(path))).localized(), file=sys.stderr
+        )
         now[path] = own_examples(new, project)
     moved = {
         position: now[example.source.path][example.index]

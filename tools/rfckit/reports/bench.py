@@ -10,8 +10,7 @@ from rfckit.bench.results import REFERENCE, BenchReport, CaseResult, Measurement
 from rfckit.findings import Language, Text
 from rfckit.language import counted
 from rfckit.reports.examples import STATUSES
-from rfckit.reports.terminal import harmless
-from rfckit.width import cells
+from rfckit.reports.terminal import harmless, table_lines
 
 _PADDLES_NAMES = {"torch": "pytorch"}
 _TIMES = {"forward": Text("forward ms", "前向 ms"), "backward": Text("+ backward ms", "+ 反向 ms")}
@@ -26,17 +25,13 @@ def render_table(case: CaseResult, path: str, language: Language = "en") -> str:
     rows = [["", "", *(head.in_language(language) for head in (*heads, Text("diff", "差值"))), ""]]
     for measurement in case.measurements:
         times = [cell for direction in directions for cell in _time_cells(case, measurement, direction)]
-        diff = (
-            f"{measurement.accuracy.diff:.2g}"
-            if measurement.accuracy and measurement.accuracy.diff is not None
-            else "-"
-        )
+        diff = "-" if measurement.diff is None else f"{measurement.diff:.2g}"
         framework = harmless(f"{measurement.framework} {measurement.version}")
         rows.append([measurement.implementation, framework, *times, diff, _verdict(measurement, language)])
-    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+    table = table_lines(rows, right=range(2, len(rows[0]) - 1))
     title = harmless(f"{path}:{case.line}: {_title(case, language)}")
     lines = [title, *([f"  {harmless(case.description)}"] if case.description else [])]
-    return "\n".join([*lines, *(_aligned(row, widths) for row in rows), *_failures(case, language), ""])
+    return "\n".join([*lines, *(f"  {line}" for line in table), *_failures(case, language), ""])
 
 
 def render_summary(report: BenchReport, language: Language = "en") -> str:
@@ -66,9 +61,7 @@ def render_records(case: CaseResult) -> Iterator[str]:
                 "name": case.name,
                 "consistent": measurement.status == "passed",
                 "num_outputs": measurement.accuracy.num_outputs if measurement.accuracy else 0,
-                "diff": measurement.accuracy.diff
-                if measurement.accuracy and measurement.accuracy.diff is not None
-                else "nan",
+                "diff": "nan" if measurement.diff is None else measurement.diff,
             }
             yield json.dumps(verdict | {"implementation": measurement.implementation})
 
@@ -85,10 +78,6 @@ def _time_cells(case: CaseResult, measurement: Measurement, direction: Literal["
     return [f"{speed.total:.4f}" if speed else "-", "-" if ratio is None else f"{ratio:.2f}x"]
 
 
-def reason_text(measurement: Measurement) -> Text:
-    return measurement.reason_text
-
-
 def _title(case: CaseResult, language: Language) -> str:
     return Text(f"{case.name} on {case.device}", f"{case.name}（设备 {case.device}）").in_language(language)
 
@@ -97,12 +86,12 @@ def _verdict(measurement: Measurement, language: Language) -> str:
     if measurement.status == "failed":
         return STATUSES["failed"].in_language(language)
     agrees = Text("", "") if measurement.implementation == REFERENCE else Text("agrees", "一致")
-    parts = (STATUSES["skipped"] if measurement.status == "skipped" else agrees, reason_text(measurement))
+    parts = (STATUSES["skipped"] if measurement.status == "skipped" else agrees, measurement.reason_text)
     return harmless(": ".join(filter(None, (part.in_language(language) for part in parts))))
 
 
 def _outcome(measurement: Measurement, language: Language) -> str:
-    name, status, reason = measurement.implementation, STATUSES[measurement.status], reason_text(measurement)
+    name, status, reason = measurement.implementation, STATUSES[measurement.status], measurement.reason_text
     return f"{name} {status.in_language(language).lower()}: {reason.in_language(language).strip()}"
 
 
@@ -112,12 +101,3 @@ def _failures(case: CaseResult, language: Language) -> Iterator[str]:
             first, *rest = _outcome(measurement, language).split("\n")
             yield f"  {harmless(first)}"
             yield from (f"    {harmless(line)}" for line in rest)
-
-
-def _aligned(row: list[str], widths: list[int]) -> str:
-    """Names to the left, and numbers to the right."""
-    padded = []
-    for index, (cell, width) in enumerate(zip(row, widths, strict=True)):
-        padding = " " * (width - cells(cell))
-        padded.append(padding + cell if 2 <= index < len(row) - 1 else cell + padding)
-    return ("  " + "  ".join(padded)).rstrip()

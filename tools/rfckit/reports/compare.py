@@ -74,19 +74,13 @@ def _blocks(cell: LawResult, language: Language, *, with_forms: bool, code: Any)
         yield from (text(because("on-case", case=row.name, fault=row.problem)) for row in forms if row.problem)
         yield from filter(None, [text(comparisons.what_to_mend(cell.api, comparison))])
     if with_forms:
-        name = pairing.counterpart
-        yield text(
-            because("is-compatible", name=name)
-            if comparisons.is_compatible(cell)
-            else because("is-incompatible", name=name)
-        )
+        verdict = "is-compatible" if comparisons.is_compatible(cell) else "is-incompatible"
+        yield text(because(verdict, name=pairing.counterpart))
 
 
 def _closing(cells: Sequence[LawResult], language: Language, *, with_forms: bool) -> list[str]:
     """How to get a library that was lacking, and the totals of several APIs."""
-    lines = [cell.comparison.lacks for cell in cells if cell.comparison and cell.comparison.lacks and cell.has_judged][
-        :1
-    ]
+    lines = comparisons.missing_libraries(cell for cell in cells if cell.has_judged)[:1]
     if len(cells) > 1:
         faults, compared = sum(cell.status == "failed" for cell in cells), sum(cell.has_judged for cell in cells)
         remarks = sum(bool(cell.remarks) and cell.status != "failed" for cell in cells)

@@ -1,6 +1,6 @@
 """An API beside its counterpart: the tables and sentences that `rfckit compare` and the site both show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -56,6 +56,11 @@ def form_rows(comparison: Comparison) -> list[FormRow]:
         shown = next((form for form in forms if form.problem), forms[0])
         rows.append(FormRow(name, shown.call, {form.is_static: not form.problem for form in forms}, shown.problem))
     return rows
+
+
+def missing_libraries(cells: Iterable[LawResult]) -> list[Reason]:
+    """For each cell whose counterpart's library is not installed, how to get it."""
+    return [cell.comparison.lacks for cell in cells if cell.comparison and cell.comparison.lacks]
 
 
 def is_compatible(cell: LawResult) -> bool:

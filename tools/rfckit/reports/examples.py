@@ -7,9 +7,8 @@ from rfckit.examples.results import ExampleReport, Result, depends_on_device
 from rfckit.findings import Language, Text
 from rfckit.language import counted
 from rfckit.reasons import Reason, because
-from rfckit.reports.terminal import harmless
+from rfckit.reports.terminal import harmless, table_lines
 from rfckit.reports.words import said, words
-from rfckit.width import cells
 
 MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail nowhere
 MAX_REASONS = 8
@@ -19,8 +18,7 @@ _Row = dict[str, Result]
 
 def reason_text(result: Result) -> Text:
     """A result that an older release saved has only its English. A pass has no reason."""
-    reason = result.cause or result.reason or ""
-    return Text(said(reason, "en"), said(reason, "zh"))
+    return words(result.cause or result.reason or "")
 
 
 def detail_text(result: Result) -> Text:
@@ -79,9 +77,7 @@ def _matrix(rows: list[_Row], devices: list[str], left_out: int, language: Langu
         remark = next((reason_text(result) for result in row.values() if result.status == "skipped"), Text("", ""))
         remark = Text("differs by device", "因设备而异") if depends_on_device(row.values()) else remark
         table.append([harmless(label), *statuses, remark.in_language(language)])
-    widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
-    for line in table:
-        yield "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
+    yield from table_lines(table)
     if left_out:
         yield Text(
             f"{left_out} examples that fail nowhere are not listed; --verbose lists them.",

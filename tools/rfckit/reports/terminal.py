@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import starmap
 
 from rfckit.language import Text
 from rfckit.width import cells
@@ -39,8 +40,12 @@ def _escape(character: str) -> str:
     return f"\\{character}" if character.isprintable() else character.encode("unicode_escape").decode()
 
 
-def table_lines(table: Sequence[Sequence[str]]) -> list[str]:
-    """With each column as wide as its widest cell."""
+def table_lines(table: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
+    """With each column as wide as its widest cell. The columns numbered in `right` are aligned to the right."""
     widths = [max(map(cells, column)) for column in zip(*table, strict=True)]
-    padded = ((cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True)) for row in table)
-    return ["  ".join(row).rstrip() for row in padded]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cells(cell))
+        return padding + cell if column in right else cell + padding
+
+    return ["  ".join(starmap(padded, enumerate(row))).rstrip() for row in table]

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator, Sequence
 
 from rfckit.findings import Language, Text
-from rfckit.reports.comparisons import pairing_line
+from rfckit.reports.comparisons import missing_libraries, pairing_line
 from rfckit.reports.findings.report import Notice
 from rfckit.reports.laws import note_of, reason_of
 from rfckit.reports.markup import fenced, plain, prose
@@ -29,7 +29,8 @@ _TESTED = {
     "shipped": Text("shipped", "已发布"),
 }
 _HEADINGS = (Text("API", "API"), Text("tested", "检验对象"), Text("device", "设备"))
-# Reasons for a skip that hold of nearly every API, or of a whole kind. Only `--verbose` repeats them.
+# Reasons for a skip that hold of nearly every API, or of a whole kind. They are shown only with `--verbose`,
+# or if no law judged the API.
 _USUAL = (
     "other-kind",
     "on-the-cpu",
@@ -40,6 +41,9 @@ _USUAL = (
     "only-remarks",
     "follows-none",
     "library-absent",
+    "not-random",
+    "nothing-to-refuse",
+    "not-shipped",
 )
 
 
@@ -56,13 +60,7 @@ def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: boo
         [_ADVICE.in_language(language)] * any(cell.tested != "shipped" for cell, _ in faults),
         _table(report, language),
         *([_label(row, report), *(f"  {line}" for line in lines)] for row, lines in notes if lines),
-        list(
-            dict.fromkeys(
-                said(cell.comparison.lacks, language)
-                for cell in report.results
-                if cell.comparison and cell.comparison.lacks
-            )
-        )[:1],
+        [said(reason, language) for reason in missing_libraries(report.results)[:1]],
         [*[more.in_language(language)] * (not scripts or not reasons), summary(report, language)],
     ]
     return "\n\n".join("\n".join(map(harmless, section)) for section in sections if section) + "\n"
@@ -198,8 +196,10 @@ def _notes(row: Row, language: Language, *, skips: bool, verbose: bool) -> list[
     """What the matrix has no room for. Laws with the same note share a line."""
     laws: dict[str, list[str]] = {}
     scripts: dict[str, list[str]] = {}
+    hidden = () if verbose or not any(cell.has_judged for cell in row) else _USUAL
     for cell in row:
-        for text in _notes_on(cell, language, skips=skips, verbose=verbose):
+        explains_skip = skips and not (cell.mark == "skipped" and cell.why and cell.why.code in hidden)
+        for text in _notes_on(cell, language, skips=explains_skip, verbose=verbose):
             laws.setdefault(text, []).append(cell.law)
         for remark in cell.remarks:
             laws.setdefault(
@@ -221,7 +221,7 @@ def _notes_on(cell: LawResult, language: Language, *, skips: bool, verbose: bool
         yield _labelled(Text("passed only partly", "仅部分通过"), reason, language)
     elif cell.mark == "error":
         yield _labelled(Text("did not finish", "未能完成"), reason, language)
-    elif cell.mark == "skipped" and skips and (verbose or not cell.why or cell.why.code not in _USUAL):
+    elif cell.mark == "skipped" and skips:
         yield _labelled(Text("skipped", "跳过"), reason, language)
     for fault in cell.mended:
         yield _labelled(Text("mended", "已修复"), reason_of(fault, language), language)

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from rfckit.findings import Language
-from rfckit.reports import bench, comparisons, examples, laws
+from rfckit.reports import comparisons, examples, laws
 from rfckit.reports.words import said
 from rfckit.site.authors import author_anchor
 from rfckit.site.markup.code import render_code
@@ -66,7 +66,5 @@ def _environment(language: Language) -> Environment:
     for words in (laws.law_title, laws.law_summary, laws.reason_of, laws.note_of, said):
         environment.globals[words.__name__] = partial(words, language=language)
     environment.globals.update(comparison_title=comparisons.title_of, parameter_rows=comparisons.parameter_rows)
-    environment.globals.update(
-        example_reason=examples.reason_text, example_detail=examples.detail_text, bench_reason=bench.reason_text
-    )
+    environment.globals.update(example_reason=examples.reason_text, example_detail=examples.detail_text)
     return environment

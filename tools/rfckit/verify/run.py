@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from rfckit.dependencies import Dependencies
 from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
-from rfckit.findings import Language
 from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.reports.words import said
@@ -33,7 +32,6 @@ def verify_targets(
     modules: Sequence[str] = (),
     with_submodules: bool = False,
     jobs: int | None = None,
-    language: Language = "en",
 ) -> VerifyReport:
     """A module that cannot be imported goes to the report's `errors`. An absent device raises `RfckitError`.
 
@@ -71,7 +69,7 @@ def verify_targets(
             except RfckitError as error:
                 errors.append(str(error))
         rows: list[list[LawResult]] = [[] for _ in targets]
-        progress = Progress(len(targets) * len(chosen), language)
+        progress = Progress(len(targets) * len(chosen))
         try:
             for device in chosen:
                 for index, results in pool.map(fill, range(len(targets)), device, jobs or cores()):

@@ -24,7 +24,9 @@ def render(report: FindingsReport, language: Language) -> str:
             "index": {"package": index.package, "version": index.version, "origin": report.catalogue.origin},
             "results": [{field: getattr(result, field) for field in fields} for result in results],
             "laws": [{field: getattr(result, field) for field in law_fields} for result in laws],
-            "notices": [each._asdict() | {"message": each.message.in_language(language)} for each in report.remarks],
+            "notices": [
+                notice._asdict() | {"message": notice.message.in_language(language)} for notice in report.remarks
+            ],
             "changed_settings": list(report.changed_settings),
         }
     )

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from rfckit.documents.source import Source
+from rfckit.project import repository_top
 
 
 def repository_path(path: Path) -> str:
     """From the top of the checkout, where GitHub looks for it, whichever folder the command ran in."""
     here = Path.cwd()
-    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    top = repository_top(here) or here
     return Path(os.path.relpath(path, top)).as_posix() if path.absolute().drive == top.drive else path.as_posix()
 
 

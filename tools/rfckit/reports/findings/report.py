@@ -63,7 +63,7 @@ class FindingsReport(NamedTuple):
 
     def status(self, fail_on: FailOn) -> int:
         """The exit status: 2 if a file could not be checked, and 1 if anything is as severe as `fail_on`."""
-        failing = any(each.severity in ("error", fail_on) for found in (self.findings, self.notices) for each in found)
+        failing = any(item.severity in ("error", fail_on) for items in (self.findings, self.notices) for item in items)
         return 2 if self.errors else int(failing)
 
 
@@ -185,7 +185,9 @@ def _warnings(report: FindingsReport) -> list[Text]:
     """What a reviewer has to know even of a change that passes."""
     lost = sum(notice.rule.startswith("check-example-") for notice in report.remarks)
     examples, names = counted(lost, Text("example", "示例")), [f"`{name}`" for name in report.changed_settings]
-    intended = list(dict.fromkeys(f"`{each.subject}` ({each.intended})" for each in report.remarks if each.intended))
+    intended = list(
+        dict.fromkeys(f"`{notice.subject}` ({notice.intended})" for notice in report.remarks if notice.intended)
+    )
     changes = Text("; ".join(intended), "；".join(intended))
     warnings = [
         (intended, Text(f"Intended changes: {changes.en}.", f"有意的改动：{changes.zh}。")),

@@ -18,7 +18,9 @@ def render(report: FindingsReport, language: Language, colour: bool = False) -> 
         label = f"{SEVERITIES[notice.severity].in_language(language)} [{notice.rule}] " * (notice in report.remarks)
         head = f"{notice.path}:{notice.line}: {label}{notice.message.in_language(language)}"
         blocks.append(
-            "\n".join(map(harmless, [head, *(f"    {line}" for line in notice.detail_in(language).splitlines())]))
+            "\n".join(
+                map(harmless, [head, *(f"    {line}".rstrip() for line in notice.detail_in(language).splitlines())])
+            )
         )
     return "\n\n".join([*blocks, harmless(summary(report, language))])
 
