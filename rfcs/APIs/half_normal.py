@@ -19,7 +19,7 @@ class HalfNormal(Distribution):  # type: ignore[misc]  # Paddle is not type-chec
     """
 
     def __init__(self, scale: float | Tensor, name: str | None = None) -> None:
-        self.scale = paddle.full([], scale) if isinstance(scale, int | float) else scale
+        self.scale = paddle.full([], scale) if isinstance(scale, (int, float)) else scale
         self.name = name
         super().__init__(self.scale.shape)
 
