@@ -65,7 +65,7 @@ def differences_page(api: ExportedApi, cell: LawResult, pairing: Pairing) -> str
         joined(
             f"## [ {category.zh} ] {pairing.counterpart}",
             _signature(pairing.counterpart, pairing.theirs, _pytorch_page(pairing.counterpart)),
-            _signature(api.name, pairing.ours, _PADDLE_PAGE.format(page_path(api).with_suffix(""))),
+            _signature(api.name, pairing.ours, _PADDLE_PAGE.format(page_path(api).with_suffix("").as_posix())),
             summary.zh,
             "\n".join(f"- {text}" for text in found),
             Text("### Parameters", "### 参数映射").zh,

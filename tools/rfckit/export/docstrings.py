@@ -23,7 +23,7 @@ def docstring_edit(module: Source, api: ExportedApi) -> Edit:
     line = module.line_span(min(node.lineno for node in (first, *getattr(first, "decorator_list", ()))))
     is_on_own_line = not module.text[line.start : span.start].strip() or line.end < span.start
     margin = module[line][: -len(module[line].lstrip())] + ("" if is_on_own_line else "    ")
-    literal = _literal(indent(_docstring(api, WIDTH - len(margin.expandtabs(4))), margin), margin)
+    literal = _literal(indent(docstring_of(api, WIDTH - len(margin.expandtabs(4))), margin), margin)
     if not is_on_own_line:  # `def f(): return 1`
         literal = f"\n{margin}{literal}"
     if ast.get_docstring(api.definition) is not None:
@@ -46,7 +46,7 @@ def _literal(text: str, margin: str) -> str:
     return "r" * ("\\" in text) + f"{quotes}\n{text}\n{margin}{quotes}"
 
 
-def _docstring(api: ExportedApi, width: int) -> str:
+def docstring_of(api: ExportedApi, width: int = WIDTH) -> str:
     wording, (params, keywords), examples = api.wording("en"), api.documented_params(), joined(*_examples(api))
     sections = []
     if api.plain_form:

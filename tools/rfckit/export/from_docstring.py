@@ -36,6 +36,8 @@ def stated_in_docstring(docstring: str, vocabulary: Vocabulary) -> Statements:
                     stated.examples = joined(stated.examples, part)
                 else:
                     stated.description.append(unwrapped(part))
+    code = {line.strip() for line in stated.examples.split("\n")}
+    stated.whole = "\n".join(line for line in docstring.split("\n") if line.strip() not in code)
     return stated
 
 

@@ -1,31 +1,34 @@
-"""Reads all that an RFC says of one API, in the section that has its signature."""
+"""Reads what an RFC says of one API, in the section that has its signature.
+
+It need not find a place for everything. What it leaves out becomes a gap: see unplaced.py.
+"""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile, zip_longest
 from textwrap import dedent
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Signature
-from rfckit.documents.model import Block, Heading, Paragraph, Table
+from rfckit.documents.model import Block, Code, Heading, Paragraph, Table
 from rfckit.documents.source import Span
 from rfckit.export.rest import Converter
-from rfckit.export.statements import Statements, joined
-from rfckit.spelling import key_of
+from rfckit.export.statements import Statements, is_filler, joined
+from rfckit.spelling import last_part
 
 _LABEL = (
-    r"[-*#\s]*(?:(?P<returns><export.returns>)|(?P<shape><export.shape>)|(?P<members><export.members>)"
-    r"|(?P<none><export.examples>|.{0,12}(?:<parameters.heading>|<parameters.where>)[^。.\n]{0,4}?"
-    r"(?=[*\s]*[:：,，]?[*\s]*$)))[*\s]*(?:[:：,，][*\s]*|$)"
+    r"[-*#\s]*(?:(?P<returns><export.returns>)|(?P<shape><export.shape>)|(?P<members><export.members>))"
+    r"[*\s]*(?:[:：,，][*\s]*|$)"
 )
 _MEMBER = re.compile(r"(?s)[-*+]\s+[`*]*(\w+)(?:\([^\n]*?\))?[`*]*\s*[:：–—-]\s*(.*)")
 _SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
-_LONGEST_LEAD_IN = 20  # characters beside a signature, such as "The API is"
+_ALERT = re.compile(r"^ *> *\[!\w+\][\s>]*\Z", re.MULTILINE)  # its line is in no block
+_MASK = "\ue000"  # stands for a character of a signature or of an example, which the export has in its own form
 
 
 class _Chunk(NamedTuple):
-    """A block with the more indented ones after it, such as a list's item with all that it holds."""
+    """A block with those that belong to it, such as a list's item with all that it holds, or a whole quote."""
 
     first: Block
     span: Span
@@ -33,19 +36,29 @@ class _Chunk(NamedTuple):
 
 def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Statements:
     """`members` are the public methods and properties of a class."""
-    stated, convert = Statements(), Converter(analysis.document)
-    chunks = _chunks(analysis.document.blocks, analysis)
-    taken = _read_parameters(analysis, api, members, stated, convert)
+    stated, convert, vocabulary = Statements(), Converter(analysis.document), analysis.project.profile.vocabulary
+    chunks, masked = _chunks(analysis.document.blocks, analysis), _masked(analysis)
+    entries = _read_parameters(analysis, api, members, stated, convert)
+    lists = [chunk for chunk in chunks if any(chunk.span.holds(entry.start) for entry in entries)]
+    moved = {*lists, *(chunk for chunk in chunks if _MASK in masked[slice(*chunk.span)])}
+    above, below = _section(chunks, api, analysis)
+    own = list(_up_to_another(below, api, masked, analysis))
+    prose = {
+        chunk: _prose(chunk, bool(moved & {chunk, after}), entries, masked, analysis)
+        for chunk, after in zip_longest(chunks, chunks[1:])
+        if chunk in above or chunk in own
+    }
+    # Above the signature stand the reasons for its names, unless nothing after it describes the API.
+    is_described = any(prose[chunk] for chunk in own[1:2] if chunk not in moved)
     label, parts = "", dict[str, list[str]]()
-    for chunk in _own_chunks(chunks, api, analysis):
-        text, labelled = analysis.source[chunk.span], analysis.project.profile.vocabulary.regex(_LABEL).match
-        if found := labelled(text):
-            label, text = found.lastgroup or "", text[found.end() :]
-        elif label != "shape" and any(chunk.span.holds(entry.start) for entry in taken):
-            label, text = "", _without(taken, chunk, analysis)
-            text = "" if labelled(text) else text
-        elif isinstance(chunk.first, Heading | Paragraph) and not (label and _continues(chunk, parts.get(label))):
-            label = "returns" if analysis.project.profile.vocabulary.regex("<export.returns>").match(text) else ""
+    for chunk in own if is_described else above + own:
+        text, is_under_label = prose[chunk], label and _continues(chunk, parts.get(label))
+        if found := vocabulary.regex(_LABEL).match(written := analysis.source[chunk.span]):
+            label, text = found.lastgroup or "", written[found.end() :]
+        elif is_under_label and label == "shape":  # whose items look like parameters
+            text = written
+        elif chunk in lists or (isinstance(chunk.first, Heading | Paragraph) and not is_under_label):
+            label = "returns" if vocabulary.regex("<export.returns>").match(text) else ""
         if (member := _MEMBER.match(text)) and (member[1] in members or label == "members"):
             stated.members[member[1]] = convert(member[2])
         elif text.strip():
@@ -53,37 +66,73 @@ def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Sta
     stated.returns, stated.shape = (convert(joined(*parts.get(name, ()))) for name in ("returns", "shape"))
     stated.description = convert.blocks(joined(*parts.get("", ())))
     stated.goals = _goals(analysis, convert)
+    whole = {*above, *below, *lists, *_on_names(chunks, api, analysis)}
+    texts = (masked[slice(*chunk.span)] for chunk in chunks if chunk in whole)
+    stated.whole = joined(*(convert(re.sub(f"{_MASK}[{_MASK} ]*", "…", text)) for text in texts))
     return stated
 
 
-def _without(entries: Sequence[Span], chunk: _Chunk, analysis: Analysis) -> str:
-    """The lines that belong to no parameter, such as a note or a table's row for the result."""
-    lines = re.compile(r".+\n*").finditer(analysis.source.text, *chunk.span)
-    left = [line[0] for line in lines if not any(line.start() < end and start < line.end() for start, end in entries)]
-    return "" if isinstance(chunk.first, Table) and len(left) <= 2 else "".join(left).rstrip()
+def _signatures(analysis: Analysis) -> list[Signature]:
+    return [signature for signature in analysis.proposal.signatures if signature.form in ("stated", "definition")]
+
+
+def _exported_code(analysis: Analysis) -> list[Code]:
+    """The examples and the implementation."""
+    parts = [part.block.span.start for part in analysis.implementation.parts if part.block]
+    return [
+        block.code
+        for block in analysis.code_blocks
+        if block.markers or block.role in ("session", "script") or any(map(block.code.span.holds, parts))
+    ]
+
+
+def _masked(analysis: Analysis) -> str:
+    """The RFC's text, with a mask over its signatures and the exported code."""
+    text, signatures = analysis.source.text, [signature.span for signature in _signatures(analysis) if signature.api]
+    for start, end in (*signatures, *(code.body.span for code in _exported_code(analysis))):
+        text = text[:start] + re.sub(r"[^\s>]", _MASK, text[start:end]) + text[end:]
+    return text
+
+
+def _prose(chunk: _Chunk, is_beside_moved: bool, entries: Iterable[Span], masked: str, analysis: Analysis) -> str:
+    """Without what is moved (signatures, parameters and examples), and without the sentence that leads to it."""
+    gone = [*entries, *(code.span for code in _exported_code(analysis))]
+    lines = (Span(*line.span()) for line in re.compile(r".+\n*").finditer(masked, *chunk.span))
+    left = [line for line in lines if not any(line.start < end and start < line.end for start, end in gone)]
+    text, shown = ("".join(source[start:end] for start, end in left) for source in (analysis.source.text, masked))
+    if (isinstance(chunk.first, Code) and _MASK in shown) or (isinstance(chunk.first, Table) and len(left) <= 2):
+        return ""  # a signature's block, or a table's header
+    vocabulary, last = analysis.project.profile.vocabulary, "".join(_SENTENCE.findall(shown)[-1:])
+    leads_on = re.search(r"[:：,，][*\s]*$", last) and vocabulary.regex("<export.lead-in>").search(last)
+    if re.search(rf"{_MASK}\W*$", last) or (is_beside_moved and (leads_on or is_filler(last, vocabulary))):
+        text = text[: len(text) - len(last)]
+    return text.rstrip()
 
 
 def _continues(chunk: _Chunk, earlier: Sequence[str] | None) -> bool:
     """Whether it belongs under the last label: as its first paragraph, or as an item of a list."""
-    return isinstance(chunk.first, Paragraph) and (
-        not earlier or chunk.first.opens_item or chunk.first.inline.text.text.startswith("$$")
-    )
+    return isinstance(chunk.first, Paragraph) and (not earlier or chunk.first.opens_item)
 
 
 def _chunks(blocks: Sequence[Block], analysis: Analysis) -> list[_Chunk]:
     chunks: list[_Chunk] = []
     for block in blocks:
-        last = chunks[-1] if chunks else None
-        if last and (block.span.start < last.span.end or _margin(block, analysis) > _margin(last.first, analysis) + 1):
-            chunks[-1] = _Chunk(last.first, Span(last.span.start, max(block.span.end, last.span.end)))
+        if chunks and _belongs_to(chunks[-1], block, analysis):
+            first, (start, end) = chunks.pop()
+            chunks.append(_Chunk(first, Span(start, max(block.span.end, end))))
         else:
-            chunks.append(_Chunk(block, block.span))
+            alert = _ALERT.search(analysis.source.text, chunks[-1].span.end if chunks else 0, block.span.start)
+            chunks.append(_Chunk(block, Span(alert.start() if alert else block.span.start, block.span.end)))
     return chunks
 
 
-def _margin(block: Block, analysis: Analysis) -> int:
-    text = analysis.source[block.span].expandtabs(4)
-    return len(text) - len(text.lstrip(" "))
+def _belongs_to(chunk: _Chunk, block: Block, analysis: Analysis) -> bool:
+    texts = [analysis.source[span].expandtabs(4) for span in (chunk.span, block.span)]
+    outer, inner = (len(text) - len(text.lstrip(" ")) for text in texts)
+    is_one_quote = all(text.lstrip().startswith(">") for text in texts) and not re.search(
+        r"\n\s*\n", analysis.source[Span(chunk.span.end, block.span.start)]
+    )
+    return block.span.start < chunk.span.end or inner > outer + 1 or is_one_quote
 
 
 def _read_parameters(
@@ -113,51 +162,58 @@ def _read_parameters(
     return taken
 
 
-def _own_chunks(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> Iterator[_Chunk]:
-    """Up to the next API's signature or the next heading, without code that runs or that defines it.
-
-    What stands above a section's first signature is that API's too.
-    """
+def _section(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> tuple[list[_Chunk], list[_Chunk]]:
+    """What stands above the signature, if that is its section's first; and the rest, from the signature on."""
     proposal, vocabulary = analysis.proposal, analysis.project.profile.vocabulary
-    stated = [signature for signature in proposal.signatures if signature.form in ("stated", "definition")]
-    own = min((s for s in stated if s.api == api), key=lambda s: (s.form != "stated", s.span), default=None)
-    code = [
-        block.code.span.start for block in analysis.code_blocks if block.markers or block.role in ("session", "script")
-    ]
-    heading = next((c.first for c in chunks[::-1] if own and isinstance(c.first, Heading) and c.span < own.span), None)
-    has_text = False
-    if own and heading and heading.level > 1 and not any(heading.span < s.span < own.span for s in stated):
-        above = [chunk for chunk in chunks if heading.span < chunk.span and chunk.span.end <= own.span.start]
-        if above and re.fullmatch(rf"(?s).{{,{_LONGEST_LEAD_IN}}}[^。.\s]\s*", analysis.source[above[-1].span]):
-            above.pop()
-        yield from (chunk for chunk in above if not any(map(chunk.span.holds, code)))
-    for chunk in (chunk for chunk in chunks if own and chunk.span.end > own.span.start):
-        inside, text = [s for s in stated if chunk.span.holds(s.span.start)], analysis.source[chunk.span]
-        is_section = isinstance(chunk.first, Heading) and own not in inside and not vocabulary.regex(_LABEL).match(text)
-        if is_section and not _is_subsection(chunk.first, heading, analysis):
-            return
-        if has_text and any(_opens_another(signature, api, analysis) for signature in inside):
-            return
-        beside = len(text) - sum(signature.span.end - signature.span.start for signature in inside)
-        after = text[max((s.span.end for s in inside), default=chunk.span.end) - chunk.span.start :].rstrip()
-        goes_on = re.search(r"\w\w", after) and not after.endswith((":", "："))
-        is_prose = isinstance(chunk.first, Paragraph) and (goes_on or beside > _LONGEST_LEAD_IN + 2 * len(inside))
-        if is_prose if inside else not any(map(chunk.span.holds, code)):
-            has_text = True
-            yield chunk
-
-
-def _is_subsection(block: Block, above: Heading | None, analysis: Analysis) -> bool:
-    role = next((section.role for section in analysis.proposal.sections if section.heading is block), None)
-    return role == "naming" and isinstance(block, Heading) and bool(above and block.level > above.level)
-
-
-def _opens_another(signature: Signature, api: str, analysis: Analysis) -> bool:
-    """A function's own method is no other API."""
-    is_method = signature.api.startswith(f"{analysis.project.profile.receiver}.") and key_of(signature.api) == key_of(
-        api
+    stated = _signatures(analysis)
+    naming = [section.span for section in proposal.sections if section.role == "naming"]
+    own = min(
+        (signature for signature in stated if signature.api == api),
+        key=lambda s: (s.form != "stated", not any(span.holds(s.span.start) for span in naming), s.span),
+        default=None,
     )
-    return signature.api != api and not is_method
+    if own is None:
+        return [], []
+    before = [chunk for chunk in chunks if chunk.span.end <= own.span.start]
+    rows = [row.row.span.start for row in proposal.metadata.rows]
+    above = list(
+        takewhile(lambda c: not isinstance(c.first, Heading) and not any(map(c.span.holds, rows)), before[::-1])
+    )
+    level = next((c.first.level for c in chunks[: len(before) + 1][::-1] if isinstance(c.first, Heading)), 1)
+
+    def is_within(chunk: _Chunk) -> bool:
+        """A heading ends the section, unless it is a label or opens a part of the section on names."""
+        if not isinstance(heading := chunk.first, Heading) or chunk.span.holds(own.span.start):
+            return True
+        text = heading.inline.text.text
+        is_part = heading.level > level and any(span.holds(heading.span.start) for span in naming)
+        return is_part or bool(vocabulary.regex(_LABEL).match(text)) or is_filler(text, vocabulary)
+
+    is_first = not any(chunk.span.holds(signature.span.start) for chunk in above for signature in stated)
+    return above[::-1] if is_first else [], list(takewhile(is_within, chunks[len(before) :]))
+
+
+def _on_names(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> Iterator[_Chunk]:
+    """The section on names and parameters, without its title and the parts that state only other APIs."""
+    sections = [section for section in analysis.proposal.sections if section.role == "naming"]
+    top = min((section.heading.level for section in sections if section.heading), default=0)
+    for section in sections:
+        stated = {signature.api for signature in _signatures(analysis) if section.span.holds(signature.span.start)}
+        if last_part(api) in map(last_part, stated) or not stated & set(analysis.implementation.names):
+            inside = (chunk for chunk in chunks if section.span.holds(chunk.span.start))
+            yield from (chunk for chunk in inside if not isinstance(chunk.first, Heading) or chunk.first.level > top)
+
+
+def _up_to_another(chunks: Sequence[_Chunk], api: str, masked: str, analysis: Analysis) -> Iterator[_Chunk]:
+    """Signatures in a row share the text after them. A function's own method is no other API."""
+    profile, has_text = analysis.project.profile, False
+    others = [s for s in _signatures(analysis) if s.api not in (api, f"{profile.receiver}.{last_part(api)}")]
+    for chunk in chunks:
+        if has_text and any(chunk.span.holds(signature.span.start) for signature in others):
+            return
+        is_prose = not isinstance(chunk.first, Code) and not is_filler(masked[slice(*chunk.span)], profile.vocabulary)
+        has_text = has_text or is_prose
+        yield chunk
 
 
 def _goals(analysis: Analysis, convert: Converter) -> list[str]:

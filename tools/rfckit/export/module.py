@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rfckit.analysis.code.traits import undefined_names
-from rfckit.analysis.python import dotted_name, excerpt_of_node, parameters_of
+from rfckit.analysis.python import dotted_name, excerpt_of_node, parameters_of, parse_python
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.excerpt import Excerpt, excerpt_of
 from rfckit.documents.source import Edit, Source, Span
@@ -29,6 +29,9 @@ _USUAL_IMPORTS = {
     "Sequence": "from collections.abc import Sequence",
     "Callable": "from collections.abc import Callable",
 }
+_TYPE = re.compile(
+    r"(?:None|bool|int|float|complex|str|list|tuple|dict|(?:[\w.]+\.)?(?:Tensor|Value|Sequence|ndarray))(?:\[.*)?"
+)
 # Paddle's own settings: its oldest Python, its width, and its order of imports.
 _RUFF_SETTINGS = [
     "--isolated",
@@ -83,7 +86,7 @@ def paddle_module(
 
 
 def formatted(code: str) -> tuple[str, list[str]]:
-    """With Paddle's header and format, and what ruff finds wrong with it on Python 3.9."""
+    """With Paddle's header and format, and what is wrong with it on Python 3.9."""
     if "Licensed under the Apache License" not in code:
         header = Path(__file__).with_name("header.txt").read_text("utf-8").format(year=datetime.date.today().year)
         code = f"{header}\n{code.lstrip()}"
@@ -91,7 +94,21 @@ def formatted(code: str) -> tuple[str, list[str]]:
         raise RfckitError("export needs `ruff`; run `pip install 'rfckit[paddle]'`")
     checked = _ruff([*_RUFF_CHECK, _RUFF_IMPORTS], code)
     code = checked.stdout or code
-    return _ruff(_RUFF_FORMAT, code).stdout or code, re.findall(r"(?m)^a\.py:\d+:\d+: (.*)", checked.stderr)
+    faults = [*re.findall(r"(?m)^a\.py:\d+:\d+: (.*)", checked.stderr), *_newer_than_3_9(code)]
+    return _ruff(_RUFF_FORMAT, code).stdout or code, faults
+
+
+def _newer_than_3_9(code: str) -> Iterator[str]:
+    """The usual two things that ruff cannot see, since they are valid syntax there and fail only when they run."""
+    tree = parse_python(Excerpt(code, (0,), (0,))).tree
+    nodes = list(ast.walk(tree)) if tree else []
+    annotations = filter(None, (getattr(node, field, None) for node in nodes for field in ("annotation", "returns")))
+    unevaluated = {node for annotation in annotations for node in ast.walk(annotation)}
+    for node in (node for node in nodes if node not in unevaluated):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr) and _TYPE.fullmatch(ast.unparse(node.right)):
+            yield f"`{ast.unparse(node)}` fails on Python 3.9, which Paddle supports; use a tuple, or `Union`"
+        elif isinstance(node, ast.Call) and dotted_name(node.func) == "zip" and node.keywords:
+            yield "`zip` has no `strict` on Python 3.9, which Paddle supports"
 
 
 def _ruff(arguments: list[str], code: str) -> subprocess.CompletedProcess[str]:
@@ -114,16 +131,18 @@ def _moved(tree: ast.Module, own: Sequence[ExportedApi], others: Sequence[Export
 
 
 def _annotations(api: ExportedApi, text: Excerpt) -> Iterator[Edit]:
-    """For each parameter and result that has none, from the type that a description states."""
+    """For each parameter and result that has none or only `Any`, from the type that a description states."""
     wording, tensor = api.wording("en"), "Tensor"
     for function in {constructor_of(api.definition), constructor_of(api.definition, "forward")}:
         if function is None:
             continue
         params = parameters_of(function.args, text)
-        for param in (param for param in params if not param.annotation and param.name not in ("self", "cls")):
+        written = {node.arg: node.annotation for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+        for param in (p for p in params if p.annotation in (None, "", "Any") and p.name not in ("self", "cls")):
             is_input = function.name == "forward" or (api.is_member and param.name == "value")
             kind = annotation_for(wording.type_of(param) or tensor * is_input, param.default, api.profile)
-            yield Edit(Span(param.span.end, param.span.end), f": {kind}")
+            end = excerpt_of_node(old, text).span.end if (old := written[param.name]) else param.span.end
+            yield Edit(Span(param.span.end, end), f": {kind}")
         if function.returns is None:
             said = " ".join(source.returns for source in (*wording.own, *wording.kin[:1])).lower()
             is_tensor = (

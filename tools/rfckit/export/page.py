@@ -1,13 +1,14 @@
 """An API's page in Paddle's Chinese reference."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path
 from textwrap import indent
 
-from rfckit.export.docstrings import example_names
+from rfckit.export.docstrings import docstring_of, example_names
 from rfckit.export.rest import hanging, spaced
 from rfckit.export.statements import joined
 from rfckit.export.subjects import ExportedApi
+from rfckit.export.unplaced import unplaced_lines
 from rfckit.findings import Text
 from rfckit.profiles.templates import GAP
 from rfckit.signatures.parameter import Parameter
@@ -18,12 +19,27 @@ from rfckit.width import cells
 _EXAMPLES = Text("Examples", "代码示例")
 
 
-def page_path(api: ExportedApi) -> PurePosixPath:
+def page_path(api: ExportedApi) -> Path:
     """From docs/api/paddle in PaddlePaddle/docs: nn/functional/relu_cn.rst."""
-    return PurePosixPath(*module_of(api.name).split(".")[1:], f"{last_part(api.name)}_cn.rst")
+    return Path(*module_of(api.name).split(".")[1:], f"{last_part(api.name)}_cn.rst")
 
 
-def reference_page(api: ExportedApi) -> str:
+def reference_pages(apis: Sequence[ExportedApi]) -> dict[Path, str]:
+    """A page ends with a gap for the text on its API that is on no page and in no docstring."""
+    pages = {page_path(api): _page(api) for api in apis}
+    docstrings = [docstring_of(part) for api in apis for part in (api, *api.members)]
+    request = Text(
+        f"{GAP}: find a place for this text, or delete it:", f"{GAP}: 以下原文未能归位，请移到合适之处或删除："
+    )
+    for api in apis:
+        sources = (source.whole for part in (api, *api.members) for source in (part.in_rfc, part.in_docstring))
+        if lines := unplaced_lines(sources, joined(*pages.values(), *docstrings), api.profile.vocabulary):
+            quoted = indent("\n".join(lines), "    ")
+            pages[page_path(api)] += f"\n{request.zh}\n\n.. code-block:: text\n\n{quoted}\n"
+    return pages
+
+
+def _page(api: ExportedApi) -> str:
     title = last_part(api.name)
     title = f"{title[:-1]}\\_" if title.endswith("_") else title
     directive = "class" if api.is_class else "method" if module_of(api.name) == api.profile.receiver else "function"

@@ -48,7 +48,7 @@ def pull_request_text(
     """`modules` are the exported ones with their APIs. `others` are the other files, each with the path it goes to."""
     apis = [api for group in modules.values() for api in group]
     copies = {path: _source_path(home_of(group[0]), name) for path, group in modules.items()} | dict(others)
-    copies |= {Path(page_path(api)): f"{_DOCS}/{page_path(api)}" for api in apis}
+    copies |= {page_path(api): f"{_DOCS}/{page_path(api).as_posix()}" for api in apis}
     rows = []
     for path, target in copies.items():
         is_added = path in modules and home_of(modules[path][0]) in _FILES

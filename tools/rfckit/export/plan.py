@@ -16,7 +16,7 @@ from rfckit.errors import RfckitError
 from rfckit.export.differences import FOLDER, differences_page
 from rfckit.export.helpers import helpers_of
 from rfckit.export.module import formatted, paddle_module
-from rfckit.export.page import page_path, reference_page
+from rfckit.export.page import page_path, reference_pages
 from rfckit.export.places import home_of, pull_request_text
 from rfckit.export.running import run_examples, run_tests, tried_tables, write_all
 from rfckit.export.subjects import ExportedApi, exported_apis, implementation_code
@@ -32,7 +32,7 @@ from rfckit.verify.targets import Target, targets_of
 from rfckit.workers.devices import named_device
 from rfckit.workers.worker import Worker
 
-_CASES_OF_A_LAW = 16  # from which the tables are chosen
+_CASES_OF_A_LAW = 48  # from which the tables are chosen
 _Modules = Mapping[Path, Sequence[ExportedApi]]
 
 
@@ -68,20 +68,14 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
         }
 
     runs = len(lacking) < len(apis)
-    targets = targets_of(analysis) if runs else []
-    results = _verified(targets, project) if runs else []
+    targets = {target.api: target for target in targets_of(analysis)} if runs else {}
+    results = _verified(list(targets.values()), project) if runs else []
     failures = [
-        f"`{result.api}` breaks the law `{result.law}`; see `rfckit verify`"
+        f"`{result.api}` breaks the law `{result.law}`: {result.reason}; see `rfckit verify`"
         for result in results
         if result.status == "failed"
     ]
-    tables = [
-        table
-        for target in targets
-        for api in apis
-        if api.name == target.api
-        for table in tables_of(api, target, [result for result in results if result.api == api.name], catalogue)
-    ]
+    tables = [table for api in apis if api.name in targets for table in tables_of(api, targets, results, catalogue)]
     files = helpers | {tests: unittest_file(modules, tables, results, catalogue)}
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -97,7 +91,7 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
             failures += (f"{path}: {fault}" for fault in faults)
         write_all(files, Path(scratch))
         failures += run_tests(Path(scratch, tests), worker, project) if runs else ()
-    files |= {Path(page_path(api)): reference_page(api) for api in apis}
+    files |= reference_pages(apis)
     files |= (differences := dict(_differences(apis, results)))
     copies = {tests: f"test/legacy_test/{tests}"} | {path: f"{FOLDER}/{path.as_posix()}" for path in differences}
     files[guide] = pull_request_text(modules, copies, name, catalogue)
@@ -105,7 +99,7 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     notes += _notes(module, apis, helpers, catalogue)
     if gaps := [f"{text.count(GAP)} in {path.as_posix()}" for path, text in files.items() if GAP in text]:
         notes.append(f"gaps left to fill, each marked `{GAP}`: {', '.join(gaps)}")
-    return Export({folder / path: files[Path(path)] for path in (*paths, *differences)}, notes, failures)
+    return Export({folder / path: files[path] for path in (*paths, *differences)}, notes, failures)
 
 
 def _name_of(module: Source, apis: Sequence[ExportedApi]) -> str:

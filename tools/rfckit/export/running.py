@@ -1,12 +1,15 @@
 """Runs what was exported, in a scratch folder, and names what fails."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.export.examples import DocExample
 from rfckit.export.subjects import ExportedApi
-from rfckit.export.tables import Table
+from rfckit.export.tables import Row, Table
 from rfckit.profiles.templates import GAP
 from rfckit.project import Project
 from rfckit.workers.model import Job, Limits
@@ -79,21 +82,40 @@ def tried_tables(tables: Sequence[Table], draft: Path, worker: Worker) -> Iterat
 
     A row may lack what its script has, such as a layer's weights. A counterpart may be another function altogether.
     """
-    payload = {"path": str(draft), "titles": [table.title for table in tables]}
-    values = worker.run(Job(f"{_JOBS}:try_tables", payload, Limits(8 * _TEST_SECONDS))).values if tables else []
-    for table in tables:
-        rows, dtypes, errors = (
-            {key: found for *head, key, found in values if head == [table.title, kind]}
-            for kind in ("row", "dtype", "error")
-        )
-        if "call" not in rows.get(0, ()):
-            continue
-        table.reference = (
-            table.reference if 2 * sum("reference" in agreed for agreed in rows.values()) > len(rows) else ""
-        )
-        for number, row in enumerate(table.rows):
-            row.expected = () if table.reference and "reference" in rows.get(number, ()) else row.expected
-        table.rows = [row for number, row in enumerate(table.rows) if "call" in rows.get(number, ())]
+    candidates = {
+        table.title: [f"lambda {table.parameters(source)}: {source}" for _, source in table.candidates]
+        for table in tables
+    }
+    job = Job(f"{_JOBS}:try_tables", {"path": str(draft), "candidates": candidates}, Limits(8 * _TEST_SECONDS))
+    found: dict[tuple[str, str], dict[Any, Any]] = defaultdict(dict)
+    for title, kind, key, value in worker.run(job).values if tables else ():
+        found[title, kind][key] = value
+    # The members of a class choose together, since two distributions may have the same variance.
+    votes = Counter(
+        (table.api.name, table.candidates[index][0])
+        for table in tables
+        for agreeing in found[table.title, "row"].values()
+        for index in agreeing
+    )
+    for table in (table for table in tables if 0 in found[table.title, "row"]):
+        rows, dtypes, errors = (found[table.title, kind] for kind in ("row", "dtype", "error"))
+        fitting = [index for index, count in Counter(chain(*rows.values())).items() if 2 * count > len(rows)]
+        ranks = {
+            index: (origin != "oracle", -votes[table.api.name, origin])
+            for index, (origin, _) in enumerate(table.candidates)
+        }
+        if (best := min(sorted(fitting), key=ranks.__getitem__, default=None)) is not None:
+            table.reference = table.candidates[best][1]
+        names, gradients = list(table.gradient_cases), found[table.title, "gradient"]
+        table.rows = [
+            Row(
+                row.arguments,
+                () if best in rows[number] else row.expected,
+                [name for name in names if f"{number} {name}" in gradients],
+            )
+            for number, row in enumerate(table.rows)
+            if number in rows
+        ]
         table.gpu_dtypes = [dtype for dtype in table.dtypes if dtype not in dtypes and dtype.endswith("float16")]
         table.dtypes, table.errors = dtypes, [(table.errors[number][0], error) for number, error in errors.items()]
         yield table

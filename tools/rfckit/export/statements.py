@@ -27,6 +27,7 @@ class Statements:
     members: dict[str, str] = field(default_factory=dict)  # a class's methods and properties
     sections: list[tuple[str, str]] = field(default_factory=list)  # a docstring's others, such as Raises
     examples: str = ""  # a docstring's section
+    whole: str = ""  # all of its text but the code, whether it has a place above or not
 
     def take_type(self, name: str, description: str, vocabulary: Vocabulary) -> str:
         """Notes the type that opens a parameter's description, and returns the rest."""
@@ -36,6 +37,11 @@ class Statements:
         if kind := optional.sub("", on_one_line(head["type"] or "")).strip(" ,，`").replace("\\", ""):
             self.types[name] = kind
         return description[head.end() :]
+
+
+def is_filler(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether it has only names and words that frame a signature or a list, such as "The parameters of `f` are"."""
+    return bool(vocabulary.regex(r"(?:`+[\w.]+`+|\W|<export.filler>)*+").fullmatch(text))
 
 
 def joined(*texts: str) -> str:

@@ -2,22 +2,31 @@
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
+from itertools import chain, starmap, zip_longest
 
-from rfckit.analysis.prior_art import counterparts_of
 from rfckit.api.catalogue import Catalogue
-from rfckit.counterparts.conventions import pair_with
+from rfckit.export.references import STEPS, references
 from rfckit.export.subjects import ExportedApi
+from rfckit.signatures.parameter import Parameter
+from rfckit.signatures.printing import printed
 from rfckit.verify.model import KeptCase
 from rfckit.verify.results import LawResult
 from rfckit.verify.targets import Target
 
 _MOST_ROWS = 16
 _LONGEST_ARRAY = 200  # characters
-STEPS = 40  # of a scheduler
+_ODD_VALUES = {
+    "nan": "nan",
+    "infinite": "inf",
+    "negative": r"[(\[ ]-",
+    "zero": r"\b0\.0\b",
+    "one": r"\b1\.0\b",
+    "above one": r"(?<![\w.])[1-9]\d*\.\d*[1-9]",
+    "huge": r"e\+",
+    "tiny": "e-",
+}
 
 
 @dataclass
@@ -33,6 +42,7 @@ class Table:
     member: str  # "", or as in `KeptCase`
     inputs: str  # the parameters of the member, between commas
     rows: list[Row]
+    candidates: list[tuple[str, str]]  # for the reference, each with its origin
     reference: str = ""  # an expression in the parameters
     is_static: bool = False
     has_finite_gradients: bool = False
@@ -42,23 +52,44 @@ class Table:
 
     @property
     def title(self) -> str:
-        """With the module, since a layer and its function may differ only in case."""
-        words = re.findall("[A-Za-z0-9]+", f"{self.api.name.partition('.')[2]}.{self.member}")
-        return "".join(word[0].upper() + word[1:] for word in words)
+        return title_of(f"{self.api.name}.{self.member}")
+
+    @property
+    def gradient_cases(self) -> dict[str, list[int]]:
+        """The numbers of the rows, by parameter."""
+        names = dict.fromkeys(name for row in self.rows for name in row.watched)
+        return {name: [number for number, row in enumerate(self.rows) if name in row.watched] for name in names}
+
+    def parameters(self, reference: str) -> str:
+        """Those that the expression or a row has, with their defaults."""
+        used = {*re.findall(r"\w+", reference), *(name for row in self.rows for name in row.arguments)}
+        defaults = dict.fromkeys(filter(None, self.inputs.split(", ")))
+        defaults |= {p.name: p.default for p in (*self.api.inputs, *self.api.params) if p.name in used and not p.stars}
+        return printed(sorted(starmap(Parameter, defaults.items()), key=lambda param: not param.is_required))
 
 
-def tables_of(api: ExportedApi, target: Target, results: Sequence[LawResult], catalogue: Catalogue) -> Iterator[Table]:
+def title_of(dotted: str) -> str:
+    """Of a test's class. With the module, since a layer and its function may differ only in case."""
+    return "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", dotted)[1:])
+
+
+def tables_of(
+    api: ExportedApi, targets: Mapping[str, Target], results: Sequence[LawResult], catalogue: Catalogue
+) -> Iterator[Table]:
     """With every row's result, and with each dtype and bad argument that may be worth a test. A trial run decides."""
+    target, results = targets[api.name], [result for result in results if result.api == api.name]
     # The laws take turns, so that a short table has some of each.
     turns = zip_longest(*(result.kept for result in sorted(results, key=lambda result: result.law != "oracle")))
     cases = [case for case in chain.from_iterable(turns) if case and case.results]
     passed = {result.law for result in results if result.status == "passed"}
     for member in dict.fromkeys(case.member for case in cases):
         own = [case for case in cases if case.member == member]
-        if not (rows := _rows(own, _MOST_ROWS if len({case.member for case in cases}) == 1 else _MOST_ROWS // 4)):
+        if not (rows := _rows(own, _MOST_ROWS if len({case.member for case in cases}) == 1 else _MOST_ROWS // 2)):
             continue
-        inputs = list(dict.fromkeys(name for case in own for name in case.arguments)) if api.is_class else []
-        table = Table(api, member, ", ".join(inputs), rows, _reference(api, member, target, catalogue))
+        inputs = ", ".join(dict.fromkeys(name for case in own for name in case.arguments if api.is_class))
+        table = Table(api, member, inputs, rows, list(references(api, member, inputs, target, catalogue)))
+        for function in (other for other in api.kin[:1] if member == "()" and other.name in targets):  # a layer's own
+            table.candidates += references(function, "", "", targets[function.name], catalogue)
         table.is_static, table.has_finite_gradients = "static" in passed, bool(target.notes.finite_gradients)
         if any('"float' in value for value in rows[0].arguments.values()):
             table.dtypes = dict.fromkeys(target.promises.dtypes or ("float32", "float64"), "")
@@ -67,7 +98,7 @@ def tables_of(api: ExportedApi, target: Target, results: Sequence[LawResult], ca
 
 
 def _rows(cases: Sequence[KeptCase], count: int) -> list[Row]:
-    """Those that bring a new value of a parameter come first, and then those with a new tensor."""
+    """The first, which is nearest to an example; and then, in turn, the one with the most that is new."""
     rows: dict[str, Row] = {}
     for case in cases:
         if all(len(array) <= _LONGEST_ARRAY for array in case.arrays.values()):
@@ -77,14 +108,23 @@ def _rows(cases: Sequence[KeptCase], count: int) -> list[Row]:
             row = rows.setdefault(repr(arguments), Row(arguments, expected))
             if case.name.startswith("backward_agrees") and "np.zeros(" not in repr(arguments):  # not an empty one
                 row.watched = [name for name in given if given[name] in case.watched]
-    seen: Counter[tuple[str, str]] = Counter()
+    traits = {key: set(_traits(row)) for key, row in rows.items()}
+    chosen = list(rows)[:1]
+    while len(chosen) < min(count, len(rows)):
+        seen = set().union(*(traits[key] for key in chosen))
+        chosen.append(max((key for key in rows if key not in chosen), key=lambda key: len(traits[key] - seen)))
+    return [rows[key] for key in chosen]
 
-    def rank(row: Row) -> int:
-        new = [value for name, value in row.arguments.items() if not seen[name, value]]
-        seen.update(row.arguments.items())
-        return 0 if any("np." not in value for value in new) else 1 if new or row.watched else 2
 
-    return sorted(rows.values(), key=rank)[:count]
+def _traits(row: Row) -> Iterator[tuple[str, str]]:
+    """What may take the code down another path: each option's value, and the shapes and odd values of tensors."""
+    yield from (("gradient", name) for name in row.watched)
+    for name, source in (*row.arguments.items(), *(("result", result) for result in row.expected)):
+        if "np." not in source:
+            yield from ((name, source), (name, f"{source} with {'nan' in repr(row)}"))
+            continue
+        yield name, re.sub(r"-?(?:np\.(?:nan|inf)|\b\d[\d.e+-]*)", "", source)  # its shape and dtype
+        yield from ((name, odd) for odd, pattern in _ODD_VALUES.items() if re.search(pattern, source))
 
 
 def _with_arrays(source: str, case: KeptCase) -> str:
@@ -100,21 +140,6 @@ def _first_steps(rates: str) -> str:
             f"np.array({ast.unparse(ast.List(values.elts[:STEPS]))})",
         )
     return f"{rates}[:{STEPS}]"
-
-
-def _reference(api: ExportedApi, member: str, target: Target, catalogue: Catalogue) -> str:
-    """The oracle, or else a call of the counterpart in NumPy or SciPy. Paddle's tests cannot import PyTorch."""
-    oracle = target.notes.oracles.get("", "")
-    if oracle and not re.search(r"\btorch\.", oracle) and member in ("", "()", ".step()"):
-        return f"np.array([{oracle} for epoch in range({STEPS})])" if member == ".step()" else oracle
-    proposal = target.analysis.proposal if target.analysis else None
-    for counterpart in counterparts_of(api.name, catalogue, api.profile, proposal) if not member else ():
-        if counterpart.library != "torch" and counterpart.api.kind == "function":
-            for pairing in pair_with(api.name, api.params, counterpart, catalogue, api.profile)[:1]:
-                pairs = sorted(pairing.pairs, key=lambda pair: pairing.theirs.index(pair.theirs))
-                passed = (f"{pair.theirs.name}=" * (not pair.theirs.is_required) + pair.ours.name for pair in pairs)
-                return f"{counterpart.name.replace('numpy.', 'np.')}({', '.join(passed)})"
-    return ""
 
 
 def _bad_arguments(rows: Sequence[Row], api: ExportedApi, target: Target) -> Iterator[str]:

@@ -13,16 +13,17 @@ from rfckit.analysis.python import excerpt_of_node, parse_python
 from rfckit.api.catalogue import Catalogue
 from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.source import Edit, Source, Span
+from rfckit.export.references import STEPS
 from rfckit.export.subjects import ExportedApi
-from rfckit.export.tables import STEPS, Table
+from rfckit.export.tables import Table, title_of
 from rfckit.profiles.templates import GAP
-from rfckit.signatures.printing import printed
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.results import LawResult
 
 # The laws that the tests of a table cover.
 _TABLED = {"static", "gradient", "dtype", "precision", "shape", "forms", "oracle", "counterpart", "refusal"}
 _SCRIPTS_OF_A_LAW = 2
+_HELPER = re.compile(r'(?m)^def .*:\n    """(?:.*\n)(?: .*\n)*')  # of a law's, which several scripts may define
 _ARRAY = re.compile(r"np\.array\([^()]*\)")
 
 
@@ -39,16 +40,15 @@ def unittest_file(
     environment.filters["named"] = lambda source: _ARRAY.sub(
         lambda array: names.get(array[0], array[0]), source
     ).replace('"', "'")
-    scripts = {
-        Table(api, "", "", []).title: dict(_scripts(api, apis, tables, results)) for api in apis if not api.plain_form
-    }
+    scripts = {title_of(api.name): dict(_scripts(api, apis, tables, results)) for api in apis if not api.plain_form}
+    codes = [code for methods in scripts.values() for code in methods.values()]
+    environment.filters["without_helpers"] = lambda code: _HELPER.sub("", code)
     return environment.from_string(Path(__file__).with_name("test_file.py.jinja").read_text("utf-8")).render(
         modules=[path.stem for path in modules],
         mounting=list(_mounting(modules, catalogue)),
-        scipy_modules=sorted(
-            {name for table in tables for name in re.findall(r"\bscipy(?:\.\w+)+(?=\.\w+)", table.reference)}
-        ),
+        scipy_modules=sorted({name for table in tables for name in re.findall(r"\bscipy\.\w+", table.reference)}),
         arrays={name: _wrapped(source) for source, name in names.items()},
+        helpers=dict.fromkeys(helper.strip() for code in codes for helper in _HELPER.findall(code)),
         tables=tables,
         scripts={title: methods for title, methods in scripts.items() if methods},
         remarks=[
@@ -56,12 +56,9 @@ def unittest_file(
             for remark in _remarks(tables, results, scripts)
         ],
         steps=STEPS,
-        has_gradients=any(map(_differentiated, tables)),
-        differentiated=_differentiated,
         lacking=lambda table: [
             name for name, own in _checks(table).items() if not own and any(_checks(t)[name] for t in tables)
         ],
-        reference_parameters=_reference_parameters,
     )
 
 
@@ -110,31 +107,15 @@ def _wrapped(array: str) -> str:
     return f"np.array(\n{inner}\n)  # fmt: skip"
 
 
-def _differentiated(table: Table) -> dict[str, list[int]]:
-    """The numbers of the rows, by parameter."""
-    names = dict.fromkeys(name for row in table.rows for name in row.watched)
-    return {name: [number for number, row in enumerate(table.rows) if name in row.watched] for name in names}
-
-
 def _checks(table: Table) -> dict[str, object]:
     """What each test that a table may lack has to go on."""
     return {
         "test_static": table.is_static,
         "test_dtypes": table.dtypes,
-        "test_gradients": _differentiated(table),
+        "test_gradients": table.gradient_cases,
         "test_gradients_are_finite": table.has_finite_gradients,
         "test_errors": table.errors,
     }
-
-
-def _reference_parameters(table: Table) -> str:
-    """Those that its expression or a row has, with their defaults."""
-    used = {*re.findall(r"\w+", table.reference), *(name for row in table.rows for name in row.arguments)}
-    params = [param for param in (*table.api.inputs, *table.api.params) if param.name in used and not param.stars]
-    plain = (
-        type(param)(param.name, param.default) for param in sorted(params, key=lambda param: not param.is_required)
-    )
-    return printed(list(plain))
 
 
 def _scripts(
@@ -166,6 +147,8 @@ def _remarks(tables: Sequence[Table], results: Sequence[LawResult], scripts: Map
     members = dict.fromkeys(member.name for table in tables for member in table.api.members)
     if untested := [name for name in members if not re.search(rf"\.{last_part(name)}\b", tested)]:
         yield f"{GAP}: test {', '.join(untested)}, for which `rfckit verify` gave no case."
+    for name in sorted({table.api.name for table in tables} - {table.api.name for table in tables if table.reference}):
+        yield f"{GAP}: {name} is compared only with its own results. Give its RFC an `oracle`, and export again."
     for name in sorted({table.api.name for table in tables} - {table.api.name for table in tables if table.errors}):
         yield f"{GAP}: {name} raised no TypeError or ValueError for a bad argument. Check its arguments, and test that."
 

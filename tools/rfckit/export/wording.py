@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rfckit.export.rest import IDEOGRAPH, hanging
-from rfckit.export.statements import Statements, joined
+from rfckit.export.statements import Statements, is_filler, joined
 from rfckit.findings import Language, Text
 from rfckit.profiles import Profile
 from rfckit.profiles.templates import GAP
@@ -52,12 +52,10 @@ class Wording:
         return joined(*dict.fromkeys(parts))
 
     def remarks(self) -> str:
-        """What is said of an in-place form after its first paragraph, which Paddle words itself."""
-        return (
-            self._chosen(texts, Text("", ""))
-            if any(texts := [joined(*source.description[1:]) for source in self.own])
-            else ""
-        )
+        """What is said of an in-place form, beyond that it is one, which Paddle words itself."""
+        vocabulary = self.profile.vocabulary
+        texts = [joined(*(p for p in source.description if not is_filler(p, vocabulary))) for source in self.own]
+        return self._chosen(texts, Text("", "")) if any(texts) else ""
 
     def returns(self, sources: Sequence[Statements]) -> str:
         return self._chosen([source.returns for source in sources], Text("say what it returns.", "说明返回值。"))
@@ -78,11 +76,12 @@ class Wording:
     def parameter(self, param: Parameter, aliases: Sequence[str] = ()) -> tuple[str, str]:
         """Its type, and its description, which states its default and its aliases."""
         sources, word = [*self.own, *self.kin], self.profile.vocabulary.regex("<parameters.default>")
-        text = self._chosen(
-            [source.params.get(param.name, "") for source in sources], Text("describe it.", "说明此参数。")
-        )
-        if param.name == self.profile.trailing_name:
+        texts = [source.params.get(param.name, "") for source in sources]
+        text = self._chosen(texts, Text("describe it.", "说明此参数。"))
+        if param.name == self.profile.trailing_name and text.startswith(GAP):  # its usual words need no translation
             text = _NAME_PARAMETER.in_language(self.language)
+        elif param.name == self.profile.trailing_name and "api_guide_Name" not in text.replace("\\", ""):
+            text = self._with_sentence(text, _NAME_PARAMETER)
         if param.default is not None and not word.search(text):
             default = param.default if re.fullmatch(r"[\w.-]*[^_]", param.default) else f"``{param.default}``"
             text = self._with_sentence(text, Text(f"Default: {default}.", f"默认值为 {default}。"))

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import re
 import runpy
 import unittest
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.mount import mount
+
+_LARGEST_DIFFERENTIATED = 32  # elements, since each takes two calls
 
 
 def run_example(payload: dict[str, Any], framework: Framework) -> Iterator[dict[str, Any]]:
@@ -49,19 +55,17 @@ def run_tests(path: str, framework: Framework) -> Iterator[tuple[str, str | None
 
 
 def try_tables(payload: dict[str, Any], framework: Framework) -> Iterator[tuple[str, str, Any, Any]]:
-    """What a draft's tables can test: a table's title, "row", "dtype" or "error", which one, and what came of it."""
+    """What a draft can test: a table's title, "row", "gradient", "dtype" or "error", which one, and what came of it."""
     namespace = runpy.run_path(payload["path"])
     convert, flatten = namespace["convert"], namespace["flatten"]
-    tests = {title: namespace[f"Test{title}"]() for title in payload["titles"]}
+    tests = {title: namespace[f"Test{title}"]() for title in payload["candidates"]}
     for title, test in tests.items():
         for number in range(len(test.cases)):
-            (arguments, expected), agreed = test.case(number), []
+            arguments, expected = test.case(number)
             with contextlib.suppress(Exception):
                 test.check(test.call(**convert(arguments)), expected)
-                agreed.append("call")
-                test.check(expected, flatten(test.reference(**arguments)))
-                agreed.append("reference")
-            yield title, "row", number, agreed
+                yield title, "row", number, list(_agreeing(payload["candidates"][title], test, number))
+        yield from ((title, "gradient", f"{number} {name}", True) for name, number in _differentiable(test))
     for title, test in tests.items():  # last, as these may crash
         first, _ = test.case(0)
         for dtype in getattr(test, "dtypes", ()):
@@ -74,3 +78,24 @@ def try_tables(payload: dict[str, Any], framework: Framework) -> Iterator[tuple[
                 yield title, "error", number, "TypeError" if isinstance(error, TypeError) else "ValueError"
             except Exception:
                 continue
+
+
+def _differentiable(test: Any) -> Iterator[tuple[str, int]]:
+    """Each parameter and case in which the gradient agrees with finite differences."""
+    for name, number in product(list(getattr(test, "gradient_cases", ())), range(len(test.cases))):
+        test.gradient_cases = {name: [number]}
+        with contextlib.suppress(Exception):
+            if 0 < test.cases[number][name].size <= _LARGEST_DIFFERENTIATED:
+                test.test_gradients()
+                yield name, number
+
+
+def _agreeing(candidates: list[str], test: Any, number: int) -> Iterator[int]:
+    """Which of the functions, given as source, give what that case expects."""
+    arguments, expected = test.case(number)
+    for index, source in enumerate(candidates):
+        with contextlib.suppress(Exception):
+            modules = {name: importlib.import_module(name) for name in ("math", "scipy") if f"{name}." in source}
+            result = eval(source, {"np": np, **modules})(**arguments)
+            test.check(expected, list(result) if isinstance(result, (tuple, list)) else [result])
+            yield index
