@@ -25,7 +25,7 @@ def reference_module(family: Family, language: Language) -> str:
     ]
     # Bound while the file is imported: afterwards the reference itself stands at these names.
     kept = [f"_shipped_{each.last} = {each.name}" for each in written if each.shipped and not is_class_name(each.name)]
-    head = [f'"""The reference implementation of {family.main.name}."""', *_imports("\n".join(definitions), family)]
+    head = _imports("\n".join(definitions), family)
     return "\n\n\n".join(["\n\n".join(filter(None, [*head, "\n".join(kept)])), *definitions]) + "\n"
 
 
@@ -175,7 +175,7 @@ def _docstring(member: Member, family: Family, language: Language, result: str =
         return f'"""{sections[0]}"""'
     described = family.function.params if member.kind == "layer" and family.function else ()
     if not {each.name for each in member.params} <= {each.name for each in described}:
-        trailing, name_text = family.profile.trailing_name, "A name for the operation. Rarely needed."
+        trailing, name_text = family.profile.trailing_name, "The name of the operation."
         items = (
             f"    {p.stars}{p.name}: {name_text if p.name == trailing else f'{GAP}: its meaning.'}"
             for p in member.params

@@ -1,6 +1,7 @@
 """What a new RFC already says of its APIs: their signatures, an example, and a block for `rfckit verify`."""
 
 import re
+from itertools import count
 
 from rfckit.counterparts.finding import Counterpart
 from rfckit.findings import Language, Text
@@ -13,7 +14,7 @@ from rfckit.signatures.printing import printed
 from rfckit.spelling import is_class_name, module_of
 
 _CONSTRUCTORS = ("to_tensor", "tensor", "asarray", "array")
-_TRAILING_NAME = Text("a name for the operation. Rarely needed.", "操作的名称，通常不必设置。")
+_TRAILING_NAME = Text("the name of the operation.", "操作的名称。")
 # Without a colon, after which it would read as an item of the parameter list.
 _DESCRIBE = Text("TODO say what it computes, for its reference page.", "TODO 说明它的功能，用作 API 文档的正文。")
 _COLON = Text(": ", "：")
@@ -95,12 +96,14 @@ def _item(param: Parameter, family: Family, language: Language) -> str:
 def _example(family: Family, language: Language) -> str:
     main, package = family.main, family.profile.package
     constructor = next((each for each in _CONSTRUCTORS if family.catalogue.exists(f"{package}.{each}")), None)
-    sample = f"{package}.{constructor}([1.0, 2.0])" if constructor else "[1.0, 2.0]"
+    # Inputs differ and have two axes, so that the checks notice when two of them, or two axes, are mixed up.
+    tensor = f"{package}.{constructor}" if constructor else ""
+    samples = (f"{tensor}([[{first}.0, 2.0, 0.5], [1.5, 0.25, 3.0]])" for first in count(1))
     is_method = module_of(main.name) == family.profile.receiver
     inputs = [each.name for each in (*main.params, *family.inputs) if family.is_input(each)]
     lines = [
         f">>> import {package}",
-        *(f">>> {name} = {sample}" for name in dict.fromkeys([*["x"] * is_method, *inputs])),
+        *(f">>> {name} = {next(samples)}" for name in dict.fromkeys([*["x"] * is_method, *inputs])),
     ]
     call = f"{f'x.{main.last}' if is_method else main.name}({_required(main, family)})"
     # A statement with no output under it is not compared, so each ends with `TODO`, and fails until it is replaced.
@@ -129,7 +132,8 @@ def _required(member: Member, family: Family) -> str:
     values = {each: each.name if family.is_input(each) else "1" for each in member.params if each.is_required}
     if member.kind == "scheduler" and member.params and member.params[0] in values:
         values[member.params[0]] = "0.5"
-    values |= dict.fromkeys(values, "1.5") if family.base and family.base.tensors else {}
+    if family.base and family.base.tensors:
+        values = {param: f"paddle.to_tensor([{number}.5, 0.75])" for number, param in enumerate(values, 1)}
     is_keyword = False  # once one argument is, so must the rest be
     passed = []
     for each, value in values.items():
