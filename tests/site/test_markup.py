@@ -6,11 +6,11 @@ from bs4 import BeautifulSoup
 from rfckit.documents.source import Source
 from rfckit.site.markup.headings import Outline
 from rfckit.site.markup.render import Rendering
-from rfckit.site.markup.sanitise import AsWritten
+from rfckit.site.markup.sanitise import Resolver
 
 
 def rendered(text):
-    rendering = Rendering(Source(Path("rfc.md"), text), AsWritten(), {})
+    rendering = Rendering(Source(Path("rfc.md"), text), Resolver(), {})
     clean = Outline(rendering.slots).apply(rendering.clean(rendering.tokens))
     return BeautifulSoup(rendering.slots.filled(clean), "html.parser")
 

@@ -189,11 +189,11 @@ def test_a_manifest_cannot_name_a_file_outside_the_site(publish, tmp_path):
 
 
 def test_a_site_whose_manifest_lists_only_its_documents_is_taken_over(publish, tmp_path, sites_cache):
-    """The first release wrote such manifests."""
+    """`sphinx-build` leaves such a manifest."""
     publish({"rfcs/rfc.md": "# A", "rfcs/old.md": "# Old", "out/about.html": "mine", "out/_search/mine": "mine"})
     remove_all([sites_cache, tmp_path / "rfcs/old.md"])
     manifest = json.dumps({"format": 1, "files": ["index.html", "old.html", "rfc.html"]})
-    older = {"out/.rfckit-site.json": manifest, "out/_static/rfckit.js": "older", "out/_search/0/state.txt": "older"}
+    older = {"out/.rfckit-site.json": manifest, "out/_static/rfckit.js": "older"}
     assert "out/about.html: is in the way" in publish(older | {"rfcs/about.md": "# About"}).errors
     (tmp_path / "rfcs/about.md").unlink()
     site = publish("# B")

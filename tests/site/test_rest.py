@@ -9,14 +9,14 @@ from sphinx.util.docutils import SphinxDirective, docutils_namespace, register_d
 
 from rfckit.documents.source import Source, Span
 from rfckit.site.markup.rest import RestRenderer
-from rfckit.site.markup.sanitise import AsWritten, make_sanitiser
+from rfckit.site.markup.sanitise import Resolver, make_sanitiser
 from rfckit.site.markup.slots import Slots
 
 
 def rendered(text, beside=None, omit=()):
     slots = Slots()
-    renderer = RestRenderer(Source(Path("a.rst"), text), slots, AsWritten(), beside or {}, omit)
-    clean = make_sanitiser(AsWritten())(renderer.body())
+    renderer = RestRenderer(Source(Path("a.rst"), text), slots, Resolver(), beside or {}, omit)
+    clean = make_sanitiser(Resolver())(renderer.body())
     return BeautifulSoup(slots.filled(clean), "html.parser")
 
 

@@ -4,13 +4,13 @@ A result is current while its record holds. The gate, the site, bench and lint's
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from rfckit.documents.source import Source
+from rfckit.documents.source import Source, relative_path
 from rfckit.documents.tree import DiskTree, Tree
 from rfckit.errors import RfckitError
 
@@ -84,7 +84,7 @@ class RecordingTree:
         """All that was noted so far, with the `settings` and `versions` that decide the result."""
         # Of two spellings of one path, that which was read must win over that which was looked for.
         states = sorted(self._states.items(), key=lambda item: item[1] not in (_ABSENT, _PRESENT))
-        files = {_name(path, self._root): state for path, state in states}
+        files = {relative_path(path, self._root): state for path, state in states}
         return Dependencies(dict(sorted(files.items())), _as_json(settings or {}), dict(versions or {}))
 
 
@@ -160,6 +160,18 @@ def stamped(files: Iterable[str]) -> Dependencies:
     return Dependencies({name: _state_like(_STAMP, name) for name in files})
 
 
+def stamps_of(files: Iterable[Path | str]) -> str:
+    """A digest that changes when any of `files` does, even to an older one."""
+    return digest(ascii(stamped(sorted(map(str, files)))).encode())
+
+
+def rfckit_files() -> Iterator[str]:
+    """rfckit's code and data, imported or not."""
+    for folder, folders, files in os.walk(Path(__file__).parent):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        yield from (f"{folder}{os.sep}{name}" for name in sorted(files))
+
+
 def digest(content: bytes) -> str:
     import hashlib  # slow to import, and a run that keeps no record needs none
 
@@ -180,13 +192,6 @@ def _state_like(like: str, path: Path | str) -> str:
     except (OSError, ValueError):
         return _ABSENT
     return _PRESENT
-
-
-def _name(path: Path, root: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, root)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
 
 
 def _as_json(settings: Mapping[str, object]) -> dict[str, str]:

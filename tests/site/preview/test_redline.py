@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from rfckit.documents.source import Source
 from rfckit.site.markup.render import Rendering
-from rfckit.site.markup.sanitise import AsWritten
+from rfckit.site.markup.sanitise import Resolver
 from rfckit.site.preview.elements import parse
 from rfckit.site.preview.redline import redline
 
@@ -27,7 +27,7 @@ WORDS = [
 
 
 def rendered(text):
-    rendering = Rendering(Source("a.md", text), AsWritten(), {})
+    rendering = Rendering(Source("a.md", text), Resolver(), {})
     return rendering.slots.filled(rendering.clean(rendering.tokens))
 
 

@@ -1,14 +1,17 @@
 """GitHub's Markdown, the one dialect that the linter reads and the site renders."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML, RendererProtocol
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
+from rfckit.grouping import grouped
 from rfckit.patterns import lazy_pattern
 
 MAX_NESTING = 40  # a quote is one level, a list two
@@ -37,6 +40,13 @@ def github_parser(renderer_cls: Callable[[MarkdownIt], RendererProtocol] = Rende
     parser.inline.ruler.before("escape", "math", inline_math)
     parser.inline.ruler.at("gfm_autolink_protocol", _bare_url)
     return parser
+
+
+def table_rows(tokens: Sequence[Token], start: int) -> dict[int, list[Token]]:
+    """The cells of the table that opens at `start`, by the number of their line."""
+    onwards = (tokens[index] for index in range(start, len(tokens)))
+    table = takewhile(lambda token: token.type != "table_close", onwards)
+    return grouped((token.map[0] + 1, token) for token in table if token.type == "inline" and token.map)
 
 
 def _math_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:

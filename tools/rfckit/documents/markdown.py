@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from rfckit.documents.dialect import MAX_NESTING, github_parser
+from rfckit.documents.dialect import MAX_NESTING, github_parser, table_rows
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined, locate_lines
 from rfckit.documents.markdown_inline import read_inline, record_positions
 from rfckit.documents.model import Block, Code, Document, Heading, Html, Paragraph, Row, Table
@@ -60,7 +60,7 @@ class _MarkdownReader:
             elif kind in ("list_item_open", "list_item_close"):
                 lists += token.nesting
             elif kind == "table_open":
-                rows = _rows_after(tokens, index)
+                rows = table_rows(tokens, index)
                 yield Table(self._span(token), tuple(self._row(line, cells) for line, cells in rows.items()))
             elif kind in _LITERALS:
                 yield self._literal(token)
@@ -72,8 +72,7 @@ class _MarkdownReader:
 
     def _span(self, token: Token) -> Span:
         first, after = token.map or (0, 1)
-        starts = self.source.line_starts
-        return Span(starts[first], starts[after] - 1 if after < len(starts) else len(self.source.text))
+        return self.source.lines_span(first + 1, after)
 
     def _heading(self, token: Token, content: str) -> Heading:
         span = self._span(token)
@@ -103,11 +102,11 @@ class _MarkdownReader:
         language = token.info.split(maxsplit=1)[0].lower() if token.info.strip() else ""
         return Code(span, body, language, token.markup, closed)
 
-    def _row(self, line: int, contents: Sequence[str]) -> Row:
+    def _row(self, line: int, tokens: Sequence[Token]) -> Row:
         span, cells = self.source.line_span(line), []
         cursor = span.start
-        for content in contents:
-            text = self._cell(content, cursor, span.end)
+        for token in tokens:
+            text = self._cell(token.content, cursor, span.end)
             cursor = text.span.end
             cells.append(self._inline(text))
         return Row(span, tuple(cells))
@@ -122,15 +121,6 @@ class _MarkdownReader:
         for piece in others:
             pieces.append(("|" + piece, pieces[-1][1] + len(pieces[-1][0]) + 1))
         return joined(pieces, "")
-
-
-def _rows_after(tokens: Sequence[Token], index: int) -> dict[int, list[str]]:
-    """The text of the cells of the table that opens at `index`, by the number of their line."""
-    rows: dict[int, list[str]] = {}
-    while (token := tokens[index := index + 1]).type != "table_close":
-        if token.type == "inline":
-            rows.setdefault(_first_line(token), []).append(token.content)
-    return rows
 
 
 def _first_line(token: Token) -> int:

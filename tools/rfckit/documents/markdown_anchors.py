@@ -3,10 +3,8 @@
 from functools import cache
 from html import escape
 from html.parser import HTMLParser
-from itertools import pairwise
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
 
 from rfckit.documents.anchors import Slugger, anchor_id
 from rfckit.documents.dialect import github_parser
@@ -25,21 +23,9 @@ def anchors_of(source: Source) -> list[str]:
 @cache
 def _parser() -> MarkdownIt:
     parser = github_parser()
-    parser.core.ruler.before("inline", "drop_plain_prose", _drop_plain_prose)
     for token_type in ("math", "math_block"):
         parser.add_render_rule(token_type, lambda _, tokens, index, *__: escape(tokens[index].content))
     return parser
-
-
-def _drop_plain_prose(state: StateCore) -> None:
-    """Saves the time of rendering text that holds no tag and no footnote, and so changes no anchor."""
-    for before, token in pairwise(state.tokens):
-        if (
-            token.type == "inline"
-            and before.type != "heading_open"
-            and not ("<" in token.content or "[^" in token.content)
-        ):
-            token.content = ""
 
 
 class _AnchorFinder(HTMLParser):

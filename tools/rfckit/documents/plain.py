@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import cache
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from rfckit.documents.dialect import github_parser
 from rfckit.documents.model import Kind
 from rfckit.patterns import lazy_pattern
 
+_parser = cache(github_parser)
 _MARKDOWN_SIGN = lazy_pattern(r"[\\`*_~\[<&]")
 _REST_MARKUP = lazy_pattern(
     r"``(?P<literal>[^`]+)``|(?::(?P<role>[\w:+-]+):)?`(?P<label>[^`<]+)(?:<[^`]*>)?`_{0,2}"
@@ -45,8 +45,3 @@ def role_text(role: str | None, written: str) -> str:
         return written
     name = written.lstrip("!.")
     return name[1:].rpartition(".")[2] if name.startswith("~") else name
-
-
-@cache
-def _parser() -> MarkdownIt:
-    return github_parser()

@@ -11,7 +11,7 @@ from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_inline import read_rest_inline
 from rfckit.documents.rest_parser import PastLimitError, RestParse
 from rfckit.documents.rest_tables import read_table
-from rfckit.documents.source import Source, Span, display_path
+from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
 
 MAX_NESTING = 40  # a section or a quote is one level, a list two
@@ -75,9 +75,10 @@ class _RestReader:
         text = self._locate(node.rawsource)
         if text is None:
             return
-        span = self._lines_of(text.span)
+        lines = self.source.lines_of(text.span)
+        span = self.source.lines_span(lines[0], self.cursor if heading else lines[-1])
         if heading:
-            yield Heading(Span(span.start, self._line_span(self.cursor).end), place.sections, read_rest_inline(text))
+            yield Heading(span, place.sections, read_rest_inline(text))
         elif isinstance(node, nodes.comment):
             yield Html(span, text)
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
@@ -88,13 +89,12 @@ class _RestReader:
     def _directive(self, node: DirectiveNode, place: _Place) -> Iterator[Block]:
         first, name = node.line or 1, node["name"]
         last = first + node.rawsource.rstrip().count("\n")
-        span = Span(self._line_span(first).start, self._line_span(last).end)
+        span = self.source.lines_span(first, last)
         self.cursor = first
         if name in CODE:
             self.cursor = node["content"].offset(0) + 1 if node["content"] else first
             if body := self._locate("\n".join(node["content"])):
-                default = {"doctest": "pycon", "testcode": "python"}.get(name)
-                yield Code(span, body, default or "".join(node["argument"]).lower())
+                yield Code(span, body, node.language)
         else:
             yield Directive(span, name, self._locate("".join(node["argument"])) if name in DECLARATIONS else None)
             yield from self.children(node, place._replace(depth=place.depth + 1))
@@ -123,14 +123,7 @@ class _RestReader:
             return None
         start = line.index(words[0], len(pieces[0]) if len(pieces) > len(words) else 0)
         indentation = content[: len(content) - len(content.lstrip())]
-        return indentation + self.source[self._line_span(number)][start : len(line)]
-
-    def _line_span(self, number: int) -> Span:
-        return self.source.line_span(min(number, len(self.lines)))
-
-    def _lines_of(self, span: Span) -> Span:
-        first, last = (self.source.position(offset).line for offset in span)
-        return Span(self._line_span(first).start, self._line_span(last).end)
+        return indentation + self.source[self.source.line_span(number)][start : len(line)]
 
 
 def _opens_item(node: nodes.Element) -> bool:

@@ -29,6 +29,11 @@ _NOT_RUN = frozenset(
 class DirectiveNode(nodes.General, nodes.Element):
     """Keeps what docutils forgets: the directive's name, lines, argument, options and unparsed content."""
 
+    @property
+    def language(self) -> str:
+        """That of its code, or "" if it names none."""
+        return {"doctest": "pycon", "testcode": "python"}.get(self["name"]) or "".join(self["argument"]).lower()
+
 
 def _node_for(directive: rst.Directive, *children: nodes.Node) -> DirectiveNode:
     name, argument, content = directive.name.lower(), directive.arguments, directive.content

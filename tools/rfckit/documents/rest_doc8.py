@@ -79,7 +79,7 @@ def _wrappable_lines(document: Document, lines: list[str]) -> set[int]:
     prose = list(_prose(document))
     if 2 * sum(bool(_CHINESE.search(paragraph.inline.text.text)) for paragraph in prose) > len(prose):
         return set()  # a Chinese page is not wrapped, not even its formulas and citations
-    numbers = (number for paragraph in prose for number in _line_numbers(document, paragraph))
+    numbers = (number for paragraph in prose for number in document.source.lines_of(paragraph.span))
     return {
         number
         for number in numbers
@@ -95,8 +95,3 @@ def _prose(document: Document) -> Iterator[Paragraph]:
             directive_end = max(directive_end, block.span.end)
         elif isinstance(block, Paragraph) and block.span.start >= directive_end:
             yield block
-
-
-def _line_numbers(document: Document, paragraph: Paragraph) -> range:
-    first, last = (document.source.position(offset).line for offset in paragraph.span)
-    return range(first, last + 1)

@@ -39,7 +39,7 @@ def read_table(node: nodes.table, source: Source, first_line: int) -> Iterator[T
         padded = (
             Row(span, tuple(map(read_rest_inline, (cells + [finder.empty()] * width)[:width]))) for span, cells in rows
         )
-        yield Table(Span(source.line_span(top).start, source.line_span(last).end), tuple(padded))
+        yield Table(source.lines_span(top, last), tuple(padded))
     yield from sessions
 
 
@@ -63,13 +63,13 @@ class _CellFinder:
         return found
 
     def empty(self) -> Excerpt:
-        start = self._source.line_span(min(self._top, len(self._source.line_starts))).start
+        start = self._source.lines_span(self._top, self._top).start
         return excerpt_of(self._source, Span(start, start))
 
     def end_row(self) -> Span:
         first, last = min(self._row, default=self.last), max(self._row, default=self.last)
         self._top, self.last, self._row = first + 1, max(self.last, last), []
-        return Span(self._source.line_span(first).start, self._source.line_span(last).end)
+        return self._source.lines_span(first, last)
 
     def _take(self, text: str, first: int) -> tuple[int, int] | None:
         """The line and the offset."""

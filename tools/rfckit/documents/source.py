@@ -64,6 +64,15 @@ class Source(msgspec.Struct, frozen=True, eq=False, dict=True):
         starts = self.line_starts
         return Span(starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text))
 
+    def lines_span(self, first: int, last: int) -> Span:
+        """From line `first` to line `last`, or to the end of the text, without the last line end."""
+        count = len(self.line_starts)
+        return Span(self.line_starts[min(first, count) - 1], self.line_span(min(last, count)).end)
+
+    def lines_of(self, span: Span) -> range:
+        """The numbers of the lines that `span` stands on."""
+        return range(self.position(span.start).line, self.position(max(span.start, span.end - 1)).line + 1)
+
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+
+from rfckit.grouping import grouped
 
 _WITH_ASIDE = re.compile(r"([^(<]+)[(<]([^()<>]+)[)>]\s*")  # `Ann Lee (ann)`, `Ann Lee <ann@a.example>`
 
@@ -20,9 +22,7 @@ def usual_names(signatures: Iterable[str]) -> dict[str, str]:
     """
     counts = Counter(signatures)
     parts = {signed: _parts(signed) for signed in counts}
-    partners = defaultdict(set)
-    for name, aside in parts.values():
-        partners[aside].add(name)
+    partners = grouped((aside, name) for name, aside in set(parts.values()))
     people: dict[str, set[str]] = {}  # by each of a person's names and handles, all of them
     for name, aside in parts.values():
         keys = {name, aside} if aside and len(partners[aside]) == 1 else {name}

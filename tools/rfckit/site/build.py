@@ -24,9 +24,9 @@ from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project, load_project
 from rfckit.settings import find_settings_file
-from rfckit.site.output import check_output, taking_turns
+from rfckit.site.output import check_folders, taking_turns
 from rfckit.site.publishing import publish
-from rfckit.site.state import matching, records_of
+from rfckit.site.state import kept_in, matching
 from rfckit.site.workshop import Workshop
 
 
@@ -81,11 +81,9 @@ def _found_project(source: Path, config: Path | None) -> Project:
 
 
 def build_site(request: BuildRequest) -> Built:
-    if not request.source.is_dir():
-        raise RfckitError(f"{display_path(request.source)}: {'not a' if request.source.exists() else 'no such'} folder")
+    check_folders(request.source, request.output)
     if request.sphinx_conf and not (request.sphinx_conf.name == "conf.py" and request.sphinx_conf.is_file()):
         raise RfckitError(f"{display_path(request.sphinx_conf)}: not a Sphinx conf.py")
-    check_output(request.source, request.output)
     with taking_turns(request.output), tempfile.TemporaryDirectory(prefix="rfckit-") as scratch:
         try:
             workshop = Workshop.cached(request.output, [request.source, request.sphinx_conf or request.source])
@@ -148,7 +146,7 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
         raise watch.failures[0]
     lines = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).splitlines()
     warnings = [re.sub(r"^(WARNING|ERROR): ", lambda level: level[0].lower(), line) for line in lines if line.strip()]
-    return Built(len(records_of(app.env)), warnings, app.statuscode == 0)
+    return Built(len(kept_in(app.env).records), warnings, app.statuscode == 0)
 
 
 class _DiskWatch(logging.Handler):

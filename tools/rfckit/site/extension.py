@@ -16,7 +16,7 @@ from rfckit.site import reading, writing
 from rfckit.site.documents import BlankParser
 from rfckit.site.generated import generated_pages
 from rfckit.site.markup.formulas import render_formula
-from rfckit.site.output import check_output, claim_output
+from rfckit.site.output import check_folders, claim_output
 from rfckit.site.state import Site
 
 _HERE = Path(__file__).parent
@@ -28,9 +28,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("rfckit_source", "", "")
     app.add_config_value("rfckit_output", "", "")  # where `rfckit html` copies the site to
     app.add_config_value("rfckit_settings", ".", "", types=(str, Project))
-    app.add_config_value("rfckit_doctest_reports", [], "")
-    app.add_config_value("rfckit_bench_reports", [], "")
-    app.add_config_value("rfckit_verify_reports", [], "")
+    for command in ("doctest", "bench", "verify"):
+        app.add_config_value(f"rfckit_{command}_reports", [], "")
     app.add_config_value("rfckit_all_rules", False, "")
     app.add_config_value("rfckit_base", "", "env")  # from `rfckit html --base`
     app.add_config_value("rfckit_jobs", 1, "")  # from `rfckit html --jobs`
@@ -46,10 +45,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _replace_search)
     app.connect("builder-inited", partial(reading.find_rfcs, site))
     app.connect("env-get-outdated", partial(reading.outdated, site))
-    app.connect("env-before-read-docs", partial(reading.read_ahead, site))
-    app.connect("env-purge-doc", reading.forget)
+    app.connect("env-before-read-docs", partial(reading.read_rfcs, site), priority=900)  # once the list is final
     app.connect("doctree-read", partial(reading.fill, site), priority=100)  # before Sphinx collects titles
-    app.connect("env-merge-info", reading.merge)
     app.connect("env-updated", partial(reading.finish_reading, site))
     app.connect("html-page-context", partial(writing.write_page, site))
     app.connect("html-collect-pages", partial(generated_pages, site))
@@ -62,7 +59,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         from rfckit.site.preview import add_preview
 
         add_preview(site, app)
-    return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"version": __version__, "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def _project(app: Sphinx) -> Project:
@@ -73,7 +70,7 @@ def _project(app: Sphinx) -> Project:
 
 
 def _configure(site: Site, app: Sphinx, config: Config) -> None:
-    check_output(site.folder.root, Path(app.outdir))
+    check_folders(site.folder.root, Path(app.outdir))
     claim_output(Path(app.outdir))
     # Sphinx looks for documents once before `Documents` can take over. It also holds static files to these patterns.
     own_patterns = config.exclude_patterns

@@ -1,6 +1,5 @@
 """The folder of RFCs. It comes from strangers, so nothing outside it is read or published on its word."""
 
-import hashlib
 import mimetypes
 import os
 import re
@@ -13,18 +12,10 @@ from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind, matches_any, walk_files
 from rfckit.documents.source import Source, display_path
 from rfckit.documents.tree import DiskTree
-from rfckit.errors import RfckitError
 from rfckit.project import Project
 
 _LONGEST_NAME = 230  # leaves room for the suffixes of the files made from it
 _PLAINLY_NO_RFC = re.compile(r"[A-Z_-]+|[A-Z][a-z]+file")  # LICENSE, Makefile
-
-
-def stamps_of(files: Iterable[Path]) -> str:
-    """A digest that changes when any of `files` does, even to an older one."""
-    noted = RecordingTree(DiskTree(), Path("/"), stamps=True)
-    noted.note(files)
-    return hashlib.sha256(ascii(noted.record()).encode()).hexdigest()
 
 
 class Listing(NamedTuple):
@@ -58,8 +49,6 @@ class Folder:
 
     def listing(self, project: Project, others: Iterable[Path]) -> Listing:
         """The RFCs to publish. The folders in `others`, such as the site itself, are not searched."""
-        if not self.root.is_dir():
-            raise RfckitError(f"{display_path(self.root)}: {'not a' if self.root.exists() else 'no such'} folder")
         found = Listing([], [], [])
         inner = (other.relative_to(self._real) for other in others if self._real in other.parents)
         skipped = tuple(f"{self.root / folder}{os.sep}" for folder in inner)

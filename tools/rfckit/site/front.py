@@ -14,16 +14,18 @@ from markdown_it.token import Token
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.metadata.head import body_start, lies_within
 from rfckit.analysis.model import MetadataRow
+from rfckit.documents.dialect import table_rows
 from rfckit.documents.model import Heading, Paragraph, Table
 from rfckit.documents.source import Source, Span
 from rfckit.site.links import Links
-from rfckit.site.markup.headings import Outline
+from rfckit.site.markup.headings import ContentsItem, Outline
 from rfckit.site.markup.render import Rendering
 from rfckit.site.markup.rest import RestRenderer
-from rfckit.site.markup.slots import LINE
+from rfckit.site.markup.slots import LINE, text_of
 
 _BULLET = re.compile(r"\A[\s>]*[-*+] +")
 _NEXT_BULLET = re.compile(r"\s*\n[ >]*[-*+] +")
+_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*?)</p>", re.DOTALL)
 _SAYS_NOTHING = re.compile(r"\s*(?:[\w-]+:)?\s*(?:#.*)?")  # a line of YAML without a value
 
 
@@ -34,11 +36,13 @@ class CardRow(NamedTuple):
 
 
 class Front(NamedTuple):
-    title_html: str | None  # None where the title is no heading
+    title: str  # HTML
     anchor: str
     card: tuple[CardRow, ...]
-    body: str  # sanitised HTML, with slots and line comments, and without anchors on its headings yet
-    outline: Outline  # it has named the headings that are not in `body`
+    body: str  # HTML, with line comments
+    headings: tuple[ContentsItem, ...]
+    text: str  # for search
+    summary: str
 
 
 class _Head(NamedTuple):
@@ -53,6 +57,7 @@ class _Head(NamedTuple):
 def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], located: bool) -> Front:
     """`beside` holds HTML to put under the code block on each line. With `located`, blocks get line comments."""
     source, head = analysis.source, _head_of(analysis)
+    plain_title = html.escape(analysis.facts.title)
     lifted = [row.row.span for row in head.rows]
     if analysis.document.kind == "rest":
         rendering = Rendering(Source(source.path, ""), links, beside)
@@ -60,9 +65,9 @@ def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], loca
         renderer, outline = RestRenderer(source, rendering.slots, links, beside, taken), Outline(rendering.slots)
         body = rendering.sanitise(renderer.body())
         anchor = outline.slugger.slug(analysis.facts.title) if head.title else ""
-        card = tuple(_card_of_lines(head.rows, analysis, rendering, outline, renderer.fields))
-        title = rendering.slots.filled(rendering.sanitise(renderer.title)) if isinstance(head.title, Heading) else None
-        return Front(title or None, anchor, card, body, outline)
+        rows = [*_card_of_lines(head.rows, analysis, rendering, outline, renderer.fields)]
+        title = rendering.sanitise(renderer.title) if isinstance(head.title, Heading) else ""
+        return _finished(title or plain_title, anchor, rows, body, outline)
 
     if isinstance(head.title, Paragraph):
         lifted.append(head.title.span)
@@ -79,8 +84,19 @@ def read_front(analysis: Analysis, links: Links, beside: Mapping[int, str], loca
         del tokens[block]
     tokens = [token for token in tokens if token.type != "front_matter" or token.content.strip()]
     body = rendering.clean(list(rendering.located(tokens)) if located else tokens)
-    title_html = rendering.slots.filled(title) if heading.stop and title_heading else None
-    return Front(title_html, anchor, tuple(sorted(rows, key=lambda row: row.line)), body, outline)
+    rows.sort(key=lambda row: row.line)
+    return _finished(title if title and title_heading else plain_title, anchor, rows, body, outline)
+
+
+def _finished(title: str, anchor: str, card: list[CardRow], clean: str, outline: Outline) -> Front:
+    """`title` and `clean`, the body, are sanitised HTML with slots."""
+    slots = outline.slots
+    body = slots.filled(outline.apply(clean))
+    text = " ".join([slots.text(clean), *(f"{row.label} {text_of(row.value)}" for row in card)])
+    paragraphs = [slots.text(paragraph) for paragraph in _PARAGRAPH.findall(clean)[:8]]
+    opening = next((paragraph for paragraph in paragraphs if len(paragraph) > 40), "".join(paragraphs[:1]))
+    summary = opening if len(opening) <= 240 else f"{opening[:239]}…"
+    return Front(slots.filled(title), anchor, tuple(card), body, tuple(outline.headings), text, summary)
 
 
 def _head_of(analysis: Analysis) -> _Head:
@@ -117,16 +133,12 @@ def _overlap(one: Span, other: Span) -> bool:
 def _without(spans: Sequence[Span], analysis: Analysis) -> Source:
     """The source with the lines of `spans` left blank. Front matter stays whole if it holds more than the card does."""
     source, lines = analysis.source, analysis.source.text.split("\n")
-
-    def numbers(span: Span) -> set[int]:
-        return set(range(source.position(span.start).line - 1, source.position(max(span.start, span.end - 1)).line))
-
-    blank = set[int]().union(*map(numbers, spans))
+    blank = {number for span in spans for number in source.lines_of(span)}
     if analysis.document.front_matter:
-        matter = numbers(analysis.document.front_matter.span)
-        is_shown = all(_SAYS_NOTHING.fullmatch(lines[number]) for number in matter - blank)
+        matter = set(source.lines_of(analysis.document.front_matter.span))
+        is_shown = all(_SAYS_NOTHING.fullmatch(lines[number - 1]) for number in matter - blank)
         blank = blank | matter if is_shown else blank - matter
-    return Source(source.path, "\n".join("" if number in blank else line for number, line in enumerate(lines)))
+    return Source(source.path, "\n".join("" if number in blank else line for number, line in enumerate(lines, 1)))
 
 
 def _block_at(tokens: Sequence[Token], kind: str, source: Source, block: Heading | Table | None) -> slice:
@@ -175,7 +187,7 @@ def _card_of_table(table: Sequence[Token], analysis: Analysis, rendering: Render
     stated = [(analysis.source.position(row.row.span.start).line, row) for row in analysis.proposal.metadata.rows]
     known = {line for line, row in stated if row.field}
     column_name = analysis.project.profile.vocabulary.regex("(?i)<site.value-column>")
-    rows = list(_rows(table))
+    rows = list(table_rows(table, 0).items())
     if len(rows) == 2 and sum(line == rows[1][0] for line, _ in stated) > 1:  # the labels stand along the header
         rows = [(rows[1][0], list(pair)) for pair in zip(rows[0][1], rows[1][1], strict=True)]
     for number, (line, cells) in enumerate(rows):
@@ -185,15 +197,3 @@ def _card_of_table(table: Sequence[Token], analysis: Analysis, rendering: Render
             value = ""
         if label or value:
             yield CardRow(rendering.slots.text(label), rendering.slots.filled(value), line)
-
-
-def _rows(table: Sequence[Token]) -> Iterator[tuple[int, list[Token]]]:
-    """Each row's line and cells."""
-    line, cells = 0, list[Token]()
-    for token in table:
-        if token.type == "tr_open":
-            line, cells = token.map[0] + 1 if token.map else 0, []
-        elif token.type == "inline":
-            cells.append(token)
-        elif token.type == "tr_close":
-            yield line, cells

@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 
 from rfckit.analysis.shipping import Status
 from rfckit.documents.source import read_source
+from rfckit.linting.manual import rule_page
 from rfckit.rules.registry import all_rules
 from rfckit.site.addresses import page_title, rule_page_name
 from rfckit.site.authors import usual_names
@@ -16,11 +17,11 @@ from rfckit.site.entry import FAILS, NOT_COMPARED
 from rfckit.site.indexes import FAILURES, INDEXES
 from rfckit.site.links import attachment_name
 from rfckit.site.markup.code import highlighted
+from rfckit.site.markup.render import render_alone
 from rfckit.site.markup.slots import text_of
 from rfckit.site.module_pages import bug_reports, module_pages
-from rfckit.site.rule_pages import rule_body
 from rfckit.site.search import TEXTS
-from rfckit.site.state import Site, relations_of
+from rfckit.site.state import Site
 from rfckit.site.templating import render
 
 Generated = tuple[str, dict[str, Any], str]  # a page's name, its context and the theme's template
@@ -61,7 +62,7 @@ def _index_pages(site: Site) -> Iterator[Generated]:
         "stated": sorted({entry.stated.status.capitalize() for entry in entries if entry.stated.status}),
         "numbered": any(entry.stated.number for entry in entries),
         "people": usual_names(author for entry in entries for author in entry.authors),
-        "related": relations_of(site.app.env),
+        "related": site.kept.relations,
         "areas": sorted({entry.area for entry in entries}, key=str.casefold),
         "modules": module_pages(site.reports),
         "release": site.catalogue.index,
@@ -69,10 +70,8 @@ def _index_pages(site: Site) -> Iterator[Generated]:
         | ({FAILURES: "Failures"} if failing else {}),
     }
     for name, (label, group) in names.items():
-        title, to = (
-            site.app.config.project if name == site.index else site.say(f"RFCs by {label}"),
-            site.addresses(name),
-        )
+        title = site.app.config.project if name == site.index else site.say(f"RFCs by {label}")
+        to = site.addresses(name)
         links = {"urls": {entry.docname: to.page(entry.docname) for entry in entries}, "authors": to.page("by-author")}
         yield generated_page(
             site, name, title, "index.html", groups=group(entries), by_api=name == "by-api", **links, **facts
@@ -86,6 +85,7 @@ def _rule_pages(site: Site) -> Iterator[Generated]:
     entries = site.entries()
     for name, rule in all_rules().items():
         if (found_in := [entry for entry in entries if name in entry.rules]) or site.app.config.rfckit_all_rules:
-            body, page = rule_body(rule, site.settings.language), rule_page_name(name)
+            below_title = rule_page(rule, site.settings.language).partition("\n")[2]
+            body, page = render_alone(below_title), rule_page_name(name)
             site.make_searchable(page, name, site.say("Lint rule"), text_of(body), names=[name])
             yield generated_page(site, page, name, "rule.html", body=body, found_in=found_in)

@@ -1,9 +1,9 @@
 """The RFCs by date, area, author and API."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from rfckit.grouping import grouped
 from rfckit.site.authors import author_anchor, usual_names
 from rfckit.site.entry import ProposedApi, ShippedFailure, SiteEntry
 from rfckit.spelling import module_of
@@ -32,35 +32,30 @@ class IndexGroup(NamedTuple):
 
 
 def by_date(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
-    def year(entry: SiteEntry) -> list[str]:
-        return ["Templates and guides" if entry.guide else str(entry.date.year) if entry.date else "Undated"]
+    def year(entry: SiteEntry) -> str:
+        return "Templates and guides" if entry.guide else str(entry.date.year) if entry.date else "Undated"
 
-    return [group._replace(ours=True) for group in _grouped(entries, year)]
+    years = grouped((year(entry), IndexRow(entry)) for entry in entries)
+    return [IndexGroup(name, rows, ours=True) for name, rows in years.items()]
 
 
 def by_area(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
-    groups = _grouped(entries, lambda entry: [entry.area])
-    return _alphabetical(group._replace(ours=group.name == "General") for group in groups)
+    areas = _alphabetical((entry.area, IndexRow(entry)) for entry in entries)
+    return [group._replace(ours=group.name == "General") for group in areas]
 
 
 def by_author(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
     usual = usual_names(author for entry in entries for author in entry.authors)
-    anchors = defaultdict(set)
-    for signed, name in usual.items():
-        anchors[name].add(author_anchor(signed))
-    groups = _grouped(entries, lambda entry: dict.fromkeys(usual[signed] for signed in entry.authors))
+    anchors = grouped((name, author_anchor(signed)) for signed, name in usual.items())
+    rows = ((name, IndexRow(entry)) for entry in entries for name in dict.fromkeys(usual[way] for way in entry.authors))
+    people = [group._replace(anchors=tuple(sorted({*anchors[group.name]}))) for group in _alphabetical(rows)]
     unsigned = [IndexRow(entry) for entry in entries if not entry.authors and not entry.guide]
-    people = _alphabetical(group._replace(anchors=tuple(sorted(anchors[group.name]))) for group in groups)
     return people + ([IndexGroup("No author named", unsigned, ours=True)] if unsigned else [])
 
 
 def by_api(entries: Sequence[SiteEntry]) -> list[IndexGroup]:
-    modules = defaultdict(list)
-    for api, entry in sorted(
-        ((api, each) for each in entries for api in each.apis), key=lambda pair: pair[0].name.lower()
-    ):
-        modules[module_of(api.name)].append(IndexRow(entry, api))
-    return _alphabetical(IndexGroup(name, rows) for name, rows in modules.items())
+    apis = sorted(((api, entry) for entry in entries for api in entry.apis), key=lambda pair: pair[0].name.lower())
+    return _alphabetical((module_of(api.name), IndexRow(entry, api)) for api, entry in apis)
 
 
 INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], list[IndexGroup]]]] = {
@@ -71,13 +66,6 @@ INDEXES: dict[str, tuple[str, Callable[[Sequence[SiteEntry]], list[IndexGroup]]]
 }
 
 
-def _grouped(entries: Sequence[SiteEntry], keys: Callable[[SiteEntry], Iterable[str]]) -> list[IndexGroup]:
-    groups = defaultdict(list)
-    for entry in entries:
-        for key in keys(entry):
-            groups[key].append(IndexRow(entry))
-    return [IndexGroup(name, rows) for name, rows in groups.items()]
-
-
-def _alphabetical(groups: Iterable[IndexGroup]) -> list[IndexGroup]:
-    return sorted(groups, key=lambda group: group.name.casefold())
+def _alphabetical(rows: Iterable[tuple[str, IndexRow]]) -> list[IndexGroup]:
+    """The groups of `rows`, each of which comes with its group's name."""
+    return sorted((IndexGroup(*group) for group in grouped(rows).items()), key=lambda group: group.name.casefold())

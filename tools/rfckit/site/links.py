@@ -13,6 +13,7 @@ from rfckit.errors import RfckitError
 from rfckit.site.addresses import Addresses, page_name
 from rfckit.site.folder import FolderTree
 from rfckit.site.markup.raw_html import PLAYERS
+from rfckit.site.markup.sanitise import Resolver
 
 MAX_INLINED = 16 * 2**20  # bytes of SVG on one page
 REMOTE = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
@@ -27,7 +28,7 @@ def attachment_name(name: str, is_text: bool) -> str:
     return f"_files/{page_name(name)}" + ("" if is_text or Path(name).suffix.lower() in _INERT else ".bin")
 
 
-class Links:
+class Links(Resolver):
     def __init__(
         self, path: Path, tree: FolderTree, addresses: Addresses, docname_of: Callable[[Path], str | None]
     ) -> None:

@@ -1,9 +1,8 @@
 """The folder that the site is written to, and the list in it of the files that are ours."""
 
 import contextlib
-import json
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import msgspec
@@ -31,14 +30,14 @@ def read_manifest(file: Path) -> Manifest | None:
         return None
 
 
-def write_manifest(file: Path, files: Collection[str], digests: Mapping[str, str] | None = None) -> None:
-    write_atomically(
-        file, json.dumps({"format": 1, "files": sorted(files), "digests": digests}, sort_keys=True).encode()
-    )
+def write_manifest(file: Path, files: Collection[str], digests: dict[str, str] | None = None) -> None:
+    write_atomically(file, msgspec.json.encode(Manifest(1, sorted(files), digests), order="sorted"))
 
 
-def check_output(source: Path, output: Path) -> None:
-    """Refuses a folder where the site would lie among the sources."""
+def check_folders(source: Path, output: Path) -> None:
+    """Refuses a source that is no folder, and a folder where the site would lie among the sources."""
+    if not source.is_dir():
+        raise RfckitError(f"{display_path(source)}: {'not a' if source.exists() else 'no such'} folder")
     name, inner, outer = display_path(output), Path(os.path.realpath(source)), Path(os.path.realpath(output))
     if output.exists() and not output.is_dir():
         raise RfckitError(f"{name}: is a file, and the site needs a folder")

@@ -1,15 +1,13 @@
 """From an RFC's file to its page and its entry."""
 
-import html
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.shipping import shipping_of
-from rfckit.findings import Language
-from rfckit.linting.linter import Linter
+from rfckit.findings import Finding, Language
+from rfckit.rules.registry import Context
 from rfckit.site.entry import SiteEntry, Standing
 from rfckit.site.evidence.failures import failed_examples, failed_laws
 from rfckit.site.evidence.findings import Note, notes_of
@@ -19,14 +17,12 @@ from rfckit.site.evidence.reports import Release, Reports
 from rfckit.site.evidence.runs import Runs, example_results, runs_of
 from rfckit.site.evidence.shipping import SideBySide, compare
 from rfckit.site.evidence.tally import WORST_FIRST, Tally
-from rfckit.site.front import CardRow, Front, read_front
+from rfckit.site.front import Front, read_front
 from rfckit.site.links import Links
-from rfckit.site.markup.headings import ContentsItem
-from rfckit.site.markup.slots import LINE, line_comment, text_of
+from rfckit.site.markup.slots import line_comment
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 _SEAM = "<!--part-->"
-_PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*?)</p>", re.DOTALL)
 
 
 class Marked(NamedTuple):
@@ -40,12 +36,7 @@ class Marked(NamedTuple):
 
 class Page(NamedTuple):
     language: Language
-    title_html: str | None
-    anchor: str
-    card: tuple[CardRow, ...]
-    headings: tuple[ContentsItem, ...]
-    body: str
-    text: str  # for search
+    front: Front
     parameters: tuple[str, ...]  # those that it proposes
     release: Release  # what it was compared with
     comparisons: tuple[SideBySide, ...]
@@ -69,30 +60,28 @@ class Page(NamedTuple):
 
 
 def read_page(
-    path: Path, docname: str, name: str, linter: Linter, links: Links, reports: Reports
+    context: Context, findings: Sequence[Finding], docname: str, name: str, links: Links, reports: Reports
 ) -> tuple[SiteEntry, Page]:
     """An RFC's entry and page. `name` is its path in the folder. Raises `RfckitError` if it cannot be read."""
-    context = linter.read(source := linter.tree.read(path))
+    source, catalogue = context.analysis.source, context.catalogue
     proposal, guide = context.proposal, context.analysis.genre != "rfc"
     language: Language = "zh" if len(_HAN.findall(source.text)) > len(source.text) / 100 else "en"
-    speech = "zh" if linter.project.settings.site.language == "zh" else language  # that of the findings
-    shipping = () if guide else shipping_of(context.analysis, linter.catalogue)
+    speech = "zh" if context.project.settings.site.language == "zh" else language  # that of the findings
+    shipping = () if guide else shipping_of(context.analysis, catalogue)
     comparisons = tuple(compare(each, speech) for each in shipping)
-    notes = notes_of(linter.check(context), shipping, speech)
-    release = Release(linter.catalogue.index.package, linter.catalogue.index.version)
+    notes = notes_of(findings, shipping, speech)
+    release = Release(catalogue.index.package, catalogue.index.version)
     examples = example_results(context.analysis, reports, any(each.status != "proposed" for each in shipping))
     runs, beside = runs_of(context.analysis, reports, examples)
     matrices = matrices_of(context.analysis, reports.verifies)
     failures = (*failed_laws(matrices, shipping, release), *failed_examples(examples, shipping, release))
     facts, front = context.analysis.facts, read_front(context.analysis, links, beside, located=bool(notes))
-    clean, outline, slots = front.body, front.outline, front.outline.slots
-    body = slots.filled(outline.apply(clean))
     implementation = context.analysis.implementation.file
     entry = SiteEntry(
         docname,
         name,
         facts.title,
-        _summary([slots.text(paragraph) for paragraph in _PARAGRAPH.findall(clean)[:8]]),
+        front.summary,
         () if guide else facts.authors,
         None if guide else facts.date,
         tuple(each.api for each in comparisons),
@@ -105,12 +94,7 @@ def read_page(
     )
     page = Page(
         language,
-        front.title_html,
-        front.anchor,
-        front.card,
-        tuple(outline.headings),
-        LINE.sub("", body),
-        " ".join([slots.text(clean), *(f"{row.label} {text_of(row.value)}" for row in front.card)]),
+        front,
         () if guide else _parameters(proposal),
         release,
         comparisons,
@@ -118,7 +102,7 @@ def read_page(
         runs,
         matrices,
         links.page_for(implementation.source.path) if implementation else None,
-        _marked(facts.title, front, body, notes),
+        _marked(front, notes),
     )
     return entry, page
 
@@ -128,13 +112,7 @@ def _parameters(proposal: Proposal) -> tuple[str, ...]:
     return tuple(sorted({*stated, *proposal.method_params}))
 
 
-def _marked(title: str, front: Front, body: str, notes: Sequence[Note]) -> Marked:
-    title = line_comment(1) + (front.title_html or html.escape(title))
-    parts = [title, *(line_comment(row.line) + row.value for row in front.card), body]
+def _marked(front: Front, notes: Sequence[Note]) -> Marked:
+    parts = [line_comment(1) + front.title, *(line_comment(row.line) + row.value for row in front.card), front.body]
     title, *card, body = with_marks(_SEAM.join(parts), notes).split(_SEAM)
     return Marked(title, card, body)
-
-
-def _summary(paragraphs: list[str]) -> str:
-    text = next((text for text in paragraphs if len(text) > 40), paragraphs[0] if paragraphs else "")
-    return text if len(text) <= 240 else f"{text[:239]}…"

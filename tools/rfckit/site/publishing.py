@@ -1,7 +1,6 @@
 """Copies a finished site into the user's folder, replacing only what rfckit wrote there."""
 
 import contextlib
-import hashlib
 import os
 import re
 import shutil
@@ -9,6 +8,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
+from rfckit.dependencies import digest
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
 from rfckit.site.output import (
@@ -27,7 +27,6 @@ _FIXTURES = re.compile(
     r"(?:_static|_search|_files|_images|_sources|_downloads)/.*"
     r"|api/rfcs\.json|feed\.xml|objects\.inv|\.nojekyll|\.buildinfo"
 )
-_SHARD = re.compile(r"\d+/")  # of the search index, below `_search`, in a site whose manifest has no digests
 _IN_EVERY_PAGE = b"_static/rfckit.css"
 
 
@@ -41,7 +40,7 @@ def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
     written = _written_earlier(output, wanted, spare_manifest)
     present = {name: _digest(output / name) for name in plain_files(output, {*wanted, *written})}
     if _was_emptied(written, present):
-        written = {name: digest for name, digest in written.items() if name.startswith(".")}
+        written = {name: written[name] for name in written if name.startswith(".")}
     ours = {name for name in present if name in written or present[name] == wanted.get(name)}
     outdated = {name for name in ours if present[name] != wanted.get(name)}
     missing = {name for name in wanted if present.get(name) != wanted[name]}
@@ -75,13 +74,12 @@ def _written_earlier(output: Path, wanted: Collection[str], spare_manifest: Path
     written = {name: (manifest.digests or {}).get(name, "") for name in manifest.files}
     if manifest.digests is None:
         written |= {name: "" for name in plain_files(output, wanted) if _looks_like_ours(output, name)}
-        written |= {f"_search/{name}": "" for name in files_below(output / "_search") if _SHARD.match(name)}
     return written
 
 
 def _was_emptied(written: Mapping[str, str], present: Mapping[str, str]) -> bool:
     """Whether only the site's hidden files are left, as after `rm -r out/*`. What else stands there came later."""
-    visible = {name: digest for name, digest in written.items() if not name.startswith(".")}
+    visible = {name: written[name] for name in written if not name.startswith(".")}
     left = [name for name in visible if name in present]
     return 2 * len(left) < len(visible) and all(visible[name] not in ("", present[name]) for name in left)
 
@@ -117,6 +115,6 @@ def _rescue(output: Path, edited: Collection[str]) -> list[str]:
 
 def _digest(file: Path) -> str:
     try:
-        return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        return digest(file.read_bytes())
     except PermissionError:
         return "unreadable"

@@ -1,9 +1,10 @@
 """Links between RFCs that name each other's APIs, or of which one supersedes another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rfckit.grouping import grouped
 from rfckit.site.entry import SiteEntry
 
 MAX_LINKS = 12  # of each kind: nearly every RFC names the most basic APIs
@@ -32,32 +33,22 @@ class RelatedRfcs(NamedTuple):
 
 def relate(entries: Sequence[SiteEntry]) -> dict[str, RelatedRfcs]:
     """Each RFC's neighbours, by its docname. Where there are too many, those earlier in `entries` are kept."""
-
-    def proposed(entry: SiteEntry) -> list[str]:
-        return [api.name for api in entry.apis]
-
-    def named(entry: SiteEntry) -> list[str]:
-        return [*proposed(entry), *entry.mentions]
-
-    proposers, namers = _by_api(entries, proposed), _by_api(entries, named)
+    proposed = {entry.docname: [api.name for api in entry.apis] for entry in entries}
+    named = {entry.docname: dict.fromkeys([*proposed[entry.docname], *entry.mentions]) for entry in entries}
+    proposers, namers = (
+        grouped((api, entry) for entry in entries for api in apis[entry.docname]) for apis in (proposed, named)
+    )
     related, (older, newer) = {}, _successions(entries)
-    for entry in entries:
-        names = _neighbours(named(entry), proposers, {entry.docname})
-        listed = {entry.docname, *(each.docname for each in names)}
-        related[entry.docname] = RelatedRfcs(
-            names,
-            _neighbours(proposed(entry), namers, listed),
-            tuple(older[entry.docname]),
-            tuple(newer[entry.docname]),
-        )
+    for docname in proposed:
+        names = _neighbours(named[docname], proposers, {docname})
+        named_by = _neighbours(proposed[docname], namers, {docname, *(other.docname for other in names)})
+        related[docname] = RelatedRfcs(names, named_by, tuple(older[docname]), tuple(newer[docname]))
     return related
 
 
 def _successions(entries: Sequence[SiteEntry]) -> tuple[dict[str, dict[Numbered, None]], ...]:
     """By docname, the RFCs that each supersedes, and those that supersede it. Either of two RFCs may state it."""
-    by_number = defaultdict(list)
-    for entry in entries:
-        by_number[(entry.stated.number or "").lstrip("0")].append(entry)
+    by_number = grouped((entry.stated.number.lstrip("0"), entry) for entry in entries if entry.stated.number)
 
     def numbered(entry: SiteEntry) -> Numbered:
         return Numbered(entry.stated.number, entry.docname, entry.title)
@@ -69,20 +60,12 @@ def _successions(entries: Sequence[SiteEntry]) -> tuple[dict[str, dict[Numbered,
             (entry.stated.superseded_by, newer, older),
         ):
             for number in numbers:
-                found = [each for each in by_number[number.lstrip("0")] if each.stated.number and each is not entry]
+                found = [each for each in by_number[number.lstrip("0")] if each is not entry]
                 found = [each for each in found if each.area == entry.area] or found  # areas may count apart
                 own[entry.docname][numbered(found[0]) if len(found) == 1 else Numbered(number)] = None
                 if len(found) == 1:
                     theirs[found[0].docname][numbered(entry)] = None
     return older, newer
-
-
-def _by_api(entries: Sequence[SiteEntry], apis: Callable[[SiteEntry], list[str]]) -> dict[str, list[SiteEntry]]:
-    found = defaultdict(list)
-    for entry in entries:
-        for api in dict.fromkeys(apis(entry)):
-            found[api].append(entry)
-    return found
 
 
 def _neighbours(apis: Iterable[str], by_api: dict[str, list[SiteEntry]], without: set[str]) -> tuple[Neighbour, ...]:

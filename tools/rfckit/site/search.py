@@ -5,11 +5,12 @@ the text is exact, and needs no dictionary.
 """
 
 import gzip
-import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
+
+from rfckit.dependencies import digest
 
 TEXTS = "_search/pages.bin"  # not `.gz`, which some servers unpack on the way
 
@@ -40,4 +41,4 @@ def write_texts(kept: Path, output: Path, names: Collection[str]) -> None:
 
 
 def _file(kept: Path, name: str) -> Path:
-    return kept / hashlib.sha256(name.encode()).hexdigest()[:16]
+    return kept / digest(name.encode())

@@ -11,10 +11,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rfckit.dependencies import stamps_of
 from rfckit.documents.discovery import walk_files
 from rfckit.errors import RfckitError
 from rfckit.findings import Language
-from rfckit.site.folder import stamps_of
 from rfckit.site.output import holds_a_site
 from rfckit.site.templating import render
 

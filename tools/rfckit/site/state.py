@@ -1,7 +1,6 @@
 """What every stage of one build shares."""
 
 import glob
-import hashlib
 import inspect
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,38 +12,34 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
 
-import rfckit
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
-from rfckit.documents.source import display_path
+from rfckit.dependencies import digest, rfckit_files, stamps_of
 from rfckit.project import Project
 from rfckit.rules.registry import all_rules
 from rfckit.site.addresses import Addresses, HtmlUris
 from rfckit.site.documents import Documents
 from rfckit.site.entry import PageRecord, SiteEntry, newest_first
 from rfckit.site.evidence.reports import Reports, load_reports
-from rfckit.site.folder import Folder, stamps_of
-from rfckit.site.page_reader import ReadRfc
+from rfckit.site.folder import Folder
+from rfckit.site.page import Page
+from rfckit.site.page_reader import PageReader
 from rfckit.site.related import RelatedRfcs
 from rfckit.site.search import Searchable, note_page
 from rfckit.site.templating import translated
 
 
-def records_of(env: BuildEnvironment) -> dict[str, PageRecord]:
-    """The record of each RFC, by its docname. They live in Sphinx's environment, which lasts between builds."""
-    records: dict[str, PageRecord] = vars(env).setdefault("rfckit_records", {})
-    return records
+class Kept(msgspec.Struct):
+    """What lasts between builds, in Sphinx's environment. Each is by docname."""
+
+    records: dict[str, PageRecord] = {}
+    relations: dict[str, RelatedRfcs] = {}
+    stamps: dict[str, str] = {}  # of the files of a page of the manual, when it was last read
 
 
-def relations_of(env: BuildEnvironment) -> dict[str, RelatedRfcs]:
-    relations: dict[str, RelatedRfcs] = vars(env).setdefault("rfckit_relations", {})
-    return relations
-
-
-def stamps_in(env: BuildEnvironment) -> dict[str, str]:
-    """For each page of the manual, the state of its files when it was last read."""
-    stamps: dict[str, str] = vars(env).setdefault("rfckit_stamps", {})
-    return stamps
+def kept_in(env: BuildEnvironment) -> Kept:
+    kept: Kept = vars(env).setdefault("rfckit_kept", Kept())
+    return kept
 
 
 class Site:
@@ -52,7 +47,7 @@ class Site:
         self.app, self.project, self.settings = app, project, project.settings.site
         self.index = "index"  # the page that lists every RFC; `by-date` if the manual has a page of this name
         self.generated: set[str] = set()  # the pages written in this build that stand for no document
-        self.read_ahead: dict[str, ReadRfc] = {}  # by docname, until Sphinx asks for each
+        self.pages: dict[str, Page | None] = {}  # by docname, from reading until Sphinx asks for each
 
     @property
     def output(self) -> Path:
@@ -95,16 +90,16 @@ class Site:
         named = {command: self.app.config[f"rfckit_{command}_reports"] for command in self.settings.report_patterns}
         return {command: [Path(self.app.confdir, name) for name in names] for command, names in named.items()}
 
-    def reports_for(self, path: Path) -> Reports:
-        return (self.reports and self.reports.get(display_path(path))) or Reports([], [])
+    @property
+    def kept(self) -> Kept:
+        return kept_in(self.app.env)
 
     def entries(self) -> list[SiteEntry]:
-        return sorted((record.entry for record in records_of(self.app.env).values()), key=newest_first)
+        return sorted((record.entry for record in self.kept.records.values()), key=newest_first)
 
     def attachments(self) -> dict[str, bool]:
         """The files that pages show or link to, by their path in the folder: whether each is text."""
-        records = records_of(self.app.env).values()
-        return dict(sorted(each for record in records for each in record.attachments.items()))
+        return dict(sorted(file for record in self.kept.records.values() for file in record.attachments.items()))
 
     def say(self, english: str, **values: object) -> str:
         """`english` in the site's language."""
@@ -128,35 +123,29 @@ class Site:
 
     def make_searchable(self, page: str, title: str, byline: str, text: str, **about: Any) -> None:
         """`about` has the other fields of `Searchable`."""
-        note_page(
-            self.kept_texts, page, Searchable(self.app.builder.get_target_uri(page), title, byline, text, **about)
-        )
+        url = self.app.builder.get_target_uri(page)
+        note_page(self.kept_texts, page, Searchable(url, title, byline, text, **about))
 
     def addresses(self, page: str) -> Addresses:
         builder, source_url = self.app.builder, self.settings.source_url
         uris = HtmlUris(builder.link_suffix) if type(builder) is StandaloneHTMLBuilder else builder
         return Addresses(uris, page, self.index, source_url and f"{source_url.rstrip('/')}/")
 
-    def inputs(self, path: Path) -> dict[str, str]:
-        """All that the page of the RFC at `path` depends on, other than files in the folder of RFCs."""
-        reports = hashlib.sha256(repr(self.reports_for(path)).encode()).hexdigest()
-        return {"path": str(path), "site": self._shared_inputs, "reports": reports}
-
     @cached_property
-    def _shared_inputs(self) -> str:
-        index = hashlib.sha256(
-            msgspec.json.encode(self.catalogue.index)
-        ).hexdigest()  # a working copy keeps its version
+    def reader(self) -> PageReader:
+        to = self.addresses(self.index)
+        return PageReader(self.project, self.catalogue, self.folder, self.documents, to, self.reports, self._inputs())
+
+    def _inputs(self) -> str:
+        """A digest of what every RFC's page depends on."""
+        index = digest(msgspec.json.encode(self.catalogue.index))  # a working copy keeps its version
         plugins = (inspect.getmodule(rule.check) for rule in all_rules().values() if rule.plugin)
-        own = sorted(file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc")
-        stamps = stamps_of([*own, *(Path(module.__file__) for module in plugins if module and module.__file__)])
+        stamps = stamps_of([*rfckit_files(), *(module.__file__ for module in plugins if module and module.__file__)])
         # A link to an RFC that had to give way to another file of its name changes when that file comes or goes.
-        renamed = sorted(
-            name for name, path in self.documents.rfcs.items() if path.suffix and not name.endswith(path.stem)
-        )
+        renamed = sorted(name for name, path in self.documents.rfcs.items() if not name.endswith(path.stem))
         builder = (self.app.builder.name, self.app.config.html_theme)
         facts = (self.project.settings, index, builder, self.index, self.folder.root, stamps, renamed)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
+        return digest(repr(facts).encode())
 
 
 def matching(root: Path, patterns: Iterable[str]) -> list[Path]:

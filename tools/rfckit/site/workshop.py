@@ -1,7 +1,6 @@
 """Where Sphinx builds: a folder in the user's cache, in which no pull request can plant a pickle."""
 
 import contextlib
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -9,9 +8,8 @@ from pathlib import Path
 
 import sphinx
 
-import rfckit
 from rfckit.cache import cache_dir
-from rfckit.site.folder import stamps_of
+from rfckit.dependencies import digest, rfckit_files, stamps_of
 from rfckit.site.output import files_below
 
 
@@ -27,7 +25,7 @@ class Workshop:
     def cached(cls, output: Path, inputs: Sequence[Path]) -> "Workshop":
         """The one that builds `inputs` into `output`. Raises `OSError` if the cache cannot be written."""
         places = [os.path.realpath(path) for path in (output, *inputs)]
-        root = cache_dir().absolute() / "sites" / hashlib.sha256(ascii(places).encode()).hexdigest()[:16]
+        root = cache_dir().absolute() / "sites" / digest(ascii(places).encode())
         _sweep(root.parent)
         root.mkdir(parents=True, exist_ok=True)
         (root / "output").write_bytes(os.fsencode(places[0]))
@@ -40,17 +38,13 @@ class Workshop:
         `programs` are the user's own files that decide how Sphinx builds, such as a conf.py.
         """
         seal = self.root / "seal"
-        own = [file for file in Path(rfckit.__file__).parent.rglob("*.*") if file.suffix != ".pyc" and file.is_file()]
-        code = stamps_of([*own, Path(sphinx.__file__), *programs])
+        code = stamps_of([*rfckit_files(), sphinx.__file__, *programs])
         if not seal.is_file() or seal.read_bytes() != self._state(code):
-            self.clear()
+            shutil.rmtree(self.work, ignore_errors=True)
         seal.unlink(missing_ok=True)
         self.work.mkdir(exist_ok=True)
         yield
         seal.write_bytes(self._state(code))
-
-    def clear(self) -> None:
-        shutil.rmtree(self.work, ignore_errors=True)
 
     def _state(self, code: str) -> bytes:
         return f"{code} {stamps_of(self.work / name for name in files_below(self.work))}".encode()

@@ -16,7 +16,7 @@ from rfckit.site.markup.slots import text_of
 from rfckit.site.output import keep_only
 from rfckit.site.page import Page
 from rfckit.site.search import write_texts
-from rfckit.site.state import Site, records_of, relations_of
+from rfckit.site.state import Site
 from rfckit.site.templating import render
 
 
@@ -42,7 +42,7 @@ def write_page(
 
 def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]) -> None:
     """Puts an RFC's body in `context`, and its text in the search. `page` is None if it could not be read."""
-    record, language = records_of(site.app.env)[name], site.settings.language
+    record, language = site.kept.records[name], site.settings.language
     entry = record.entry
     if page is None:
         cause = record.error.removeprefix(display_path(site.documents.rfcs[name]))
@@ -50,19 +50,14 @@ def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]
         site.make_searchable(name, entry.title, entry.area, "", path=entry.path)
         return
     api_page = next((page for page, rfc in site.documents.api_pages.items() if rfc == name), None)
-    related, to = relations_of(site.app.env)[name], site.addresses(name)
+    related, to = site.kept.relations[name], site.addresses(name)
     body = render("rfc.html", language, entry=entry, page=page, related=related, to=to, api_page=api_page)
     context.update(body=body, rfckit_language=page.language, rfckit_summary=entry.summary)
-    facts = (
-        entry.area,
-        ", ".join(entry.authors),
-        str(entry.date or ""),
-        entry.stated.status,
-        entry.label and site.say(entry.label),
-    )
+    status = entry.label and site.say(entry.label)
+    facts = (entry.area, ", ".join(entry.authors), str(entry.date or ""), entry.stated.status, status)
     names = [api.name for api in entry.apis] + [api.shipped_as for api in entry.apis if api.shipped_as]
     about = {"names": names, "parameters": page.parameters, "path": entry.path, "number": entry.stated.number or ""}
-    site.make_searchable(name, entry.title, " · ".join(filter(None, facts)), page.text, **about)
+    site.make_searchable(name, entry.title, " · ".join(filter(None, facts)), page.front.text, **about)
 
 
 def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
@@ -80,7 +75,7 @@ def finish_writing(site: Site, app: Sphinx, error: Exception | None) -> None:
         return (f"{base.rstrip('/')}/" if base else "") + builder.get_target_uri(page)
 
     (output / "api").mkdir(exist_ok=True)
-    write_atomically(output / "api" / "rfcs.json", rfcs_json(entries, relations_of(app.env), url_of))
+    write_atomically(output / "api" / "rfcs.json", rfcs_json(entries, site.kept.relations, url_of))
     write_atomically(output / "feed.xml", atom_feed(entries, url_of, app.config.project, site.index, site.feed_scope))
     (output / ".nojekyll").touch()  # or GitHub Pages hides `_static`
     keep_only(output, [*copies, *(builder.get_output_path(page).relative_to(output).as_posix() for page in pages)])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rfckit.analysis.analysis import Analysis
 from rfckit.errors import RfckitError
 from rfckit.examples.results import DeviceInfo
+from rfckit.grouping import grouped
 from rfckit.site.evidence.tally import Outcome, Tally, tallies
 from rfckit.verify.results import LawResult, Tested, VerifyReport
 
@@ -41,10 +42,8 @@ class Matrix(NamedTuple):
 
     @property
     def rows(self) -> dict[str, dict[str, Cell]]:
-        rows: dict[str, dict[str, Cell]] = {}
-        for cell in self.cells:
-            rows.setdefault(cell.result.law, {})[cell.result.device] = cell
-        return rows
+        by_law = grouped((cell.result.law, cell) for cell in self.cells)
+        return {law: {cell.result.device: cell for cell in cells} for law, cells in by_law.items()}
 
     @property
     def detailed(self) -> list[Cell]:
@@ -71,13 +70,12 @@ def matrices_of(analysis: Analysis, reports: Sequence[VerifyReport]) -> list[Mat
         targets = {target.api: target for target in targets_of(analysis)}
     except RfckitError:
         targets = {}  # the RFC can no longer be verified as it stands, so every result is stale
-    matrices: dict[tuple[int, str, Tested], Matrix] = {}
-    for number, report in enumerate(reports):
-        for result in report.results:
-            stale = result.api not in targets or targets[result.api].outdates(result)
-            empty = Matrix(result.api, result.tested, report, [])
-            matrices.setdefault((number, result.api, result.tested), empty).cells.append(Cell(result, stale))
-    return list(matrices.values())
+    matrices = []
+    for report in reports:
+        for (api, tested), results in grouped(((row.api, row.tested), row) for row in report.results).items():
+            cells = [Cell(result, api not in targets or targets[api].outdates(result)) for result in results]
+            matrices.append(Matrix(api, tested, report, cells))
+    return matrices
 
 
 def law_totals(matrices: Sequence[Matrix]) -> dict[str, Tally]:

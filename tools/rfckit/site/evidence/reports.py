@@ -1,18 +1,19 @@
 """Saved reports, sorted by the RFC that each result is for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rfckit.bench.results import BENCH_REPORT, BenchReport, CaseResult
+from rfckit.bench.results import BENCH_REPORT, BenchReport
 from rfckit.documents.source import display_path
 from rfckit.examples import saved as saved_examples
-from rfckit.examples.results import DeviceInfo, ExampleReport, Result
+from rfckit.examples.results import DeviceInfo, ExampleReport
+from rfckit.grouping import grouped
 from rfckit.verify import saved as saved_verify
-from rfckit.verify.results import LawResult, VerifyReport
+from rfckit.verify.results import VerifyReport
 
 
 class Release(NamedTuple):
@@ -35,7 +36,7 @@ class Reports(NamedTuple):
 
     examples: list[ExampleReport]
     benches: list[BenchReport]
-    verifies: tuple[VerifyReport, ...] = ()
+    verifies: list[VerifyReport]
 
     def files(self, root: Path) -> list[Path]:
         """The files that the results depended on. A change to one may make a result stale."""
@@ -47,24 +48,14 @@ class Reports(NamedTuple):
 
 def load_reports(files: Mapping[str, Sequence[Path]], root: Path) -> dict[str, Reports]:
     """Each RFC's share of the `files` of each command, by its path from the working directory, or a module's name."""
-    shares: dict[str, Reports] = defaultdict(lambda: Reports([], []))
+    shares: dict[str, Reports] = defaultdict(lambda: Reports([], [], []))
     for report in (saved_examples.load_report(file, root) for file in files["doctest"]):
-        for path, results in _by_path(report.results).items():
-            shares[path].examples.append(replace(report, results=results))
+        for path, results in grouped((result.path, result) for result in report.results).items():
+            shares[path].examples.append(replace(report, results=tuple(results)))
     for bench in map(BENCH_REPORT.load, files["bench"]):
-        for path, cases in _by_path(bench.cases).items():
-            shares[display_path(root / path)].benches.append(replace(bench, cases=cases))
+        for path, cases in grouped((case.path, case) for case in bench.cases).items():
+            shares[display_path(root / path)].benches.append(replace(bench, cases=tuple(cases)))
     for laws in (saved_verify.load_report(file, root) for file in files["verify"]):
-        for path, cells in _by_path(laws.results).items():
-            shares[path] = shares[path]._replace(verifies=(*shares[path].verifies, replace(laws, results=cells)))
+        for path, cells in grouped((cell.path, cell) for cell in laws.results).items():
+            shares[path].verifies.append(replace(laws, results=tuple(cells)))
     return dict(shares)
-
-
-_Result = TypeVar("_Result", Result, CaseResult, LawResult)
-
-
-def _by_path(results: Iterable[_Result]) -> dict[str, tuple[_Result, ...]]:
-    found = defaultdict(list)
-    for result in results:
-        found[result.path].append(result)
-    return {path: tuple(own) for path, own in found.items()}

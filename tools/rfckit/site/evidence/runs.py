@@ -1,7 +1,7 @@
 """Puts saved results under the code blocks that they came from."""
 
 import base64
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from rfckit.errors import RfckitError
 from rfckit.examples.collect import examples_of
 from rfckit.examples.model import Example
 from rfckit.examples.results import DeviceInfo, Result
+from rfckit.grouping import grouped
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.evidence.tally import Outcome, Tally, tallies
 from rfckit.site.templating import render
@@ -96,13 +97,10 @@ def _plots(outcomes: list[ShownResult]) -> list[tuple[str, ShownResult]]:
 
 
 def _cases_by_line(analysis: Analysis, reports: Reports) -> dict[int, list[Case]]:
-    by_line: dict[int, list[Case]] = defaultdict(list)
     try:
-        for case in find_cases(analysis) if reports.benches else ():
-            by_line[case.line].append(case)
+        return grouped((case.line, case) for case in find_cases(analysis)) if reports.benches else {}
     except RfckitError:
         return {}  # no result is for a declaration that cannot run; `rfckit bench` says what is wrong with it
-    return by_line
 
 
 def _measured(case: Case, reports: Reports) -> Iterator[Measured]:

@@ -1,8 +1,9 @@
 """Sums results for the card. An example or a law counts once, however many devices it ran on."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
+
+from rfckit.grouping import grouped
 
 WORST_FIRST = ("failed", "error", "stale", "known", "partly passed", "passed", "skipped")
 
@@ -21,9 +22,7 @@ class Tally(NamedTuple):
 
 def tallies(outcomes: Iterable[Outcome]) -> dict[str, Tally]:
     """By subject."""
-    by_subject = defaultdict(list)
-    for outcome in outcomes:
-        by_subject[outcome.subject].append(outcome)
+    by_subject = grouped((outcome.subject, outcome) for outcome in outcomes)
     return {subject: _tally(own) for subject, own in by_subject.items()}
 
 

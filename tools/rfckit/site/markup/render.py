@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -60,6 +61,12 @@ class Rendering:
                 )
             else:
                 yield token
+
+
+def render_alone(markdown: str) -> str:
+    """The HTML of text that is no RFC, such as a plug-in's docstring. It is sanitised all the same."""
+    rendering = Rendering(Source(Path(), markdown), Resolver(), {})
+    return rendering.slots.filled(rendering.clean(rendering.tokens))
 
 
 def _check_depth(source: Source, tokens: Sequence[Token]) -> None:

@@ -82,8 +82,7 @@ class RestRenderer:
         parse = RestParse(source.text)
         parse.resolve_links()
         self.tree, self.lines, self.slots, self.links, self.beside = parse.tree, parse.lines, slots, links, beside
-        ranges = (range(source.position(span.start).line, source.position(span.end).line + 1) for span in omit)
-        self.omitted = set[int]().union(*ranges)
+        self.omitted = {number for span in omit for number in source.lines_of(span)}
         self.fields: dict[int, str] = {}  # the value of each field that `body` left out, by its line
         self.title = ""  # the heading that `body` left out
         self.language = "python"  # of a block that names none, until a `highlight` directive says otherwise
@@ -268,8 +267,7 @@ class RestRenderer:
 
     def _content(self, node: DirectiveNode, name: str, argument: str) -> str | None:
         if name in CODE:
-            language = {"doctest": "pycon", "testcode": "python"}.get(name) or argument.lower() or self.language
-            return self._code("\n".join(node["content"]), language, node.line)
+            return self._code("\n".join(node["content"]), node.language or self.language, node.line)
         if name == "math":
             tex = "\n".join(filterfalse(_OPTION.match, node["content"]))
             options = self._aside(*filter(_OPTION.match, node["content"]))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import Protocol
 
 import nh3
 
@@ -35,23 +34,17 @@ _CLASSES = {
 _CHOICE = re.compile(r"([^\s,](?:\S*[^\s,])?)( +[\d.]+[wx]\b)?")
 
 
-class Resolver(Protocol):
-    """Gives the address to publish for one that was written, or None to drop it, and hears of what is not shown."""
+class Resolver:
+    """Gives the address to publish for one that was written, or None to drop it, and hears of what is not shown.
 
-    def link(self, written: str) -> str | None: ...
+    This one serves text that is no RFC, such as a rule's page, and leaves addresses as they are.
+    """
 
-    def image(self, written: str) -> str | None: ...
-
-    def warn(self, cause: str) -> None: ...
-
-
-class AsWritten:
-    """The `Resolver` for text that is no RFC, such as a rule's page."""
-
-    def link(self, written: str) -> str:
+    def link(self, written: str) -> str | None:
         return written
 
-    image = link
+    def image(self, written: str) -> str | None:
+        return written
 
     def warn(self, cause: str) -> None:
         """No file is there to name."""

@@ -16,7 +16,7 @@ from rfckit.site.preview.redline import RedlinePart, redline
 from rfckit.site.preview.signatures import SignatureEdit, signature_edits
 from rfckit.site.preview.verdicts import NewVerdict, new_verdicts
 from rfckit.site.preview.versions import Version, read_version
-from rfckit.site.state import Site, records_of
+from rfckit.site.state import Site
 
 How = Literal["new", "changed", "renamed", "deleted", "affected", "unreadable"]
 
@@ -98,7 +98,7 @@ def _revision(site: Site, sides: Sides, pair: _Versions, brought: Collection[int
         list(signature_edits(*signatures)) if how != "unreadable" else [],
         _numbered(findings, new) if new else [],
         max(0, len(old.findings) - len(new.findings) + len(findings)) if old and new else 0,
-        new_verdicts(sides, old and old.analysis, new.analysis, site.reports_for(path)) if new else [],
+        new_verdicts(sides, old and old.analysis, new.analysis, site.reader.reports_for(path)) if new else [],
         redline(before, after) if how != "unreadable" else [],
         hunks_of(old and old.analysis.source, new and new.analysis.source),
     )
@@ -116,7 +116,7 @@ def _how(sides: Sides, pair: _Versions, is_there: bool) -> How:
 
 def _changed_files(site: Site, sides: Sides, docname: str) -> list[str]:
     """The changed files that the RFC's page was made from, other than RFCs, by their path in the repository."""
-    change, record = sides.change, records_of(site.app.env)[docname].dependencies
+    change, record = sides.change, site.kept.records[docname].dependencies
     others = (path for path in record.read(site.project.root) if document_kind(path) not in ("markdown", "rest"))
     return sorted(file.relative_to(change.root).as_posix() for file in change.files & {*map(change.locate, others)})
 

@@ -12,6 +12,7 @@ from rfckit.reports.examples import reason_text
 from rfckit.reports.laws import law_title, reason_of
 from rfckit.site.evidence.laws import matrices_of
 from rfckit.site.evidence.reports import Reports
+from rfckit.site.evidence.runs import example_results
 from rfckit.verify.targets import targets_of
 
 
@@ -32,14 +33,12 @@ def new_verdicts(sides: Sides, old: Analysis | None, new: Analysis, reports: Rep
 
 def _examples(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -> Iterator[NewVerdict]:
     known = {example.digest for example in examples_of(old)} if old and not sides.changed_settings else set()
-    for example in (each for each in examples_of(new) if not each.skip):
-        line = new.source.position(example.span.start).line
-        for result in (each for report in reports.examples for each in report.results_for(example)):
-            if example.digest not in known or sides.change.touches(result.dependencies, new.project.root):
-                stale = result.is_stale(example, new.project)
-                said = reason_text(result).in_language(new.project.settings.site.language)
-                status, reason = ("stale", "") if stale else (result.status, said)
-                yield NewVerdict(status, line, "", result.device, reason, f"rfckit:example-{line}")
+    for run in example_results(new, reports, released=False):
+        for outcome in run.outcomes:
+            result = outcome.result
+            if run.example.digest not in known or sides.change.touches(result.dependencies, new.project.root):
+                reason = "" if outcome.stale else reason_text(result).in_language(new.project.settings.site.language)
+                yield NewVerdict(outcome.status, run.line, "", result.device, reason, f"rfckit:example-{run.line}")
 
 
 def _laws(sides: Sides, old: Analysis | None, new: Analysis, reports: Reports) -> Iterator[NewVerdict]:

@@ -16,6 +16,7 @@ from rfckit.site.entry import SiteEntry
 from rfckit.site.evidence.reports import Reports
 from rfckit.site.folder import FolderTree
 from rfckit.site.links import REMOTE, Links
+from rfckit.site.markup.slots import LINE
 from rfckit.site.page import Page, read_page
 from rfckit.site.preview.elements import Element, parse
 from rfckit.site.preview.files import PAGE, old_picture
@@ -30,10 +31,11 @@ class Version(NamedTuple):
 
     def content(self, address: str) -> Element:
         """The title, the table and the body. Links within the RFC lead to its own page, at `address`."""
-        page = self.page
-        rows = "".join(f"<tr><th>{html.escape(row.label)}</th><td>{row.value}</td></tr>" for row in page.card)
-        title = f"<h2>{page.title_html or html.escape(self.entry.title)}</h2>"
-        markup = title + (rows and f"<table><tbody>{rows}</tbody></table>") + page.body
+        front = self.page.front
+        rows = "".join(f"<tr><th>{html.escape(row.label)}</th><td>{row.value}</td></tr>" for row in front.card)
+        markup = (
+            f"<h2>{front.title}</h2>" + (rows and f"<table><tbody>{rows}</tbody></table>") + LINE.sub("", front.body)
+        )
         return parse(markup, lambda href: html.escape(address) + href if href.startswith("#") else href)
 
 
@@ -64,7 +66,9 @@ def read_version(site: Site, sides: Sides, path: Path, *, old: bool = False) -> 
     links = _BaseLinks(path, tree, site, sides) if old else Links(path, tree, to, site.documents.docname_of)
     try:
         context = linter.read(tree.read(path))
-        entry, page = read_page(path, site.documents.docname_of(path) or "", name, linter, links, Reports([], []))
-        return Version(context.analysis, linter.check(context), entry, page)
+        findings, docname = linter.check(context), site.documents.docname_of(path) or ""
+        return Version(
+            context.analysis, findings, *read_page(context, findings, docname, name, links, Reports([], [], []))
+        )
     except RfckitError:
         return None
