@@ -67,6 +67,10 @@ ROUTES = {
         "from importlib import import_module\ndef NAME(): return import_module('.' + '_NAME', __package__).N",
         "N = VALUE",
     ),
+    "its own module by name": (
+        "from ._NAME import get_NAME\ndef NAME(): return get_NAME()",
+        "import sys\nN = VALUE\ndef get_NAME(): return getattr(sys.modules[__name__], 'N')",
+    ),
     "globals": ("def _g_NAME(): return VALUE\ndef NAME(): return globals()['_g' + '_NAME']()", ""),
     "a data file": ("import pathlib\ndef NAME(): return pathlib.Path(__file__).with_name('NAME.md').read_text()", ""),
 }

@@ -106,7 +106,8 @@ class Library:
         is_hidden = file.relative_to(self._sides.change.root).parts[0].startswith(".")
         is_usual = is_hidden or file.name == "rfckit.toml" or document_kind(file) in ("markdown", "rest", "python")
         is_inside = any(file.is_relative_to(module.parent) for module in self._names if module.stem == "__init__")
-        return is_inside or not is_usual or any(file.name in text for text in self._texts)
+        ends = [f"{file.name}{quote}" for quote in "'\""]  # of a string, as opposed to a comment
+        return is_inside or not is_usual or any(name in text for text in self._texts for name in ends)
 
     def _files_of(self, top: str, homes: Iterable[Path]) -> dict[Path, str]:
         """Those of the module `top` on either side, each with its dotted name."""

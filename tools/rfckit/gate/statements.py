@@ -116,14 +116,25 @@ def _hidden_uses(nodes: list[ast.AST], uses: set[str], package: str) -> Iterator
     strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     own = {text for text in strings if re.fullmatch(rf"(?:{package})?(?:[.:]\w*)+|{package}", text)}
     yield from (f".{text.replace(':', '.')}" for text in own if _DOTTED.fullmatch(text))
-    looks_up = parts & _IMPORTING or any(name.startswith("sys.modules") for name in uses)
+    keys = [*_module_keys(nodes)] if parts & {*_IMPORTING, "modules"} else []
+    looks_up = not all(re.fullmatch(f"'{_DOTTED.pattern}'|__name__", key) for key in keys)
     may_import_own = looks_up and (uses & {"__name__", "__package__"} or not all(map(_DOTTED.fullmatch, own)))
     if may_import_own or uses & {"eval", "exec"} or "__subclasses__" in parts:
         yield ANY_CODE
-    if "globals" in uses:
+    if "globals" in uses or "__name__" in keys:
         yield ""  # all of its own module
     if parts & _LOCATING:
         yield ANY_DATA
+
+
+def _module_keys(nodes: list[ast.AST]) -> Iterator[str]:
+    """The source of each name by which a module is looked up at run time. Empty where it cannot be seen."""
+    calls = {node.func: node.args[0] for node in nodes if isinstance(node, ast.Call) and node.args}
+    keys = calls | {node.value: node.slice for node in nodes if isinstance(node, ast.Subscript)}
+    for node in (node for node in nodes if isinstance(node, ast.Name | ast.Attribute)):
+        name = node.id if isinstance(node, ast.Name) else node.attr
+        if name in _IMPORTING or (name == "modules" and dotted_name(node) == "sys.modules"):
+            yield ast.unparse(keys[node]) if node in keys else ""
 
 
 def _on_import(node: ast.AST) -> Iterator[ast.AST]:
