@@ -195,6 +195,8 @@ def _owes_gradient(script: Script, case: Case) -> bool:
         raise NotApplicable(because("owes-no-gradient", name=exempting[0].name))
     if not case.watched or script.plain.refusal or case.families & {CAST, "infinite", "special"}:
         return False
+    if not subject.is_general and (case.is_empty or not case.is_finite):
+        return False
     doubts = {edit.family for edit in case.edits if edit.validity}
     if case.validity and (doubts != {"broadcast"} or (case.validity is Validity.INVALID and len(case.edits) > 1)):
         return False

@@ -24,6 +24,7 @@ def single_against_double(script: Script, case: Case) -> None:
     """On the same values, up to about 100 in size, float32 has three digits of float64's result.
 
     It is finite where that fits. An input on which rounding alone moves float64's result so far is discarded.
+    A library that is built on the framework may not be meant for large values, so other finite results are a remark.
     """
     if not _has_precision(script, case):
         return
@@ -54,7 +55,10 @@ def single_against_double(script: Script, case: Case) -> None:
     except Violation as violation:
         # A tiny result that is what remains of terms near 1, as in `1 - cos(x)`, loses digits in any library.
         gaps = (largest(ours.data - theirs.data) for ours, theirs in zip(got, expected, strict=True))
-        raise violation.as_remark() if violation.symptom == "value" and max(gaps) < 4 * SINGLE else violation from None
+        is_tiny = violation.symptom == "value" and max(gaps) < 4 * SINGLE
+        may_be_out_of_range = "large" in case.families and not script.subject.is_general
+        is_remark = is_tiny or (may_be_out_of_range and violation.symptom != "not finite")
+        raise violation.as_remark() if is_remark else violation from None
 
 
 @law("precision", at_most=8, topic="float64")
