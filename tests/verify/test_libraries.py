@@ -2,6 +2,22 @@
 
 import pytest
 
+SHIFT = '''
+import enum
+
+import numpy as np
+
+Side = enum.Enum("Side", "LEFT RIGHT", module=__name__)
+
+
+def shift(x, side):
+    """
+    >>> shift(np.array([1.0, 2.0]), Side.LEFT)
+    """
+    x += side.value + x.shape[0]
+    return x
+'''
+
 
 def test_an_example_sees_the_globals_of_its_module(library, verify):
     assert verify("--module", library("barelib"), "--law", "forms")["forms"]["status"] == "failed"
@@ -26,3 +42,18 @@ def test_a_result_that_is_left_unwritten_or_written_elsewhere_is_no_fault(write,
     write("rfckit.toml", 'package = "numpy"')
     assert verify("--module", "numpy.median", "--law", "shape")["shape"]["status"] == "passed"
     assert verify("--module", "numpy.negative", "--law", "shape")["shape"]["status"] == "passed"
+
+
+def test_a_library_s_enum_is_recorded_though_its_function_has_the_name_of_its_file(write, verify):
+    write("rfckit.toml", 'package = "own"')
+    write("own/__init__.py", "")
+    write("own/sub/__init__.py", "from own.sub.shift import Side, shift")
+    write("own/sub/shift.py", SHIFT)
+    results = verify("--module", "own.sub.shift", "--law", "forms", "--law", "shape")
+    assert (results["forms"]["status"], "Side['LEFT']" in results["forms"]["reproducer"]) == ("failed", True)
+    assert (results["shape"]["status"], "IndexError" in results["shape"]["remarks"][0]["reason"]) == ("passed", True)
+
+
+@pytest.mark.paddle
+def test_an_alias_that_is_said_to_change_a_default_is_no_fault(verify):
+    assert verify("--module", "paddle.median", "--law", "forms")["forms"]["status"] == "passed"

@@ -11,7 +11,7 @@ from rfckit.verify.results import LawFault, LawResult, VerifyReport
 
 
 def held_to_baseline(report: VerifyReport, baseline: Sequence[LawResult], known: str) -> VerifyReport:
-    """A cell answers to the old cells of its API and law: those of its own device, if there are any."""
+    """Each cell is compared with the old cells of its API and law: those of its own device, if there are any."""
     past = defaultdict(list)
     for old in baseline:
         past[old.api, old.law].append(old)
@@ -20,7 +20,7 @@ def held_to_baseline(report: VerifyReport, baseline: Sequence[LawResult], known:
         cells = [old for old in past[cell.api, cell.law] if old.device == cell.device] or past[cell.api, cell.law]
         mended = tuple(fault for old in cells if old.device == cell.device for fault in _mended(cell, old))
         faults = [fault for old in cells for fault in old.faults]
-        if "crash" not in laws:  # then a death is the fault of the law that meets it
+        if "crash" not in laws:  # then a crash is reported under the law that meets it
             faults += [fault for old in past[cell.api, "crash"] for fault in old.faults if fault.cause]
         results.append(replace(excused(cell, faults, known), mended=mended))
     return replace(report, results=tuple(results))
@@ -34,12 +34,12 @@ def excused(cell: LawResult, old: Sequence[LawFault], known: str) -> LawResult:
 
 
 def new_faults(cell: LawResult, old: Sequence[LawFault]) -> list[LawFault]:
-    """The first release saved no causes. Each of its faults answers for one: that which is most like it in words."""
+    """The first release saved no causes. Each fault of such a report excuses the one with the most similar text."""
     causes = set(map(_cause, old))
     new = {fault.reason: fault for fault in cell.faults if _cause(fault) not in causes}
     for reason in dict.fromkeys(fault.reason for fault in old if not fault.cause):
-        for likest in difflib.get_close_matches(reason, new, n=1, cutoff=0):
-            del new[likest]
+        for closest in difflib.get_close_matches(reason, new, n=1, cutoff=0):
+            del new[closest]
     return list(new.values())
 
 
@@ -53,5 +53,5 @@ def _mended(cell: LawResult, old: LawResult) -> list[LawFault]:
 
 
 def _cause(fault: LawFault) -> str:
-    """Up to the first absolute path, which an exception may quote, and which is another in another checkout."""
+    """The cause up to the first absolute path. An exception may quote one, and it differs between checkouts."""
     return re.split(r"(?<![\w.])(?:/|[A-Za-z]:\\)\S", fault.cause)[0]

@@ -45,7 +45,7 @@ def _defaults(signature: Signature) -> Iterator[tuple[str, str]]:
 
 
 def _examples(analysis: Analysis) -> Iterator[str]:
-    """The author's own code that uses a proposed name, without prompts. A block brings those that it continues."""
+    """The author's own code that uses a proposed name, without prompts. A block includes those it continues."""
     names = "|".join(re.escape(last_part(name)) for name in analysis.implementation.names)
     use, definition = re.compile(rf"\b(?:{names})\b"), re.compile(rf"\b(?:def|class) +(?:{names})\b")
     chain: list[str] = []

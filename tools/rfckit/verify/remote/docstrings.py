@@ -20,9 +20,9 @@ class Facts(NamedTuple):
 
     is_dynamic_only: bool
     leaves_memory_unset: bool
-    is_about_memory: bool  # the result is meant to depend on the layout
+    depends_on_layout: bool  # by design, the result differs for a view and a copy
     has_no_gradient: bool
-    is_about_nan: bool
+    is_about_nan: bool  # so nan is a valid input
     mentions_scalars: bool
     needs_one_shape: bool  # its tensors are not broadcast
     keeps_dtype: bool  # the result has the input's
@@ -33,17 +33,18 @@ class Stated(NamedTuple):
     """What the docstring and the annotation say of one parameter."""
 
     types: str = ""  # as in "int|list, optional"
-    words: tuple[str, ...] = ()  # in quotes, so perhaps its choices
+    words: tuple[str, ...] = ()  # those in quotes, which may be its choices
     dtypes: tuple[str, ...] = ()
     is_array_like: bool = False
-    is_ordered: bool = False
-    is_non_negative: bool = False  # its elements
+    is_ordered: bool = False  # its elements must be sorted
+    is_non_negative: bool = False  # its elements must be
     counts_from_zero: bool = False  # it is an axis that may not be negative
     takes_inf: bool = False
     modifies: bool = False  # with it, the call writes to an input
     errors: tuple[str, ...] = ()  # the classes of exception that "Raises" lists for it
     aliases: tuple[str, ...] = ()  # other keywords for it
-    refuses_dtypes: bool = False  # one of those is a TypeError for its dtype
+    refuses_dtypes: bool = False  # "Raises" lists a TypeError for its dtype
+    alias_changes_default: bool = False  # a call that uses any alias gives it another default
 
 
 def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
@@ -52,7 +53,7 @@ def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
     return Facts(
         is_dynamic_only=says(docstring, *conventions.dynamic_only),
         leaves_memory_unset=says(docstring, *conventions.uninitialised),
-        is_about_memory=says(docstring, *conventions.about_memory),
+        depends_on_layout=says(docstring, *conventions.about_memory),
         has_no_gradient=says(docstring, *conventions.no_backward),
         is_about_nan="nan" in api.lower() or says(docstring, r"\bnans?\b"),
         mentions_scalars=says(docstring, r"\b0-?d\b|scalar"),
@@ -79,6 +80,7 @@ def read_parameter(
         modifies=says(entry, *modifies),
         errors=tuple(error for error, _ in raised),
         aliases=listed_aliases(name, entry, alias, docstring),
+        alias_changes_default=says(entry, r"\b(?:when|if|with)\b[^.]*\balias[^.]*\bdefault"),
         refuses_dtypes=any(error == "TypeError" and says(text, "float|dtype") for error, text in raised),
     )
 
@@ -94,7 +96,7 @@ def example_source(docstring: str) -> str:
 
 
 def listed_dtypes(entry: str) -> tuple[str, ...]:
-    """The dtypes that it names, outside any sentence that denies or restricts something."""
+    """The dtypes that a parameter's entry names, outside any sentence that denies or restricts something."""
     sentences = [sentence for sentence in re.split(r"\.\s", entry) if not _RESTRICTS.search(sentence)]
     return tuple(dict.fromkeys(_DTYPE.findall(" ".join(sentences))))
 

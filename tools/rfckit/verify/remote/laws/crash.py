@@ -11,7 +11,7 @@ from rfckit.verify.remote.memory import fill_new_memory
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Refused, Violation
 
-_NOTING_WARNINGS = """\
+_RECORDING_WARNINGS = """\
 import warnings
 with warnings.catch_warnings(record=True) as raised:
     warnings.simplefilter("always", UserWarning)
@@ -23,8 +23,8 @@ seen = [" ".join(str(warning.message).split())[:200] for warning in raised if wa
 def returns_or_raises(script: Script, case: Case) -> None:
     """Every case is called, also some that are invalid on purpose. For those, any exception but `SystemExit` will do.
 
-    A death that another law meets is reported here too. An exception that quotes what looks like a stray address is
-    tried in fresh interpreters, and counts if one of them dies.
+    A crash that another law meets is reported here too. An exception that quotes a number like a memory address is
+    tried again in fresh interpreters, and counts if one of them crashes.
     """
     script.has_judged = True  # a case that kills the process never gets here
     if (refusal := script.plain.refusal) and refusal.name == "SystemExit":
@@ -39,12 +39,12 @@ def returns_or_raises(script: Script, case: Case) -> None:
 
 
 @law("crash", inputs=Inputs.ANY, variants=watching_operands)
-def backward_ends(script: Script, case: Case) -> None:
+def backward_returns_or_raises(script: Script, case: Case) -> None:
     """Where the call returns, its backward pass is run too."""
     if not case.watched or script.plain.refusal or script.subject.changes_input(case):
         return
     script.has_judged = True
-    for byte in (0, 0xAA, 0xFF):  # an exception can come of uninitialised memory, which with other bytes is fatal
+    for byte in (0, 0xAA, 0xFF):  # uninitialised memory may raise with one content, and crash with another
         attempt = script.aside()
         attempt.watch()
         fill_new_memory(byte)
@@ -56,8 +56,8 @@ def backward_ends(script: Script, case: Case) -> None:
 
 
 @law("crash", inputs=Inputs.VALID)
-def no_slip(script: Script, case: Case) -> None:
-    """In a reference implementation, no value of a flag or a listed choice runs into a slip such as a NameError."""
+def no_accidental_error(script: Script, case: Case) -> None:
+    """In a reference implementation, no value of a flag or a listed choice raises by accident, as with a NameError."""
     subject, refusal = script.subject, script.plain.refusal
     if not (refusal and refusal.is_accident and subject.is_reference) or subject.request.oracles:
         return  # an oracle reports it itself
@@ -73,7 +73,7 @@ def no_warning(script: Script, case: Case) -> None:
     """It is a remark if the API warns on its own example."""
     if case.is_example:
         script.bind(case)
-        script.run(_NOTING_WARNINGS.format(call=script.expression(case)))
+        script.run(_RECORDING_WARNINGS.format(call=script.expression(case)))
         script.remark("not seen", "value", lambda: because("warns", text=script.scope["seen"][0]))
 
 

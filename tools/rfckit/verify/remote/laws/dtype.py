@@ -1,4 +1,4 @@
-"""Each dtype that is promised works, and the result has the dtype that is due."""
+"""Each dtype that is promised works, and the result has the expected dtype."""
 
 from __future__ import annotations
 
@@ -62,10 +62,10 @@ def result_follows_input(script: Script, case: Case) -> None:
         _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
     except Violation as violation:
         is_narrowed = (dtype, result.dtype, result.data.shape) == ("float64", "float32", case.shape)
-        is_due = subject.facts.keeps_dtype or (
+        is_promised = subject.facts.keeps_dtype or (
             is_narrowed and result.data.size > 1 and dtype in subject.promised_dtypes(case)
         )
-        raise violation if subject.is_reference or is_due else violation.as_remark() from None
+        raise violation if subject.is_reference or is_promised else violation.as_remark() from None
 
 
 @law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")

@@ -29,7 +29,7 @@ _FUNCTION = because("the-function")
 @law("forms", inputs=Inputs.ACCEPTED, at_most=20, topic="inputs", otherwise=because("no-other-form"))
 def inputs_unchanged(script: Script, case: Case) -> None:
     """A call leaves its tensors as they were, unless it is meant to write to them."""
-    if not _is_plain(case) or case.is_empty or script.subject.changes_input(case):
+    if not _has_uncast_tensors(case) or case.is_empty or script.subject.changes_input(case):
         return
     script.call("got", case)
     for name, array in case.arrays.items():
@@ -44,10 +44,15 @@ def inputs_unchanged(script: Script, case: Case) -> None:
 @law("forms", at_most=10, topic="method")
 def method(script: Script, case: Case) -> None:
     """The Tensor method gives the function's result. The conventions say what the other forms are called."""
-    if _is_plain(case) and not case.member and (twin := twin_of(script.subject)) and case.slots[0].name in case.arrays:
+    if (
+        _has_uncast_tensors(case)
+        and not case.member
+        and (twin := twin_of(script.subject))
+        and case.slots[0].name in case.arrays
+    ):
         ours, theirs = (because("the-method"), _FUNCTION)[:: 1 if twin.is_method else -1]
         expected = Expected(script.call("expected", case), theirs, case)
-        agree(script, _other_form(script, case, twin, ours, theirs), ours, expected)
+        agree(script, _call_other_form(script, case, twin, ours, theirs), ours, expected)
 
 
 @law("forms", at_most=8, topic="keywords")
@@ -58,12 +63,15 @@ def keywords(script: Script, case: Case) -> None:
         return
     own = subject.request.promises.aliases if subject.is_reference else {}
     aliases = [(slot, alias) for slot in case.slots for alias in (*own.get(slot.name, ()), *slot.stated.aliases)]
-    forms = [_respelt(subject, case, {slot.name: alias}) for slot, alias in aliases if slot.name in case.arguments]
-    for form in filter(None, [_respelt(subject, case, {}), _by_position(subject, case), *forms]):
+    for slot in case.slots:
+        if slot.stated.alias_changes_default:  # so it is given explicitly
+            case = case.with_argument(slot.name, case.value(slot))
+    forms = [_by_keyword(subject, case, {slot.name: alias}) for slot, alias in aliases if slot.name in case.arguments]
+    for form in filter(None, [_by_keyword(subject, case, {}), _by_position(subject, case), *forms]):
         if form.key != case.key:
             attempt, usual = script.aside(), case.source(subject.callee)
             expected, name = Expected(attempt.call("expected", case), usual, case), form.source(subject.callee)
-            agree(attempt, _other_form(attempt, form, subject.callee, name, usual), name, expected)
+            agree(attempt, _call_other_form(attempt, form, subject.callee, name, usual), name, expected)
             script.has_judged = True
 
 
@@ -78,24 +86,24 @@ def out(script: Script, case: Case) -> None:
         expected, name = Expected(results, _FUNCTION, case), f"{slots[0].name}="
         script.run(f"saved = {script.tensor(Array(np.full_like(results[0].data, 7), results[0].dtype))}")
         form = case.with_argument(slots[0].name, Verbatim("saved"))
-        agree(script, _other_form(script, form, script.subject.callee, name, _FUNCTION), name, expected)
+        agree(script, _call_other_form(script, form, script.subject.callee, name, _FUNCTION), name, expected)
         agree(script, script.outputs("saved"), because("after-the-call", name=slots[0].name), expected)
 
 
 @law("forms", at_most=40, topic="in place")
 def in_place(script: Script, case: Case) -> None:
-    """The in-place form leaves the function's result in its first argument, wherever that has its shape and dtype.
+    """The in-place form leaves the function's result in its first argument, if their shape and dtype agree.
 
-    So it does in a view of every second element, and the elements between them stay as they were.
+    This also holds for a view of every second element, and the elements between them must stay unchanged.
     """
-    if not (_is_plain(case) and not case.member and (pair := in_place_pair(script.subject))):
+    if not (_has_uncast_tensors(case) and not case.member and (pair := in_place_pair(script.subject))):
         return
     (function, form, parameters), (first, target) = pair, next(iter(case.arrays.items()))
     results = script.call("expected", case, function)
     fits = [(output.data.shape, output.dtype) for output in results] == [(target.data.shape, target.dtype)]
     if fits and all(slot.keyword in ("", *parameters) for slot in case.slots if slot.name in case.arguments):
         expected, name = Expected(results, _FUNCTION, case), because("the-in-place-form")
-        agree(script, _other_form(script, case, form, name, _FUNCTION), name, expected)
+        agree(script, _call_other_form(script, case, form, name, _FUNCTION), name, expected)
         agree(script, script.outputs(first), because("after-the-in-place-form", name=first), expected)
         if not case.edits and case.shape and case.is_dense:
             spaced = target.holding(np.stack([target.data, np.ones_like(target.data)], -1))
@@ -112,7 +120,7 @@ def layer(script: Script, case: Case) -> None:
 
     In a reference implementation, the defaults of the two must agree too.
     """
-    if not (_is_plain(case) and not case.member and (found := layer_of(script.subject))):
+    if not (_has_uncast_tensors(case) and not case.member and (found := layer_of(script.subject))):
         return
     callee, cls = found
     if (as_layer := _as_layer(case, cls, keeps_defaults=script.subject.is_reference)) is None:
@@ -129,11 +137,11 @@ def layer(script: Script, case: Case) -> None:
     agree(script, got, callee.text, Expected(expected, _FUNCTION, case))
 
 
-def _is_plain(case: Case) -> bool:
+def _has_uncast_tensors(case: Case) -> bool:
     return bool(case.arrays) and CAST not in case.families
 
 
-def _respelt(subject: Subject, case: Case, aliases: Mapping[str, str]) -> Case | None:
+def _by_keyword(subject: Subject, case: Case, aliases: Mapping[str, str]) -> Case | None:
     """With every argument by keyword. None if the signature does not allow that."""
     kinds = [parameter.kind for parameter in signature(subject.target).parameters.values()]
     if any(slot.gathered_in for slot in case.slots) or inspect.Parameter.POSITIONAL_ONLY in kinds:
@@ -144,13 +152,15 @@ def _respelt(subject: Subject, case: Case, aliases: Mapping[str, str]) -> Case |
 def _by_position(subject: Subject, case: Case) -> Case:
     """With as many arguments by position as follow each other in the signature."""
     declared = signature(subject.target).parameters.values()
-    given = itertools.takewhile(lambda one: one.name in case.arguments and one.kind < one.VAR_POSITIONAL, declared)
+    given = itertools.takewhile(
+        lambda param: param.name in case.arguments and param.kind < param.VAR_POSITIONAL, declared
+    )
     names = {parameter.name for parameter in given}
     return replace(case, slots=tuple(slot._replace(keyword="") if slot.name in names else slot for slot in case.slots))
 
 
 def _as_layer(case: Case, cls: Any, *, keeps_defaults: bool) -> Case | None:
-    """None if the Layer has no place for one of the arguments."""
+    """The same call, split between the Layer's constructor and `forward`. None if neither takes an argument."""
     settings, inputs = signature(cls).parameters, list(inspect.signature(cls.forward).parameters)[1:]
     slots: list[Slot] = []
     arguments: dict[str, Any] = {}
@@ -172,10 +182,13 @@ def _as_layer(case: Case, cls: Any, *, keeps_defaults: bool) -> Case | None:
     return replace(case, slots=tuple(slots), arguments=arguments, member="()")
 
 
-def _other_form(script: Script, case: Case, callee: Callee, name: Reason | str, other: Reason | str) -> list[Output]:
+def _call_other_form(
+    script: Script, case: Case, callee: Callee, name: Reason | str, other: Reason | str
+) -> list[Output]:
     try:
         return script.call("got", case, callee)
     except Refused as refused:
-        if refused.refusal.name == "TypeError" and " must be " in refused.refusal.text:
+        demand = " must be " if refused.refusal.name == "TypeError" else " must be a tuple"
+        if demand in refused.refusal.text:  # this form takes fewer types, and says so
             raise Discard(because("fewer-types")) from None
         raise refused.violation(name, other) from None

@@ -19,16 +19,16 @@ from rfckit.verify.remote.verdicts import Discard, Refused, Violation
 
 @law("shape", inputs=Inputs.VALID, topic="0-D", otherwise=because("no-shape-to-vary"))
 def zero_dimensional(script: Script, case: Case) -> None:
-    """An API that takes vectors and matrices may refuse a 0-D input, but not by a slip such as a bare IndexError.
+    """An API may refuse a 0-D input, but not with an accidental error such as a bare IndexError.
 
-    A message that does not speak of the shape is a remark. So is a slip in a library that is built on the framework.
+    In a library that is built on the framework that is a remark, as is any message that does not mention the shape.
     If the API keeps its input's shape, 0-D gives 0-D.
     """
-    if not _is_of_shapes(script, case) or any(array.data.ndim for array in case.arrays.values()):
+    if not _can_judge_shapes(script, case) or any(array.data.ndim for array in case.arrays.values()):
         return
-    twins = [twin for rank in (1, 2) if (twin := with_rank(script.subject, rank, case)) and twin.first]
-    keeps_shape = all([data.shape for data in script.evaluate(twin)[:1]] == [twin.shape] for twin in twins)
-    got = _call_or_refuse_clearly(script, case, "0-D")
+    larger = [other for rank in (1, 2) if (other := with_rank(script.subject, rank, case)) and other.first]
+    keeps_shape = all([data.shape for data in script.evaluate(other)[:1]] == [other.shape] for other in larger)
+    got = _call_or_check_the_error(script, case, "0-D")
     # An argument or the docstring may well ask for a vector, as those of `tile` and `flatten` do.
     if (
         got
@@ -41,15 +41,15 @@ def zero_dimensional(script: Script, case: Case) -> None:
 
 @law("shape", inputs=Inputs.VALID, topic="empty")
 def empty(script: Script, case: Case) -> None:
-    """The same holds of an empty input. An axis of the result that follows one of the input is empty when that is."""
-    if not (_is_of_shapes(script, case) and case.is_empty and case.origin):
+    """An empty input has the same rules. If an axis of the result follows the input's size, it is empty too."""
+    if not (_can_judge_shapes(script, case) and case.is_empty and case.origin):
         return
-    twos, threes = (script.evaluate(_filled(case, size)) for size in (2, 3))
-    got = _call_or_refuse_clearly(script, case, because("empty-input"))
+    twos, threes = (script.evaluate(_with_size_for_zero(case, size)) for size in (2, 3))
+    got = _call_or_check_the_error(script, case, because("empty-input"))
     if len(got) != len(twos) or len(got) != len(threes):
         return
     if any(isinstance(value, list | tuple) and -1 in value for value in case.arguments.values()):
-        return  # of no elements, a size of -1 can be anything
+        return  # with no elements, a size of -1 is ambiguous
     for ours, two, three in zip(got, twos, threes, strict=True):
         if (2, 3) in (sizes := list(zip(two.shape, three.shape, strict=False))):
             found = ours.data.shape if ours.data.ndim == len(sizes) else two.shape
@@ -59,7 +59,7 @@ def empty(script: Script, case: Case) -> None:
 
 @law("shape", at_most=12, topic="unwritten")
 def empty_is_repeatable(script: Script, case: Case) -> None:
-    """The result for an empty input is the same in every run, and so is no memory that was never written."""
+    """The result for an empty input is the same in every run. If not, it holds uninitialised memory."""
     if case.is_empty and case.origin and CAST not in case.families and any(data.size for data in script.evaluate(case)):
         assert_repeatable(script, lambda variable: script.call(variable, case), because("the-result"))
 
@@ -125,8 +125,8 @@ def gives_a_result(script: Script, case: Case) -> None:
 
 
 @law("shape", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=2, topic="rows")
-def rows_apart(script: Script, case: Case) -> None:
-    """After `eval()`, the first row of a batch does not depend on the last. It may be meant to: a remark."""
+def batch_rows_are_independent(script: Script, case: Case) -> None:
+    """After `eval()`, the first row of a batch does not depend on the last. Else it is a remark."""
     subject, size = script.subject, case.shape[0] if len(case.shape) > 1 else 0
     is_batch_first = not (subject.axes(case) or subject.slots(case, ("time_major", "batch_first")))
     if case.edits or size < 2 or not (case.is_dense and is_batch_first):
@@ -149,30 +149,30 @@ def strided(script: Script, case: Case) -> None:
     def view(array: Array) -> str:
         return script.tensor(array.holding(np.stack([array.data, np.zeros_like(array.data)], -1))) + "[..., 0]"
 
-    if _has_layout(script, case):
+    if _can_judge_layouts(script, case):
         views = {name: view(array) for name, array in case.arrays.items() if array.data.ndim}
         _compare_views(script, case, views, because("strided-view"))
 
 
 @law("shape", at_most=12, topic="layout")
 def transposed(script: Script, case: Case) -> None:
-    """So does a transposed view."""
+    """A transposed view gives the same result as a copy."""
 
     def view(array: Array) -> str:
         stored = script.tensor(array.holding(np.ascontiguousarray(array.data.T)))
         return script.idioms.transpose.format(tensor=stored, axes=list(reversed(range(array.data.ndim))))
 
-    if _has_layout(script, case):
+    if _can_judge_layouts(script, case):
         views = {name: view(array) for name, array in case.arrays.items() if array.data.ndim > 1}
         _compare_views(script, case, views, because("transposed-view"))
 
 
-def _is_of_shapes(script: Script, case: Case) -> bool:
+def _can_judge_shapes(script: Script, case: Case) -> bool:
     gives_numbers = script.plain.result not in ("nothing", "unreadable")
     return bool(case.arrays) and case.is_dense and CAST not in case.families and gives_numbers
 
 
-def _call_or_refuse_clearly(script: Script, case: Case, what: Reason | str) -> list[Output]:
+def _call_or_check_the_error(script: Script, case: Case, what: Reason | str) -> list[Output]:
     script.bind(case)
     call = script.expression(case)
     if not script.plain.refusal or (refusal := script.attempt(call)) is None:
@@ -186,7 +186,7 @@ def _call_or_refuse_clearly(script: Script, case: Case, what: Reason | str) -> l
     return []
 
 
-def _filled(case: Case, size: int) -> Case:
+def _with_size_for_zero(case: Case, size: int) -> Case:
     """The case with `size` in place of each 0 in its shapes, and the values that it was made from."""
     assert case.origin
     origin, emptied = case.origin, {name: array.data for name, array in case.arrays.items() if not array.data.size}
@@ -213,9 +213,9 @@ def _positive(case: Case, slots: list[Slot], rank: int) -> Case:
     return case
 
 
-def _has_layout(script: Script, case: Case) -> bool:
+def _can_judge_layouts(script: Script, case: Case) -> bool:
     is_long = case.first is not None and case.first.data.size > 1 and not case.is_empty
-    return is_long and case.is_dense and not script.subject.facts.is_about_memory
+    return is_long and case.is_dense and not script.subject.facts.depends_on_layout
 
 
 def _compare_views(script: Script, case: Case, views: dict[str, str], what: Reason) -> None:

@@ -59,14 +59,14 @@ class Recorder:
                 wrapper = self._wrap(getattr(value, "fget", value), functools.partial(used, member))
                 setattr(cls, name, value.getter(wrapper) if isinstance(value, property) else wrapper)
 
-    def _wrap(self, function: Any, note: Callable[[tuple[Any, ...], dict[str, Any]], None]) -> Any:
+    def _wrap(self, function: Any, record: Callable[[tuple[Any, ...], dict[str, Any]], None]) -> Any:
         @functools.wraps(function)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
             if self._inside:
                 return function(*args, **kwargs)
             self._inside = True
             try:
-                note(args, kwargs)
+                record(args, kwargs)
                 return function(*args, **kwargs)
             finally:
                 self._inside = False

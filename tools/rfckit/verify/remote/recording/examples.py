@@ -1,4 +1,4 @@
-"""Runs an example for the calls that it makes. Whether it passes is the business of `rfckit doctest`."""
+"""Runs an example for the calls that it makes. Only `rfckit doctest` judges its output."""
 
 from __future__ import annotations
 
@@ -14,23 +14,27 @@ _LONGEST_STATEMENT = 60  # lines
 _FIRST_FUNCTION = 100_000  # a line number that no example reaches
 
 
-def run_example(source: str, scope: dict[str, Any], values: Values, loops_need: str = "") -> Iterator[Refusal]:
-    """Yields each exception, and goes on, as after a statement that asks for a GPU or that does not parse.
+def run_example(source: str, scope: dict[str, Any], values: Values, skip_loops_without: str = "") -> Iterator[Refusal]:
+    """Yields each exception and goes on with the next statement, since one may only ask for a GPU.
 
-    With `loops_need`, a loop that lacks this name is left out: it only trains a model.
+    With `skip_loops_without`, a loop that lacks this name is left out: it only trains a model.
     """
-    scope["__noting__"] = values.noting
+    scope["__recording__"] = values.recording_constructor
     for statement in _statements(source):
-        if loops_need and isinstance(statement, ast.For | ast.While) and loops_need not in ast.unparse(statement):
+        if (
+            skip_loops_without
+            and isinstance(statement, ast.For | ast.While)
+            and skip_loops_without not in ast.unparse(statement)
+        ):
             continue
         try:
-            module = ast.fix_missing_locations(ast.Module([_Noting(values).visit(statement)], []))
+            module = ast.fix_missing_locations(ast.Module([_Instrument(values).visit(statement)], []))
             exec(compile(module, "<example>", "exec", dont_inherit=True), scope)
         except (Exception, SystemExit) as error:
             yield Refusal.of(error)
 
 
-class _Noting(ast.NodeTransformer):
+class _Instrument(ast.NodeTransformer):
     """Lets `Values` see the objects that a statement builds, and the source of the functions that it defines."""
 
     def __init__(self, values: Values) -> None:
@@ -38,7 +42,7 @@ class _Noting(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
         self.generic_visit(node)
-        node.func = ast.Call(ast.Name("__noting__", ast.Load()), [node.func], [])
+        node.func = ast.Call(ast.Name("__recording__", ast.Load()), [node.func], [])
         return node
 
     def visit_Lambda(self, node: ast.Lambda | ast.FunctionDef) -> ast.AST:
@@ -53,6 +57,7 @@ class _Noting(ast.NodeTransformer):
 
 
 def _statements(source: str) -> Iterator[ast.stmt]:
+    """Lines that do not parse are left out."""
     lines = source.splitlines()
     while lines:
         for end in [len(lines), *range(min(len(lines), _LONGEST_STATEMENT), 0, -1)]:

@@ -1,4 +1,4 @@
-"""The job that records. It is apart from the one that judges, so that no example can change a verdict."""
+"""The job that records calls. The laws run in another process, so that no example can change a verdict."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def record(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
     request: Request = read_input(folder)
     registry.load(request.plug_ins)
     with silenced():
-        names = [request.api, *_relatives(request.api, request.conventions)]
+        names = [request.api, *_other_forms(request.api, request.conventions)]
         documented = [resolve(name) for name in names]
         yield dataclasses.asdict(survey := survey_shipped(request))
         if request.code:
@@ -90,8 +90,8 @@ def read_calls(folder: Path) -> list[Recorded | Reason]:
     return list(entries_of(folder / _CALLS))
 
 
-def _relatives(api: str, conventions: Conventions) -> list[str]:
-    """The other forms of `api`, whose calls serve for it too: `paddle.f` for `paddle.Tensor.f` and for `paddle.f_`."""
+def _other_forms(api: str, conventions: Conventions) -> list[str]:
+    """The other forms of `api`, whose calls it can use too: `paddle.f` for `paddle.Tensor.f` and for `paddle.f_`."""
     owner, _, last = api.rpartition(".")
     package = api.partition(".")[0]
     owners = [owner]

@@ -42,7 +42,7 @@ def survey_code(request: Request, shipped: Survey) -> Survey:
 
 
 def kind_of(value: object, request: Request) -> str:
-    """That of its nearest base class which has one."""
+    """The kind of its nearest base class that has one, else the kind that lists it by name, else "function"."""
     drivers = request.conventions.drivers
     named = [(base, name) for name, kind in KINDS.items() for base in kind.bases]
     named += [(driver.base, name) for name, driver in drivers.items() if name in KINDS]

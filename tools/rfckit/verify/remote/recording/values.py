@@ -29,7 +29,7 @@ class Passed(NamedTuple):
 
 
 class Values:
-    """`own_names` says what a script calls each class of the reference implementation."""
+    """Converts arguments. `own_names` says what a script calls each class of the reference implementation."""
 
     def __init__(self, framework: Framework, own_names: Mapping[Any, str]) -> None:
         self.framework, self.own_names = framework, own_names
@@ -39,8 +39,8 @@ class Values:
     def passed(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Passed:
         return Passed(self._plain(args), self._plain(kwargs))
 
-    def noting(self, callee: Any) -> Callable[..., Any]:
-        """`callee`, which an example is about to call. If it is a package's class, the object can be built again."""
+    def recording_constructor(self, callee: Any) -> Callable[..., Any]:
+        """Wraps a package's class that an example is about to call, so that a script can build the same object."""
         if not inspect.isclass(callee) or (name := self._class_name(callee)) is None:
             return callee  # type: ignore[no-any-return]
 
@@ -53,7 +53,7 @@ class Values:
         return build
 
     def _class_name(self, cls: type) -> Verbatim | None:
-        """By the shortest path. A place is left out, since the device is ours to choose."""
+        """Its shortest dotted name. None for the class of a device, since verify chooses the device."""
         if cls in self.own_names:
             return Verbatim(self.own_names[cls])
         parts = cls.__module__.split(".")
@@ -110,7 +110,7 @@ class Values:
         return Array(data, dtype, layout)
 
     def _function(self, value: Any) -> Verbatim | None:
-        """One that an example has defined, with the modules, numbers and tensors that it reads."""
+        """A function that an example has defined, with the modules, numbers and tensors that it reads."""
         if not inspect.isfunction(value) or value.__closure__ or value.__code__.co_filename != "<example>":
             return None
         if (source := self.sources.get(value.__code__.co_firstlineno)) is None:
