@@ -1,7 +1,6 @@
 """Reads all of a docstring, in Google's, NumPy's or Sphinx's layout. What has no place of its own is description."""
 
 import re
-from collections.abc import Iterator
 from textwrap import dedent
 
 from rfckit.export.rest import unwrapped
@@ -41,7 +40,7 @@ def stated_in_docstring(docstring: str, vocabulary: Vocabulary) -> Statements:
     return stated
 
 
-def _sections(docstring: str) -> Iterator[tuple[str, str]]:
+def _sections(docstring: str) -> list[tuple[str, str]]:
     """Each title with its text. The title of what stands before, between or after the sections is empty."""
 
     def as_google(field: re.Match[str]) -> str:
@@ -49,11 +48,11 @@ def _sections(docstring: str) -> Iterator[tuple[str, str]]:
         return head + field[4].replace("\n ", "\n     " if field[1] == "param" else "\n ")
 
     text = _SPHINX.sub(as_google, f"{docstring}\n")
-    pieces = ["", *(_NUMPY if _NUMPY.search(text) else _GOOGLE).split(text)]
-    for index in range(0, len(pieces), 3):
-        title, body, between = pieces[index - 1] if index else "", pieces[index], pieces[index + 1]
-        yield from [(title, dedent(body).strip("\n"))] if body.strip() else []
-        yield from [("", between.strip("\n"))] if between.strip() else []
+    opening, *pieces = (_NUMPY if _NUMPY.search(text) else _GOOGLE).split(text)
+    sections = [("", opening)]
+    for title, body, after in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        sections += [(title, dedent(body)), ("", after)]
+    return [(title, body.strip("\n")) for title, body in sections if body.strip()]
 
 
 def _read_parameters(body: str, stated: Statements, vocabulary: Vocabulary, *, are_keywords: bool) -> None:

@@ -33,23 +33,12 @@ _TYPE = re.compile(
     r"(?:None|bool|int|float|complex|str|list|tuple|dict|(?:[\w.]+\.)?(?:Tensor|Value|Sequence|ndarray))(?:\[.*)?"
 )
 # Paddle's own settings: its oldest Python, its width, and its order of imports.
-_RUFF_SETTINGS = [
-    "--isolated",
-    "--no-cache",
-    "--target-version=py39",
-    f"--line-length={WIDTH}",
-    "--stdin-filename=a.py",
-]
-_RUFF_FORMAT = ["format", "--config=format.quote-style='preserve'"]
-_RUFF_CHECK = [
-    "check",
-    "--fix",
-    "--unsafe-fixes",
-    "--output-format=concise",
-    "--quiet",
-    "--select=I,F401,F821,TC001,TC002,TC003",
-]
-_RUFF_IMPORTS = "--config=lint={isort.known-first-party=['paddle'],flake8-type-checking.strict=true}"
+_RUFF_SETTINGS = f"--isolated --no-cache --target-version=py39 --line-length={WIDTH} --stdin-filename=a.py"
+_RUFF_FORMAT = "format --config=format.quote-style='preserve'"
+_RUFF_CHECK = (
+    "check --fix --unsafe-fixes --output-format=concise --quiet --select=I,F401,F821,TC001,TC002,TC003"
+    " --config=lint={isort.known-first-party=['paddle'],flake8-type-checking.strict=true}"
+)
 
 
 def paddle_module(
@@ -92,7 +81,7 @@ def formatted(code: str) -> tuple[str, list[str]]:
         code = f"{header}\n{code.lstrip()}"
     if importlib.util.find_spec("ruff") is None:
         raise RfckitError("export needs `ruff`; run `pip install 'rfckit[paddle]'`")
-    checked = _ruff([*_RUFF_CHECK, _RUFF_IMPORTS], code)
+    checked = _ruff(_RUFF_CHECK, code)
     code = checked.stdout or code
     faults = [*re.findall(r"(?m)^a\.py:\d+:\d+: (.*)", checked.stderr), *_newer_than_3_9(code)]
     return _ruff(_RUFF_FORMAT, code).stdout or code, faults
@@ -111,8 +100,8 @@ def _newer_than_3_9(code: str) -> Iterator[str]:
             yield "`zip` has no `strict` on Python 3.9, which Paddle supports"
 
 
-def _ruff(arguments: list[str], code: str) -> subprocess.CompletedProcess[str]:
-    command = [sys.executable, "-P", "-m", "ruff", *arguments, *_RUFF_SETTINGS]
+def _ruff(arguments: str, code: str) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-P", "-m", "ruff", *arguments.split(), *_RUFF_SETTINGS.split()]
     return subprocess.run(command, input=code, capture_output=True, encoding="utf-8")
 
 

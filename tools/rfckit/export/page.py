@@ -46,7 +46,7 @@ def _page(api: ExportedApi) -> str:
     pieces = [
         f".. _{label_of(api.name)}:",
         f"{title}\n{'-' * max(len(title), 31)}",
-        f".. py:{directive}:: {api.name}({listed_params(api.params)})",
+        f".. py:{directive}:: {api.name}({_listed(api.params)})",
     ]
     if api.plain_form:
         link, target = f":ref:`{label_of(api.plain_form)}`", api.params[0].name if api.params else "x"
@@ -73,7 +73,11 @@ def label_of(api: str) -> str:
     return f"cn_api_{api.replace('.', '_')}"
 
 
-def listed_params(params: Sequence[Parameter]) -> str:
+def title_of_call(name: str, params: Sequence[Parameter]) -> str:
+    return f"{name}({_listed(params)})".replace("*", r"\*").replace("_(", r"\_(")
+
+
+def _listed(params: Sequence[Parameter]) -> str:
     return " ".join(printed(params, annotations=False).split())
 
 
@@ -104,8 +108,8 @@ def _parts(api: ExportedApi) -> Iterator[tuple[Text, str]]:
 
 
 def _member(member: ExportedApi) -> str:
-    title = last_part(member.name) + ("" if member.is_property else f"({listed_params(member.params)})")
-    title = title.replace("*", r"\*").replace("_(", r"\_(")
+    name = last_part(member.name)
+    title = name if member.is_property else title_of_call(name, member.params)
     parts = [*_parts(member), (_EXAMPLES, _copied_examples(member))]
     texts = (f"**{label.zh}**\n\n{body}" for label, body in parts if body)
     return joined(f"{title}\n" + "'" * max(cells(title), 9), _description(member), *texts)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.api.catalogue import Catalogue
-from rfckit.export.page import label_of, listed_params, page_path
+from rfckit.export.page import label_of, page_path, title_of_call
 from rfckit.export.rest import spaced
 from rfckit.export.statements import joined
 from rfckit.export.subjects import ExportedApi
@@ -103,8 +103,7 @@ def _index_entry(api: ExportedApi, public: str) -> Step:
     else:
         summary = re.split("[。\n]", api.wording("zh").description())[0].rstrip("：")
     if public == api.profile.receiver:
-        title = f"{last}({listed_params(api.params[1:] if module_of(api.name) != public else api.params)})"
-        title = title.replace("*", r"\*").replace("_(", r"\_(")
+        title = title_of_call(last, api.params[1:] if module_of(api.name) != public else api.params)
         pointer = Text(f"See :ref:`{link}`", f"请参考 :ref:`{link}`").zh
         return Step(
             f"{_DOCS}/Tensor_cn.rst",

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from textwrap import dedent
 
@@ -68,22 +67,12 @@ class ExportedApi:
     @property
     def keyword_aliases(self) -> dict[str, list[str]]:
         """By parameter, as Paddle's decorators take them: `["x", "input"]` or `{"x": ["input"]}`."""
-        found: dict[str, list[str]] = {}
         decorators = getattr(constructor_of(self.definition), "decorator_list", ())
-        for call in (
+        calls = (
             node for node in decorators if isinstance(node, ast.Call) and "alias" in ast.unparse(node.func).lower()
-        ):
-            for argument in call.args:
-                pairs = (
-                    zip(argument.keys, argument.values, strict=True)
-                    if isinstance(argument, ast.Dict)
-                    else [(None, argument)]
-                )
-                for name, *others in filter(
-                    None, (re.findall(r"'(\w+)'", "".join(map(ast.unparse, filter(None, pair)))) for pair in pairs)
-                ):
-                    found[name] = others
-        return found
+        )
+        entries = (entry for call in calls for entry in ast.unparse(call).split("]"))
+        return {names[0]: names[1:] for entry in entries if (names := re.findall(r"'(\w+)'", entry))}
 
     def documented_params(self) -> tuple[list[Parameter], list[Parameter]]:
         """The others and the keyword-only ones. Those that `**kwargs` takes are among them, if a source lists them."""
@@ -93,10 +82,8 @@ class ExportedApi:
         listed = [name for name in (*self.in_docstring.params, *sorted(self.in_rfc.keywords)) if name not in own]
         keywords = [param for param in self.params if param.kind == ParameterKind.KEYWORD_ONLY]
         keywords += map(Parameter, dict.fromkeys(listed))
-        is_described = any(
-            param.name in source.params for param in self.params[-1:] for source in (self.in_rfc, self.in_docstring)
-        )
-        hidden = [param for param in self.params if param.stars == "**" and listed and not is_described]
+        described = self.in_rfc.params | self.in_docstring.params
+        hidden = [param for param in self.params if param.stars == "**" and listed and param.name not in described]
         return [param for param in self.params if param not in (*keywords, *hidden)], keywords
 
     def result(self, language: Language) -> str:
@@ -147,7 +134,7 @@ def exported_apis(analysis: Analysis, module: Source) -> list[ExportedApi]:
             names.setdefault(definition, []).append(name)
     apis = []
     for definition, (name, *aliases) in names.items():
-        public = dict(_public_members(definition))
+        public = _public_members(definition)
         function, forward = constructor_of(definition), constructor_of(definition, "forward")
         stated = next((signature.params for signature in analysis.proposal.proposes if signature.api == name), ())
         params = signature_of(function, text).params if function else stated
@@ -157,9 +144,8 @@ def exported_apis(analysis: Analysis, module: Source) -> list[ExportedApi]:
             _member(f"{name}.{last}", node, in_rfc.members.pop(last, ""), text, profile)
             for last, node in public.items()
         ]
-        in_rfc.description += [
-            hanging(f"- ``{last}``: ", said, "  ") for last, said in in_rfc.members.items()
-        ]  # inherited
+        inherited = in_rfc.members.items()
+        in_rfc.description += (hanging(f"- ``{last}``: ", said, "  ") for last, said in inherited)
         in_docstring = stated_in_docstring(ast.get_docstring(definition) or "", profile.vocabulary)
         examples = examples_in_docstring(in_docstring.examples, profile.package)
         sessions = {example.session for example in examples}
@@ -184,17 +170,15 @@ def constructor_of(definition: Definition, method: str = "__init__") -> ast.Func
     )
 
 
-def _public_members(definition: Definition) -> Iterator[tuple[str, ast.FunctionDef]]:
-    for node in definition.body if isinstance(definition, ast.ClassDef) else ():
-        is_public = (
-            isinstance(node, ast.FunctionDef) and not node.name.startswith("_") and node.name not in _CALLED_BY_PADDLE
-        )
-        if (
-            is_public
-            and isinstance(node, ast.FunctionDef)
-            and not any(ast.unparse(d).endswith(".setter") for d in node.decorator_list)
-        ):
-            yield node.name, node
+def _public_members(definition: Definition) -> dict[str, ast.FunctionDef]:
+    body = definition.body if isinstance(definition, ast.ClassDef) else []
+    return {
+        node.name: node
+        for node in body
+        if isinstance(node, ast.FunctionDef)
+        and not (node.name.startswith("_") or node.name in _CALLED_BY_PADDLE)
+        and not any(ast.unparse(decorator).endswith(".setter") for decorator in node.decorator_list)
+    }
 
 
 def _member(name: str, node: ast.FunctionDef, in_rfc: str, text: Excerpt, profile: Profile) -> ExportedApi:

@@ -22,6 +22,14 @@ from rfckit.verify.results import LawResult
 
 # The laws that the tests of a table cover.
 _TABLED = {"static", "gradient", "dtype", "precision", "shape", "forms", "oracle", "counterpart", "refusal"}
+# The tests that a table may lack, by the field that each needs.
+_OPTIONAL_TESTS = {
+    "is_static": "test_static",
+    "dtypes": "test_dtypes",
+    "gradient_cases": "test_gradients",
+    "has_finite_gradients": "test_gradients_are_finite",
+    "errors": "test_errors",
+}
 _SCRIPTS_OF_A_LAW = 2
 _HELPER = re.compile(r'(?m)^def .*:\n    """(?:.*\n)(?: .*\n)*')  # of a law's, which several scripts may define
 _ARRAY = re.compile(r"np\.array\([^()]*\)")
@@ -37,9 +45,7 @@ def unittest_file(
     apis = [api for group in modules.values() for api in group]
     names = _array_names(tables)
     environment = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
-    environment.filters["named"] = lambda source: _ARRAY.sub(
-        lambda array: names.get(array[0], array[0]), source
-    ).replace('"', "'")
+    environment.filters["named"] = lambda source: _ARRAY.sub(lambda m: names.get(m[0], m[0]), source).replace('"', "'")
     scripts = {title_of(api.name): dict(_scripts(api, apis, tables, results)) for api in apis if not api.plain_form}
     codes = [code for methods in scripts.values() for code in methods.values()]
     environment.filters["without_helpers"] = lambda code: _HELPER.sub("", code)
@@ -56,9 +62,7 @@ def unittest_file(
             for remark in _remarks(tables, results, scripts)
         ],
         steps=STEPS,
-        lacking=lambda table: [
-            name for name, own in _checks(table).items() if not own and any(_checks(t)[name] for t in tables)
-        ],
+        optional_tests=_OPTIONAL_TESTS,
     )
 
 
@@ -100,22 +104,11 @@ def _wrapped(array: str) -> str:
     inner = fill(
         array.removeprefix("np.array(")[:-1],
         80,
-        initial_indent="    ",
-        subsequent_indent="     ",
+        initial_indent=" " * 4,
+        subsequent_indent=" " * 5,
         break_on_hyphens=False,
     )
     return f"np.array(\n{inner}\n)  # fmt: skip"
-
-
-def _checks(table: Table) -> dict[str, object]:
-    """What each test that a table may lack has to go on."""
-    return {
-        "test_static": table.is_static,
-        "test_dtypes": table.dtypes,
-        "test_gradients": table.gradient_cases,
-        "test_gradients_are_finite": table.has_finite_gradients,
-        "test_errors": table.errors,
-    }
 
 
 def _scripts(

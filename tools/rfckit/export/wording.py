@@ -30,18 +30,12 @@ class Wording:
 
     def description(self) -> str:
         """All that the sources say in this language. A formula needs none, so one that only the other has is added."""
-        stated = [
-            source.description
-            for source in self.own
-            if source.description and not self._is_unwritten(source.description)
-        ]
-        written = stated or [
-            source.goals for source in self.own if source.goals and not self._is_unwritten(source.goals)
-        ]
+        stated = [source.description for source in self.own if not self._is_unwritten(source.description)]
+        goals = [source.goals for source in self.own if not self._is_unwritten(source.goals)]
+        written = stated or goals
         parts = [part for parts in written if self._language_of(parts) == self.language for part in parts]
         if not parts:
-            goals = (joined(*source.goals) for source in self.own if not self._is_unwritten(source.goals))
-            fitting = next((text for text in goals if self._language_of([text]) == self.language), "")
+            fitting = next((joined(*parts) for parts in goals if self._language_of(parts) == self.language), "")
             name = last_part(self.api)
             request = Text(f"say what ``{name}`` does.", f"说明 ``{name}`` 的功能。")
             # The goals stand in for a summary. They do not for a longer text, which the other language would lose.
@@ -67,10 +61,8 @@ class Wording:
 
     def type_of(self, param: Parameter) -> str:
         """Empty if nothing tells it."""
-        types = [
-            *(source.types.get(param.name, "") for source in (*self.own, *self.kin)),
-            evident_type(param, self.profile),
-        ]
+        stated = (source.types.get(param.name, "") for source in (*self.own, *self.kin))
+        types = [*stated, evident_type(param, self.profile)]
         return next((kind for kind in types if kind and (self.language == "zh" or not IDEOGRAPH.search(kind))), "")
 
     def parameter(self, param: Parameter, aliases: Sequence[str] = ()) -> tuple[str, str]:
