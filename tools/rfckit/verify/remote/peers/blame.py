@@ -9,10 +9,13 @@ import numpy as np
 
 from rfckit.reasons import Reason, because
 from rfckit.verify.remote.cases import CAST, REQUIRED, Case
+from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.evidence import are_close, opinion_of, own_evidence
+from rfckit.verify.remote.peers.translation import without
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard, Refused, Violation
+from rfckit.workers.remote.mount import resolve
 from rfckit.workers.remote.numerics.closeness import largest
 
 # The families of edits that leave an input ordinary, beside those of parameters.
@@ -73,10 +76,12 @@ def _with_advice(peer: Counterpart, case: Case, violation: Violation, topic: str
 
 
 def _is_inherited(script: Script, case: Case, ours: Sequence[np.ndarray]) -> bool:
-    """Whether a reference only does what the shipped API, which it extends, does today."""
+    """Whether a reference only does what the shipped API, which it extends, does today without the new parameters."""
     subject = script.subject
     with contextlib.suppress(Refused):
         shipped = subject.is_reference and subject.shipped(subject.api)
+        known = signature(resolve(subject.api)).parameters if shipped else {}
+        case = without(case, [slot.name for slot in case.slots if slot.keyword not in ("", *known) and not case.member])
         return bool(shipped) and are_close(ours, script.evaluate(case, shipped or None), case)
     return False
 
