@@ -8,6 +8,7 @@ from rfckit.reasons import because
 from rfckit.verify.registry import law
 from rfckit.verify.remote.agreement import Expected, agree
 from rfckit.verify.remote.cases import CAST, Case
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.gradients import differences_of
 from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
@@ -113,6 +114,11 @@ def no_early_overflow(script: Script, case: Case) -> None:
     """It is a remark if a result of the input's shape overflows near float32's limits, although it would fit."""
     if "limit" in case.families and len(case.arrays) == 1 and _can_judge_precision(script, case):
         wide, got = script.evaluate(case.with_more_digits())[0], script.call("got", case)[0]
+        ((name, array),) = case.arrays.items()
+        moderate = case.with_data({name: np.where(abs(array.data) > 88, np.sign(array.data) * 100, array.data)})
+        narrow, double = (script.evaluate(one)[0] for one in (moderate, moderate.with_more_digits()))
+        if (np.abs(double) < 1e30).all() and not np.isfinite(narrow).all():
+            return  # it overflows at about 100 too, which `single_against_double` reports as a fault
         if wide.shape == case.shape and (np.abs(wide) <= np.finfo("float32").max).all():
             reason = because("overflows-early", expected=summary(wide))
             script.remark(f"np.isfinite({got.source}).all()", "not finite", reason)
@@ -120,6 +126,10 @@ def no_early_overflow(script: Script, case: Case) -> None:
 
 def _can_judge_precision(script: Script, case: Case) -> bool:
     is_plain = case.is_finite and not case.is_empty and CAST not in case.families
+    for array in case.arrays.values():  # a probability of 0 or 1 may be moved inside by its dtype's epsilon
+        is_plain &= not (
+            matches(array.parameter, script.subject.conventions.probabilities) and 0 in array.data.real % 1
+        )
     return is_plain and bool(script.subject.float_operands(case)) and not case.names_a_dtype
 
 
