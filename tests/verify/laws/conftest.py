@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -17,6 +18,25 @@ from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target
 from rfckit.workers.model import Device
 from rfckit.workers.worker import Worker
+
+TOTAL = '''
+def total(x, axis=None, keepdims=False):
+    """
+    x : float32, float64 or int64
+    """
+    {}
+    return np.asarray(np.sum(x, axis=axis if x.ndim else None, keepdims=keepdims))
+'''
+
+
+@pytest.fixture
+def total():
+    """A right function. `source(line)` is its code, with that line run first."""
+    return SimpleNamespace(
+        source=TOTAL.format,
+        example="np.total(np.array([[1.0, 2.0, 4.0], [3.0, 7.0, 5.0]]), axis=1)",
+        oracle="np.sum(x, axis=axis, keepdims=keepdims)",
+    )
 
 
 @pytest.fixture(scope="session")
