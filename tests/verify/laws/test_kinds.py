@@ -93,11 +93,27 @@ def test_a_right_distribution_passes_every_check(rayleigh):
             ["entropy() gives", "result of icdf", "from rsample to scale"],
         ),
         ({"rsample": "self.scale * noise * 1.08", "mean": "self.scale * 1.3"}, ["share of draws", "mean gives"]),
+        (
+            {
+                "entropy": "self.scal",
+                "mean": "(-self.scale).log()",
+                "rsample": "(self.scale * 0 + self.scale.detach()) * noise",
+            },
+            ["entropy raises AttributeError", "mean gives [nan]", "from rsample to scale"],
+        ),
     ],
 )
 def test_members_that_contradict_the_density_fail(rayleigh, changes, told):
     cell = rayleigh(changes=changes)
     assert len(cell.faults) == len(told) and all(words in reasons(cell) for words in told), reasons(cell)
+
+
+@pytest.mark.paddle
+def test_samples_are_independent_and_obey_the_seed(hold):
+    shared = "self.scale * paddle.to_tensor(np.random.rayleigh(size=[*shape, 1]), self.scale.dtype)"
+    source, use = RAYLEIGH.format(**RIGHT | {"sample": shared}), USE.replace("[1.0]", "[1.0, 2.0]")
+    cells = hold("paddle.distribution.Rayleigh", source, use, "behaviour", "seed")
+    assert "same noise" in reasons(cells["behaviour"]) and "same seed" in reasons(cells["seed"])
 
 
 @pytest.mark.paddle
@@ -135,15 +151,40 @@ def test_estimates_hold_the_true_values_and_leave_heavy_tails_out(seed):
 
 
 @pytest.mark.paddle
-def test_an_optimizer_that_climbs_fails(hold):
-    source = """
-    class Climb(paddle.optimizer.SGD):
+@pytest.mark.parametrize(
+    ("weights", "rate", "told"),
+    [
+        ("[-1:]", "self.get_lr()", ""),
+        ("[-1:]", "-self.get_lr()", "convex loss"),
+        ("[-1:]", "0.01", "another learning_rate"),
+        ("", "self.get_lr()", "first parameter has no gradient"),
+    ],
+)
+def test_an_optimizer_descends_at_its_rate(hold, weights, rate, told):
+    source = f"""
+    class Sign(paddle.optimizer.SGD):
         def step(self):
-            for weight in self._parameter_list:
-                weight.set_value(weight + self.get_lr() * weight.grad.sign())
+            for weight in self._parameter_list{weights}:
+                weight.set_value(weight - {rate} * weight.grad.sign())
     """
-    example = "paddle.optimizer.Climb(0.1, paddle.nn.Linear(1, 1).parameters())"
-    assert "convex loss" in reasons(hold("paddle.optimizer.Climb", source, example, "behaviour")["behaviour"])
+    example = "paddle.optimizer.Sign(0.1, paddle.nn.Linear(1, 1).parameters())"
+    cell = hold("paddle.optimizer.Sign", source, example, "behaviour")["behaviour"]
+    assert cell.status == ("failed" if told else "passed") and told in reasons(cell)
+
+
+@pytest.mark.paddle
+@pytest.mark.parametrize(
+    ("rate", "told"), [("max(left, 0)", ""), ("left", "becomes -1"), ("abs(1 / left)", "ZeroDivisionError")]
+)
+def test_a_rate_stays_usable_in_a_long_run(hold, rate, told):
+    source = f"""
+    class Ramp(paddle.optimizer.lr.LRScheduler):
+        def get_lr(self):
+            left = 200 - self.last_epoch
+            return {rate}
+    """
+    cell = hold("paddle.optimizer.lr.Ramp", source, "paddle.optimizer.lr.Ramp(0.5)", "behaviour")["behaviour"]
+    assert cell.status == ("failed" if told else "passed") and told in reasons(cell)
 
 
 @pytest.mark.paddle
@@ -173,6 +214,8 @@ def tanh(x):
     ("coo", "csr", "told"),
     [
         ("x", "paddle.sparse.neg(x)", "and paddle.tanh"),
+        ("x.detach()", "x", "gets no gradient"),
+        ("x", "x.misspelt", "csr raises AttributeError"),
         ("paddle.sparse.add(x, paddle.sparse.subtract(x, x.detach()))", "1 / 0", "the gradient of x gives"),
     ],
 )
@@ -194,7 +237,8 @@ def mirror(img):
 
 @pytest.mark.paddle
 @pytest.mark.parametrize(
-    ("tensor", "array", "told"), [(2, 1, ""), (1, 1, "as a float32 tensor"), (2, 0, "as an array")]
+    ("tensor", "array", "told"),
+    [(2, 1, ""), (1, 1, "as a float32 tensor"), (2, 0, "as an array"), (2, "img.axis", "AttributeError")],
 )
 def test_the_forms_of_an_image_agree(hold, tensor, array, told):
     example = "from PIL import Image\npaddle.vision.transforms.mirror(Image.new('RGB', (300, 200)))"
@@ -225,6 +269,7 @@ SUMS = "self.total + values.sum(), self.count + len(values)"
         (SUMS, "self.total = self.count", ""),
         ("self.total + values.mean(), self.count + 1", "self.total = self.count", "in two parts"),
         (SUMS, "self.total", "after reset"),
+        (SUMS, "self.totals[0]", "AttributeError"),
     ],
 )
 def test_batches_add_up_and_reset_resets(hold, update, reset, told):
@@ -248,6 +293,7 @@ class Noise(paddle.nn.initializer.Initializer):
         ("paddle.rand(var.shape)", "gives float32"),
         ("paddle.rand(var.shape[::-1], var.dtype)", "gives the shape"),
         ("paddle.to_tensor(np.random.rand(*var.shape), var.dtype)", "with one seed"),
+        ("paddle.randn(var.shape, var.dtype).sqrt()", "holds a nan"),
     ],
 )
 def test_an_initializer_keeps_shape_dtype_and_seed(hold, values, told):

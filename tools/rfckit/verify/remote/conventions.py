@@ -46,6 +46,8 @@ class Conventions(NamedTuple):
     probabilities: Patterns = ()  # tensors with values from 0 to 1
     positive: Patterns = ()
     axis_parameters: Patterns = ()
+    permutations: Patterns = ()
+    shapes: Patterns = ()  # lists of lengths
     keepdim_parameters: Patterns = ()
     dtype_parameters: Patterns = ()
     out_parameters: Patterns = ()  # take the tensor that the result is written to

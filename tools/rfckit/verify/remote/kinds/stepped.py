@@ -10,6 +10,7 @@ from typing import Any
 
 from rfckit.verify.registry import kind
 from rfckit.verify.remote.cases import Callee, Case
+from rfckit.verify.remote.conventions import Driver
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import Verbatim, literal, parts_of
 from rfckit.verify.remote.script import Script
@@ -49,21 +50,21 @@ def scheduler(script: Script, case: Case, callee: Callee) -> str:
 
 
 def epochs(script: Script, case: Case) -> list[Any]:
-    """Where a scheduler is seen: at each early epoch, and then at more and more distant ones.
-
-    The horizon lies well beyond any count among its arguments, unless the scheduler ends sooner.
-    """
+    """Where a scheduler is seen: at each early epoch, then at more and more distant ones, until it refuses to go on."""
     if (jump := jump_of(script.subject, case)) is not None:
         return [jump]
-    counts = [part for part in parts_of(dict(case.arguments)) if type(part) is int]
-    horizon = min(max(_LEAST_HORIZON, 3 * max(counts, default=0)), _MOST_HORIZON)
-    length = script.subject.steps or next(
-        (steps for steps in (horizon, EVERY_EPOCH, SHORT_RUN) if _lasts(script, case, steps)), 4
-    )
+    lengths = (steps for steps in (horizon_of(case), EVERY_EPOCH, SHORT_RUN) if _lasts(script, case, steps))
+    length = script.subject.steps or next(lengths, 4)
     seen = list(range(min(length, EVERY_EPOCH)))
     while seen[-1] < length - 1:
         seen.append(min(seen[-1] * 9 // 8 + 1, length - 1))
     return seen
+
+
+def horizon_of(case: Case) -> int:
+    """A number of steps well beyond any count among the arguments."""
+    counts = [part for part in parts_of(dict(case.arguments)) if type(part) is int]
+    return min(max(_LEAST_HORIZON, 3 * max(counts, default=0)), _MOST_HORIZON)
 
 
 def jump_of(subject: Subject, case: Case) -> Any:
@@ -81,12 +82,9 @@ def can_jump(subject: Subject) -> bool:
     return subject.driver.jump_parameter in parameters and parameters.keys().isdisjoint(subject.driver.step_arguments)
 
 
-def define_run(script: Script, case: Case, callee: Callee, *, is_apart: bool = True) -> None:
-    """`run` builds the object, restores or moves it, and steps it. It returns what it has seen, and the last state.
-
-    Runs that are apart are as if each had a process of its own.
-    """
-    driver, parameters = script.subject.driver, step_parameters(script.subject.target)
+def define_run(script: Script, case: Case, callee: Callee, driver: Driver | None = None) -> None:
+    """`run` builds the object, restores or moves it, and steps it. It returns what it has seen, and the last state."""
+    driver, parameters = driver or script.subject.driver, step_parameters(script.subject.target)
     ours = [f"{name}={source}" for name, source in driver.given.items()]
     extra = [f"{name}={source}" for name, source in driver.step_arguments.items() if name in parameters]
     step = driver.step.format(arguments=", ".join(extra if script.subject.kind.is_stepped else case.passed()))
@@ -100,7 +98,7 @@ def define_run(script: Script, case: Case, callee: Callee, *, is_apart: bool = T
         f"state = {driver.save}\nreturn seen, copy.deepcopy(state)",
     ]
     body = "\n".join(filter(None, lines))
-    body = f"with {driver.within}:\n{_indented(body)}" if driver.within and is_apart else body
+    body = f"with {driver.within}:\n{_indented(body)}" if driver.within else body
     jump = "jump=None, " * bool(driver.jump_parameter)
     script.run(f"import copy\n\ndef run(steps, state=None, {jump}**more):\n{_indented(body)}\n")
 

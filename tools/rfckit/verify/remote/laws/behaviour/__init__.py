@@ -1,3 +1,3 @@
 """An object does what its kind is for."""
 
-from rfckit.verify.remote.laws.behaviour import distribution, objects, sparse  # noqa: F401
+from rfckit.verify.remote.laws.behaviour import distribution, objects, sparse, stepped  # noqa: F401

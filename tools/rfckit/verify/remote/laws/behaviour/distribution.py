@@ -13,6 +13,7 @@ Right code fails less than once in 10,000 runs, since it gets under 10,000 compa
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,7 @@ from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.gradients import backward
 from rfckit.verify.remote.inputs.domain import is_inside, restored
 from rfckit.verify.remote.kinds.called import construction
+from rfckit.verify.remote.laws.behaviour.accidents import without_accident
 from rfckit.verify.remote.literals import contrast
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
@@ -62,7 +64,8 @@ def _moved(subject: Subject, case: Case, factor: float, offset: float) -> Case:
     free = {name: old * factor + offset for name, old in data.items() if name not in shares}
     moved = restored(subject, case, case.with_data(free))
     for name, value in case.arguments.items():
-        moved = moved.with_argument(name, round(value * factor + offset, 6)) if type(value) is float else moved
+        if type(value) is float or (type(value) is int and "float" in case.slot(name).stated.types):
+            moved = moved.with_argument(name, round(value * factor + offset, 6))
     return moved if is_inside(subject, case, moved) else case
 
 
@@ -80,7 +83,10 @@ _law = partial(law, "behaviour", inputs=Inputs.ACCEPTED, kinds=["distribution"],
 
 @_law(topic="density")
 def samples_follow_density(script: Script, case: Case) -> None:
-    """The density sums or integrates to one, and `sample` and `rsample` draw from it. Vectors are left out."""
+    """The density sums or integrates to one, and `sample` and `rsample` draw from it. Vectors are left out.
+
+    The distributions of a batch are drawn independently.
+    """
     for sampler in ("sample", "rsample"):
         if _draw(script, case, sampler, needs_total=False) != "vector":
             script.run("got, expected = masses.sum(0), np.ones(masses.shape[1:])")
@@ -90,6 +96,9 @@ def samples_follow_density(script: Script, case: Case) -> None:
             script.run("worst = abs(got - expected).argmax(0)[None]")
             script.run("got, expected = (np.take_along_axis(part, worst, 0)[0] for part in (got, expected))")
             _assert_near(script, _SHARE, because("share-of-samples", sampler=sampler), because("the-density"))
+            script.run("high = (samples > np.median(samples, 0)).reshape(len(samples), -1)")
+            is_independent = f"high.shape[1] < 2 or abs(np.cov(high[:, 0], high[:, -1])[0, 1]) <= {_SHARE}"
+            script.check(is_independent, "value", because("batch-not-independent", sampler=sampler))
         if not _is_reparameterised(script):
             return
 
@@ -100,7 +109,8 @@ def functions_follow_density(script: Script, case: Case) -> None:
     support = _draw(script, case)
     script.run(f"chosen = slice({_SAMPLES // 20}, None, {_SAMPLES // 10})")
     for member in ("prob", "probs", "pmf"):
-        if _has(script, _at(script, f"it.{member}", "points[chosen]")):
+        call = _at(script, f"it.{member}", "points[chosen]")
+        if inspect.isfunction(getattr(script.subject.target, member, None)) and _has(script, call):
             script.run("expected = np.exp(log_density[chosen])")
             _assert_near(script, "1e-3 * expected", member, "exp(log_prob)")
     if support != "vector" and _has(script, _at(script, "it.cdf", "points[chosen]")):
@@ -149,7 +159,8 @@ def rsample_has_gradients(script: Script, case: Case) -> None:
     if case.watched and _is_reparameterised(script):
         script.run(f"gradients = {[None] * len(case.watched)}")
         for index, name in enumerate(backward(script, script.assign("got", "it.rsample([3])"), case.watched)):
-            script.check(f"gradients[{index}] is not None", "missing", because("rsample-without-gradient", name=name))
+            flows = f"gradients[{index}] is not None and (gradients[{index}] != 0).any()"
+            script.check(flows, "missing", because("rsample-without-gradient", name=name))
 
 
 def _is_reparameterised(script: Script) -> bool:
@@ -168,19 +179,25 @@ def _at(script: Script, method: str, points: str) -> str:
 
 
 def _has(script: Script, expression: str) -> bool:
-    """Whether the member is there. If so, its value is in `got`."""
-    if script.attempt(expression):
+    """Whether the member is there and returns. If so, its value is in `got`."""
+    member = re.findall(r"\bit\.(\w+)", expression)
+    if member and member[0] not in dir(script.scope["it"]):
+        return False
+    try:
+        with without_accident(script, member[0] if member else expression):
+            script.run(f"got = {expression}")
+    except Refused:
         script.transcript.lines.pop()
         return False
-    script.transcript.lines[-1] = f"got = {expression}"
     return True
 
 
 def _draw(script: Script, case: Case, sampler: str = "sample", *, needs_total: bool = True) -> str:
     """Defines `points`, `log_density` and `masses`, and says what a sample is: "whole", "real" or a "vector"."""
     script.bind(case)
-    script.run(f"it = {case.constructor(script.subject.callee)}\n{script.idioms.seed}")
-    (few,), event = script.assign("got", f"it.{sampler}([5])"), len(getattr(script.scope["it"], "event_shape", ()))
+    script.run(f"it = {case.constructor(script.subject.callee)}\nnp.random.seed(0)\n{script.idioms.seed}")
+    with without_accident(script, sampler):
+        (few,), event = script.assign("got", f"it.{sampler}([5])"), len(getattr(script.scope["it"], "event_shape", ()))
     if few.data.size > 5 * _MOST_ELEMENTS or few.data.dtype.kind == "c":
         raise Discard(because("samples-unfit"))
     try:
@@ -213,14 +230,13 @@ def _draw(script: Script, case: Case, sampler: str = "sample", *, needs_total: b
 
 
 def _assert_expectation(script: Script, member: str, values: str, weights: str) -> None:
-    """A member that is nan says that it is undefined."""
+    """Only where the samples show that the mean of `values` exists."""
     script.run(f"expected, allowed = expectation({values}, {weights})")
     expected, is_steady = script.scope["expected"], np.isfinite(script.scope["allowed"])
     for found in script.outputs("got") if is_steady.any() and _has(script, member) else ():
-        if not np.isnan(found.data).all():
-            script.run(f"got = {found.source}" + ".reshape(expected.shape)" * (found.data.size == expected.size))
-            source = because("its-samples" if weights == "1" else "the-density")
-            _assert_near(script, "allowed", member.removeprefix("it."), source)
+        script.run(f"got = {found.source}" + ".reshape(expected.shape)" * (found.data.size == expected.size))
+        source = because("its-samples" if weights == "1" else "the-density")
+        _assert_near(script, "allowed", member.removeprefix("it."), source)
 
 
 def _assert_near(script: Script, allowed: float | str, ours: Reason | str, theirs: Reason | str) -> None:

@@ -1,7 +1,8 @@
-"""What transforms of images, metrics, initializers, optimizers and schedulers are for."""
+"""What transforms of images, metrics and initializers are for."""
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import Case
-from rfckit.verify.remote.kinds.stepped import define_run
+from rfckit.verify.remote.laws.behaviour.accidents import without_accident
 from rfckit.verify.remote.literals import Verbatim, literal, summary
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Refused, Violation
+from rfckit.verify.remote.verdicts import Refused
 
 # It is smooth, so that the way to interpolate matters little, and no flip or turn leaves it as it is.
 _PICTURE = """\
@@ -34,7 +35,8 @@ def images_agree(script: Script, case: Case) -> None:
     height, width = (aside.scope["got"][-2:] if slot.name in case.arrays else (*aside.scope["got"], 0, 0))[:2]
     case = case.with_argument(slot.name, Verbatim("image"))
     script.bind(replace(case, arrays={name: array for name, array in case.arrays.items() if name != slot.name}))
-    script.run(_PICTURE.format(size=(max(width, 64), max(height, 64))))
+    width, height = max(width, 64), max(height, 64)
+    script.run(_PICTURE.format(size=(width + 16 * (width == height), height)))  # a square would hide swapped axes
     call = f"random.seed(0)\nnp.random.seed(0)\n{script.idioms.seed}\ngot = {case.source(script.subject.callee)}"
     script.run(f"image = picture\n{call}\nexpected = np.array(got, 'float64')")
     forms = [(because("an-array"), "np.array(picture)", "")]
@@ -47,7 +49,8 @@ def images_agree(script: Script, case: Case) -> None:
     for name, image, channels_last in forms:
         length = len(script.transcript.lines)
         try:
-            script.run(f"image = {image}\n{call}\ngot = np.array(got, 'float64'){channels_last}")
+            with without_accident(script, name):
+                script.run(f"image = {image}\n{call}\ngot = np.array(got, 'float64'){channels_last}")
         except Refused as refused:
             script.caveat = because("raises", what=name, error=refused.refusal)
             del script.transcript.lines[length:]
@@ -61,88 +64,53 @@ def images_agree(script: Script, case: Case) -> None:
 
 @law("behaviour", inputs=Inputs.ACCEPTED, kinds=["metric"], topic="batches")
 def batches_add_up(script: Script, case: Case) -> None:
-    """A batch in two parts gives what it does whole, and after `reset` nothing is left of earlier batches."""
-    if case.member != ".update()" or case.edits:
+    """A batch in two parts gives what it does whole, even if the result is read between them.
+
+    After `reset` nothing is left of earlier batches.
+    """
+    batches = {slot.name: value for slot in case.slots if isinstance(value := case.value(slot), Verbatim | list)}
+    batches = {name: value for name, value in batches.items() if not case.slot(name).of_constructor}
+    if case.member != ".update()" or case.edits or not batches.keys() & case.arguments.keys():
         return
+
+    def update(rows: str) -> str:
+        cut = {name: Verbatim(literal(value) + rows) for name, value in batches.items() if name in case.arguments}
+        return replace(case, arguments={**case.arguments, **cut}).source(script.subject.callee, "it")
+
     script.bind(case)
+    script.run(f"rows = len({literal(next(iter(batches.values())))})")
     build, read = f"it = {case.constructor(script.subject.callee)}", script.subject.driver.uses["result"]
-    whole, first, rest = (f"it.update({', '.join(x + cut for x in case.passed())})" for cut in ("", "[:1]", "[1:]"))
+    whole, first, rest = map(update, ("", "[:-1]", "[-1:]") if script.scope["rows"] > 1 else ("[[0, 0]]", "", ""))
     for code, ours, theirs in [
-        ("batches-differ", [first, rest], [whole]),
+        ("batches-differ", [first, read, rest], [whole]),
         *(("not-reset", [earlier, "it.reset()", later], [later]) for earlier, later in ((first, rest), (rest, first))),
     ]:
-        script.run("\n".join([build, *theirs, f"expected = np.array({read})", build, *ours, f"got = np.array({read})"]))
+        script.run("\n".join([build, *theirs, f"expected = np.array({read})", build]))
+        with without_accident(script, because("it")):
+            script.run("\n".join([*ours, f"got = np.array({read})"]))
         reason = because(code, got=summary(script.scope["got"]), expected=summary(script.scope["expected"]))
         script.check("np.allclose(got, expected, equal_nan=True)", "value", reason, "(got, expected)")
 
 
 @law("behaviour", inputs=Inputs.VALID, kinds=["initializer"], at_most=20, topic="weight")
 def fills_the_weight(script: Script, case: Case) -> None:
-    """The weight keeps its shape and its dtype, and is the same after the same seed."""
+    """The weight keeps its shape and its dtype, holds no nan, and is the same after the same seed."""
     script.bind(case)
     script.expression(case)
     script.run(f"given = [{', '.join(map(literal, case.arguments.values()))}]")
-    # One that is given the values takes only their shape.
+    # An initializer that is given the values fits only their shape.
     own = [list(np.shape(value)) for value in script.scope["given"] if np.ndim(value) or case.arrays]
     for shape in own or ([6], [3, 5], [5, 3], [4, 2, 3], [4, 4, 3, 3]):
         for dtype in ("float32", "float64"):
-            weight, length = f"weight({shape}, {dtype!r})", len(script.transcript.lines)
-            if not script.attempt(weight):
-                (got,), what = script.outputs("got"), because("weight-of", dtype=dtype, shape=shape)
+            weight, what = f"weight({shape}, {dtype!r})", because("weight-of", dtype=dtype, shape=shape)
+            length = len(script.transcript.lines)
+            with contextlib.suppress(Refused), without_accident(script, what):
+                (got,) = script.assign("got", weight)
                 script.assert_shape(got, shape, what, because("the-request"))
                 reason = because("other-value", ours=what, got=got.dtype, theirs=because("the-request"), expected=dtype)
                 script.check(f"{got.source}.dtype == {dtype!r}", "dtype", reason)
-                again = script.idioms.array.format(tensor=weight)
-                script.check(f"np.array_equal({got.source}, {again})", "unstable", because("ignores-seed", what=what))
+                script.check(f"not np.isnan({got.source}).any()", "not finite", because("holds-nan", what=what))
+                (again,) = script.assign("again", weight)
+                is_same = f"np.array_equal({got.source}, {again.source})"
+                script.check(is_same, "unstable", because("ignores-seed", what=what))
             del script.transcript.lines[length:]  # a reproducer needs only the weight that fails
-
-
-_WARNINGS = """\
-import warnings
-
-def warned(state):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        run(range(3), state)
-    return {str(warning.message) for warning in caught}
-
-got = sorted(warned(run(range(3))[1]) - warned(None))"""
-
-
-@law("behaviour", kinds=["optimizer"], topic="update")
-def updates_weights(script: Script, case: Case) -> None:
-    """An optimizer that is built as in an example changes the weights, and at a small rate lowers a convex loss."""
-    driver = script.subject.driver
-    if not case.edits:
-        script.call("got", case)
-        script.check("(got != got[0]).any()", "missing", because("updates-nothing"))
-        for slot in script.subject.slots(case, (driver.uses["rate"],)):
-            define_run(script, case.with_argument(slot.name, 0.005), script.subject.callee)
-            script.run(f"before, got = (float({driver.uses['loss']}) for _, state in (run([]), run([1] * 40)))")
-            losses = {name: f"{script.scope[name]:.6g}" for name in ("before", "got")}
-            script.check("got < before", "value", because("loss-not-lowered", **losses), "(before, got)")
-
-
-@law("behaviour", kinds=["optimizer"], at_most=3, topic="second copy")
-def state_fits_a_copy(script: Script, case: Case) -> None:
-    """Its state loads into a second copy of the model. Where weights have generated names, it is a remark if not."""
-    if (within := script.subject.driver.within) and not case.edits:
-        script.bind(case)
-        define_run(script, case, script.subject.callee, is_apart=False)
-        try:
-            script.run(f"with {within}:\n    state = run(range(3))[1]\n    got = run(range(3, 6), state)[0]")
-        except Refused as refused:
-            raise refused.violation(because("second-copy")).as_remark() from None
-        script.has_judged = True
-
-
-@law("behaviour", kinds=["optimizer", "scheduler"], at_most=10, topic="warning")
-def state_loads_quietly(script: Script, case: Case) -> None:
-    """It is a remark if loading its own state gives a warning."""
-    script.bind(case)
-    define_run(script, case, script.subject.callee)
-    script.run(_WARNINGS)
-    try:
-        script.check("not got", "value", because("warns-of-own-state", text="; ".join(script.scope["got"])), "got")
-    except Violation as violation:
-        raise violation.as_remark() from None

@@ -12,6 +12,7 @@ from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.cases import CAST, Array, Case
 from rfckit.verify.remote.docstrings import says
+from rfckit.verify.remote.laws.behaviour.accidents import without_accident
 from rfckit.verify.remote.peers.comparing import Peer, compare
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
@@ -67,7 +68,8 @@ def layouts_have_kernels(script: Script, case: Case) -> None:
     for other in _layouts(subject, case) if case.is_example else ():
         layouts = [array.layout for array in other.arrays.values()]
         try:
-            script.aside().call("got", other)
+            with without_accident(script, " × ".join(layouts)):
+                script.aside().call("got", other)
         except Discard:  # a vector has no CSR form
             continue
         except Refused as refused:
@@ -104,7 +106,12 @@ def gradients_as_the_dense_namesake(script: Script, case: Case) -> None:
         is_dense = script.subject.framework.layout(output.value) == "dense"
         script.run(f"(outputs{'' if is_dense else '.to_dense()'} * {weights}).sum().backward()")
         gradients.append(script.assign(variable, f"[{', '.join(f'{name}.grad' for name in names)}]"))
-    for name, theirs, ours in zip(names, *gradients, strict=False) if len(gradients[1]) == len(names) else ():
+    if len(gradients[0]) < len(names):
+        return
+    for name in names:
+        reason = because("no-sparse-gradient", name=name, layout=case.arrays[name].layout, other=peer.name)
+        script.check(f"{name}.grad is not None", "missing", reason)
+    for name, theirs, ours in zip(names, *gradients, strict=False):
         array, what = case.arrays[name], because("gradient-of", name=name)
         script.assert_shape(ours, array.data.shape, what, name)
         stored = script.constant((array.data != 0) | (array.layout == "dense"))
