@@ -142,7 +142,8 @@ def second_derivative(script: Script, case: Case) -> None:
     def flat(point: Arrays) -> np.ndarray:
         return first_derivative(script.aside(), point)[0].data.ravel()
 
-    backward(aside := script.aside(), _forward(aside, case), [name])  # if this raises, another check reports it
+    if not backward(aside := script.aside(), _forward(aside, case), [name])[name]:
+        return  # if the first derivative is missing or raises, another check judges that
     try:
         first, data = first_derivative(script, {}), case.arrays[name].data
         found = backward(script, first, [name])[name]

@@ -42,12 +42,16 @@ def to_static(script: Script, case: Case) -> None:
     """So does `to_static`. It builds the same program, so only the examples are tried.
 
     It does not rewrite the framework's own `if` and `for`, so it leaves those of a reference implementation alone too.
-    A reference implementation also runs under SOT, the default of `to_static`.
     """
     if not case.edits and (expected := _in_dynamic_mode(script, case)):
         _convert(script, case, expected)
-        if script.subject.is_reference:
-            _convert(script, case, expected, is_traced=True)
+
+
+@law("static", at_most=1)
+def under_sot(script: Script, case: Case) -> None:
+    """So does SOT, the default of `to_static`, on the first example. It may fall back to dynamic mode."""
+    if not case.edits and (expected := _in_dynamic_mode(script, case)):
+        _convert(script, case, expected, is_traced=True)
 
 
 @law("static", at_most=1, topic="unknown size")
