@@ -112,8 +112,52 @@ FAULTS = {
         {},
         "it accepts that axis",
     ),
+    "axis in a list": (
+        "refusal",
+        "def f(x, axis): return np.flip(x, [{} for one in axis])",
+        "one % max(x.ndim, 1)",
+        "one",
+        f"{X}, [1]",
+        {},
+        "it accepts that axis",
+    ),
+    "permutation": (
+        "refusal",
+        "def f(x, axes): return x.transpose({})",
+        "np.argsort(np.argsort(axes))",
+        "axes",
+        f"{X}, [1, 0]",
+        {},
+        "does not list each axis once",
+    ),
+    "negative length": (
+        "refusal",
+        "def f(shape): return np.ones({})",
+        "np.abs(shape)",
+        "shape",
+        "[2, 3]",
+        {},
+        "below -1",
+    ),
+    "shape that does not fit": (
+        "refusal",
+        "def f(x, shape):\n    if min(shape) < 0: raise ValueError('negative')\n    return x.reshape({})",
+        "-1, *shape[1:]",
+        "shape",
+        f"{X}, [3, 2]",
+        {},
+        "gives the shape [3, 2], and shape [4, 2]",
+    ),
 }
 REMARKS = {
+    "plain index": (
+        "refusal",
+        "def f(x, indices): return x.take(indices, mode={!r})",
+        "clip",
+        "raise",
+        f"{X}, [1]",
+        "far",
+    ),
     "limit": ("precision", "def f(x): return {}", "(x + x) / 2", "x / 2 + x / 2", X, "float32 can hold"),
     "nan of an option": (
         "precision",
@@ -164,6 +208,11 @@ def test_a_nan_where_the_function_is_undefined_is_no_remark(hold):
     assert (cell.mark, cell.remarks) == ("passed", ())
 
 
+def test_an_overflow_that_is_a_fault_is_no_remark_too(hold):
+    cell = hold("numpy.f", "def f(x): return np.log1p(np.exp(x))", f"np.f({X})", "precision")["precision"]
+    assert (cell.mark, cell.remarks) == ("failed", ())
+
+
 def test_a_large_input_is_written_as_its_recipe(hold, exit_status):
     source = "def f(x): return x.sum() + (x.size > 2000 and len(np.unique(x)) == x.size)"
     cell = hold("numpy.f", source, f"np.f({X})", "oracle", oracle="x.sum()")["oracle"]
@@ -176,6 +225,41 @@ def test_annotations_give_a_call_where_no_example_does(hold):
     source = "def f(x: 'Tensor', power: int): return x ** (power + 1)"
     cell = hold("numpy.f", source, [], "oracle", oracle="x**power")["oracle"]
     assert cell.mark == "failed"
+
+
+def test_a_sibling_gives_a_call(hold):
+    source = "def pick(x, rows): return x[rows]\ndef pick_twice(x, rows): return x[rows] * 3"
+    said = {"oracle": "x[rows] * 2", "proposed": ["numpy.pick_twice", "numpy.pick"]}
+    assert hold("numpy.pick_twice", source, f"np.pick({X}, np.array([1]))", "oracle", **said)["oracle"].mark == "failed"
+
+
+def test_a_call_of_a_sibling_that_is_refused_is_no_fault(hold):
+    source = "def pick(x, rows): return x[rows]\ndef pick_none(x, rows): raise ValueError"
+    said = {"proposed": ["numpy.pick_none", "numpy.pick"]}
+    cell = hold("numpy.pick_none", source, f"np.pick({X}, np.array([1]))", "crash", **said)["crash"]
+    assert (cell.status, cell.reason) == ("skipped", "no example calls it")
+
+
+@pytest.mark.parametrize(("sign", "mark"), [("", "passed"), ("-", "failed")])
+def test_the_examples_of_the_counterpart_give_a_call(hold, sign, mark):
+    source = f"def spin(values, shift): return np.roll(values, {sign}shift)"
+    said = {"counterpart": "numpy.roll", "pairs": {"values": "a"}}
+    assert hold("numpy.spin", source, [], "counterpart", **said)["counterpart"].mark == mark
+
+
+@pytest.mark.paddle
+def test_a_layer_takes_the_call_of_its_function(hold):
+    source = """
+    def stretch(x, factor): return x * factor
+    class Stretch(paddle.nn.Layer):
+        def __init__(self, factor):
+            super().__init__()
+            self.factor = factor
+        def forward(self, input): return input + self.factor
+    """
+    function = "paddle.nn.functional.stretch"
+    said = {"oracle": "input * factor", "proposed": ["paddle.nn.Stretch", function]}
+    assert hold("paddle.nn.Stretch", source, f"{function}({TENSOR}, 3.0)", "oracle", **said)["oracle"].mark == "failed"
 
 
 @pytest.mark.parametrize(

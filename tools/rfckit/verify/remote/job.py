@@ -51,7 +51,7 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
         problems = [reason for reason in (*bound, *recorded) if isinstance(reason, Reason)]
         examples = [case for case in bound if isinstance(case, Case)]
         if not examples and (subject.kind.is_stepped or not request.examples):
-            examples = guessed_calls(subject, examiner.accepts)
+            examples = guessed_calls(examiner, Path(folder))
         if examples and (more := subject.kind.more_examples):
             subject.shown_members = {case.member for case in examples}
             examples += more(examiner, examples)

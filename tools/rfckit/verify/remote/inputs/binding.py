@@ -53,7 +53,7 @@ def bind(call: Recorded, subject: Subject) -> Case | Reason:
         arrays[name] = replace(value, parameter=parameter)
         return Verbatim(name)
 
-    bound = [(slot, _as_array(value) if slot.stated.is_array_like else value) for slot, value in bound]
+    bound = [(slot, as_array(value) if slot.stated.is_array_like else value) for slot, value in bound]
     arguments = {slot.name: named(value, slot.name, slot.name) for slot, value in bound if value is not REQUIRED}
     return Case(
         tuple(slot for slot, _ in bound), arguments, arrays, call.member, tuple(setup.values()), is_example=True
@@ -82,7 +82,7 @@ def _for_stepping(built: Bound, subject: Subject) -> Bound:
     return bound
 
 
-def _as_array(value: Any) -> Any:
+def as_array(value: Any) -> Any:
     """NumPy's examples often pass a list of numbers where an array is meant."""
     with contextlib.suppress(ValueError):
         if isinstance(value, list) and (data := np.array(value)).dtype.kind in "biufc":
@@ -106,6 +106,12 @@ def signature(target: Any) -> inspect.Signature:
 def without_first(method: inspect.Signature) -> inspect.Signature:
     parameters = list(method.parameters.values())
     return method if method is _ANYTHING else method.replace(parameters=parameters[1:])
+
+
+def required_of(declared: inspect.Signature) -> list[inspect.Parameter]:
+    """The parameters that have a position and no default."""
+    by_position = (slot for slot in declared.parameters.values() if slot.kind <= slot.POSITIONAL_OR_KEYWORD)
+    return [parameter for parameter in by_position if parameter.default is parameter.empty]
 
 
 def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) -> Stated:

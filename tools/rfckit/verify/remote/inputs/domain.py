@@ -67,7 +67,7 @@ def outside_bounds(subject: Subject, case: Case) -> list[str]:
 def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
     """A list of one or two axes may be a permutation by chance. No list names an axis twice."""
     value, was = case.arguments[name], model.arguments.get(name, ())
-    if _is_permutation(was, model) and len(was) > 2 and not _is_permutation(value, case):
+    if is_permutation(was, model) and len(was) > 2 and not is_permutation(value, case):
         return False
     is_axes = isinstance(value, list | tuple) and matches(name, subject.conventions.axis_parameters)
     if is_axes and len(set(map(repr, value))) < len(value):
@@ -77,7 +77,7 @@ def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
     return type(value) not in (int, float) or _is_within(np.array(value), subject.domain(name))
 
 
-def _is_permutation(value: object, case: Case) -> bool:
+def is_permutation(value: object, case: Case) -> bool:
     """Whether it lists each axis of the first tensor once."""
     rank = len(case.shape)
     if not isinstance(value, list | tuple) or not all(type(axis) is int and -rank <= axis < rank for axis in value):

@@ -5,14 +5,18 @@ from __future__ import annotations
 import inspect
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rfckit.verify.remote.cases import STEPS, Array, Case, Slot
 from rfckit.verify.remote.conventions import matches
-from rfckit.verify.remote.inputs.binding import bind, signature, stated_of
+from rfckit.verify.remote.examiner import Examiner
+from rfckit.verify.remote.inputs.binding import bind, required_of, signature, stated_of
+from rfckit.verify.remote.inputs.borrowing import calls_of_counterparts, calls_of_siblings
+from rfckit.verify.remote.inputs.values import with_dtype
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.recording.calls import Recorded
 from rfckit.verify.remote.recording.values import Passed
@@ -26,14 +30,24 @@ _KEYS = ((_POSITIONS, slice(None, None, -1)), _MASK, (Verbatim("..."), None, -1)
 _MOST_GUESSES, _MISFIT = 64, 97
 
 
-def guessed_calls(subject: Subject, accepts: Callable[[Case], bool]) -> list[Case]:
-    """For an API that no example calls: the first guess that it accepts, or for indexing each kind of key."""
+def guessed_calls(examiner: Examiner, folder: Path) -> list[Case]:
+    """For an API that no example calls: a guess, or else a call that is borrowed. Indexing gets each kind of key."""
+    subject = examiner.subject
     if subject.api.endswith(".__getitem__"):
-        calls = [Recorded(Passed((_floats((2, 3, 4)), key), {})) for key in _KEYS]
-    else:
-        calls = list(itertools.islice(_guesses(subject), _MOST_GUESSES))
-    cases = (case for call in calls if isinstance(case := bind(call, subject), Case) and accepts(case))
-    return list(itertools.islice(cases, None if subject.api.endswith(".__getitem__") else 1))
+        return list(_accepted(examiner, (Recorded(Passed((_floats((2, 3, 4)), key), {})) for key in _KEYS)))
+    sources: list[Iterable[Recorded]] = [itertools.islice(_guesses(subject), _MOST_GUESSES)]
+    sources += [] if subject.kind.is_stepped else [calls_of_counterparts(examiner), calls_of_siblings(folder)]
+    cases = _accepted(examiner, itertools.chain(*sources))
+    return list(itertools.islice((case for case in cases if case.arrays or subject.kind.name != "function"), 1))
+
+
+def _accepted(examiner: Examiner, calls: Iterable[Recorded]) -> Iterator[Case]:
+    """Another library's example may pass integers where this API takes only floats."""
+    for case in (bind(call, examiner.subject) for call in calls):
+        if isinstance(case, Case) and examiner.accepts(case):
+            yield case
+        elif isinstance(case, Case) and case.first and case.first.is_integer:
+            yield from filter(examiner.accepts, [with_dtype(examiner.subject, "float32", case)])
 
 
 def with_optional_tensors(subject: Subject, case: Case, accepts: Callable[[Case], bool]) -> Case:
@@ -50,11 +64,7 @@ def with_optional_tensors(subject: Subject, case: Case, accepts: Callable[[Case]
 
 def _guesses(subject: Subject) -> Iterator[Recorded]:
     """Plain values for the required parameters. Most will be refused."""
-    required = [
-        parameter
-        for parameter in signature(subject.target).parameters.values()
-        if parameter.default is parameter.empty and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
-    ]
+    required = required_of(signature(subject.target))
     if subject.kind.is_stepped:
         names = [parameter.name for parameter in required]
         for values in itertools.product(*([None] if name in subject.driver.given else _FOR_STEPPING for name in names)):

@@ -11,6 +11,7 @@ from typing import Any
 from rfckit.verify.remote.cases import REQUIRED, Case, Slot, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import edges
+from rfckit.verify.remote.inputs.values import FAR_INDEX
 from rfckit.verify.remote.literals import Verbatim, literal
 from rfckit.verify.remote.subject import Subject
 
@@ -60,6 +61,12 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
         yield from _for_a_run(value, types)
     else:
         yield from _of_its_type(value, slot, base)
+        if (
+            slot.default is REQUIRED
+            and matches(slot.name, subject.conventions.indices)
+            and not isinstance(value, Verbatim)
+        ):
+            yield [*value[:-1], FAR_INDEX] if isinstance(value, list) else FAR_INDEX, INVALID
     yield from ((number, VALID if is_inside else INVALID) for number, is_inside in bounds)
 
 
@@ -101,7 +108,8 @@ def _lists(value: list[int] | tuple[int, ...]) -> Choices:
     yield kind(reversed(value)), VALID
     yield kind([1] * len(value)), VALID
     yield kind([0, *rest]), DOUBTFUL
-    yield from ((kind(items), INVALID) for items in ([-2, *rest], [], [*value, 1], [head + 100, *rest]))
+    wrong: list[list[int]] = [[-2, *rest], [*value[:-1], -2], [], [*value, 1], rest, [head + 100, *rest]]
+    yield from ((kind(items), INVALID) for items in wrong)
 
 
 def _fractions(value: float | None, slot: Slot) -> Choices:

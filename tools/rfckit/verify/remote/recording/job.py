@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,9 @@ from rfckit.verify import registry
 from rfckit.verify.model import Request, Survey, read_input
 from rfckit.verify.remote.conventions import Conventions
 from rfckit.verify.remote.docstrings import example_source
+from rfckit.verify.remote.inputs.borrowing import sibling_examples
 from rfckit.verify.remote.journal import append, entries_of
+from rfckit.verify.remote.literals import parts_of
 from rfckit.verify.remote.quiet import silenced
 from rfckit.verify.remote.recording.calls import Recorded, Recorder
 from rfckit.verify.remote.recording.examples import run_example
@@ -74,14 +77,20 @@ def _run_examples(
     }
     scope |= {"__name__": "__main__"} | ({last: resolve(request.api)} if request.api in survey.references else {})
     done = len(list(entries_of(folder / _STARTED)))
-    for source in list(dict.fromkeys(examples))[done:]:
+
+    def sources() -> Iterator[str]:
+        yield from dict.fromkeys(examples)
+        if not (is_stepped or any(Reason not in map(type, parts_of(call)) for call in read_calls(folder))):
+            yield from sibling_examples(request, values, examples, folder)
+
+    for source in itertools.islice(sources(), done, None):
         append(folder / _STARTED, None)
         kept.clear()
         framework.reset()
         framework.seed(0)
         np.random.seed(0)
         errors = list(run_example(f"{request.setup}\n{source}", scope, values, last * is_stepped))
-        if errors and not kept:
+        if errors and not kept and source in examples:
             append(folder / _CALLS, because("example-raises", error=errors[0]))
 
 
