@@ -87,7 +87,8 @@ def _steps(api: ExportedApi, module_name: str, catalogue: Catalogue) -> Iterator
             package = module_of(importer) if importer in _FILES else importer
             source = f"{home}.{module_name}".removeprefix(package if home.startswith(package) else "\0")
             line = f"from {source} import {last}" + "  # noqa: F401" * (public == receiver)
-            yield Step(_source_path(importer), "among the imports that start with a dot", line)
+            # An earlier place may be too early: the package is still being imported there.
+            yield Step(_source_path(importer), f'among the imports that start with "from {module_of(source)}."', line)
         yield Step(
             _source_path(importer),
             "in `tensor_method_func`" if public == receiver else "in `__all__`",
