@@ -18,7 +18,7 @@ _SPHINX_SCRIPTS = ("testcode", "testsetup", "testcleanup")
 
 
 def examples_of(analysis: Analysis) -> list[Example]:
-    """Every block that looks like Python or holds a prompt, in order. One that will not run says why in `skip`."""
+    """Every block that looks like Python or holds a prompt, in order. If it will not run, `skip` has the reason."""
     settings = analysis.project.settings.doctest
     context, style, last_cell = ExampleContext(analysis.implementation), settings.style, None
     outputs = _outputs(analysis.code_blocks)
@@ -42,7 +42,7 @@ def examples_of(analysis: Analysis) -> list[Example]:
 
 
 def _outputs(blocks: Sequence[CodeBlock]) -> dict[CodeBlock, list[CodeBlock]]:
-    """The `testoutput` blocks of each `testcode`. One belongs to the test before it in its group, as in Sphinx."""
+    """The `testoutput` blocks of each `testcode`. As in Sphinx, an output belongs to its group's last test."""
     latest: dict[str, CodeBlock] = {}
     outputs: dict[CodeBlock, list[CodeBlock]] = {}
     for block in blocks:
@@ -103,7 +103,7 @@ def _is_doctest_block(block: CodeBlock) -> bool:
 
 
 def _misspelt_marker(block: CodeBlock) -> Reason | None:
-    """A word that is close to none of ours is left alone, since a plug-in may have markers of its own."""
+    """Reports only a word that resembles one of our markers, since a plug-in may have markers of its own."""
     for word in sorted(block.markers.keys() - MARKERS):
         anagrams = (marker for marker in MARKERS if sorted(marker) == sorted(word))
         if meant := closest(word, MARKERS) or next(anagrams, None):

@@ -19,7 +19,7 @@ class Tolerance(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """The first token of each side that has no match. It is empty, and at the end, where that side ran out."""
+    """The first token on each side that does not match. A side that ended early has an empty token at its end."""
 
     want: Token
     got: Token
@@ -28,7 +28,7 @@ class Difference(NamedTuple):
 def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collection[str]) -> Difference | None:
     if "EXACT" in flags:
         return _exact_difference(want, got)
-    if "Size(" in got and "Size(" not in want:  # blanked and not cut, so that every token keeps its place
+    if "Size(" in got and "Size(" not in want:  # padded with spaces, so that token offsets stay valid
         got = _SHAPE.sub(lambda shape: shape[1].rjust(len(shape[0]) - 1) + " ", got)
     wanted, printed, dtype_is_stated = read_tokens(want), read_tokens(got), "dtype=" in want
     bounds = residue_bounds(got) if tolerance.absolute is None else {}
@@ -38,7 +38,7 @@ def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collectio
         return _same(expected, actual, tolerance.relative, absolute, dtype_is_stated=dtype_is_stated)
 
     gaps = [index for index, token in enumerate(wanted) if token.kind == "ellipsis"]
-    # Where a long tensor is printed with ellipses of its own, the expected ones stand for just those.
+    # If a long tensor prints its own ellipses, the expected ellipses match only those and are no wildcards.
     if "ELLIPSIS" not in flags or len(gaps) == sum(token.kind == "ellipsis" for token in printed):
         gaps = []
     indexes = _mismatch(wanted, printed, gaps, same)
@@ -48,7 +48,10 @@ def first_difference(want: str, got: str, tolerance: Tolerance, flags: Collectio
 
 
 def _mismatch(want: Sequence[Token], got: Sequence[Token], gaps: list[int], same: _Same) -> tuple[int, int] | None:
-    """The runs of tokens between the gaps must match in order: the first at the start, and the last at the end."""
+    """The indexes of the first tokens that differ, or None. `gaps` are the indexes of the wildcards in `want`.
+
+    The runs of tokens between wildcards must match in order: the first at the start, and the last at the end.
+    """
     position = 0
     for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(want)], strict=True):
         run = want[start:end]
@@ -74,7 +77,10 @@ def _common_length(run: Sequence[Token], got: Sequence[Token], offset: int, same
 
 
 def _same(want: Token, got: Token, relative: float, absolute: float, *, dtype_is_stated: bool) -> bool:
-    """Integers are shapes, lengths and indexes, so they have no tolerance. A point may be all that shows a dtype."""
+    """Integers are shapes, lengths and indexes, so they have no tolerance.
+
+    `1` equals `1.` only if the output states its dtype. Otherwise the point is the only sign of the dtype.
+    """
     if want.kind != got.kind:
         respelt = dtype_is_stated and {want.kind, got.kind} == {"integer", "real"}
         return respelt and _close(want.number, got.number, relative, absolute)
@@ -97,7 +103,7 @@ def _matches_as_text(want: str, got: str) -> bool:
 
 
 def _exact_difference(want: str, got: str) -> Difference | None:
-    """Character by character, but for a tensor's place, blank lines and the spaces that end a line."""
+    """Compares exactly, except for a tensor's place, blank lines and trailing spaces."""
     wanted, printed = _with_spacing(want), _with_spacing(got)
     texts = [[token.text if token.kind != "place" else "" for token in side] for side in (wanted, printed)]
     if texts[0] == texts[1]:
@@ -107,7 +113,7 @@ def _exact_difference(want: str, got: str) -> Difference | None:
 
 
 def _with_spacing(text: str) -> list[Token]:
-    """Each token, and between them the line end and the spaces that follow it."""
+    """The tokens of `text`, with an extra token for the whitespace between each two."""
     tokens: list[Token] = []
     end = 0
     for token in read_tokens(text):

@@ -1,4 +1,4 @@
-"""What skips an example on some machines: Sphinx's `:skipif:` and `:pyversion:`, and a module that it requires."""
+"""Evaluates the conditions that skip an example on some machines: `:skipif:`, `:pyversion:` and required modules."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -15,7 +15,7 @@ from rfckit.workers.worker import Worker
 
 
 def evaluate_conditions(examples: Sequence[Example], worker: Worker, project: Project) -> dict[str, bool | Reason]:
-    """For each condition, whether it skips on this worker, or else why that cannot be told."""
+    """Maps each condition to whether it skips on this worker, or to the reason why it cannot be evaluated."""
     settings = project.settings.doctest
     answers: dict[str, bool | Reason] = {}
     for condition in dict.fromkeys(chain.from_iterable(map(all_conditions, examples))):
@@ -27,11 +27,8 @@ def evaluate_conditions(examples: Sequence[Example], worker: Worker, project: Pr
                 answers[condition] = because("bad-version-specifier", condition=condition)
         else:
             limits = Limits(settings.timeout, settings.memory_limit, settings.output_limit)
-            code = (
-                [settings.setup, text]
-                if kind == "skipif"
-                else ["import importlib.util as u", f"not u.find_spec({text!r})"]
-            )
+            is_missing = ["from importlib.util import find_spec", f"not find_spec({text!r})"]
+            code = [settings.setup, text] if kind == "skipif" else is_missing
             outcome = worker.run(Job("rfckit.examples.remote.execute:evaluate", code, limits))
             failure = outcome.ending and because("condition-failed", condition=condition, ending=outcome.ending)
             answers[condition] = failure or outcome.values[0]

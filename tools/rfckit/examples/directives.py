@@ -1,4 +1,4 @@
-"""Comments in an example that steer it: `# doctest: +REQUIRES(env:GPU)`."""
+"""Reads the directives in an example's comments, such as `# doctest: +REQUIRES(env:GPU)`."""
 
 import difflib
 import io
@@ -18,7 +18,7 @@ _NEAR_OPENING = re.compile(r"#\s*([A-Za-z_-]{5,10})\s*[:：;]?\s*[+-]([A-Z_]{4,}
 _DIRECTIVE = re.compile(r"([+-]?)\s*([A-Za-z_]\w*)\s*(?:\((.*?)\)(?=\s*(?:$|#|,?\s*[+-][A-Z]))|\(([^)]*)\)?)?[\s,]*")
 _FLAGS = frozenset(
     {"ELLIPSIS", "EXACT", "IGNORE_EXCEPTION_DETAIL", "IGNORE_WANT", "SKIPBLOCK", "FAIL_FAST"}
-    # Of these, the default style needs none: they ask for what it does anyway.
+    # The default style accepts these and ignores them, since it already behaves that way.
     | {"NORMALIZE_WHITESPACE", "IGNORE_WHITESPACE", "NORMALIZE_REPR", "FLOAT_CMP", "NUMBER", "DONT_ACCEPT_BLANKLINE"}
     | {"DONT_ACCEPT_TRUE_FOR_1", "REPORT_CDIFF", "REPORT_NDIFF", "REPORT_UDIFF", "REPORT_ONLY_FIRST_FAILURE"}
 )
@@ -40,7 +40,7 @@ class DoctestDirective(NamedTuple):
 
 
 class State(NamedTuple):
-    """What the directives so far have asked for."""
+    """The combined effect of the directives that have been read so far."""
 
     skip: str = ""  # the directive, with its argument
     requirements: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ class State(NamedTuple):
 
 
 def read_directives(code: str, line: int) -> list[DoctestDirective]:
-    """Those in the comments of `code`, which starts at `line`. Raises `Malformed`."""
+    """The directives in the comments of `code`, which starts at `line`. Raises `Malformed`."""
     found = []
     for row, comment in comments_of(code) if "#" in code else ():
         openings = list(_OPENING.finditer(comment))

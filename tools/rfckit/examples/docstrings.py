@@ -43,7 +43,7 @@ class _Literal(NamedTuple):
 
 
 def sessions_of(docstring: str, style: str) -> Iterator[DocstringSession]:
-    """Paddle runs each `code-block` of a docstring by itself. The prompts outside any make one session.
+    """Each `code-block` is a session of its own, as in Paddle. All other prompts together make one session.
 
     A Python block without prompts comes last, and is skipped.
     """
@@ -83,7 +83,7 @@ def _depth(row: str) -> int:
 
 
 def example_at_line(source: Source, session: DocstringSession, line: int) -> Example:
-    """For a docstring that is known only by its value: its lines are about right, and it cannot be rewritten."""
+    """An example whose exact place in the source is unknown. Its lines are approximate, and `--update` skips it."""
     stand_in = Source(source.path, "\n" * (line - 1) + session.text)
     return _example(stand_in, Excerpt(session.text, (0,), (line - 1,)), session, editable=False)
 
@@ -157,7 +157,7 @@ def _in_literal(source: Source, literal: _Literal, style: str) -> Iterator[Examp
 
 
 def _value_of(literal: Excerpt) -> Excerpt:
-    """What a string literal stands for, with each character at the place of its escape."""
+    """The value of a string literal, with the source offset of each character."""
     quotes = _QUOTES.match(literal.text)
     if quotes is None:
         return literal
@@ -174,7 +174,7 @@ def _value_of(literal: Excerpt) -> Excerpt:
 
 
 def _located(session: DocstringSession, docstring: Excerpt) -> Excerpt:
-    """The session's rows, with the places of their starts and ends: an escape makes a row shorter than its line."""
+    """Maps the start and end of each row to the source. An escape makes a row shorter than its source line."""
     written = docstring.text.split("\n")
     starts = list(accumulate((len(row) + 1 for row in written), initial=0))
     pieces = []

@@ -50,25 +50,25 @@ def examples_in(source: Source, project: Project, reader: ModuleReader | None = 
             f"{display_path(source.path)}: 只能从 Markdown、reST 和 Python 文件中读取示例",
         )
     if kind == "python":
-        return _in_python(source, project)
+        return _examples_in_python_file(source, project)
     analysis = Analysis(source, project, DiskTree())
     examples = examples_of(analysis)
-    if project.settings.doctest.style == "default":  # the other tools do not look there
+    if project.settings.doctest.style == "default":  # Sphinx and SciPy ignore docstrings inside a block
         inside = [inner for example in examples for inner in examples_inside(example)]
         examples += [replace(inner, index=index) for index, inner in enumerate(inside, len(examples))]
     if file := analysis.implementation.file:
         context = ExampleContext(analysis.implementation)
         try:
-            examples += _in_context(file_examples(file.source, project.settings.doctest.style), context, project)
+            examples += _with_context(file_examples(file.source, project.settings.doctest.style), context, project)
         except RfckitError:
-            if not examples:  # otherwise each of them fails with the cause
+            if not examples:  # otherwise the examples fail, and report this error
                 raise
     if reader and analysis.implementation.parts:
-        examples += _of_changed_apis(analysis, reader)
+        examples += _examples_of_changed_apis(analysis, reader)
     return examples
 
 
-def _of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Example]:
+def _examples_of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Example]:
     context, seen = ExampleContext(analysis.implementation), set()
     for api in announced_changes(analysis):
         for example in reader.examples_of_api(api):
@@ -79,22 +79,25 @@ def _of_changed_apis(analysis: Analysis, reader: ModuleReader) -> Iterator[Examp
                 )
 
 
-def _in_python(source: Source, project: Project) -> list[Example]:
+def _examples_in_python_file(source: Source, project: Project) -> list[Example]:
     docstrings = file_examples(source, project.settings.doctest.style)
     if not docstrings:
         return []
     rfc = next(rfcs_implemented_by(source.path.resolve(), project, DiskTree()), None)
     context = ExampleContext(rfc.implementation) if rfc else as_module(source.path, project)
-    return _in_context(docstrings, context, project)
+    return _with_context(docstrings, context, project)
 
 
-def _in_context(docstrings: list[list[Example]], context: ExampleContext, project: Project) -> list[Example]:
+def _with_context(docstrings: list[list[Example]], context: ExampleContext, project: Project) -> list[Example]:
     placed = ([replace(example, context=context) for example in examples] for examples in docstrings)
     return [example for examples in placed for example in on_one_page(examples, project.settings.doctest.style)]
 
 
 def as_module(path: Path, project: Project) -> ExampleContext:
-    """A worker finds the setting `modules` by itself: as their source or, if they need a build, as installed."""
+    """The module's name, and the folder to import it from.
+
+    A module of the setting `modules` needs no folder. The worker imports its source, or its build if it needs one.
+    """
     path = path.absolute()
     parts, folder = [] if path.stem == "__init__" else [path.stem], path.parent
     while (folder / "__init__.py").is_file() and folder.name:

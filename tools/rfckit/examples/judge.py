@@ -20,12 +20,14 @@ from rfckit.examples.plan import Options, Plan, make_job, plan_example
 from rfckit.examples.remote.protocol import Event, Failure, Start
 from rfckit.examples.restarting import run_with_restarts
 from rfckit.examples.results import STATUS_RANK, Result
-from rfckit.examples.review import Review, failed, review_steps, tail, uses_of_lacking, why_stopped
+from rfckit.examples.review import Review, failed, review_steps, tail, uses_of_undefined_apis, why_stopped
 from rfckit.examples.variation import Reruns, split_events
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
 from rfckit.workers.model import Job, Outcome
 from rfckit.workers.worker import Worker
+
+_MISSING_DEPENDENCY = ("companion-not-installed", "no-implementation-yet")
 
 
 class ExampleVerdict(NamedTuple):
@@ -33,7 +35,7 @@ class ExampleVerdict(NamedTuple):
     mismatches: tuple[Mismatch, ...] = ()
 
 
-class _Judged(NamedTuple):
+class _Run(NamedTuple):
     """One run of one example. An example in several of Sphinx's groups runs once in each."""
 
     example: Example
@@ -49,7 +51,7 @@ class Prepared(NamedTuple):
 
     examples: Sequence[Example]
     plans: list[Plan]  # what the process runs: also the rest of the page, or the blocks that the example continues
-    not_run: list[_Judged]  # skipped, or failed without running
+    not_run: list[_Run]  # skipped, or failed without running
 
 
 class ExampleJudge(NamedTuple):
@@ -69,7 +71,7 @@ class ExampleJudge(NamedTuple):
         return make_job(prepared.plans, prepared.examples[0], self.worker.device, self.project, self.options)
 
     def run(self, prepared: Prepared) -> list[ExampleVerdict]:
-        def run_once(plans: list[Plan]) -> list[_Judged]:
+        def run_once(plans: list[Plan]) -> list[_Run]:
             job = self.job(part := prepared._replace(plans=plans))
             return list(self._judge(self.worker.run(job), part, Reruns(job, self.worker)))
 
@@ -78,29 +80,26 @@ class ExampleJudge(NamedTuple):
         return self._verdicts(prepared, run_once(prepared.plans) if prepared.plans else [])
 
     def verdicts_unless_failed(self, prepared: Prepared, outcome: Outcome) -> list[ExampleVerdict] | None:
-        """The verdicts from an outcome of its job, or None if anything failed in it."""
+        """The verdicts for a job that ran in a shared process. None if it failed, so that it can run again alone."""
         runs = list(self._judge(outcome, prepared, None))
         return None if any(run.review.status == "failed" for run in runs) else self._verdicts(prepared, runs)
 
-    def _verdicts(self, prepared: Prepared, runs: list[_Judged]) -> list[ExampleVerdict]:
-        worst: dict[int, _Judged] = {}
-        for run in (*prepared.not_run, *self._excused(runs)):
+    def _verdicts(self, prepared: Prepared, runs: list[_Run]) -> list[ExampleVerdict]:
+        worst: dict[int, _Run] = {}
+        for run in (*prepared.not_run, *self._skips_after_missing_dependency(runs)):
             earlier = worst.setdefault(run.example.index, run)
             worst[run.example.index] = max(earlier, run, key=lambda judged: STATUS_RANK[judged.review.status])
         return [self._verdict(example, worst[example.index]) for example in prepared.examples]
 
-    def _excused(self, runs: list[_Judged]) -> Iterator[_Judged]:
-        """Below a notebook's cell that stopped for want of a package or an API, a failure has that same cause."""
-        lack = None
+    def _skips_after_missing_dependency(self, runs: list[_Run]) -> Iterator[_Run]:
+        """If a notebook's cell is skipped for a missing package or API, later cells that fail are skipped too."""
+        skip, is_notebook = None, self.project.settings.doctest.style == "default"
         for run in runs:
-            yield run._replace(review=lack) if lack and run.review.status == "failed" else run
-            is_lack = run.review.reason and run.review.reason.code in (
-                "companion-not-installed",
-                "no-implementation-yet",
-            )
-            lack = run.review if is_lack and self.project.settings.doctest.style == "default" else lack
+            yield run._replace(review=skip) if skip and run.review.status == "failed" else run
+            if is_notebook and run.review.reason and run.review.reason.code in _MISSING_DEPENDENCY:
+                skip = run.review
 
-    def _verdict(self, example: Example, run: _Judged) -> ExampleVerdict:
+    def _verdict(self, example: Example, run: _Run) -> ExampleVerdict:
         review, path = run.review, display_path(example.source.path)
         result = replace(
             Result(path, example.line, self.worker.device.name, "passed").with_status(review.status, review.reason),
@@ -116,31 +115,31 @@ class ExampleJudge(NamedTuple):
         )
         return ExampleVerdict(result.with_notes(*review.notes), review.mismatches)
 
-    def _prepare_alone(self, example: Example) -> tuple[list[Plan], list[_Judged]]:
+    def _prepare_alone(self, example: Example) -> tuple[list[Plan], list[_Run]]:
         if example.kind == "implementation" and self.options.against == "shipped" and not example.skip:
-            return [], [_Judged(example, Review("skipped", because("reference-left-out")))]
+            return [], [_Run(example, Review("skipped", because("reference-left-out")))]
         plans = self._plans(example.chain, example)
         refusals = (plan if isinstance(plan, Review) else Review("skipped", plan.skip) for plan in plans[::-1])
         if refusal := next((review for review in refusals if review.reason), None):
-            return [], [_Judged(example, refusal)]
+            return [], [_Run(example, refusal)]
         return [plan for plan in plans if isinstance(plan, Plan)], []
 
-    def _prepare_page(self, subject: Example) -> tuple[list[Plan], list[_Judged]]:
+    def _prepare_page(self, subject: Example) -> tuple[list[Plan], list[_Run]]:
         groups = subject.page.groups if subject.page else {}
         members = [(name, member) for name, group in groups.items() for member in group]
         planned = self._plans([member for _, member in members], subject)
         plans, not_run = [], []
         for (name, member), plan in zip(members, planned, strict=True):
             if isinstance(plan, Review):
-                not_run.append(_Judged(member, plan))
+                not_run.append(_Run(member, plan))
             elif plan.steps:
                 plans.append(plan._replace(group=name))
             else:
-                not_run.append(_Judged(member, Review("skipped", plan.skip)))
+                not_run.append(_Run(member, Review("skipped", plan.skip)))
         return plans, not_run
 
     def _plans(self, examples: Sequence[Example], subject: Example) -> list[Plan | Review]:
-        """For each example its plan, or the reason why it fails without running."""
+        """The plan of each example, or a failed review if the example cannot be run."""
         answers = evaluate_conditions(examples, self.worker, self.project)
         skipping = {condition for condition, answer in answers.items() if answer is True}
         unreadable = subject.context.implementation.cause if self.options.against == "reference" else ""
@@ -158,30 +157,31 @@ class ExampleJudge(NamedTuple):
                 plans.append(Review("failed", malformed.reason, malformed.line))
         return plans
 
-    def _judge(self, outcome: Outcome, prepared: Prepared, reruns: Reruns | None) -> Iterator[_Judged]:
-        """On a page, one for each plan up to the one that ended the process. Otherwise one, for the example."""
+    def _judge(self, outcome: Outcome, prepared: Prepared, reruns: Reruns | None) -> Iterator[_Run]:
+        """One run for a single example. For a page, one for each block that was reached before the process ended."""
         subject, plans = prepared.examples[0], prepared.plans
-        whole = _Judged(subject, Review(), self._dependencies(subject, outcome), outcome.seconds)
+        base = _Run(subject, Review(), self._dependencies(subject, outcome), outcome.seconds)
         start = self._start_of(outcome)
-        if no_start := failed(start.failure) if start.failure else not outcome.values and _ending(outcome, plans[0]):
+        early_exit = None if outcome.values else _early_exit(outcome, plans[0])
+        if start_failure := failed(start.failure) if start.failure else early_exit:
             examples = [plan.example for plan in plans] if subject.page else [subject]
-            yield from (whole._replace(example=example, review=no_start) for example in examples)
+            yield from (base._replace(example=example, review=start_failure) for example in examples)
             return
         for number, (plan, (events, last)) in enumerate(zip(plans, split_events(outcome), strict=False)):
             is_last = number == len(plans) - 1
-            ending = _ending(outcome, plan, len(events)) if last is None or is_last else None
+            ending = _early_exit(outcome, plan, len(events)) if last is None or is_last else None
             if not subject.page and not is_last:
                 if stop := _why_continued_block_stopped(plan, events, ending):
-                    yield whole._replace(review=stop)
+                    yield base._replace(review=stop)
                     return
                 continue
-            lacking = uses_of_lacking([plan] if subject.page else plans, start.lacking)
-            review = next(lacking, None) or self._review(plan, events, last, ending)
-            if _is_due_to_the_network(review, outcome, subject):
+            undefined = uses_of_undefined_apis([plan] if subject.page else plans, start.lacking)
+            review = next(undefined, None) or self._review(plan, events, last, ending)
+            if _is_network_failure(review, outcome, subject):
                 review = review._replace(reason=because("connection-refused", host=outcome.refused[0]))
-            elif reruns and _may_be_chance(review, events):
+            elif reruns and _may_be_random(review, events):
                 review = review._replace(reason=reruns.explain(number, plan, events, review))
-            yield _with_output(whole._replace(example=plan.example, review=review), events, last)
+            yield _with_output(base._replace(example=plan.example, review=review), events, last)
             if ending:
                 return
 
@@ -198,7 +198,7 @@ class ExampleJudge(NamedTuple):
     def _review(self, plan: Plan, events: list[Event], last: Event | None, ending: Review | None) -> Review:
         if last and last.end and last.end.left_out:
             return Review("skipped", because("testsetup-failed"))
-        late = why_stopped(plan.steps[-1], last) if last and plan.steps else None  # a thread or a child, at the end
+        late = why_stopped(plan.steps[-1], last) if last and plan.steps else None  # a thread or child failed late
         review = review_steps(plan, events, self.project.settings.doctest, late or ending)
         return Review("skipped", plan.skip) if plan.skip and review.status == "passed" else review
 
@@ -210,7 +210,7 @@ class ExampleJudge(NamedTuple):
         return tree.record(self.project.settings.doctest.deciding(), {package: version} if version else {})
 
 
-def _ending(outcome: Outcome, plan: Plan, steps_done: int | None = None) -> Review | None:
+def _early_exit(outcome: Outcome, plan: Plan, steps_done: int | None = None) -> Review | None:
     """The failure, if the process ended before its job did."""
     if (reason := outcome.ending) is None:
         return None
@@ -227,19 +227,19 @@ def _why_continued_block_stopped(plan: Plan, events: list[Event], ending: Review
     return stop
 
 
-def _is_due_to_the_network(review: Review, outcome: Outcome, example: Example) -> bool:
+def _is_network_failure(review: Review, outcome: Outcome, example: Example) -> bool:
     """On a page, the refused connection may be another block's, so a wrong output keeps its own reason."""
     return review.status == "failed" and bool(outcome.refused) and not (example.page and review.mismatches)
 
 
-def _may_be_chance(review: Review, events: list[Event]) -> bool:
+def _may_be_random(review: Review, events: list[Event]) -> bool:
     """Whether it is a wrong output or a failed assertion, which random numbers can cause."""
     asserted = any(event.error and event.error.type == "AssertionError" for event in events)
     return bool(review.mismatches or (asserted and review.reason and review.reason.code == "example-raised"))
 
 
-def _with_output(run: _Judged, events: list[Event], last: Event | None) -> _Judged:
-    """What the site shows below an example. A session's output is already in it."""
+def _with_output(run: _Run, events: list[Event], last: Event | None) -> _Run:
+    """Adds the output and plots that the site shows. A session's text already holds its output."""
     if run.example.kind == "script":
         run = run._replace(output=tail("".join(event.printed for event in events)))
     end = last.end if last else None

@@ -48,7 +48,7 @@ class Mismatch(NamedTuple):
         """The statement, and both outputs with carets under the first difference."""
         code = ">>> " + self.step.code.rstrip().replace("\n", "\n... ")
         want, got = (
-            "\n".join(f"    {line}".rstrip() for line in _pointed(text, token))
+            "\n".join(f"    {line}".rstrip() for line in _with_carets(text, token))
             for text, token in zip((self.want, self.got), self.difference, strict=True)
         )
         comparison = because("output-comparison", code=code, want=want, got=got)
@@ -62,7 +62,7 @@ def expects_exception(step: Step) -> bool:
 
 
 def exception_of(want: str) -> str:
-    """The type and message below a traceback: the last, where tracebacks are chained."""
+    """The type and message below a traceback. Of chained exceptions, it is the last one."""
     return _TRACEBACK.split(want)[-1].strip("\n")
 
 
@@ -71,7 +71,7 @@ def check_step(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch
     if observed.exception is not None:
         return _check_exception(step, observed, tolerance)
     if want is None:
-        if not (_own_output(observed).strip() and looks_like_output(step.prose)):
+        if not (_output_of_statement(observed).strip() and looks_like_output(step.prose)):
             return None
         want = step.prose.partition("\n\n")[0]  # in a docstring, output that a blank line has cut off
     wants = dict.fromkeys([want, f"{want}\n{step.prose}".rstrip(), COMMENT.sub("", want)])
@@ -85,12 +85,12 @@ def check_step(step: Step, observed: Observed, tolerance: Tolerance) -> Mismatch
 
 
 def explain(step: Step, observed: Observed, style: str) -> Mismatch:
-    """Where the output that the checker of `style` has refused first differs."""
-    want, got = step.want or "", _own_output(observed)
+    """Locates the first difference in output that Sphinx's or SciPy's checker has rejected."""
+    want, got = step.want or "", _output_of_statement(observed)
     if observed.exception is not None:
         want, got = f"{_HEADER}\n{exception_of(want)}", f"{_HEADER}\n{observed.exception}"
     tolerance = Tolerance(1e-2, 1e-8) if style == "scipy" else Tolerance(0, 0)
-    # SciPy's checker reads `np.float64(1.5)` as 1.5. The rest is blanked, so that tokens keep their places.
+    # SciPy's checker reads `np.float64(1.5)` as 1.5. Spaces replace the rest, so token offsets stay valid.
     bare = [_NUMPY_SCALAR.sub(lambda scalar: f"{scalar[1]} ".rjust(len(scalar[0])), text) for text in (want, got)]
     near = bare if style == "scipy" else [want, got]
     difference = first_difference(near[0], near[1], tolerance, step.state.flags) or first_difference(
@@ -100,17 +100,17 @@ def explain(step: Step, observed: Observed, style: str) -> Mismatch:
     return Mismatch(step, want, got, difference or spacing)
 
 
-def _own_output(observed: Observed) -> str:
+def _output_of_statement(observed: Observed) -> str:
     return observed.printed[-1] + ("" if observed.value is None else f"{observed.value}\n")
 
 
 def _candidates(observed: Observed, size: int) -> list[str]:
-    """What the expected output may stand for, the closest to `size` tokens first.
+    """The actual outputs to compare with, ordered by how close their length is to `size` tokens.
 
-    It may also hold what earlier statements printed, if nothing was written under them. Only a few starting points
-    are tried, which keeps the time linear.
+    Expected output may include what earlier statements printed, if they have no expected output of their own. Only
+    a few starting statements are tried, which keeps the time linear.
     """
-    pieces = [*filter(None, observed.printed[:-1]), _own_output(observed)]
+    pieces = [*filter(None, observed.printed[:-1]), _output_of_statement(observed)]
     pieces = pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
     sizes = list(accumulate(len(read_tokens(piece)) for piece in reversed(pieces)))
     nearest = sorted(range(len(pieces)), key=lambda count: abs(sizes[count] - size))[:_MOST_CANDIDATES]
@@ -144,7 +144,7 @@ def _shown(text: str) -> Reason | str:
     return f"`{textwrap.shorten(text, 80, placeholder='…')}`" if text.strip() else because("output-other-spacing")
 
 
-def _pointed(text: str, token: Token) -> list[str]:
+def _with_carets(text: str, token: Token) -> list[str]:
     """The lines around `token`, with carets under it."""
     lines = text.rstrip().split("\n")
     row = min(text.count("\n", 0, token.start), len(lines) - 1)

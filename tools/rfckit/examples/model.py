@@ -1,4 +1,4 @@
-"""An example, as it stands in a document."""
+"""An example, with its place in a document and what it needs to run."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -50,10 +50,10 @@ class Example:
     context: ExampleContext = ExampleContext()  # noqa: RUF009 - immutable
     continues: "Example | None" = None
     editable: bool = True  # whether `--update` may write to its file
-    has_escapes: bool = False  # it stands in a string that is not raw, where a backslash is written twice
+    has_escapes: bool = False  # it is in a string that is not raw, so `--update` must double backslashes
     problem: Reason | None = None  # why it fails without being run
-    directive: CodeDirective = field(default_factory=CodeDirective)  # that holds it
-    outputs: tuple[OutputBlock, ...] = ()  # of which the last that is not skipped counts
+    directive: CodeDirective = field(default_factory=CodeDirective)  # the Sphinx directive around it
+    outputs: tuple[OutputBlock, ...] = ()  # the last one that is not skipped is compared
     prose_margin: int = 0  # in a docstring, text after a blank line is prose if it is indented less than this
     page: SharedPage | None = None
     preceding: str = ""  # a digest of what runs before it on its page

@@ -21,27 +21,26 @@ from rfckit.settings.doctest import Style
 from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
 
-_GATHERING = Limits(seconds=300, memory_mib=16384, output_kib=65536)
+_GATHER_LIMITS = Limits(seconds=300, memory_mib=16384, output_kib=65536)
 
 
 class _File(NamedTuple):
     source: Source
-    bare: str  # without indentation, which Python strips from a docstring since 3.13
+    unindented: str  # without indentation, which Python strips from a docstring since 3.13
 
     def line_of(self, docstring: str, row: int, session: str) -> int | None:
-        """Where row `row` of the docstring stands, at which `session` begins."""
-        bare = _bare(docstring)
-        if (at := self.bare.find(bare)) >= 0:
-            return self.bare.count("\n", 0, at) + 1 + row
-        if (at := self.bare.find(_bare(session))) >= 0:
-            return self.bare.count("\n", 0, at) + 1
+        """The file's line at which `session` begins. That is row `row` of the docstring."""
+        if (at := self.unindented.find(_unindented(docstring))) >= 0:
+            return self.unindented.count("\n", 0, at) + 1 + row
+        if (at := self.unindented.find(_unindented(session))) >= 0:
+            return self.unindented.count("\n", 0, at) + 1
         return None
 
     def nearest_line(self, session: str) -> int | None:
-        """For a session with escapes in it, by the first of its rows that the file holds just once."""
-        for row, text in enumerate(_bare(session).split("\n")):
-            if text and self.bare.count(f"\n{text}\n") == 1:
-                return max(1, self.bare.count("\n", 0, self.bare.index(f"\n{text}\n")) + 2 - row)
+        """Locates a session that has escapes, by the first of its rows that occurs exactly once in the file."""
+        for row, text in enumerate(_unindented(session).split("\n")):
+            if text and self.unindented.count(f"\n{text}\n") == 1:
+                return max(1, self.unindented.count("\n", 0, self.unindented.index(f"\n{text}\n")) + 2 - row)
         return None
 
 
@@ -52,11 +51,11 @@ class ModuleReader:
         self._seen: set[tuple[Path, int, str]] = set()  # one function is often exported by several modules
 
     def examples(self, module: str) -> list[Example]:
-        """Those of `module` and its submodules, but for any that an earlier call gave."""
+        """The examples of `module` and its submodules, except those that an earlier call returned."""
         return self._examples(module, self._gather(module))
 
     def examples_of_all(self, modules: Sequence[str], errors: list[str]) -> list[Example]:
-        """A module that cannot be imported goes to `errors`. The worker gets ready while we look for their lines."""
+        """A module that cannot be imported goes to `errors`. The worker preloads its job in the meantime."""
         outcomes, examples = [self._gather(module) for module in modules], []
         self._worker.expect(job_function(self._style))
         for module, outcome in zip(modules, outcomes, strict=True):
@@ -67,7 +66,7 @@ class ModuleReader:
         return examples
 
     def _gather(self, module: str) -> Outcome:
-        return self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHERING))
+        return self._worker.run(Job("rfckit.examples.remote.docstrings:gather", module, _GATHER_LIMITS))
 
     def _examples(self, module: str, outcome: Outcome) -> list[Example]:
         if outcome.ending:
@@ -77,10 +76,10 @@ class ModuleReader:
         folders = [Path(folder) for folder in docstrings.folders]
         pages = (on_one_page(list(self._in_docstring(found, folders)), self._style) for found in docstrings.found)
         examples = [example for page in pages for example in page]
-        return examples + [_not_imported(name, error) for name, error in docstrings.unimportable.items()]
+        return examples + [_import_failure(name, error) for name, error in docstrings.unimportable.items()]
 
     def examples_of_api(self, name: str) -> list[Example]:
-        """Those of one function or class, whatever earlier calls gave. One that does not exist has none."""
+        """All examples of one function or class, even if an earlier call returned them. Empty if it does not exist."""
         self._worker.greeting()  # an absent device is still an error
         try:
             return ModuleReader(self._worker, self._style).examples(name)
@@ -112,12 +111,12 @@ class ModuleReader:
             source = Source(path, "")
             with contextlib.suppress(RfckitError):  # the example still runs, under its object's name
                 source = read_source(path)
-            self._files[path] = _File(source, _bare(source.text))
+            self._files[path] = _File(source, _unindented(source.text))
         return self._files[path]
 
 
-def _not_imported(module: str, error: Raised) -> Example:
-    """Stands for the examples of a submodule. It is skipped if it needs another package, and otherwise fails."""
+def _import_failure(module: str, error: Raised) -> Example:
+    """A placeholder for a submodule that cannot be imported. It is skipped if a package is missing, else it fails."""
     example = example_at_line(Source(Path(module), ""), DocstringSession(0, "", 0, None), 1)
     reason = because("module-not-loaded", cause=error.summary.partition("\n")[0])
     is_own = (error.missing_module or "").partition(".")[0] == module.partition(".")[0]
@@ -126,5 +125,5 @@ def _not_imported(module: str, error: Raised) -> Example:
     return replace(example, name=module, problem=reason)
 
 
-def _bare(text: str) -> str:
+def _unindented(text: str) -> str:
     return "\n".join(row.strip() for row in text.split("\n"))

@@ -22,7 +22,7 @@ def is_cell(directive: CodeDirective) -> bool:
 
 
 def without_magics(code: str) -> str:
-    """With the same line numbers."""
+    """Removes the harmless IPython commands, and keeps the line numbers."""
     return _HARMLESS_MAGIC.sub("", code)
 
 
@@ -31,7 +31,7 @@ def may_raise(cell: Example) -> bool:
 
 
 def why_cell_is_skipped(cell: Example, earlier: Example | None) -> Reason | None:
-    """`earlier` is the cell above it. Once one cannot run, the state that the others need is missing."""
+    """`earlier` is the cell above it. If that cannot run, this one would lack its state."""
     text = cell.source.text
     front_matter = text[: text.find("\n---", 3) + 1] if text.startswith("---") else ""
     if "skip-execution" in _head(cell) or _NOT_EXECUTED.search(front_matter):

@@ -9,7 +9,7 @@ from rfckit.examples.notebooks import is_cell
 from rfckit.settings.doctest import Style
 
 _DEFAULT_GROUP = "default"
-_TURN = {"testsetup": 0, "testcleanup": 2}  # tests have 1
+_RUN_ORDER = {"testsetup": 0, "testcleanup": 2}  # tests have 1
 
 
 def groups_of(directive: CodeDirective) -> list[str]:
@@ -44,6 +44,6 @@ def _sphinx_groups(examples: list[Example]) -> dict[str, tuple[Example, ...]]:
             groups[name].append(example)
     everywhere = groups.pop("*", [])
     return {
-        name: tuple(sorted([*members, *everywhere], key=lambda member: _TURN.get(member.directive.name, 1)))
+        name: tuple(sorted([*members, *everywhere], key=lambda member: _RUN_ORDER.get(member.directive.name, 1)))
         for name, members in (groups or {_DEFAULT_GROUP: []}).items()
     }

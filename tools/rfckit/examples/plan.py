@@ -1,4 +1,4 @@
-"""Decides what of an example runs on a device, and makes a job of it."""
+"""Decides which statements of an example run on a device, and builds the worker's job."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -28,14 +28,12 @@ class Options(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """What runs of one example."""
+    """The statements of one example that will run."""
 
     example: Example
     steps: list[Step]
     seconds: float
-    skip: Reason | None = (
-        None  # why it counts as skipped. On a shared page its imports still run, for the examples below
-    )
+    skip: Reason | None = None  # on a shared page its imports still run, for the examples below
     group: str = ""
 
 

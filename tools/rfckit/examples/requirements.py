@@ -11,14 +11,14 @@ from rfckit.examples.model import Example
 from rfckit.reasons import Reason, because
 from rfckit.spelling import is_typing_slip
 
-# Capabilities that some machine has. Another name may be a project's own, so only one close to these is refused.
-_USUAL = (
+# An unknown name may be a project's own capability, so it is an error only if it resembles one of these.
+_KNOWN_CAPABILITIES = (
     *("CPU", "GPU", "XPU", "SIM", "CUSTOM_DEVICE", "DISTRIBUTED"),
     *("NPU", "IPU", "TPU", "MLU", "HPU", "DCU", "GCU", "MPS", "CUDA", "CUDNN", "ROCM"),
 )
 _MODULE = re.compile(r"""\bmodule\s*:[\s'"]*(\w+)""", re.IGNORECASE)
 _PLATFORMS = ("linux", "darwin", "win32", "cygwin", "freebsd", "posix", "nt", "cpython", "pypy", "py2", "py3")
-_USUAL_MODULES = ("numpy", "scipy", "matplotlib", "pandas", "sklearn", "paddle", "torch", "tensorflow")
+_KNOWN_MODULES = ("numpy", "scipy", "matplotlib", "pandas", "sklearn", "paddle", "torch", "tensorflow")
 
 
 def module_conditions(example: Example) -> list[str]:
@@ -37,17 +37,21 @@ def is_met(requirement: str, capabilities: Collection[str]) -> bool:
 
 
 def why_malformed(requirement: str, capabilities: Collection[str]) -> Reason | None:
-    """Why no machine could meet a requirement that this one does not meet. It would skip its example for ever."""
+    """Reports an unmet requirement that looks misspelt, since it would skip its example on every machine."""
     kind, _, name = requirement.partition(":")
     if requirement.lower() in _PLATFORMS or requirement.startswith("--"):
         return None
     if kind.lower() not in ("env", "module") or not name:
         return because("unknown-requirement", requirement=requirement)
     if kind.lower() == "module":
-        close = (usual for usual in _USUAL_MODULES if name.lower() == usual != name or is_typing_slip(name, usual))
+        close = (usual for usual in _KNOWN_MODULES if name.lower() == usual != name or is_typing_slip(name, usual))
         meant = next(close, "")
     else:
-        meant = "" if name.upper() in _USUAL else _nearest(name.upper(), [*_USUAL, *sorted(capabilities)])
+        meant = (
+            ""
+            if name.upper() in _KNOWN_CAPABILITIES
+            else _nearest(name.upper(), [*_KNOWN_CAPABILITIES, *sorted(capabilities)])
+        )
     return because("nearly-a-requirement", requirement=requirement, meant=f"{kind}:{meant}") if meant else None
 
 

@@ -1,4 +1,4 @@
-"""Checks the edits of `--update`: read again, the file must differ only in the new output."""
+"""Checks the edits of `--update` by parsing the edited file, in which only the expected output may differ."""
 
 import ast
 import codecs
@@ -53,9 +53,9 @@ class EditedFile:
         self._outline, self._examples = _outline(source), own_examples(source, project)
 
     def read_again(self, rewrites: dict[int, Rewrite]) -> dict[int, Example]:
-        """The examples as they read after their rewrites, under the same keys. Those that do harm are left out.
+        """The examples after their rewrites, under the same keys. A rewrite that changes anything else is left out.
 
-        All are tried in one parse of the file. Only if that fails are they halved, to find those at fault.
+        All rewrites are tried together. If that fails, a bisection finds the bad ones.
         """
         if (examples := self._read_with(rewrites)) is not None or len(rewrites) < 2:
             return examples or {}
@@ -83,7 +83,7 @@ class EditedFile:
 
 
 def own_examples(source: Source, project: Project) -> list[Example]:
-    """Those that stand in the file itself, each at its index."""
+    """The examples in the file itself, without those of its reference implementation, ordered by index."""
     examples = (example for example in examples_in(source, project) if example.source.path == source.path)
     return sorted(examples, key=lambda example: example.index)
 

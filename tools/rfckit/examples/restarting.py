@@ -1,4 +1,4 @@
-"""Goes on in a new process after an example has ended the one that it shared with others."""
+"""Continues in a new process after an example has ended a shared process."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -10,10 +10,10 @@ Answer = TypeVar("Answer")
 def run_with_restarts(
     items: Sequence[Item], run: Callable[[list[Item]], Sequence[Answer]], *, replays: bool
 ) -> list[Answer]:
-    """The first answer that each item gets.
+    """One answer for each item, from the first process that reached it.
 
-    `run` takes items to one process, and answers for each up to and including the last that the process took.
-    With `replays`, a new process first repeats the items before that one, since the others need their state.
+    `run` runs items in one process, and returns an answer for each item that was started. If the process ends early,
+    the rest run in a new one. With `replays`, that first repeats the items that finished, to rebuild their state.
     """
     answers: dict[int, Answer] = {}
     pending = list(range(len(items)))

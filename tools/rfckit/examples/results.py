@@ -40,7 +40,7 @@ class Result(msgspec.Struct, frozen=True):
         return replace(self, status=status, cause=cause, reason=said(cause, "en") if cause else None)
 
     def with_notes(self, *notes: Reason) -> "Result":
-        """With `notes` after those that it has."""
+        """A copy with `notes` appended."""
         notes = (*self.notes, *notes)
         return replace(self, notes=notes, detail="\n\n".join(said(note, "en") for note in notes) or self.detail)
 
@@ -51,7 +51,7 @@ class Result(msgspec.Struct, frozen=True):
 
     @property
     def key(self) -> tuple[str, int]:
-        """Which example this is, on any machine: an installed module's path differs between them."""
+        """Identifies the example across machines. An installed module's path differs, so its name is used."""
         return (self.name or self.path, self.index)
 
 
@@ -89,7 +89,7 @@ class ExampleReport(msgspec.Struct, frozen=True):
         return list(rows.values())
 
     def results_for(self, example: Example) -> list[Result]:
-        """One for each device, stale or not."""
+        """The example's result on each device, even if it is stale."""
         path, digest = display_path(example.source.path), example.digest
         near = [result for result in self.results if result.path == path and result.name == example.name]
         found = {result.device: result for result in near if result.index == example.index}

@@ -1,4 +1,4 @@
-"""Judges what a worker saw an example do."""
+"""Compares the events of a run with what the example expects, and decides whether it passed."""
 
 import re
 import textwrap
@@ -21,6 +21,8 @@ _COMMENT = re.compile(r"(?:^|\s)#.*", re.MULTILINE)
 
 
 class Review(NamedTuple):
+    """The status of one example in one run, with the reason."""
+
     status: Status = "passed"
     reason: Reason | None = None
     line: int | None = None
@@ -29,8 +31,8 @@ class Review(NamedTuple):
     notes: tuple[Reason, ...] = ()
 
 
-def review_steps(plan: Plan, events: Sequence[Event], settings: DoctestSettings, fault: Review | None) -> Review:
-    """`events` has one for each step that ran. `fault` says how the process ended, if it did so in this example."""
+def review_steps(plan: Plan, events: Sequence[Event], settings: DoctestSettings, early_exit: Review | None) -> Review:
+    """There is one event for each step that ran. `early_exit` is the failure if the process ended in this example."""
     tolerance = Tolerance(settings.relative_tolerance, settings.absolute_tolerance)
     mismatches: list[Mismatch] = []
     printed: list[str] = []
@@ -48,7 +50,7 @@ def review_steps(plan: Plan, events: Sequence[Event], settings: DoctestSettings,
         mismatches += [mismatch] if mismatch else []
         printed = printed if step.want is None else []
     else:
-        stop = fault
+        stop = early_exit
     if not mismatches:
         return stop or Review()
     notes = [mismatch.note for mismatch in mismatches[:3]]
@@ -73,13 +75,16 @@ def why_stopped(step: Step, event: Event) -> Review | None:
 
 
 def failed(failure: Failure, line: int | None = None) -> Review:
-    """The reason is made one line, since an exception's message may be long."""
+    """A failed review. Its reason is shortened to one line, since an exception's message may be long."""
     details = {name: _one_line(detail) for name, detail in failure.reason.details.items()}
     return Review("failed", because(failure.reason.code, **details), line, tail(failure.traceback))
 
 
-def uses_of_lacking(plans: Sequence[Plan], lacking: Sequence[str]) -> Iterator[Review]:
-    """A failure for each use of a proposed API that the reference implementation lacks: the shipped one would run."""
+def uses_of_undefined_apis(plans: Sequence[Plan], lacking: Sequence[str]) -> Iterator[Review]:
+    """A failure for each use of a proposed API that the reference implementation does not define.
+
+    Such a call would reach the shipped API, and the example could pass without testing the proposal.
+    """
     steps = [step for plan in plans for step in plan.steps]
     for name in lacking:
         word = re.escape(last_part(name))

@@ -26,7 +26,7 @@ class NotUpdated(Exception):
 
 
 def new_rows(mismatch: Mismatch, *, keeps_blank_lines: bool) -> list[str]:
-    """What the statement printed, with the comments of the old output. Raises `NotUpdated` if more would be lost."""
+    """What the statement printed, with the comments of the old output. Raises `NotUpdated` if text is lost."""
     step, old = mismatch.step, (mismatch.step.want or "").split("\n")
     if step.place is None or step.want is None or _UNWRITABLE.search(mismatch.got):
         raise NotUpdated(CANNOT_WRITE)
@@ -68,7 +68,7 @@ def _below_the_stack(rows: list[str]) -> list[str]:
 
 
 def _refuse_unless_output(old: list[str], new: list[str]) -> None:
-    """Raises `NotUpdated` if an old row may be a note, a title or code without a prompt, which also read as output."""
+    """Raises `NotUpdated` if an old row may be the author's text: a note, a title or code without a prompt."""
     printed = [row.strip() for row in new if row.strip()]
     texts = [COMMENT.sub("", row).strip() for row in old if not COMMENT.fullmatch(row.strip())]
     known = _VALUE_WORDS | _words("\n".join(printed))
@@ -86,17 +86,17 @@ def _refuse_unless_output(old: list[str], new: list[str]) -> None:
 
 
 def _resembles_any(text: str, rows: list[str]) -> bool:
-    """Whatever its numbers are."""
+    """Whether `text` is similar to one of `rows`, ignoring the values of numbers."""
     return bool(difflib.get_close_matches(_NUMBER.sub("0", text), [_NUMBER.sub("0", row) for row in rows], 1, 0.75))
 
 
 def _words(text: str) -> set[str]:
-    """Those outside strings and numbers."""
+    """The words outside strings and numbers."""
     return set(re.findall(r"[^\W\d]+", _NUMBER.sub(" ", _STRING.sub(" ", text))))
 
 
 def _with_comments(old: list[str], new: list[str]) -> list[str]:
-    """A comment beside output stays beside the row of the same number, and any other goes below."""
+    """Copies the old comments. One at the end of a row stays on that row, and the others go below the output."""
     commented = [(row[: found.start()], found[0]) for row in old if (found := COMMENT.search(row))]
     printed = {found[0].rstrip() for row in new if (found := COMMENT.search(row))}
     if printed:

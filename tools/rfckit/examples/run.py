@@ -21,7 +21,8 @@ from rfckit.workers.pool import Pool
 from rfckit.workers.progress import Progress
 from rfckit.workers.worker import Worker
 
-_Task = list[list[int]]  # what one worker takes: the indexes of each example, or of each page's, that share a process
+# The batches that one process runs. A batch holds the index of one example, or those of a page's examples.
+_Task = list[list[int]]
 
 
 class Runner(NamedTuple):
@@ -62,7 +63,7 @@ class Runner(NamedTuple):
 
 
 def _tasks(examples: Sequence[Example], *, shares: bool) -> tuple[list[_Task], list[_Task]]:
-    """The tasks that may run side by side, and those that must run with none beside them."""
+    """The tasks that may run in parallel, and the `+SOLO` tasks, which must run alone."""
     batches: dict[object, list[int]] = {}
     for index, example in enumerate(examples):
         batches.setdefault(example.page or index, []).append(index)
@@ -110,7 +111,7 @@ def run_files(
         runner = Runner(pool, chosen, project, options, jobs)
         verdicts = runner.run(examples)
         if update:
-            with Pool() as fresh:  # one worker's forks all have the same addresses, and the same order in a set
+            with Pool() as fresh:  # new workers expose output that depends on memory addresses
                 run = runner._replace(pool=fresh).run
                 verdicts = update_examples(examples, verdicts, run, project, errors)
         return runner.report(verdicts, errors)

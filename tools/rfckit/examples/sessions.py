@@ -50,7 +50,7 @@ def next_prompt(rows: list[str], start: int) -> int:
 
 
 def _typed_lines(rows: list[str], row: int) -> list[_Line]:
-    """The lines from the prompt at `row` to the first row of output."""
+    """The logical lines from the prompt at `row` up to the first row of output."""
     lines = [_logical_line(rows, row)]
     while True:
         last = lines[-1]
@@ -74,7 +74,7 @@ def _logical_line(rows: list[str], first: int) -> _Line:
     codes, margin = [rows[first][prompt.end() :]], prompt.start(1)
 
     def next_rows() -> Iterator[str]:
-        """The tokenizer asks for a row only while the line is open. Inside a string or indented, it needs no prompt."""
+        """Feeds the tokenizer until the line is complete. An indented row, or one in a string, needs no prompt."""
         yield codes[0].lstrip() + "\n"
         in_string = False
         for row in (rows[index] for index in range(first + 1, len(rows))):
@@ -99,7 +99,7 @@ def _logical_line(rows: list[str], first: int) -> _Line:
 
 
 def _grouped(lines: list[_Line]) -> Iterator[list[_Line]]:
-    """Whole statements. A comment between two of them is one by itself, since a directive there holds for the rest."""
+    """Groups lines into statements. A comment between two is kept apart, as a directive in it applies to the rest."""
     statement: list[_Line] = []
     comments: list[_Line] = []
     for line in lines:

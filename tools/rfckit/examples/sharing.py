@@ -1,4 +1,4 @@
-"""The setting `share-process`: the examples of a file or a module run in one process, and each failure again alone."""
+"""The setting `share-process`: runs many examples in one process. One that fails then runs again alone."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -36,7 +36,7 @@ def shared_verdicts(judge: ExampleJudge, batches: Sequence[Sequence[Example]]) -
 
 
 def _run_in_one_process(worker: Worker, jobs: list[Job]) -> list[Outcome | None]:
-    """An outcome for each job that the process finished, and then None if the next job ended it."""
+    """The outcome of each job that finished. A final None stands for a job that ended the process."""
     seconds = tuple(job.limits.seconds for job in jobs)
     limits = jobs[0].limits._replace(seconds=sum(seconds), seconds_by_value=seconds)
     requests = [(job.payload, job.limits.seconds) for job in jobs]

@@ -15,14 +15,16 @@ _STATUS_NAMES = {
     "pytest": {"main"},
     "doctest": {"testmod", "testfile", "failed", "run"},
 }
-_MAY_START = re.compile(r"subprocess|multiprocessing|unittest|pytest|\b(?:system|popen|fork|doctest(?!:))\b")
+_MAY_START_PROCESS_OR_TEST = re.compile(
+    r"subprocess|multiprocessing|unittest|pytest|\b(?:system|popen|fork|doctest(?!:))\b"
+)
 _PARSING = threading.Lock()  # neither `warnings` nor, before Python 3.12, `ast` is safe in threads
 
 
 def checked_statuses(steps: Sequence[Step]) -> list[str]:
-    """The kinds of failure whose status is asserted, branched on, or shown above expected output."""
+    """The kinds of failure whose status the example tests: in an `assert`, an `if` or its expected output."""
     code = "\n".join(step.code for step in steps)
-    if not _MAY_START.search(code):
+    if not _MAY_START_PROCESS_OR_TEST.search(code):
         return []
     trees = [(tree, bool(step.want)) for step in steps if (tree := _parsed(step.code))]
     checked = [kind for kind, status_names in _STATUS_NAMES.items() if _is_checked(trees, status_names)]
@@ -33,7 +35,7 @@ def _is_checked(trees: list[tuple[ast.Module, bool]], status_names: set[str]) ->
     variables: set[str] = set()  # that were assigned a status
 
     def gives_status(node: ast.AST) -> bool:
-        """`run(...)` shows a status only as a whole: `run(...).stdout` does not."""
+        """True for `run(...)` and `run(...).returncode`, and false for `run(...).stdout`."""
         if isinstance(node, ast.Attribute):
             return node.attr in status_names
         if isinstance(node, ast.Name):

@@ -38,7 +38,7 @@ class Step(NamedTuple):
     state: State
     want: str | None = None  # None if its output is not compared
     place: Span | None = None  # of `want`, from the end of the line above it; None if there is nowhere to write it
-    margin: int = 0  # the offset of its prompt, or of the start of its `testoutput`, with which output lines up
+    margin: int = 0  # the offset of its prompt or `testoutput`; `--update` indents new output to match
     prose: str = ""  # what follows a blank line in a docstring. It may turn out to be output
     is_script: bool = False
     follows_blank_line: bool = False
@@ -132,7 +132,7 @@ def _session_steps(example: Example, style: Style) -> Iterator[Step]:
     def line_of(row: int) -> int:
         return example.source.position(start_of(row)).line
 
-    statements = list(read_statements(rows) if style == "default" else _as_doctest_reads(example))
+    statements = list(read_statements(rows) if style == "default" else _parsed_by_doctest(example))
     lead = [row for row in range(next_prompt(rows, 0)) if style == "default" and not _INTRODUCTION.match(rows[row])]
     if lead:
         above = textwrap.dedent("\n".join(rows[lead[0] : lead[-1] + 1]))
@@ -152,7 +152,7 @@ def _session_steps(example: Example, style: Style) -> Iterator[Step]:
 
 
 def _end_of_output(rows: list[str], below: range, prose_margin: int) -> int:
-    """The row after the last that is output. A tensor of three dimensions is printed with blank lines in it."""
+    """The row at which the output ends. A tensor of three dimensions is printed with blank lines in it."""
     end, brackets = below.start, 0
     for row in (row for row in below if rows[row].strip()):
         if row > end and brackets <= 0 and len(rows[row]) - len(rows[row].lstrip()) < prose_margin:
@@ -166,8 +166,8 @@ def looks_like_output(prose: str) -> bool:
     return bool(_OUTPUT_START.match(prose.partition("\n")[0]))
 
 
-def _as_doctest_reads(example: Example) -> Iterator[TypedStatement]:
-    """The standard library's parser, from which directives are hidden, since it knows fewer than we do."""
+def _parsed_by_doctest(example: Example) -> Iterator[TypedStatement]:
+    """Parses with the standard library. Directives are hidden from it, since it would reject some of ours."""
     try:
         parsed = doctest.DocTestParser().get_examples(_DIRECTIVE.sub("\0", example.code.text), "the block")
     except ValueError as error:

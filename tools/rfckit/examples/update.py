@@ -1,4 +1,4 @@
-"""`--update`: writes what an example printed in place of what it expected, where the two differed."""
+"""`--update`: replaces an example's expected output with its actual output, where the two differ."""
 
 import sys
 from collections import defaultdict
@@ -25,8 +25,8 @@ def update_examples(
 ) -> _Verdicts:
     """The verdicts after the update. A file that cannot be written is added to `errors`."""
     by_file, refusals = _planned(examples, verdicts, project)
-    refusals |= _refused_on_trial(by_file, run, project)
-    now: dict[Path, list[Example]] = {}
+    refusals |= _refusals_after_trial(by_file, run, project)
+    updated: dict[Path, list[Example]] = {}
     for path, planned in by_file.items():
         if not (rewrites := [rewrite for position, rewrite in planned.items() if position not in refusals]):
             continue
@@ -41,11 +41,11 @@ def update_examples(
         print(
             "rfckit:", words(because(code, count=len(rewrites), file=display_path(path))).localized(), file=sys.stderr
         )
-        now[path] = own_examples(new, project)
+        updated[path] = own_examples(new, project)
     moved = {
-        position: now[example.source.path][example.index]
+        position: updated[example.source.path][example.index]
         for position, example in enumerate(examples)
-        if example.source.path in now and not example.name
+        if example.source.path in updated and not example.name
     }
     rows = dict(enumerate(verdicts)) | dict(zip(moved, run(list(moved.values())), strict=True))
     return [[_with_refusal(verdict, refusals.get(position)) for verdict in row] for position, row in rows.items()]
@@ -69,8 +69,8 @@ def _planned(
     return by_file, refusals
 
 
-def _refused_on_trial(by_file: dict[Path, dict[int, Rewrite]], run: Run, project: Project) -> dict[int, Reason]:
-    """Nothing is written until it has been read again and run. New text gives a new seed, so random output fails."""
+def _refusals_after_trial(by_file: dict[Path, dict[int, Rewrite]], run: Run, project: Project) -> dict[int, Reason]:
+    """Parses and runs each rewrite before it is saved. The new text gives a new seed, so random output is refused."""
     trials: dict[int, Example] = {}
     for rewrites in by_file.values():
         trials |= EditedFile(next(iter(rewrites.values())).example.source, project).read_again(rewrites)

@@ -1,4 +1,4 @@
-"""Tells whether a failure's output is a matter of chance, by running its job again."""
+"""Finds out whether an example failed because its output is random, by running its job again."""
 
 from functools import cached_property
 from typing import cast
@@ -19,7 +19,7 @@ BlockEvents = tuple[list[Event], Event | None]  # of each step, and of the block
 
 
 def split_events(outcome: Outcome) -> list[BlockEvents]:
-    """The events of each block that ended, and last those of the block that did not, which may be none."""
+    """The events of each finished block. The last item is for the unfinished block, and may have no events."""
     blocks: list[BlockEvents] = []
     events: list[Event] = []
     for event in msgspec.convert(outcome.values[1:], list[Event]):
@@ -32,14 +32,14 @@ def split_events(outcome: Outcome) -> list[BlockEvents]:
 
 
 class Reruns:
-    """Runs a job again, at most once in each way: with another seed, with the same, and with a shifted stream."""
+    """Runs a job again, once at most in each way: with another seed, the same seed, or a shifted device generator."""
 
     def __init__(self, job: Job, worker: Worker) -> None:
         self._job, self._worker = job, worker
         self._request = cast("Request", job.payload)
 
     def explain(self, block: int, plan: Plan, events: list[Event], failure: Review) -> Reason | None:
-        """The reason of `failure`, in block number `block`, with a remark if chance decides the output that failed."""
+        """The reason of `failure`, in block number `block`, with a remark if the output that failed is random."""
         raised = next((index for index, event in enumerate(events) if event.error), 0)
         steps = [plan.steps.index(mismatch.step) for mismatch in failure.mismatches] or [raised]
 
@@ -52,7 +52,7 @@ class Reruns:
                 return because("varies-between-runs", reason=failure.reason)
             return because("varies-with-seed", reason=failure.reason)
         device, mismatches = self._worker.device, failure.mismatches
-        may_be_drawn = device.place not in HOST_PLACES and mismatches and all(map(_is_in_numbers, mismatches))
+        may_be_drawn = device.place not in HOST_PLACES and mismatches and all(map(_differs_only_in_numbers, mismatches))
         if may_be_drawn and all(differs(self._with_shifted_stream, step) for step in steps):
             return because("varies-with-device", reason=failure.reason, device=device.name)
         return failure.reason
@@ -67,15 +67,15 @@ class Reruns:
 
     @cached_property
     def _with_shifted_stream(self) -> list[BlockEvents]:
-        """The example's own seed does not undo this, and only the device's generator is touched."""
+        """Changes the device's random numbers even if the example sets a seed. Other generators are unchanged."""
         return self._run(shifts_stream=True)
 
     def _run(self, **changes: object) -> list[BlockEvents]:
         return split_events(self._worker.run(self._job._replace(payload={**self._request, **changes})))
 
 
-def _is_in_numbers(mismatch: Mismatch) -> bool:
-    """Whether all but the values of numbers is as expected: the words, the brackets and the count of values."""
+def _differs_only_in_numbers(mismatch: Mismatch) -> bool:
+    """Whether the words, the brackets and the count of values are all as expected."""
     want, got = (
         [token.text if token.kind not in ("integer", "real", "complex", "place") else "" for token in read_tokens(text)]
         for text in (mismatch.want, mismatch.got)

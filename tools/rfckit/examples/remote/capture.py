@@ -1,4 +1,4 @@
-"""Standard output, whoever writes it: Python, compiled code or a child process."""
+"""Captures standard output from Python, from compiled code and from child processes."""
 
 from __future__ import annotations
 

@@ -60,7 +60,7 @@ class SpawnedChildren:
         preparation["init_main_from_path"] = str(main)
 
     def _definitions(self, namespace: dict[str, Any]) -> list[ast.stmt]:
-        """Those above the statement that is running, since one below it may give a name another meaning."""
+        """The definitions above the running statement. A later one could redefine a name."""
         running = [
             line
             for frame, line in traceback.walk_stack(sys._getframe())
@@ -81,7 +81,7 @@ def _is_guarded_script(step: Statement) -> bool:
 
 
 def _definitions_in(node: ast.AST, namespace: dict[str, Any], *, is_nested: bool = False) -> Iterator[ast.stmt]:
-    """Below an `if`, a `try` or the like, only what has been run counts: another branch may define the same name."""
+    """Inside an `if` or `try`, only definitions that have run count, since another branch may use the same name."""
     if isinstance(node, ast.Assign):
         value = namespace.get(ast.unparse(node.targets[0]))
         makes_a_class = inspect.isclass(value) and value.__module__ == "__main__"  # as `namedtuple` does

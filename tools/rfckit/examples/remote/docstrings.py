@@ -51,18 +51,18 @@ def _modules(name: str, module: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _objects(path: str, value: Any, root: str, seen: dict[int, object]) -> Iterator[tuple[str, Any, str]]:
-    """`value` and what belongs to it, each with the module that defines it."""
+    """`value` and its members, each with its dotted name and the module that defines it."""
     if id(value) in seen:
         return
     seen[id(value)] = value
-    home = value.__name__ if inspect.ismodule(value) else _home(value)
+    home = value.__name__ if inspect.ismodule(value) else _defining_module(value)
     yield path, value, home
     if inspect.ismodule(value) or inspect.isclass(value):
         for name, member in sorted(_members(value).items()):
             member = member.__func__ if isinstance(member, (staticmethod, classmethod)) else member
-            if _belongs(name, member, value, root):
-                for inner_path, inner, inner_home in _objects(f"{path}.{name}", member, root, seen):
-                    yield inner_path, inner, inner_home or home
+            if _is_own_member(name, member, value, root):
+                for inner_path, inner, inner_module_name in _objects(f"{path}.{name}", member, root, seen):
+                    yield inner_path, inner, inner_module_name or home
 
 
 def _members(owner: Any) -> dict[str, Any]:
@@ -73,21 +73,21 @@ def _members(owner: Any) -> dict[str, Any]:
     return {**vars(owner), **added}
 
 
-def _belongs(name: str, member: Any, owner: Any, root: str) -> bool:
+def _is_own_member(name: str, member: Any, owner: Any, root: str) -> bool:
     if inspect.ismodule(member) or not (callable(member) or inspect.isdatadescriptor(member)):
         return isinstance(member, functools.cached_property)
-    home = _home(member)
+    home = _defining_module(member)
     if inspect.isclass(owner):
-        return not inspect.isclass(member) or home == _home(owner)
+        return not inspect.isclass(member) or home == _defining_module(owner)
     if name in getattr(owner, "__all__", ()) or f"{home}.".startswith((f"{root}.", f"{owner.__name__}.")):
         return True
-    # A package exports what it imports. Compiled and generated functions have no other home than that.
+    # A package exports what it imports. Compiled and generated functions can be found nowhere else.
     exports = hasattr(owner, "__path__") and not getattr(owner, "__all__", None) and not name.startswith("_")
     compiled = inspect.isbuiltin(member) and owner.__name__ == root
     return (exports or compiled) and home.partition(".")[0] in ("", root.partition(".")[0])
 
 
-def _home(value: Any) -> str:
+def _defining_module(value: Any) -> str:
     home = getattr(value, "__module__", None)
     return home if isinstance(home, str) else ""
 

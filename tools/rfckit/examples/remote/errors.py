@@ -1,4 +1,4 @@
-"""An exception, as the process that judges an example needs to know it."""
+"""Turns an exception into plain data for the parent process, without rfckit's own frames."""
 
 from __future__ import annotations
 

@@ -46,9 +46,9 @@ def evaluate(setup_and_expression: list[str], framework: Framework) -> Iterator[
 
 
 def run(request: Request, framework: Framework) -> Iterator[Start | Event]:
-    """Yields once when it is ready or cannot be, once for each statement, and once at the end of each block."""
+    """Yields a `Start`, and then an `Event` for each statement and for the end of each block."""
     sys.dont_write_bytecode = True  # nothing is written beside a user's files
-    # A module under test comes before an installed copy of it; an RFC's neighbours hide nothing.
+    # A module under test comes before an installed copy of it; files beside an RFC come last.
     at = 0 if request["module"] else len(sys.path)
     sys.path[at:at] = request["import_from"]
     process = _ExampleProcess(request, framework)
@@ -201,7 +201,7 @@ class _ExampleProcess:
         return last and self._evaluate(ast.Expression(last), "eval", namespace)
 
     def _parsed(self, step: Statement, mode: str) -> Any:
-        """With the line numbers of the file. Thousands of blank lines are slow to parse, so only an error gets them."""
+        """Parses with the file's line numbers. Padding with blank lines is slow, so it is used only for an error."""
         code, above = step["code"] + "\n", step["line"] - 1
         with contextlib.suppress(SyntaxError):
             return ast.increment_lineno(ast.parse(code, "<example>", mode), above)
@@ -237,9 +237,9 @@ class _ExampleProcess:
 
 @functools.cache
 def _mount_once(parts_and_proposed: str) -> list[str]:
-    """Returns the proposed names at which the reference implementation has put nothing of its own.
+    """Returns the proposed names that the reference implementation does not define.
 
-    In a shared process, a second mount would take the first for the shipped API.
+    It is cached because, in a shared process, a second mount would mistake the first one for the shipped API.
     """
     parts, proposed = json.loads(parts_and_proposed)
     shipped = mount(parts, proposed)

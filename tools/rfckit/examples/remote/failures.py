@@ -1,4 +1,4 @@
-"""Failures that raise nothing where the example stands: in a thread, a task, a child process or a unit test."""
+"""Detects failures that raise no exception in the example: in a thread, a task, a child process or a unit test."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from rfckit.reasons import Reason, because
 
 _CHILD_GRACE_SECONDS = 1.0
 _STOPPED_ON_PURPOSE = {-getattr(signal, name, 0) for name in ("SIGTERM", "SIGKILL", "SIGINT", "SIGPIPE")}
-_STARTERS = ("subprocess", "multiprocessing", "os", "asyncio")  # modules that start a child for their caller
+_SPAWNING_MODULES = ("subprocess", "multiprocessing", "os", "asyncio")  # modules that start a child for their caller
 
 
 class HiddenFailures:
@@ -35,10 +35,10 @@ class HiddenFailures:
         self._path.unlink(missing_ok=True)  # an earlier example's, in a shared process
         self._threads: list[threading.Thread] = []
         self._children: list[Any] = []
-        self._unasked: dict[Any, None] = {}  # futures whose outcome the example has not asked for
-        self._pooled: dict[Any, None] = {}  # the same, for a `multiprocessing.Pool`
+        self._unread_futures: dict[Any, None] = {}  # futures whose outcome the example has not asked for
+        self._unread_pool_results: dict[Any, None] = {}  # the same, for a `multiprocessing.Pool`
         threading.excepthook = self._thread_failed
-        after(sys, "unraisablehook", self._ignored)
+        after(sys, "unraisablehook", self._unraisable_seen)
         after(threading.Thread, "start", self._thread_started)
         if "child" not in checked:
             after(subprocess.Popen, "__init__", self._child_started)
@@ -51,23 +51,23 @@ class HiddenFailures:
         if "Pool" in code:
             from multiprocessing import pool
 
-            after(pool.ApplyResult, "__init__", self._pool_given)
+            after(pool.ApplyResult, "__init__", self._pool_task_submitted)
             for method in ("get", "successful"):
-                after(pool.ApplyResult, method, lambda _, result, *rest: self._pooled.pop(result, None))
+                after(pool.ApplyResult, method, lambda _, result, *rest: self._unread_pool_results.pop(result, None))
         if "concurrent" in code:
             from concurrent import futures
 
             for executor in (futures.ThreadPoolExecutor, futures.ProcessPoolExecutor):
                 after(executor, "submit", self._submitted)
             for method in ("result", "exception", "add_done_callback"):
-                after(futures.Future, method, lambda _, future, *rest: self._unasked.pop(future, None))
+                after(futures.Future, method, lambda _, future, *rest: self._unread_futures.pop(future, None))
         if "asyncio" in code:
             import asyncio
 
             after(asyncio.BaseEventLoop, "default_exception_handler", self._task_failed)
 
     def record(self, reason: Reason, detail: str = "") -> None:
-        """In a file, which a forked child can write to as well."""
+        """Appends the failure to a file, so that a forked child can record one too."""
         with self._path.open("a", encoding="ascii") as file:
             file.write(json.dumps([reason.code, reason.details, detail]) + "\n")
 
@@ -92,10 +92,10 @@ class HiddenFailures:
         for thread in self._threads:
             if not thread.daemon:
                 thread.join()
-        for future in list(self._unasked):
+        for future in list(self._unread_futures):
             if not future.cancelled() and (error := future.exception()):
                 self.raised("task-raised", error)
-        for result in list(self._pooled):
+        for result in list(self._unread_pool_results):
             result.wait(_CHILD_GRACE_SECONDS if result._pool and result._pool._state != "TERMINATE" else 0)
             if result.ready() and not result._success:
                 self.raised("task-raised", result._value)
@@ -119,13 +119,13 @@ class HiddenFailures:
 
     def _submitted(self, future: object, *arguments: object) -> None:
         if future and self._called_by_example(["concurrent"]):
-            self._unasked[future] = None
+            self._unread_futures[future] = None
 
-    def _pool_given(self, _: None, result: Any, *arguments: object) -> None:
+    def _pool_task_submitted(self, _: None, result: Any, *arguments: object) -> None:
         if not result._error_callback and self._called_by_example(["multiprocessing"]):
-            self._pooled[result] = None
+            self._unread_pool_results[result] = None
 
-    def _ignored(self, _: None, failure: Any) -> None:
+    def _unraisable_seen(self, _: None, failure: Any) -> None:
         if "thread started" in (failure.err_msg or "") and failure.exc_value:  # by the module `_thread`
             self.raised("thread-raised", failure.exc_value)
 
@@ -138,7 +138,7 @@ class HiddenFailures:
             self.raised("task-raised", error)
 
     def _child_started(self, _: None, child: object, *arguments: object) -> None:
-        if getattr(child, "pid", None) and self._called_by_example(_STARTERS):
+        if getattr(child, "pid", None) and self._called_by_example(_SPAWNING_MODULES):
             self._children.append(child)
 
     def _child_reported(self, _: None, error: subprocess.CalledProcessError, *arguments: object) -> None:

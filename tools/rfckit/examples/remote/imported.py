@@ -18,19 +18,19 @@ class ImportedModules:
     def __init__(self, folder: Path) -> None:
         self._first, self._folder = frozenset(sys.modules), folder
         self._own: set[str] = set()  # the user's modules, whose import may have registered something
-        self._has_written_one = False
+        self._has_written_module = False
 
     def note(self, nodes: Sequence[ast.AST], module: str) -> None:
         """After an example has run. `module` holds its docstring, if it is in one."""
         for name in _imported_by(nodes, module) - self._first:
             if (file := getattr(sys.modules.get(name), "__file__", None)) and not is_installed(file):
                 self._own.add(name)
-                self._has_written_one |= os.path.realpath(file).startswith(os.path.realpath(self._folder))
+                self._has_written_module |= os.path.realpath(file).startswith(os.path.realpath(self._folder))
 
-    def has_extra_for(self, nodes: Sequence[ast.AST], module: str) -> bool:
+    def could_affect(self, nodes: Sequence[ast.AST], module: str) -> bool:
         """Whether a module is loaded that this example does not import, and that it names or that is the user's."""
         named = {name for node in nodes if (name := _dotted(node)) in sys.modules} - self._first
-        return self._has_written_one or not (self._own | named) <= _imported_by(nodes, module)
+        return self._has_written_module or not (self._own | named) <= _imported_by(nodes, module)
 
 
 def _imported_by(nodes: Iterable[ast.AST], module: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Tells whether an example has changed something that the next in its process would notice."""
+"""Detects whether an example has changed global state that the next example in its process would see."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _Namespace = dict[str, Any]
 
 
 class _Mark:
-    """Lives as long as the namespace that it is put in, and so as long as any function that was defined there."""
+    """Put into a namespace to detect whether that is still alive, such as through a function defined in it."""
 
 
 def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], framework: Framework) -> bool:
@@ -37,7 +37,7 @@ def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], f
     if any(isinstance(node, ast.Attribute) and node.attr in ("__enter__", "enter_context") for node in nodes):
         return True  # a mode that may have been left on
     changes = [(name, scope) for scope in namespaces for name in _changed(nodes, scope, framework)]
-    if _is_any_untraceable({name for name, _ in changes}, nodes, namespaces):
+    if _has_untraceable_change({name for name, _ in changes}, nodes, namespaces):
         return True
     changed = {id(scope[name]): scope[name] for name, scope in changes if name in scope}
     marks = [scope.setdefault("<mark>", _Mark()) for scope in namespaces]
@@ -48,7 +48,7 @@ def has_lasting_effect(nodes: Sequence[ast.AST], namespaces: list[_Namespace], f
     return any(is_alive() for is_alive in checks)
 
 
-def _is_any_untraceable(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Namespace]) -> bool:
+def _has_untraceable_change(names: set[str], nodes: Sequence[ast.AST], namespaces: list[_Namespace]) -> bool:
     """Whether the object that was changed through one of `names` can no longer be found by that name.
 
     That is so for a function's local name, and for one that is bound twice. `self` and a new list do not count.
@@ -125,9 +125,9 @@ def _is_module(node: ast.expr, namespace: _Namespace) -> bool:
     return inspect.ismodule(value)
 
 
-def _is_reset(setter: str, start: object, framework: Framework) -> bool:
-    """Whether rfckit resets what this setter sets before each example. `start` tells whose setter it is."""
-    package = getattr(inspect.getmodule(start), "__name__", "").partition(".")[0]
+def _is_reset(setter: str, owner: object, framework: Framework) -> bool:
+    """Whether rfckit resets what this setter sets before each example. It is called on `owner`."""
+    package = getattr(inspect.getmodule(owner), "__name__", "").partition(".")[0]
     if package == framework.name and setter in (*framework.undone, *framework.seeders):
         return bool(package)
     return package in ("random", "numpy") and setter == "seed"

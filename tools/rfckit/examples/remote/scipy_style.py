@@ -1,4 +1,4 @@
-"""The job of `execute`, for the style `scipy`. A worker imports a job's module once, and so these too."""
+"""The job of `execute` for the style `scipy`. Its slow imports are here, so a worker does them once before it forks."""
 
 import contextlib
 

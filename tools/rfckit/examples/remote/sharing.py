@@ -20,15 +20,12 @@ from typing import Any, NamedTuple
 from rfckit.examples.remote import execute
 from rfckit.examples.remote.imported import ImportedModules
 from rfckit.examples.remote.lasting import has_lasting_effect
-from rfckit.examples.remote.protocol import (
-    Request,
-    SharedRun,
-)
+from rfckit.examples.remote.protocol import Request, SharedRun
 from rfckit.examples.remote.watching import stop_watching
 from rfckit.workers.remote.frameworks.base import Framework
 from rfckit.workers.remote.job import EVENTS, OUTPUT, SCRATCH, STDOUT
 
-_STARTS = (
+_SPAWN_EVENTS = (
     "subprocess.Popen",
     "os.fork",
     "os.system",
@@ -37,7 +34,7 @@ _STARTS = (
     "_winapi.CreateProcess",
     "_thread.",
 )
-_LEAVES = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop)  # most nodes, and they change nothing
+_LEAF_NODES = (ast.Constant, ast.expr_context, ast.operator, ast.unaryop)  # most nodes, and they change nothing
 
 
 class _Code(NamedTuple):
@@ -49,8 +46,8 @@ class _Code(NamedTuple):
 def run(jobs: list[tuple[Request, float]], framework: Framework) -> Iterator[SharedRun]:
     """Each job is a request with its time limit.
 
-    It returns, and yields nothing, for a job that must run again alone: one that starts a thread or a child process,
-    takes too long or prints too much.
+    If a job starts a thread or a child process, takes too long or prints too much, this returns without a result
+    for it. The job then runs again alone.
     """
     events: set[str] = set()
     sys.addaudithook(lambda event, _: events.add(event))
@@ -66,7 +63,7 @@ def run(jobs: list[tuple[Request, float]], framework: Framework) -> Iterator[Sha
                 values, namespaces = contextvars.copy_context().run(_run_one, request, framework)
                 imported.note(code.nodes, code.module)
             lasts = has_lasting_effect(code.nodes, namespaces, framework) or _plot_style() != style
-        started = any(event.startswith(_STARTS) for event in events) or "multiprocessing" in code.text
+        started = any(event.startswith(_SPAWN_EVENTS) for event in events) or "multiprocessing" in code.text
         seconds = time.perf_counter() - clock  # rfckit looks at the clock only now and then
         if started or seconds > time_limit or os.fstat(2).st_size > request["output_kib"] * 1024:
             return
@@ -75,7 +72,7 @@ def run(jobs: list[tuple[Request, float]], framework: Framework) -> Iterator[Sha
         is_last |= scratch.resolve() != scratch  # it is now a link, whose target must not be cleared
         if not is_last:
             code = next(codes)
-            is_last = imported.has_extra_for(code.nodes, code.module)
+            is_last = imported.could_affect(code.nodes, code.module)
         yield SharedRun(values, seconds, is_last)
         if is_last:
             return
@@ -89,7 +86,7 @@ def _read(request: Request) -> _Code:
         with contextlib.suppress(SyntaxError, ValueError):  # then it does not run either
             nodes += ast.parse(statement).body
     for node in nodes:  # which grows as it is walked
-        nodes += (child for child in ast.iter_child_nodes(node) if not isinstance(child, _LEAVES))
+        nodes += (child for child in ast.iter_child_nodes(node) if not isinstance(child, _LEAF_NODES))
     return _Code("\n".join(statements), nodes, request["module"])
 
 
@@ -104,7 +101,7 @@ def _run_one(request: Request, framework: Framework) -> tuple[list[Any], list[di
 
 
 def _plot_style() -> dict[str, object]:
-    """Those of matplotlib's settings that are not as its import left them. Many of its functions change one."""
+    """The settings of matplotlib that have changed since its import. Many of its functions change one."""
     matplotlib = sys.modules.get("matplotlib")
     now, first = (dict(dict.items(getattr(matplotlib, name, {}))) for name in ("rcParams", "rcParamsOrig"))
     return {key: value for key, value in now.items() if not key.startswith("backend") and value != first.get(key)}
