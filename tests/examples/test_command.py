@@ -104,7 +104,14 @@ def test_a_module_includes_its_submodules_and_docstrings_made_at_run_time(write,
 
 def test_a_long_run_shows_progress(run_cli, write, monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_IN_A_LOG", 0)
-    assert "2 of 2 run, 1 failed" in run_cli("doctest", write("rfc.md", DEPENDS + "```python\n>>> 1\n2\n```\n"))[2]
+    progress_lines = run_cli("doctest", write("rfc.md", "```python\n>>> 1\n2\n```\n\n" * 2))[2]
+    assert "1 of 2 run, 1 failed" in progress_lines
+    assert "2 of 2" not in progress_lines  # the report follows at once
+
+
+@pytest.mark.parametrize(("session", "is_advised"), [(">>> 1\n2", True), (">>> 1 / 0", False)])
+def test_update_is_advised_only_for_wrong_output(session, is_advised, run_cli, write):
+    assert ("--update" in run_cli("doctest", write("rfc.md", f"```python\n{session}\n```\n"))[1]) == is_advised
 
 
 def test_output_cannot_steer_the_terminal_or_a_ci_log(run_cli, write):

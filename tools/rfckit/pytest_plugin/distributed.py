@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from rfckit.documents.source import display_path
+from rfckit.language import Text
 from rfckit.project import Project
 from rfckit.pytest_plugin.base import DeviceItem
 
@@ -29,7 +30,11 @@ class DistributedPlugin:
         self.config.invocation_params = self.invocation
         if self._copy_of(self.invocation.dir, gateway):
             if (file := self.project.settings_file) and not self._copy_of(file, gateway):
-                raise pytest.UsageError(f"rfckit: the workers would lack {file}; give its folder to --rsyncdir")
+                message = Text(
+                    f"the workers would lack {file}; give its folder to --rsyncdir",
+                    f"工作进程会缺少 {file}；请把它所在的文件夹传给 --rsyncdir",
+                )
+                raise pytest.UsageError(f"rfckit: {message.localized()}")
             root = self._copy_of(self.config.rootpath, gateway)  # from which the ids of items are made
             arguments = (*self._portable_arguments(), *([f"--rootdir={root}"] if root else []))
             self.config.invocation_params = dataclasses.replace(self.invocation, args=arguments)

@@ -13,6 +13,7 @@ from rfckit.reports.examples import STATUSES
 from rfckit.reports.terminal import harmless, table_lines
 
 _PADDLES_NAMES = {"torch": "pytorch"}
+_COLON = Text(": ", "：")
 _TIMES = {"forward": Text("forward ms", "前向 ms"), "backward": Text("+ backward ms", "+ 反向 ms")}
 
 
@@ -87,12 +88,16 @@ def _verdict(measurement: Measurement, language: Language) -> str:
         return STATUSES["failed"].in_language(language)
     agrees = Text("", "") if measurement.implementation == REFERENCE else Text("agrees", "一致")
     parts = (STATUSES["skipped"] if measurement.status == "skipped" else agrees, measurement.reason_text)
-    return harmless(": ".join(filter(None, (part.in_language(language) for part in parts))))
+    return harmless(_COLON.in_language(language).join(filter(None, (part.in_language(language) for part in parts))))
 
 
 def _outcome(measurement: Measurement, language: Language) -> str:
     name, status, reason = measurement.implementation, STATUSES[measurement.status], measurement.reason_text
-    return f"{name} {status.in_language(language).lower()}: {reason.in_language(language).strip()}"
+    return (
+        Text(f"{name} {status.en.lower()}: {reason.en}", f"{name} {status.zh.lower()}：{reason.zh}")
+        .in_language(language)
+        .strip()
+    )
 
 
 def _failures(case: CaseResult, language: Language) -> Iterator[str]:

@@ -13,6 +13,10 @@ from rfckit.reports.words import said, words
 MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail nowhere
 MAX_REASONS = 8
 STATUSES = {"passed": Text("passed", "通过"), "failed": Text("FAILED", "失败"), "skipped": Text("skipped", "跳过")}
+_ADVICE = Text(
+    "Mend the code. Or, if the new output is right, `rfckit doctest --update` writes it into the file.",
+    "请修改代码；如果新的输出是对的，可用 `rfckit doctest --update` 写回文件。",
+)
 _Row = dict[str, Result]
 
 
@@ -35,6 +39,7 @@ def examples_text(report: ExampleReport, language: Language = "en", *, every_row
     listed = rows if every_row or len(rows) <= MAX_ROWS else [row for row in rows if _failures(row)]
     sections = [
         *(list(_failure(group, row, language)) for row in rows for group in _failures(row)),
+        [_ADVICE.in_language(language)] * any(map(_may_be_updated, report.results)),
         list(_matrix(listed, devices, len(rows) - len(listed), language)),
         [*_not_run(rows, language), *(line.in_language(language) for line in _totals(report, rows, devices))],
     ]
@@ -43,6 +48,12 @@ def examples_text(report: ExampleReport, language: Language = "en", *, every_row
 
 def failure_text(result: Result, language: Language = "en") -> str:
     return "\n".join(map(harmless, _failure([result], {}, language)))
+
+
+def _may_be_updated(result: Result) -> bool:
+    """Whether it printed something else, is not in an installed module, and was not refused by `--update`."""
+    is_refused = any(note.code == "not-updated" for note in result.notes)
+    return result.cause is not None and result.cause.code == "output-differs" and not result.name and not is_refused
 
 
 def _failures(row: _Row) -> list[list[Result]]:

@@ -55,9 +55,10 @@ def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: boo
         "--verbose prints every reproducer, and why each law was skipped.", "--verbose 可显示所有复现脚本和跳过原因。"
     )
     notes = ((row, _notes(row, language, skips=reasons, verbose=verbose)) for row in rows)
+    advice = _RFC_ADVICE if any(cell.tested != "shipped" for cell, _ in faults) else _LIBRARY_ADVICE
     sections = [
         *(_fault_lines(cell, fault, language, with_script=scripts) for cell, fault in faults),
-        [_ADVICE.in_language(language)] * any(cell.tested != "shipped" for cell, _ in faults),
+        [advice.in_language(language)] * bool(faults),
         _table(report, language),
         *([_label(row, report), *(f"  {line}" for line in lines)] for row, lines in notes if lines),
         [said(reason, language) for reason in missing_libraries(report.results)[:1]],
@@ -66,7 +67,11 @@ def matrix_text(report: VerifyReport, language: Language = "en", *, verbose: boo
     return "\n\n".join("\n".join(map(harmless, section)) for section in sections if section) + "\n"
 
 
-_ADVICE = Text(
+_LIBRARY_ADVICE = Text(
+    "Mend the code. To accept old faults, record them with `--save FILE` and run with `--baseline FILE`.",
+    "请修改代码。如需放过已有的缺陷，可先用 `--save FILE` 记录，之后运行时加上 `--baseline FILE`。",
+)
+_RFC_ADVICE = Text(
     "Mend the code, or tell verify in the RFC's `verify` block: `domain` for an input that is not valid, "
     "`known-failures` for a fault that stays.",
     "请修改代码，或在 RFC 的 `verify` 块中说明：输入无效时用 `domain`，暂不修复的缺陷用 `known-failures`。",

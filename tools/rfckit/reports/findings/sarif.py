@@ -7,28 +7,55 @@ from urllib.parse import quote
 
 from rfckit import __version__
 from rfckit.documents.source import Source, Span
-from rfckit.findings import Finding, Fix, Language
+from rfckit.findings import Finding, Fix, Language, Text
+from rfckit.linting.manual import rule_page
 from rfckit.reports.findings.json import dumps
 from rfckit.reports.findings.places import repository_path, with_line_ends_of
 from rfckit.reports.findings.report import FindingsReport, Notice, advice, related_places
 from rfckit.reports.terminal import harmless
-from rfckit.rules.registry import all_rules
+from rfckit.rules.registry import Rule, all_rules
 
 MAX_RESULTS = 5000  # GitHub keeps no more of a run, and would drop the rest without a word
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 _NOTICES = {
-    "doctest": ("An example fails.", "error"),
-    "check-example-skipped": ("An example that ran in the base is now skipped.", "error"),
-    "check-example-gone": ("An example that ran in the base is gone.", "warning"),
-    "check-api-gone": ("An API that was verified in the base is no longer proposed.", "warning"),
-    "check-law-skipped": ("A law that an API passed in the base is now skipped.", "warning"),
-    "check-loosened": ("The change weakens or removes a check that its code fails.", "error"),
-    "check-breaks-callers": ("A public API is gone, or its new signature breaks callers.", "error"),
-    "check-rule-silenced": ("The change adds a comment that silences a rule.", "hint"),
-    "check-settings-changed": ("The change alters rfckit's settings.", "hint"),
+    "doctest": (Text("An example fails.", "示例运行失败。"), "error"),
+    "check-example-skipped": (
+        Text("An example that ran in the base is now skipped.", "基准版本中运行的示例现在被跳过。"),
+        "error",
+    ),
+    "check-example-gone": (
+        Text("An example that ran in the base is gone.", "基准版本中运行的示例已被删除。"),
+        "warning",
+    ),
+    "check-api-gone": (
+        Text("An API that was verified in the base is no longer proposed.", "基准版本中检验过的 API 不再被提出。"),
+        "warning",
+    ),
+    "check-law-skipped": (
+        Text("A law that an API passed in the base is now skipped.", "API 在基准版本中通过的法则现在被跳过。"),
+        "warning",
+    ),
+    "check-loosened": (
+        Text("The change weakens or removes a check that its code fails.", "此改动放宽或删除了其代码未能通过的检查。"),
+        "error",
+    ),
+    "check-breaks-callers": (
+        Text(
+            "A public API is gone, or its new signature breaks callers.", "公开 API 被删除，或新签名会破坏已有的调用。"
+        ),
+        "error",
+    ),
+    "check-rule-silenced": (
+        Text("The change adds a comment that silences a rule.", "此改动添加了屏蔽规则的注释。"),
+        "hint",
+    ),
+    "check-settings-changed": (Text("The change alters rfckit's settings.", "此改动修改了 rfckit 的设置。"), "hint"),
 }
-_BROKEN_LAW = ("An API fails one of the laws of `rfckit verify`.", "error")
+_BROKEN_LAW = (
+    Text("An API fails one of the laws of `rfckit verify`.", "API 不满足 `rfckit verify` 的某项法则。"),
+    "error",
+)
 
 _Object = dict[str, object]
 
@@ -39,8 +66,9 @@ def render(report: FindingsReport, language: Language) -> str:
     notes = [{"level": "error", "message": _message(error)} for error in report.errors]
     if (excess := len(results) - MAX_RESULTS) > 0:
         results = sorted(results, key=lambda result: list(_LEVELS.values()).index(str(result["level"])))[:MAX_RESULTS]
-        notes.append({"level": "warning", "message": _message(f"the {excess} least severe results were left out")})
-    rules = [_rule(name) for name in sorted({str(result["ruleId"]) for result in results})]
+        note = Text(f"the {excess} least severe results were left out", f"已略去最不严重的 {excess} 条结果")
+        notes.append({"level": "warning", "message": _message(note.in_language(language))})
+    rules = [_rule(name, language) for name in sorted({str(result["ruleId"]) for result in results})]
     run = {
         "tool": {"driver": {"name": "rfckit", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -50,9 +78,10 @@ def render(report: FindingsReport, language: Language) -> str:
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(name: str) -> _Object:
+def _rule(name: str, language: Language) -> _Object:
     rule = all_rules().get(name)
-    documentation, severity = (rule.documentation, rule.severity) if rule else _NOTICES.get(name, _BROKEN_LAW)
+    text, severity = (_documentation(rule), rule.severity) if rule else _NOTICES.get(name, _BROKEN_LAW)
+    documentation = text.in_language(language)
     summary = {"text": _without_placeholders(documentation.partition("\n")[0])}
     return {
         "id": name,
@@ -61,6 +90,11 @@ def _rule(name: str) -> _Object:
         "help": dict.fromkeys(("text", "markdown"), _without_placeholders(documentation)),
         "defaultConfiguration": {"level": _LEVELS[severity]},
     }
+
+
+def _documentation(rule: Rule) -> Text:
+    """The first line is the summary, so the Chinese page loses its title."""
+    return Text(rule.documentation, rule_page(rule, "zh").partition("\n\n")[2])
 
 
 def _result(finding: Finding, language: Language) -> _Object:
