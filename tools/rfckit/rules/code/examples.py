@@ -58,7 +58,7 @@ def _refusals(line: Excerpt, checker: ExampleChecker, *, has_timeout: bool) -> I
     code = line.text.partition("#")[0]
     if checker.skip_needs_reason and (skip := _BARE_SKIP.search(line.text)):
         message = Text("the package's checker refuses a `+SKIP` without a reason", "示例检查不接受未注明原因的 `+SKIP`")
-        yield Problem(line.span_of(*skip.span(1)), message, skip[1], "+SKIP('the reason')")
+        yield Problem(line.span_of(*skip.span(1)), message, skip[1], "+SKIP('...')")
     if checker.old_requirement and (old := _OLD_REQUIREMENT.search(line.text)):
         span = line.span_of(*old.span())
         message = Text(
