@@ -7,15 +7,14 @@ imported, and for each document an entry with the record of what its rules read.
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
 
-import rfckit
 from rfckit.api.catalogue import Catalogue
 from rfckit.cache import read_entry, write_entry
-from rfckit.dependencies import Dependencies, Snapshot, digest, stamped
+from rfckit.dependencies import Dependencies, Snapshot, digest, rfckit_files, stamped
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Fix, Related, Severity, Text
@@ -112,15 +111,8 @@ def _key(project: Project, catalogue: Catalogue) -> str:
     here = os.getcwd()  # noqa: PTH109
     # An installer changes the time of the folder that it installs in, even for a package that nothing imported yet.
     folders = [folder for folder in sys.path if folder not in ("", here)]
-    code = (sys.version, stamped([*folders, *_own_files()]), entry_points("rfckit.rules"))
+    code = (sys.version, stamped([*folders, *rfckit_files()]), entry_points("rfckit.rules"))
     return digest(ascii((here, project, code)).encode() + msgspec.msgpack.encode(catalogue.index))
-
-
-def _own_files() -> Iterator[str]:
-    """rfckit's code and data, imported or not."""
-    for folder, folders, files in os.walk(Path(rfckit.__file__).parent):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        yield from (f"{folder}{os.sep}{name}" for name in sorted(files))
 
 
 def _entry(linted: Linted, dependencies: Dependencies) -> _Entry:

@@ -10,7 +10,7 @@ from rfckit.findings import Text
 from rfckit.lsp.cursor import full_name, open_call, word_at
 from rfckit.lsp.rename import parameter_at
 from rfckit.lsp.view import View
-from rfckit.reports.markup import prose
+from rfckit.reports.markup import fenced, prose
 from rfckit.rules.registry import Context
 from rfckit.signatures.printing import printed
 
@@ -49,7 +49,7 @@ def _signatures(name: str, rfc: Context, view: View) -> Iterator[str]:
     """As the package has it and as the RFC proposes it: an RFC may change an API that exists."""
     index = rfc.catalogue.index
     if api := rfc.catalogue.find(name):
-        yield _code(signature_line(name, api))
+        yield fenced(signature_line(name, api), "python")
         notes = [Text(f"In {index.package} {index.version}.", f"见于 {index.package} {index.version}。")]
         if aliases := ", ".join(f"`{alias}` → `{param}`" for alias, param in api.aliases.items()):
             notes.append(Text(f"It also accepts {aliases}.", f"还接受别名 {aliases}。"))
@@ -57,13 +57,8 @@ def _signatures(name: str, rfc: Context, view: View) -> Iterator[str]:
             notes.append(Text(f"Deprecated. {api.deprecated}", f"已弃用。{api.deprecated}"))
         yield prose(" ".join(map(view.say, notes)))
     if signature := next((each for each in rfc.proposal.proposes if each.api == name), None):
-        yield _code(f"{name}({printed(signature.params)})")
+        yield fenced(f"{name}({printed(signature.params)})", "python")
         yield view.say(Text("As this RFC proposes it.", "本 RFC 提议的签名。"))
-
-
-def _code(line: str) -> str:
-    fence = "`" * max(3, line.count("`") + 1)
-    return f"{fence}python\n{line}\n{fence}"
 
 
 def _precedent(name: str, near: str | None, rfc: Context, view: View) -> Iterator[str]:

@@ -29,6 +29,6 @@ def prose(text: str) -> str:
     )
 
 
-def fenced(text: str) -> str:
+def fenced(text: str, language: str = "text") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return "\n".join([f"{fence}text", *(harmless(line) for line in text.split("\n")), fence])
+    return "\n".join([f"{fence}{language}", *(harmless(line) for line in text.split("\n")), fence])
