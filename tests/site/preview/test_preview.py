@@ -85,7 +85,7 @@ def test_only_the_verdicts_that_the_change_touches_are_new(preview, run_cli):
     assert built.page("a").find(id="rfckit:example-6")
 
 
-def test_the_laws_of_an_edited_implementation_are_new_verdicts(preview, tmp_path):
+def test_the_laws_of_an_edited_implementation_are_new_verdicts(preview, publish, visit, tmp_path):
     def save_report():
         (target,), _ = targets_in_files([tmp_path / "rfcs/a.md"], load_project(start=tmp_path))
         cells = [("shape", "passed", None), ("dtype", "passed", None), ("gradient", "failed", "it is nan")]
@@ -101,6 +101,8 @@ def test_the_laws_of_an_edited_implementation_are_new_verdicts(preview, tmp_path
     links = built.page("index").select(".rfc-new-verdicts a")
     assert [link.get_text() for link in links] == ["paddle.f: Gradients", "paddle.f: Shapes, Dtypes"]
     assert all(built.page("a").find(id=link["href"].partition("#")[2]) for link in links)
+    page = visit(publish({"rfckit.toml": 'language = "zh"'}, "--base", "main", "--verify-report", "v.json"), "")
+    assert page.locator(".rfc-new-verdicts a").all_inner_texts() == ["paddle.f: 梯度", "paddle.f: 形状, 数据类型"]
 
 
 def test_the_preview_follows_the_working_tree_and_leaves_nothing_in_a_plain_build(preview, publish):

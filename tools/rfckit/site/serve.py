@@ -24,12 +24,11 @@ setInterval(async () => {
   if (latest && latest !== document.querySelector("script[data-build]").dataset.build) location.reload();
 }, 500);
 """
-_GONE = b"""<!DOCTYPE html><title>Not on the site</title><h1>Not on the site</h1>
-<p>Its file may have been renamed or deleted. This page comes back when the file does. <a href="/">All RFCs</a></p>"""
 
 
 class _Server(ThreadingHTTPServer):
     build = ""
+    language: Language = "en"
     failure = ""  # HTML that says why the last build failed
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -54,7 +53,7 @@ class _Handler(SimpleHTTPRequestHandler):
             try:
                 status, content = 200, page.read_bytes()
             except (OSError, ValueError):
-                status, content = 404, _GONE
+                status, content = 404, render("gone.html", self.server.language).encode()
             self._send(status, "text/html", content + self.server.failure.encode() + script)
         else:
             super().do_GET()
@@ -113,7 +112,7 @@ def serve(output: Path, port: int, watch: Watch, rebuild: Callable[[], str], lan
     except (OSError, OverflowError) as error:
         raise RfckitError(f"cannot serve on port {port}: {error}; choose another with --port") from None
     with server:
-        server.build = str(time.time_ns())
+        server.build, server.language = str(time.time_ns()), language
         threading.Thread(target=server.serve_forever, daemon=True).start()
         print(f"rfckit: serving http://127.0.0.1:{server.server_port}/ until Ctrl-C", file=sys.stderr)
         while True:

@@ -263,7 +263,7 @@ class RestRenderer:
             for option, value in options.items()
             if option not in _OPTIONS_IN_EFFECT or not node["is_standard"]
         )
-        return caption + content + self._aside(*unused)
+        return self._aside(*unused) + caption + content
 
     def _content(self, node: DirectiveNode, name: str, argument: str) -> str | None:
         if name in CODE:
@@ -271,7 +271,7 @@ class RestRenderer:
         if name == "math":
             tex = "\n".join(filterfalse(_OPTION.match, node["content"]))
             options = self._aside(*filter(_OPTION.match, node["content"]))
-            return self.slots.hold(render_formula(tex, display=True), " ") + options
+            return options + self.slots.hold(render_formula(tex, display=True), " ")
         if name in DECLARATIONS:
             term = f"<dt>{self._mark(node.line)}<code>{escape(argument)}</code></dt>"
             return f"<dl>{term}<dd>{self.children(node)}</dd></dl>"
