@@ -29,7 +29,7 @@ async def run_in_process(job: LensJob, analysis: Analysis, tree: Tree) -> LensRe
     finally:
         process.stdin.close()
     await process.wait()
-    return pickle.loads(answer) if answer else LensResult(_FAILED, [(1, _FAILED.en)])
+    return pickle.loads(answer) if answer else LensResult(_FAILED, [(1, _FAILED)])
 
 
 def _serve() -> None:
@@ -41,7 +41,7 @@ def _serve() -> None:
     try:
         pickle.dump(job(Analysis(*reading)), answers)
     except RfckitError as error:
-        pickle.dump(LensResult(error.text, [(1, str(error))]), answers)
+        pickle.dump(LensResult(error.text, [(1, error.text)]), answers)
     except Exception as error:
         logging.getLogger(__name__).error("the lens failed: %r", error)
     answers.close()

@@ -15,7 +15,8 @@ from rfckit.examples.results import Result
 from rfckit.examples.run import run_examples
 from rfckit.findings import Text
 from rfckit.lsp.view import View
-from rfckit.reports.examples import reason_text
+from rfckit.reports.examples import detail_text, reason_text
+from rfckit.reports.laws import reason_of
 from rfckit.reports.verify import failure_lines
 from rfckit.verify.run import verify_targets
 from rfckit.verify.targets import targets_of
@@ -25,7 +26,7 @@ RUN_EXAMPLE, VERIFY = "rfckit.runExample", "rfckit.verify"
 
 class LensResult(NamedTuple):
     summary: Text
-    failures: list[tuple[int, str]]  # a line of the document, and what went wrong there
+    failures: list[tuple[int, Text]]  # a line of the document, and what went wrong there
 
 
 def code_lenses(view: View, params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -46,7 +47,8 @@ def run_example(analysis: Analysis, index: int, digest: str) -> LensResult:
     if not same:
         return LensResult(Text("That example is no longer there.", "该示例已不存在。"), [])
     (result,) = run_examples([min(same, key=lambda each: abs(each.index - index))], analysis.project, []).results
-    failures = [(result.failure_line or result.line, f"{result.reason}\n{result.detail}".strip())]
+    failure = Text(*("\n".join(parts).strip() for parts in zip(reason_text(result), detail_text(result), strict=True)))
+    failures = [(result.failure_line or result.line, failure)]
     return LensResult(_summary(result), failures if result.status == "failed" else [])
 
 
@@ -57,14 +59,14 @@ def verify_api(analysis: Analysis, api: str) -> LensResult:
     report, line = verify_targets(targets, analysis.project), analysis.source.position(_place_of(api, analysis)).line
     marks, first = report.marks(), report.results[0]
     passed, failed, skipped = marks["passed"], marks["failed"], marks["skipped"] + marks["known"]
-    why = f": {first.reason}" if not passed and not failed else ""
+    why = Text("", "") if passed or failed else Text(f": {reason_of(first, 'en')}", f"：{reason_of(first, 'zh')}")
     summary = Text(
-        f"{api} ({first.tested}) on {first.device}: {passed} laws passed, {failed} failed, {skipped} skipped{why}",
-        f"{api}（{first.tested}）在 {first.device} 上：{passed} 项通过，{failed} 项失败，{skipped} 项跳过{why}",
+        f"{api} ({first.tested}) on {first.device}: {passed} laws passed, {failed} failed, {skipped} skipped{why.en}",
+        f"{api}（{first.tested}）在 {first.device} 上：{passed} 项通过，{failed} 项失败，{skipped} 项跳过{why.zh}",
     )
-    return LensResult(
-        summary, [(line, "\n".join(failure_lines(each))) for each in report.results if each.status == "failed"]
-    )
+    cells = (cell for cell in report.results if cell.status == "failed")
+    failures = (Text("\n".join(failure_lines(cell)), "\n".join(failure_lines(cell, "zh"))) for cell in cells)
+    return LensResult(summary, [(line, failure) for failure in failures])
 
 
 def _verifiable(view: View) -> Iterator[tuple[str, int]]:

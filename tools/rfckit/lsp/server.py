@@ -62,7 +62,7 @@ class RfcServer(LanguageServer):
         self._session = Session(settings_file)
         self._uris: dict[Path, str] = {}
         self._timers: dict[Path, asyncio.TimerHandle] = {}
-        self._run_failures: dict[Path, tuple[object, list[tuple[int, str]]]] = {}  # with what they were found in
+        self._run_failures: dict[Path, tuple[object, list[tuple[int, Text]]]] = {}  # with what they were found in
         # pygls sets attributes on a handler, which a bound method cannot take.
         self.feature(types.INITIALIZE)(lambda params: self._initialize(params))
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: self._edited(params.text_document.uri))
@@ -130,7 +130,7 @@ class RfcServer(LanguageServer):
         diagnostics += [diagnostic_of(finding, view) for finding in view.findings] if view else []
         ran, run_failures = self._run_failures.get(path, (None, []))
         if run_failures and view and ran == _what_runs(view):
-            diagnostics += [failure_diagnostic(message, line) for line, message in run_failures]
+            diagnostics += [failure_diagnostic(self._say(failure), line) for line, failure in run_failures]
         version = self.workspace.get_text_document(uri).version
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
 

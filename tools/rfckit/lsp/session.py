@@ -95,7 +95,7 @@ class Session:
         except IndexPending:
             raise
         except RfckitError as error:
-            checked.failures.append(Text(str(error), str(error)))
+            checked.failures.append(error.text)
         except Exception:
             _log.exception("cannot check %s", path)
             checked.failures.append(_fault_of_ours("rfckit"))
@@ -178,7 +178,7 @@ def _guarded(rule: Rule, failures: list[Text]) -> Rule:
         try:
             yield from rule.check(context)
         except RfckitError as error:
-            failures.append(Text(str(error), str(error)))
+            failures.append(error.text)
         except Exception:
             _log.exception("the rule %s failed on %s", rule.name, context.document.source.path)
             failures.append(_fault_of_ours(rule.name))
