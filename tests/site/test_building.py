@@ -80,6 +80,14 @@ def test_what_cannot_be_built_gets_one_clear_line(publish, files, arguments, mes
     assert message in site.errors.splitlines()[-1]
 
 
+def test_errors_and_warnings_follow_the_language(publish):
+    files = {"rfcs/bad.md": "# 设计".encode("gbk"), "rfcs/rfc.md": "# A\n\n<svg></svg>"}
+    site = publish(files, "--lang", "zh")
+    assert "请另存为 UTF-8" in site.page("bad").main.text
+    assert re.findall("请另存为|按文本显示", site.errors) == ["请另存为", "按文本显示"]
+    assert re.findall("save it as|shown as text", publish({}).errors) == ["save it as", "shown as text"]
+
+
 def test_the_cache_keeps_nothing_for_a_deleted_site(publish, tmp_path, monkeypatch):
     monkeypatch.setattr("rfckit.site.workshop.cache_dir", lambda: tmp_path / "cache")
     shutil.rmtree(publish("# A", output="first").folder)

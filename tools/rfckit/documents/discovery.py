@@ -9,7 +9,8 @@ from pathlib import Path
 from rfckit.documents.model import Kind
 from rfckit.documents.read import KINDS
 from rfckit.documents.source import display_path, relative_path
-from rfckit.errors import RfckitError
+from rfckit.errors import error_at, system_message
+from rfckit.language import Text
 from rfckit.patterns import lazy_pattern
 
 _GENERATED = frozenset({"node_modules", "_build", "__pycache__", "site-packages"})
@@ -36,14 +37,14 @@ def find_documents(
     found: dict[str, Path] = {}
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on some errors
-            raise RfckitError(f"{display_path(path)}: no such file or folder")
+            raise error_at(display_path(path), Text("no such file or folder", "没有这个文件或文件夹"))
         unlisted: list[str] | None = None if errors is None else []
         walk = walk_files(path, unlisted, lambda folder: matches_any(folder, root, exclude))
         files = [file for file in walk if document_kind(file) in kinds] if path.is_dir() else [path]
         if errors is not None and unlisted:
             errors += unlisted
         elif not (files or may_be_empty):
-            raise RfckitError(f"{display_path(path)}: no documents in this folder")
+            raise error_at(display_path(path), Text("no documents in this folder", "这个文件夹中没有文档"))
         for file in files:
             if not matches_any(file, root, exclude):
                 found.setdefault(os.path.abspath(file), file)  # noqa: PTH100 - also folds `..`, without a system call
@@ -103,12 +104,12 @@ def walk_files(
     """
 
     def refuse(error: OSError) -> None:
-        message = f"{display_path(Path(error.filename))}: {error.strerror}"
+        refusal = error_at(display_path(Path(error.filename)), system_message(error))
         if is_excluded(Path(error.filename)):
             return
         if errors is None:
-            raise RfckitError(message)
-        errors.append(message)
+            raise refusal
+        errors.append(str(refusal))
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = sorted(filter(is_entered, folders))

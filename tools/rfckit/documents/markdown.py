@@ -68,7 +68,10 @@ class _MarkdownReader:
                 quotes += token.nesting
             if 2 * lists + quotes > MAX_NESTING:
                 where = f"{display_path(self.source.path)}:{_first_line(token)}"
-                raise RfckitError(f"{where}: lists and quotes nest deeper than the limit of {MAX_NESTING} levels")
+                raise RfckitError(
+                    f"{where}: lists and quotes nest deeper than the limit of {MAX_NESTING} levels",
+                    f"{where}: 列表和引用的嵌套超过了 {MAX_NESTING} 层的上限",
+                )
 
     def _span(self, token: Token) -> Span:
         first, after = token.map or (0, 1)

@@ -8,7 +8,8 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 
 from rfckit.documents.discovery import is_entered, walk_files
-from rfckit.errors import RfckitError
+from rfckit.errors import error_at
+from rfckit.language import Text
 
 COMPILED = (".so", ".pyd")
 _DEEPEST = 3  # as in packages/NAME/src
@@ -77,10 +78,10 @@ def module_files(name: str) -> list[Path]:
     """The `.py` files of the module `name` and, if it is a package, of every module below it."""
     spec = _find(name)
     if spec is None:
-        raise RfckitError(f"{name}: no module of this name is installed")
+        raise error_at(name, Text("no module of this name is installed", "没有安装这个模块"))
     files = list(_files(spec, set()))
     if not files:
-        raise RfckitError(f"{name}: this module has no Python source")
+        raise error_at(name, Text("this module has no Python source", "这个模块没有 Python 源码"))
     return files
 
 

@@ -12,7 +12,8 @@ from rfckit.documents.rest_inline import read_rest_inline
 from rfckit.documents.rest_parser import PastLimitError, RestParse
 from rfckit.documents.rest_tables import read_table
 from rfckit.documents.source import Source, display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import error_at
+from rfckit.language import Text
 
 MAX_NESTING = 40  # a section or a quote is one level, a list two
 _SKIPPED = (nodes.system_message, nodes.substitution_definition, nodes.pending)
@@ -31,12 +32,12 @@ def read_rest(source: Source) -> Document:
         blocks = tuple(_RestReader(source, parse.lines).children(parse.tree, _Place()))
         return Document(source, "rest", blocks, tuple(parse.faults()))
     except PastLimitError as error:
-        cause = f":{error.line}: past the limit of {error}"
+        raise error_at(f"{display_path(source.path)}:{error.line}", error.text) from None
     except RecursionError:
-        cause = f": blocks nest deeper than the limit of {MAX_NESTING} levels"
+        cause = Text(f"blocks nest deeper than the limit of {MAX_NESTING} levels", f"嵌套超过了 {MAX_NESTING} 层的上限")
     except (AssertionError, LookupError, AttributeError, ValueError) as error:  # docutils fails on some broken markup
-        cause = f": docutils cannot parse this reST: {error!r}"
-    raise RfckitError(display_path(source.path) + cause)
+        cause = Text(f"docutils cannot parse this reST: {error!r}", f"docutils 无法解析这份 reST：{error!r}")
+    raise error_at(display_path(source.path), cause)
 
 
 class _RestReader:

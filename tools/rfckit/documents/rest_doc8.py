@@ -51,7 +51,10 @@ def _read_settings(files: tuple[tuple[Path, str], ...]) -> dict[str, Any]:
                     "ignore": set(found.get("ignore", ())),
                 }
         except (OSError, ValueError, TypeError, configparser.Error, tomllib.TOMLDecodeError) as error:
-            raise RfckitError(f"{display_path(file)}: doc8 cannot read its settings: {error}") from None
+            raise RfckitError(
+                f"{display_path(file)}: doc8 cannot read its settings: {error}",
+                f"{display_path(file)}: doc8 无法读取它的设置：{error}",
+            ) from None
     return {**main.get_defaults(), "unconfigured": True}
 
 

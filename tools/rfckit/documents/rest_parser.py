@@ -15,6 +15,7 @@ from docutils.transforms import references
 
 from rfckit.documents.model import Fault
 from rfckit.documents.rest_directives import own_markup
+from rfckit.language import Text
 
 # docutils takes quadratic time in the number of blocks and in the length of a paragraph, so both are limited.
 MAX_LINES = 20_000
@@ -30,9 +31,8 @@ _PEP_HEADER = re.compile(r"[\w-]+: .*\n(?:[ \t].*\n)*[\w-]+:\s")  # two lines su
 
 
 class PastLimitError(Exception):
-    def __init__(self, line: int, limit: str) -> None:
-        super().__init__(limit)
-        self.line = line
+    def __init__(self, line: int, most: int, unit: Text) -> None:
+        self.line, self.text = line, Text(f"past the limit of {most:,} {unit.en}", f"{unit.zh}超过了 {most:,} 的上限")
 
 
 @cache
@@ -50,7 +50,7 @@ def _inliner() -> states.Inliner:
 
     def limited(text: str, line: int, *context: object) -> object:
         if len(text) > MAX_PARAGRAPH:
-            raise PastLimitError(line, f"{MAX_PARAGRAPH:,} characters in a paragraph")
+            raise PastLimitError(line, MAX_PARAGRAPH, Text("characters in a paragraph", "一段的字符数"))
         return parse(text, line, *context)
 
     inliner.parse = limited
@@ -62,14 +62,14 @@ class RestParse:
     def __init__(self, text: str) -> None:
         self.lines = _OTHER_LINE_ENDS.sub(" ", text).split("\n")
         if len(text) > MAX_CHARACTERS:
-            raise PastLimitError(text.count("\n", 0, MAX_CHARACTERS) + 1, f"{MAX_CHARACTERS:,} characters")
+            raise PastLimitError(text.count("\n", 0, MAX_CHARACTERS) + 1, MAX_CHARACTERS, Text("characters", "字符数"))
         for number, line in enumerate(self.lines, 1):
             if number > MAX_LINES:
-                raise PastLimitError(number, f"{MAX_LINES:,} lines")
+                raise PastLimitError(number, MAX_LINES, Text("lines", "行数"))
             if len(line.expandtabs()) > MAX_PARAGRAPH:
-                raise PastLimitError(number, f"{MAX_PARAGRAPH:,} characters in a line")
+                raise PastLimitError(number, MAX_PARAGRAPH, Text("characters in a line", "一行的字符数"))
         if beyond := next(islice(_REFERENCE.finditer(text), MAX_REFERENCES, None), None):
-            raise PastLimitError(text.count("\n", 0, beyond.start()) + 1, f"{MAX_REFERENCES:,} references")
+            raise PastLimitError(text.count("\n", 0, beyond.start()) + 1, MAX_REFERENCES, Text("references", "引用数"))
         self.tree = utils.new_document("", copy(_settings()))
         self._messages: list[nodes.system_message] = []
         self._faults = 0
@@ -83,7 +83,7 @@ class RestParse:
         self._messages.append(message)
         self._faults += message["level"] > 1  # 1 is a mere remark
         if self._faults > MAX_FAULTS:
-            raise PastLimitError(message.get("line") or 1, f"{MAX_FAULTS:,} faults in the markup")
+            raise PastLimitError(message.get("line") or 1, MAX_FAULTS, Text("faults in the markup", "标记错误数"))
 
     def resolve_links(self) -> None:
         """Gives each reference in `tree` its address and each footnote its number. Nothing is moved."""

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at, system_message
+from rfckit.language import Text
 from rfckit.patterns import lazy_pattern
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -114,14 +115,21 @@ def _relative(path: str, folder: str) -> str:
 
 def decode_source(path: Path, content: bytes) -> Source:
     if len(content) > MAX_BYTES:
-        raise RfckitError(f"{display_path(path)}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+        raise RfckitError(
+            f"{display_path(path)}: larger than the limit of {MAX_BYTES // 2**20} MiB",
+            f"{display_path(path)}: 超过了 {MAX_BYTES // 2**20} MiB 的上限",
+        )
     try:
         saved = content.decode("utf-8")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise RfckitError(f"{display_path(path)}:{line}: not UTF-8 (GBK or UTF-16?); save it as UTF-8") from None
+        cause = Text("not UTF-8 (GBK or UTF-16?); save it as UTF-8", "不是 UTF-8（是 GBK 或 UTF-16？）；请另存为 UTF-8")
+        raise error_at(f"{display_path(path)}:{line}", cause) from None
     if "\0" in saved:
-        raise RfckitError(f"{display_path(path)}: not UTF-8 text: it holds NUL bytes (UTF-16?); save it as UTF-8")
+        raise RfckitError(
+            f"{display_path(path)}: not UTF-8 text: it holds NUL bytes (UTF-16?); save it as UTF-8",
+            f"{display_path(path)}: 不是 UTF-8 文本：含有 NUL 字节（是 UTF-16？）；请另存为 UTF-8",
+        )
     return Source(path, saved)
 
 
@@ -130,4 +138,4 @@ def read_source(path: Path) -> Source:
         with path.open("rb") as file:
             return decode_source(path, file.read(MAX_BYTES + 1))
     except OSError as error:
-        raise RfckitError(f"{display_path(path)}: {error.strerror}") from None
+        raise error_at(display_path(path), system_message(error)) from None

@@ -9,6 +9,7 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Source, display_path
 from rfckit.documents.yaml_model import Mapping, Node, Pair, Scalar, Sequence, YamlFault
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 
 MAX_NESTING = 40
 MAX_VALUES = 100_000  # an alias counts as all that it stands for
@@ -101,6 +102,11 @@ class _Builder:
         self.values += values
         if self.values > MAX_VALUES or depth > MAX_NESTING:
             line = self.source.position(self.text.offset(event.start_mark.index)).line
-            limit = f"{MAX_NESTING} levels" if depth > MAX_NESTING else f"{MAX_VALUES:,} values"
             where = f"{display_path(self.source.path)}:{line}"
-            raise RfckitError(f"{where}: past the limit of {limit} of YAML, counting what aliases stand for")
+            most, unit = (
+                (MAX_NESTING, Text("levels", "层")) if depth > MAX_NESTING else (MAX_VALUES, Text("values", "个值"))
+            )
+            raise RfckitError(
+                f"{where}: past the limit of {most:,} {unit.en} of YAML, counting what aliases stand for",
+                f"{where}: 展开别名后，YAML 超过了 {most:,} {unit.zh}的上限",
+            )

@@ -42,11 +42,11 @@ def rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit | None
         return view.workspace_edit({})
     plan, own = plan_rename(rfc, word.text), rfc.analysis.source
     if refusal := _refusal(rfc, word.text, new) or plan.obstacle(new):
-        raise RfckitError(view.say(refusal))
+        raise RfckitError(*refusal)
     edits = {source: [Edit(span, new) for span in places.spans] for source, places in plan.places.items()}
     edits[own] = with_markup(rfc.document, edits[own])
     if breaks_markup(rfc.document, read_document(own.edited(edits[own]))):
-        raise RfckitError(view.say(Text("the page would no longer build", "重命名后该页面将无法构建")))
+        raise RfckitError("the page would no longer build", "重命名后该页面将无法构建")
     return view.workspace_edit(edits)
 
 

@@ -20,6 +20,7 @@ from sphinx.util.docutils import SphinxDirective
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.reports.terminal import harmless
 from rfckit.site.state import Site
 from rfckit.spelling import last_part, module_of
@@ -93,8 +94,8 @@ def _document(directive: SphinxDirective, page: ApiPage, package: str) -> list[n
         try:
             exec(compile(page.source.text, module.__file__, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
-            cause = f"{display_path(page.source.path)}: autodoc cannot import it: {error!r}"
-            _logger.warning("%s", harmless(cause), type="rfckit")
+            cause = Text(f"autodoc cannot import it: {error!r}", f"autodoc 无法导入它：{error!r}")
+            _logger.warning("%s", harmless(f"{display_path(page.source.path)}: {cause.localized()}"), type="rfckit")
             return directive.parse_text_to_nodes(f"{introduction}It could not be imported.")
         names = _documented_names(module, page.names)
         # Each object is shown at the path that the RFC proposes.

@@ -21,7 +21,8 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at, system_message
+from rfckit.language import Text
 from rfckit.project import Project, load_project
 from rfckit.settings import find_settings_file
 from rfckit.site.output import check_folders, taking_turns
@@ -65,7 +66,10 @@ def project_for(source: Path, config: Path | None, sphinx_conf: Path | None) -> 
     if config or sphinx_conf or not project.settings.site.autodoc:
         return project
     name = display_path(project.settings_file or project.root)
-    _tell(f"`site.autodoc` runs code, so API pages are left out; if you trust this checkout, add --config {name}")
+    _tell(
+        f"`site.autodoc` runs code, so API pages are left out; if you trust this checkout, add --config {name}",
+        f"`site.autodoc` 会运行代码，因此未生成 API 文档；如果信任这份代码，请加上 --config {name}",
+    )
     return replace(project, settings=replace(project.settings, site=replace(project.settings.site, autodoc=False)))
 
 
@@ -75,7 +79,10 @@ def _found_project(source: Path, config: Path | None) -> Project:
     if found is None or not found.is_relative_to(inside):
         return load_project(config)
     name = display_path(found)
-    _tell(f"{name} is inside SOURCE, so it is not obeyed; if it is yours, add --config {name}")
+    _tell(
+        f"{name} is inside SOURCE, so it is not obeyed; if it is yours, add --config {name}",
+        f"{name} 位于 SOURCE 之内，因此未采用；如果它是你的，请加上 --config {name}",
+    )
     above = load_project(start=inside.parent)
     return above if above.settings_file else replace(above, root=Path.cwd())
 
@@ -83,21 +90,25 @@ def _found_project(source: Path, config: Path | None) -> Project:
 def build_site(request: BuildRequest) -> Built:
     check_folders(request.source, request.output)
     if request.sphinx_conf and not (request.sphinx_conf.name == "conf.py" and request.sphinx_conf.is_file()):
-        raise RfckitError(f"{display_path(request.sphinx_conf)}: not a Sphinx conf.py")
+        raise error_at(display_path(request.sphinx_conf), Text("not a Sphinx conf.py", "不是 Sphinx 的 conf.py"))
     with taking_turns(request.output), tempfile.TemporaryDirectory(prefix="rfckit-") as scratch:
         try:
             workshop = Workshop.cached(request.output, [request.source, request.sphinx_conf or request.source])
             built = _build_in(workshop, request)
         except OSError as error:
             built = _build_in(workshop := Workshop(Path(scratch)), request)
-            _tell(f"cannot write in {cache_dir()} ({error.strerror or error}), so every page is built")
+            cache, why = cache_dir(), system_message(error)
+            _tell(
+                f"cannot write in {cache} ({why.en}), so every page is built",
+                f"无法写入 {cache}（{why.zh}），因此构建了全部页面",
+            )
         for notice in publish(workshop.site, request.output, workshop.spare_manifest):
-            _tell(notice)
+            _tell(*notice)
     return built
 
 
-def _tell(notice: str) -> None:
-    print(f"rfckit: {notice}", file=sys.stderr)
+def _tell(english: str, chinese: str) -> None:
+    print(f"rfckit: {Text(english, chinese).localized()}", file=sys.stderr)
 
 
 def _build_in(workshop: Workshop, request: BuildRequest) -> Built:
@@ -112,7 +123,7 @@ def _build_in(workshop: Workshop, request: BuildRequest) -> Built:
             cause = getattr(error, "orig_exc", None) or error.__cause__
             if isinstance(cause, RfckitError | OSError):
                 raise cause from None
-            raise RfckitError(f"Sphinx cannot build the site: {error}") from None
+            raise RfckitError(f"Sphinx cannot build the site: {error}", f"Sphinx 无法构建站点：{error}") from None
         if built.warnings and request.sphinx_conf:
             shutil.rmtree(workshop.doctrees)  # Sphinx would not repeat the manual's warnings on a rebuild
     return built
@@ -139,7 +150,8 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
     with patch_docutils(home), docutils_namespace(), catch_warnings(action="ignore", category=DeprecationWarning):
         app = Sphinx(home, confdir, workshop.site, workshop.doctrees, "html", overrides, status=None, warning=log)
         if "rfckit.site" not in app.extensions:
-            raise RfckitError(f'{display_path(home / "conf.py")}: its `extensions` must include "rfckit.site"')
+            cause = Text('its `extensions` must include "rfckit.site"', '它的 `extensions` 必须包含 "rfckit.site"')
+            raise error_at(display_path(home / "conf.py"), cause)
         logging.getLogger("sphinx").addHandler(watch)  # the next `Sphinx(...)` removes it
         app.build()
     if watch.failures:

@@ -81,8 +81,8 @@ class PageRecord(NamedTuple):
     entry: SiteEntry
     dependencies: Dependencies
     attachments: dict[str, bool]  # files that it shows or links to, by their path in the folder: whether each is text
-    warnings: tuple[str, ...] = ()
-    error: str = ""
+    warnings: tuple[Text, ...] = ()
+    error: Text | None = None
 
 
 def newest_first(entry: SiteEntry) -> tuple[bool, int, str]:

@@ -12,6 +12,7 @@ from rfckit.dependencies import RecordingTree
 from rfckit.documents.discovery import document_kind, matches_any, walk_files
 from rfckit.documents.source import Source, display_path
 from rfckit.documents.tree import DiskTree
+from rfckit.language import Text
 from rfckit.project import Project
 
 _LONGEST_NAME = 230  # leaves room for the suffixes of the files made from it
@@ -58,18 +59,24 @@ class Folder:
             if (kind := document_kind(path)) in ("markdown", "rest"):
                 self._admit(path, found)
             elif kind is None and _may_be_an_rfc(path):
-                found.doubts.append(f"{display_path(path)}: not published; an RFC is a file named *.md or *.rst")
+                doubt = Text(
+                    "not published; an RFC is a file named *.md or *.rst", "未发布；RFC 的文件名应为 *.md 或 *.rst"
+                )
+                found.doubts.append(f"{display_path(path)}: {doubt.localized()}")
         return found
 
     def _admit(self, path: Path, found: Listing) -> None:
+        name = display_path(path)
         if re.search("[\0-\x1f\ud800-\udfff]", self.name_of(path)):
-            found.errors.append(f"{display_path(path)!a}: not published, since its name is not plain UTF-8 text")
+            name, why = ascii(name), Text("its name is not plain UTF-8 text", "文件名不是普通的 UTF-8 文本")
         elif len(path.name.encode()) > _LONGEST_NAME:
-            found.errors.append(f"{display_path(path)}: not published, since its name is over {_LONGEST_NAME} bytes")
+            why = Text(f"its name is over {_LONGEST_NAME} bytes", f"文件名超过了 {_LONGEST_NAME} 字节")
         elif path.is_symlink() and not (self.holds(path) and path.is_file()):
-            found.errors.append(f"{display_path(path)}: not published, since it links to no file in the folder of RFCs")
+            why = Text("it links to no file in the folder of RFCs", "它链接的不是 RFC 文件夹中的文件")
         else:
             found.rfcs.append(path)
+            return
+        found.errors.append(Text(f"{name}: not published, since {why.en}", f"{name}: 未发布，因为{why.zh}").localized())
 
 
 def _may_be_an_rfc(path: Path) -> bool:

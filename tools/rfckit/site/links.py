@@ -9,7 +9,8 @@ from urllib.parse import quote, unquote, urljoin
 
 from rfckit.documents.anchors import anchor_id
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at
+from rfckit.language import Text
 from rfckit.site.addresses import Addresses, page_name
 from rfckit.site.folder import FolderTree
 from rfckit.site.markup.raw_html import PLAYERS
@@ -33,7 +34,7 @@ class Links(Resolver):
         self, path: Path, tree: FolderTree, addresses: Addresses, docname_of: Callable[[Path], str | None]
     ) -> None:
         self.attachments: dict[str, bool] = {}
-        self.warnings: dict[str, None] = {}
+        self.warnings: dict[Text, None] = {}
         self._path, self._tree, self._addresses, self._docname_of = path, tree, addresses, docname_of
         self._inlined = 0
 
@@ -60,12 +61,17 @@ class Links(Resolver):
                 return self._inline_svg(target)
             if target.suffix.lower() in IMAGES or not target.suffix:
                 return self._attach(target, is_text=False)
-            self.warn(f"{unquote(written)!r} is no picture that browsers show; link to it instead")
+            self.warn(
+                Text(
+                    f"{unquote(written)!r} is no picture that browsers show; link to it instead",
+                    f"浏览器无法把 {unquote(written)!r} 显示为图片；请改用链接",
+                )
+            )
         remote = self._elsewhere(target, written, "")
         return remote and _GITHUB_BLOB.sub(r"\1/raw/", remote)
 
-    def warn(self, cause: str) -> None:
-        self.warnings[f"{display_path(self._path)}: {cause}"] = None
+    def warn(self, cause: Text, file: Path | None = None) -> None:
+        self.warnings[error_at(display_path(file or self._path), cause).text] = None
 
     def page_for(self, target: Path) -> str | None:
         """The address of a document, of a folder's RFCs, or of a file that this publishes."""
@@ -94,7 +100,7 @@ class Links(Resolver):
 
     def _attach(self, file: Path, is_text: bool) -> str | None:
         if not os.access(file, os.R_OK):
-            self.warnings[f"{display_path(file)}: not published, since it cannot be read"] = None
+            self.warn(Text("not published, since it cannot be read", "无法读取，因此未发布"), file)
             return None
         name = self._tree.folder.name_of(file)
         is_text = self.attachments.setdefault(name, is_text)
@@ -105,11 +111,16 @@ class Links(Resolver):
         try:
             content = self._tree.read(file).text.encode()
         except RfckitError as error:
-            self.warnings[str(error)] = None
+            self.warnings[error.text] = None
             return None
         self._inlined += len(content)
         if self._inlined > MAX_INLINED:
-            self.warn(f"more than the limit of {MAX_INLINED >> 20} MiB of SVG")
+            self.warn(
+                Text(
+                    f"more than the limit of {MAX_INLINED >> 20} MiB of SVG",
+                    f"SVG 超过了 {MAX_INLINED >> 20} MiB 的上限",
+                )
+            )
             return None
         return f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}"
 
@@ -120,6 +131,10 @@ class Links(Resolver):
             return None
         if source_url and target.drive == root.drive:
             return urljoin(source_url, "./" + quote(Path(os.path.relpath(target, root)).as_posix())) + anchor
-        cause = "is outside the folder of RFCs, so it is not linked; the setting `site.source-url` would link it"
-        self.warn(f"{unquote(written)!r} {cause}")
+        name = repr(unquote(written))
+        cause = Text(
+            f"{name} is outside the folder of RFCs, so it is not linked; the setting `site.source-url` would link it",
+            f"{name} 在 RFC 文件夹之外，因此未生成链接；设置 `site.source-url` 即可链接",
+        )
+        self.warn(cause)
         return None

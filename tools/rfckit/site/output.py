@@ -9,7 +9,8 @@ import msgspec
 from filelock import FileLock
 
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at
+from rfckit.language import Text
 from rfckit.saved.writing import write_atomically
 
 MANIFEST = ".rfckit-site.json"
@@ -37,15 +38,22 @@ def write_manifest(file: Path, files: Collection[str], digests: dict[str, str] |
 def check_folders(source: Path, output: Path) -> None:
     """Refuses a source that is no folder, and a folder where the site would lie among the sources."""
     if not source.is_dir():
-        raise RfckitError(f"{display_path(source)}: {'not a' if source.exists() else 'no such'} folder")
+        cause = Text("not a folder", "不是文件夹") if source.exists() else Text("no such folder", "没有这个文件夹")
+        raise error_at(display_path(source), cause)
     name, inner, outer = display_path(output), Path(os.path.realpath(source)), Path(os.path.realpath(output))
     if output.exists() and not output.is_dir():
-        raise RfckitError(f"{name}: is a file, and the site needs a folder")
+        raise error_at(name, Text("is a file, and the site needs a folder", "这是文件，而站点需要一个文件夹"))
     if inner.is_relative_to(outer):
-        raise RfckitError(f"{name}: holds the RFCs, so the site could overwrite them; choose another folder")
+        raise RfckitError(
+            f"{name}: holds the RFCs, so the site could overwrite them; choose another folder",
+            f"{name}: 其中存放着 RFC，站点可能覆盖它们；请换一个文件夹",
+        )
     foreign = outer.is_relative_to(inner) and outer.is_dir() and not holds_a_site(outer)
     if foreign and any(entry.name not in (".doctrees", _LOCK) for entry in outer.iterdir()):
-        raise RfckitError(f"{name}: holds some of the sources, which the site could overwrite; choose a new folder")
+        raise RfckitError(
+            f"{name}: holds some of the sources, which the site could overwrite; choose a new folder",
+            f"{name}: 其中存放着部分源文件，站点可能覆盖它们；请选一个新文件夹",
+        )
 
 
 def holds_a_site(folder: Path) -> bool:

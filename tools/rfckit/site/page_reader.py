@@ -40,7 +40,7 @@ class PageReader:
             entry, page = read_page(context, linter.check(context), docname, name, links, reports)
         except RfckitError as error:
             entry = SiteEntry(docname, name, path.name)
-            return PageRecord(entry, tree.files.record(self.inputs(path)), {}, error=str(error)), None
+            return PageRecord(entry, tree.files.record(self.inputs(path)), {}, error=error.text), None
         return PageRecord(entry, tree.files.record(self.inputs(path)), links.attachments, tuple(links.warnings)), page
 
     def reports_for(self, path: Path) -> Reports:

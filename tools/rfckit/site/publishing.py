@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from rfckit.dependencies import digest
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.site.output import (
     MANIFEST,
     Manifest,
@@ -30,7 +31,7 @@ _FIXTURES = re.compile(
 _IN_EVERY_PAGE = b"_static/rfckit.css"
 
 
-def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
+def publish(built: Path, output: Path, spare_manifest: Path) -> list[Text]:
     """Makes `output` hold the site in `built`, beside any files of the user's. Returns notices for the user.
 
     If a file that we did not write is in the way, it raises `RfckitError` and changes nothing. `spare_manifest` keeps
@@ -45,10 +46,11 @@ def publish(built: Path, output: Path, spare_manifest: Path) -> list[str]:
     outdated = {name for name in ours if present[name] != wanted.get(name)}
     missing = {name for name in wanted if present.get(name) != wanted[name]}
     if obstacles := sorted(set(_obstacles(output, missing, outdated))):
-        others = f" (and {len(obstacles) - 1} more)" if obstacles[1:] else ""
+        first = _first_of(output, obstacles)
         raise RfckitError(
-            f"{display_path(output / obstacles[0])}{others}: is in the way of the site, and rfckit did not write it,"
-            " so nothing was changed; move it, or choose another folder"
+            f"{first.en}: is in the way of the site, and rfckit did not write it, so nothing was changed;"
+            " move it, or choose another folder",
+            f"{first.zh}: 占用了站点需要的位置，且不是 rfckit 写的，因此未作任何改动；请移走它，或换一个文件夹",
         )
     edited = (name for name in sorted(outdated) if written[name] != present[name])
     notices = _rescue(output, [name for name in edited if written[name] or not _looks_like_ours(output, name)])
@@ -100,7 +102,7 @@ def _obstacles(output: Path, names: Collection[str], removable: Collection[str])
             yield name
 
 
-def _rescue(output: Path, edited: Collection[str]) -> list[str]:
+def _rescue(output: Path, edited: Collection[str]) -> list[Text]:
     """Keeps a copy of each of our files that someone has since written in, and returns a notice of where."""
     names = [name for name in edited if (output / name).stat().st_size and os.access(output / name, os.R_OK)]
     if not names:
@@ -109,8 +111,18 @@ def _rescue(output: Path, edited: Collection[str]) -> list[str]:
     for name in names:
         (refuge / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(output / name, refuge / name)
-    others = f" (and {len(names) - 1} more)" if names[1:] else ""
-    return [f"{display_path(output / names[0])}{others}: had changed since it was built; a copy is kept in {refuge}"]
+    first = _first_of(output, names)
+    return [
+        Text(
+            f"{first.en}: had changed since it was built; a copy is kept in {refuge}",
+            f"{first.zh}: 构建之后被改动过；副本保存在 {refuge}",
+        )
+    ]
+
+
+def _first_of(output: Path, names: list[str]) -> Text:
+    first, more = display_path(output / names[0]), len(names) - 1
+    return Text(f"{first} (and {more} more)", f"{first}（另有 {more} 个）") if more else Text(first, first)
 
 
 def _digest(file: Path) -> str:

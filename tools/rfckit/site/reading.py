@@ -1,6 +1,6 @@
 """Sphinx's first phase: which RFCs there are, which have changed, and what each says."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 
 from docutils import nodes
@@ -10,7 +10,8 @@ from sphinx.util import logging
 
 from rfckit.dependencies import stamps_of
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
+from rfckit.errors import error_at
+from rfckit.language import Text
 from rfckit.parallel import map_on_cores
 from rfckit.reports.terminal import harmless
 from rfckit.site.addresses import page_title
@@ -27,9 +28,10 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
     listing = site.folder.listing(site.project, (site.output, Path(app.srcdir)))
     modules = module_pages(site.reports).values()
     if not listing.rfcs and not listing.errors and not modules:
-        listing.errors.append(f"{display_path(root)}: no RFCs in this folder")
+        empty = error_at(display_path(root), Text("no RFCs in this folder", "这个文件夹中没有 RFC"))
         if not site.kept.records:  # else the last RFC has just been deleted, and its page must go
-            raise RfckitError(listing.errors[0])
+            raise empty
+        listing.errors.append(str(empty))
     app.project = app.env.project = documents
     app.env.find_files(app.config, app.builder)  # the manual, whose pages keep their names
     is_free = "index" not in documents.docnames
@@ -40,8 +42,13 @@ def find_rfcs(site: Site, app: Sphinx) -> None:
     _report(app, listing.doubts, listing.errors)
     named = any(site.named_reports.values())
     if named and not modules and site.reports.keys().isdisjoint(map(display_path, listing.rfcs)):
-        cause = f"the reports hold no result for an RFC in {display_path(root)}"
-        _report(app, [f"{cause}; build from the folder or with the settings that they were saved with"], [])
+        name = display_path(root)
+        warning = Text(
+            f"the reports hold no result for an RFC in {name}; build from the folder or with the settings that they"
+            " were saved with",
+            f"报告中没有 {name} 下任何 RFC 的结果；请在保存报告时的文件夹中构建，或使用当时的设置",
+        )
+        _report(app, [warning.localized()], [])
 
 
 def outdated(site: Site, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
@@ -92,13 +99,13 @@ def fill(site: Site, app: Sphinx, doctree: nodes.document) -> None:
 def finish_reading(site: Site, app: Sphinx, env: BuildEnvironment) -> list[str]:
     """The pages to write again because their neighbours changed. Warnings are repeated, so a rebuild hides none."""
     for _, record in sorted(site.kept.records.items()):
-        _report(app, record.warnings, [record.error] if record.error else [])
+        _report(app, map(Text.localized, record.warnings), [record.error.localized()] if record.error else [])
     site.kept.stamps = _manual_stamps(site)
     before, site.kept.relations = site.kept.relations, relate(site.entries())
     return [docname for docname, related in site.kept.relations.items() if before.get(docname) != related]
 
 
-def _report(app: Sphinx, warnings: Collection[str], errors: Collection[str]) -> None:
+def _report(app: Sphinx, warnings: Iterable[str], errors: Iterable[str]) -> None:
     for warning in warnings:
         _logger.warning("%s", harmless(warning), type="rfckit")
     for error in errors:

@@ -15,6 +15,7 @@ from rfckit.dependencies import stamps_of
 from rfckit.documents.discovery import walk_files
 from rfckit.errors import RfckitError
 from rfckit.findings import Language
+from rfckit.language import Text
 from rfckit.site.output import holds_a_site
 from rfckit.site.templating import render
 
@@ -110,11 +111,16 @@ def serve(output: Path, port: int, watch: Watch, rebuild: Callable[[], str], lan
     try:
         server = _Server(("127.0.0.1", port), partial(_Handler, directory=str(output.absolute())))
     except (OSError, OverflowError) as error:
-        raise RfckitError(f"cannot serve on port {port}: {error}; choose another with --port") from None
+        raise RfckitError(
+            f"cannot serve on port {port}: {error}; choose another with --port",
+            f"无法使用端口 {port}：{error}；请用 --port 换一个",
+        ) from None
     with server:
         server.build, server.language = str(time.time_ns()), language
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        print(f"rfckit: serving http://127.0.0.1:{server.server_port}/ until Ctrl-C", file=sys.stderr)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        notice = Text(f"serving {address} until Ctrl-C", f"站点位于 {address} ，按 Ctrl-C 结束")
+        print(f"rfckit: {notice.localized()}", file=sys.stderr)
         while True:
             watch.wait()
             errors = rebuild()

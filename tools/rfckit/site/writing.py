@@ -45,7 +45,8 @@ def _write_rfc(site: Site, name: str, page: Page | None, context: dict[str, Any]
     record, language = site.kept.records[name], site.settings.language
     entry = record.entry
     if page is None:
-        cause = record.error.removeprefix(display_path(site.documents.rfcs[name]))
+        error = record.error.in_language(language) if record.error else ""
+        cause = error.removeprefix(display_path(site.documents.rfcs[name]))
         context.update(body=render("unreadable.html", language, entry=entry, cause=cause), rfckit_language=language)
         site.make_searchable(name, entry.title, entry.area, "", path=entry.path)
         return

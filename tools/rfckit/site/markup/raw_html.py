@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from rfckit.documents.source import Source
+from rfckit.language import Text
 from rfckit.site.markup.sanitise import TAGS, Resolver
 from rfckit.site.markup.slots import Slots
 
@@ -51,7 +52,12 @@ class RawHtml:
         """A film or a sound plays in the page if the site holds it. Any other is a link, so nothing is fetched."""
         address = self._links.link(written)
         if address is None:
-            self._links.warn(f"{unquote(written)!r} cannot be played, since the site does not hold it")
+            self._links.warn(
+                Text(
+                    f"{unquote(written)!r} cannot be played, since the site does not hold it",
+                    f"站点中没有 {unquote(written)!r}，因此无法播放",
+                )
+            )
         elif is_playable(address) and "//" not in address and ":" not in address:
             tag = PLAYERS[_suffix(address)]
             return self._slots.hold(f'<{tag} controls preload="metadata" src="{html.escape(address)}"></{tag}>')
@@ -69,6 +75,11 @@ class RawHtml:
         if name in _PASSED_ON:
             return written
         if name in _DRAWINGS and not opening["end"]:
-            self._links.warn(f"`<{name}>` is shown as text; for a picture, link to an image file")
+            self._links.warn(
+                Text(
+                    f"`<{name}>` is shown as text; for a picture, link to an image file",
+                    f"`<{name}>` 按文本显示；如需图片，请链接图片文件",
+                )
+            )
         # In a heading, GitHub makes the anchor without the tag.
         return self._slots.hold(html.escape(written)) if token.type == "html_inline" else html.escape(written)

@@ -15,6 +15,7 @@ from markdown_it.token import Token
 from rfckit.documents.dialect import github_parser
 from rfckit.documents.source import Source, display_path
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 from rfckit.site.markup.code import render_aside, render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.raw_html import RawHtml, is_playable
@@ -41,7 +42,12 @@ class Rendering:
         _check_depth(source, self.tokens)
         for label, place in self._environment.get("footnotes", {}).get("refs", {}).items():
             if place < 0:
-                links.warn(f"the footnote `[^{label[1:]}]` is not shown, since nothing refers to it")
+                links.warn(
+                    Text(
+                        f"the footnote `[^{label[1:]}]` is not shown, since nothing refers to it",
+                        f"脚注 `[^{label[1:]}]` 没有被引用，因此未显示",
+                    )
+                )
 
     def clean(self, tokens: Sequence[Token]) -> str:
         return self.sanitise(_parser().renderer.render(tokens, _parser().options, self._environment))
@@ -78,7 +84,8 @@ def _check_depth(source: Source, tokens: Sequence[Token]) -> None:
             open_tags[name] += step
             if (depth := depth + step) > MAX_OPEN_TAGS:
                 raise RfckitError(
-                    f"{display_path(source.path)}: more than the limit of {MAX_OPEN_TAGS} HTML tags are open"
+                    f"{display_path(source.path)}: more than the limit of {MAX_OPEN_TAGS} HTML tags are open",
+                    f"{display_path(source.path)}: 未闭合的 HTML 标签超过了 {MAX_OPEN_TAGS} 个的上限",
                 )
 
 

@@ -11,6 +11,7 @@ from rfckit.documents.plain import role_text
 from rfckit.documents.rest_directives import CODE, DECLARATIONS, DirectiveNode
 from rfckit.documents.rest_parser import RestParse
 from rfckit.documents.source import Source, Span
+from rfckit.language import Text
 from rfckit.site.markup.code import is_language, render_aside, render_code
 from rfckit.site.markup.formulas import render_formula
 from rfckit.site.markup.sanitise import Resolver
@@ -148,7 +149,12 @@ class RestRenderer:
         quoted = "\n".join(block.astext() for block in node.findall(nodes.literal_block))
         if node["level"] < 3 or not quoted:  # below an error, docutils renders the block all the same
             return ""
-        self.links.warn(f"line {node.get('line', 1)} is not valid reST, so its block is shown as plain text")
+        self.links.warn(
+            Text(
+                f"line {node.get('line', 1)} is not valid reST, so its block is shown as plain text",
+                f"第 {node.get('line', 1)} 行不是合法的 reST，所在的块按纯文本显示",
+            )
+        )
         return self._code(quoted, "", None)
 
     def render_title(self, node: nodes.Element) -> str:
@@ -216,7 +222,12 @@ class RestRenderer:
             return escape(node.astext())
         self._substituted += len(definition.rawsource)
         if self._substituted > _MOST_SUBSTITUTED:
-            self.links.warn(f"more than the limit of {_MOST_SUBSTITUTED:,} characters are substituted")
+            self.links.warn(
+                Text(
+                    f"more than the limit of {_MOST_SUBSTITUTED:,} characters are substituted",
+                    f"替换的字符数超过了 {_MOST_SUBSTITUTED:,} 的上限",
+                )
+            )
             return escape(node.astext())
         self._substituting.append(node["refname"])
         shown = self.children(definition)

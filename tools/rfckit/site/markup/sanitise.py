@@ -6,6 +6,7 @@ from collections.abc import Callable
 import nh3
 
 from rfckit.documents.anchors import anchor_id
+from rfckit.language import Text
 
 OUR_IDS = "rfckit:"  # no heading's anchor holds a colon
 TAGS = (
@@ -46,7 +47,7 @@ class Resolver:
     def image(self, written: str) -> str | None:
         return written
 
-    def warn(self, cause: str) -> None:
+    def warn(self, cause: Text) -> None:
         """No file is there to name."""
 
 
