@@ -16,8 +16,8 @@ from rfckit.examples.run import run_examples
 from rfckit.findings import Text
 from rfckit.lsp.view import View
 from rfckit.reports.examples import detail_text, reason_text
-from rfckit.reports.laws import reason_of
 from rfckit.reports.verify import failure_lines
+from rfckit.reports.words import words
 from rfckit.verify.run import verify_targets
 from rfckit.verify.targets import targets_of
 
@@ -59,7 +59,8 @@ def verify_api(analysis: Analysis, api: str) -> LensResult:
     report, line = verify_targets(targets, analysis.project), analysis.source.position(_place_of(api, analysis)).line
     marks, first = report.marks(), report.results[0]
     passed, failed, skipped = marks["passed"], marks["failed"], marks["skipped"] + marks["known"]
-    why = Text("", "") if passed or failed else Text(f": {reason_of(first, 'en')}", f"：{reason_of(first, 'zh')}")
+    reason = words(first.why or first.reason or "")
+    why = Text("", "") if passed or failed else Text(f": {reason.en}", f"：{reason.zh}")
     summary = Text(
         f"{api} ({first.tested}) on {first.device}: {passed} laws passed, {failed} failed, {skipped} skipped{why.en}",
         f"{api}（{first.tested}）在 {first.device} 上：{passed} 项通过，{failed} 项失败，{skipped} 项跳过{why.zh}",
