@@ -195,3 +195,17 @@ def test_new_refusals_are_seen_in_a_baseline_and_are_not_offset_by_new_answers(r
     repo.write(halving("halve", HALVE, "x / 2 if x.ndim else int('0-D')"))
     (notice,) = loosened(check("--verify", "--baseline", tmp_path / "main.json"))
     assert "inputs that passed `oracle`" in notice["message"]
+
+
+@pytest.mark.parametrize(
+    ("before", "code", "after", "rules"),
+    [("2.5", "x / 2.5", "2.0", ["check-loosened"]), ("2.5", ALSO_RIGHT, "5 / 2", []), ("9.0", ALSO_RIGHT, "2.5", [])],
+    ids=["follows the code", "is reworded", "is mended"],
+)
+def test_an_expected_value_in_a_helper(repo, check, before, code, after, rules):
+    session = ">>> import shop, expected\n>>> shop.half(5) == expected.HALF\nTrue\n"
+    files = {"rfckit.toml": SETTINGS, "shop.json": INDEX, "shop.py": "", "expected.py": f"HALF = {before}\n"}
+    repo.start(files | in_a_file(RIGHT, session))
+    repo.commit(in_a_file(code, session) | {"expected.py": f"HALF = {after}\n"})
+    report = check("--doctest", "--fail-on", "error", "--jobs", "1")
+    assert (report["status"], [notice["rule"] for notice in report["notices"]]) == (bool(rules), rules)

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import re
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,11 +29,19 @@ class Checkout(NamedTuple):
 
 
 @contextlib.contextmanager
-def base_checkout(sides: Sides) -> Iterator[Checkout]:
-    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides."""
+def base_checkout(sides: Sides, from_head: Iterable[Path] = ()) -> Iterator[Checkout]:
+    """The copy links to what git does not follow, such as data or an interpreter: that is the same on both sides.
+
+    The changed files in `from_head` are as the head has them.
+    """
     change, project = sides.change, sides.base.project
     with tempfile.TemporaryDirectory(prefix="rfckit-base-") as scratch:
         root = git.export(change.root, change.base, Path(scratch).resolve())
+        for file in sorted(from_head):  # a link that became a folder goes before what lies in it
+            with contextlib.suppress(OSError):  # it is deleted
+                (copy := _moved(file, change.root, root)).unlink(missing_ok=True)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, copy, follow_symlinks=False)
         for name in git.unfollowed(change.root):
             if "__pycache__" not in name.parts and change.root / name not in change.files | change.folders:
                 with contextlib.suppress(OSError):  # such as where its folder is new

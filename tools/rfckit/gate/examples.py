@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +17,10 @@ from rfckit.examples.plan import Options
 from rfckit.examples.results import ExampleReport, Result
 from rfckit.examples.run import Runner
 from rfckit.findings import Text
-from rfckit.gate.checkout import Checkout
+from rfckit.gate.checkout import Checkout, base_checkout
 from rfckit.gate.excuses import fails_as_before
 from rfckit.gate.held import branch_context, edits, loosened, owner_of
+from rfckit.gate.installed import is_prose
 from rfckit.gate.library import Library
 from rfckit.gate.selection import Selection
 from rfckit.gate.sides import Sides
@@ -50,7 +52,7 @@ class ExampleComparison:
         with Pool() as self.pool:
             self.run_head()
             self.run_base()
-            notices = [*self.held_to_the_base(), *self.lost()]
+            notices = [*self.held_to_the_base(), *self.held_to_old_helpers(), *self.lost()]
         sides = self.sides
         touched = {*map(sides.change.place, selection.touched), *selection.implementations}
         rows = (
@@ -100,8 +102,37 @@ class ExampleComparison:
     def held_to_the_base(self) -> Iterator[Notice]:
         """Run the base's examples on the head's code with the base's settings, unless the head just did the same."""
         held = {index: example for index in range(len(self.base)) if (example := self._held(index))}
+        return self._newly_failing(held, self.sides.held)
+
+    def held_to_old_helpers(self) -> Iterator[Notice]:
+        """Run the head's code with the base's version of the files in which examples may keep their expected values."""
+        change = self.sides.change
+        passing = {
+            index: self.head[new].example
+            for index, new in self.pairs.items()
+            if self._has(self.rows[new], "passed") and self.base[index].code == self.head[new].code
+        }
+        helpers = {index: files for index, example in passing.items() if (files := self._changed_helpers(example))}
+        if not helpers:
+            return
+        with base_checkout(self.sides, change.files.difference(*helpers.values())) as mixed:
+            places = {(mixed.inside(change.place(passing[i].source.path)), passing[i].line): i for i in helpers}
+            examples, _ = self._collect(sorted({file for file, _ in places}), mixed.project)
+            found = {(change.place(example.source.path), example.line): example for example in examples}
+            held = {index: found[place] for place, index in places.items() if place in found}
+            yield from self._newly_failing(held, mixed.project)
+
+    def _changed_helpers(self, example: Example) -> set[Path]:
+        """Those that the example names and the code under test does not. Empty if it is unknown which code that is."""
+        change, parts = self.sides.change, example.context.implementation.parts
+        words = set(re.findall(r"[\w-]+", example.code.text)) if parts or self.sides.modules else set()
+        words -= {word for part in parts for word in (*re.findall(r"[\w-]+", part.text), part.source.path.stem)}
+        named = {file for file in change.modified if file.stem in words and not is_prose(file)}
+        return {file for file in named - {change.place(example.source.path)} if not self.library.is_code(file)}
+
+    def _newly_failing(self, held: dict[int, Example], project: Project) -> Iterator[Notice]:
         try:
-            rows = self._run(held, self.sides.held)
+            rows = self._run(held, project)
         except RfckitError:
             if self._in_base([*held]):
                 raise

@@ -63,6 +63,10 @@ class Library:
         self.reach.is_everything |= has_failed
         return has_failed
 
+    def is_code(self, file: Path) -> bool:
+        """Whether it lies in the packages, or they import it."""
+        return self._sides.is_in_modules(file) or bool(self._sides.modules and self.reach and file in self._names)
+
     def leaves_alone(self, file: Path, line: int) -> bool:
         """Whether this line of the head lies in a statement of the packages that the change does not reach."""
         if not self._sides.is_in_modules(file):
