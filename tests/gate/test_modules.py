@@ -176,3 +176,12 @@ def test_a_first_example_is_not_blamed_for_the_old_fault_that_it_uncovers(repo, 
     report = check("--verify", "--jobs", "1")
     (forms,) = (law for law in report["laws"] if law["law"] == "forms")
     assert (report["status"], bool(forms["known"])) == (status, not status)
+
+
+@pytest.mark.usefixtures("two_laws")
+@pytest.mark.parametrize(("old_import", "status"), [("absent_package", 0), ("math", 2)])
+def test_a_module_that_lacks_something_optional_is_an_error_only_if_that_is_new(repo, check, old_import, status):
+    plots = "import {}\n\n\ndef show():\n    return {}\n".format
+    repo.start(SETTINGS | {"mylib/__init__.py": "", "mylib/plots.py": plots(old_import, 1)})
+    repo.commit({"mylib/plots.py": plots("absent_package", 2)})
+    assert check("--verify", "--jobs", "1")["status"] == status

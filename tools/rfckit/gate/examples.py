@@ -72,7 +72,7 @@ class ExampleComparison:
         self.errors = [error for error in errors if error not in excused]
         self.head = [PlacedExample(sides.origin(example.source.path), example) for example in examples]
         if sides.modules:
-            library.check_imports(self.pool.ready(choose_devices(self.devices, project)[0]))
+            library.check_imports(self.pool.ready(choose_devices(self.devices, project)[0]), self.checkout.project)
         places = ((sides.change.locate(example.source.path), example.line) for example in examples)
         wanted = {index: examples[index] for index, place in enumerate(places) if not library.leaves_alone(*place)}
         done = self._run(wanted, project)

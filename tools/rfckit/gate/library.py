@@ -1,6 +1,7 @@
 """The project's own packages, which the setting `modules` names: their files, and what a change reaches in them."""
 
 import ast
+import contextlib
 import re
 import warnings
 from collections.abc import Iterable
@@ -16,8 +17,10 @@ from rfckit.gate.change import BaseTree
 from rfckit.gate.reach import Reach
 from rfckit.gate.sides import Sides
 from rfckit.gate.statements import Statement, docstring_in, statements_of
+from rfckit.project import Project
 from rfckit.spelling import module_of
-from rfckit.workers.model import Job, Limits
+from rfckit.verify.targets import list_modules
+from rfckit.workers.devices import choose_devices
 from rfckit.workers.worker import Worker
 
 
@@ -54,14 +57,21 @@ class Library:
         reach.is_everything |= self._is_opaque or reach.is_named_in(setup)
         return reach
 
-    def check_imports(self, worker: Worker) -> bool:
-        """Whether a module that the change concerns cannot be imported. That may break any API, so all are reached."""
+    def check_imports(self, worker: Worker, base: Project) -> list[str]:
+        """The errors of the modules that the change makes unimportable. That may break any API, so all are reached.
+
+        A module that the base cannot import either only lacks something optional.
+        """
         names = sorted(name for name in self.reach.doubtful_modules() if PROGRAMS.isdisjoint(name.split(".")))
-        payload = [f"import sys; sys.dont_write_bytecode = True; import {', '.join(names)}", "True"]
-        job = Job("rfckit.examples.remote.execute:evaluate", payload, Limits(seconds=300))
-        has_failed = bool(names and worker.run(job).ending)
-        self.reach.is_everything |= has_failed
-        return has_failed
+        errors, excused = list_modules(names, worker)[1], dict[str, str]()
+        if (
+            old := [name for name in errors if self._base.get(name) != []]
+        ) and self._sides.installed.base_runs_own_code:
+            with contextlib.suppress(RfckitError), Worker(choose_devices([worker.device.name], base)[0]) as base_worker:
+                excused = list_modules(old, base_worker)[1]
+        new = [error for name, error in errors.items() if name not in excused]
+        self.reach.is_everything |= bool(new)
+        return new
 
     def is_code(self, file: Path) -> bool:
         """Whether it lies in the packages, or they import it."""

@@ -139,11 +139,9 @@ class Targets:
         if not (sides.modules and (noted or library.reach.is_anything)):
             return []
         with Worker(device) as worker:
-            breaks_imports = library.check_imports(worker)
+            self.errors += library.check_imports(worker, self._checkout.project)
             for package, surface in library.surfaces.items():
-                found, errors = targets_in_package(package, worker, sides.running, surface)
-                targets += found
-                self.errors += errors * breaks_imports  # else a module only lacks something optional
+                targets += targets_in_package(package, worker, sides.running, surface)[0]
         return [
             target
             for target in targets

@@ -132,18 +132,23 @@ def targets_in_package(
     return [target for target in targets if target in chosen], errors or [_IS_EMPTY.format(package)] * (not targets)
 
 
-def _targets_in_modules(modules: list[str], worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
-    """A failing import ends the job, and the next job goes on after that module."""
-    targets, errors = list[Target](), []
-    while modules:
+def list_modules(modules: list[str], worker: Worker) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """The APIs of each module that can be imported, and the error of each other one."""
+    names, errors = dict[str, list[str]](), {}
+    while modules:  # a failing import ends the job, and the next job goes on after that module
         outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", modules, Limits(seconds=300)))
-        for module, names in zip(modules, outcome.values, strict=False):
-            apis = dict.fromkeys(_row_names(names, project).values())
-            targets += [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api in apis]
+        names |= zip(modules, outcome.values, strict=False)
         unlisted = modules[len(outcome.values) :]
-        errors += [f"{module}: cannot import it: its import {outcome.fault}" for module in unlisted[:1]]
+        errors |= {module: f"{module}: cannot import it: its import {outcome.fault}" for module in unlisted[:1]}
         modules = unlisted[1:]
-    return targets, errors
+    return names, errors
+
+
+def _targets_in_modules(modules: list[str], worker: Worker, project: Project) -> tuple[list[Target], list[str]]:
+    listed, errors = list_modules(modules, worker)
+    rows = ((api, module) for module in listed for api in dict.fromkeys(_row_names(listed[module], project).values()))
+    targets = [Target(api, module, 0, project, with_settings(ApiNotes(), api, project)) for api, module in rows]
+    return targets, [*errors.values()]
 
 
 def _row_names(names: Sequence[str], project: Project) -> dict[str, str]:
