@@ -167,3 +167,73 @@ def test_a_link_that_works_on_a_site_but_not_on_github_is_only_a_warning(brief, 
     (tmp_path / "other.md").write_text("# Other\n")
     findings = brief("# Notes\n\n## The plan { #plan }\n\n[a](#plan) [b](./other) [c](./gone)\n")
     assert [severity for severity, *_ in findings] == ["warning", "warning", "error"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 飞桨现状\n\n现有的 API 不包括 `paddle.nanmin`。已有用户请求 `paddle.nanargmax`。",
+        "## Current state\n\nExisting workarounds need something like `paddle.nanmin`.",
+        "## 飞桨现状\n\n已有 `paddle.nn.MaxPool*D`、`paddle.nn.functional.max_pool{1,2}d`。",
+        "## 飞桨现状\n\n已有 `paddle.nn.functional.adaptive_*`。",
+        "## Survey\n\nThere are `torch.nn.MaxPoolNd` and `np.nanmax(values, axis=None)`.",
+        "It reduces `x` along `axis`. The parameter `value` of `prob` may be negative.",
+        "调用 `paddle.nn.functional.avg_pool2d`。内部固定 `ceil_mode` 参数为 False。",
+        code("def spread(x, axis=None, name=None):\n    return x.clip(-inf, pi)"),
+        "```yaml\n- op : spread\n  args : (Tensor x, int axis, str names)\n```",
+    ],
+)
+def test_right_text_is_not_blamed(brief, text):
+    assert brief(HEAD + SIGNATURE + text) == []
+
+
+def test_each_name_in_a_list_of_existing_apis_must_exist(brief):
+    text = f"{HEAD}{SIGNATURE}## 飞桨现状\n\n已有的 API 如 `paddle.amax`、`paddle.nanmaximum`。\n"
+    assert [found for _, _, found, _ in brief(text)] == ["paddle.nanmaximum"]
+
+
+def test_a_signature_is_not_told_to_follow_its_alias(brief):
+    text = HEAD + SIGNATURE + "The alias `along` works too.\n\n" + code("def spread(x, along=None, name=None): ...")
+    assert brief(text) == [("warning", "param-mismatch", "along", "axis")]
+
+
+def test_code_that_reads_a_parameter_must_take_it(brief):
+    text = "# paddle.spread\n\n## Current state\n\n" + code("def spread(x):\n    return paddle.amax(x, axis)")
+    assert brief(f"{text}## Design\n\n{SIGNATURE}") == [("warning", "param-undefined", "axis", None)]
+
+
+def test_a_wrong_name_is_reported_in_the_list_of_each_api(lint_text):
+    blocks = (f"`paddle.{api}(x, axis=None, name=None)`\n\n- x: a\n- Axis: b\n- name: c\n\n" for api in ("lo", "hi"))
+    findings = lint_text("# paddle.lo and paddle.hi\n\n## Naming\n\n" + "".join(blocks))
+    first, second = (finding for finding in findings if finding.rule == "param-misspelt")
+    assert first.span != second.span
+    assert first.fix == second.fix
+
+
+def test_one_rename_mends_a_name_and_its_misspelling(lint_text):
+    text = HEAD + "`paddle.spread({}, name=None)`\n\n- {}: a\n- name: b\n"
+    rename, slip = lint_text(text.format("input", "Input"))
+    assert rename.source.edited(rename.fix.edits).text == text.format("x", "x")
+    assert "`x`" in slip.evidence.en
+
+
+@pytest.mark.parametrize(("link", "heading"), [("rfc.md#dim", "dim"), ("rfc.md#design", "axis"), ("#dim", "axis")])
+def test_a_fix_keeps_a_heading_that_another_page_links_to(lint_text, tmp_path, link, heading):
+    text = HEAD + "`paddle.spread(x, {}=None, name=None)`\n\n### `{}`\n\n## Design\n"
+    (tmp_path / "rfc.md").write_text(text.format("dim", "dim"))
+    (tmp_path / "other.md").write_text(f"See [it]({link}).\n")
+    [finding] = lint_text(text.format("dim", "dim"))
+    assert finding.source.edited(finding.fix.edits).text == text.format("axis", heading)
+
+
+def test_a_slip_in_a_linked_heading_is_reported_without_a_fix(lint_text, tmp_path):
+    text = "# Types\n\n## On flaot32\n"
+    (tmp_path / "rfc.md").write_text(text)
+    assert lint_text(text)[0].fix
+    (tmp_path / "other.md").write_text("[types]: ./rfc.md#on-flaot32\n")
+    assert lint_text(text)[0].fix is None
+
+
+def test_a_misspelt_field_is_found_in_its_docstring(brief):
+    text = (INPUTS / "wrong/misspelt_field.py.txt").read_text("utf-8")
+    assert brief(text, "box.py") == [("error", "param-not-in-signature", "hieght", "height")] * 2

@@ -13,6 +13,7 @@ from rfckit.documents.read import kind_of, read_document
 from rfckit.documents.source import Edit, Source, display_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Fix
+from rfckit.linting.renaming.headings import link_to_heading
 from rfckit.linting.renaming.plan import completed_rename
 from rfckit.rules.registry import Context
 
@@ -30,7 +31,9 @@ def with_whole_fixes(findings: list[Finding], context: Context) -> list[Finding]
 
     def whole(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
         renamed = completed_rename(context, edits) if context.analysis.genre == "rfc" else edits
-        return tuple(with_markup(context.document, renamed)) if renamed else ()
+        return (
+            tuple(with_markup(context.document, renamed)) if renamed and not link_to_heading(context, renamed) else ()
+        )
 
     shared = {id(found.fix.edits): found.fix.edits for found in findings if found.fix}
     made = {key: whole(edits) for key, edits in shared.items()}

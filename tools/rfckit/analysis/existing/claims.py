@@ -14,6 +14,8 @@ from rfckit.spelling import last_part
 
 _NAME = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*"
 
+_HAS = r"<existing.has>(?:`[^`]*`|\w+\.[\w.]+|<existing.and>|<existing.api>|<existing.particle>|\W)*+$"
+
 
 def is_built_on(mention: Mention, analysis: Analysis) -> bool:
     """Whether the design calls this name, or says that it uses it."""
@@ -26,12 +28,15 @@ def is_built_on(mention: Mention, analysis: Analysis) -> bool:
 
 
 def is_said_to_exist(mention: Mention, analysis: Analysis) -> bool:
-    """Whether its clause says that the package has this name today, in whichever section."""
+    """Whether its clause says that the package has this name today, in whichever section.
+
+    Only other names may stand between that word and this one: "existing code needs `paddle.f`" claims nothing.
+    """
     if mention.in_code or analysis.proposal.quotes(mention.name.span.start):
         return False
     before, after = clause_around(mention.name.span, analysis.source.text)
     regex = analysis.project.profile.vocabulary.regex
-    return bool(regex("<existing.has>", re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
+    return bool(regex(_HAS, re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
 
 
 def is_planned(name: str, analysis: Analysis) -> bool:

@@ -53,12 +53,12 @@ class SpellingVote:
         forms = {place.form for place in self.declared[name]}
         if forms == {place.form for place in self.declared[other]} == {"sketch"}:
             return False  # brackets in passing may hold anything, such as another name for the API
+        if forms == {"operator"} and key_of(name).rstrip("s") == key_of(other).rstrip("s"):
+            return False  # an operator may have `keep_dim` and `strides` for its API's `keepdim` and `stride`
         if not all(map(self.precedent.is_known, (name, other))) and name.rstrip("s") != other.rstrip("s"):
             return True
         if name.lower() == other.lower():
             return forms != {"sketch"}  # `f(X)` in passing may be a formula
-        if forms == {"operator"} and key_of(name) == key_of(other):
-            return False  # an operator may have `keep_dim` for its API's `keepdim`
         ours, theirs = ({key_of(place.api) for place in self.declared[each]} for each in (name, other))
         return not ours.isdisjoint(theirs)
 

@@ -14,7 +14,8 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
     if names.analysis.genre in ("api_page", "docstrings"):
         return False  # there the signature is right
     first, found = dissent.wrong[0], dissent.found or ""
-    if any(_may_be_quoted(side[0], names) for side in (dissent.wrong, dissent.against) if side):
+    sides = (side[0] for side in (dissent.wrong, dissent.against) if side)
+    if names.is_deliberate(found) or any(_may_be_quoted(place, names) for place in sides):
         return True
     if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
         return False

@@ -6,11 +6,9 @@ from functools import lru_cache
 from rfckit.analysis.model import Mention, Proposal
 from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.api.catalogue import Catalogue, Missing
-from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
 
-_FAMILY = lazy_pattern(r"(?:[NnXx]|\*)[dD]$")  # `poolNd` stands for `pool1d`, `pool2d` and so on
 _DELIBERATE = 4  # a name written this often is no slip
 
 
@@ -44,7 +42,7 @@ class NearMisses:
             return None
         if recased := self.recased.get(_but_for_case(full)):
             return recased
-        if not isinstance(missing, Missing) or full.startswith(self.profile.retired) or _FAMILY.search(full):
+        if not isinstance(missing, Missing) or full.startswith(self.profile.retired):
             return None
         existing = None if mention.name.text.startswith("tensor.") else self._existing(full, missing, mention)
         return existing if existing and existing.lower() == full.lower() else self._proposed(full) or existing

@@ -47,7 +47,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def spelling(self) -> SpellingVote:
-        return SpellingVote(self.analysis, self._declared, self.precedent)
+        return SpellingVote(self.analysis, self.declared, self.precedent)
 
     @cached_property
     def corrections(self) -> dict[str, str]:
@@ -77,11 +77,11 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         voted = [*self._misspellings(), *self._votes()]
         strays = Strays(self._proposal, self.corrections, self.precedent, self.quoted.renamed)
         unbound = [each for body in self._bodies for each in strays.in_body(*body)]
-        unknown = strays.in_prose(self._terms, self._declared)
+        unknown = strays.in_prose(self._terms, self.declared)
         in_code = (
             Dissent("foreign", name, self.quoted.renamed[name], (Place(span, "body"),))
             for name, span in self.quoted.left_in_code()
-            if name not in self._declared and not self.is_deliberate(name)
+            if name not in self.declared and not self.is_deliberate(name)
         )
         merged: dict[object, Dissent] = {}
         for each in (*voted, *unbound, *unknown, *in_code):
@@ -93,13 +93,13 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     def _misspellings(self) -> Iterator[Dissent]:
         for name, right in (each for each in self.corrections.items() if not self.is_deliberate(each[0])):
-            against = weightiest_first(self._declared.get(right, ()))
+            against = weightiest_first(self.declared.get(right, ()))
             if wrong := self._places(name):
                 yield Dissent("misspelt", name, right, wrong, against)
             else:  # only the implementation has the slip, and the vote takes it for the right name
-                apis = {place.api for place in self._declared[name]}
+                apis = {place.api for place in self.declared[name]}
                 if stated := tuple(each for each in against if each.form != "implementation" and each.api in apis):
-                    yield Dissent("name", right, name, stated, weightiest_first(self._declared[name]))
+                    yield Dissent("name", right, name, stated, weightiest_first(self.declared[name]))
 
     def _votes(self) -> Iterator[Dissent]:
         profile = self.analysis.project.profile
@@ -127,6 +127,8 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
             return 0
         forms = (other for other in (api, *self._proposal.names[:20]) if key_of(other) == key_of(api))
         is_rejected = any(self._is_replaced(name, form) for form in forms)  # a layer follows its function
+        if self.is_deliberate(name) and not any(name in signature.param_names for signature in self._proposal.proposes):
+            is_rejected = True  # it is an alias
         return LIGHT * (name in self._terms) - is_rejected * WEIGHTS["implementation"] / 2
 
     def _is_replaced(self, name: str, api: str) -> bool:
@@ -137,12 +139,12 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         """Adds the sentences and bodies that use a wrong name, unless another statement has that name rightly."""
         spans = {place.span for place in dissent.wrong}
         name = dissent.found if dissent.kind in ("name", "extra") else None
-        if not name or any(place.span not in spans for place in self._declared.get(name, ())):
+        if not name or any(place.span not in spans for place in self.declared.get(name, ())):
             return dissent
         return dissent._replace(wrong=(*dissent.wrong, *(p for p in self._places(name) if p.span not in spans)))
 
     def _places(self, name: str) -> tuple[Place, ...]:
-        places = [place for place in self._declared.get(name, ()) if place.form != "implementation"]  # in its own file
+        places = [place for place in self.declared.get(name, ()) if place.form != "implementation"]  # in its own file
         for term in self._terms.get(name, ()):
             is_acronym = term.style == "plain" and len(name) > 1 and name.isupper()  # as in "LU 分解"
             if term.style != "code" and term.sense in ("own", "new") and not is_acronym:
@@ -162,7 +164,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         return places
 
     @cached_property
-    def _declared(self) -> dict[str, list[Place]]:
+    def declared(self) -> dict[str, list[Place]]:
         """The places of each name in a signature or a list."""
         places: dict[str, list[Place]] = {}
         for signature in (*self._proposal.signatures, *self._proposal.implementation):

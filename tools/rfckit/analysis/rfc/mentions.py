@@ -16,6 +16,8 @@ _DOTTED = re.compile(
     re.ASCII,
 )
 _DOT_IN_NAME = re.compile(r"\.[A-Za-z_]")  # much quicker to look for
+# A name that stands for several: `poolNd`, `xxx_loss`, `adaptive_*`, `Pool*D` or `pool{1,2}d`.
+_FAMILY = re.compile(r"[\w.]*?(?:(?<=[a-z_])[NX][dD]\b|(?:pool|conv)[nx]d|(?i:xxx)|_\*(?!\*)|\*[dD`]|\{)", re.ASCII)
 _FILE_OR_HOST = re.compile(r"pyi?|h|cc|cu|cpp|so|dll|md|rst|txt|html|ya?ml|png|jpg|org|com|cn|git|whl|json|sh")
 
 
@@ -29,7 +31,9 @@ def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Men
         for text in texts:
             for match in _DOTTED.finditer(text.text) if _DOT_IN_NAME.search(text.text) else ():
                 name, root = match[0], match[0].partition(".")[0]
-                if match[1] and _is_like(root, roots) and not _FILE_OR_HOST.fullmatch(last_part(name)):
+                if not match[1] or not _is_like(root, roots) or _FILE_OR_HOST.fullmatch(last_part(name)):
+                    continue
+                if not _FAMILY.match(text.text, match.start()):
                     yield Mention(Word(name, text.span_of(*match.span())), isinstance(block, Code), role)
 
 

@@ -26,6 +26,7 @@ _ATTRIBUTE = re.compile(r"\b(?:self|other)\.([A-Za-z]\w*+)(?!\()", re.ASCII)
 _DECORATOR = re.compile(r"^[ \t]*+@.*", re.MULTILINE)
 _STRING = lazy_pattern(r"""['"](\w+)['"]""", re.ASCII)
 _ASSIGNED = re.compile(r"\b([A-Za-z_]\w*+) ?=(?!=)", re.ASCII)
+_BEFORE = 80  # characters of the sentence before
 _LONGEST = 400  # characters of a sentence that can bear on a word
 
 
@@ -81,8 +82,9 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
             continue
         # In a Chinese sentence every English word is a name; in an English one only what is marked as such.
         chinese = _has_ideograph(sentence[0])
-        # Where it speaks of another API, "the parameter" may be that one's.
-        may_call = parameter.search(sentence[0]) and not (_DOTTED.search(sentence[0]) or of_another.search(sentence[0]))
+        # Once the paragraph has spoken of another API, "the parameter" may be that one's.
+        may_call = parameter.search(sentence[0]) and not of_another.search(sentence[0])
+        may_call = may_call and not _DOTTED.search(text.text, max(sentence.start() - _BEFORE, 0), sentence.end())
         senses = _Senses(sentence[0], profile)
         for word in words:
             name = Word(word[1], text.span_of(*word.span(1)))

@@ -11,6 +11,7 @@ from rfckit.findings import Text
 from rfckit.linting.renaming.blocks import places_in_block
 from rfckit.linting.renaming.callees import Callees
 from rfckit.linting.renaming.code import ParameterUses, Places
+from rfckit.linting.renaming.headings import link_to_heading
 from rfckit.rules.registry import Context
 
 _RUNNING = ("implementation", "session", "script")
@@ -59,6 +60,8 @@ def plan_rename(rfc: Context, name: str) -> Plan:
     _add_statements(rfc, name, own)
     for source, found in places.items():  # before Python 3.12, a name in some f-strings has a wrong position
         found.problems += [(span.start, uses.unfollowed()) for span in found.spans if source[span] != name]
+    if link := link_to_heading(rfc, [Edit(span, "renamed") for span in own.spans]):
+        own.problems.append((0, Text(f"{link} links to a heading with `{name}`", f"{link} 链接到了含 `{name}` 的标题")))
     notes = rfc.project.settings.verify.api
     if any(re.search(rf"\b{name}\b", repr(notes[api])) for api in notes.keys() & implementation.names):
         own.problems.append((0, Text(f"the settings use `{name}` too", f"配置文件中也用到了 `{name}`")))
@@ -86,8 +89,10 @@ def _add_statements(rfc: Context, name: str, own: Places) -> None:
 def completed_rename(rfc: Context, edits: tuple[Edit, ...]) -> tuple[Edit, ...] | None:
     """A fix's edits, with the further places of the parameter that they rename. None if they would break code."""
     source, spans = rfc.analysis.source, {edit.span for edit in edits}
-    changes = {(source[span], text) for span, text in edits}
-    if len(changes) != 1 or (old := source[edits[0].span]) not in rfc.once(parameter_names):
+    changes = {(rfc.names.meant(source[span]), text) for span, text in edits}
+    spellings = {source[span] for span in spans}
+    old = min(spellings) if len(spellings) == 1 else min(changes)[0]
+    if len(changes) != 1 or old not in rfc.once(parameter_names):
         return edits
     plan, new = plan_rename(rfc, old), edits[0].text
     if plan.running and plan.running.isdisjoint(spans):

@@ -113,7 +113,7 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
     for param in (param for param in quoted.params if not param.stars):
         known = defaults.get(param.name)
         is_accepted = api.is_open or (package == "torch" and api.kind != "class" and param.name in _NUMPY_NAMES)
-        if known is None and not is_accepted and (param.default or is_signature):
+        if known is None and not is_accepted and (param.default or len(restated) > 1):
             message = Text(f"`{name}` has no parameter `{param.name}`", f"`{name}` 没有参数 `{param.name}`")
             yield Problem(param.span, message, param.name, pairing.names.get(param.name), Text(real, real))
         elif (

@@ -3,24 +3,22 @@
 import ast
 import builtins
 import re
-import sys
 from collections.abc import Iterator
 from functools import cache
 
 from rfckit.analysis.python import excerpt_of_node, expects_error, leading_word, nodes_in
 from rfckit.analysis.rfc.calls import bound_by
-from rfckit.analysis.subjects import own_keys
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.code.blocks import own_python
+from rfckit.rules.code.unbound import unbound_in_design
 from rfckit.rules.registry import Context, rule
-from rfckit.spelling import key_of, slips
+from rfckit.spelling import slips
 
 _MOST_CANDIDATES = 100  # keeps the time linear in a generated block
 _WIDTH = re.compile(r"(?:8|16|32|64|128)(?![A-Za-z\d_])")
 _STEM = lazy_pattern(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
-_ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 _TYPES = {
     "int": ("8", "16", "32", "64"),
     "uint": ("8", "16", "32", "64"),
@@ -51,12 +49,18 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    yield from _unbound_in_design(context)
+    for name, span in context.once(unbound_in_design):
+        if name not in context.names.declared:  # which param-undefined reports
+            yield Problem(span, Text(f"nothing gives `{name}` a value", f"`{name}` 既不是参数，也没有赋值"), name)
     defined = set(vars(builtins))  # an example may go on from an earlier one
     for tree, _, code in own_python(context):
         if tree is None or any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in tree.body):
             continue
-        assigned, read = _names(tree, defined)
+        nodes = nodes_in(tree)
+        defined.update(filter(None, map(bound_by, nodes)))
+        variables = [node for node in reversed(nodes) if isinstance(node, ast.Name)]
+        read = {node.id: node for node in variables if isinstance(node.ctx, ast.Load)}
+        assigned = {node.id: node for node in variables if not isinstance(node.ctx, ast.Load)}
         unused = [name for name in assigned if name not in read]
         for name, node in read.items():
             if name not in defined and (meant := _slip_of(name, unused[:_MOST_CANDIDATES])):
@@ -67,60 +71,6 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
                 word = leading_word(name, node, code)
                 if assigned[meant].lineno < node.lineno:
                     yield Problem(word.span, message, name, meant)
-
-
-def _unbound_in_design(context: Context) -> Iterator[Problem]:
-    own = own_keys(context.analysis)
-    blocks = [(tree.body, code) for tree, _, code in own_python(context) if tree] if own else []
-    definitions = [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
-    if not definitions or any("import *" in code.text for _, code in blocks):
-        return
-    known = {*vars(builtins), *sys.stdlib_module_names, *(fault.found for fault in context.names.dissent)}
-    known |= {name for body, _ in blocks for statement in body for name in _bound_at_top(statement)}
-    for definition, code in definitions:
-        members = definition.body if isinstance(definition, ast.ClassDef) else [definition]
-        for function in (member for member in members if isinstance(member, ast.FunctionDef)):
-            if _ELISION.search(excerpt_of_node(function, code).text):
-                continue
-            for name, node in _unbound_in(function, context).items():
-                if name not in known:
-                    message = Text(f"nothing gives `{name}` a value", f"`{name}` 既不是参数，也没有赋值")
-                    yield Problem(leading_word(name, node, code).span, message, name)
-
-
-def _bound_at_top(statement: ast.stmt) -> Iterator[str]:
-    nodes = [statement] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else nodes_in(statement)
-    return filter(None, map(bound_by, nodes))
-
-
-def _unbound_in(function: ast.FunctionDef, context: Context) -> dict[str, ast.Name]:
-    """Its variables. What is called, or has attributes and is no parameter anywhere, may only lack its import."""
-    nodes = [node for statement in function.body for node in nodes_in(statement)]
-    bound = {*map(bound_by, nodes_in(function)), context.project.profile.package}
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
-    return {
-        node.id: node
-        for node in reversed(nodes)
-        if isinstance(node, ast.Name) and node.id.islower() and node.id[0] != "_" and node.id not in bound
-        if node not in called and (node not in owners or node.id in context.catalogue.users)
-        if not context.catalogue.named(key_of(node.id)) or node.id in context.catalogue.users
-    }
-
-
-def _names(tree: ast.Module, defined: set[str]) -> tuple[dict[str, ast.Name], dict[str, ast.Name]]:
-    """Where each name is assigned and where it is read. Adds whatever the code binds to `defined`."""
-    assigned: dict[str, ast.Name] = {}
-    read: dict[str, ast.Name] = {}
-    for node in nodes_in(tree):
-        if isinstance(node, ast.Name):
-            (read if isinstance(node.ctx, ast.Load) else assigned).setdefault(node.id, node)
-        elif isinstance(node, ast.alias):
-            defined.add((node.asname or node.name).partition(".")[0])
-        elif isinstance(node, ast.arg):
-            defined.add(node.arg)
-    defined.update(assigned)
-    return assigned, read
 
 
 def _slip_of(name: str, candidates: list[str]) -> str | None:

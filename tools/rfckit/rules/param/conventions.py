@@ -30,9 +30,11 @@ def _new_params(context: Context) -> Iterator[tuple[str, list[str], int, Paramet
 
 
 def _renaming(name: str, better: str, context: Context) -> Fix:
-    """Made once, since each signature that has `name` gives a finding with all of its edits."""
+    """Of `name` and its misspellings. Made once, since each signature that has it gives a finding with all edits."""
     if (name, better) not in (made := context.once(_renamings)):
-        made[name, better] = Fix(tuple(Edit(span, better) for span in context.names.places(name)), safe=False)
+        spellings = [name, *(wrong for wrong, right in context.names.corrections.items() if right == name)]
+        spans = sorted(span for spelling in spellings for span in context.names.places(spelling))
+        made[name, better] = Fix(tuple(Edit(span, better) for span in spans), safe=False)
     return made[name, better]
 
 
@@ -71,12 +73,12 @@ def param_convention(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    for span, (name, better, evidence) in context.once(_preferences).items():
+    for span, (name, better, evidence) in context.once(preferences).items():
         message = Text(f"related APIs say `{better}`, not `{name}`", f"相关 API 使用 `{better}`，而不是 `{name}`")
         yield Problem(span, message, name, better, evidence, _renaming(name, better, context))
 
 
-def _preferences(context: Context) -> dict[Span, tuple[str, str, Text | None]]:
+def preferences(context: Context) -> dict[Span, tuple[str, str, Text | None]]:
     """For each parameter that should have another name: its own, that one, and the evidence."""
     names, found = context.names, {}
     for api, siblings, position, param in _new_params(context):
@@ -130,7 +132,7 @@ def param_case(context: Context) -> Iterator[Problem]:
         name, span = param.name, param.span
         if (
             name == name.lower()
-            or span in context.once(_preferences)
+            or span in context.once(preferences)
             or _has_like(name, near := precedent.neighbourhood(api))
         ):
             continue

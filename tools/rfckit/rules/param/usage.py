@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rfckit.analysis.model import Call
 from rfckit.analysis.names.dissent import Dissent, Place
 from rfckit.documents.source import Span
-from rfckit.findings import Problem
+from rfckit.findings import Problem, Text
+from rfckit.rules.code.unbound import unbound_in_design
 from rfckit.rules.param.wording import problem_of, problems_of
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import closest
@@ -77,7 +78,7 @@ def param_undefined(context: Context) -> Iterator[Problem]:
     """The proposed API's code reads a parameter that it does not take.
 
     The `def` was renamed and its body was not. A name counts if it is another framework's or a slip for one of the
-    parameters, or a single letter in code that never reads one of its parameters.
+    parameters, a parameter that this `def` lacks, or a single letter in code that never reads one of its parameters.
 
     ~~~markdown bad
     # paddle.spread
@@ -97,7 +98,12 @@ def param_undefined(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    return problems_of(context, "undefined")
+    yield from problems_of(context, "undefined")
+    for name, span in (word for word in context.once(unbound_in_design) if word.text in context.names.declared):
+        message = Text(
+            f"this code reads the parameter `{name}` without taking it", f"这段代码用到了参数 `{name}`，却没有接收它"
+        )
+        yield Problem(span, message, name, doubtful=True)
 
 
 @rule("error")

@@ -8,9 +8,11 @@ from rfckit.analysis.names.doubt import is_doubtful
 from rfckit.analysis.names.safety import is_safe_slip
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Related, Text
+from rfckit.rules.param.conventions import preferences
 from rfckit.rules.registry import Context
 from rfckit.spelling import last_part
 
+_MOST_PASSAGES = 10  # each finding carries the whole fix
 # The rule is named after the kind of dissent, but for these kinds and forms of its first place.
 _RULES: dict[tuple[str, Form], str] = {
     ("missing", "list"): "undocumented",
@@ -72,10 +74,21 @@ _MESSAGES = {
 
 def problems_of(context: Context, rule: str) -> Iterator[Problem]:
     """The dissent that the rule `param-<rule>` is a view of."""
-    for dissent in context.names.dissent:
+    for dissent in (passage for whole in context.names.dissent for passage in _by_passage(whole)):
         usual = "mismatch" if dissent.kind in ("name", "stars", "extra", "missing") else dissent.kind
         if _RULES.get((dissent.kind, dissent.wrong[0].form), usual) == rule:
             yield problem_of(dissent, rule, context)._replace(doubtful=is_doubtful(dissent, context.names))
+
+
+def _by_passage(dissent: Dissent) -> list[Dissent]:
+    """A wrong name is also reported in each further API's own list or code, which a reviewer reads apart."""
+    first, *others = dissent.wrong
+    apart = {place.api: place for place in reversed(others) if place.form in ("list", "definition")}
+    starts = [first, *sorted((place for api, place in apart.items() if api != first.api), key=lambda place: place.span)]
+    return [
+        dissent._replace(wrong=(start, *(place for place in dissent.wrong if place is not start)))
+        for start in starts[: _MOST_PASSAGES if dissent.kind in ("misspelt", "name") else 1]
+    ]
 
 
 def problem_of(dissent: Dissent, rule: str, context: Context) -> Problem:
@@ -93,6 +106,11 @@ def problem_of(dissent: Dissent, rule: str, context: Context) -> Problem:
         return Problem(spans[0], message, found, right, related=also_at(spans) + others)
     problem = renaming(found, right, spans, message, context, may_be_safe=kind in ("misspelt", "name"))
     evidence = context.names.precedent.evidence(right, wrong[0].api) if kind == "misspelt" and wrong[0].api else None
+    if better := next((new for old, new, _ in context.once(preferences).values() if old == right), None):
+        evidence = Text(
+            f"related APIs say `{better}`; renaming `{right}` to that mends this place too",
+            f"相关 API 使用 `{better}`；把 `{right}` 改为该名称时，此处会一并改正",
+        )
     return problem._replace(evidence=evidence, related=problem.related + others)
 
 

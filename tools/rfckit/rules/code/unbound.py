@@ -1,0 +1,57 @@
+"""The variables that the proposed API's own code reads, and that nothing gives a value."""
+
+import ast
+import builtins
+import sys
+from collections.abc import Iterator
+
+from rfckit.analysis.model import Word
+from rfckit.analysis.python import excerpt_of_node, leading_word, nodes_in
+from rfckit.analysis.rfc.calls import bound_by
+from rfckit.analysis.subjects import own_keys
+from rfckit.patterns import lazy_pattern
+from rfckit.rules.code.blocks import own_python
+from rfckit.rules.registry import Context
+from rfckit.spelling import key_of
+
+_ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
+
+
+def unbound_in_design(context: Context) -> list[Word]:
+    """The first use of each in a function, but for those that the table of names reports."""
+    own = own_keys(context.analysis)
+    blocks = [(tree.body, code) for tree, _, code in own_python(context) if tree] if own else []
+    definitions = [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
+    if not definitions or any("import *" in code.text for _, code in blocks):
+        return []
+    known = {*vars(builtins), *sys.stdlib_module_names, *(fault.found for fault in context.names.dissent)}
+    known |= {name for body, _ in blocks for statement in body for name in _bound_at_top(statement)}
+    return [
+        leading_word(name, node, code)
+        for definition, code in definitions
+        for function in (definition.body if isinstance(definition, ast.ClassDef) else [definition])
+        if isinstance(function, ast.FunctionDef) and not _ELISION.search(excerpt_of_node(function, code).text)
+        for name, node in _unbound_in(function, context).items()
+        if name not in known
+    ]
+
+
+def _bound_at_top(statement: ast.stmt) -> Iterator[str | None]:
+    return map(bound_by, [statement] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else nodes_in(statement))
+
+
+def _unbound_in(function: ast.FunctionDef, context: Context) -> dict[str, ast.Name]:
+    """What is called may only lack its import. So may a module or an API, unless parameters have its name too."""
+    catalogue, package = context.catalogue, context.project.profile.package
+    nodes = [node for statement in function.body for node in nodes_in(statement)]
+    bound = {*map(bound_by, nodes_in(function)), package}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    return {
+        node.id: node
+        for node in reversed(nodes)
+        if isinstance(node, ast.Name) and node.id.islower() and node.id[0] != "_"
+        if node.id not in bound and node not in called
+        if node.id in catalogue.users
+        or not (node in owners or catalogue.named(key_of(node.id)) or catalogue.exists(f"{package}.{node.id}"))
+    }
