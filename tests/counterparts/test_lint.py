@@ -78,7 +78,7 @@ def test_a_right_quotation_raises_no_alarm(survey, said):
 def test_an_older_rfc_gets_only_hints(said):
     text = rfc("paddle.spread(x)", "`np.trapz`、`np.NaN` 和 `np.nanmdian`")
     assert said(text, name="20220301_spread.md") == []
-    hints = said(text, ("api-prior-art-outdated",), "20220301_spread.md")
+    hints = said(text, ("shipped-outdated",), "20220301_spread.md")
     assert hints == [("np.trapz", None), ("np.NaN", "np.nan"), ("np.nanmdian", "np.nanmedian")]
 
 

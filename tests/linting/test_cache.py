@@ -15,7 +15,7 @@ from rfckit import cache, parallel
 from rfckit.cli.reporting import FORMATS
 from rfckit.linting import cache as linting_cache
 from rfckit.linting import quickly
-from rfckit.linting.one_file import FileLinter
+from rfckit.linting.files import FileLinter
 
 BOM = "\ufeff"
 LONG = "Words of a line that is long for some. " * 2 + "End."

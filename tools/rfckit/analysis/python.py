@@ -3,7 +3,6 @@
 import ast
 import re
 import warnings
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,9 +11,8 @@ from rfckit.documents.excerpt import Excerpt, joined
 from rfckit.documents.model import Code
 from rfckit.documents.source import Span
 from rfckit.patterns import lazy_pattern
-from rfckit.signatures.parameter import NOWHERE, Parameter, ParameterKind
+from rfckit.signatures.parameter import NOWHERE, Parameter, declared_in
 
-PYTHON_LANGUAGES = frozenset({"python", "python3", "py", "py3", "pycon", "ipython"})
 _PROMPT = lazy_pattern(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
 _REFUSED = lazy_pattern(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
 _FIRST_PROMPT = lazy_pattern(r"^[ \t]*>>>", re.MULTILINE)
@@ -28,7 +26,7 @@ class ParsedCode(NamedTuple):
 
 @lru_cache(maxsize=512)  # the readers and the rules of one document ask for the same blocks
 def parse_block(code: Code) -> ParsedCode:
-    return parse_python(_dedented(_typed_lines(code.body)))
+    return parse_python(dedented(_typed_lines(code.body)))
 
 
 def parse_python(text: Excerpt) -> ParsedCode:
@@ -68,7 +66,7 @@ def _typed_lines(body: Excerpt) -> Excerpt:
     return joined(pieces)
 
 
-def _dedented(text: Excerpt) -> Excerpt:
+def dedented(text: Excerpt) -> Excerpt:
     if text.text[:1] not in " \t\n":
         return text
     indents = [line[: len(line) - len(line.lstrip())] for line in text.text.split("\n") if line.strip()]
@@ -121,26 +119,13 @@ def signature_of(node: ast.FunctionDef | ast.AsyncFunctionDef, text: Excerpt) ->
 
 def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
     """All the parameters of a `def` in `text`, which was parsed."""
-    positional = [*arguments.posonlyargs, *arguments.args]
-    defaults = dict(zip(reversed(positional), reversed(arguments.defaults), strict=False))
-    given = defaults | dict(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
-
-    def parameter(argument: ast.arg, kind: ParameterKind) -> Parameter:
-        default, annotation = (
-            node and excerpt_of_node(node, text) for node in (given.get(argument), argument.annotation)
-        )
-        return Parameter(
-            argument.arg,
-            default.text if default else None,
-            kind,
-            annotation.text if annotation else None,
-            leading_word(argument.arg, argument, text).span,
-            default.span if default else NOWHERE,
-        )
-
-    groups: list[Sequence[ast.arg | None]] = [arguments.posonlyargs, arguments.args, [arguments.vararg]]
-    groups += [arguments.kwonlyargs, [arguments.kwarg]]
-    return [parameter(each, kind) for kind, group in zip(ParameterKind, groups, strict=True) for each in group if each]
+    params = []
+    for argument, given, kind in declared_in(arguments):
+        default, annotation = (node and excerpt_of_node(node, text) for node in (given, argument.annotation))
+        name, span = leading_word(argument.arg, argument, text)
+        value, value_span = (default.text, default.span) if default else (None, NOWHERE)
+        params.append(Parameter(name, value, kind, annotation.text if annotation else None, span, value_span))
+    return params
 
 
 def expects_error(node: ast.AST) -> bool:

@@ -10,11 +10,11 @@ from msgspec import Struct
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Signature, Word
 from rfckit.analysis.rfc.naming import in_package
-from rfckit.analysis.rfc.passages import may_be_python
+from rfckit.analysis.rfc.passages import may_be_python, texts_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.api.catalogue import Catalogue
 from rfckit.counterparts.libraries import LIBRARIES, full_name
-from rfckit.documents.model import Code, inlines_of
+from rfckit.documents.model import Code
 
 if TYPE_CHECKING:
     from rfckit.counterparts.finding import Counterpart
@@ -41,12 +41,10 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def signatures(self) -> list[Signature]:
         """Each `library.name(parameters)` outside a session, with its full name as `api`. It may be a call."""
-        found: list[Signature] = []
-        for block in self.analysis.document.blocks if self.libraries else ():
-            code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
-            for text in (*code, *(inline.text for inline in inlines_of(block))):
-                if "(" in text.text and not (code and ">>>" in text.text):
-                    found += read_signatures(text, self._is_foreign)
+        blocks = self.analysis.document.blocks if self.libraries else ()
+        outside = (block for block in blocks if not (isinstance(block, Code) and ">>>" in block.body.text))
+        texts = (text for block in outside for text in texts_of(block))
+        found = (signature for text in texts for signature in read_signatures(text, self._is_foreign))
         return [signature._replace(api=full_name(signature.name.text) or "") for signature in found]
 
     def _is_foreign(self, written: str) -> bool:

@@ -82,7 +82,7 @@ def _is_recognised(name: str, api: Api, analysis: Analysis) -> bool:
     proposed = [each.name for each in (signature.params if signature else ()) if each.name != "name"]
     if not proposed or not api.param_names:
         return is_distinctive and api.public
-    usual = {each.avoid: each.prefer for each in analysis.project.profile.conventions}
+    usual = analysis.project.profile.preferred
     released = {usual.get(each, each) for each in api.param_names}
     shared = 1 + sum(usual.get(each, each) in released for each in proposed[1:])
     went_deeper = api.name.startswith(f"{module_of(name)}.")  # as from `paddle` into `paddle.linalg`

@@ -81,7 +81,7 @@ def _shipping(name: str, analysis: Analysis, catalogue: Catalogue) -> Shipping:
         )
     if api.params is None or (api.is_open and not api.param_names):
         return found._replace(gap="unreadable")
-    synonyms = {each.avoid: each.prefer for each in analysis.project.profile.conventions}
+    synonyms = analysis.project.profile.preferred
     every = diff(signature.params, api.params, aliases=api.aliases, synonyms=synonyms, method=api.kind == "method")
     # What one side does not name may hide behind its `...` or its `**kwargs`.
     hidden = {ChangeKind.ADDED} if signature.partial else set()

@@ -58,7 +58,7 @@ def _bracketed(text: str, wanted: Callable[[str], bool]) -> Iterator[tuple[re.Ma
     """Each wanted `name(`, where it is closed, and where each bracket inside it is. No text is scanned twice."""
     closers: dict[int, int] = {}
     scanned = 0
-    for opening in _OPENING.finditer(text):
+    for opening in _OPENING.finditer(text) if "(" in text or "（" in text else ():
         if wanted(opening[1]):
             bracket = opening.end() - 1
             if bracket >= scanned:

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rfckit.api.model import Api, Form
-from rfckit.signatures.parameter import Parameter, ParameterKind
+from rfckit.signatures.parameter import Parameter, ParameterKind, declared_in
 
 _ALIAS = re.compile(r"^\s*Alias (?:for|of) :\w+:`~?(\w+(?:\.\w+)+)`", re.MULTILINE)
 _TORCH_STUBS = {"_VariableFunctionsClass": "_VariableFunctions.pyi", "TensorBase": "__init__.pyi"}
@@ -60,19 +60,8 @@ def _documented(name: str, text: str) -> Iterator[Form]:
 
 
 def _form(arguments: ast.arguments) -> Form:
-    def parameter(argument: ast.arg, default: ast.expr | None, kind: ParameterKind) -> Parameter:
-        return Parameter(argument.arg, ast.unparse(default) if default else None, kind)
-
-    positional = [(argument, ParameterKind.POSITIONAL_ONLY) for argument in arguments.posonlyargs]
-    positional += [(argument, ParameterKind.ORDINARY) for argument in arguments.args]
-    defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
-    keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
-    return (
-        *(parameter(argument, default, kind) for (argument, kind), default in zip(positional, defaults, strict=True)),
-        *([parameter(arguments.vararg, None, ParameterKind.VAR_POSITIONAL)] if arguments.vararg else []),
-        *(parameter(argument, default, ParameterKind.KEYWORD_ONLY) for argument, default in keywords),
-        *([parameter(arguments.kwarg, None, ParameterKind.VAR_KEYWORD)] if arguments.kwarg else []),
-    )
+    declared = declared_in(arguments)
+    return tuple(Parameter(name.arg, ast.unparse(value) if value else None, kind) for name, value, kind in declared)
 
 
 def _stubs(value: object) -> Iterator[Form]:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rfckit.api.model import Api, ApiIndex
-from rfckit.spelling import key_of, module_of
+from rfckit.spelling import closest, key_of, module_of
 
 
 class Missing(NamedTuple):
@@ -18,6 +18,7 @@ class Catalogue:
     def __init__(self, index: ApiIndex, origin: str) -> None:
         self.index = index
         self.origin = origin  # where the index came from, for summaries: "installed", "packaged", "source" or a file
+        self.release = f"{index.package} {index.version}"
         self._members: dict[str, dict[str, str]] = {}
 
     def members(self, container: str) -> dict[str, str]:
@@ -84,6 +85,11 @@ class Catalogue:
                 return Missing(current, attribute)
             current = self.members(current)[attribute]
         return current
+
+    def respelt(self, dotted: str, missing: Missing) -> str | None:
+        """`dotted` with the attribute that the `missing` one is a slip for, if there is one."""
+        meant = closest(missing.attribute, self.members(missing.container))
+        return ".".join(meant if part == missing.attribute else part for part in dotted.split(".")) if meant else None
 
     def exists(self, dotted: str) -> bool:
         return isinstance(self.resolve(dotted), str)

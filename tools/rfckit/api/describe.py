@@ -9,8 +9,9 @@ from functools import cache
 from types import CodeType
 
 from rfckit.api.model import Api
-from rfckit.signatures.parameter import Parameter, ParameterKind, kind_of, with_kind
+from rfckit.signatures.parameter import Parameter, ParameterKind
 
+_KINDS = list(ParameterKind)  # in the order of `inspect`'s
 _CODE_BLOCK = re.compile(r"\.\. +code-block:: *\w*[ \t]*(?:(?:\n\s*:[\w-]+:.*)*?\n\s*:name: *(\S+))?")
 _DEPRECATION = re.compile(
     r"\A\s*(?:Warning:\s*)?([^\n]*\bis deprecated\b[^\n]*)|^ {0,4}\.\. (deprecated::.*)", re.MULTILINE
@@ -27,18 +28,16 @@ def describe(name: str, value: object, public: bool, owner: object = None) -> Ap
     names = {param.name for param in _parameters(function) or ()}
     aliases = {alias: meant for wrapper in wrappers for alias, meant in _aliases(wrapper, names)}
     documentation = function.__doc__ if isinstance(function.__doc__, str) else ""
-    only = [param for param in params or () if param.kind == ParameterKind.POSITIONAL_ONLY]
     return Api(
         name,
         "class" if inspect.isclass(value) else "function" if owner is None else "method",
-        params and (*with_kind(only, ParameterKind.ORDINARY), *params[len(only) :]),
+        params,
         aliases={alias: meant for alias, meant in sorted(aliases.items()) if alias not in names},
         wrapped=any(map(_handles_keywords, wrappers)) or _has_attached_signature(function),
         deprecated=_deprecation(function, documentation),
         public=public,
         examples=tuple(_CODE_BLOCK.findall(documentation)),
-        positional_only=len(only),
-    )
+    ).as_stored()
 
 
 def _has_attached_signature(value: object) -> bool:
@@ -55,7 +54,7 @@ def _parameters(value: object) -> tuple[Parameter, ...] | None:
     except (TypeError, ValueError):
         return None
     return tuple(
-        Parameter(name, None if param.default is param.empty else _source_of(param.default), kind_of(param))
+        Parameter(name, None if param.default is param.empty else _source_of(param.default), _KINDS[param.kind])
         for name, param in signature.parameters.items()
     )
 

@@ -11,23 +11,16 @@ from rfckit.errors import RfckitError
 from rfckit.signatures.parameter import Parameter, ParameterKind
 from rfckit.spelling import last_part
 
-_KINDS = {
-    griffe.ParameterKind.var_positional: ParameterKind.VAR_POSITIONAL,
-    griffe.ParameterKind.keyword_only: ParameterKind.KEYWORD_ONLY,
-    griffe.ParameterKind.var_keyword: ParameterKind.VAR_KEYWORD,
-}
+_KINDS = dict(zip(griffe.ParameterKind, ParameterKind, strict=True))
 _ADDS_NAMES = ("globals()", "setattr(", "sys.modules", "__getattr__")
 _PLAIN_DECORATORS = {"staticmethod", "classmethod", "abstractmethod", "dataclass"}
 
 
 def index_from_source(package: str, origin: Path) -> ApiIndex:
     """`origin` is the package's `__init__.py`, or its only file."""
-    logging.getLogger("griffe").setLevel(logging.CRITICAL)
     home = origin.parent.parent if origin.stem == "__init__" else origin.parent
-    loader = griffe.GriffeLoader(search_paths=[home], allow_inspection=False)
     try:
-        root = loader.load(package, try_relative_path=False)
-        loader.resolve_aliases(implicit=True, external=False)
+        root = load_source(package, home)
     except (griffe.GriffeError, ImportError) as error:
         raise RfckitError(f"{origin}: cannot be read for the index: {error}") from None
     assert isinstance(root, griffe.Module)
@@ -53,10 +46,37 @@ def index_from_source(package: str, origin: Path) -> ApiIndex:
                 apis[f"{path}.{name}"] = _describe(f"{path}.{name}", method, public)
     names |= {module.path: module.path for module in modules}
     members = {module.path: _listing(module, names) for module in modules if _has_known_members(module)}
-    members |= {path: _listing(cls, names) for path, cls, _ in classes if _has_known_bases(cls)}
+    members |= {path: _listing(cls, names) for path, cls, _ in classes if has_known_bases(cls)}
     version = root.members.get("__version__")
     stated = version.value if isinstance(version, griffe.Attribute) and isinstance(version.value, str) else ""
     return ApiIndex(FORMAT, package, stated.strip("'\""), dict(sorted(apis.items())), dict(sorted(members.items())))
+
+
+def load_source(module: str, folder: Path) -> griffe.Object | griffe.Alias:
+    """Raises `griffe.GriffeError` or `ImportError`."""
+    logging.getLogger("griffe").setLevel(logging.CRITICAL)
+    loader = griffe.GriffeLoader(search_paths=[folder], allow_inspection=False)
+    top = loader.load(module, try_relative_path=False)
+    loader.resolve_aliases(implicit=True, external=False)
+    return top
+
+
+def definition_of(member: griffe.Object | griffe.Alias | None) -> griffe.Object | None:
+    """None if it is imported from outside the package."""
+    try:
+        return member.final_target if isinstance(member, griffe.Alias) else member
+    except (griffe.AliasResolutionError, griffe.CyclicAliasError):
+        return None
+
+
+def parameters_of(function: griffe.Function) -> list[Parameter]:
+    """Without `self`."""
+    is_bound = bool(function.parent and function.parent.is_class) and "staticmethod" not in function.labels
+    params = []
+    for param in list(function.parameters)[is_bound:]:
+        kind = _KINDS[param.kind or griffe.ParameterKind.positional_or_keyword]
+        params.append(Parameter(param.name, None if param.default is None or "*" in kind else str(param.default), kind))
+    return params
 
 
 def _modules(module: griffe.Module) -> Iterator[griffe.Module]:
@@ -70,10 +90,7 @@ def _members(owner: griffe.Module | griffe.Class) -> Iterator[tuple[str, griffe.
     """Each public attribute with its definition, if that is in the package."""
     for name, member in sorted(owner.all_members.items()):
         if name.isidentifier() and not name.startswith("_"):
-            try:
-                target = member.final_target if isinstance(member, griffe.Alias) else member
-            except (griffe.AliasResolutionError, griffe.CyclicAliasError):
-                target = None
+            target = definition_of(member)
             # `from .blur import blur` hides the module `blur` behind its function.
             if isinstance(target, griffe.Module) and owner.imports.get(name) == f"{target.path}.{name}":
                 target = dict(_members(target)).get(name)
@@ -92,23 +109,19 @@ def _has_known_members(module: griffe.Module) -> bool:
     return bool(module.members) and not has_wildcard and not any(sign in source for sign in _ADDS_NAMES)
 
 
-def _has_known_bases(cls: griffe.Class) -> bool:
+def has_known_bases(cls: griffe.Class) -> bool:
     return all(len(base.resolved_bases) == len(base.bases) for base in (cls, *cls.mro()))
 
 
 def _describe(name: str, target: griffe.Function | griffe.Class, public: bool) -> Api:
     is_class = isinstance(target, griffe.Class)
     is_method = not is_class and bool(target.parent and target.parent.is_class)
-    written = list(target.parameters)[is_class or (is_method and "staticmethod" not in target.labels) :]
-    params = []
-    for param in written:
-        kind = _KINDS.get(param.kind, ParameterKind.ORDINARY) if param.kind else ParameterKind.ORDINARY
-        params.append(Parameter(param.name, None if param.default is None or "*" in kind else str(param.default), kind))
+    function = definition_of(target.all_members.get("__init__")) if is_class else target
+    params = tuple(parameters_of(function)) if isinstance(function, griffe.Function) else None
     return Api(
         name,
         "class" if is_class else "method" if is_method else "function",
-        None if is_class and "__init__" not in target.all_members else tuple(params),
+        params,
         wrapped=any(last_part(decorator.callable_path) not in _PLAIN_DECORATORS for decorator in target.decorators),
         public=public,
-        positional_only=sum(param.kind == griffe.ParameterKind.positional_only for param in written),
-    )
+    ).as_stored()

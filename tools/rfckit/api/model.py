@@ -34,6 +34,14 @@ class Api(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
             (*with_kind(stored[:count], ParameterKind.POSITIONAL_ONLY), *stored[count:]) if stored and count else stored
         )
 
+    def as_stored(self) -> "Api":
+        """With a count in place of the kind of its positional-only parameters."""
+        params = self.stored_params or ()
+        if not (count := sum(param.kind == ParameterKind.POSITIONAL_ONLY for param in params)):
+            return self
+        ordinary = with_kind(params[:count], ParameterKind.ORDINARY)
+        return msgspec.structs.replace(self, stored_params=(*ordinary, *params[count:]), positional_only=count)
+
     @property
     def forms(self) -> tuple[Form, ...]:
         """Every signature, the main one first."""

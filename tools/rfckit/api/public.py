@@ -1,6 +1,5 @@
 """A package's public functions, classes and methods, read from its source."""
 
-import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import NamedTuple
 
 import griffe
 
+from rfckit.api.from_source import definition_of, has_known_bases, load_source, parameters_of
 from rfckit.documents.modules import import_folder
-from rfckit.signatures.parameter import Parameter, ParameterKind
+from rfckit.signatures.parameter import Parameter
 
 PROGRAMS = frozenset({"__main__", "conftest", "setup", "test", "tests"})  # modules that are run, and not imported
-_KINDS = dict(zip(griffe.ParameterKind, ParameterKind, strict=True))
 
 
 class PublicApi(NamedTuple):
@@ -32,11 +31,8 @@ def read_surface(module: str, root: Path) -> Surface:
     """Of the module with its submodules, whose source lies under `root`. Empty if it is not there."""
     surface = Surface({}, set())
     if folder := import_folder(module, root):
-        logging.getLogger("griffe").setLevel(logging.CRITICAL)
-        loader = griffe.GriffeLoader(search_paths=[folder], allow_inspection=False)
         try:
-            top = loader.load(module, try_relative_path=False)
-            loader.resolve_aliases(implicit=True, external=False)
+            top = load_source(module, folder)
         except (griffe.GriffeError, ImportError):
             return Surface({}, {f"{module}.*"})  # lint says what is wrong with the file
         for owner in sorted(_modules(top), key=lambda owner: not _is_package(owner)):
@@ -69,16 +65,13 @@ def _add_module(surface: Surface, module: griffe.Module, *, uses_all: bool) -> N
 
 
 def _add(surface: Surface, name: str, member: griffe.Object | griffe.Alias, *, is_public: bool) -> None:
-    try:
-        target = member.final_target if isinstance(member, griffe.Alias) else member
-    except (griffe.AliasResolutionError, griffe.CyclicAliasError):
-        target = None
+    target = definition_of(member)
     if isinstance(target, griffe.Module) and target.parent and target.name in target.parent.imports:
         target = target.members.get(target.name)  # type: ignore[assignment]  # `from .blur import blur`
     if not (is_public and isinstance(target, griffe.Function | griffe.Class) and isinstance(target.filepath, Path)):
         surface.others.add(name)
         return
-    function = target.all_members.get("__init__") if isinstance(target, griffe.Class) else target
+    function = definition_of(target.all_members.get("__init__")) if isinstance(target, griffe.Class) else target
     decorators = " ".join(str(decorator.value) for decorator in getattr(function, "decorators", ()))
     params, words = _parameters(function), set(re.findall(r"\w+", decorators))
     surface.apis[name] = PublicApi(target.path, target.filepath, target.lineno or 1, params, words)
@@ -86,19 +79,16 @@ def _add(surface: Surface, name: str, member: griffe.Object | griffe.Alias, *, i
         for attribute, inner in target.all_members.items():
             is_method = attribute == "__call__" or not (attribute.startswith("_") or inner.inherited)
             _add(surface, f"{name}.{attribute}", inner, is_public=is_method)
-        if any(len(base.resolved_bases) < len(base.bases) for base in (target, *target.mro())):
+        if not has_known_bases(target):
             surface.others.add(f"{name}.<inherited>")
 
 
-def _parameters(function: griffe.Object | griffe.Alias | None) -> list[Parameter] | None:
-    function = function.final_target if isinstance(function, griffe.Alias) else function
+def _parameters(function: griffe.Object | None) -> list[Parameter] | None:
+    """A constant's value stands for its name, so that naming a default is no change."""
     if not isinstance(function, griffe.Function):
         return None
-    is_bound = bool(function.parent and function.parent.is_class) and "staticmethod" not in function.labels
-    params = []
-    for param in list(function.parameters)[is_bound:]:
-        kind, default = _KINDS[param.kind or griffe.ParameterKind.positional_or_keyword], param.default
-        if isinstance(constant := function.module.members.get(str(default)), griffe.Attribute):
-            default = constant.value  # so that naming a default is no change
-        params.append(Parameter(param.name, None if default is None or "*" in kind else str(default), kind))
+    params = parameters_of(function)
+    for place, param in enumerate(params):
+        if isinstance(constant := function.module.members.get(param.default or ""), griffe.Attribute):
+            params[place] = Parameter(param.name, None if constant.value is None else str(constant.value), param.kind)
     return params

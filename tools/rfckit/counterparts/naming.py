@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from rfckit.api.precedent import Precedent
 from rfckit.findings import Text
 from rfckit.spelling import is_class_name, key_of, module_of
 
+_COMMON = frozenset({"name", "out"})  # nearly all APIs have them
 _VOTERS = 9
 _MAJORITY = 0.6
 _NEAR = 3  # the points that the nearest voter for a name needs
@@ -83,7 +85,7 @@ def _winning_votes(question: Question, libraries: Collection[str], precedent: Pr
     if not backers or backers[0].nearness < _NEAR:
         return []
     is_usual = len(backers) >= max(2, sum(vote.name == question.name for vote in votes))
-    return backers if is_usual or _name_overlap(backers[0].voter, question.api) >= _LIKE_NAMES else []
+    return backers if is_usual or _overlap(_triples(backers[0].voter), _triples(question.api)) >= _LIKE_NAMES else []
 
 
 def _votes(question: Question, libraries: Collection[str], precedent: Precedent) -> Iterator[_Vote]:
@@ -91,20 +93,22 @@ def _votes(question: Question, libraries: Collection[str], precedent: Precedent)
     from rfckit.counterparts.conventions import namesakes_by_parameter, our_names  # every lint imports this module
 
     name, catalogue, profile = question.name, precedent.catalogue, precedent.profile
+    is_guided = precedent.spelt_by_guide(name) is not None
     pairs = [
         (ours, theirs)
         for package in libraries
         for ours, theirs in namesakes_by_parameter(package, catalogue, profile).get(name, ())
         if precedent.counts(ours)
     ]
+    if all(name in ours.param_names for ours, _ in pairs) and not question.is_tensor and not is_guided:
+        return  # nobody would vote for another name, which is so for most parameters
     paired = {ours.name for ours, _ in pairs}
     pairs += [(ours, ours) for ours in precedent.neighbourhood(question.api).using(name) if ours.name not in paired]
     if question.position is not None:  # a name may mean one thing as the operand, and another later on
         pairs = [pair for pair in pairs if (pair[1].param_names[:1] == [name]) == (question.position == 0)]
-    seen = set()
-    for nearness, ours, theirs in sorted(
-        ((_nearness(question, *pair), *pair) for pair in pairs), key=lambda entry: -entry[0]
-    ):
+    seen, siblings = set(), set(question.siblings) - _COMMON
+    ranked = sorted(((_nearness(question.api, siblings, *pair), *pair) for pair in pairs), key=lambda entry: -entry[0])
+    for nearness, ours, theirs in ranked:
         is_kept = ours is theirs or name in ours.param_names
         partner = name if is_kept else our_names(ours.name, theirs.name, catalogue, profile).get(name)
         if partner and key_of(ours.name) not in seen:
@@ -112,22 +116,22 @@ def _votes(question: Question, libraries: Collection[str], precedent: Precedent)
             yield _Vote(partner, ours.name, theirs.name, nearness)
 
 
-def _nearness(question: Question, ours: Api, theirs: Api) -> float:
+def _nearness(api: str, siblings: Set[str], ours: Api, theirs: Api) -> float:
     """Points for the same module and kind, a like name and like parameters."""
-    api, siblings = question.api, question.siblings
+    sides = (ours,) if ours is theirs else (ours, theirs)
     return (
         2 * (module_of(ours.name) == module_of(api))
         + (is_class_name(ours.name) == is_class_name(api))
-        + 4 * _name_overlap(ours.name, api)
-        + 4 * max(_overlap(siblings, theirs.param_names), _overlap(siblings, ours.param_names))
+        + 4 * _overlap(_triples(ours.name), _triples(api))
+        + 4 * max(_overlap(siblings, set(side.param_names) - _COMMON) for side in sides)
     )
 
 
-def _name_overlap(first: str, second: str) -> float:
-    one, other = ([key[start : start + 3] for start in range(len(key) - 2)] for key in map(key_of, (first, second)))
-    return _overlap(one, other)
+@lru_cache(maxsize=4096)
+def _triples(api: str) -> Set[str]:
+    key = key_of(api)
+    return {key[start : start + 3] for start in range(len(key) - 2)} - _COMMON
 
 
-def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
-    one, other = set(first) - {"name", "out"}, set(second) - {"name", "out"}  # which nearly all APIs have
+def _overlap(one: Set[str], other: Set[str]) -> float:
     return len(one & other) / (len(one | other) or 1)

@@ -18,7 +18,7 @@ from rfckit.dependencies import Dependencies, Snapshot, digest, rfckit_files, st
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Fix, Related, Severity, Text
-from rfckit.linting.one_file import Linted
+from rfckit.linting.files import Linted
 from rfckit.plugins import entry_points
 from rfckit.project import Project
 

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 
+from rfckit.dependencies import Dependencies, Snapshot
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
-from rfckit.linting.one_file import FileLinter, Linted, named_implementation
 from rfckit.project import Project
 
 if TYPE_CHECKING:  # the rules are slow to import, and not needed where all findings are cached
@@ -21,6 +21,39 @@ if TYPE_CHECKING:  # the rules are slow to import, and not needed where all find
 
 FOLDER_KINDS: tuple[Kind, ...] = ("markdown", "rest", "yaml")  # Python is read only where it is asked for
 Fixes = Literal["none", "safe", "all"]
+
+
+class Linted(NamedTuple):
+    findings: list[Finding]
+    implementation: Path | None = None  # the file that the document names as its own, if it is there
+    error: str = ""  # why the file could not be checked
+    dependencies: Dependencies | None = None  # None unless they were asked for
+
+
+class FileLinter:
+    """Reads each file of a run once. With `recording`, each result has its dependencies."""
+
+    def __init__(self, linter: "Linter", snapshot: Snapshot, *, recording: bool = False) -> None:
+        self._linter, self._recording = linter, recording
+        self.start(snapshot)
+
+    def start(self, snapshot: Snapshot) -> None:
+        """Again after a file has been changed."""
+        from rfckit.rules.library import Library
+
+        self._library = Library(self._linter.project, snapshot)
+
+    def lint(self, path: Path) -> Linted:
+        from rfckit.rules.registry import Context
+
+        implementation = None
+        try:
+            context = Context(self._library.begin(path), self._linter.catalogue, library=self._library)
+            implementation = _named_implementation(context)
+            findings = self._linter.check(context)
+        except RfckitError as error:
+            return Linted([], implementation, str(error))
+        return Linted(findings, implementation, dependencies=self._library.record() if self._recording else None)
 
 
 class Run(msgspec.Struct):
@@ -38,14 +71,14 @@ class Run(msgspec.Struct):
 
 def lint_files(linter: "Linter", paths: Iterable[Path], fixes: Fixes = "none", *, save: bool = False) -> Run:
     """Each of `paths`, and each reference implementation that one of them names, one after another in this process."""
-    files = FileLinter(linter)
+    files = FileLinter(linter, Snapshot(linter.tree))
     run = Run(errors=plugin_errors())
     for linted in with_implementations(files.lint, paths, linter.project):
         if fixes != "none" and linted.findings:
             changed = len(run.changes)
             linted = linted._replace(findings=_fix(linter, linted.findings, fixes, save, run))
             if save and len(run.changes) > changed:
-                files.forget()
+                files.start(Snapshot(linter.tree))
         run.add(linted)
     return run
 
@@ -69,7 +102,12 @@ def with_implementations(lint: Callable[[Path], Linted], paths: Iterable[Path], 
 
 def linted_implementation(context: "Context") -> Path | None:
     """The file of the document's reference implementation, if it is to be linted too."""
-    return _admitted(named_implementation(context), context.document.source.path, context.project)
+    return _admitted(_named_implementation(context), context.document.source.path, context.project)
+
+
+def _named_implementation(context: "Context") -> Path | None:
+    file = context.analysis.implementation.file
+    return file.source.path if file and context.tree.exists(file.source.path) else None
 
 
 def _admitted(file: Path | None, document: Path, project: Project) -> Path | None:

@@ -10,8 +10,7 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.dependencies import Dependencies, Snapshot
 from rfckit.documents.tree import DiskTree
 from rfckit.linting.cache import FindingsCache, imported_code
-from rfckit.linting.files import Run, lint_files, plugin_errors, with_implementations
-from rfckit.linting.one_file import FileLinter, Linted
+from rfckit.linting.files import FileLinter, Linted, Run, lint_files, plugin_errors, with_implementations
 from rfckit.plugins import entry_points
 from rfckit.project import Project
 

@@ -67,6 +67,11 @@ class Profile(TomlTable, frozen=True, dict=True):
         return Vocabulary(self.added_words)
 
     @cached_property
+    def preferred(self) -> dict[str, str]:
+        """For each name that the naming guide avoids, the one that it prefers."""
+        return {convention.avoid: convention.prefer for convention in self.conventions}
+
+    @cached_property
     def templates(self) -> TemplateSet:
         return read_packaged_templates(self.vocabulary)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.dependencies import AskedTree, Dependencies, Snapshot
 from rfckit.documents.discovery import is_entered, matches_any
 from rfckit.documents.read import KINDS
@@ -79,10 +78,6 @@ class Library:
             if name.endswith("/") and is_entered(name[:-1]):
                 yield from self.prose_below(folder / name)
 
-    def by_number_in_name(self, folder: Path) -> dict[str | None, list[Path]]:
-        """The files of `prose_in`, by the RFC number in their names. Those without one are under None."""
-        return self.by_name(folder, _numbers_in_name)
-
     def by_name(self, folder: Path, keys_of: Callable[[Path], Iterable[_Key]]) -> dict[_Key, list[Path]]:
         """The files of `prose_in`, under each of their keys. No file is opened, and a run does this once."""
         paths = self.prose_in(folder)
@@ -92,7 +87,3 @@ class Library:
                 for key in keys_of(path):
                     found.setdefault(key, []).append(path)
         return self._by_name[folder, keys_of]
-
-
-def _numbers_in_name(path: Path) -> list[str | None]:
-    return [number_in_name(path)]

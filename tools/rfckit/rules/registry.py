@@ -18,6 +18,7 @@ from rfckit.documents.model import Document, Kind
 from rfckit.documents.tree import Tree
 from rfckit.findings import Problem, Severity
 from rfckit.plugins import entry_points, failed, loading
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.project import Project
 from rfckit.rules.library import Library
 
@@ -60,6 +61,10 @@ class Context:
     @property
     def project(self) -> Project:
         return self.analysis.project
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.project.profile.vocabulary
 
     @property
     def tree(self) -> Tree:

@@ -1,7 +1,7 @@
 """One parameter of an API, whether a document states it or the index records it."""
 
-import inspect
-from collections.abc import Iterable
+import ast
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -53,14 +53,14 @@ class Parameter(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True
         return msgspec.structs.replace(self, span=span, default_span=span)
 
 
-def kind_of(parameter: inspect.Parameter) -> ParameterKind:
-    return {
-        parameter.POSITIONAL_ONLY: ParameterKind.POSITIONAL_ONLY,
-        parameter.POSITIONAL_OR_KEYWORD: ParameterKind.ORDINARY,
-        parameter.VAR_POSITIONAL: ParameterKind.VAR_POSITIONAL,
-        parameter.KEYWORD_ONLY: ParameterKind.KEYWORD_ONLY,
-        parameter.VAR_KEYWORD: ParameterKind.VAR_KEYWORD,
-    }[parameter.kind]
+def declared_in(arguments: ast.arguments) -> Iterator[tuple[ast.arg, ast.expr | None, ParameterKind]]:
+    """Each parameter of a `def`, with its default and its kind."""
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = dict(zip(reversed(positional), reversed(arguments.defaults), strict=False))
+    given = defaults | dict(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
+    groups: list[Sequence[ast.arg | None]] = [arguments.posonlyargs, arguments.args, [arguments.vararg]]
+    for kind, group in zip(ParameterKind, [*groups, arguments.kwonlyargs, [arguments.kwarg]], strict=True):
+        yield from ((argument, given.get(argument), kind) for argument in group if argument)
 
 
 def with_kind(parameters: Iterable[Parameter], kind: ParameterKind) -> list[Parameter]:

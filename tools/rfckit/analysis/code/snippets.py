@@ -10,6 +10,7 @@ from rfckit.analysis.code.directives import CodeDirective, split_options
 from rfckit.analysis.code.fences import Spans, with_unseen_fences
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES, language_of
 from rfckit.analysis.code.markers import markers_in
+from rfckit.analysis.python import dedented
 from rfckit.documents.excerpt import Excerpt, excerpt_of, joined
 from rfckit.documents.model import Block, Code, Directive, Document, Html
 from rfckit.documents.read import read_document
@@ -92,12 +93,7 @@ def _directive_of(block: Code | Directive, document: Document) -> tuple[CodeDire
         return CodeDirective(), block.body
     options, content = split_options(whole.cut(min(len(whole.text.partition("\n")[0]) + 1, len(whole.text))))
     name, argument = (opening[1].lower(), opening[2].strip()) if opening else ("unknown", "")
-    return CodeDirective(name, argument, options), block.body if isinstance(block, Code) else _dedented(content)
-
-
-def _dedented(text: Excerpt) -> Excerpt:
-    width = min((len(line) - len(line.lstrip()) for line in text.text.split("\n") if line.strip()), default=0)
-    return joined((line.text[width:], line.offset(min(width, len(line.text)))) for line in text.lines())
+    return CodeDirective(name, argument, options), block.body if isinstance(block, Code) else dedented(content)
 
 
 def _moved(code: Code, content: Excerpt, source: Source) -> Code:

@@ -17,26 +17,20 @@ _NAME = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*"
 _HAS = r"<existing.has>(?:`[^`]*`|\w+\.[\w.]+|<existing.and>|<existing.api>|<existing.particle>|\W)*+$"
 
 
-def is_built_on(mention: Mention, analysis: Analysis) -> bool:
-    """Whether the design calls this name, or says that it uses it."""
-    before, after = clause_around(mention.name.span, analysis.source.text, in_code=mention.in_code)
-    if mention.role not in ("naming", "design") or analysis.proposal.quotes(mention.name.span.start):
-        return False
-    if mention.in_code:  # at the start of its line, `name(…)` is a signature
-        return after.startswith("(") and bool(before.strip()) and not re.search(r"[#'\"]|\b(?:def|class) $", before)
-    return bool(analysis.project.profile.vocabulary.regex("<existing.builds-on>", re.I).search(before.strip(" -*+")))
+def is_taken_for_granted(mention: Mention, analysis: Analysis) -> bool:
+    """Whether the design calls this name or says that it uses it, or any section says that the package has it.
 
-
-def is_said_to_exist(mention: Mention, analysis: Analysis) -> bool:
-    """Whether its clause says that the package has this name today, in whichever section.
-
-    Only other names may stand between that word and this one: "existing code needs `paddle.f`" claims nothing.
+    For the last, only other names may stand in between: "existing code needs `paddle.f`" claims nothing.
     """
-    if mention.in_code or analysis.proposal.quotes(mention.name.span.start):
+    if analysis.proposal.quotes(mention.name.span.start):
         return False
-    before, after = clause_around(mention.name.span, analysis.source.text)
-    regex = analysis.project.profile.vocabulary.regex
-    return bool(regex(_HAS, re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
+    before, after = clause_around(mention.name.span, analysis.source.text, in_code=mention.in_code)
+    regex, is_design = analysis.project.profile.vocabulary.regex, mention.role in ("naming", "design")
+    if mention.in_code:  # at the start of its line, `name(…)` is a signature
+        is_call = after.startswith("(") and bool(before.strip()) and not re.search(r"[#'\"]|\b(?:def|class) $", before)
+        return is_design and is_call
+    is_used = is_design and regex("<existing.builds-on>", re.I).search(before.strip(" -*+"))
+    return bool(is_used or regex(_HAS, re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
 
 
 def is_planned(name: str, analysis: Analysis) -> bool:

@@ -29,6 +29,11 @@ def parse_date(text: str, vocabulary: Vocabulary) -> datetime.date | None:
     return None
 
 
+def date_in_name(name: str, vocabulary: Vocabulary) -> datetime.date | None:
+    """The date that a file's name starts with."""
+    return parse_date(name[:11], vocabulary) if name[:4].isdigit() else None
+
+
 def is_ambiguous(text: str) -> bool:
     """Whether either of two numbers could be the month, as in `02/03/2024`."""
     match = _YEAR_LAST.search(text)

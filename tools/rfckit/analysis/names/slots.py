@@ -24,7 +24,7 @@ class SlotVote:
         self._owing_all = [each for each in statements if each.owes == "all"]
         self._owing_required = [each for each in statements if each.owes in ("all", "required")]
         standard = _corrected(self.best, corrections)
-        known = {convention.avoid: convention.prefer for convention in profile.conventions}
+        known = dict(profile.preferred)
         for statement in statements:
             params = _corrected(statement, corrections)
             # `**kwargs` may take the further item of a list, and a final `name` may be left out.

@@ -32,6 +32,10 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     def _proposal(self) -> Proposal:
         return self.analysis.proposal
 
+    @property
+    def _trusts_signatures(self) -> bool:
+        return self.analysis.genre in ("api_page", "docstrings")
+
     @cached_property
     def precedent(self) -> Precedent:
         proposed = (*self._proposal.names, *(each.api for each in self._proposal.proposes))
@@ -52,8 +56,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def corrections(self) -> dict[str, str]:
         """Each misspelt name that an RFC declares, with its right spelling. In other genres the signature is right."""
-        is_weighed = self.analysis.genre not in ("api_page", "docstrings")
-        return self.spelling.corrections() if is_weighed else {}
+        return {} if self._trusts_signatures else self.spelling.corrections()
 
     def meant(self, name: str) -> str:
         return self.corrections.get(name, name)
@@ -86,7 +89,8 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         merged: dict[object, Dissent] = {}
         for each in (*voted, *unbound, *unknown, *in_code):
             is_local = each.kind in ("missing", "default", "order", "stars")
-            key = (*each[:3], each.wrong[0].span) if is_local else each.found
+            owner = each.wrong[0].api if self._trusts_signatures else ""  # a module's functions share no names
+            key = (*each[:3], each.wrong[0].span) if is_local else (each.found, owner)
             if (first := merged.setdefault(key, each)) is not each:
                 merged[key] = first._replace(wrong=weightiest_first(first.wrong + each.wrong))
         return [self._with_prose(dissent) for dissent in without_reversals(merged.values())]
@@ -113,7 +117,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
     def _statements(self) -> Iterator[list[Statement]]:
         profile = self.analysis.project.profile
         yield from statements_of(self._proposal, profile)
-        if self.analysis.genre in ("api_page", "docstrings"):
+        if self._trusts_signatures:
             for listed in (each for each in mended_lists(self._proposal, self.page_comparisons) if each.signatures):
                 signature = listed.signatures[0]
                 yield [of_signature(signature, "stated", profile), of_list(listed, signature.api)]
@@ -123,7 +127,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
 
         A name that related APIs replace loses to all but the implementation, or two findings would undo each other.
         """
-        if self.analysis.genre in ("api_page", "docstrings"):
+        if self._trusts_signatures:
             return 0
         forms = (other for other in (api, *self._proposal.names[:20]) if key_of(other) == key_of(api))
         is_rejected = any(self._is_replaced(name, form) for form in forms)  # a layer follows its function

@@ -10,10 +10,10 @@ from rfckit.analysis.fields import dataclass_signature
 from rfckit.analysis.model import Naming, Role, Signature, Word
 from rfckit.analysis.python import parse_block
 from rfckit.analysis.rfc.naming import in_file_name, in_package, spelt_out
-from rfckit.analysis.rfc.passages import Passage, announces_existing, may_be_python, voices_of
+from rfckit.analysis.rfc.passages import Passage, announces_existing, texts_of, voices_of
 from rfckit.analysis.signatures import malformed_signatures, read_signatures, unclosed_signatures
 from rfckit.documents.excerpt import Excerpt
-from rfckit.documents.model import Code, inlines_of
+from rfckit.documents.model import Code
 from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part, words_of
@@ -68,7 +68,7 @@ class Candidate(msgspec.Struct, frozen=True):
 def read_candidates(passages: Sequence[Passage], topic: Topic, profile: Profile) -> Iterator[Candidate]:
     # A lone `torch.f(…)` where the API is presented may be a pasted signature, so quotations there are read too.
     for passage in (each for each in passages if each.role != "status" and (not each.quoted or each.role == "naming")):
-        for text in _texts(passage):
+        for text in texts_of(passage.block):
             read = _in_code if isinstance(passage.block, Code) else _in_prose
             for signature, presented in read(text, _signatures(text, passage, topic, profile), profile):
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
@@ -76,11 +76,9 @@ def read_candidates(passages: Sequence[Passage], topic: Topic, profile: Profile)
                 yield Candidate(signature, passage.role, presented, passage.quoted, existing)
             if isinstance(passage.block, Code) and "dataclass" in text.text:
                 tree, _, code = parse_block(passage.block)
-                for signature in filter(
-                    None, (dataclass_signature(node, code) for node in (tree.body if tree else ()))
-                ):
-                    if topic.covers(signature.api):
-                        yield Candidate(signature, passage.role, True, passage.quoted, passage.existing)
+                signatures = filter(None, (dataclass_signature(node, code) for node in (tree.body if tree else ())))
+                for signature in (signature for signature in signatures if topic.covers(signature.api)):
+                    yield Candidate(signature, passage.role, True, passage.quoted, passage.existing)
 
 
 def unreadable_signatures(
@@ -97,15 +95,9 @@ def unreadable_signatures(
 
     for passage in passages:
         if passage.role in ("naming", "front") and not passage.quoted:
-            for text in _texts(passage):
+            for text in texts_of(passage.block):
                 yield from unclosed_signatures(text, wanted)
                 yield from malformed_signatures(text, is_unstated)
-
-
-def _texts(passage: Passage) -> list[Excerpt]:
-    if isinstance(passage.block, Code):
-        return [passage.block.body] if may_be_python(passage.block) else []
-    return [inline.text for inline in inlines_of(passage.block) if "(" in inline.text.text or "（" in inline.text.text]
 
 
 def _signatures(text: Excerpt, passage: Passage, topic: Topic, profile: Profile) -> Iterator[Signature]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rfckit.analysis.model import Mention, Word
-from rfckit.analysis.rfc.passages import Passage, may_be_python
-from rfckit.documents.model import Code, inlines_of
+from rfckit.analysis.rfc.passages import Passage, texts_of
+from rfckit.documents.model import Code
 from rfckit.profiles import Profile
 from rfckit.spelling import last_part, slips
 
@@ -24,11 +24,7 @@ _FILE_OR_HOST = re.compile(r"pyi?|h|cc|cu|cpp|so|dll|md|rst|txt|html|ya?ml|png|j
 def read_mentions(passages: Sequence[Passage], profile: Profile) -> Iterator[Mention]:
     roots = (profile.package, *profile.import_names, *profile.frameworks, last_part(profile.receiver or ""))
     for block, role, quoted, _ in passages:
-        if isinstance(block, Code):
-            texts = [block.body] if may_be_python(block) and not quoted else []
-        else:
-            texts = [inline.text for inline in inlines_of(block) if "." in inline.text.text]
-        for text in texts:
+        for text in () if quoted and isinstance(block, Code) else texts_of(block):
             for match in _DOTTED.finditer(text.text) if _DOT_IN_NAME.search(text.text) else ():
                 name, root = match[0], match[0].partition(".")[0]
                 if not match[1] or not _is_like(root, roots) or _FILE_OR_HOST.fullmatch(last_part(name)):

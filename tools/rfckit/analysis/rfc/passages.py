@@ -10,7 +10,8 @@ import msgspec
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Section
-from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table
+from rfckit.documents.excerpt import Excerpt
+from rfckit.documents.model import Block, Code, Document, Heading, Paragraph, Table, inlines_of
 from rfckit.profiles import Profile
 
 
@@ -32,6 +33,13 @@ class Voices(msgspec.Struct, frozen=True):
 
 def may_be_python(code: Code) -> bool:
     return code.language in PYTHON_LANGUAGES or code.language in ("", "text", "plain", "plaintext", "txt")
+
+
+def texts_of(block: Block) -> list[Excerpt]:
+    """Where a block may have a name or a signature: its prose, or code that may be Python."""
+    if isinstance(block, Code):
+        return [block.body] if may_be_python(block) else []
+    return [inline.text for inline in inlines_of(block)]
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
 from rfckit.analysis.model import Role, Sense, Signature, Style, Term, Word
-from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
+from rfckit.analysis.rfc.passages import Passage, texts_of, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Block, Code, Inline, Paragraph, inlines_of
@@ -148,11 +148,7 @@ def _is_called_parameter(text: Excerpt, word: re.Match[str], profile: Profile) -
 def foreign_signatures(passages: Sequence[Passage], keys: frozenset[str]) -> Iterator[Signature]:
     """The quoted signatures that bear the proposed API's name."""
     likely = keys if len(keys) < 20 else [""]  # looking for a few names first spares most of the parsing
-    for block in (each.block for each in passages if each.quoted):
-        code = [block.body] if isinstance(block, Code) and may_be_python(block) else []
-        for text in [*code, *(inline.text for inline in inlines_of(block))]:
-            if "(" not in text.text and "（" not in text.text:
-                continue
-            letters = text.text.replace("_", "").lower()
-            if any(key in letters for key in likely):
-                yield from read_signatures(text, lambda name: key_of(name) in keys)
+    for text in (text for passage in passages if passage.quoted for text in texts_of(passage.block)):
+        letters = text.text.replace("_", "").lower()
+        if any(key in letters for key in likely):
+            yield from read_signatures(text, lambda name: key_of(name) in keys)

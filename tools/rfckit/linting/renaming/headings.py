@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from rfckit.documents.anchors import anchor_id
 from rfckit.documents.links import linked_file
@@ -28,7 +28,8 @@ def link_to_heading(context: Context, edits: Sequence[Edit]) -> str | None:
     gone, own = context.analysis.anchors.keys() - anchors_of(source.edited(set(edits))), os.path.abspath(source.path)  # noqa: PTH100
     below = (path for folder in project.settings.paths for path in others.prose_below(project.root / folder))
     for page in filter(None, map(others.analysis, (*others.prose_in(source.path.parent), *below))):
-        for address, fragment in _LINK.findall(page.source.text):
+        is_named = source.path.name in page.source.text or quote(source.path.name) in page.source.text
+        for address, fragment in _LINK.findall(page.source.text) if is_named else ():
             is_gone = anchor_id(unquote(fragment)) in gone
             if is_gone and linked_file(unquote(address), page.source.path, context.tree) == Path(own):
                 return page.source.path.name

@@ -49,12 +49,12 @@ def copies(sentences: Sequence[Sentence], context: Context) -> Iterator[Copy]:
 def _is_compared(name: Word, sentence: Sentence, context: Context) -> bool:
     """Only words beside the name count: the original may well compare its own subject with a third API."""
     start = sentence.text.index_at(name.span.start)
-    likens = context.project.profile.vocabulary.regex("(?i)<subjects.likens>")
+    likens = context.vocabulary.regex("(?i)<subjects.likens>")
     return bool(likens.search(sentence.text.text, start - _BESIDE, start + len(name.text) + _BESIDE // 4))
 
 
 def _by_api(sentence: Sentence, context: Context) -> Copy | None:
-    files, own = context.once(_files_by_subject), context.once(_own_keys)
+    files, own = context.once(_files_by_subject), own_keys(context.analysis)
     named = [(name, key) for name in sentence.names for key in keys_in(name.text) if key in files]
     for name, key in named:
         # In the RFC for `cumulative_trapezoid`, a bare "trapezoid" is only a word.
@@ -106,7 +106,7 @@ def _shares(sentence: Sentence, key: str, other: Analysis, context: Context) -> 
     letters = sentence.letters
     if len(letters.replace(key, "")) < _LEAST_SHARED or letters not in _all_letters(other.source.text):
         return False
-    return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(context.once(_own_keys))
+    return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(own_keys(context.analysis))
 
 
 def _place_in(other: Analysis, sentence: Sentence) -> Span:
@@ -121,13 +121,9 @@ def _all_letters(text: str) -> str:
     return letters_of(prose_of(text))
 
 
-def _own_keys(context: Context) -> set[str]:
-    return own_keys(context.analysis)
+def _subject_keys(path: Path) -> set[str]:
+    return set(keys_in(file_subject(path.stem) or path.stem))
 
 
 def _files_by_subject(context: Context) -> dict[str, list[Path]]:
     return context.others.by_name(context.document.source.path.parent, _subject_keys)
-
-
-def _subject_keys(path: Path) -> set[str]:
-    return set(keys_in(file_subject(path.stem) or path.stem))

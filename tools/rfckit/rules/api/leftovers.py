@@ -60,7 +60,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     if not context.proposal.names:
         return
     every = list(sentences_of(context.analysis))
-    likens = context.project.profile.vocabulary.regex("(?i)<subjects.likens>")
+    likens = context.vocabulary.regex("(?i)<subjects.likens>")
     plain = [sentence for sentence in every if not sentence.is_own and not likens.search(sentence.text.text)]
     source = context.document.source
     done = {source.position(naming.name.span.start).line for naming in context.proposal.namings}  # api-mismatch's
@@ -119,7 +119,7 @@ def _introduced(sentences: Sequence[Sentence], suspects: set[Word], context: Con
 
 def _in_new_kernels(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]:
     """The design says that it writes a kernel or its file, and the name is made from an API that exists."""
-    writes = context.project.profile.vocabulary.regex("(?i)<subjects.writes>")
+    writes = context.vocabulary.regex("(?i)<subjects.writes>")
     for sentence in sentences:
         if sentence.role in ("naming", "design") and writes.search(sentence.text.text):
             for name in sentence.names:

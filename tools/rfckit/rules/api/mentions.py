@@ -45,13 +45,13 @@ def _is_meant(name: str, right: str, spans: Sequence[Span], context: Context) ->
     """Whether `name` is a sibling in a comparison, an English plural, or proposed by a document that names no API."""
     before, after = clause_around(spans[0], context.document.source.text)
     is_sibling = right in context.proposal.names and (slips(last_part(name), last_part(right)) or 0) > 1
-    if is_sibling and context.project.profile.vocabulary.regex("(?i)<subjects.likens>").search(f"{before} {after}"):
+    if is_sibling and context.vocabulary.regex("(?i)<subjects.likens>").search(f"{before} {after}"):
         return True
     if name.lower() == f"{right.lower()}s" and not after.startswith("(") and _ENGLISH.search(f"{before} {after}"):
         return True
     if context.proposal.names or module_of(name) != module_of(right):
         return False
-    is_announced = context.project.profile.vocabulary.regex("(?i)<statements.adds>").search(before)
+    is_announced = context.vocabulary.regex("(?i)<statements.adds>").search(before)
     return len(spans) > 1 or bool(is_announced and sorted(name) != sorted(right))
 
 

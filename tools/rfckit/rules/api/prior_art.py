@@ -1,6 +1,5 @@
 """What an RFC quotes of PyTorch, NumPy and SciPy, against their indexes."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
@@ -14,7 +13,7 @@ from rfckit.profiles import load_profile
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.printing import printed
 from rfckit.signatures.values import same_value
-from rfckit.spelling import closest, is_class_name
+from rfckit.spelling import is_class_name
 
 _NUMPY_NAMES = ("a", "axis", "keepdims", "x", "x1", "x2")  # PyTorch's built-ins accept them too
 
@@ -24,7 +23,7 @@ def api_prior_art(context: Context) -> Iterable[Problem]:
     """An API of PyTorch, NumPy or SciPy is quoted with a name or a default that it does not have.
 
     Reviewers judge the design by these quotations. An RFC that is older than the package's release gets the hint
-    `api-prior-art-outdated` instead.
+    `shipped-outdated` instead.
 
     ~~~markdown bad
     # paddle.spread
@@ -38,35 +37,10 @@ def api_prior_art(context: Context) -> Iterable[Problem]:
     NumPy has `numpy.ptp(a, axis=None, out=None)`. There is no `numpy.nanspread`.
     ~~~
     """
-    return () if _is_older(context) else _misquotations(context)
+    return () if age_of(context.analysis, context.catalogue) == "older" else misquotations(context)
 
 
-@rule("hint")
-def api_prior_art_outdated(context: Context) -> Iterable[Problem]:
-    """An older RFC quotes something that today's PyTorch, NumPy or SciPy does not have.
-
-    It stands in for `api-prior-art`, since the RFC may have been right in its day.
-
-    ~~~markdown bad 20220301_area.md
-    # paddle.area
-
-    NumPy has `numpy.trapz`.
-    ~~~
-
-    ~~~markdown good 20220301_area.md
-    # paddle.area
-
-    NumPy has `numpy.trapezoid`.
-    ~~~
-    """
-    return _misquotations(context) if _is_older(context) else ()
-
-
-def _is_older(context: Context) -> bool:
-    return age_of(context.analysis, context.catalogue) == "older"
-
-
-def _misquotations(context: Context) -> Iterable[Problem]:
+def misquotations(context: Context) -> Iterable[Problem]:
     """The first place of each."""
     quoted = context.names.quoted
     mentions = context.proposal.mentions if quoted.libraries else ()
@@ -86,12 +60,10 @@ def _unknown_api(written: Word, context: Context) -> Iterator[Problem]:
     if not isinstance(missing, Missing) or (is_class_name(missing.container) and missing.container != "torch.Tensor"):
         return
     clause = " ".join(clause_around(written.span, context.document.source.text))
-    if not context.project.profile.vocabulary.regex("(?i)<existing.to-be-added>|<senses.contrasted>").search(clause):
-        wrong, release = missing.attribute, release_of(name)
-        meant = closest(wrong, library_of(name).members(missing.container))
+    if not context.vocabulary.regex("(?i)<existing.to-be-added>|<senses.contrasted>").search(clause):
+        release, meant = release_of(name), library_of(name).respelt(written.text, missing)
         message = Text(f"{release} has no `{written.text}`", f"{release} 中没有 `{written.text}`")
-        right = re.sub(rf"(?<=\.){wrong}\b", meant, written.text) if meant else None
-        yield Problem(written.span, message, written.text, right)
+        yield Problem(written.span, message, written.text, meant)
 
 
 def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
@@ -116,14 +88,13 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
         if known is None and not is_accepted and (param.default or len(restated) > 1):
             message = Text(f"`{name}` has no parameter `{param.name}`", f"`{name}` 没有参数 `{param.name}`")
             yield Problem(param.span, message, param.name, pairing.names.get(param.name), Text(real, real))
-        elif (
-            known
-            and is_signature
-            and param.default
-            and not any(same_value(param.default, value or "...") for value in known)
-        ):
+        elif is_signature and known and param.default and _is_none_of(param.default, known):
             message = Text(
                 f"in `{name}`, the default of `{param.name}` is `{known[0]}`",
                 f"`{name}` 中 `{param.name}` 的默认值是 `{known[0]}`",
             )
             yield Problem(param.default_span, message, param.default, known[0], Text(real, real))
+
+
+def _is_none_of(default: str, known: list[str | None]) -> bool:
+    return not any(same_value(default, value or "...") for value in known)

@@ -130,6 +130,6 @@ def shipped_new_parameter(context: Context) -> Iterator[Problem]:
 
 
 def _evidence(context: Context, comparison: PageComparison) -> Text:
-    index = context.catalogue.index
+    release = context.catalogue.release
     call = f"{comparison.signature.api.rpartition('.')[2]}({printed(comparison.api.params or ())})"
-    return Text(f"{index.package} {index.version} has {call}", f"{index.package} {index.version} 中为 {call}")
+    return Text(f"{release} has {call}", f"{release} 中为 {call}")

@@ -24,16 +24,15 @@ def shipped_gone(context: Context) -> Iterator[Problem]:
     .. py:function:: paddle.static.xpu_places(device_ids=None)
     ~~~
     """
-    index, seen = context.catalogue.index, set()
+    release, seen = context.catalogue.release, set()
     for api, span in _described(context):
         missing = context.catalogue.resolve(api)
         if isinstance(missing, Missing) and missing not in seen:  # a class that is gone takes its methods with it
             seen.add(missing)
             if project_proposers(api, context.project, context.others):
                 continue
-            release = f"{index.package} {index.version}"
             message = Text(f"`{api}` is not in {release}", f"{release} 中没有 `{api}`")
-            yield Problem(span, message, api, _nearest(context, api, missing))
+            yield Problem(span, message, api, context.catalogue.respelt(api, missing))
 
 
 def _described(context: Context) -> list[Word]:
@@ -69,7 +68,7 @@ def code_copy_from(context: Context) -> Iterator[Problem]:
         name, missing = copied.api.text, resolve(copied.api.text)
         if isinstance(missing, Missing) and missing not in gone:
             message = Text(f"there is no `{name}` to copy an example from", f"`{name}` 不存在，无法复制其示例")
-            yield Problem(copied.api.span, message, name, _nearest(context, name, missing))
+            yield Problem(copied.api.span, message, name, context.catalogue.respelt(name, missing))
         elif api := context.catalogue.find(name):
             yield from _missing_example(copied, api)
 
@@ -91,8 +90,3 @@ def _unknown_label(api: str, label: Word, labels: list[str]) -> Problem:
     meant = closest(label.text, labels)
     fix = replace_with(label.span, meant, safe=False) if meant else None
     return Problem(label.span, message, label.text, meant, evidence, fix)
-
-
-def _nearest(context: Context, dotted: str, missing: Missing) -> str | None:
-    meant = closest(missing.attribute, context.catalogue.members(missing.container))
-    return ".".join(meant if part == missing.attribute else part for part in dotted.split(".")) if meant else None

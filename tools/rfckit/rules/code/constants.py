@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from rfckit.analysis.python import leading_word, nodes_in
+from rfckit.analysis.rfc.calls import bound_by
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.rules.code.blocks import own_python
@@ -34,14 +35,13 @@ def code_constant_misspelt(context: Context) -> Iterator[Problem]:
     ~~~
     """
     found: dict[Span, str] = {}
-    defined: set[str] = set()
+    defined: set[str | None] = set()
     for tree, _, code in own_python(context):
         for node in _nodes_outside_json(tree) if tree and _ANY.search(code.text) else ():
             if isinstance(node, ast.Name) and node.id in _MEANT and isinstance(node.ctx, ast.Load):
                 found[leading_word(node.id, node, code).span] = node.id
-            else:  # a variable, a parameter, an import or a definition
-                defined.update(filter(None, (getattr(node, key, None) for key in ("id", "asname", "name"))))
-                defined.update([node.arg] if isinstance(node, ast.arg) else ())
+            else:
+                defined.add(bound_by(node))
     for signature in (each for each in context.proposal.signatures if each.form != "operator"):
         for each in signature.params:
             if each.default in ("true", "false"):  # `param-misspelt-value` reports these

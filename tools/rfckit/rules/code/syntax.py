@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rfckit.analysis.code.traits import STRING_OR_COMMENT
 from rfckit.analysis.python import parse_python
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Edit, Span
@@ -16,7 +17,6 @@ from rfckit.rules.registry import Context, rule
 _STATEMENT = lazy_pattern(
     r"(?:import|from|def|async|class|for|while|with|if|try|assert)\b|@\w|[\w.]+\(|[\w.]+(?:, *[\w.]+)* *= *\S", re.ASCII
 )
-_STRING_OR_COMMENT = lazy_pattern(r'""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|\'[^\'\n]*\'|#[^\n]*', re.DOTALL)
 _SIGNATURE = lazy_pattern(r"(?:class +[\w.]+\.\w+|[\w.]+) *[(（]")
 _PROGRAM = lazy_pattern(r"^(?:import |from \S+ import |\w+ = )", re.MULTILINE)
 _HEADER = lazy_pattern(r"\s*(?:(?:async +)?def |class |@)")
@@ -90,7 +90,7 @@ def _lacks_second_prompt(code: Excerpt, error: SyntaxError, context: Context) ->
 
 
 def _statement_at(text: str, line: int) -> _Statement:
-    bare = _STRING_OR_COMMENT.sub(lambda match: re.sub(r"[^\n]", "#" if match[0][0] == "#" else '"', match[0]), text)
+    bare = STRING_OR_COMMENT.sub(lambda match: re.sub(r"[^\n]", "#" if match[0][0] == "#" else '"', match[0]), text)
     lines = bare.split("\n")
     line = min(line, len(lines))
     first = depth = 0
@@ -163,7 +163,7 @@ def _half_width_fix(code: Excerpt, error: SyntaxError | None) -> Fix | None:
         index = _index(code.text, error)
         plain = _HALF_WIDTH.get(code.text[index : index + 1])
         line = code.text.split("\n")[(error.lineno or 1) - 1]
-        if plain is None or re.search(r"[\u4e00-\u9fff]", _STRING_OR_COMMENT.sub("", line)):
+        if plain is None or re.search(r"[\u4e00-\u9fff]", STRING_OR_COMMENT.sub("", line)):
             return None
         edits.append(Edit(code.span_of(index, index + 1), plain))
         code = code._replace(text=f"{code.text[:index]}{plain or ' '}{code.text[index + 1 :]}")

@@ -61,7 +61,7 @@ def template_test_plan(context: Context) -> Iterator[Problem]:
 
 
 def _is_settled(name: str, plan: str, context: Context) -> bool:
-    regex = context.project.profile.vocabulary.regex
+    regex = context.vocabulary.regex
     if regex(f"<acceptance.{name}>", re.I).search(plan):
         return True
     excuse = f"<acceptance.unsupported>.{{0,20}}?<acceptance.{name}>" + "|<acceptance.composed>" * (name == "gradients")

@@ -64,7 +64,7 @@ def _breaks(signature: Signature, api: Api, context: Context) -> list[ParameterC
         return []
     trailing = context.project.profile.trailing_name
     aliases = _kept_aliases(signature, api, context)
-    synonyms = {each.avoid: each.prefer for each in context.project.profile.conventions}
+    synonyms = context.project.profile.preferred
     changes = diff(api.params, signature.params, aliases=aliases, synonyms=synonyms, method=api.kind == "method")
     changes = [each for each in changes if each.breaks and not _is_excused(each, signature, trailing)]
     if changes and age_of(context.analysis, context.catalogue) == "older":

@@ -1,14 +1,11 @@
 """What an RFC says of the existing API, against the index."""
 
-from collections.abc import Iterator
-
-import msgspec
+from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.claims import (
-    is_built_on,
     is_planned,
-    is_said_to_exist,
+    is_taken_for_granted,
     quoted_signatures,
     said_to_be_lacking,
 )
@@ -18,23 +15,15 @@ from rfckit.analysis.rfc.naming import spelt_out
 from rfckit.api.catalogue import Missing
 from rfckit.api.model import Api
 from rfckit.findings import Problem, Related, Text
+from rfckit.rules.api.prior_art import misquotations
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.diff import ChangeKind, diff
 from rfckit.signatures.printing import printed
 from rfckit.spelling import key_of, last_part
 
 
-class Untruths(msgspec.Struct, frozen=True):
-    """An RFC's statements that do not hold for the indexed release, by the rule that reports them."""
-
-    unknown: list[Problem]
-    existing: list[Problem]
-    misquoted: list[Problem]
-    outdated: list[Problem]
-
-
 @rule("error")
-def api_unknown(context: Context) -> Iterator[Problem]:
+def api_unknown(context: Context) -> Iterable[Problem]:
     """The design builds on an API that does not exist, or any section says that it exists.
 
     It cannot be implemented as written. A name that the RFC defines, or calls new or missing, is left alone.
@@ -55,11 +44,11 @@ def api_unknown(context: Context) -> Iterator[Problem]:
     It calls `paddle.trace` and `paddle.log`.
     ~~~
     """
-    yield from context.once(_untruths).unknown
+    return _unknown(context) if _is_answerable(context) else ()
 
 
 @rule("warning")
-def api_exists(context: Context) -> Iterator[Problem]:
+def api_exists(context: Context) -> Iterable[Problem]:
     """The RFC says that the package lacks an API which it has.
 
     The proposal may then be needless, or could build on that API.
@@ -76,11 +65,11 @@ def api_exists(context: Context) -> Iterator[Problem]:
     Paddle has no `paddle.log_ratio`.
     ~~~
     """
-    yield from context.once(_untruths).existing
+    return _existing(context) if _is_answerable(context) else ()
 
 
 @rule("warning")
-def api_misquoted(context: Context) -> Iterator[Problem]:
+def api_misquoted(context: Context) -> Iterable[Problem]:
     """The section on the current state quotes an existing API with a parameter, default or order that it does not have.
 
     Reviewers judge the proposal against that quotation. Leaving parameters out is no fault.
@@ -101,14 +90,15 @@ def api_misquoted(context: Context) -> Iterator[Problem]:
     The nearest API has the signature `paddle.trace(x, offset=0, axis1=0, axis2=1)`.
     ~~~
     """
-    yield from context.once(_untruths).misquoted
+    return _misquoted(context) if _is_answerable(context) else ()
 
 
 @rule("hint")
 def shipped_outdated(context: Context) -> Iterator[Problem]:
-    """An RFC that is older than the installed release says something of the package that does not hold today.
+    """An RFC that is older than the installed release says something that does not hold today.
 
-    It stands in for `api-unknown`, `api-exists` and `api-misquoted`, since the RFC may have been right in its day.
+    It stands in for `api-unknown`, `api-exists`, `api-misquoted` and `api-prior-art`, since the RFC may have been right
+    in its day.
 
     ~~~markdown bad 20190101_api_design_for_log_ratio.md
     # paddle.log_ratio
@@ -122,24 +112,18 @@ def shipped_outdated(context: Context) -> Iterator[Problem]:
     Paddle has no `paddle.log1p`.
     ~~~
     """
-    yield from context.once(_untruths).outdated
+    if context.proposal.names and not _is_answerable(context):
+        for untruths in (_unknown, _existing, _misquoted, misquotations):
+            yield from untruths(context)
 
 
-def _untruths(context: Context) -> Untruths:
-    if not context.proposal.names:
-        return Untruths([], [], [], [])
-    unknown, existing, misquoted = (list(find(context)) for find in (_unknown, _existing, _misquoted))
-    if (unknown or existing or misquoted) and age_of(context.analysis, context.catalogue) == "older":
-        return Untruths([], [], [], [*unknown, *existing, *misquoted])
-    return Untruths(unknown, existing, misquoted, [])
-
-
-def _release(context: Context) -> str:
-    return f"{context.catalogue.index.package} {context.catalogue.index.version}"
+def _is_answerable(context: Context) -> bool:
+    """Whether it proposes an API, and is not older than the release."""
+    return bool(context.proposal.names) and age_of(context.analysis, context.catalogue) != "older"
 
 
 def _unknown(context: Context) -> Iterator[Problem]:
-    profile, release = context.project.profile, _release(context)
+    profile, release = context.project.profile, context.catalogue.release
     roots, own = (profile.package, *profile.import_names), {key_of(name) for name in context.proposal.names}
     uses: dict[str, list[Mention]] = {}
     for mention in (each for each in context.proposal.mentions if each.name.text.partition(".")[0] in roots):
@@ -147,11 +131,7 @@ def _unknown(context: Context) -> Iterator[Problem]:
         missing = context.catalogue.resolve(name)
         is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
         is_own = not own.isdisjoint(key_of(part.removesuffix("_grad")) for part in name.split("."))
-        if (
-            is_unknown
-            and not is_own
-            and any(claims(mention, context.analysis) for claims in (is_built_on, is_said_to_exist))
-        ):
+        if is_unknown and not is_own and is_taken_for_granted(mention, context.analysis):
             uses.setdefault(name, []).append(mention)
     for name, (first, *others) in list(uses.items())[:100]:
         near_misses = NearMisses(context.proposal, context.catalogue, profile)
@@ -166,7 +146,7 @@ def _unknown(context: Context) -> Iterator[Problem]:
 
 
 def _existing(context: Context) -> Iterator[Problem]:
-    profile, release = context.project.profile, _release(context)
+    profile, release = context.project.profile, context.catalogue.release
     own = {last_part(name): name for name in reversed(context.proposal.names)}
     for word, span in said_to_be_lacking(context.analysis):
         name = spelt_out(word, profile) if "." in word else own.get(word, f"{profile.package}.{word}")
@@ -190,8 +170,8 @@ def _misquoted(context: Context) -> Iterator[Problem]:
         if wrong := _first_misquotation(quoted, api, is_announced):
             real = f"{quoted.api}({printed(api.params, annotations=False)})"
             message = Text(
-                f"`{wrong}` is misquoted; in {_release(context)} it is `{real}`",
-                f"`{wrong}` 引用有误；{_release(context)} 中为 `{real}`",
+                f"`{wrong}` is misquoted; in {context.catalogue.release} it is `{real}`",
+                f"`{wrong}` 引用有误；{context.catalogue.release} 中为 `{real}`",
             )
             yield Problem(next(each.span for each in quoted.params if each.name == wrong), message, wrong, real)
 

@@ -33,7 +33,7 @@ def metadata_missing(context: Context) -> Iterator[Problem]:
     - Sponsor: Bo Chen
     ~~~
     """
-    metadata, vocabulary = context.proposal.metadata, context.project.profile.vocabulary
+    metadata, vocabulary = context.proposal.metadata, context.vocabulary
     for label in context.project.settings.metadata.required:
         field, facts = field_of(label, vocabulary), context.analysis.facts
         rows = [

@@ -90,13 +90,13 @@ def metadata_link(context: Context) -> Iterator[Problem]:
 
 def _is_a_year(path: Path, context: Context) -> bool:
     """Whether the name starts with a year, as `2024-roadmap.md` does if each number in its folder could be one."""
-    numbers = filter(None, context.others.by_number_in_name(path.parent))
+    numbers = filter(None, context.others.by_name(path.parent, _numbers_in_name))
     return path.name[0].isdigit() and all(2000 <= int(number) < 2100 for number in numbers)
 
 
 def _numbered(number: int, context: Context) -> Iterator[Path]:
     """The RFCs beside the document that have `number`. Only a file whose name has no number is opened."""
-    by_number = context.others.by_number_in_name(context.document.source.path.parent)
+    by_number = context.others.by_name(context.document.source.path.parent, _numbers_in_name)
     yield from by_number.get(str(number), ())
     for path in by_number.get(None, ()):
         if (other := context.others.analysis(path)) and str(number) in other.source.text[:_HEAD]:
@@ -105,3 +105,7 @@ def _numbered(number: int, context: Context) -> Iterator[Path]:
                     yield path
             except RfckitError:  # it is reported when that file is linted
                 continue
+
+
+def _numbers_in_name(path: Path) -> list[str | None]:
+    return [number_in_name(path)]

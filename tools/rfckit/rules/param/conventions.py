@@ -104,9 +104,7 @@ def _is_their_tensor(param: Parameter, context: Context) -> bool | None:
     ]
     if "tensor" in " ".join(texts).lower():
         return any(form and form[0].name == param.name for form in forms) or None
-    return (
-        False if context.project.profile.vocabulary.regex(r"\b<parameters.types>\b").search(" ".join(texts)) else None
-    )
+    return False if context.vocabulary.regex(r"\b<parameters.types>\b").search(" ".join(texts)) else None
 
 
 @rule("warning")

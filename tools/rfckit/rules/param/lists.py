@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rfckit.findings import Problem
-from rfckit.rules.param.shape import missing_names
+from rfckit.rules.param.shape import param_missing_name
 from rfckit.rules.param.wording import problems_of
 from rfckit.rules.registry import Context, rule
 
@@ -34,11 +34,11 @@ def param_not_in_signature(context: Context) -> Iterator[Problem]:
     - name (str) - the operation's name.
     ~~~
     """
-    problems = problems_of(context, "not-in-signature")
-    if context.analysis.genre != "rfc" or not context.once(missing_names):
-        return problems
-    trailing = context.project.profile.trailing_name  # param-missing-name asks for it, so the list may keep it
-    return (problem for problem in problems if problem.found != trailing)
+    for problem in problems_of(context, "not-in-signature"):
+        # Where param-missing-name asks for a final `name`, the list may keep it.
+        is_trailing = context.analysis.genre == "rfc" and problem.found == context.project.profile.trailing_name
+        if not (is_trailing and any(param_missing_name.check(context))):
+            yield problem
 
 
 @rule("warning", ("markdown", "rest", "python"))

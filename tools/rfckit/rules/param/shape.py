@@ -38,14 +38,6 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
     `paddle.spread(x, axis=None, name=None)`
     ~~~
     """
-    yield from context.once(missing_names)
-
-
-def missing_names(context: Context) -> list[Problem]:
-    return list(_missing_names(context))
-
-
-def _missing_names(context: Context) -> Iterator[Problem]:
     name = context.project.profile.trailing_name
     if not name:
         return

@@ -61,13 +61,12 @@ def shipped_retired(context: Context) -> Iterator[Problem]:
     It calls `paddle.sum` twice.
     ~~~
     """
-    index, seen = context.catalogue.index, set()
+    release, seen = context.catalogue.release, set()
     for (name, span), _, role in context.proposal.mentions if context.proposal.names else ():
         if role not in ("naming", "design") or name in seen:
             continue
         seen.add(name)
         module = next((each for each in context.project.profile.retired if f"{name}.".startswith(f"{each}.")), None)
-        release = f"{index.package} {index.version}"
         if module and not context.catalogue.exists(module):
             yield Problem(span, Text(f"`{module}` is gone from {release}", f"{release} 已移除 `{module}`"), name)
         elif (api := context.catalogue.find(name)) and api.deprecated:

@@ -1,11 +1,10 @@
 """Rules on the file's name, and the rows that repeat it."""
 
-import datetime
 import re
 import unicodedata
 from collections.abc import Iterator
 
-from rfckit.analysis.metadata.dates import parse_date
+from rfckit.analysis.metadata.dates import date_in_name
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
@@ -80,8 +79,8 @@ def _loses_nothing(value: Excerpt, written: str, context: Context) -> bool:
         sample = re.search(r"[\w-]+\.md$", written, re.ASCII)  # an author may have edited the instruction's example
         is_placeholder = fit is not None and fit.kit.leftovers.is_placeholder(value.text)
         return sample is None or sample[0] == real or is_placeholder
-    date = _date_of_name(real, context)
-    confirmed = date is not None and date in (context.proposal.metadata.date, _date_of_name(written, context))
+    date, written_date = (date_in_name(name, context.vocabulary) for name in (real, written))
+    confirmed = date is not None and date in (context.proposal.metadata.date, written_date)
     return confirmed and real.endswith(".md") and _undated(written) == _undated(real)
 
 
@@ -89,7 +88,8 @@ def _row_is_better(written: str, real: str, context: Context) -> bool:
     """Whether the row has an extension, a valid date or the API's name that the file's name lacks."""
     if written == f"{real}.md" and "." not in real:
         return True
-    if _date_of_name(written, context) and not _date_of_name(real, context) and _undated(written) == _undated(real):
+    date, written_date = (date_in_name(name, context.vocabulary) for name in (real, written))
+    if written_date and not date and _undated(written) == _undated(real):
         return True
     words = [last_part(name).lower() for name in context.proposal.names[:1]]
     return any(word in written.lower() and word not in real.lower() for word in words)
@@ -124,7 +124,7 @@ def template_file_name(context: Context) -> Iterator[Problem]:
     row = metadata.value("filename")
     span = row.span if row else metadata.title.span if metadata.title else Span(0, 0)
     attempt = re.match(r"20\d{4,7}[_-]", path.name)
-    if not _date_of_name(path.name, context) and (attempt or (fit.template.dated and fit.holds)):
+    if not date_in_name(path.name, context.vocabulary) and (attempt or (fit.template.dated and fit.holds)):
         rest = path.name[attempt.end() if attempt else 0 :]
         message = Text("the file's name does not start with a date, YYYYMMDD", "文件名应以日期 YYYYMMDD 开头")
         yield Problem(span, message, path.name, f"{metadata.date:%Y%m%d}_{rest}" if metadata.date else None)
@@ -154,7 +154,7 @@ def template_date(context: Context) -> Iterator[Problem]:
     | Version | V1.1 |
     ~~~
     """
-    metadata, named = context.proposal.metadata, _date_of_name(context.document.source.path.name, context)
+    metadata, named = context.proposal.metadata, date_in_name(context.document.source.path.name, context.vocabulary)
     stated, value, version = metadata.date, metadata.value("date"), metadata.value("version")
     if not (named and stated and value) or named == stated or context.analysis.template is None:
         return
@@ -165,7 +165,3 @@ def template_date(context: Context) -> Iterator[Problem]:
             f"the date is {stated}, but the file's name says {named}", f"提交时间是 {stated}，文件名中却是 {named}"
         )
         yield Problem(value.span, message, value.text, str(named))
-
-
-def _date_of_name(name: str, context: Context) -> datetime.date | None:
-    return parse_date(name[:11], context.project.profile.vocabulary) if name[:4].isdigit() else None

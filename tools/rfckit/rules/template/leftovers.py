@@ -88,7 +88,7 @@ def template_todo(context: Context) -> Iterator[Problem]:
     This removes an old TODO from the loader.
     ~~~
     """
-    vocabulary = context.project.profile.vocabulary
+    vocabulary = context.vocabulary
     # One pattern for both entries would take several times as long to look for.
     marks = [vocabulary.regex(entry) for entry in ("<template.todo>", "<template.todo-alone>")]
     if context.analysis.template is None:
@@ -129,4 +129,4 @@ def is_unwritten(value: Excerpt, context: Context) -> bool:
     text, fit = value.text, context.analysis.template
     if fit and (fit.kit.leftovers.is_placeholder(text) or fit.kit.leftovers.instructions_in(text)):
         return True
-    return bool(context.project.profile.vocabulary.regex(_TODO, re.MULTILINE).search(text))
+    return bool(context.vocabulary.regex(_TODO, re.MULTILINE).search(text))

@@ -74,7 +74,7 @@ def follows(fit: TemplateFit) -> Text:
 
 def _is_adapted(fit: TemplateFit, context: Context) -> bool:
     """Whether the author left sections out on purpose: several of them, or with no gap in the numbers."""
-    written = (*"1234567890", *context.project.profile.vocabulary.words("numbering.numeral"))
+    written = (*"1234567890", *context.vocabulary.words("numbering.numeral"))
     numerals = {numeral: place % 10 for place, numeral in enumerate(written, 1) if place % 10}  # from one to nine
     present = [fit.found[key][0] for key in fit.main_parts() if fit.found[key]]
     headings = [

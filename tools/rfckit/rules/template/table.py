@@ -42,7 +42,7 @@ def template_row_missing(context: Context) -> Iterator[Problem]:
         first_section = min(
             titles[0].span.start for key in fit.main_parts() if (titles := fit.found[key]) and fit.is_verbatim(key)
         )
-        head_in_another_form = context.project.profile.vocabulary.regex(r"\||<template.author>", re.IGNORECASE)
+        head_in_another_form = context.vocabulary.regex(r"\||<template.author>", re.IGNORECASE)
         if not head_in_another_form.search(context.document.source.text, 0, first_section):
             message = Text("the table of author, date and version is missing", "缺少记录作者、时间和版本的表格")
             yield Problem(metadata.title.span if metadata.title else Span(0, 0), message, evidence=follows(fit))
@@ -103,7 +103,7 @@ def _fault(row: MetadataRow, context: Context) -> Text | None:
     value = row.value.text
     if not value:
         return None if row.field == "reference" else Text("is empty", "没有填写")
-    if row.field == "date" and parse_date(value, context.project.profile.vocabulary) is None:
+    if row.field == "date" and parse_date(value, context.vocabulary) is None:
         return Text("holds no date such as 2026-03-01", "不是有效日期，应形如 2026-03-01")
     if row.field == "version" and not any(character.isdigit() for character in value):
         return Text("holds no version such as V1.0", "不是版本号，应形如 V1.0")
