@@ -78,9 +78,9 @@ class Strays:
             return False
         lists = [each.span for each in self.proposal.parameter_lists]
         plain = {term for term in terms if term.role == "tests" or any(s.holds(term.name.span.start) for s in lists)}
-        # An unmarked word such as "indices" may be only that, even in Chinese.
-        is_name = name in self.guided or any(term.style != "plain" for term in plain) or not is_english(name)
-        is_renamed = name in self.ours and is_name
+        # Unmarked, "indices" may be only the plural of our `index`.
+        is_plural = name.endswith("s") and self.ours.get(name, "")[:3] == name[:3] and is_english(name)
+        is_renamed = name in self.ours and (not is_plural or any(term.style != "plain" for term in plain))
         if name in self.foreign and any(is_renamed or term.style == "called" or "_" in name for term in plain):
             return True
         return name in self.guided and any(t.style != "plain" and (t in plain or t.role != "naming") for t in terms)

@@ -25,6 +25,7 @@ def unbound_in_design(context: Context) -> list[Word]:
     if not definitions or any("import *" in code.text for _, code in blocks):
         return []
     known = {*vars(builtins), *sys.stdlib_module_names, *(fault.found for fault in context.names.dissent)}
+    known |= {fault.right for fault in context.names.dissent if fault.wrong[0].form == "definition"}
     known |= {name for body, _ in blocks for statement in body for name in _bound_at_top(statement)}
     return [
         leading_word(name, node, code)
