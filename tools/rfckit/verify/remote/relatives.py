@@ -40,16 +40,12 @@ def in_place_pair(subject: Subject) -> tuple[Callee, Callee, list[str]] | None:
 def layer_of(subject: Subject) -> tuple[Callee, Any] | None:
     """How to call the Layer of a function, and its class: `nn.MaxPool2D` for `nn.functional.max_pool2d`."""
     owner, _, last = subject.api.rpartition(".")
-    if (module := subject.conventions.layer_modules.get(owner)) is None:
+    if (module := subject.conventions.layer_modules.get(owner)) is None or subject.is_in_place:
         return None
     names = [*(f"{module}.{name}" for name in dir(resolve(module))), *subject.references]
     wanted = f"{module}.{last.replace('_', '')}".lower()
     for name in (name for name in names if name.lower() == wanted):
-        if (
-            (callee := subject.form(name))
-            and hasattr(cls := subject.value(name), "forward")
-            and not subject.is_in_place
-        ):
+        if (callee := subject.form(name)) and hasattr(cls := subject.value(name), "forward"):
             return callee, cls
     return None
 

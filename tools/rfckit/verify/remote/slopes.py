@@ -30,7 +30,10 @@ def assert_slopes(
     *,
     may_be_outside: bool = False,
 ) -> None:
-    """`found` is `gradients[position]`. One direction shows that it is right, and single elements that it is wrong."""
+    """`found` is `gradients[position]`. It passes if it predicts the slope in one random direction.
+
+    If it does not, and there is no kink nearby, its elements are compared one by one, to name the wrong ones.
+    """
     data = differences.point[name]
     direction = random_direction(data, 0)
     if _holds_along(script, found, direction, differences.rough_slope({name: direction})):
@@ -41,12 +44,12 @@ def assert_slopes(
         there = _smooth(differences.nearby(direction_of(differences, [name], seed + 3)).slope(along))
         if abs(here.value - there.value) > 20 * (here.error + there.error):
             raise Discard(because("not-smooth"))
-    readings = _readings(differences, name)
-    for way in [direction, *(reading(direction) for reading in readings)]:
-        if _holds_along(script, found, way, _smooth(differences.slope({name: way}))):
+    projections = _matrix_projections(differences, name)
+    for projected in [direction, *(project(direction) for project in projections)]:
+        if _holds_along(script, found, projected, _smooth(differences.slope({name: projected}))):
             return
     # Off the diagonal, conventions differ on how the gradient of a symmetric matrix is shared out.
-    has_slope = np.isfinite(data) & (np.eye(data.shape[-1], dtype=bool) if readings else True)
+    has_slope = np.isfinite(data) & (np.eye(data.shape[-1], dtype=bool) if projections else True)
     _assert_elements(script, differences, name, found, position, has_slope, may_be_outside=may_be_outside)
     raise Discard(because("not-smooth"))
 
@@ -70,8 +73,8 @@ def _holds_along(script: Script, found: Output | None, direction: np.ndarray, sl
     return True
 
 
-def _readings(differences: Differences, name: str) -> list[Projection]:
-    """The ways in which the API may take a matrix, if that is symmetric or one of its triangles is not read."""
+def _matrix_projections(differences: Differences, name: str) -> list[Projection]:
+    """How a direction may be restricted if the matrix is symmetric, or if the API reads only one of its triangles."""
     if not is_square(data := differences.point[name]) or data.shape[-1] < 2:
         return []
     ones = np.ones(data.shape)

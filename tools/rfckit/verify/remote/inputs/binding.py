@@ -21,16 +21,16 @@ from rfckit.verify.remote.recording.calls import Recorded
 from rfckit.verify.remote.recording.values import Passed
 from rfckit.verify.remote.subject import Subject
 
-_ANYTHING = inspect.signature(lambda *x, **kwargs: None)
+_ANY_SIGNATURE = inspect.signature(lambda *x, **kwargs: None)
 Bound = list[tuple[Slot, Any]]  # each parameter with its value, which is `REQUIRED` where the call gives none
 
 
 def bind(call: Recorded, subject: Subject) -> Case | Reason:
     """The case for a call of the API, or why a script could not write one of its arguments down."""
     if call.constructor is None:
-        bound = list(_pair(call.passed, signature(subject.target), subject.docstring, subject))
+        bound = list(_bound_parameters(call.passed, signature(subject.target), subject.docstring, subject))
     else:
-        built = _pair(call.constructor, signature(subject.target), subject.docstring, subject)
+        built = _bound_parameters(call.constructor, signature(subject.target), subject.docstring, subject)
         bound = [(slot._replace(of_constructor=True), value) for slot, value in built]
         bound = _for_stepping(bound, subject) if call.member == STEPS else _with_member(bound, call, subject)
     parts = list(parts_of([value for _, value in bound]))
@@ -63,12 +63,12 @@ def bind(call: Recorded, subject: Subject) -> Case | Reason:
 def _with_member(built: Bound, call: Recorded, subject: Subject) -> Bound:
     method = getattr(subject.target, call.member.strip(".()") or "forward", subject.target.__call__)
     taken, text = {slot.name for slot, _ in built}, f"{inspect.getdoc(method)}\n{subject.docstring}"
-    own = _pair(call.passed, without_first(signature(method)), text, subject)
+    own = _bound_parameters(call.passed, without_first(signature(method)), text, subject)
     return built + [(slot._replace(name=slot.name + "_" * (slot.name in taken)), value) for slot, value in own]
 
 
 def _for_stepping(built: Bound, subject: Subject) -> Bound:
-    """All by keyword, without what the driver gives or drops, and with the epoch that `step` may take."""
+    """The constructor's arguments by keyword, without those that the driver gives or drops, and `step`'s epoch."""
     driver = subject.driver
     bound = [
         (slot._replace(keyword=slot.name), REQUIRED if slot.name == driver.start_parameter else value)
@@ -77,7 +77,7 @@ def _for_stepping(built: Bound, subject: Subject) -> Bound:
     ]
     if can_jump(subject):
         step = subject.target.step
-        own = _pair(Passed((), {}), without_first(signature(step)), inspect.getdoc(step) or "", subject)
+        own = _bound_parameters(Passed((), {}), without_first(signature(step)), inspect.getdoc(step) or "", subject)
         bound += [(slot, value) for slot, value in own if slot.name == driver.jump_parameter]
     return bound
 
@@ -100,12 +100,12 @@ def signature(target: Any) -> inspect.Signature:
             receiver = "self, " * inspect.ismethoddescriptor(target)
             exec(f"from __future__ import annotations\ndef written({receiver}{written[1][1:]}: ...", scope)
             return inspect.signature(scope["written"])
-    return _ANYTHING
+    return _ANY_SIGNATURE
 
 
 def without_first(method: inspect.Signature) -> inspect.Signature:
     parameters = list(method.parameters.values())
-    return method if method is _ANYTHING else method.replace(parameters=parameters[1:])
+    return method if method is _ANY_SIGNATURE else method.replace(parameters=parameters[1:])
 
 
 def required_of(declared: inspect.Signature) -> list[inspect.Parameter]:
@@ -120,11 +120,13 @@ def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) ->
     return read_parameter(parameter.name, written, docstring, words.ordered, words.modifies, words.alias)
 
 
-def _pair(passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject) -> Iterator[tuple[Slot, Any]]:
+def _bound_parameters(
+    passed: Passed, declared: inspect.Signature, docstring: str, subject: Subject
+) -> Iterator[tuple[Slot, Any]]:
     try:
         given = declared.bind(*passed.args, **passed.kwargs).arguments
     except TypeError:  # an alias that the signature hides, or a call that is meant to fail
-        declared = _ANYTHING
+        declared = _ANY_SIGNATURE
         given = declared.bind(*passed.args, **passed.kwargs).arguments
     parameters = list(declared.parameters.values())
     spreads = any(parameter.kind is parameter.VAR_POSITIONAL and given.get(parameter.name) for parameter in parameters)

@@ -32,7 +32,7 @@ def restored(subject: Subject, model: Case, case: Case) -> Case:
             if project is _ascending or is_square(array.data):
                 arrays[name] = array.holding(project(arrays[name].data))
         if not _is_within(array.data, domain := _tensor_domain(subject, model, name)):
-            arrays[name] = array.holding(_squeezed(arrays[name].data, domain))
+            arrays[name] = array.holding(_mirrored_inside(arrays[name].data, domain))
     return case.with_arrays(arrays)
 
 
@@ -43,7 +43,9 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
             fits = project is _ascending or is_square(array.data)
             if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
                 return False
-        if name not in subject.operands(case) and _traits(subject, model, name) - _traits(subject, case, name):
+        if name not in subject.operands(case) and _kept_properties(subject, model, name) - _kept_properties(
+            subject, case, name
+        ):
             return False
         if not _is_within(array.data, _tensor_domain(subject, model, name)):
             return False
@@ -53,7 +55,7 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
 
 
 def where_errors_are_promised(subject: Subject, case: Case) -> Iterator[Case]:
-    """Only for a reference with a section "Raises", so that other APIs are spared a law's invalid cases."""
+    """A law's `variants`: the case itself for a reference whose docstring has a section "Raises", and else none."""
     if subject.is_reference and any(slot.stated.errors for slot in case.slots):
         yield case
 
@@ -65,7 +67,7 @@ def outside_bounds(subject: Subject, case: Case) -> list[str]:
 
 
 def _is_allowed(subject: Subject, model: Case, case: Case, name: str) -> bool:
-    """A list of one or two axes may be a permutation by chance. No list names an axis twice."""
+    """A permutation of three or more axes must stay one, no axis may repeat, and the declared domain holds."""
     value, was = case.arguments[name], model.arguments.get(name, ())
     if is_permutation(was, model) and len(was) > 2 and not is_permutation(value, case):
         return False
@@ -96,7 +98,7 @@ def _indices_fit(subject: Subject, case: Case) -> bool:
 
 
 def _structure(model: Case, name: str) -> Iterator[Projection]:
-    """The projections that leave the model's array as it is. A constant matrix has its structure by chance."""
+    """What keeps an array sorted, symmetric or triangular, if the model's is. A constant matrix does not count."""
     if (array := model.arrays.get(name)) is None:
         return
     data = array.data
@@ -111,8 +113,8 @@ def _ascending(data: np.ndarray) -> np.ndarray:
     return np.sort(data) if data.ndim else data
 
 
-def _traits(subject: Subject, case: Case, name: str) -> set[str]:
-    """What indices or labels must go on being. Probabilities sum to one along the case's axis."""
+def _kept_properties(subject: Subject, case: Case, name: str) -> set[str]:
+    """The properties that edits must keep in indices and labels: distinct values, or a sum of one along the axis."""
     array, axis = case.arrays[name], _axis(subject, case, case.arrays[name].data.ndim or 1)
     has = {"distinct": _are_distinct(array), "probabilities": _sum_to_one(array, -1 if axis is None else axis)}
     return {trait for trait, is_met in has.items() if is_met}
@@ -135,7 +137,7 @@ def _sum_to_one(array: Array, axis: int) -> bool:
 
 
 def _tensor_domain(subject: Subject, model: Case, name: str) -> Domain:
-    """The declared one, or else that which the docstring or the parameter's name implies and the example bears out."""
+    """The declared one, or else that which the docstring or the parameter's name implies and the example fits."""
     array, conventions = model.arrays[name], subject.conventions
     if (declared := subject.domain(array.parameter)) != Domain():
         return declared
@@ -153,7 +155,7 @@ def _is_within(data: np.ndarray, domain: Domain) -> bool:
     return all(bound is None or test(data.real, bound).all() for bound, test in tests)
 
 
-def _squeezed(data: np.ndarray, domain: Domain) -> np.ndarray:
+def _mirrored_inside(data: np.ndarray, domain: Domain) -> np.ndarray:
     """Values that lie outside are mirrored inside, so that they stay different from each other."""
     low = max((bound for bound in (domain.low, domain.above) if bound is not None), default=None)
     high = min((bound for bound in (domain.high, domain.below) if bound is not None), default=None)

@@ -11,7 +11,7 @@ import numpy as np
 from rfckit.verify.remote.cases import Case, Variation
 from rfckit.verify.remote.inputs.domain import restored
 from rfckit.verify.remote.inputs.shapes import resized_axis
-from rfckit.verify.remote.inputs.values import with_dtype
+from rfckit.verify.remote.inputs.values import with_dtype, with_first_values
 from rfckit.verify.remote.literals import RECIPES, shuffled
 from rfckit.verify.remote.subject import Subject
 
@@ -29,13 +29,15 @@ def extreme_edits(subject: Subject, base: Case, result_size: int) -> Iterator[Va
     if floats := subject.float_operands(base):
         single = base.with_floats("float32")
         tiny = single.with_data({name: single.arrays[name].data * 1e-5 for name in floats})
-        yield _giving(subject, "tiny", "near zero", tiny)
+        yield _fixed_edit(subject, "tiny", "near zero", tiny)
         for value in _LIMITS:
-            yield _giving(subject, "limit", f"{value:g}", _leading(single, floats[0], value))
+            yield _fixed_edit(subject, "limit", f"{value:g}", with_first_values(subject, {floats[0]: value}, single))
     if "complex64" in promised and len(base.arrays) == 1:
         as_complex = with_dtype(subject, "complex64", base)
         for number in itertools.starmap(complex, list(itertools.product(_PARTS, repeat=2))[1:]):
-            yield _giving(subject, "complex special", str(number), _leading(as_complex, operands[0], number))
+            yield _fixed_edit(
+                subject, "complex special", str(number), with_first_values(subject, {operands[0]: number}, as_complex)
+            )
     if not 0 < result_size <= base.first.data.size:  # a result that grows with its input could take all memory
         return
     integers = with_dtype(subject, "int64", base) if "int64" in promised else base
@@ -43,24 +45,18 @@ def extreme_edits(subject: Subject, base: Case, result_size: int) -> Iterator[Va
     if is_arithmetic and all(integers.arrays[name].dtype == "int64" for name in operands):
         for family, power in (("long integers", 30), ("limit", 53)):
             long = integers.with_data({operands[0]: 2**power + 1 + 2 * np.abs(integers.arrays[operands[0]].data)})
-            yield _giving(subject, family, f"beyond 2**{power}", long)
+            yield _fixed_edit(subject, family, f"beyond 2**{power}", long)
     if floats and base.shape:
         yield Variation("large tensor", "large", partial(_enlarged, subject))
 
 
-def _giving(subject: Subject, family: str, label: str, changed: Case) -> Variation:
-    """These edits are never combined with others, so each can hold its tensors."""
+def _fixed_edit(subject: Subject, family: str, label: str, changed: Case) -> Variation:
+    """An edit that puts in the tensors of `changed`. That is enough, since it is never combined with other edits."""
     return Variation(family, label, lambda case: restored(subject, case, case.with_arrays(changed.arrays)))
 
 
-def _leading(case: Case, name: str, value: complex) -> Case:
-    data = case.arrays[name].data.copy()
-    data.flat[0] = value
-    return case.with_data({name: data})
-
-
 def _enlarged(subject: Subject, case: Case) -> Case | None:
-    """The last axis gets an odd length, which leaves a rest after any loop over blocks."""
+    """The last axis gets an odd length, which leaves a remainder after any loop over blocks."""
     length = max(_LARGE // int(np.prod(case.shape[:-1])), case.shape[-1]) | 1
     if (large := resized_axis(case, len(case.shape) - 1, length)) is None:
         return None

@@ -22,12 +22,12 @@ from rfckit.verify.remote.recording.calls import Recorded
 from rfckit.verify.remote.recording.values import Passed
 from rfckit.verify.remote.subject import Subject
 
-_FOR_STEPPING = (0.5, 4, [2, 5], Verbatim("lambda n: 0.9**n"))
+_STEPPED_GUESSES = (0.5, 4, [2, 5], Verbatim("lambda n: 0.9**n"))
 _SHAPES = ((2, 3), (3, 3), (3,), (2, 3, 4), (2, 3, 4, 2))
 _BY_TYPE = ((r"\bbool\b", [True]), (r"\bfloat\b", [0.5]), (r"\bint\b", [1, 2, [3]]))
 _POSITIONS, _MASK = Array(np.array([1, 0, 1]), "int64"), Array(np.array([True, False]), "bool")
 _KEYS = ((_POSITIONS, slice(None, None, -1)), _MASK, (Verbatim("..."), None, -1), slice(1, None), (0, _POSITIONS), 1)
-_MOST_GUESSES, _MISFIT = 64, 97
+_MOST_GUESSES, _WRONG_LENGTH = 64, 97
 
 
 def guessed_calls(examiner: Examiner, folder: Path) -> list[Case]:
@@ -56,9 +56,11 @@ def with_optional_tensors(subject: Subject, case: Case, accepts: Callable[[Case]
     shapes = list(dict.fromkeys([*shapes, *((size,) for shape in shapes for size in reversed(shape))]))
     dtype = next((array.dtype for array in case.arrays.values() if array.is_float), None)
     for slot in (slot for slot in case.slots if _is_optional_tensor(subject, case, slot)) if dtype else ():
-        # Native code that checks no size would read outside a tensor of the wrong one.
-        if subject.is_reference or not accepts(_passing(subject, case, slot, (_MISFIT,), str(dtype))):
-            case = next(filter(accepts, (_passing(subject, case, slot, shape, str(dtype)) for shape in shapes)), case)
+        # Shipped code that accepts any length checks none, and would read outside a tensor that we guess wrong.
+        if subject.is_reference or not accepts(_with_tensor_for(subject, case, slot, (_WRONG_LENGTH,), str(dtype))):
+            case = next(
+                filter(accepts, (_with_tensor_for(subject, case, slot, shape, str(dtype)) for shape in shapes)), case
+            )
     return case
 
 
@@ -67,7 +69,9 @@ def _guesses(subject: Subject) -> Iterator[Recorded]:
     required = required_of(signature(subject.target))
     if subject.kind.is_stepped:
         names = [parameter.name for parameter in required]
-        for values in itertools.product(*([None] if name in subject.driver.given else _FOR_STEPPING for name in names)):
+        for values in itertools.product(
+            *([None] if name in subject.driver.given else _STEPPED_GUESSES for name in names)
+        ):
             yield Recorded(Passed((), {}), STEPS, Passed((), dict(zip(names, values, strict=True))))
     elif not inspect.isclass(subject.target):
         types = [stated_of(parameter, subject.docstring, subject).types for parameter in required]
@@ -87,7 +91,7 @@ def _floats(shape: Sequence[int], seed: int = 0) -> Array:
 
 
 def _is_optional_tensor(subject: Subject, case: Case, slot: Slot) -> bool:
-    """Of floats, or a mask."""
+    """Whether the parameter is left out, and takes a tensor of floats or a mask."""
     conventions, stated = subject.conventions, slot.stated
     if case.value(slot) is not None or not slot.keyword or slot.of_constructor:
         return False
@@ -97,7 +101,7 @@ def _is_optional_tensor(subject: Subject, case: Case, slot: Slot) -> bool:
     return matches(slot.name, conventions.optional_tensors) or (is_stated and is_of_floats and not is_exempt)
 
 
-def _passing(subject: Subject, case: Case, slot: Slot, shape: Sequence[int], dtype: str) -> Case:
+def _with_tensor_for(subject: Subject, case: Case, slot: Slot, shape: Sequence[int], dtype: str) -> Case:
     name, data = slot.name + "_" * (slot.name in subject.taken_names), _floats(shape, len(case.arrays)).data
     array = Array(data, "float32", parameter=slot.name).cast(dtype)
     if slot.name.endswith("mask"):

@@ -28,7 +28,7 @@ _PERIOD = 11
 
 
 def case_of(examiner: Examiner, line: Line) -> Case:
-    """With the first values that give a finite result. Else with the first that the API takes, or else the last."""
+    """Tries several styles of values. It prefers one with a finite result, and then one that the API accepts."""
     taken = None
     for case in _candidates(examiner.subject, line):
         if not isinstance(plain := examiner.call(case), Plain):

@@ -29,7 +29,9 @@ def parameter_edits(subject: Subject, base: Case) -> Iterator[Variation]:
             continue
         is_axis = matches(slot.name, conventions.axis_parameters) and bool(tensors)
         for value, validity in _choices(subject, base, slot, is_axis=is_axis):
-            apply = partial(_with_axis if is_axis and validity is VALID else _with_value, slot, value)
+            apply = partial(
+                _with_axis if is_axis and validity is VALID else Case.with_argument, name=slot.name, value=value
+            )
             yield Variation(slot.name, f"{slot.name}={literal(value)}", apply, validity)
 
 
@@ -52,15 +54,12 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
             is_valid = dtype.startswith("float") or dtype in slot.stated.dtypes
             yield Verbatim(prefix + dtype) if prefix else dtype, VALID if is_valid else DOUBTFUL
     elif slot.name == subject.driver.jump_parameter:
-        yield from [
-            (0, VALID),
-            (-1, DOUBTFUL),
-            *((n + 0.5, VALID if "float" in types else DOUBTFUL) for n in (2, 7, 12)),
-        ]
+        yield from ((0, VALID), (-1, DOUBTFUL))
+        yield from ((epoch, VALID if "float" in types else DOUBTFUL) for epoch in (2.5, 7.5, 12.5))
     elif subject.kind.is_stepped and type(value) in (int, float):
-        yield from _for_a_run(value, types)
+        yield from _for_stepped_kind(value, types)
     else:
-        yield from _of_its_type(value, slot, base)
+        yield from _of_same_type(value, slot, base)
         if (
             slot.default is REQUIRED
             and matches(slot.name, subject.conventions.indices)
@@ -70,7 +69,7 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
     yield from ((number, VALID if is_inside else INVALID) for number, is_inside in bounds)
 
 
-def _of_its_type(value: Any, slot: Slot, base: Case) -> Choices:
+def _of_same_type(value: Any, slot: Slot, base: Case) -> Choices:
     types = slot.stated.types
     if isinstance(value, bool) or (value is None and "bool" in types):
         yield from ((flag, VALID) for flag in (True, False))
@@ -86,7 +85,7 @@ def _of_its_type(value: Any, slot: Slot, base: Case) -> Choices:
         yield from _counts(value, base)
 
 
-def _for_a_run(value: float, types: str) -> Choices:
+def _for_stepped_kind(value: float, types: str) -> Choices:
     """Counts are small, so that a short run passes every boundary, and rates stay near the example's."""
     is_count = type(value) is int and "float" not in types
     yield from ((number, VALID) for number in ((1, 2, 3, 5) if is_count else (value / 2, 0.3) if value else (0.1,)))
@@ -122,7 +121,7 @@ def _fractions(value: float | None, slot: Slot) -> Choices:
 
 
 def _counts(value: int | None, base: Case) -> Choices:
-    """One more than a tensor has elements along an axis is where counts and sizes tend to go wrong."""
+    """Counts near the example's, and at and just above the length of an axis, where off-by-one mistakes show."""
     shape = base.shape
     near = [] if value is None else [value + 1, value - 1]
     for count in dict.fromkeys([*(size + 1 for size in shape[:1] + shape[-1:]), *near, 1, 2, *shape[-1:]]):
@@ -132,14 +131,10 @@ def _counts(value: int | None, base: Case) -> Choices:
     yield -7, INVALID
 
 
-def _with_value(slot: Slot, value: Any, case: Case) -> Case:
-    return case.with_argument(slot.name, value)
-
-
-def _with_axis(slot: Slot, value: Any, case: Case) -> Case | None:
+def _with_axis(case: Case, name: str, value: Any) -> Case | None:
     """None unless the axes are in range and distinct. A 0-D tensor counts as having one."""
     rank = max([1, *(array.data.ndim for array in case.arrays.values())])
     axes = [axis for axis in (value if isinstance(value, list | tuple) else [value]) if type(axis) is int]
     if all(-rank <= axis < rank for axis in axes) and len({axis % rank for axis in axes}) == len(axes):
-        return case.with_argument(slot.name, value)
+        return case.with_argument(name, value)
     return None

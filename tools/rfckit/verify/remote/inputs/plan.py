@@ -16,30 +16,32 @@ from rfckit.verify.remote.inputs.extremes import extreme_edits
 from rfckit.verify.remote.inputs.guessing import with_optional_tensors
 from rfckit.verify.remote.inputs.parameters import parameter_edits
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edits
-from rfckit.verify.remote.inputs.values import NOT_FINITE, SEEDED, dtype_edits, generic, value_edits, with_dtype
+from rfckit.verify.remote.inputs.values import NOT_FINITE, SEEDED, dtype_edits, value_edits, with_dtype, without_ties
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.subject import Subject
 
 Accepts = Callable[[Case], bool]
 
-_BASES, _RECORDED, _OPTIONS, _COMBINATIONS, _MOST_CASES = 3, 8, 8, 36, 350
+_MOST_BASES = 3  # the recorded calls that are edited
+_MOST_RECORDED, _MOST_OPTIONS, _COMBINATIONS, _MOST_CASES = 8, 8, 36, 350
 _SMALL, _HUGE = 64, 50_000  # elements
 
 
 def plan(subject: Subject, recorded: Sequence[Case], examiner: Examiner) -> list[Case]:
     """The recorded calls, each single edit of a few of them, and then combinations of edits.
 
-    The families of edits take turns, so that a law which can afford only the first cases still meets them all. The
-    calls after the first get one edit of each family, and all edits of the parameters that they pass.
+    Cases are sorted by a rank. The first edit of every family comes before the second of any, so a slow law that takes
+    only the first cases still meets every family. The first call gets all edits. Each other call gets one edit of each
+    family, and all edits of the parameters that it passes.
     """
     accepts = examiner.accepts
     examples = {case.key: case for case in recorded}
     recorded = list(examples.values())
-    bases = [_prepared(subject, case, accepts) for case in _diverse(list(filter(accepts, recorded)))]
+    bases = [_simplified(subject, case, accepts) for case in _most_different(list(filter(accepts, recorded)))]
     bases += [full for base in bases[:1] if (full := with_optional_tensors(subject, base, accepts)) is not base]
     ranked: list[tuple[float, Case | None]] = [(-2, case) for case in bases if case.key not in examples]
     small = [case for case in recorded if not bases or all(array.data.size < _HUGE for array in case.arrays.values())]
-    ranked += [(-1, case) for case in small[:_RECORDED]] + [(-1, examples.get(case.key)) for case in bases]
+    ranked += [(-1, case) for case in small[:_MOST_RECORDED]] + [(-1, examples.get(case.key)) for case in bases]
     for number, base in enumerate(bases):
         kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
         edits = [edit for kind in kinds for edit in kind(subject, base)]
@@ -50,7 +52,7 @@ def plan(subject: Subject, recorded: Sequence[Case], examiner: Examiner) -> list
             )
             if is_wanted and (case := edited(subject, base, [edit])) is not None:
                 ranked.append((turns[edit.family] * (1 + number), case))
-                # One that is refused would use up the family's place among the first cases.
+                # A first edit that the API refuses does not count, so that the family's next one also comes early.
                 turns[edit.family] += case.validity is Validity.INVALID or turns[edit.family] > 0 or accepts(case)
         combinations = list(_combinations(subject, edits, _COMBINATIONS // len(bases)))
         if number == 0:
@@ -76,7 +78,7 @@ def edited(subject: Subject, base: Case, edits: Sequence[Variation]) -> Case | N
     return replace(case, edits=tuple(edits), validity=max(validities, default=Validity.VALID))
 
 
-def _diverse(cases: Sequence[Case]) -> list[Case]:
+def _most_different(cases: Sequence[Case]) -> list[Case]:
     """A few calls that differ most in what they pass. Each member of a class gets one."""
     chosen: list[Case] = []
     seen: set[object] = set()
@@ -87,7 +89,7 @@ def _diverse(cases: Sequence[Case]) -> list[Case]:
         return {(case.member, trait) for trait in ("", *tensors, *words)}
 
     members = {case.member for case in cases}
-    while cases and len(chosen) < max(_BASES, min(len(members), 3 * _BASES)):
+    while cases and len(chosen) < max(_MOST_BASES, min(len(members), 3 * _MOST_BASES)):
         unseen = members - {case.member for case in chosen}
         best = max(
             cases,
@@ -100,8 +102,8 @@ def _diverse(cases: Sequence[Case]) -> list[Case]:
     return chosen
 
 
-def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
-    """The call made small, in floats and without ties, as far as the API goes along."""
+def _simplified(subject: Subject, case: Case, accepts: Accepts) -> Case:
+    """The call with small float32 tensors and no equal values. A step is left out if the API refuses its result."""
     for size in sorted({size for array in case.arrays.values() for size in array.data.shape if size > 4}, reverse=True):
         if max(array.data.size for array in case.arrays.values()) > _SMALL:
             axes = [axis for axis, length in enumerate(case.shape) if length == size]
@@ -115,17 +117,17 @@ def _prepared(subject: Subject, case: Case, accepts: Accepts) -> Case:
         case = next(filter(accepts, [with_dtype(subject, "float32", case)]), case)
     elif first and first.dtype in ("float16", "bfloat16"):
         case = next(filter(accepts, [case.with_floats("float32")]), case)
-    return next(filter(accepts, [generic(subject, case)]), case)
+    return next(filter(accepts, [without_ties(subject, case)]), case)
 
 
 def _with_small_counts(case: Case) -> Case:
-    """A long signal can only be cut together with its window."""
+    """Large integer arguments become small, since a window or a length must fit the tensor that was cut."""
     counts = {name: 8 for name, value in case.arguments.items() if type(value) is int and value > 16}
     return replace(case, arguments={**case.arguments, **counts})
 
 
 def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
-    """Each axis with the shapes and flags that give it a new meaning. Chance would leave some of these out."""
+    """Each axis with each special shape and with `keepdim`. Random combinations would miss some of these pairs."""
     conventions = subject.conventions
     valid = [edit for edit in edits if edit.validity is Validity.VALID]
     firsts = {edit.family: edit for edit in reversed(valid)}
@@ -140,7 +142,7 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
 
 
 def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
-    """An option tends to select another loop, so each meets every other, a count of 1, a nan and a misfit."""
+    """An option often selects other code, so it is paired with each other option, a count of 1, nan and a bad index."""
     of_shape = {slot.name for slot in subject.axes(base) + subject.slots(base, subject.conventions.keepdim_parameters)}
     values = {slot.name: base.value(slot) for slot in base.slots if slot.name not in of_shape}
     valid = [edit for edit in edits if edit.validity is Validity.VALID and edit.family in values]
@@ -149,22 +151,22 @@ def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> I
     partners = [edit for edit in others if edit.label == f"{edit.family}=1"][:2]
     partners += [edit for edit in edits if edit.label == "some nan"]
     flags = [edit for edit in edits if edit.family in of_shape and edit.label.endswith("=True")]
-    yield from map(list, itertools.combinations([*options[:_OPTIONS], *flags], 2))
-    for option in options[:_OPTIONS]:
+    yield from map(list, itertools.combinations([*options[:_MOST_OPTIONS], *flags], 2))
+    for option in options[:_MOST_OPTIONS]:
         yield from ([edit, option] for edit in edits if edit.label == "beyond every axis")
         if isinstance(values[option.family], bool | str):
             yield from ([partner, option] for partner in partners)
 
 
 def _combinations(subject: Subject, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
-    """Those with values that are not finite are the same for every seed, so that their verdict is too."""
-    fixed, seeded = (_drawn(f"{seed} {subject.api}", edits, count) for seed in (0, subject.request.seed))
+    """Random combinations of edits. Those with nan or inf do not depend on the seed, so neither does their verdict."""
+    fixed, seeded = (_random_combinations(f"{seed} {subject.api}", edits, count) for seed in (0, subject.request.seed))
     for chosen, wants_special in [*((chosen, True) for chosen in fixed), *((chosen, False) for chosen in seeded)]:
         if bool(NOT_FINITE & {edit.family for edit in chosen}) == wants_special:
             yield [edit for edit in chosen if not (wants_special and edit.family in SEEDED)]
 
 
-def _drawn(seed: str, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
+def _random_combinations(seed: str, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
     """Two or three valid edits of different families. Parameters are drawn most, since they interact most."""
     draw = random.Random(seed)
     families: dict[str, list[Variation]] = {}

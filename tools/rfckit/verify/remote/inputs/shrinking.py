@@ -1,4 +1,4 @@
-"""Proposes smaller forms of a failing case, the boldest first."""
+"""Proposes smaller forms of a failing case, the smallest first."""
 
 from __future__ import annotations
 
@@ -17,11 +17,9 @@ _PATTERN = 7  # a prime, so that the rows of a repeated pattern differ
 
 
 def with_fewer_edits(subject: Subject, case: Case) -> Iterator[Case]:
-    for edit in case.edits if case.origin else ():
-        if case.origin and (
-            fewer := edited(subject, case.origin, [other for other in case.edits if other is not edit])
-        ):
-            yield fewer
+    if origin := case.origin:
+        shorter = ([other for other in case.edits if other is not edit] for edit in case.edits)
+        yield from filter(None, (edited(subject, origin, edits) for edits in shorter))
 
 
 def smaller(subject: Subject, case: Case) -> Iterator[Case]:
@@ -48,9 +46,8 @@ def _with_fewer_elements(subject: Subject, case: Case) -> Iterator[Case]:
         candidates += [resized(case, old, new, start) for new, start in _windows(old)]
     for axis, old in enumerate(shape):
         candidates += [resized_axis(case, axis, new, start) for new, start in _windows(old)]
-    yield from (
-        replace(part, is_example=case.is_example) for part in candidates if part
-    )  # its values are the example's
+    # A part of an example still has the example's values.
+    yield from (replace(part, is_example=case.is_example) for part in candidates if part)
 
 
 def _windows(size: int) -> list[tuple[int, int]]:
@@ -70,7 +67,7 @@ def _with_plainer_values(case: Case) -> Iterator[Case]:
 
 
 def _rounded(array: Array) -> Iterator[Array]:
-    """With fewer digits, unless that makes a new tie or zero, which could bring another cause with it."""
+    """With fewer digits, unless that makes a new tie or zero, on which the API could fail for another reason."""
     data = array.data.astype(np.float64)
     for digits in (-2, 0, 1, 2):
         plainer = array.holding(data.round(digits))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -20,7 +20,7 @@ FAR_INDEX = 2**30  # so far outside any tensor that an unchecked read cannot pas
 _EVERY_DTYPE = ("float64", "float32", "float16", "int64", "int32", "bool", "complex64")
 
 
-def _first_is(value: float) -> Change:
+def _first_is(value: complex) -> Change:
     return lambda data, _: np.where(np.arange(data.size).reshape(data.shape) == 0, np.array(value), data)
 
 
@@ -28,29 +28,31 @@ def _some_are(value: float) -> Change:
     return lambda data, random: np.where(random.permutation(data.size).reshape(data.shape) % 3 == 0, value, data)
 
 
-def _signs(data: np.ndarray) -> np.ndarray:
-    return np.where(data.real < 0, -1, 1)
+def _all_are(value: float) -> Change:
+    return lambda data, _: np.full(data.shape, value)
+
+
+def _about_100(sign: int) -> Change:
+    return lambda data, random: (
+        sign * np.where(data.real < 0, -1, 1) * (100 + random.uniform(0, 3, data.shape).round(2))
+    )
 
 
 # family, label, change. Large values overflow a careless `exp` in float32, and huge ones overflow a square.
 # Values that are close together and far from zero cancel in a careless variance.
-_OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
+_FLOAT_EDITS: tuple[tuple[str, str, Change], ...] = (
     ("negative", "mixed signs", lambda data, random: random.uniform(-3, 3, data.shape).round(2)),
     ("negative", "negated", lambda data, _: -data),
     ("small", "between 0 and 1", lambda data, random: random.uniform(0.05, 0.95, data.shape).round(3)),
     ("tied", "all equal", lambda data, _: np.resize(data.ravel()[:1], data.shape)),
     ("tied", "some equal", lambda data, random: random.randint(1, 4, data.shape)),
     ("zero", "a zero", _first_is(0)),
-    ("zero", "all zero", lambda data, _: np.zeros_like(data)),
-    ("large", "large", lambda data, random: _signs(data) * (100 + random.uniform(0, 3, data.shape).round(2))),
-    (
-        "large",
-        "large and negated",
-        lambda data, random: -_signs(data) * (100 + random.uniform(0, 3, data.shape).round(2)),
-    ),
+    ("zero", "all zero", _all_are(0)),
+    ("large", "large", _about_100(1)),
+    ("large", "large and negated", _about_100(-1)),
     ("nan", "a leading nan", _first_is(np.nan)),
     ("nan", "some nan", _some_are(np.nan)),
-    ("nan", "all nan", lambda data, _: np.full(data.shape, np.nan)),
+    ("nan", "all nan", _all_are(np.nan)),
     ("infinite", "inf", _first_is(np.inf)),
     ("infinite", "minus inf", _some_are(-np.inf)),
     ("huge", "huge", lambda data, _: data * 1e20),
@@ -59,7 +61,7 @@ _OF_FLOATS: tuple[tuple[str, str, Change], ...] = (
 _SPECIAL = (0.0, 1.0, np.nan, np.inf, -np.inf)
 SEEDED = frozenset({"negative", "small", "tied", "large"})  # the families whose values the seed decides
 NOT_FINITE = frozenset({"nan", "infinite", "special"})
-_OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
+_INTEGER_EDITS: tuple[tuple[str, str, Change], ...] = (
     ("negative", "negated", lambda data, _: -data),
     ("zero", "a zero", _first_is(0)),
     ("out of range", "far too large", _first_is(FAR_INDEX)),
@@ -68,48 +70,55 @@ _OF_INTEGERS: tuple[tuple[str, str, Change], ...] = (
 
 
 def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
-    """Of all operands together, then of each tensor alone. What is no operand is changed only to provoke a crash."""
+    """For all operands together, then for each alone. Edits of other tensors, such as indices, are mostly invalid."""
     floats = [name for name in subject.operands(base) if base.arrays[name].data.dtype.kind in "fc"]
     for names in dict.fromkeys([tuple(floats), *((name,) for name in floats[:3])]) if floats else ():
-        for family, label, change in _OF_FLOATS:
+        for family, label, change in _FLOAT_EDITS:
             validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
             suffix = f" in {names[0]}" * (len(names) < len(floats))
             seed = subject.request.seed if family in SEEDED else 0
             yield Variation(
-                family, label + suffix, partial(_changed, subject, names, label, change, seed=seed), validity
+                family,
+                label + suffix,
+                partial(_with_values_changed, subject, names, label, change, seed=seed),
+                validity,
             )
     for pair in itertools.product(_SPECIAL, repeat=2) if len(floats) > 1 else ():
         if not np.isfinite(pair).all():
             yield Variation(
-                "special", "{} and {}".format(*pair), partial(_leading, subject, dict(zip(floats, pair, strict=False)))
+                "special",
+                "{} and {}".format(*pair),
+                partial(with_first_values, subject, dict(zip(floats, pair, strict=False))),
             )
-    yield from _named_values(subject, base)
-    yield from _of_other_tensors(subject, base)
+    yield from _named_value_edits(subject, base)
+    yield from _index_and_mask_edits(subject, base)
 
 
-def _of_other_tensors(subject: Subject, base: Case) -> Iterator[Variation]:
+def _index_and_mask_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     operands, conventions, floats = subject.operands(base), subject.conventions, subject.float_operands(base)
     beyond = 1 + max((size for array in base.arrays.values() for size in array.data.shape), default=0)
     for name, array in base.arrays.items():
         if array.is_integer and floats:  # whatever it is called, it may be an index
-            apply = partial(_changed, subject, (name,), "", _first_is(beyond))
+            apply = partial(_with_values_changed, subject, (name,), "", _first_is(beyond))
             yield Variation("out of range", "beyond every axis", apply, Validity.INVALID)
-        for family, label, change in _OF_INTEGERS if array.is_integer else ():
+        for family, label, change in _INTEGER_EDITS if array.is_integer else ():
             if family == "out of range" and not matches(array.parameter, conventions.indices + conventions.labels):
                 continue  # as a size or a bound it is valid, and merely takes all memory
             is_data = name in operands and family != "out of range"
             validity = Validity.DOUBTFUL if is_data else Validity.INVALID
-            yield Variation(family, f"{label} in {name}", partial(_changed, subject, (name,), label, change), validity)
+            yield Variation(
+                family, f"{label} in {name}", partial(_with_values_changed, subject, (name,), label, change), validity
+            )
         if array.is_float and name not in operands:
-            apply = partial(_changed, subject, (name,), "nan", _first_is(np.nan))
+            apply = partial(_with_values_changed, subject, (name,), "nan", _first_is(np.nan))
             yield Variation("nan", f"a nan in {name}", apply, Validity.INVALID)
         for value in (False, True) if array.dtype == "bool" else ():
             yield Variation(
-                "mask", f"{name} all {value}", partial(_changed, subject, (name,), "", partial(_filled, value))
+                "mask", f"{name} all {value}", partial(_with_values_changed, subject, (name,), "", _all_are(value))
             )
 
 
-def _named_values(subject: Subject, base: Case) -> Iterator[Variation]:
+def _named_value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     """A threshold among the first operand's values, and an index that is to be ignored among the labels.
 
     The threshold must be exact in float32, or rounding would decide on which side it falls.
@@ -121,7 +130,9 @@ def _named_values(subject: Subject, base: Case) -> Iterator[Variation]:
         is_fraction = type(value) is float or (type(value) is int and "float" in slot.stated.types)
         if is_index or (is_fraction and abs(value) < 1e3 and value * 64 % 1 == 0):
             for name in (labels if is_index else subject.float_operands(base))[:1]:
-                yield Variation("named value", f"{slot.name} in {name}", partial(_leading, subject, {name: value}))
+                yield Variation(
+                    "named value", f"{slot.name} in {name}", partial(with_first_values, subject, {name: value})
+                )
 
 
 def dtype_edits(subject: Subject, base: Case) -> Iterator[Variation]:
@@ -155,7 +166,7 @@ def _with_imaginary_parts(array: Array) -> Array:
     return array.holding(data * np.resize([1 + 0.5j, 1 - 0.25j, 1 + 2j], data.shape))
 
 
-def generic(subject: Subject, case: Case) -> Case:
+def without_ties(subject: Subject, case: Case) -> Case:
     """The operands moved a little towards 0, each element by its own share.
 
     Examples favour ones and small integers, which are ties and kinks. This keeps signs, ranges and structure.
@@ -165,20 +176,16 @@ def generic(subject: Subject, case: Case) -> Case:
         shares = random.uniform(0.02, 0.25, data.shape)
         return _rounded(np.where(data == 0, shares, data * (1 - shares)))
 
-    return _changed(subject, tuple(subject.float_operands(case)), "generic", moved, case)
+    return _with_values_changed(subject, tuple(subject.float_operands(case)), "generic", moved, case)
 
 
-def _filled(value: bool, data: np.ndarray, _: np.random.RandomState) -> np.ndarray:
-    return np.full_like(data, value)
-
-
-def _leading(subject: Subject, values: dict[str, float], case: Case) -> Case:
+def with_first_values(subject: Subject, values: Mapping[str, complex], case: Case) -> Case:
     for name, value in values.items():
-        case = _changed(subject, (name,), "", _first_is(value), case)
+        case = _with_values_changed(subject, (name,), "", _first_is(value), case)
     return case
 
 
-def _changed(
+def _with_values_changed(
     subject: Subject, names: tuple[str, ...], label: str, change: Change, case: Case, *, seed: int = 0
 ) -> Case:
     arrays: dict[str, Array] = {}

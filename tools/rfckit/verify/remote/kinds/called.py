@@ -52,7 +52,7 @@ def construction(case: Case) -> Case:
 
 
 def _usual_members(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:
-    """Those that work and that no example uses. A `value` is one of the instance's own samples."""
+    """Cases for the usual members of a distribution that no example uses. `log_prob` and `cdf` get its own samples."""
     built = max(map(construction, examples), key=lambda case: bool(case.arrays))
     cases = [replace(built, member=member) for member in (".mean", ".variance", ".entropy()")]
 

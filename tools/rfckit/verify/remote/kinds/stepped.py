@@ -1,4 +1,4 @@
-"""The kinds of API whose result is what a run of steps shows, and the function `run` that makes such a run."""
+"""Optimizers and schedulers. Their result is a value after each step, from a function `run` that the script defines."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def epochs(script: Script, case: Case) -> list[Any]:
     """Where a scheduler is seen: at each early epoch, then at more and more distant ones, until it refuses to go on."""
     if (jump := jump_of(script.subject, case)) is not None:
         return [jump]
-    lengths = (steps for steps in (horizon_of(case), EVERY_EPOCH, SHORT_RUN) if _lasts(script, case, steps))
+    lengths = (steps for steps in (horizon_of(case), EVERY_EPOCH, SHORT_RUN) if _can_run(script, case, steps))
     length = script.subject.steps or next(lengths, 4)
     seen = list(range(min(length, EVERY_EPOCH)))
     while seen[-1] < length - 1:
@@ -103,7 +103,7 @@ def define_run(script: Script, case: Case, callee: Callee, driver: Driver | None
     script.run(f"import copy\n\ndef run(steps, state=None, {jump}**more):\n{_indented(body)}\n")
 
 
-def _lasts(script: Script, case: Case, steps: int) -> bool:
+def _can_run(script: Script, case: Case, steps: int) -> bool:
     aside = script.aside()
     try:
         aside.bind(case)

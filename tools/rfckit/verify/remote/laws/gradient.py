@@ -44,7 +44,7 @@ def backward_agrees(script: Script, case: Case) -> None:
     parameters that the conventions exempt, such as labels, nor at a kink or a tie, nor where the result is not finite.
     A matrix of which the API reads one triangle may have the gradient of a symmetric one.
     """
-    if not _owes_gradient(script, case):
+    if not _must_have_gradient(script, case):
         return
     case = _in_float64(script, case)
     outputs = _forward(script, case)
@@ -84,14 +84,14 @@ def backward_is_repeatable(script: Script, case: Case) -> None:
         return script.assign(variable, "gradients") if "gradients" in script.scope else []
 
     results: list[list[Output]] = []
-    if _owes_gradient(script, case) and case.is_finite:
+    if _must_have_gradient(script, case) and case.is_finite:
         assert_repeatable(script, gradients, because("the-gradient"))
 
 
 @law("gradient", at_most=120, variants=_all_operands)
 def finite_gradients(script: Script, case: Case) -> None:
     """With `finite-gradients` declared, a gradient is finite even at a kink, and where the result is not."""
-    if script.subject.request.finite_gradients and not case.is_empty and _owes_gradient(script, case):
+    if script.subject.request.finite_gradients and not case.is_empty and _must_have_gradient(script, case):
         for name, found in backward(script, _forward(script, case), case.watched).items():
             if found:
                 reason = because("gradient-not-finite", name=name, got=summary(found.data))
@@ -128,7 +128,7 @@ def complex_gradients(script: Script, case: Case) -> None:
 @law("gradient", at_most=1, topic="second", variants=_all_operands)
 def second_derivative(script: Script, case: Case) -> None:
     """The gradient of the result's square can be differentiated again. Only a wrong value is more than a remark."""
-    if case.edits or not _owes_gradient(script, case) or script.subject.is_in_place:
+    if case.edits or not _must_have_gradient(script, case) or script.subject.is_in_place:
         return
     case, name = _in_float64(script, case.watching(case.watched[0])), case.watched[0]
 
@@ -186,7 +186,7 @@ def weight_gradients(script: Script, case: Case) -> None:
         assert_slopes(script, Differences(flat, point, weights, DOUBLE), name, found, position)
 
 
-def _owes_gradient(script: Script, case: Case) -> bool:
+def _must_have_gradient(script: Script, case: Case) -> bool:
     subject = script.subject
     if not subject.idioms.gradients:
         raise NotApplicable(because("no-gradients-in-package"))

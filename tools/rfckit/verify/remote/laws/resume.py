@@ -1,4 +1,4 @@
-"""A scheduler, optimizer or Layer that is interrupted goes on as an unbroken one."""
+"""A scheduler, optimizer or Layer that is saved and restored goes on as if it had never stopped."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def from_a_later_start(script: Script, case: Case) -> None:
 
 @law("resume", kinds=["scheduler"], at_most=25, topic="jump")
 def after_a_jump(script: Script, case: Case) -> None:
-    """And it is moved there with `step(n)`."""
+    """A scheduler is also moved to each of those epochs with `step(n)`."""
     if can_jump(script.subject):
         _assert_each_epoch(script, case, "jump={n}", because("moved"))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from rfckit.reasons import Reason, because
@@ -13,24 +12,20 @@ from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Violation
 
-_NOT_RANDOM = because("not-random")
+_KINDS, _NOT_RANDOM = ("function", "layer", "distribution"), because("not-random")
 
 
-def _sampling(subject: Subject, case: Case) -> Iterator[Case]:
-    yield from [replace(construction(case), member=".sample([99])")] * case.is_example
+def _drawing(subject: Subject, case: Case) -> list[Case]:
+    if subject.kind.name == "distribution":
+        return [replace(construction(case), member=".sample([99])")] * case.is_example
+    return [case]
 
 
-@law("seed", inputs=Inputs.ACCEPTED, kinds=["function", "layer"], at_most=6, topic="seed", otherwise=_NOT_RANDOM)
+@law("seed", inputs=Inputs.ACCEPTED, kinds=_KINDS, at_most=6, topic="seed", variants=_drawing, otherwise=_NOT_RANDOM)
 def same_seed(script: Script, case: Case) -> None:
-    """After the framework's seed is set, a call gives the same result again."""
+    """After the framework's seed is set, a call or a distribution's `sample` gives the same result again."""
     if _is_random(script, case):
         _assert_repeats(script, case, script.idioms.seed, because("ignores-the-seed"))
-
-
-@law("seed", inputs=Inputs.ACCEPTED, kinds=["distribution"], at_most=1, topic="seed", variants=_sampling)
-def same_samples(script: Script, case: Case) -> None:
-    """So does a distribution's `sample`."""
-    same_seed(script, case)
 
 
 @law("seed", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=6, topic="eval")

@@ -76,7 +76,7 @@ def unknown_sizes(script: Script, case: Case) -> None:
 
 
 def _in_dynamic_mode(script: Script, case: Case) -> list[Output]:
-    """Nothing if static mode owes no result."""
+    """The results in dynamic mode, or none if the case need not work in static mode."""
     subject = script.subject
     if not subject.idioms.static:
         raise NotApplicable(because("no-static-mode"))
@@ -119,7 +119,7 @@ def _compare(script: Script, case: Case, code: str, mode: Reason | str, expected
 
 
 def _blame(script: Script, case: Case, refused: Refused, violation: Violation) -> Exception:
-    """What follows from an exception in static mode."""
+    """Whether an exception in static mode is a fault, a remark, or a reason to leave the case or the API out."""
     subject, refusal = script.subject, refused.refusal
     if any(array.dtype == "float16" for array in case.arrays.values()):
         return violation.as_remark(because("no-static-kernel", place=subject.framework.place))

@@ -57,8 +57,8 @@ def expectation(values: np.ndarray, masses: np.ndarray) -> tuple[np.ndarray, np.
     )
 
 
-def _moved(subject: Subject, case: Case, factor: float, offset: float) -> Case:
-    """All real parameters under one rising map, which keeps their order, their signs and a matrix positive definite."""
+def _with_other_parameters(subject: Subject, case: Case, factor: float, offset: float) -> Case:
+    """Each real parameter becomes `value * factor + offset`, so an order holds and a matrix stays positive definite."""
     data = {name: case.arrays[name].data for name in subject.float_operands(case)}
     shares = {name for name, old in data.items() if old.shape[-1:] > (1,) and np.allclose(old.sum(-1), 1)}
     free = {name: old * factor + offset for name, old in data.items() if name not in shares}
@@ -73,9 +73,9 @@ def _instances(subject: Subject, case: Case) -> Iterator[Case]:
     """An example's, and others near it, since a scale of 1 hides a missing square. A probability is not enlarged."""
     if case.is_example:
         yield (built := construction(case))
-        yield _moved(subject, built, 0.6, 0.1)
+        yield _with_other_parameters(subject, built, 0.6, 0.1)
         if not any(matches(name, subject.conventions.probabilities) for name in built.arguments):
-            yield _moved(subject, built, 2.5, 0.3)
+            yield _with_other_parameters(subject, built, 2.5, 0.3)
 
 
 _law = partial(law, "behaviour", inputs=Inputs.ACCEPTED, kinds=["distribution"], variants=_instances, shrinks=False)
@@ -109,15 +109,15 @@ def functions_follow_density(script: Script, case: Case) -> None:
     support = _draw(script, case)
     script.run(f"chosen = slice({_SAMPLES // 20}, None, {_SAMPLES // 10})")
     for member in ("prob", "probs", "pmf"):
-        call = _at(script, f"it.{member}", "points[chosen]")
-        if inspect.isfunction(getattr(script.subject.target, member, None)) and _has(script, call):
+        call = _called_at(script, f"it.{member}", "points[chosen]")
+        if inspect.isfunction(getattr(script.subject.target, member, None)) and _evaluates(script, call):
             script.run("expected = np.exp(log_density[chosen])")
             _assert_near(script, "1e-3 * expected", member, "exp(log_prob)")
-    if support != "vector" and _has(script, _at(script, "it.cdf", "points[chosen]")):
+    if support != "vector" and _evaluates(script, _called_at(script, "it.cdf", "points[chosen]")):
         script.run("expected = np.array([masses.sum(0, where=points <= point) for point in points[chosen]])")
         _assert_near(script, f"{_MASS} + masses.max(0) * {support == 'real'}", "cdf", because("the-density"))
     script.run("levels = np.multiply.outer([0.1, 0.3, 0.5, 0.9], np.ones(points.shape[1:])).astype(points.dtype)")
-    if support == "real" and _has(script, _at(script, "it.icdf", "levels")):
+    if support == "real" and _evaluates(script, _called_at(script, "it.icdf", "levels")):
         script.run("got, expected = np.array([masses.sum(0, where=points <= point) for point in got]), levels")
         _assert_near(script, f"{_MASS} + masses.max(0)", because("mass-below-icdf"), because("its-argument"))
 
@@ -142,10 +142,10 @@ def entropy_follows_density(script: Script, case: Case) -> None:
 @_law(topic="divergence")
 def divergence_follows_density(script: Script, case: Case) -> None:
     """The KL divergence from an instance with other parameters is the mean difference of their `log_prob`."""
-    script.bind(other := _moved(script.subject, case, 0.7, 0.05))
+    script.bind(other := _with_other_parameters(script.subject, case, 0.7, 0.05))
     script.run(f"other = {other.constructor(script.subject.callee)}")
     _draw(script, case)
-    script.run(f"ratios = log_density - {_at(script, f'other.{_log_prob(script)}', 'points')}")
+    script.run(f"ratios = log_density - {_called_at(script, f'other.{_log_prob(script)}', 'points')}")
     for divergence in script.subject.driver.uses["divergences"].splitlines():
         _assert_expectation(script, divergence, "ratios", "masses")
 
@@ -174,11 +174,11 @@ def _log_prob(script: Script) -> str:
     return "log_pmf" if hasattr(script.subject.target, "log_pmf") else "log_prob"
 
 
-def _at(script: Script, method: str, points: str) -> str:
+def _called_at(script: Script, method: str, points: str) -> str:
     return script.idioms.array.format(tensor=f"{method}({script.idioms.tensor.format(array=points)})")
 
 
-def _has(script: Script, expression: str) -> bool:
+def _evaluates(script: Script, expression: str) -> bool:
     """Whether the member is there and returns. If so, its value is in `got`."""
     member = re.findall(r"\bit\.(\w+)", expression)
     if member and member[0] not in dir(script.scope["it"]):
@@ -211,7 +211,7 @@ def _draw(script: Script, case: Case, sampler: str = "sample", *, needs_total: b
     script.run(f"\n{inspect.getsource(quadrature)}\n{inspect.getsource(expectation)}")
     script.run(f"samples = {script.idioms.array.format(tensor=f'it.{sampler}([{_SAMPLES}])')}")
     script.run("points, widths = " + ("samples, 1" if event else "quadrature(samples)"))
-    script.run(f"log_density = {_at(script, f'it.{_log_prob(script)}', 'points')}.astype('float64')")
+    script.run(f"log_density = {_called_at(script, f'it.{_log_prob(script)}', 'points')}.astype('float64')")
     script.run("masses = " + ("1" if event else "np.nan_to_num(np.exp(log_density) * widths, posinf=0)"))
     if event:
         script.caveat = because("vector-density")
@@ -225,7 +225,7 @@ def _draw(script: Script, case: Case, sampler: str = "sample", *, needs_total: b
     if is_unfit.any():
         raise Discard(because("samples-unfit"))
     if needs_total and not np.allclose(script.scope["masses"].sum(0), 1, 0, _MASS):
-        raise Discard(because("not-normalised"))  # one fault is told once
+        raise Discard(because("not-normalised"))  # `samples_follow_density` reports that
     return support
 
 
@@ -233,7 +233,7 @@ def _assert_expectation(script: Script, member: str, values: str, weights: str) 
     """Only where the samples show that the mean of `values` exists."""
     script.run(f"expected, allowed = expectation({values}, {weights})")
     expected, is_steady = script.scope["expected"], np.isfinite(script.scope["allowed"])
-    for found in script.outputs("got") if is_steady.any() and _has(script, member) else ():
+    for found in script.outputs("got") if is_steady.any() and _evaluates(script, member) else ():
         script.run(f"got = {found.source}" + ".reshape(expected.shape)" * (found.data.size == expected.size))
         source = because("its-samples" if weights == "1" else "the-density")
         _assert_near(script, "allowed", member.removeprefix("it."), source)
