@@ -30,6 +30,11 @@ class Text(NamedTuple):
         return self.in_language(_current)
 
 
+def localized(english: str, chinese: str) -> str:
+    """A notice that is shown at once, and so is needed only in the language of this process."""
+    return Text(english, chinese).localized()
+
+
 def counted(count: int, noun: Text) -> Text:
     """Such as "2 files"."""
     plural = noun if count == 1 else noun._replace(en=f"{noun.en}s")

@@ -14,7 +14,7 @@ from typing import get_args
 
 from rfckit import __version__
 from rfckit.errors import RfckitError, system_message
-from rfckit.language import Language, Text, set_language
+from rfckit.language import Language, localized, set_language
 
 COMMANDS = {
     "lint": "check RFCs, reference pages, docstrings and configs",
@@ -75,7 +75,7 @@ def main(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
-        place = error.filename or Text("cannot go on", "无法继续").localized()
+        place = error.filename or localized("cannot go on", "无法继续")
         print(f"rfckit: {place}: {system_message(error).localized()}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rfckit.errors import RfckitError, error_at, system_message
-from rfckit.language import Language, Text
+from rfckit.language import Language, localized
 from rfckit.settings.base import TomlTable
 from rfckit.settings.bench import BenchSettings
 from rfckit.settings.doctest import DoctestSettings
@@ -38,11 +38,12 @@ class Settings(TomlTable, frozen=True):
     def __post_init__(self) -> None:
         for name in self.modules:
             if not all(map(str.isidentifier, name.split("."))):
-                message = Text(
-                    f"`modules` takes names as `import` does, and `{name}` is none",
-                    f"`modules` 应填写可以 `import` 的名字，而 `{name}` 不是",
+                raise ValueError(
+                    localized(
+                        f"`modules` takes names as `import` does, and `{name}` is none",
+                        f"`modules` 应填写可以 `import` 的名字，而 `{name}` 不是",
+                    )
                 )
-                raise ValueError(message.localized())
 
 
 def find_settings_file(start: Path) -> Path | None:

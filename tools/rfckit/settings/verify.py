@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rfckit.language import Text
+from rfckit.language import localized
 from rfckit.settings.base import TomlTable
 
 NotBlank = Annotated[str, Meta(pattern=r"\S")]
@@ -27,7 +27,7 @@ class InputDomain(TomlTable, frozen=True, omit_defaults=True):
             least, most = getattr(self, lower), getattr(self, upper)
             if least is not None and most is not None and not least < most:
                 low, high = f"`{lower}` ({least:g})", f"`{upper}` ({most:g})"
-                raise ValueError(Text(f"{low} must be below {high}", f"{low} 必须小于 {high}").localized())
+                raise ValueError(localized(f"{low} must be below {high}", f"{low} 必须小于 {high}"))
 
 
 class KnownFailure(TomlTable, frozen=True):
@@ -60,22 +60,24 @@ class ApiNotes(TomlTable, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if any(value is True for value in (self.counterpart, *self.pairs.values())):
-            message = Text(
-                "`counterpart` and each of `pairs` is a name, or false",
-                "`counterpart` 和 `pairs` 的每一项只能是名字或 false",
+            raise ValueError(
+                localized(
+                    "`counterpart` and each of `pairs` is a name, or false",
+                    "`counterpart` 和 `pairs` 的每一项只能是名字或 false",
+                )
             )
-            raise ValueError(message.localized())
         try:
             for example in self.examples:
                 ast.parse(example, "examples")
             for expression in self.oracles.values():
                 ast.parse(expression, "oracle", "eval")
         except SyntaxError as error:
-            message = Text(
-                f"`{error.filename}` is not valid Python: {error.msg}",
-                f"`{error.filename}` 不是有效的 Python：{error.msg}",
-            )
-            raise ValueError(message.localized()) from None
+            raise ValueError(
+                localized(
+                    f"`{error.filename}` is not valid Python: {error.msg}",
+                    f"`{error.filename}` 不是有效的 Python：{error.msg}",
+                )
+            ) from None
 
 
 class VerifySettings(TomlTable, frozen=True):

@@ -7,7 +7,7 @@ import msgspec
 
 from rfckit.documents.model import Code
 from rfckit.documents.source import Source
-from rfckit.language import Text
+from rfckit.language import localized
 from rfckit.settings.unknown import explain_invalid
 
 Model = TypeVar("Model", bound=msgspec.Struct)
@@ -20,6 +20,6 @@ def read_block(block: Code, source: Source, model: type[Model]) -> Model:
         table = tomllib.loads(padding + block.body.text)
         return msgspec.convert(table, model)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValueError(Text(f"not valid TOML: {error}", f"不是有效的 TOML：{error}").localized()) from None
+        raise ValueError(localized(f"not valid TOML: {error}", f"不是有效的 TOML：{error}")) from None
     except msgspec.ValidationError as error:
         raise ValueError(explain_invalid(table, model, error).localized()) from None
