@@ -22,7 +22,7 @@ from rfckit.saved.writing import write_atomically
 
 _HERE = Path(__file__).parent
 _BUILD_SECONDS = 600
-INDEX_FILE = SavedFormat(ApiIndex, None, Text("an API index", "API 索引"), "rfckit index", FORMAT)
+INDEX_FILE = SavedFormat(ApiIndex, None, Text("an API index", "索引文件"), "rfckit index", FORMAT)
 
 
 def load_catalogue(project: Project, *, may_be_absent: bool = False) -> Catalogue:

@@ -31,12 +31,12 @@ def as_text(advice: Advice, language: Language) -> str:
 
 def _lines(usage: Usage, advice: Advice, language: Language) -> Iterator[str]:
     count, package = len(usage.users), advice.package
-    everywhere = Text(f"{count} of the APIs in {package}", f"{package} 中的 {count} 个 API")
+    everywhere = Text(f"{count} of the APIs in {package}", f"{package} 中共有 {count} 个 API")
     if advice.near:
         nearby = advice.near.usage(usage.name)
-        yield Text(f"{nearby.en}, and {everywhere.en}", f"{nearby.zh}，共用于 {everywhere.zh}").in_language(language)
+        yield Text(f"{nearby.en}, and {everywhere.en}", f"{nearby.zh}；整个 {everywhere.zh} 使用").in_language(language)
     else:
-        yield Text(f"{usage.name}: used by {everywhere.en}", f"{usage.name}：用于 {everywhere.zh}").in_language(
+        yield Text(f"{usage.name}: used by {everywhere.en}", f"{usage.name}：{everywhere.zh} 使用").in_language(
             language
         )
     if examples := (usage.neighbours or sorted(usage.users, key=len))[:_EXAMPLES]:

@@ -84,9 +84,8 @@ def failure_lines(result: LawResult, language: Language = "en") -> list[str]:
 
 def summary(report: VerifyReport, language: Language = "en") -> str:
     if not report.results:
-        return Text(
-            "No API to verify: no document here proposes one.", "没有可检验的 API：没有文档提出 API。"
-        ).in_language(language)
+        none = Text("No API to verify: no document here proposes one.", "没有可检验的 API：没有文档提出 API。")
+        return (Text("No API was verified.", "没有检验任何 API。") if report.errors else none).in_language(language)
     marks, apis = report.marks(), len({(cell.path, cell.api) for cell in report.results})
     remarks = sum(len(cell.remarks) for cell in report.results)
     mended = sum(len(cell.mended) for cell in report.results)
