@@ -128,7 +128,7 @@ def _can_judge_precision(script: Script, case: Case) -> bool:
     is_plain = case.is_finite and not case.is_empty and CAST not in case.families
     for array in case.arrays.values():  # a probability of 0 or 1 may be moved inside by its dtype's epsilon
         is_plain &= not (
-            matches(array.parameter, script.subject.conventions.probabilities) and 0 in array.data.real % 1
+            matches(array.parameter, script.subject.conventions.probabilities) and np.isin(array.data, (0, 1)).any()
         )
     return is_plain and bool(script.subject.float_operands(case)) and not case.names_a_dtype
 
