@@ -17,7 +17,7 @@ from rfckit.verify.remote.inputs.guessing import with_optional_tensors
 from rfckit.verify.remote.inputs.parameters import parameter_edits
 from rfckit.verify.remote.inputs.shapes import resized, resized_axis, shape_edits
 from rfckit.verify.remote.inputs.values import NOT_FINITE, SEEDED, dtype_edits, value_edits, with_dtype, without_ties
-from rfckit.verify.remote.literals import literal
+from rfckit.verify.remote.literals import literal, parts_of
 from rfckit.verify.remote.subject import Subject
 
 Accepts = Callable[[Case], bool]
@@ -85,18 +85,21 @@ def _most_different(cases: Sequence[Case]) -> list[Case]:
 
     def traits(case: Case) -> set[object]:
         tensors = {(name, array.data.ndim, array.data.dtype.kind, array.layout) for name, array in case.arrays.items()}
-        words = {(name, value if isinstance(value, str) else type(value)) for name, value in case.arguments.items()}
+        words = {
+            (name, value if isinstance(value, str) else frozenset(map(type, parts_of(value))))
+            for name, value in case.arguments.items()
+        }
         return {(case.member, trait) for trait in ("", *tensors, *words)}
 
     members = {case.member for case in cases}
-    while cases and len(chosen) < max(_MOST_BASES, min(len(members), 3 * _MOST_BASES)):
+    while len(chosen) < max(_MOST_BASES, min(len(members), 3 * _MOST_BASES)):
+        if not (new := [case for case in cases if traits(case) - seen]):
+            break
         unseen = members - {case.member for case in chosen}
         best = max(
-            cases,
+            new,
             key=lambda case: (case.member in unseen, bool(case.arrays), len(traits(case) - seen) if chosen else 0),
         )
-        if not traits(best) - seen:
-            break
         chosen.append(best)
         seen |= traits(best)
     return chosen

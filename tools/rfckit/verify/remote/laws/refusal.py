@@ -48,7 +48,7 @@ def wrong_permutation(script: Script, case: Case) -> None:
     transposes = any(np.array_equal(result, data.transpose(order)) for result in script.evaluate(case.origin))
     is_shown = transposes and not np.array_equal(data, data.transpose(order))
     if (is_shown or matches(name, script.subject.conventions.permutations)) and not is_permutation(axes, case):
-        script.assert_refuses(case, because("takes-no-permutation", name=name))
+        _refuses(script, case, because("takes-no-permutation", name=name), is_fault=True)
 
 
 @law("refusal", inputs=Inputs.ANY, topic="shape")
@@ -104,7 +104,9 @@ def _edited_argument(case: Case) -> tuple[str, list[Any]]:
 
 
 def _refuses(script: Script, case: Case, reason: Reason, *, is_fault: bool = False) -> None:
+    script.has_judged = True
     try:
-        script.assert_refuses(case, reason)
+        if not script.plain.refusal:
+            script.assert_refuses(case, reason)
     except Violation as violation:
         raise violation if is_fault else violation.as_remark() from None

@@ -234,6 +234,8 @@ def _assert_expectation(script: Script, member: str, values: str, weights: str) 
     script.run(f"expected, allowed = expectation({values}, {weights})")
     expected, is_steady = script.scope["expected"], np.isfinite(script.scope["allowed"])
     for found in script.outputs("got") if is_steady.any() and _evaluates(script, member) else ():
+        if np.isnan(found.data).all() and not script.subject.is_reference:
+            return  # a library may say so that the member has no meaning, as for the mean of categories
         script.run(f"got = {found.source}" + ".reshape(expected.shape)" * (found.data.size == expected.size))
         source = because("its-samples" if weights == "1" else "the-density")
         _assert_near(script, "allowed", member.removeprefix("it."), source)

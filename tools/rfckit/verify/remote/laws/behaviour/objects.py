@@ -109,8 +109,9 @@ def fills_the_weight(script: Script, case: Case) -> None:
                 script.assert_shape(got, shape, what, because("the-request"))
                 reason = because("other-value", ours=what, got=got.dtype, theirs=because("the-request"), expected=dtype)
                 script.check(f"{got.source}.dtype == {dtype!r}", "dtype", reason)
-                script.check(f"not np.isnan({got.source}).any()", "not finite", because("holds-nan", what=what))
+                if not case.edits:
+                    script.check(f"not np.isnan({got.source}).any()", "not finite", because("holds-nan", what=what))
                 (again,) = script.assign("again", weight)
-                is_same = f"np.array_equal({got.source}, {again.source})"
+                is_same = f"np.array_equal({got.source}, {again.source}, equal_nan=True)"
                 script.check(is_same, "unstable", because("ignores-seed", what=what))
             del script.transcript.lines[length:]  # a reproducer needs only the weight that fails
