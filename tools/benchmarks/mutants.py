@@ -59,6 +59,16 @@ class Mutant(NamedTuple):
     text: str
 
 
+class Verdict(NamedTuple):
+    label: str
+    change: str  # "results", "refusals", or "" if the mutant behaves as the original does
+    laws: list[str]  # that it fails
+    fails_exported_tests: bool | None  # None if they were not run
+
+
+Exports = dict[str, dict[Path, str]]  # the files of each original, by its API
+
+
 def replacements(node: Any) -> Iterator[Any]:
     """What may stand in place of `node`."""
 
@@ -100,7 +110,7 @@ def mutants_of(targets: Sequence[Target]) -> Iterator[Mutant]:
     inert = {inner for node in (*hints, *messages) if node for inner in ast.walk(node)}
     for node in (node for node in ast.walk(tree) if node not in inert):
         for other in replacements(node):
-            change = " -> ".join(ast.unparse(each)[:60] for each in (node, other))
+            change = " -> ".join(ast.unparse(part)[:60] for part in (node, other))
             label = f"{source.path.name}:{getattr(node, 'lineno', 0)}: {change}"
             yield Mutant(targets, label, ast.unparse(copy.deepcopy(tree, {id(node): other})))
 
@@ -114,19 +124,20 @@ def failed_laws(targets: Sequence[Target], text: str, worker: Worker, seed: int,
                 mutated = dataclasses.replace(target, parts=(ImplementationPart(Source(path, text)),))
                 wanted = tuple(law for law in laws if law != "shipped" or target.notes.oracle)
                 results = verify_api(mutated, worker, VerifyOptions(laws=wanted, seed=seed), libraries)
-                if failed := [each.law for each in results if each.status == "failed"]:
+                if failed := [cell.law for cell in results if cell.status == "failed"]:
                     return failed
     return []
 
 
-def judge(mutant: Mutant, worker: Worker, seed: int, libraries: Libraries) -> tuple[Mutant, str, list[str]]:
-    """What the mutant changes ("results", "refusals" or ""), and the laws that it fails if it changes anything."""
+def judge(mutant: Mutant, worker: Worker, seed: int, libraries: Libraries, exports: Exports) -> Verdict:
     payload = {"original": mutant.targets[0].parts[0].text, "mutant": mutant.text}
     outcome = worker.run(Job("tools.benchmarks._mutants_judge:compare", payload, Limits(seconds=60)))
     if not outcome.values:
         sys.exit(f"the judge {outcome.fault}\n{outcome.output}")
     change = outcome.values[-1]  # after a crash or a hang, the kind of input that it was trying
-    return mutant, change, failed_laws(mutant.targets, mutant.text, worker, seed, libraries) if change else []
+    laws = failed_laws(mutant.targets, mutant.text, worker, seed, libraries) if change else []
+    exported = exports.get(mutant.targets[0].api) if laws else None
+    return Verdict(mutant.label, change, laws, fails_exported_tests(mutant, exported, worker) if exported else None)
 
 
 def fails_exported_tests(mutant: Mutant, exported: dict[Path, str], worker: Worker) -> bool:
@@ -145,6 +156,20 @@ def exported_files(analysis: Analysis | None) -> dict[Path, str]:
     return {path.relative_to(folder): text for path, text in files.items()}
 
 
+def summarise(verdicts: Sequence[Verdict], target: float) -> bool:
+    """Returns whether the targets are met."""
+    changed = Counter(verdict.change for verdict in verdicts if verdict.change)
+    caught = Counter(verdict.change for verdict in verdicts if verdict.laws)
+    exported = [verdict.fails_exported_tests for verdict in verdicts if verdict.fails_exported_tests is not None]
+    print(f"{len(verdicts)} mutants, of which {changed.total()} change behaviour")
+    print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
+    print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
+    print(f"caught {caught.total() / max(changed.total(), 1):.1%} in all (target {target:.0%})")
+    if exported:
+        print(f"the exported tests caught {sum(exported)} of those {len(exported)} (target {EXPORTED_TARGET:.0%})")
+    return caught.total() >= target * changed.total() and sum(exported) >= EXPORTED_TARGET * len(exported)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sample", type=int, help="only this many")
@@ -161,39 +186,23 @@ def main() -> int:
     target = TARGET_WITHOUT_ORACLES if options.without_oracles else TARGET
     mutants = [mutant for targets in groups for mutant in mutants_of(targets) if options.only in mutant.label]
     mutants = random.Random(options.seed).sample(mutants, min(options.sample or len(mutants), len(mutants)))
-    changed: Counter[str] = Counter()
-    caught: Counter[str] = Counter()
     exports = {targets[0].api: exported_files(targets[0].analysis) for targets in groups if targets[0].notes.oracle}
-    by_export = 0
+    verdicts = []
     with Pool() as pool, Libraries() as libraries:
         cpu, seed = named_device("cpu", project), options.seed
-        wrongly = [
-            law for each in groups for law in failed_laws(each, each[0].parts[0].text, pool.ready(cpu), seed, libraries)
-        ]
+
+        def judge_original(targets: Sequence[Target], worker: Worker) -> list[str]:
+            return failed_laws(targets, targets[0].parts[0].text, worker, seed, libraries)
+
+        wrongly = [law for laws in pool.map(judge_original, groups, cpu, options.jobs) for law in laws]
         print(f"the originals fail: {', '.join(wrongly) or 'no law'}", flush=True)
-        for mutant, change, laws in pool.map(
-            partial(judge, seed=seed, libraries=libraries), mutants, cpu, options.jobs
-        ):
-            changed[change] += 1
-            caught[change] += bool(laws)
-            is_exported = bool(laws and exports)
-            if is_exported and fails_exported_tests(mutant, exports[mutant.targets[0].api], pool.ready(cpu)):
-                by_export += 1
-            elif is_exported:
-                print(f"MISSED by the exported tests: {mutant.label}")
-            print(
-                f"{change or 'nothing':9}{','.join(laws) or ('MISSED' if change else '-'):16} {mutant.label}",
-                flush=True,
-            )
-    total = changed["results"] + changed["refusals"]
-    print(f"{len(mutants)} mutants, of which {total} change behaviour")
-    print(f"caught {caught['results']} of {changed['results']} that change the result of a valid call")
-    print(f"caught {caught['refusals']} of {changed['refusals']} that only change how an invalid call is refused")
-    print(f"caught {caught.total() / max(total, 1):.1%} in all (target {target:.0%})")
-    if exports:
-        print(f"the exported tests caught {by_export} of those {caught.total()} (target {EXPORTED_TARGET:.0%})")
-    is_export_weak = exports and by_export < EXPORTED_TARGET * caught.total()
-    return int(bool(wrongly or is_export_weak) or caught.total() < target * total)
+        judge_mutant = partial(judge, seed=seed, libraries=libraries, exports=exports)
+        for verdict in pool.map(judge_mutant, mutants, cpu, options.jobs):
+            verdicts.append(verdict)
+            laws = ",".join(verdict.laws) or ("MISSED" if verdict.change else "-")
+            by_export = " (MISSED by the exported tests)" * (verdict.fails_exported_tests is False)
+            print(f"{verdict.change or 'nothing':9}{laws:16} {verdict.label}{by_export}", flush=True)
+    return int(not summarise(verdicts, target) or bool(wrongly))
 
 
 if __name__ == "__main__":
