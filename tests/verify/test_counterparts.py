@@ -1,6 +1,7 @@
 """The law `counterpart` and `rfckit compare`, on a small package that follows NumPy and SciPy."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -109,6 +110,20 @@ def test_without_evidence_it_is_a_remark_that_is_told_once_and_hides_no_fault(sh
     assert (status, found["faults"], len(found["remarks"])) == (0, [], 1)
     status, found = shipped("sign", f"np.where(np.isinf(x), np.nan, {design}).astype(x.dtype)")
     assert (status, len(found["faults"]), len(found["remarks"])) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [("tanh", "np.tanh(x) * ((2 * x + 1e-9) / (2 * x + 1e-9)) ** np.isfinite(x)"), ("negative", "0 * x.sum() - x")],
+    ids=["an overflow only at the largest number", "an inf that meets other elements"],
+)
+def test_what_hardly_any_formula_survives_is_only_a_remark(shipped, name, body):
+    _, found = shipped(name, body)
+    extreme = re.compile(r"with x = float32 \[[^:]*(inf|e\+38)[^:]*: it gives")
+    assert any(extreme.search(remark["reason"]) for remark in found["remarks"]), found["remarks"]
+    assert not any(
+        extreme.search(fault["reason"]) and "nan" not in extreme.search(fault["reason"])[0] for fault in found["faults"]
+    ), found["faults"]
 
 
 def test_the_index_of_a_tie_is_no_disagreement(shipped):

@@ -11,7 +11,7 @@ from rfckit.reasons import Reason, because
 from rfckit.verify.remote.cases import CAST, REQUIRED, Case
 from rfckit.verify.remote.inputs.binding import signature
 from rfckit.verify.remote.peers.counterpart import Counterpart
-from rfckit.verify.remote.peers.evidence import are_close, opinion_of, own_evidence
+from rfckit.verify.remote.peers.evidence import are_close, is_only_at_the_limit, opinion_of, own_evidence
 from rfckit.verify.remote.peers.translation import without
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard, Refused, Violation
@@ -37,10 +37,7 @@ def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -
     second = next((other for other in script.subject.counterparts if other is not peer), None)
     opinion = opinion_of(second, script, case)
     is_design = not case.edits or peer is not script.subject.counterparts[0] or _is_of_form(case, ours, theirs)
-    # Where the counterpart makes a nan of numbers, the function is undefined, and another answer is no wrong one.
-    is_design |= any(np.isnan(data).any() for data in theirs) and not any(
-        np.isnan(array.data).any() for array in case.arrays.values()
-    )
+    is_design = is_design or _is_undefined(case, theirs) or is_only_at_the_limit(script, case, peer)
     if second and are_close(ours, opinion, case):
         violation.topic = f"like {second.name}"
         violation.reason = because(
@@ -73,6 +70,15 @@ def _with_advice(peer: Counterpart, case: Case, violation: Violation, topic: str
     if peer.subject.is_reference:
         violation.reason = because("mend-or-state", fault=violation.reason, key=_keys(case, topic)[0])
     return violation
+
+
+def _is_undefined(case: Case, theirs: Sequence[np.ndarray]) -> bool:
+    """Where the counterpart makes a nan of numbers, another answer is no wrong one.
+
+    A complex number with one infinite part is an infinity, whatever its other part is.
+    """
+    has_nan = any((np.isnan(array.data) & ~np.isinf(array.data)).any() for array in case.arrays.values())
+    return not has_nan and any(np.isnan(data).any() for data in theirs)
 
 
 def _is_inherited(script: Script, case: Case, ours: Sequence[np.ndarray]) -> bool:

@@ -25,6 +25,7 @@ from rfckit.workers.remote.numerics.closeness import (
 
 Results = Sequence[np.ndarray]
 _FAR = (1e6, 1e12)  # stand for inf, one after the other
+_HEADROOM = 16
 
 
 def are_close(first: Results, second: Results, case: Case) -> bool:
@@ -43,6 +44,23 @@ def opinion_of(peer: Counterpart | None, script: Script, case: Case) -> Results:
     return []
 
 
+def is_only_at_the_limit(script: Script, case: Case, peer: Counterpart) -> bool:
+    """Whether the two agree once the input is a few times smaller than the largest number of its dtype.
+
+    Hardly any formula is safe there, as a factor of two is enough to overflow.
+    """
+    floats = {name: array.data for name, array in case.arrays.items() if array.is_float}
+    lowered = {
+        name: np.where(np.abs(data) > np.finfo(data.dtype).max / _HEADROOM, data / _HEADROOM, data)
+        for name, data in floats.items()
+    }
+    if not case.is_finite or (lower := case.with_data(lowered)).key == case.key:
+        return False
+    with contextlib.suppress(Refused, Discard):
+        return are_close(script.evaluate(lower), opinion_of(peer, script, lower), lower)
+    return False
+
+
 def own_evidence(script: Script, case: Case, ours: Results, theirs: Results) -> Reason | None:
     """How the API itself, on inputs nearby, sides with the counterpart. None if it does not."""
     pairs = [(index, one, other) for index, (one, other) in enumerate(zip(ours, theirs, strict=False))]
@@ -58,8 +76,9 @@ def own_evidence(script: Script, case: Case, ours: Results, theirs: Results) -> 
         if _has(case, np.isnan):
             low, high = (script.evaluate(_replacing(case, np.isnan, value))[index] for value in (-7.5, 9.25))
             return _by_dependence(low, high, got, expected, wrong)
-        if len(case.arrays) > 1 and np.isnan(got[wrong]).any():
-            return None  # a formula in several tensors may well meet `inf - inf` or `0 * inf`
+        infinities = sum(np.isinf(array.data).sum() for array in case.arrays.values())
+        if np.isnan(got[wrong]).sum() > (infinities if len(case.arrays) == 1 else 0):
+            return None  # a formula that joins several tensors or elements may well meet `inf - inf` or `0 * inf`
         near, far = (script.evaluate(_replacing(case, np.isinf, size))[index] for size in _FAR)
         return _by_limit(near, far, expected, wrong)
     return None
