@@ -29,6 +29,7 @@ class Runner:
     def __init__(self, worker: Worker, limits: Limits) -> None:
         self.worker, self.limits = worker, limits
         self.files: set[str] = set()  # that the jobs have read
+        self.preloads: tuple[str, ...] = ()  # modules that the worker imports once, for all its later jobs
         self._temporary = tempfile.TemporaryDirectory(prefix="rfckit-verify-", ignore_cleanup_errors=True)
         self._folder = Path(self._temporary.name)
 
@@ -73,7 +74,7 @@ class Runner:
     def _run(self, function: str, given: object, checks: int) -> Outcome:
         write_input(self._folder, given)
         limits = self.limits._replace(seconds=checks * self.limits.seconds)
-        outcome = self.worker.run(Job(function, str(self._folder), limits, needs=(_JUDGE,)))
+        outcome = self.worker.run(Job(function, str(self._folder), limits, needs=(_JUDGE, *self.preloads)))
         self.files.update(outcome.files)
         return outcome
 

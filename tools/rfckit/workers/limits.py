@@ -4,10 +4,14 @@ import contextlib
 import time
 from pathlib import Path
 
+import psutil
+
 from rfckit.reasons import Reason, because
 from rfckit.workers.model import Limits
 from rfckit.workers.processes import JobProcesses
 from rfckit.workers.remote.job import EVENTS, OUTPUT, STDOUT
+
+_SECONDS_BETWEEN_SEARCHES = 0.5  # for the processes that a job has started
 
 
 class LimitWatch:
@@ -15,8 +19,9 @@ class LimitWatch:
 
     def __init__(self, processes: JobProcesses, folder: Path, limits: Limits) -> None:
         self._processes, self._folder, self._limits = processes, folder, limits
-        self._started = self._last_value_at = time.monotonic()
+        self._started = self._last_value_at = self._searched_at = time.monotonic()
         self._values = 0
+        self._descendants: list[psutil.Process] = []
 
     def broken(self) -> Reason | None:
         """How the job has broken a limit, or None if it has not."""
@@ -24,7 +29,9 @@ class LimitWatch:
             return because("job-timed-out", seconds=f"{self._limits.seconds:g}")
         if self._limits.seconds_by_value and self._is_next_value_late():
             return because("job-late-value", number=self._values + 1)
-        if self._processes.uses_more_than(self._limits.memory_mib):
+        if time.monotonic() > self._searched_at + _SECONDS_BETWEEN_SEARCHES:
+            self._descendants, self._searched_at = self._processes.descendants(), time.monotonic()
+        if self._processes.uses_more_than(self._limits.memory_mib, self._descendants):
             return because("job-too-much-memory", mib=self._limits.memory_mib)
         return self.too_much_output()
 

@@ -34,11 +34,17 @@ class JobProcesses(NamedTuple):
             if not kill_all(alive):
                 return
 
-    def uses_more_than(self, mib: int) -> bool:
+    def descendants(self) -> list[psutil.Process]:
+        """Slow, since it looks at every process of the machine."""
+        try:
+            return psutil.Process(self.pid).children(recursive=True)
+        except psutil.Error:
+            return []
+
+    def uses_more_than(self, mib: int, descendants: list[psutil.Process]) -> bool:
         """Pages that forked processes share count once. That is slow to learn, so it is asked only past the limit."""
         try:
-            job = psutil.Process(self.pid)
-            tree = [job, *still_running(job.children(recursive=True), 0)]
+            tree = [psutil.Process(self.pid), *still_running(descendants, 0)]
             if sum(process.memory_info().rss for process in tree) <= mib * 2**20:
                 return False
             if not hasattr(os, "fork"):

@@ -134,8 +134,11 @@ class Examiner:
 
 
 def takes(check: Check, case: Case) -> bool:
-    most = {Inputs.ANY: Validity.INVALID, Inputs.PLAUSIBLE: Validity.DOUBTFUL}.get(check.inputs, Validity.VALID)
-    return case.validity <= most and case.families & EXTREME <= check.extremes
+    if not case.families & EXTREME <= check.extremes:
+        return False
+    if case.validity is Validity.VALID or check.inputs is Inputs.ANY:
+        return True
+    return case.validity is Validity.DOUBTFUL and check.inputs is Inputs.PLAUSIBLE
 
 
 def own_error(error: Exception) -> Reason:

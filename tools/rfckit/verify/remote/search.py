@@ -62,14 +62,15 @@ class Search:
         tried: set[object] = set()  # two cases may have a variant in common
         for case in cases:
             checks = [check for check in checks if progress.held[check.name] < check.at_most]
+            if not checks or len(progress.faults) >= self.subject.request.most_faults:
+                return
             due = [
                 (check, variant)
                 for check in checks
                 if takes(check, case) and (check.name, case.member) not in progress.closed
                 for variant in (check.variants(self.subject, case) if check.variants else [case])
             ]
-            has_enough = len(progress.faults) >= self.subject.request.most_faults
-            if has_enough or not due or self._is_known_to_die(name, None, case):
+            if not due or self._is_known_to_die(name, None, case):
                 continue
             if isinstance(outcome := self.examiner.call(case), Outcome):
                 self._count(name, None, case, outcome)

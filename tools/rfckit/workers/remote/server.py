@@ -121,7 +121,8 @@ def _serve_forks(setup: dict[str, Any], channel: _Channel) -> NoReturn:
     while True:
         request, modules = requests.get(), len(sys.modules)
         for function in request["needs"]:
-            importlib.import_module(function.partition(":")[0])  # once, and not in every child
+            with contextlib.suppress(ImportError):  # the job that uses it reports that
+                importlib.import_module(function.partition(":")[0])  # once, and not in every child
         if spare and (len(sys.modules) != modules or not spare.is_waiting()):
             spare.dismiss()
             spare = None

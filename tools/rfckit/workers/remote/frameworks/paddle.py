@@ -17,7 +17,7 @@ _STATIC = """\
 paddle.enable_static()
 try:
     with paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()):
-{inputs}        outputs = [each for each in paddle.utils.flatten({call}) if each is not None]
+{inputs}        outputs = [value for value in paddle.utils.flatten({call}) if value is not None]
         got = paddle.static.Executor().run(feed={feed}, fetch_list=outputs)
 finally:
     paddle.disable_static()"""
