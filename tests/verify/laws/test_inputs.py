@@ -332,6 +332,12 @@ def test_a_complex_gradient_and_a_second_derivative(hold, factor, words):
 
 
 @pytest.mark.paddle
+def test_no_second_derivative_is_due_at_a_kink(hold):
+    cell = hold("paddle.f", "def f(x): return x.abs()", "paddle.f(paddle.zeros([2], 'float64'))", "gradient")
+    assert cell["gradient"].mark == "passed"
+
+
+@pytest.mark.paddle
 def test_a_length_that_static_mode_does_not_know(hold):
     source = "def f(x): return x / x.shape[0] if x.ndim else x"
     cell = hold("paddle.f", source, f"paddle.f({TENSOR})", "static")["static"]

@@ -40,6 +40,7 @@ class Stated(NamedTuple):
     is_non_negative: bool = False  # its elements must be
     counts_from_zero: bool = False  # it is an axis that may not be negative
     takes_inf: bool = False
+    changes_gradient: bool = False  # it scales the gradient, and leaves the result as it is
     modifies: bool = False  # with it, the call writes to an input
     errors: tuple[str, ...] = ()  # the classes of exception that "Raises" lists for it
     aliases: tuple[str, ...] = ()  # other keywords for it
@@ -76,6 +77,7 @@ def read_parameter(
         is_ordered=says(entry, *ordered),
         is_non_negative=says(entry, r"(?:non-?negative|positive) (?:\w+ )?(?:tensor|values|numbers)"),
         counts_from_zero=says(entry, COUNTS_FROM_ZERO),
+        changes_gradient=says(entry, r"(?:normali[sz]e|scale)\w* (?:the )?gradient"),
         takes_inf=says(entry, r"\binf\b"),
         modifies=says(entry, *modifies),
         errors=tuple(error for error, _ in raised),

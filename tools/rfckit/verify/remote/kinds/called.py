@@ -7,11 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from rfckit.reasons import because
 from rfckit.verify.registry import kind
 from rfckit.verify.remote.cases import STEPS, Array, Callee, Case, Slot
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.script import Script
+from rfckit.verify.remote.verdicts import Discard
 
 SHIFT = "shift = 0.25"  # in the `setup` of a case, it moves a Layer's parameters off their first values
 
@@ -33,6 +35,8 @@ def layer(script: Script, case: Case, callee: Callee) -> str:
     script.run(f"{idioms.seed}\nlayer = {case.constructor(callee)}")
     if script.has_weights():
         dtypes = [array.dtype for array in case.arrays.values() if array.is_float and array.dtype != "float32"]
+        if dtypes and eval(script.subject.driver.uses.get("is-lazy", "False"), script.scope):
+            raise Discard(because("not-both-precisions"))  # it would draw other weights in another dtype
         if dtypes:
             script.run(idioms.cast_layer.format(layer="layer", dtype=dtypes[0]))
         if SHIFT in case.setup:

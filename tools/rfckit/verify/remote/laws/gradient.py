@@ -12,6 +12,7 @@ from rfckit.reasons import because
 from rfckit.verify.registry import Inputs, law
 from rfckit.verify.remote.agreement import are_same, assert_repeatable
 from rfckit.verify.remote.cases import CAST, Array, Case, Validity
+from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable, watching_operands
 from rfckit.verify.remote.inputs.domain import is_square, symmetrised
@@ -142,8 +143,11 @@ def second_derivative(script: Script, case: Case) -> None:
     def flat(point: Arrays) -> np.ndarray:
         return first_derivative(script.aside(), point)[0].data.ravel()
 
-    if not backward(aside := script.aside(), _forward(aside, case), [name])[name]:
+    if not backward(aside := script.aside(), outputs := _forward(aside, case), [name])[name]:
         return  # if the first derivative is missing or raises, another check judges that
+    differences = differences_of(aside, case, outputs, differentiable(aside, outputs))
+    if not differences.slope(direction_of(differences, [name], 0)).is_smooth:
+        raise Discard(because("not-smooth"))  # the square of a norm hides its kink at 0
     try:
         first, data = first_derivative(script, {}), case.arrays[name].data
         found = backward(script, first, [name])[name]
@@ -186,20 +190,29 @@ def weight_gradients(script: Script, case: Case) -> None:
         assert_slopes(script, Differences(flat, point, weights, DOUBLE), name, found, position)
 
 
-def _must_have_gradient(script: Script, case: Case) -> bool:
-    subject = script.subject
+def _require_gradients(subject: Subject, case: Case) -> None:
     if not subject.idioms.gradients:
         raise NotApplicable(because("no-gradients-in-package"))
     if subject.facts.has_no_gradient:
         raise NotApplicable(because("says-no-gradient"))
     if exempting := subject.slots(case, subject.conventions.without_gradient):
         raise NotApplicable(because("owes-no-gradient", name=exempting[0].name))
+
+
+def _must_have_gradient(script: Script, case: Case) -> bool:
+    subject = script.subject
+    _require_gradients(subject, case)
     if not case.watched or script.plain.refusal or case.families & {CAST, "infinite", "special"}:
         return False
     if not subject.is_general and (case.is_empty or not case.is_finite):
         return False
     doubts = {edit.family for edit in case.edits if edit.validity}
     if case.validity and (doubts != {"broadcast"} or (case.validity is Validity.INVALID and len(case.edits) > 1)):
+        return False
+    labels = [array for array in case.arrays.values() if matches(array.parameter, subject.conventions.labels)]
+    if doubts and any(array.is_integer for array in labels):  # they may name a class that is gone
+        return False
+    if any(slot.stated.changes_gradient and case.value(slot) is True for slot in case.slots):
         return False
     if script.plain.obstacle:
         raise Discard(script.plain.obstacle)
@@ -217,6 +230,8 @@ def _smooth_results(script: Script, case: Case, outputs: list[Output]) -> list[i
     has_square = any(output.data.shape[-2:] == (max(sizes, default=0),) * 2 for output in outputs)
     if len(outputs) > 1 and len(set(sizes)) > 1 and has_square:  # as a square factor of an oblong matrix
         raise Discard(because("not-unique"))
+    if len(outputs) > 1 and any(output.data.ndim > 1 and output.data.imag.any() for output in outputs[1:]):
+        raise Discard(because("not-unique"))  # as the phase of a complex eigenvector
     matrix = case.arrays[case.watched[0]].data
     is_factored = len(outputs) > 1 and has_square and is_square(matrix) and matrix.size and case.is_finite
     if is_factored and (np.linalg.matrix_rank(matrix.astype(complex), 1e-6) < sizes[0]).any():
