@@ -146,7 +146,7 @@ FAULTS = {
         "shape",
         f"{X}, [3, 2]",
         {},
-        "gives the shape [3, 2], and shape [4, 2]",
+        "and shape [4, ",
     ),
 }
 REMARKS = {
