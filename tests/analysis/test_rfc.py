@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from rfckit.analysis.read import read_proposal
+from rfckit.analysis.rfc.read import read_rfc
 from rfckit.documents.read import read_document
 from rfckit.documents.source import Source
 from rfckit.documents.tree import DiskTree
@@ -16,7 +16,7 @@ SIGNATURE = "`paddle.spread(x, axis=None, name=None)`\n\n"
 @pytest.fixture
 def read(tmp_path):
     def read(text, name="20240305_api_design_for_spread.md"):
-        return read_proposal(read_document(Source(tmp_path / name, text)), load_profile("paddle"), DiskTree())
+        return read_rfc(read_document(Source(tmp_path / name, text)), load_profile("paddle"), DiskTree())
 
     return read
 

@@ -237,3 +237,21 @@ def test_a_slip_in_a_linked_heading_is_reported_without_a_fix(lint_text, tmp_pat
 def test_a_misspelt_field_is_found_in_its_docstring(brief):
     text = (INPUTS / "wrong/misspelt_field.py.txt").read_text("utf-8")
     assert brief(text, "box.py") == [("error", "param-not-in-signature", "hieght", "height")] * 2
+
+
+def test_a_list_that_outvotes_a_method_is_not_told_to_follow_it(brief):
+    text = "`paddle.spread(x, axis=0, name=None)` and `Tensor.spread(axis=1, name=None)`\n\n"
+    findings = brief(HEAD + text + "- x: a\n- axis: b. Default: 0.\n- name: c\n")
+    assert [(found, right) for _, _, found, right in findings] == [("1", "0")]
+
+
+def test_a_data_type_is_not_corrected_in_an_address_or_a_variable(brief):
+    text = "# Notes\n\n[a](https://example.org/unit8), `notes/unit16.md` and int8/flaot32.\n\n" + code("unit32 = 3")
+    assert [found for _, _, found, _ in brief(text)] == ["flaot32"]
+
+
+def test_a_rename_leaves_the_address_of_a_picture(lint_text, tmp_path):
+    text = HEAD + "`paddle.spread(x, {0}=None, name=None)`\n\n沿 {0} 计算：![图](dim.png)\n"
+    (tmp_path / "dim.png").touch()
+    [finding] = lint_text(text.format("dim"))
+    assert finding.source.edited(finding.fix.edits).text == text.format("axis")

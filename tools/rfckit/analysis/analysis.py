@@ -4,13 +4,15 @@ from functools import cached_property
 
 import msgspec
 
-from rfckit.analysis.code.blocks import CodeBlock, read_code_blocks
+from rfckit.analysis.api_page import read_api_page
+from rfckit.analysis.code.blocks import CodeBlock, holds_opening_fence, read_code_blocks
 from rfckit.analysis.genre import Genre, genre_of
 from rfckit.analysis.implementation import Implementation, read_implementation
 from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.metadata.facts import RfcFacts, read_facts
 from rfckit.analysis.model import Proposal
-from rfckit.analysis.read import read_proposal
+from rfckit.analysis.python import ParsedCode
+from rfckit.analysis.rfc.read import read_rfc
 from rfckit.analysis.templates.fit import TemplateFit, fit_template
 from rfckit.documents.model import Document
 from rfckit.documents.read import read_document
@@ -49,7 +51,15 @@ class Analysis(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def proposal(self) -> Proposal:
-        return read_proposal(self.document, self.project.profile, self.tree, self.genre)
+        document, profile = self.document, self.project.profile
+        if self.genre == "docstrings":
+            from rfckit.analysis.docstrings import read_docstrings  # griffe is slow to import
+
+            return read_docstrings(document, profile.vocabulary)
+        if self.genre == "api_page":
+            return read_api_page(document, profile.vocabulary)
+        is_read = document.kind == "markdown" or self.genre in ("rfc", "template")
+        return read_rfc(document, profile, self.tree) if is_read else Proposal()
 
     @cached_property
     def template(self) -> TemplateFit | None:
@@ -61,6 +71,12 @@ class Analysis(msgspec.Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def code_blocks(self) -> tuple[CodeBlock, ...]:
         return read_code_blocks(self.document, self.proposal, self.project.profile)
+
+    @cached_property
+    def own_python(self) -> list[ParsedCode]:
+        """The Python that the author answers for, parsed: no quotation, and no block that lacks its closing fence."""
+        own = (block for block in self.code_blocks if block.is_own_python and block.code.closed)
+        return [block.parsed for block in own if not holds_opening_fence(block.code)]
 
     @cached_property
     def implementation(self) -> Implementation:

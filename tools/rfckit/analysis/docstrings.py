@@ -11,8 +11,8 @@ import griffe
 from rfckit.analysis.entries import read_entry
 from rfckit.analysis.fields import dataclass_signature
 from rfckit.analysis.model import Entry, ParameterList, Proposal, Signature
-from rfckit.analysis.python import defined_name, dotted_name, excerpt_of_node, parse_python, signature_of
-from rfckit.documents.excerpt import Excerpt, excerpt_of
+from rfckit.analysis.python import defined_name, dotted_name, excerpt_of_node, parse_source, signature_of
+from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Document
 from rfckit.documents.source import Span, display_path
 from rfckit.errors import RfckitError
@@ -36,7 +36,7 @@ _HALF_WIDTH = str.maketrans("：（），", ":(),")
 
 def read_docstrings(document: Document, vocabulary: Vocabulary) -> Proposal:
     source = document.source
-    tree, error, text = parse_python(excerpt_of(source, Span(0, len(source.text))))
+    tree, error, text = parse_source(source)
     if tree is None:
         where = f"{display_path(source.path)}:{error.lineno if error and error.lineno else 1}"
         raise RfckitError(f"{where}: not valid Python: {error.msg if error else ''}")

@@ -1,12 +1,15 @@
 """An RFC's reference implementation: the file that its `Reference` row names, and its blocks marked `reference`."""
 
+import ast
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rfckit.analysis.code.markers import markers_in
 from rfckit.analysis.code.snippets import find_snippets
-from rfckit.analysis.model import Metadata, Proposal
+from rfckit.analysis.model import Metadata, Proposal, Signature, Word
+from rfckit.analysis.python import parse_source, signature_of
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Document, Html
 from rfckit.documents.source import Source
@@ -15,7 +18,7 @@ from rfckit.errors import RfckitError
 from rfckit.patterns import lazy_pattern
 from rfckit.reasons import Reason, because
 from rfckit.reports.words import said
-from rfckit.spelling import slips
+from rfckit.spelling import last_part, slips
 
 _IN_EVERY_MARKER = re.compile("[Rr](?i:fckit)")  # a plain first letter is much quicker to look for
 _FILE = lazy_pattern(r"\.py\b|^[\w./\\-]+\.\w{1,5}$")
@@ -112,3 +115,20 @@ def _stray_marker(document: Document, marked: int) -> Reason | None:
 def _dotted_names(argument: str) -> tuple[str, ...]:
     words = argument.replace(",", " ").replace("，", " ").replace("`", " ").split()
     return tuple(word for word in words if "." in word and all(part.isidentifier() for part in word.split(".")))
+
+
+def implementation_signatures(
+    document: Document, metadata: Metadata, names: Sequence[str], tree: Tree
+) -> Iterator[Signature]:
+    file, row = read_implementation_file(document, metadata, tree), metadata.value("reference")
+    if file is None or row is None:
+        return
+    module, _, text = parse_source(file.source)
+    for node in module.body if module else ():
+        body = node.body if isinstance(node, ast.ClassDef) else []
+        function = next((each for each in body if isinstance(each, ast.FunctionDef) and each.name == "__init__"), node)
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and isinstance(function, ast.FunctionDef):
+            namesakes = (name for name in names if last_part(name) == node.name and name.split(".")[-2][0].islower())
+            if name := next(namesakes, None):
+                params = tuple(param.placed_at(row.span) for param in signature_of(function, text).params)
+                yield Signature(Word(node.name, row.span), params, row.span, "definition", name)

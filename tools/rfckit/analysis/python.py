@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rfckit.analysis.model import Signature, Word
-from rfckit.documents.excerpt import Excerpt, joined
+from rfckit.documents.excerpt import Excerpt, excerpt_of, joined
 from rfckit.documents.model import Code
-from rfckit.documents.source import Span
+from rfckit.documents.source import Source, Span
 from rfckit.patterns import lazy_pattern
 from rfckit.signatures.parameter import NOWHERE, Parameter, declared_in
 
@@ -29,10 +29,13 @@ def parse_block(code: Code) -> ParsedCode:
     return parse_python(dedented(_typed_lines(code.body)))
 
 
+def parse_source(source: Source) -> ParsedCode:
+    return parse_python(excerpt_of(source, Span(0, len(source.text))))
+
+
 def parse_python(text: Excerpt) -> ParsedCode:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             return ParsedCode(ast.parse(text.text), None, text)
     except SyntaxError as error:
         return ParsedCode(None, error, text)

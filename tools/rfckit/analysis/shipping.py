@@ -109,16 +109,10 @@ def _differences(signature: Signature, api: Api, changes: tuple[ParameterChange,
             yield Problem(old.span, released(Text(f"without `{old.name}`", f"没有参数 `{old.name}`")), old.name)
         elif old is None or new is None or kind == ChangeKind.MOVED:
             continue
-        elif kind == ChangeKind.RENAMED:
-            message = released(
-                Text(f"with `{new.name}` in place of `{old.name}`", f"用 `{new.name}` 代替了 `{old.name}`")
-            )
-            yield Problem(old.span, message, old.name, new.name)
-        elif kind == ChangeKind.KIND:
-            was, now = (printed([each], annotations=False) for each in (old, new))
-            yield Problem(
-                old.span, released(Text(f"with `{now}` in place of `{was}`", f"用 `{now}` 代替了 `{was}`")), was, now
-            )
+        elif kind in (ChangeKind.RENAMED, ChangeKind.KIND):
+            was, now = (printed([side], annotations=False) if kind == "kind" else side.name for side in (old, new))
+            message = released(Text(f"with `{now}` in place of `{was}`", f"用 `{now}` 代替了 `{was}`"))
+            yield Problem(old.span, message, was, now)
         elif kind == ChangeKind.DEFAULT_LOST:
             message = released(Text(f"with no default for `{new.name}`", f" `{new.name}` 没有默认值"))
             yield Problem(old.default_span, message, old.default)

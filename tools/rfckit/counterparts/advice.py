@@ -40,11 +40,8 @@ def advise(word: str, near: str | None, precedent: Precedent) -> Advice:
     theirs = [found.api.param_names for found in namesakes(api, precedent.profile) if word in found.api.param_names]
     question = Question(word, theirs[0].index(word), api, theirs[0]) if theirs else Question(word, None, api)
     preferred, reason = preferred_name(question, LIBRARIES if near else (), precedent) or (None, None)
-    guided = {
-        each.prefer if each.avoid == word else each.avoid
-        for each in precedent.profile.conventions
-        if word in (each.avoid, each.prefer)
-    }
+    guide = precedent.profile.preferred
+    guided = {avoided for avoided, prefer in guide.items() if prefer == word} | {guide.get(word, word)}
     words = set(words_of(word))
     similar = {name for name in catalogue.users if slips(word, name) is not None or words & set(words_of(name))}
     usages = [

@@ -20,7 +20,7 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
     if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
         return False
     if first.form == "body":
-        return dissent.right is None
+        return False
     if first.form == "list" and dissent.kind in ("name", "extra"):
         return not is_described(first.span, names.analysis.source)
     is_split = bool(dissent.against) and weight_of(dissent.wrong) >= weight_of(dissent.against)

@@ -127,8 +127,7 @@ class Strays:
             right = self.ours.get(name) if self.ours.get(name) in params else None
             if not right and name.islower() and not hasattr(builtins, name):
                 right = unread[0] if len(name) == len(unread) == 1 else closest(name, unread)
-            is_class = len(name) > 1 and name[0].isupper()  # a quoted `class F(OrderedDict)` reads as a signature
-            if right or (name in self.foreign and not (is_class or hasattr(builtins, name))):
+            if right:
                 yield Dissent("name", name, right, tuple(Place(s, "body") for each, s in variables if each == name))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rfckit.analysis.implementation import implementation_signatures
 from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.model import Naming, Proposal, Signature
 from rfckit.analysis.rfc.attribution import attributed
@@ -12,7 +13,6 @@ from rfckit.analysis.rfc.candidates import Topic, read_candidates, unreadable_si
 from rfckit.analysis.rfc.consensus import Ballot
 from rfckit.analysis.rfc.definitions import presented_definitions
 from rfckit.analysis.rfc.head import head_namings, introduced_names
-from rfckit.analysis.rfc.implementation import implementation_signatures
 from rfckit.analysis.rfc.lists import read_parameter_lists
 from rfckit.analysis.rfc.mentions import read_mentions
 from rfckit.analysis.rfc.naming import file_subject
@@ -30,6 +30,8 @@ from rfckit.spelling import key_of
 def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
     metadata = read_metadata(document, profile.vocabulary)
     sections = tuple(read_sections(document, metadata.title, profile.vocabulary))
+    if not profile.package:  # then there is no API to propose
+        return Proposal(metadata, sections)
     passages = list(read_passages(document, sections, profile))
     proposal = Proposal(
         metadata,

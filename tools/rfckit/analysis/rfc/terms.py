@@ -14,9 +14,10 @@ from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
 
-# Not a part of a dotted name, a path or a formula, and not called.
+# Not a part of a dotted name, a path, a link's address or a formula, and not called.
 _WORD = re.compile(
-    r"://\S+|\$[^$\n]{1,200}\$|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
+    r"://\S+|\]\([^()\s]++\)|\$[^$\n]{1,200}\$"
+    r"|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
     re.ASCII,
 )
 SENTENCE = re.compile(r"(?:[^。；;！？.\n]++|\.(?!\s)|(?<=[a-z,，、])\n)++")  # it may be wrapped

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rfckit.analysis.python import ParsedCode, parse_python
-from rfckit.documents.excerpt import excerpt_of
+from rfckit.analysis.python import ParsedCode, parse_source
 from rfckit.documents.model import Heading, Table, inlines_of
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.findings import Text
@@ -43,7 +42,7 @@ def plan_rename(rfc: Context, name: str) -> Plan:
     """The table of names knows prose and signatures. Inside a definition, Python's scopes decide."""
     analysis, implementation = rfc.analysis, rfc.analysis.implementation
     files = [part.source for part in implementation.parts if part.block is None]
-    parsed = {file: parse_python(excerpt_of(file, Span(0, len(file.text)))) for file in files}
+    parsed = {file: parse_source(file) for file in files}
     blocks = [block for block in analysis.code_blocks if block.role in _RUNNING]
 
     uses, own = _uses(rfc, name, [*parsed.values(), *(block.parsed for block in blocks)]), Places()

@@ -8,7 +8,6 @@ from rfckit.analysis.python import leading_word, nodes_in
 from rfckit.analysis.rfc.calls import bound_by
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
-from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 
 _MEANT = {"true": "True", "false": "False", "none": "None", "null": "None", "TRUE": "True", "FALSE": "False"}
@@ -36,7 +35,7 @@ def code_constant_misspelt(context: Context) -> Iterator[Problem]:
     """
     found: dict[Span, str] = {}
     defined: set[str | None] = set()
-    for tree, _, code in own_python(context):
+    for tree, _, code in context.analysis.own_python:
         for node in _nodes_outside_json(tree) if tree and _ANY.search(code.text) else ():
             if isinstance(node, ast.Name) and node.id in _MEANT and isinstance(node.ctx, ast.Load):
                 found[leading_word(node.id, node, code).span] = node.id

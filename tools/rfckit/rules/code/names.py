@@ -11,7 +11,6 @@ from rfckit.analysis.rfc.calls import bound_by
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.patterns import lazy_pattern
-from rfckit.rules.code.blocks import own_python
 from rfckit.rules.code.unbound import unbound_in_design
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips
@@ -19,6 +18,8 @@ from rfckit.spelling import slips
 _MOST_CANDIDATES = 100  # keeps the time linear in a generated block
 _WIDTH = re.compile(r"(?:8|16|32|64|128)(?![A-Za-z\d_])")
 _STEM = lazy_pattern(r"(?<![A-Za-z\d_%+-])[a-z]{3,8}\Z")
+_ADDRESS = lazy_pattern(r"(?:://|\]\()[!-(*-~]*\Z")
+_FILE_SUFFIX = lazy_pattern(r"\.[a-z]{1,4}\b")
 _TYPES = {
     "int": ("8", "16", "32", "64"),
     "uint": ("8", "16", "32", "64"),
@@ -53,7 +54,7 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
         if name not in context.names.declared:  # which param-undefined reports
             yield Problem(span, Text(f"nothing gives `{name}` a value", f"`{name}` 既不是参数，也没有赋值"), name)
     defined = set(vars(builtins))  # an example may go on from an earlier one
-    for tree, _, code in own_python(context):
+    for tree, _, code in context.analysis.own_python:
         if tree is None or any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in tree.body):
             continue
         nodes = nodes_in(tree)
@@ -103,7 +104,7 @@ def code_def_missing(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for tree, _, code in own_python(context):
+    for tree, _, code in context.analysis.own_python:
         classes = [node for node in tree.body if isinstance(node, ast.ClassDef)] if tree else []
         for statement in (statement for node in classes for statement in node.body):
             match statement:
@@ -128,19 +129,21 @@ def code_dtype_misspelt(context: Context) -> Iterator[Problem]:
     """
     text = context.document.source.text
     on_purpose = cache(lambda: list(_spans_that_expect_errors(context)))
+    is_variable = cache(lambda name: f"{name} = " in text)
     for width in _WIDTH.finditer(text):
         end = width.start()
         stem = _STEM.search(text, max(end - 8, 0), end) if text[end - 1 : end].islower() else None
         if stem and (meant := _meant_type(stem[0], width[0])) and not context.proposal.quotes(end):
-            if any(start <= end < stop for start, stop in on_purpose()):
-                continue
             span, found, right = Span(stem.start(), width.end()), stem[0] + width[0], meant + width[0]
+            is_address = _ADDRESS.search(text, max(end - 200, 0), end) or _FILE_SUFFIX.match(text, span.end)
+            if is_address or is_variable(found) or any(start <= end < stop for start, stop in on_purpose()):
+                continue
             message = Text(f"there is no data type `{found}`", f"不存在数据类型 `{found}`")
             yield Problem(span, message, found, right, fix=replace_with(span, right))
 
 
 def _spans_that_expect_errors(context: Context) -> Iterator[Span]:
-    for tree, _, code in own_python(context):
+    for tree, _, code in context.analysis.own_python:
         for node in nodes_in(tree) if tree else ():
             if isinstance(node, ast.stmt) and expects_error(node):
                 yield excerpt_of_node(node, code).span

@@ -11,7 +11,6 @@ from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Text
 from rfckit.patterns import lazy_pattern
-from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context, rule
 
 _STATEMENT = lazy_pattern(
@@ -68,7 +67,7 @@ def code_syntax_error(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for _, error, code in own_python(context):
+    for _, error, code in context.analysis.own_python:
         if error is None:
             continue
         statement = _statement_at(code.text, error.lineno or 1)

@@ -10,7 +10,6 @@ from rfckit.analysis.python import excerpt_of_node, leading_word, nodes_in
 from rfckit.analysis.rfc.calls import bound_by
 from rfckit.analysis.subjects import own_keys
 from rfckit.patterns import lazy_pattern
-from rfckit.rules.code.blocks import own_python
 from rfckit.rules.registry import Context
 from rfckit.spelling import key_of
 
@@ -20,7 +19,7 @@ _ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 def unbound_in_design(context: Context) -> list[Word]:
     """The first use of each in a function, but for those that the table of names reports."""
     own = own_keys(context.analysis)
-    blocks = [(tree.body, code) for tree, _, code in own_python(context) if tree] if own else []
+    blocks = [(tree.body, code) for tree, _, code in context.analysis.own_python if tree] if own else []
     definitions = [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
     if not definitions or any("import *" in code.text for _, code in blocks):
         return []

@@ -82,9 +82,8 @@ def preferences(context: Context) -> dict[Span, tuple[str, str, Text | None]]:
     """For each parameter that should have another name: its own, that one, and the evidence."""
     names, found = context.names, {}
     for api, siblings, position, param in _new_params(context):
-        question = Question(
-            param.name, position, api, siblings, _is_their_tensor(param, context) if position == 0 else None
-        )
+        is_tensor = _is_their_tensor(param, context) if position == 0 else None
+        question = Question(param.name, position, api, siblings, is_tensor)
         if better := preferred_name(question, names.quoted.libraries, names.precedent):
             found[param.span] = param.name, *better
     return found
@@ -128,11 +127,8 @@ def param_case(context: Context) -> Iterator[Problem]:
     precedent = context.names.precedent
     for api, siblings, position, param in _new_params(context):
         name, span = param.name, param.span
-        if (
-            name == name.lower()
-            or span in context.once(preferences)
-            or _has_like(name, near := precedent.neighbourhood(api))
-        ):
+        near = precedent.neighbourhood(api)
+        if name == name.lower() or span in context.once(preferences) or _has_like(name, near):
             continue
         is_operand = position == 0 and name in ("A", "X") and not is_class_name(api)
         better = (is_operand and near.usual_operand()) or name.lower()

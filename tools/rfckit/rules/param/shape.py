@@ -44,8 +44,8 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
     for signature in (each for each in context.proposal.proposes if _states_whole_function_or_class(each, context)):
         near = context.names.precedent.neighbourhood(signature.api)
         names = [context.names.meant(each) for each in signature.param_names]
-        preferred = (guide.prefer for guide in context.project.profile.conventions if guide.avoid == names[0])
-        if not any(_is_customary(name, near, first) for first in (names[0], *preferred)):
+        firsts = (names[0], context.project.profile.preferred.get(names[0], names[0]))
+        if not any(_is_customary(name, near, first) for first in firsts):
             continue
         api, last = last_part(signature.api), signature.params[-1]
         if name not in names and not any(other.found == name and other.right for other in context.names.dissent):

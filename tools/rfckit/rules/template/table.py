@@ -87,14 +87,8 @@ def template_row_malformed(context: Context) -> Iterator[Problem]:
             message = Text(f"the row “{row.label}” {fault.en}", f"“{row.label}”一行{fault.zh}")
             yield Problem(row.value.span if row.value.text else row.row.span, message, row.value.text or None)
     file = context.analysis.implementation.file
-    for row in context.proposal.metadata.rows:
-        # A link is left to markup-link-dead.
-        if (
-            row.field == "reference"
-            and file
-            and not row.row.cells[1].links
-            and not context.tree.exists(file.source.path)
-        ):
+    for row in context.proposal.metadata.rows if file and not context.tree.exists(file.source.path) else ():
+        if row.field == "reference" and not row.row.cells[1].links:  # a link is left to markup-link-dead
             message = Text(f"there is no file `{row.value.text}`", f"文件 `{row.value.text}` 不存在")
             yield Problem(row.value.span, message, row.value.text)
 
