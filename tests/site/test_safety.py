@@ -64,7 +64,9 @@ def test_no_linked_file_is_served_as_something_that_runs(publish):
 def test_names_and_titles_stay_text_in_a_theme_that_does_not_escape_them(publish):
     name = "';alert(1);'<img src=x>"
     files = {
-        "conf.py": 'extensions = ["rfckit.site"]\nrfckit_source = "rfcs"\nhtml_theme = "pydata_sphinx_theme"',
+        "conf.py": 'extensions = ["rfckit.site"]\nrfckit_source = "rfcs"\nhtml_theme = "pydata_sphinx_theme"\n'
+        # The theme changes these in place. Sphinx's own defaults would carry that into later builds in this process.
+        "html_theme_options, html_context, templates_path, html_css_files, html_js_files = {}, {}, [], [], []",
         f"rfcs/{name}.md": f"# &lt;img src=x&gt;\n\n[a]({quote(name)}.txt)",
         f"rfcs/{name}.txt": "a",
     }
