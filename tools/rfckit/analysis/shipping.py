@@ -110,7 +110,8 @@ def _differences(signature: Signature, api: Api, changes: tuple[ParameterChange,
         elif old is None or new is None or kind == ChangeKind.MOVED:
             continue
         elif kind in (ChangeKind.RENAMED, ChangeKind.KIND):
-            was, now = (printed([side], annotations=False) if kind == "kind" else side.name for side in (old, new))
+            is_renamed = kind == ChangeKind.RENAMED
+            was, now = (side.name if is_renamed else printed([side], annotations=False) for side in (old, new))
             message = released(Text(f"with `{now}` in place of `{was}`", f"用 `{now}` 代替了 `{was}`"))
             yield Problem(old.span, message, was, now)
         elif kind == ChangeKind.DEFAULT_LOST:
