@@ -23,14 +23,17 @@ def link_to_heading(context: Context, edits: Sequence[Edit]) -> str | None:
     headings = (section.heading.span for section in context.proposal.sections if section.heading)
     if context.document.kind != "markdown" or not any(h.holds(edit.span.start) for h in headings for edit in edits):
         return None
-    from rfckit.documents.markdown_anchors import anchors_of  # few documents need it
-
-    gone, own = context.analysis.anchors.keys() - anchors_of(source.edited(set(edits))), os.path.abspath(source.path)  # noqa: PTH100
+    own = Path(os.path.abspath(source.path))  # noqa: PTH100 - also folds `..`
     below = (path for folder in project.settings.paths for path in others.prose_below(project.root / folder))
+    linkers: dict[str, str] = {}  # by anchor
     for page in filter(None, map(others.analysis, (*others.prose_in(source.path.parent), *below))):
         is_named = source.path.name in page.source.text or quote(source.path.name) in page.source.text
         for address, fragment in _LINK.findall(page.source.text) if is_named else ():
-            is_gone = anchor_id(unquote(fragment)) in gone
-            if is_gone and linked_file(unquote(address), page.source.path, context.tree) == Path(own):
-                return page.source.path.name
-    return None
+            if linked_file(unquote(address), page.source.path, context.tree) == own:
+                linkers[anchor_id(unquote(fragment))] = page.source.path.name
+    if not linkers:
+        return None
+    from rfckit.documents.markdown_anchors import anchors_of  # few documents need it
+
+    gone = context.analysis.anchors.keys() - anchors_of(source.edited(set(edits)))
+    return next((name for anchor, name in linkers.items() if anchor in gone), None)

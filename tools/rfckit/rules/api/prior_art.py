@@ -79,6 +79,8 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
         param.default for param in quoted.params if param.default and param.default in defaults.get(param.name, ())
     ]
     is_signature = len(restated) > 1 or "None" in restated
+    if all(param.default in defaults.get(param.name, ()) for param in quoted.params):
+        return  # most quotations are right, and a pairing is slow
     usual = {entry.prefer: [entry.avoid] for entry in load_profile(package).conventions}
     pairings = (pair_parameters(quoted.params, form, conventions=usual) for form in forms)
     pairing = max(pairings, key=lambda pairing: len(pairing.pairs))
@@ -134,6 +136,9 @@ def api_left_out(context: Context) -> Iterator[Problem]:
             from rfckit.counterparts.conventions import left_out
 
             theirs = counterparts[0]
+            options = {param.name for form in theirs.api.forms for param in form if param.by_position and param.default}
+            if all(_is_spoken_of(name, context) for name in options.difference(context.project.profile.unpaired)):
+                continue
             lacking = left_out(ours.api, ours.params, theirs, context.catalogue, context.project.profile)
             if names := [name for name in lacking if name not in told and not _is_spoken_of(name, context)]:
                 told.update(names)
