@@ -215,6 +215,6 @@ def test_a_scheduler_is_judged_far_beyond_its_first_epochs(row):
     assert (found.status, "it gives -0.002" in found.reason) == ("failed", True)
 
 
-@pytest.mark.parametrize(("rate", "status"), [("0.01", "passed"), ("0.0", "failed")])
+@pytest.mark.parametrize(("rate", "status"), [("self.get_lr()", "passed"), ("0.0", "failed")])
 def test_an_optimizer_must_update_the_weights(row, rate, status):
     assert row("paddle.optimizer.Own", OPTIMIZER.format(rate=rate), laws=("behaviour",))["behaviour"].status == status
