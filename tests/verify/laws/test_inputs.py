@@ -338,6 +338,15 @@ def test_no_second_derivative_is_due_at_a_kink(hold):
 
 
 @pytest.mark.paddle
+@pytest.mark.parametrize(("default", "is_fault"), [("", True), ("=1.0", False)])
+def test_a_tensor_that_stands_for_a_number_may_lack_its_gradient(hold, default, is_fault):
+    source = f"def f(x, factor{default}): return x * paddle.to_tensor(factor).detach()"
+    cell = hold("paddle.f", source, "paddle.f(paddle.rand([1]), paddle.rand([1]))", "gradient")["gradient"]
+    assert "factor gets no gradient" in (cell.faults if is_fault else cell.remarks)[0].reason
+    assert bool(cell.faults) == is_fault
+
+
+@pytest.mark.paddle
 def test_a_length_that_static_mode_does_not_know(hold):
     source = "def f(x): return x / x.shape[0] if x.ndim else x"
     cell = hold("paddle.f", source, f"paddle.f({TENSOR})", "static")["static"]

@@ -20,7 +20,7 @@ from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.slopes import assert_slopes, direction_of
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused, Violation
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import DOUBLE
 from rfckit.workers.remote.numerics.slopes import Arrays, Differences, weights_for
 
@@ -43,6 +43,7 @@ def backward_agrees(script: Script, case: Case) -> None:
 
     One that is missing, raises, is nan or has another shape than its input is a fault. Nothing is asked of the
     parameters that the conventions exempt, such as labels, nor at a kink or a tie, nor where the result is not finite.
+    It is a remark if one is missing for a tensor that stands for a number, or that PyTorch gives none either.
     A matrix of which the API reads one triangle may have the gradient of a symmetric one.
     """
     if not _must_have_gradient(script, case):
@@ -70,7 +71,11 @@ def backward_agrees(script: Script, case: Case) -> None:
         if case.arrays[name].data.size and differences.centre.size:
             # A result that is constant may be so because the input has left the domain.
             may_be_outside = bool(case.families & {"negative", "zero", "large"})
-            assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
+            try:
+                assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
+            except Violation as violation:
+                is_excused = not found and _may_lack_gradient(script, case, name)
+                raise violation.as_remark() if is_excused else violation from None
 
 
 @law("gradient", inputs=Inputs.PLAUSIBLE, at_most=24, topic="unwritten", variants=watching_operands)
@@ -217,6 +222,18 @@ def _must_have_gradient(script: Script, case: Case) -> bool:
     if script.plain.obstacle:
         raise Discard(script.plain.obstacle)
     return (case.is_finite or subject.facts.is_about_nan) and (subject.is_in_place or not subject.changes_input(case))
+
+
+def _may_lack_gradient(script: Script, case: Case, name: str) -> bool:
+    """Whether the tensor stands for a number, or PyTorch's counterpart refuses to differentiate by it too."""
+    if type(case.slot(case.arrays[name].parameter).default) in (int, float):
+        return True
+    peers = [peer for peer in script.subject.counterparts if peer.pairing.library == "torch" and peer.covers(case)]
+    return any(
+        isinstance(peer.ask(script, case.watching(name)), Refusal)
+        and not isinstance(peer.ask(script, case.watching()), Refusal)
+        for peer in peers
+    )
 
 
 def _smooth_results(script: Script, case: Case, outputs: list[Output]) -> list[int]:
