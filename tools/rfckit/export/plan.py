@@ -24,7 +24,7 @@ from rfckit.export.tables import tables_of
 from rfckit.export.tests import unittest_file
 from rfckit.profiles.templates import GAP
 from rfckit.project import Project
-from rfckit.spelling import last_part, module_of
+from rfckit.spelling import is_class_name, last_part, module_of
 from rfckit.verify.results import LawResult
 from rfckit.verify.row import VerifyOptions
 from rfckit.verify.run import verify_targets
@@ -32,7 +32,8 @@ from rfckit.verify.targets import Target, targets_of
 from rfckit.workers.devices import named_device
 from rfckit.workers.worker import Worker
 
-_CASES_OF_A_LAW = 48  # from which the tables are chosen
+_CASES_OF_A_LAW = 48  # from which a table is chosen
+_CASES_OF_A_CLASS = 160  # whose members share them
 _Modules = Mapping[Path, Sequence[ExportedApi]]
 
 
@@ -122,7 +123,8 @@ def _modules(name: str, apis: Sequence[ExportedApi], helpers: Mapping[Path, str]
 def _verified(targets: Sequence[Target], project: Project) -> Sequence[LawResult]:
     """Without the laws that need a second device or a released version, and without that on invalid inputs."""
     laws = tuple(law for law in VerifyOptions().laws if law not in ("device", "shipped", "crash"))
-    return verify_targets(targets, project, ["cpu"], VerifyOptions(laws=laws, keep=_CASES_OF_A_LAW)).results
+    keep = _CASES_OF_A_CLASS if any(is_class_name(target.api) for target in targets) else _CASES_OF_A_LAW
+    return verify_targets(targets, project, ["cpu"], VerifyOptions(laws=laws, keep=keep)).results
 
 
 def _differences(apis: Sequence[ExportedApi], results: Sequence[LawResult]) -> Iterator[tuple[Path, str]]:

@@ -84,7 +84,7 @@ def tables_of(
     passed = {result.law for result in results if result.status == "passed"}
     for member in dict.fromkeys(case.member for case in cases):
         own = [case for case in cases if case.member == member]
-        if not (rows := _rows(own, _MOST_ROWS if len({case.member for case in cases}) == 1 else _MOST_ROWS // 2)):
+        if not (rows := _rows(own, _MOST_ROWS if own[0].arguments or own == cases else _MOST_ROWS // 4)):
             continue
         inputs = ", ".join(dict.fromkeys(name for case in own for name in case.arguments if api.is_class))
         table = Table(api, member, inputs, rows, list(references(api, member, inputs, target, catalogue)))

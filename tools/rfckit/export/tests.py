@@ -30,7 +30,7 @@ _OPTIONAL_TESTS = {
     "has_finite_gradients": "test_gradients_are_finite",
     "errors": "test_errors",
 }
-_SCRIPTS_OF_A_LAW = 2
+_SCRIPTS_OF_A_LAW = 2  # and more for the members that these leave out
 _HELPER = re.compile(r'(?m)^def .*:\n    """(?:.*\n)(?: .*\n)*')  # of a law's, which several scripts may define
 _ARRAY = re.compile(r"np\.array\([^()]*\)")
 
@@ -117,15 +117,18 @@ def _scripts(
     """Tests for what no table holds, such as samples, weights and saved states, and one that fails for each fault."""
     dotted, tabled = {other.definition.name: other.name for other in apis}, {t.member for t in tables if t.api is api}
     own, count = [result for result in results if result.api == api.name], len(tabled)
+    untested = {member.definition.name for member in api.members} - {member.strip(".()") for member in tabled}
     for result in own:
         left = (
             case
             for case in result.kept
             if "assert" in case.code and not (case.member in tabled and result.law in _TABLED)
         )
-        for case in list(left)[:_SCRIPTS_OF_A_LAW]:
-            count += 1
-            yield f"{result.law}_{case.name}", _with_full_names(case.code, dotted)
+        for number, case in enumerate(left):
+            used = set(re.findall(r"\.(\w+)", case.code))
+            if number < _SCRIPTS_OF_A_LAW or used & untested:
+                count, untested = count + 1, untested - used
+                yield f"{result.law}_{case.name}", _with_full_names(case.code, dotted)
         if result.status == "failed":  # the cases that passed may hold a faulty reference's own results
             yield result.law, f"self.fail({f'{GAP}: the law `{result.law}` fails; mend it and export again'!r})"
     if not count:
