@@ -27,11 +27,11 @@ def test_a_correct_function_passes_all_that_applies_and_skips_the_rest_with_a_re
         "static": "the package has no static mode",
         "gradient": "the package has no gradients",
         "device": "the CPU is what other devices are compared with",
-        "resume": "it is not for this kind of API (function)",
+        "resume": "it is not for this kind of API (`function`)",
         "shipped": "numpy.total has not shipped",
         "counterpart": "it is stated to have no counterpart",
         "seed": "it is not random",
-        "behaviour": "it is not for this kind of API (function)",
+        "behaviour": "it is not for this kind of API (`function`)",
     }
 
 

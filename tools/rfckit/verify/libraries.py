@@ -13,6 +13,8 @@ from typing import Self
 
 from rfckit.errors import RfckitError
 from rfckit.project import Project
+from rfckit.spelling import module_of
+from rfckit.verify.model import Request
 from rfckit.workers.devices import framework_of, interpreter_path
 from rfckit.workers.model import Device, Job, Limits, Unavailable
 from rfckit.workers.worker import Worker
@@ -21,6 +23,7 @@ _SERVE = "rfckit.verify.remote.peers.channel:serve"
 _NEEDS = ("rfckit.verify.remote.job:judge",)  # its questions use the kinds and the laws' helpers
 # What a library imports on first use, which would cost each job a second or two.
 _PRELOADS = {("torch", kind): ("torch._dynamo:",) for kind in ("scheduler", "optimizer")}
+_SCIPY_MODULES = {"scipy.special", "scipy.linalg", "scipy.stats"}  # which hold the counterparts of many APIs
 _ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and idle threads spin
 _HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
 
@@ -65,6 +68,13 @@ class Libraries:
                     started.close()
                 self._workers[key] = error
         return self._workers[key]
+
+
+def slow_imports(request: Request, device: Device) -> tuple[str, ...]:
+    """The modules that the job that judges would import on first use, and that later jobs are likely to need too."""
+    modules = {module_of(pairing.counterpart) for pairing in request.pairings} & _SCIPY_MODULES
+    has_sot = device.framework == "paddle" and "static" in request.laws
+    return (*sorted(modules), *["paddle.jit.sot"] * has_sot)
 
 
 @contextlib.contextmanager

@@ -15,11 +15,10 @@ from rfckit.errors import RfckitError
 from rfckit.examples.results import Against
 from rfckit.reasons import Reason, because
 from rfckit.reports.words import said
-from rfckit.spelling import module_of
 from rfckit.verify.cells import filled, with_known_failures, with_note
 from rfckit.verify.conventions import conventions_of, load_conventions
 from rfckit.verify.counterparts import is_also_a_method, pairings_for
-from rfckit.verify.libraries import Libraries, serving
+from rfckit.verify.libraries import Libraries, serving, slow_imports
 from rfckit.verify.model import USELESS_ORACLE, Domain, Fault, Judgement, OwnCode, Request, Tally
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.registry import law_names, plug_in_modules
@@ -32,7 +31,6 @@ from rfckit.workers.mounting import implementation_payload
 from rfckit.workers.worker import Worker
 
 _NO_CALL = ("no-example", "example-raises")
-_SLOW_TO_IMPORT = {"scipy.special", "scipy.linalg", "scipy.stats"}  # and the counterpart of many APIs
 
 
 class VerifyOptions(NamedTuple):
@@ -157,9 +155,7 @@ class _Row:
         )
         if request.laws == ("counterpart",) and not wanted:
             return Judgement(obstacle=because("no-counterpart"))
-        self.runner.preloads = tuple(
-            {module_of(pairing.counterpart) for pairing in pairings if pairing.library == "scipy"} & _SLOW_TO_IMPORT
-        )
+        self.runner.preloads = slow_imports(request, worker.device)
         running = [(name, other) for name, other in others.items() if isinstance(other, Worker)]
         with serving(running, self.runner.limits, request.survey.kind) as addresses:
             judgement = self.runner.judge(replace(request, addresses=addresses))
