@@ -134,7 +134,7 @@ def targets_in_package(
 
 def list_modules(modules: list[str], worker: Worker) -> tuple[dict[str, list[str]], dict[str, str]]:
     """The APIs of each module that can be imported, and the error of each other one."""
-    names, errors = dict[str, list[str]](), {}
+    names, errors = dict[str, list[str]](), dict[str, str]()
     while modules:  # a failing import ends the job, and the next job goes on after that module
         outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", modules, Limits(seconds=300)))
         names |= zip(modules, outcome.values, strict=False)
