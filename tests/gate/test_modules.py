@@ -79,8 +79,11 @@ def test_a_docstring_an_argument_and_an_example_give_three_failures(repo, check)
 
 @pytest.mark.usefixtures("two_laws")
 def test_a_fault_is_not_hidden_by_deleting_the_docstring_s_example(repo, check):
-    repo.start(SETTINGS | LIBRARY)
-    core = CORE.replace("    >>> same(np.array([1.0])).tolist()\n    [1.0]\n", "")
+    # No call can be guessed for it, so only the base's example shows the fault.
+    keyed = CORE.replace("same(x)", "same(x, *, password)").replace("[1.0]))", "[1.0]), password='sesame')")
+    keyed = keyed.replace("    return x.copy()", "    {'sesame': 1}[password]\n    return x.copy()")
+    repo.start(SETTINGS | LIBRARY | {"mylib/core.py": keyed})
+    core = keyed.replace("    >>> same(np.array([1.0]), password='sesame').tolist()\n    [1.0]\n", "")
     repo.commit({"mylib/core.py": core.replace("return x.copy()", "x += 1\n    return x - 1")})
     notice = check("--verify")["notices"][0]
     assert (notice["rule"], notice["subject"], "`forms`" in notice["message"]) == ("check-loosened", "mylib.same", True)

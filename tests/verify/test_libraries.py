@@ -42,6 +42,8 @@ def test_a_result_that_is_left_unwritten_or_written_elsewhere_is_no_fault(write,
     write("rfckit.toml", 'package = "numpy"')
     assert verify("--module", "numpy.median", "--law", "shape")["shape"]["status"] == "passed"
     assert verify("--module", "numpy.negative", "--law", "shape")["shape"]["status"] == "passed"
+    write("rfckit.toml", 'package = "scipy"')
+    assert verify("--module", "scipy.special.logit", "--law", "shape")["shape"]["status"] == "passed"
 
 
 def test_a_library_s_enum_is_recorded_though_its_function_has_the_name_of_its_file(write, verify):

@@ -91,3 +91,9 @@ def test_a_refusal_that_is_meant_is_no_failure(library, write, verify):
     assert not having("failed", verify("--module", library("oklib", f"doctest.device.cpu.python = '{PYTHON}'")))
     write("rfckit.toml", SETTINGS)
     assert verify("--module", "torch.linalg.qr", "--law", "gradient")["gradient"]["status"] == "passed"
+
+
+@pytest.mark.parametrize("name", ["eig", "cholesky", "ldl_factor"])
+def test_a_gradient_that_is_undefined_or_said_to_be_absent_is_no_failure(write, run_cli, name):
+    write("rfckit.toml", SETTINGS)
+    assert run_cli("verify", "--module", f"torch.linalg.{name}", "--law", "gradient", "--law", "precision")[0] == 0

@@ -59,6 +59,8 @@ def backward_agrees(script: Script, case: Case) -> None:
         # An error that quotes the very choice or flag, as in `mode='r'`, was written for this case.
         choices = (f"{name}={value!r}" for name, value in case.arguments.items() if isinstance(value, str | bool))
         reasons = ["ill-defined|not differentiable", *map(re.escape, choices)]
+        if script.subject.is_general and not script.subject.is_reference:  # the framework says so of its own operator
+            reasons.append("derivative for .* is not implemented")
         if says(refused.refusal.text, "not (?:implemented|support)" * bool(case.edits), *reasons):
             raise Discard(because("says-no-gradient")) from None
         slope = differences.slope(direction_of(differences, case.watched, 0))
