@@ -200,7 +200,7 @@ def weight_gradients(script: Script, case: Case) -> None:
 def _require_gradients(subject: Subject, case: Case) -> None:
     if not subject.idioms.gradients:
         raise NotApplicable(because("no-gradients-in-package"))
-    if subject.facts.has_no_gradient:
+    if subject.facts.has_no_gradient or getattr(subject.target, "is_differentiable", None) is False:  # as a metric says
         raise NotApplicable(because("says-no-gradient"))
     if exempting := subject.slots(case, subject.conventions.without_gradient):
         raise NotApplicable(because("owes-no-gradient", name=exempting[0].name))
