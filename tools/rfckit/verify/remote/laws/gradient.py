@@ -56,12 +56,7 @@ def backward_agrees(script: Script, case: Case) -> None:
     try:
         gradients = backward(script, outputs, case.watched)
     except Refused as refused:
-        # An error that quotes the very choice or flag, as in `mode='r'`, was written for this case.
-        choices = (f"{name}={value!r}" for name, value in case.arguments.items() if isinstance(value, str | bool))
-        reasons = ["ill-defined|not differentiable", *map(re.escape, choices)]
-        if script.subject.is_general and not script.subject.is_reference:  # the framework says so of its own operator
-            reasons.append("derivative for .* is not implemented")
-        if says(refused.refusal.text, "not (?:implemented|support)" * bool(case.edits), *reasons):
+        if _refuses_on_purpose(script.subject, case, refused.refusal.text):
             raise Discard(because("says-no-gradient")) from None
         slope = differences.slope(direction_of(differences, case.watched, 0))
         if case.is_empty or (slope.is_smooth and abs(slope.value) > slope.error):
@@ -195,6 +190,18 @@ def weight_gradients(script: Script, case: Case) -> None:
     gradients = backward(script, outputs, [f"parameters[{name!r}]" for name in trained]) if trained else {}
     for position, (name, found) in enumerate(zip(trained, gradients.values(), strict=True)):
         assert_slopes(script, Differences(flat, point, weights, DOUBLE), name, found, position)
+
+
+def _refuses_on_purpose(subject: Subject, case: Case, error: str) -> bool:
+    """Whether the backward pass says that there is no gradient for this case."""
+    # An error that quotes the very choice or flag, as in `mode='r'`, was written for this case.
+    choices = (f"{name}={value!r}" for name, value in case.arguments.items() if isinstance(value, str | bool))
+    patterns = ["ill-defined|not differentiable", *map(re.escape, choices)]
+    if case.edits:
+        patterns.append("not (?:implemented|support)")
+    if subject.is_general and not subject.is_reference:  # the framework says so of its own operator
+        patterns.append("derivative for .* is not implemented")
+    return says(error, *patterns)
 
 
 def _require_gradients(subject: Subject, case: Case) -> None:
