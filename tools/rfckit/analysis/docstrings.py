@@ -39,7 +39,10 @@ def read_docstrings(document: Document, vocabulary: Vocabulary) -> Proposal:
     tree, error, text = parse_source(source)
     if tree is None:
         where = f"{display_path(source.path)}:{error.lineno if error and error.lineno else 1}"
-        raise RfckitError(f"{where}: not valid Python: {error.msg if error else ''}")
+        raise RfckitError(
+            f"{where}: not valid Python: {error.msg if error else ''}",
+            f"{where}: 不是有效的 Python：{error.msg if error else ''}",
+        )
     nodes = (node for node in ast.walk(tree) if isinstance(node, _Function | ast.ClassDef) and ast.get_docstring(node))
     found = [each for node in nodes for each in _parameter_lists(node, text, vocabulary)]
     found.sort(key=lambda each: each[1].span)

@@ -16,8 +16,8 @@ from rfckit.documents.source import Source
 from rfckit.documents.tree import Tree
 from rfckit.errors import RfckitError
 from rfckit.patterns import lazy_pattern
-from rfckit.reasons import Reason, because
-from rfckit.reports.words import said
+from rfckit.reasons import Reason, because, in_own_words
+from rfckit.reports.words import words
 from rfckit.spelling import last_part, slips
 
 _IN_EVERY_MARKER = re.compile("[Rr](?i:fckit)")  # a plain first letter is much quicker to look for
@@ -30,7 +30,7 @@ class ImplementationPart(NamedTuple):
     source: Source  # that file, or the RFC
     block: Excerpt | None = None
     names: tuple[str, ...] = ()  # what a block's marker says that it implements
-    problem: str = ""  # why the file could not be read; `source` is then empty
+    problem: Reason | str = ""  # why the file could not be read; `source` is then empty
 
     @property
     def text(self) -> str:
@@ -51,13 +51,13 @@ class Implementation(NamedTuple):
 
     @property
     def cause(self) -> Reason | str:
-        """Why it cannot be read, or "". A string is the message of an error."""
+        """Why it cannot be read, or ""."""
         return next((part.problem for part in self.parts if part.problem), self.unusable or "")
 
     @property
     def problem(self) -> str:
-        """`cause` in English."""
-        return said(self.cause, "en")
+        """`cause` in words, for the message of an error."""
+        return words(self.cause).localized()
 
 
 def read_implementation(document: Document, proposal: Proposal, tree: Tree) -> Implementation:
@@ -90,7 +90,7 @@ def read_implementation_file(document: Document, metadata: Metadata, tree: Tree)
     try:
         return ImplementationPart(tree.read(path))
     except RfckitError as error:
-        return ImplementationPart(Source(path, ""), problem=str(error))
+        return ImplementationPart(Source(path, ""), problem=in_own_words(*error.text))
 
 
 def _unusable_row(metadata: Metadata) -> Reason | None:

@@ -15,6 +15,7 @@ from rfckit.linting.renaming.plan import name_in_use, parameter_names, plan_rena
 from rfckit.lsp.cursor import word_at
 from rfckit.lsp.session import normal
 from rfckit.lsp.view import View
+from rfckit.reports.words import words
 from rfckit.rules.registry import Context
 
 
@@ -58,8 +59,10 @@ def _refusal(rfc: Context, old: str, new: str) -> Text | None:
     file = rfc.analysis.implementation.file
     if file and rfc.tree.exists(file.source.path) and (file.problem or not linted_implementation(rfc)):
         name = file.source.path.name
+        if file.problem:
+            return words(file.problem)
         return Text(
-            file.problem or f"{name}: is excluded or outside the project, so it cannot be changed",
-            file.problem or f"{name}：已被排除或在项目之外，无法修改",
+            f"{name}: is excluded or outside the project, so it cannot be changed",
+            f"{name}：已被排除或在项目之外，无法修改",
         )
     return None

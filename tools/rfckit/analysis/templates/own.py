@@ -32,7 +32,9 @@ def check_own_templates(project: Project) -> None:
         try:
             _own_template(project.root / name, read_source(project.root / name).saved, project.profile)
         except RfckitError as error:
-            raise RfckitError(f"{error} (named in the setting `templates`)") from None
+            raise RfckitError(
+                f"{error.text.en} (named in the setting `templates`)", f"{error.text.zh}（由设置 `templates` 指定）"
+            ) from None
 
 
 @lru_cache(maxsize=32)  # by content, so that a template is parsed once for all documents
@@ -41,7 +43,7 @@ def _own_template(path: Path, saved: str, profile: Profile) -> TemplateSet:
     metadata = read_metadata(document, profile.vocabulary)
     parts = _parts(document, metadata, profile.vocabulary)
     if not parts:
-        raise RfckitError(f"{display_path(path)}: has no section headings")
+        raise RfckitError(f"{display_path(path)}: has no section headings", f"{display_path(path)}: 没有章节标题")
     rows = {str(row.field): Label(row.label, row.label) for row in metadata.rows if row.field}
     template = Template(Label(path.name, path.name), tuple(rows), tuple(parts))
     return TemplateSet({path.name: template}, rows, parts, _leftovers(document, metadata))
