@@ -22,7 +22,9 @@ def index_from_source(package: str, origin: Path) -> ApiIndex:
     try:
         root = load_source(package, home)
     except (griffe.GriffeError, ImportError) as error:
-        raise RfckitError(f"{origin}: cannot be read for the index: {error}") from None
+        raise RfckitError(
+            f"{origin}: cannot be read for the index: {error}", f"{origin}: 无法读取，因此不能建立索引：{error}"
+        ) from None
     assert isinstance(root, griffe.Module)
     modules = list(_modules(root))
     names: dict[str, str] = {}  # by where each is defined: the name that a user would know it by

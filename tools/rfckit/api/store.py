@@ -14,7 +14,7 @@ from rfckit.api.model import FORMAT, ApiIndex, export_bytes
 from rfckit.cache import cache_dir
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
-from rfckit.language import Text
+from rfckit.language import Text, localized
 from rfckit.profiles import Profile, load_profile
 from rfckit.project import Project, repository_top
 from rfckit.saved.formats import SavedFormat
@@ -65,7 +65,10 @@ def packaged_export(package: str) -> Path:
 def read_export(file: Path, package: str) -> ApiIndex:
     name, index = display_path(file), INDEX_FILE.load(file)
     if index.package != package:
-        raise RfckitError(f"{name}: is an index of `{index.package}`, but the setting `package` is `{package}`")
+        raise RfckitError(
+            f"{name}: is an index of `{index.package}`, but the setting `package` is `{package}`",
+            f"{name}: 是 `{index.package}` 的索引，而设置 `package` 是 `{package}`",
+        )
     return index
 
 
@@ -85,7 +88,11 @@ def installed_index(profile: Profile, source: Path | None = None) -> ApiIndex:
         write_atomically(file, content)  # two runs at once each write a whole file, and either may win
     except OSError as error:
         print(
-            f"rfckit: cannot cache the index in {file.parent}: {error.strerror}; set RFCKIT_CACHE_DIR", file=sys.stderr
+            localized(
+                f"rfckit: cannot cache the index in {file.parent}: {error.strerror}; set RFCKIT_CACHE_DIR",
+                f"rfckit: 无法把索引缓存到 {file.parent}：{error.strerror}；请设置 RFCKIT_CACHE_DIR",
+            ),
+            file=sys.stderr,
         )
     return msgspec.json.decode(content, type=ApiIndex)
 
@@ -93,7 +100,10 @@ def installed_index(profile: Profile, source: Path | None = None) -> ApiIndex:
 def small_index(profile: Profile) -> ApiIndex:
     """Of an installed library. It is made to be exported, and is not cached."""
     if not profile.core_modules:
-        raise RfckitError(f"`{profile.package}` has no profile that names its `core-modules`")
+        raise RfckitError(
+            f"`{profile.package}` has no profile that names its `core-modules`",
+            f"`{profile.package}` 没有指明 `core-modules` 的 profile",
+        )
     return msgspec.json.decode(_build(profile.package, "small"), type=ApiIndex)
 
 
@@ -105,12 +115,15 @@ def _package_file(package: str) -> Path | None:
 def _cache_file(profile: Profile, source: Path | None) -> Path:
     """Keyed by the installed files, since asking the package for its version would mean importing it."""
     if not profile.package:
-        raise RfckitError("the setting `package` is empty, so there is no package to index")
+        raise RfckitError(
+            "the setting `package` is empty, so there is no package to index", "设置 `package` 为空，没有可建立索引的包"
+        )
     origin = source or _package_file(profile.package)
     if origin is None:
         raise RfckitError(
             f"the package `{profile.package}` is not installed; run `{profile.install}`, "
-            "or name an exported index in the setting `index`"
+            "or name an exported index in the setting `index`",
+            f"`{profile.package}` 未安装；请运行 `{profile.install}`，或在设置 `index` 中指定导出的索引",
         )
     # An installer rewrites every file of a new version. A working copy changes file by file.
     installed = origin.name != "__init__.py" or not {"site-packages", "dist-packages"}.isdisjoint(origin.parts)
@@ -128,7 +141,13 @@ def _build(package: str, *options: str) -> bytes:
     import subprocess
     import tempfile
 
-    print(f"rfckit: indexing the API of {package}, once for each installed version…", file=sys.stderr)
+    print(
+        localized(
+            f"rfckit: indexing the API of {package}, once for each installed version…",
+            f"rfckit: 正在为 {package} 的 API 建立索引，每个已安装的版本只需一次…",
+        ),
+        file=sys.stderr,
+    )
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "index.json")
         command = [sys.executable, "-P", "-m", "rfckit.api.introspect", package, str(output), *options]
@@ -138,8 +157,14 @@ def _build(package: str, *options: str) -> bytes:
                 command, cwd=scratch, env=environment, input=b"", capture_output=True, timeout=_BUILD_SECONDS
             )
         except subprocess.TimeoutExpired:
-            raise RfckitError(f"importing `{package}` did not end within {_BUILD_SECONDS} s") from None
+            raise RfckitError(
+                f"importing `{package}` did not end within {_BUILD_SECONDS} s",
+                f"导入 `{package}` 未能在 {_BUILD_SECONDS} 秒内完成",
+            ) from None
         if not output.is_file():
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise RfckitError(f"cannot import `{package}` to index it: {cause or f'exit status {done.returncode}'}")
+            cause = cause or Text(f"exit status {done.returncode}", f"退出状态码 {done.returncode}").localized()
+            raise RfckitError(
+                f"cannot import `{package}` to index it: {cause}", f"无法导入 `{package}` 来建立索引：{cause}"
+            )
         return output.read_bytes()
