@@ -17,6 +17,7 @@ from rfckit.documents.source import Edit, Source, Span
 from rfckit.errors import RfckitError
 from rfckit.export.docstrings import WIDTH, docstring_edit
 from rfckit.export.subjects import ExportedApi, constructor_of
+from rfckit.language import localized
 from rfckit.signatures.annotations import annotation_for
 from rfckit.spelling import module_of
 
@@ -80,7 +81,10 @@ def formatted(code: str) -> tuple[str, list[str]]:
         header = Path(__file__).with_name("header.txt").read_text("utf-8").format(year=datetime.date.today().year)
         code = f"{header}\n{code.lstrip()}"
     if importlib.util.find_spec("ruff") is None:
-        raise RfckitError("export needs `ruff`; run `pip install 'rfckit[paddle]'`")
+        raise RfckitError(
+            "export needs `ruff`; run `pip install 'rfckit[paddle]'`",
+            "export 需要 `ruff`；请运行 `pip install 'rfckit[paddle]'`",
+        )
     checked = _ruff(_RUFF_CHECK, code)
     code = checked.stdout or code
     faults = [*re.findall(r"(?m)^a\.py:\d+:\d+: (.*)", checked.stderr), *_newer_than_3_9(code)]
@@ -95,9 +99,15 @@ def _newer_than_3_9(code: str) -> Iterator[str]:
     unevaluated = {node for annotation in annotations for node in ast.walk(annotation)}
     for node in (node for node in nodes if node not in unevaluated):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr) and _TYPE.fullmatch(ast.unparse(node.right)):
-            yield f"`{ast.unparse(node)}` fails on Python 3.9, which Paddle supports; use a tuple, or `Union`"
+            yield localized(
+                f"`{ast.unparse(node)}` fails on Python 3.9, which Paddle supports; use a tuple, or `Union`",
+                f"`{ast.unparse(node)}` 在飞桨支持的 Python 3.9 上会出错；请改用元组或 `Union`",
+            )
         elif isinstance(node, ast.Call) and dotted_name(node.func) == "zip" and node.keywords:
-            yield "`zip` has no `strict` on Python 3.9, which Paddle supports"
+            yield localized(
+                "`zip` has no `strict` on Python 3.9, which Paddle supports",
+                "在飞桨支持的 Python 3.9 上，`zip` 没有 `strict` 参数",
+            )
 
 
 def _ruff(arguments: str, code: str) -> subprocess.CompletedProcess[str]:

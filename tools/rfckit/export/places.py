@@ -11,6 +11,7 @@ from rfckit.export.rest import spaced
 from rfckit.export.statements import joined
 from rfckit.export.subjects import ExportedApi
 from rfckit.findings import Text
+from rfckit.language import localized
 from rfckit.spelling import last_part, module_of
 
 # The public modules whose code lies elsewhere, and those that are one file. Any other is a package that holds its code.
@@ -52,19 +53,21 @@ def pull_request_text(
     rows = []
     for path, target in copies.items():
         is_added = path in modules and home_of(modules[path][0]) in _FILES
-        rows.append(
-            f"| `{path.as_posix()}` | {'The end of ' * is_added}`{target}`{', without what that file has' * is_added} |"
-        )
+        appended = Text(f"The end of `{target}`, without what that file has", f"`{target}` 的末尾，略去已有的内容")
+        rows.append(f"| `{path.as_posix()}` | {appended.localized() if is_added else f'`{target}`'} |")
     steps: dict[tuple[str, str], list[str]] = {}
     for step in (step for api in apis for step in _steps(api, name, catalogue)):
         steps.setdefault(step[:2], []).append(step.text)
     return (
         joined(
-            "# What is left to do",
-            "A path in `docs/` is in PaddlePaddle/docs, and any other in PaddlePaddle/Paddle.",
-            "## Copy the files",
-            "\n".join(["| File | Goes to |", "|---|---|", *rows]),
-            "## Paste these lines" if steps else "",
+            localized("# What is left to do", "# 还需要做的事"),
+            localized(
+                "A path in `docs/` is in PaddlePaddle/docs, and any other in PaddlePaddle/Paddle.",
+                "以 `docs/` 开头的路径在 PaddlePaddle/docs 中，其余在 PaddlePaddle/Paddle 中。",
+            ),
+            localized("## Copy the files", "## 复制文件"),
+            "\n".join([localized("| File | Goes to |", "| 文件 | 放到 |"), "|---|---|", *rows]),
+            localized("## Paste these lines", "## 粘贴以下内容") if steps else "",
             *(
                 f"`{file}`, {where}:\n\n```\n" + "\n".join(texts).rstrip() + "\n```"
                 for (file, where), texts in sorted(steps.items())
@@ -88,10 +91,19 @@ def _steps(api: ExportedApi, module_name: str, catalogue: Catalogue) -> Iterator
             source = f"{home}.{module_name}".removeprefix(package if home.startswith(package) else "\0")
             line = f"from {source} import {last}" + "  # noqa: F401" * (public == receiver)
             # An earlier place may be too early: the package is still being imported there.
-            yield Step(_source_path(importer), f'among the imports that start with "from {module_of(source)}."', line)
+            yield Step(
+                _source_path(importer),
+                localized(
+                    f'among the imports that start with "from {module_of(source)}."',
+                    f"放在以 `from {module_of(source)}.` 开头的 import 之中",
+                ),
+                line,
+            )
         yield Step(
             _source_path(importer),
-            "in `tensor_method_func`" if public == receiver else "in `__all__`",
+            localized("in `tensor_method_func`", "放在 `tensor_method_func` 中")
+            if public == receiver
+            else localized("in `__all__`", "放在 `__all__` 中"),
             f"    '{last}',",
         )
         yield _index_entry(api, public)
@@ -108,9 +120,9 @@ def _index_entry(api: ExportedApi, public: str) -> Step:
         pointer = Text(f"See :ref:`{link}`", f"请参考 :ref:`{link}`").zh
         return Step(
             f"{_DOCS}/Tensor_cn.rst",
-            "among the methods",
+            localized("among the methods", "放在各方法之中"),
             joined(f"{title}\n{':' * len(title)}", spaced(summary), pointer) + "\n",
         )
     folder = "/".join([_DOCS, *public.split(".")[1:2]])  # a submodule's APIs are in its parent's overview
     row = f'''    " :ref:`{public}.{last} <{link}>` ", "{spaced(summary).replace('"', '""')}"'''
-    return Step(f"{folder}/Overview_cn.rst", "in the table of similar APIs", row)
+    return Step(f"{folder}/Overview_cn.rst", localized("in the table of similar APIs", "放在同类 API 的表格中"), row)

@@ -22,8 +22,10 @@ from rfckit.export.running import run_examples, run_tests, tried_tables, write_a
 from rfckit.export.subjects import ExportedApi, exported_apis, implementation_code
 from rfckit.export.tables import tables_of
 from rfckit.export.tests import unittest_file
+from rfckit.language import current_language, localized
 from rfckit.profiles.templates import GAP
 from rfckit.project import Project
+from rfckit.reports.laws import reason_of
 from rfckit.spelling import is_class_name, last_part, module_of
 from rfckit.verify.results import LawResult
 from rfckit.verify.row import VerifyOptions
@@ -47,19 +49,28 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     """Runs `verify` on the reference implementation, and then what it made of that. It writes nothing to `folder`."""
     rfc, project = display_path(analysis.source.path), analysis.project
     if project.profile.package != "paddle":
-        raise RfckitError("export writes in Paddle's conventions, so it needs the setting `package` to be `paddle`")
+        raise RfckitError(
+            "export writes in Paddle's conventions, so it needs the setting `package` to be `paddle`",
+            "export 按飞桨的规范生成文件，因此设置 `package` 必须是 `paddle`",
+        )
     if analysis.genre != "rfc":
-        raise RfckitError(f"{rfc}: is no RFC")
+        raise RfckitError(f"{rfc}: is no RFC", f"{rfc}: 不是 RFC")
     module, lacking = implementation_code(analysis)
     if not (apis := exported_apis(analysis, module)):
-        raise RfckitError(f"{rfc}: proposes no API with a signature; `rfckit show` prints what is read from it")
+        raise RfckitError(
+            f"{rfc}: proposes no API with a signature; `rfckit show` prints what is read from it",
+            f"{rfc}: 没有提出带签名的 API；`rfckit show` 可显示从中读到的内容",
+        )
     helpers = dict(helpers_of(module, [module.path.parent, analysis.source.path.parent, project.root], analysis.tree))
     name, catalogue = _name_of(module, apis), load_catalogue(project)
     modules, tests, guide = _modules(name, apis, helpers), Path(f"test_{name}.py"), Path(f"{name}_pull_request.txt")
     paths = [*map(page_path, apis), *modules, *helpers, tests, guide]
     in_the_way = [folder] if folder.is_file() else (folder / path for path in paths)
     if taken := next(filter(Path.exists, in_the_way), None):  # before the long run
-        raise RfckitError(f"{display_path(taken)}: exists already; nothing was written")
+        raise RfckitError(
+            f"{display_path(taken)}: exists already; nothing was written",
+            f"{display_path(taken)}: 已存在；没有写入任何文件",
+        )
 
     def code() -> dict[Path, str]:
         """Of each module, with the examples as they then are."""
@@ -72,7 +83,11 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     targets = {target.api: target for target in targets_of(analysis)} if runs else {}
     results = _verified(list(targets.values()), project) if runs else []
     failures = [
-        f"`{result.api}` breaks the law `{result.law}`: {result.reason}; see `rfckit verify`"
+        localized(
+            f"`{result.api}` breaks the law `{result.law}`: {reason_of(result, current_language())}; "
+            "see `rfckit verify`",
+            f"`{result.api}` 不满足法则 `{result.law}`：{reason_of(result, current_language())}；详见 `rfckit verify`",
+        )
         for result in results
         if result.status == "failed"
     ]
@@ -96,10 +111,25 @@ def plan_export(analysis: Analysis, folder: Path) -> Export:
     files |= (differences := dict(_differences(apis, results)))
     copies = {tests: f"test/legacy_test/{tests}"} | {path: f"{FOLDER}/{path.as_posix()}" for path in differences}
     files[guide] = pull_request_text(modules, copies, name, catalogue)
-    notes = [f"the RFC has no reference implementation of `{api}`, so it is a stub" for api in lacking]
+    notes = [
+        localized(
+            f"the RFC has no reference implementation of `{api}`, so it is a stub",
+            f"RFC 没有给出 `{api}` 的参考实现，因此只生成了空壳",
+        )
+        for api in lacking
+    ]
     notes += _notes(module, apis, helpers, catalogue)
-    if gaps := [f"{text.count(GAP)} in {path.as_posix()}" for path, text in files.items() if GAP in text]:
-        notes.append(f"gaps left to fill, each marked `{GAP}`: {', '.join(gaps)}")
+    if gaps := [
+        localized(f"{text.count(GAP)} in {path.as_posix()}", f"{path.as_posix()} 中 {text.count(GAP)} 处")
+        for path, text in files.items()
+        if GAP in text
+    ]:
+        notes.append(
+            localized(
+                f"gaps left to fill, each marked `{GAP}`: {', '.join(gaps)}",
+                f"还有待填写的内容，均标有 `{GAP}`：{'、'.join(gaps)}",
+            )
+        )
     return Export({folder / path: files[path] for path in (*paths, *differences)}, notes, failures)
 
 
@@ -139,6 +169,12 @@ def _notes(
 ) -> Iterator[str]:
     used = {ast.unparse(node) for node in ast.walk(ast.parse(module.text)) if isinstance(node, ast.Attribute)}
     for api in (api for api in apis if api.name in used and catalogue.exists(api.name)):
-        yield f"the code builds on the shipped `{api.name}` and cannot replace it; move your changes into Paddle"
+        yield localized(
+            f"the code builds on the shipped `{api.name}` and cannot replace it; move your changes into Paddle",
+            f"代码调用了已发布的 `{api.name}`，不能直接替换它；请把你的修改移入飞桨",
+        )
     if helpers:
-        yield f"the code imports {', '.join(map(Path.as_posix, helpers))}; in Paddle, move what it needs into it"
+        yield localized(
+            f"the code imports {', '.join(map(Path.as_posix, helpers))}; in Paddle, move what it needs into it",
+            f"代码导入了 {'、'.join(map(Path.as_posix, helpers))}；放入飞桨时，请把所需的部分并入代码",
+        )

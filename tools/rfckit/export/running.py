@@ -10,6 +10,7 @@ from rfckit.examples.compare import Tolerance, first_difference
 from rfckit.export.examples import DocExample
 from rfckit.export.subjects import ExportedApi
 from rfckit.export.tables import Row, Table
+from rfckit.language import localized
 from rfckit.profiles.templates import GAP
 from rfckit.project import Project
 from rfckit.workers.model import Job, Limits
@@ -46,7 +47,10 @@ def run_examples(
             if cause := " ".join((outcome.fault or next(iter(errors + mismatches), "")).split())[:300]:
                 example.introduction += f"\n\n{GAP}: this example fails: ``{cause}``"
                 example.introduction = example.introduction.lstrip()
-                yield f"example {number} of `{api.name}` fails: {cause}"
+                yield localized(
+                    f"example {number} of `{api.name}` fails: {cause}",
+                    f"`{api.name}` 的第 {number} 个示例失败：{cause}",
+                )
 
 
 def _write_outputs(example: DocExample, outputs: Sequence[dict[str, str]], tolerance: Tolerance) -> Iterator[str]:
@@ -58,7 +62,9 @@ def _write_outputs(example: DocExample, outputs: Sequence[dict[str, str]], toler
         real = "".join(f"\n{line.rstrip()}" for line in got.split("\n") if line.strip())
         done += before + (f"\n{want}" if output["matches"] and "..." in want else real) + "\n"
         if not output["matches"] and first_difference(want, got, tolerance, ["ELLIPSIS"]):
-            yield f"it prints {got.strip()}, but the RFC has {want}"
+            yield localized(
+                f"it prints {got.strip()}, but the RFC has {want}", f"它输出 {got.strip()}，而 RFC 中是 {want}"
+            )
     example.session = (done + rest).rstrip("\n")
 
 
@@ -70,10 +76,16 @@ def run_tests(path: Path, worker: Worker, project: Project) -> Iterator[str]:
         seconds_by_value=(seconds,) * 2 * _MOST_TESTS,
     )
     outcome = worker.run(Job(f"{_JOBS}:run_tests", str(path), limits))
-    yield from (f"{path.name}: {name} fails: {cause[:300]}" for name, cause in outcome.values if cause)
+    yield from (
+        localized(f"{path.name}: {name} fails: {cause[:300]}", f"{path.name}: {name} 失败：{cause[:300]}")
+        for name, cause in outcome.values
+        if cause
+    )
     if outcome.fault:
         is_late = outcome.ending and outcome.ending.code == "job-late-value"
-        cause = f"did not end within {seconds:g} s" if is_late else outcome.fault
+        cause = (
+            localized(f"did not end within {seconds:g} s", f"未能在 {seconds:g} 秒内结束") if is_late else outcome.fault
+        )
         yield f"{path.name}: {outcome.values[-1][0] if outcome.values else 'its import'}: {cause}"
 
 

@@ -113,7 +113,10 @@ def implementation_code(analysis: Analysis) -> tuple[Source, list[str]]:
     """The reference implementation as one module, and the APIs that it lacks, for each of which it gets a stub."""
     implementation = analysis.implementation
     if implementation.problem:
-        raise RfckitError(f"cannot read the reference implementation: {implementation.problem}")
+        raise RfckitError(
+            f"cannot read the reference implementation: {implementation.problem}",
+            f"无法读取参考实现：{implementation.problem}",
+        )
     path = implementation.file.source.path if implementation.file else analysis.source.path
     code = "\n\n\n".join(dedent(part.text).strip("\n") for part in implementation.parts)
     tree, _ = _parsed(Source(path, code))
@@ -190,7 +193,10 @@ def _member(name: str, node: ast.FunctionDef, in_rfc: str, text: Excerpt, profil
 def _parsed(module: Source) -> tuple[ast.Module, Excerpt]:
     tree, error, text = parse_python(excerpt_of(module, Span(0, len(module.text))))
     if tree is None:
-        raise RfckitError(f"{display_path(module.path)}: the reference implementation is not valid Python: {error}")
+        raise RfckitError(
+            f"{display_path(module.path)}: the reference implementation is not valid Python: {error}",
+            f"{display_path(module.path)}: 参考实现不是有效的 Python：{error}",
+        )
     return tree, text
 
 
