@@ -111,7 +111,9 @@ class BaseTree(DiskTree):
         if located not in self._contents:
             self._contents[located] = self._change.base_content(located)
         if (content := self._contents[located]) is None:
-            raise RfckitError(f"{display_path(path)}: no such file in the base")
+            raise RfckitError(
+                f"{display_path(path)}: no such file in the base", f"{display_path(path)}: 基准版本中没有这个文件"
+            )
         return decode_source(path, content)
 
     def names_in(self, folder: Path) -> list[str]:

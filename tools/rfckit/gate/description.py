@@ -37,7 +37,10 @@ def read_description(file: Path | None) -> Source | None:
     try:
         request = msgspec.json.decode(Path(event_file).read_bytes(), type=_Event).pull_request
     except (OSError, ValueError, msgspec.DecodeError) as error:
-        raise RfckitError(f"{event_file}: not a GitHub event ({error}); unset GITHUB_EVENT_PATH") from None
+        raise RfckitError(
+            f"{event_file}: not a GitHub event ({error}); unset GITHUB_EVENT_PATH",
+            f"{event_file}: 不是 GitHub 事件（{error}）；请清除 GITHUB_EVENT_PATH",
+        ) from None
     return Source(Path("pull-request-description"), request.body or "") if request else None
 
 

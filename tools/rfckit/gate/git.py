@@ -5,14 +5,21 @@ import subprocess
 from pathlib import Path
 
 from rfckit.errors import RfckitError
+from rfckit.language import Text
 
-_FULL_HISTORY = "run `git fetch --unshallow`, or set `fetch-depth: 0` for actions/checkout"
+_FULL_HISTORY = Text(
+    "run `git fetch --unshallow`, or set `fetch-depth: 0` for actions/checkout",
+    "请运行 `git fetch --unshallow`，或为 actions/checkout 设置 `fetch-depth: 0`",
+)
 
 
 def ask(folder: Path, *arguments: str, index: Path | None = None) -> bytes:
     done = _run(folder, *arguments, index=index)
     if done.returncode:
-        raise RfckitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+        raise RfckitError(
+            f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}",
+            f"git {arguments[0]} 失败：{done.stderr.decode(errors='replace').strip()}",
+        )
     return done.stdout
 
 
@@ -25,7 +32,10 @@ def repository_root(folder: Path) -> Path:
     done = _run(folder, "rev-parse", "--show-toplevel")
     if done.returncode:
         cause = " ".join(done.stderr.decode(errors="replace").split())
-        raise RfckitError(f"--base needs a git checkout, and git finds none at {folder}: {cause}")
+        raise RfckitError(
+            f"--base needs a git checkout, and git finds none at {folder}: {cause}",
+            f"--base 需要 git 仓库，而 git 在 {folder} 没有找到仓库：{cause}",
+        )
     return Path(os.fsdecode(done.stdout.removesuffix(b"\n")))
 
 
@@ -35,7 +45,7 @@ def merge_base(root: Path, ref: str) -> str:
         return commit.decode().strip()
     if ref == "HEAD":  # the first commit is about to be made, and everything is new
         return empty_tree(root)
-    raise RfckitError(_why_no_base(root, ref))
+    raise RfckitError(*_why_no_base(root, ref))
 
 
 def empty_tree(root: Path) -> str:
@@ -64,20 +74,32 @@ def unfollowed(root: Path) -> list[Path]:
     return [Path(os.fsdecode(name)) for name in others + submodules]
 
 
-def _why_no_base(root: Path, ref: str) -> str:
+def _why_no_base(root: Path, ref: str) -> Text:
     shallow = ask(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
     if _is_commit(root, ref):
         if shallow:
-            return f"this clone is shallow, and lacks the commit at which HEAD left `{ref}`; {_FULL_HISTORY}"
-        return f"`{ref}` and HEAD have no commit in common; name the branch that this one started from"
-    unknown = f"unknown base `{ref}`"
+            return Text(
+                f"this clone is shallow, and lacks the commit at which HEAD left `{ref}`; {_FULL_HISTORY.en}",
+                f"这是浅克隆，缺少 HEAD 从 `{ref}` 分出时的提交；{_FULL_HISTORY.zh}",
+            )
+        return Text(
+            f"`{ref}` and HEAD have no commit in common; name the branch that this one started from",
+            f"`{ref}` 与 HEAD 没有共同的提交；请指定当前分支的起点分支",
+        )
+    unknown = Text(f"unknown base `{ref}`", f"找不到基准 `{ref}`")
     if _is_commit(root, f"origin/{ref}"):
-        return f"{unknown}; did you mean `origin/{ref}`?"
+        return Text(f"{unknown.en}; did you mean `origin/{ref}`?", f"{unknown.zh}；是否应为 `origin/{ref}`？")
     # A clone of one branch keeps no other unless it is told where to.
     fetch = "`git fetch origin '+refs/heads/*:refs/remotes/origin/*'`"
     if shallow:
-        return f"{unknown} in this shallow clone; {_FULL_HISTORY}. To get the other branches too, run {fetch}"
-    return f"{unknown}; `git branch --all` lists the branches here, and {fetch} gets the others"
+        return Text(
+            f"{unknown.en} in this shallow clone; {_FULL_HISTORY.en}. To get the other branches too, run {fetch}",
+            f"{unknown.zh}，这是浅克隆；{_FULL_HISTORY.zh}。要同时获取其他分支，请运行 {fetch}",
+        )
+    return Text(
+        f"{unknown.en}; `git branch --all` lists the branches here, and {fetch} gets the others",
+        f"{unknown.zh}；`git branch --all` 可列出本地已有的分支，{fetch} 可获取其余分支",
+    )
 
 
 def _is_commit(root: Path, ref: str) -> bool:
@@ -89,4 +111,6 @@ def _run(folder: Path, *arguments: str, index: Path | None = None) -> subprocess
     try:
         return subprocess.run(["git", *arguments], cwd=folder, env=environment, input=b"", capture_output=True)
     except FileNotFoundError:
-        raise RfckitError("--base needs git, which is not on the PATH; install it") from None
+        raise RfckitError(
+            "--base needs git, which is not on the PATH; install it", "--base 需要 git，但 PATH 中没有；请安装它"
+        ) from None

@@ -100,5 +100,6 @@ def _require_current(files: list[Path], package: Path, installed: Path) -> None:
         if not (copy := installed / file.relative_to(package)).is_file() or not filecmp.cmp(file, copy, shallow=False):
             raise RfckitError(
                 f"{display_path(file)}: the package has to be built, and the build in {installed} is not of this "
-                "version; build and install the branch"
+                "version; build and install the branch",
+                f"{display_path(file)}: 此包需要编译，而 {installed} 中的编译结果不是当前版本；请编译并安装此分支",
             )

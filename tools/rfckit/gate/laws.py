@@ -15,6 +15,7 @@ from rfckit.gate.library import Library
 from rfckit.gate.lost_laws import lost_apis, lost_laws
 from rfckit.gate.sides import Sides
 from rfckit.gate.targets import Key, Targets
+from rfckit.language import localized
 from rfckit.reports.findings.report import Notice
 from rfckit.verify.baseline import excused, new_faults
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
@@ -120,7 +121,7 @@ class LawComparison:
     def _excused(self, result: LawResult, *old: LawResult | None) -> LawResult:
         """`result` without the faults that the base has too. With none left, it is a known failure."""
         failed = (cell for cell in old if cell and cell.status == "failed")
-        return excused(result, self._faults(*failed), "fails in the base too")
+        return excused(result, self._faults(*failed), localized("fails in the base too", "基准版本中同样失败"))
 
     def _faults(self, *cells: LawResult | None) -> list[LawFault]:
         """Those that excuse a fault of the head. A base that ran the head's build proves nothing."""

@@ -15,6 +15,7 @@ from rfckit.api.store import load_catalogue
 from rfckit.errors import RfckitError
 from rfckit.gate import git
 from rfckit.gate.change import Change
+from rfckit.language import localized
 from rfckit.profiles import load_profile
 from rfckit.project import Project, load_project
 from rfckit.settings import Settings, find_settings_file
@@ -56,9 +57,9 @@ def changed_settings(change: Change, base: Project, head: Project) -> dict[str, 
     }
     for setting, names in (("index", [head.settings.index]), ("templates", head.settings.templates)):
         if edited := [name for name in names if name and change.locate(head.root / name) in change.files]:
-            changes.setdefault(setting, f"the content of {', '.join(edited)}")
+            changes.setdefault(setting, localized(f"the content of {', '.join(edited)}", f"{'、'.join(edited)} 的内容"))
     if change.locate(base.root) != change.locate(head.root):
-        changes.setdefault("paths", "they start from another folder")
+        changes.setdefault("paths", localized("they start from another folder", "起始文件夹变了"))
     return changes
 
 

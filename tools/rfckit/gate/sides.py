@@ -154,7 +154,10 @@ class Sides:
                     raise
         for name in modules:
             if not (files := own_files(name, root)):
-                raise RfckitError(f"{self.project.settings_file}: `modules` names `{name}`, whose source is not here")
+                raise RfckitError(
+                    f"{self.project.settings_file}: `modules` names `{name}`, whose source is not here",
+                    f"{self.project.settings_file}: `modules` 中列有 `{name}`，但这里没有它的源码",
+                )
             found |= dict.fromkeys(find_documents(filter(self.is_asked_for, files), kinds, root, exclude))
         return list({self.change.place(file): file for file in found}.values()) if modules else list(found)
 
