@@ -13,6 +13,7 @@ from rfckit.documents.model import Kind
 from rfckit.documents.source import Source
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
+from rfckit.language import localized
 from rfckit.project import Project
 
 if TYPE_CHECKING:  # the rules are slow to import, and not needed where all findings are cached
@@ -86,7 +87,10 @@ def lint_files(linter: "Linter", paths: Iterable[Path], fixes: Fixes = "none", *
 def plugin_errors() -> list[str]:
     from rfckit.rules.registry import failed_rule_plugins
 
-    return [f"the rules of the plug-in `{name}` did not run" for name in failed_rule_plugins()]
+    return [
+        localized(f"the rules of the plug-in `{name}` did not run", f"插件 `{name}` 的规则没有运行")
+        for name in failed_rule_plugins()
+    ]
 
 
 def with_implementations(lint: Callable[[Path], Linted], paths: Iterable[Path], project: Project) -> Iterator[Linted]:

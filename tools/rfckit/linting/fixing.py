@@ -59,7 +59,10 @@ def fix_source(
             return Fixed(source, findings, count)
         source, findings, count = changed, lint(changed), count + applied
     rules = ", ".join(sorted({rule for rule, _ in fixable}))
-    raise RfckitError(f"{display_path(source.path)}: the fixes of {rules} never settle, so it was left as it is")
+    raise RfckitError(
+        f"{display_path(source.path)}: the fixes of {rules} never settle, so it was left as it is",
+        f"{display_path(source.path)}: {rules} 的修复无法收敛，因此未作改动",
+    )
 
 
 def harmless_edits(source: Source, fixes: Sequence[Fix]) -> tuple[list[Edit], int]:
