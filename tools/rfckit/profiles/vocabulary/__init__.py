@@ -68,7 +68,10 @@ def check_entries(added: Mapping[str, Iterable[str]]) -> None:
             from difflib import get_close_matches
 
             [close] = get_close_matches(name, known, n=1, cutoff=0)
-            raise RfckitError(f"unknown setting `profile.vocabulary.{name}`; did you mean `{close}`?")
+            raise RfckitError(
+                f"unknown setting `profile.vocabulary.{name}`; did you mean `{close}`?",
+                f"未知的设置 `profile.vocabulary.{name}`；是否应为 `{close}`？",
+            )
 
 
 @cache
