@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from rfckit.language import localized
+
 failed: set[str] = set()  # the names of the plug-ins that could not be loaded
 _installed = cache(importlib.metadata.entry_points)
 
@@ -31,4 +33,10 @@ def loading(name: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if name not in failed:
             failed.add(name)
-            print(f"rfckit: the plug-in `{name}` failed to load: {type(error).__name__}: {error}", file=sys.stderr)
+            print(
+                localized(
+                    f"rfckit: the plug-in `{name}` failed to load: {type(error).__name__}: {error}",
+                    f"rfckit: 插件 `{name}` 加载失败：{type(error).__name__}: {error}",
+                ),
+                file=sys.stderr,
+            )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at
 from rfckit.profiles import Profile, load_profile
 from rfckit.profiles.built_on import find_framework
 from rfckit.settings import Settings, find_settings_file, read_settings
@@ -30,7 +30,7 @@ def load_project(settings_file: Path | None = None, start: Path | None = None) -
     try:
         profile = load_profile(settings.package, settings.profile, framework)
     except RfckitError as error:
-        raise RfckitError(f"{file}: {error}") from None
+        raise error_at(file, error.text) from None
     return Project(root, file, settings, profile)
 
 
