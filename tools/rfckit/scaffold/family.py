@@ -79,14 +79,23 @@ class Family(NamedTuple):
 def plan_family(text: str, profile: Profile, catalogue: Catalogue, *, in_place: bool = False) -> Family:
     """`text` is a dotted name, with or without parameters in brackets."""
     if "（" in text.partition("(")[0]:
-        raise RfckitError(f"`{text}` has full-width brackets; type its brackets and commas as Python does: (x, y)")
+        raise RfckitError(
+            f"`{text}` has full-width brackets; type its brackets and commas as Python does: (x, y)",
+            f"`{text}` 中有全角括号；请像 Python 那样使用半角括号和逗号：(x, y)",
+        )
     name, bracket, rest = (part.strip() for part in text.partition("("))
     package, *words = name.split(".")
     if package != profile.package or not words or not all(map(_is_name, words)):
-        raise RfckitError(f"`{name}` is no API name; write it in full, such as {profile.package}.foo")
+        raise RfckitError(
+            f"`{name}` is no API name; write it in full, such as {profile.package}.foo",
+            f"`{name}` 不是 API 名；请写出完整的名字，例如 {profile.package}.foo",
+        )
     shipped, kind = catalogue.find(name), _kind_of(name, profile, catalogue)
     if shipped is None and catalogue.exists(name):
-        raise RfckitError(f"`{name}` exists, and is no function or class; choose another name")
+        raise RfckitError(
+            f"`{name}` exists, and is no function or class; choose another name",
+            f"`{name}` 已存在，且不是函数或类；请换一个名字",
+        )
     if bracket:
         params = _read_params(bracket + rest)
     else:
@@ -95,7 +104,10 @@ def plan_family(text: str, profile: Profile, catalogue: Catalogue, *, in_place: 
         params = _with_needed(params, base) if bracket else _read_params(base.parameters)
     family = Family([Member(name, kind, params, shipped)], profile, catalogue, base=base)
     if in_place and not (kind == "function" and profile.in_place_suffix and params and params[0].by_position):
-        raise RfckitError("--inplace needs a function that takes a tensor first, in a package that has such forms")
+        raise RfckitError(
+            "--inplace needs a function that takes a tensor first, in a package that has such forms",
+            "--inplace 要求函数的第一个参数是张量，且所在的包有 inplace 形式的 API",
+        )
     if kind == "layer":
         return _with_functional(family)
     return _with_other_forms(family, in_place) if kind == "function" else family
@@ -145,7 +157,10 @@ def _read_params(written: str) -> tuple[Parameter, ...]:
     except (SyntaxError, ValueError):
         function = ast.Pass()
     if not isinstance(function, ast.FunctionDef):
-        raise RfckitError(f"`{written}` is no Python parameter list; write it like (x, axis=None)")
+        raise RfckitError(
+            f"`{written}` is no Python parameter list; write it like (x, axis=None)",
+            f"`{written}` 不是 Python 参数列表；请写成 (x, axis=None) 的形式",
+        )
     return tuple(each for each in parameters_of(function.args, Excerpt(code, (0,), (0,))) if each.name != "self")
 
 
@@ -224,7 +239,10 @@ def _with_functional(family: Family) -> Family:
     else:
         inputs = _usual_inputs(name, profile, catalogue)
     if not layer.shipped and (clash := options.intersection(each.name for each in inputs)):
-        raise RfckitError(f"a layer takes `{min(clash)}` in `forward`; give only the parameters of its constructor")
+        raise RfckitError(
+            f"a layer takes `{min(clash)}` in `forward`; give only the parameters of its constructor",
+            f"`{min(clash)}` 是 Layer 的 `forward` 的参数；这里只需给出构造函数的参数",
+        )
     if layer.shipped and not shipped:
         return family._replace(inputs=inputs)
     if shipped and not layer.shipped:  # the RFC proposes the layer alone

@@ -7,6 +7,7 @@ from rfckit.counterparts.libraries import LIBRARIES, full_name, library_of, rele
 from rfckit.counterparts.translation import translated
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
+from rfckit.language import localized
 from rfckit.scaffold.family import Family
 from rfckit.signatures.printing import printed
 from rfckit.spelling import closest
@@ -15,14 +16,23 @@ from rfckit.spelling import closest
 def counterpart_to_follow(like: str, api: str) -> Counterpart:
     name, counterpart = full_name(like), counterpart_named(like)
     if name is None:
-        raise RfckitError(f"--like takes a dotted name in {', '.join(LIBRARIES)}, such as torch.hypot, not `{like}`")
+        raise RfckitError(
+            f"--like takes a dotted name in {', '.join(LIBRARIES)}, such as torch.hypot, not `{like}`",
+            f"--like 需要 {'、'.join(LIBRARIES)} 中的完整名字，例如 torch.hypot，而不是 `{like}`",
+        )
     if counterpart is None or counterpart.api.params is None:
         missing = library_of(name).resolve(name)
         meant = isinstance(missing, Missing) and closest(missing.attribute, library_of(name).members(missing.container))
-        advice = f"; did you mean `{meant}`?" if meant else ""
-        raise RfckitError(f"the index of {release_of(name)} has no signature for `{like}`{advice}")
+        advice = localized(f"; did you mean `{meant}`?", f"；是否应为 `{meant}`？") if meant else ""
+        raise RfckitError(
+            f"the index of {release_of(name)} has no signature for `{like}`{advice}",
+            f"{release_of(name)} 的索引中没有 `{like}` 的签名{advice}",
+        )
     if not is_same_sort(api.rstrip("_"), name.rstrip("_")):
-        raise RfckitError(f"`{api}` cannot follow `{like}`: one is a class, and the other a function")
+        raise RfckitError(
+            f"`{api}` cannot follow `{like}`: one is a class, and the other a function",
+            f"`{api}` 无法参照 `{like}`：一个是类，另一个是函数",
+        )
     return counterpart
 
 

@@ -59,12 +59,18 @@ def plan_rfc(request: Request, project: Project) -> NewRfc:
         others[folder / module] = reference_module(family, language)
         notes = [note.in_language(request.language)] if (note := existing_note(family)) else []
     elif request.in_place or request.like:
-        raise RfckitError(f"{'--like' if request.like else '--inplace'} is for an API, so it needs a template for one")
+        raise RfckitError(
+            f"{'--like' if request.like else '--inplace'} is for an API, so it needs a template for one",
+            f"{'--like' if request.like else '--inplace'} 用于 API，因此需要 API 模板",
+        )
     elif _TOPIC.fullmatch(subject):
         words = re.sub(r"[ .]+", "_", subject.removeprefix(f"{project.profile.package}."))
         stem = f"{words}_op_optimization" if name == "performance" else f"design_for_{words}"
     else:
-        raise RfckitError(f"`{subject}` cannot be part of a file's name; use letters, digits, spaces, `_` and `-`")
+        raise RfckitError(
+            f"`{subject}` cannot be part of a file's name; use letters, digits, spaces, `_` and `-`",
+            f"`{subject}` 不能用作文件名；请只使用文字、数字、空格、`_` 和 `-`",
+        )
     file_name = f"{request.date:%Y%m%d}_{stem}.md"
     title = Text(f"{subject} design document", f"{subject} 设计文档").in_language(language)
     rows |= {"task": subject, "filename": file_name}
@@ -77,12 +83,16 @@ def _template(request: Request, project: Project) -> tuple[str | None, Source]:
     own = {Path(path).stem: project.root / path for path in project.settings.templates}
     name = request.template or next(iter(own), "api" if project.profile.package else "design")
     if name == "api" and name not in own and not project.profile.package:
-        raise RfckitError("the template `api` needs the setting `package`, which is empty; try --template design")
+        raise RfckitError(
+            "the template `api` needs the setting `package`, which is empty; try --template design",
+            "模板 `api` 需要设置 `package`，而它为空；可改用 --template design",
+        )
     if name in own:
         return None, read_source(own[name])
     if name not in project.profile.templates.templates:
         raise RfckitError(
-            f"unknown template `{name}`; choose from {', '.join([*own, *project.profile.templates.templates])}"
+            f"unknown template `{name}`; choose from {', '.join([*own, *project.profile.templates.templates])}",
+            f"未知的模板 `{name}`；可选 {'、'.join([*own, *project.profile.templates.templates])}",
         )
     return name, Source(Path(name), blank_template(name, request.language, project.profile))
 
