@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
-from rfckit.reports.words import said
+from rfckit.reports.words import said, words
 from rfckit.settings.verify import ApiNotes
 from rfckit.verify.cells import with_note
 from rfckit.verify.model import REPLAY, Line
@@ -49,7 +49,8 @@ class Batches:
         cells, errors = [], list(report.errors)
         for (api, _, law), group in groups.items():
             if law == REPLAY and (why := group[0].why) and why.code in ("no-implementation", "not-a-function"):
-                errors.append(f"{self._path}:{self._first[api]}: {said(because('not-a-function', api=api), 'en')}")
+                why_not = because("not-a-function", api=api)
+                errors.append(f"{self._path}:{self._first[api]}: {words(why_not).localized()}")
             large = self._too_large[api] if law == REPLAY else []
             cells.append(_folded(group, _on_lines(large, because("line-too-large", mib=self._mib)) if large else None))
         return replace(report, results=tuple(cells), errors=tuple(dict.fromkeys(errors)))

@@ -9,6 +9,7 @@ from typing import Any
 
 from rfckit import profiles
 from rfckit.errors import RfckitError
+from rfckit.language import localized
 from rfckit.plugins import entry_points
 from rfckit.project import Project
 from rfckit.verify.remote.conventions import Conventions, Driver
@@ -25,14 +26,20 @@ def load_conventions(project: Project) -> Conventions:
     for key, value in own.items():
         where = f"{project.settings_file}: verify.conventions.{key}"
         if key not in defaults:
-            raise RfckitError(f"{where}: unknown setting; there are {', '.join(defaults)}")
+            raise RfckitError(
+                f"{where}: unknown setting; there are {', '.join(defaults)}",
+                f"{where}: 未知的设置；可用的有 {'、'.join(defaults)}",
+            )
         if _form(value) != _form(defaults[key]):
-            raise RfckitError(f"{where}: must be {_form(defaults[key])}")
+            raise RfckitError(f"{where}: must be {_form(defaults[key])}", f"{where}: 必须是{_form(defaults[key])}")
         for pattern in value if key in _REGEX_KEYS else ():
             try:
                 re.compile(pattern)
             except re.error as error:
-                raise RfckitError(f"{where}: `{pattern}` is no regular expression: {error}") from None
+                raise RfckitError(
+                    f"{where}: `{pattern}` is no regular expression: {error}",
+                    f"{where}: `{pattern}` 不是正则表达式：{error}",
+                ) from None
     alias = project.profile.vocabulary.regex("<promises.alias>").pattern
     return conventions_of(project.profile.framework)._replace(alias=alias, **_fields(own))
 
@@ -49,7 +56,10 @@ def conventions_of(framework: str) -> Conventions:
         drivers = {kind: Driver(**_fields(driver)) for kind, driver in table.get("drivers", {}).items()}
         return Conventions(**_fields(table | {"drivers": drivers}))
     except Exception as error:
-        raise RfckitError(f"the conventions of {framework} cannot be loaded: {type(error).__name__}: {error}") from None
+        raise RfckitError(
+            f"the conventions of {framework} cannot be loaded: {type(error).__name__}: {error}",
+            f"无法加载 {framework} 的约定：{type(error).__name__}: {error}",
+        ) from None
 
 
 def _fields(table: dict[str, Any]) -> dict[str, Any]:
@@ -57,4 +67,10 @@ def _fields(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _form(value: object) -> str:
-    return "a string" if isinstance(value, str) else "a table" if isinstance(value, dict) else "a list of strings"
+    return (
+        localized("a string", "字符串")
+        if isinstance(value, str)
+        else localized("a table", "表")
+        if isinstance(value, dict)
+        else localized("a list of strings", "字符串列表")
+    )

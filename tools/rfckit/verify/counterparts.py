@@ -11,6 +11,7 @@ from rfckit.counterparts.conventions import pair_with
 from rfckit.counterparts.finding import Counterpart, counterpart_named
 from rfckit.counterparts.libraries import foreign_api, full_name
 from rfckit.errors import RfckitError
+from rfckit.language import localized
 from rfckit.signatures.parameter import Parameter, ParameterKind
 from rfckit.spelling import last_part, module_of
 from rfckit.verify.pairings import Pairing, Param
@@ -108,8 +109,14 @@ def _corrected(pairings: Sequence[Pairing], target: Target) -> Iterator[Pairing]
     if pairs and pairings and not is_usable:
         first = pairings[0]
         ours, theirs = (", ".join(param.name for param in side) for side in (first.ours, first.theirs))
-        both = f"some of ({ours}) with some of {first.counterpart}({theirs})"
-        raise RfckitError(f"{target.api}: `pairs` must pair {both}, and is {pairs}")
+        both = localized(
+            f"some of ({ours}) with some of {first.counterpart}({theirs})",
+            f"({ours}) 与 {first.counterpart}({theirs}) 中的参数",
+        )
+        raise RfckitError(
+            f"{target.api}: `pairs` must pair {both}, and is {pairs}",
+            f"{target.api}: `pairs` 必须对应 {both}，而现在是 {pairs}",
+        )
 
 
 def _names(params: Sequence[Param]) -> set[str]:

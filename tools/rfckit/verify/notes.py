@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError
+from rfckit.language import localized
 from rfckit.project import Project
 from rfckit.settings.verify import ApiNotes
 from rfckit.verify.registry import check_law_name
@@ -24,14 +25,24 @@ def read_notes(analysis: Analysis, rows: Mapping[str, str]) -> dict[str, ApiNote
         try:
             declared = read_block(block, analysis.source, VerifyBlock)
             if not rows:
-                raise ValueError("the document proposes no API; `rfckit show` prints what is read from it")
+                raise ValueError(
+                    localized(
+                        "the document proposes no API; `rfckit show` prints what is read from it",
+                        "此文档没有提出 API；`rfckit show` 可显示从中读到的内容",
+                    )
+                )
             for name, own in [(next(iter(rows)), declared), *declared.api.items()]:
                 if name not in rows:
-                    raise ValueError(f"the RFC does not propose `{name}`, but {', '.join(rows)}")
+                    raise ValueError(
+                        localized(
+                            f"the RFC does not propose `{name}`, but {', '.join(rows)}",
+                            f"RFC 提出的不是 `{name}`，而是 {'、'.join(rows)}",
+                        )
+                    )
                 notes[rows[name]] = _merged(notes[rows[name]], own)
         except ValueError as error:
             where = f"{display_path(analysis.source.path)}:{analysis.source.position(block.span.start).line}"
-            raise RfckitError(f"{where}: verify block: {error}") from None
+            raise RfckitError(f"{where}: verify block: {error}", f"{where}: verify 块：{error}") from None
     for name, api in rows.items():
         notes[api] = with_settings(notes[api], name, analysis.project)
     return notes
@@ -41,7 +52,10 @@ def with_settings(notes: ApiNotes, api: str, project: Project) -> ApiNotes:
     try:
         return _merged(notes, project.settings.verify.api.get(api, ApiNotes()))
     except ValueError as error:
-        raise RfckitError(f'{project.settings_file}: verify.api."{api}": {error}') from None
+        raise RfckitError(
+            f'{project.settings_file}: verify.api."{api}": {error}',
+            f'{project.settings_file}: verify.api."{api}" 有误：{error}',
+        ) from None
 
 
 def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:

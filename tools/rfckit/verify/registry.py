@@ -13,6 +13,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import TYPE_CHECKING
 
+from rfckit.language import localized
 from rfckit.plugins import entry_points
 from rfckit.reasons import Reason
 from rfckit.verify.remote import kinds as packaged_kinds
@@ -163,7 +164,12 @@ def law_names() -> tuple[str, ...]:
 
 def check_law_name(name: str) -> None:
     if name not in law_names():
-        raise ValueError(f"`{name}` is no law; there are {', '.join(law_names())}")
+        raise ValueError(
+            localized(
+                f"`{name}` is no law; there are {', '.join(law_names())}",
+                f"`{name}` 不是法则；可选 {', '.join(law_names())}",
+            )
+        )
 
 
 def plug_in_modules() -> tuple[str, ...]:

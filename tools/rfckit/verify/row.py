@@ -11,10 +11,10 @@ import msgspec
 
 from rfckit.dependencies import RecordingTree
 from rfckit.documents.tree import DiskTree
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at
 from rfckit.examples.results import Against
 from rfckit.reasons import Reason, because
-from rfckit.reports.words import said
+from rfckit.reports.words import words
 from rfckit.verify.cells import filled, with_known_failures, with_note
 from rfckit.verify.conventions import conventions_of, load_conventions
 from rfckit.verify.counterparts import is_also_a_method, pairings_for
@@ -135,7 +135,10 @@ class _Row:
     def _judge(self, request: Request) -> Judgement:
         known, worker = request.survey.parameters, self.runner.worker
         if unknown := [name for name in self.target.notes.domain if known is not None and name not in known]:
-            raise RfckitError(f"{request.api}: `domain` names `{unknown[0]}`, which is none of its parameters")
+            raise RfckitError(
+                f"{request.api}: `domain` names `{unknown[0]}`, which is none of its parameters",
+                f"{request.api}: `domain` 中的 `{unknown[0]}` 不是它的参数",
+            )
         names = set(re.findall(r"\b(\w+)\.", " ".join(request.oracles.values()))) if "oracle" in request.laws else set()
         wanted = (
             pairings_for(self.target, request.api, request.survey.signature) if "counterpart" in request.laws else ()
@@ -172,11 +175,15 @@ class _Row:
 
     def _tallies(self, request: Request, judgement: Judgement) -> list[Tally]:
         if (obstacle := judgement.obstacle) and obstacle.code in _NO_CALL and request.examples:
-            raise RfckitError(f"{request.api}: `examples` never calls it: {said(obstacle, 'en')}")
+            cause = words(obstacle)
+            raise RfckitError(
+                f"{request.api}: `examples` never calls it: {cause.en}",
+                f"{request.api}: `examples` 没有调用它：{cause.zh}",
+            )
         tallies = _skipped(request, obstacle) if obstacle else judgement.tallies
         for tally in tallies:
             if tally.doubt and tally.doubt.code == "no-such-counterpart":
-                raise RfckitError(f"{request.api}: {said(tally.doubt, 'en')}")
+                raise error_at(request.api, words(tally.doubt))
             lacks = self.comparison and self.comparison.lacks
             if tally.law == "counterpart" and lacks and tally.doubt and tally.doubt.code == "no-counterpart":
                 tally.doubt = lacks

@@ -11,7 +11,7 @@ from rfckit.errors import RfckitError
 from rfckit.examples.run import describe_device
 from rfckit.parallel import cores
 from rfckit.project import Project
-from rfckit.reports.words import said
+from rfckit.reports.words import words
 from rfckit.verify.cache import RowCache
 from rfckit.verify.libraries import Libraries
 from rfckit.verify.results import LawResult, VerifyReport
@@ -79,7 +79,7 @@ def verify_targets(
         finally:
             progress.clear()
     cells = tuple(result for row in rows for result in row)
-    errors += [f"{cell.api}: `{cell.law}`: {said(cell.error, 'en')}" for cell in cells if cell.error]
+    errors += [f"{cell.api}: `{cell.law}`: {words(cell.error).localized()}" for cell in cells if cell.error]
     return VerifyReport(cells, infos, options.against, options.seed, datetime.date.today(), tuple(sorted(errors)))
 
 

@@ -99,4 +99,5 @@ class Runner:
         return any(outcome.values) or bool(outcome.ending and outcome.ending.code in ("job-crashed", "job-exited"))
 
     def _error(self, request: Request, outcome: Outcome) -> RfckitError:
-        return RfckitError(f"cannot verify {request.api}: its job {outcome.fault}\n{outcome.output[-1500:]}".strip())
+        cause = f"{outcome.fault}\n{outcome.output[-1500:]}".strip()
+        return RfckitError(f"cannot verify {request.api}: its job {cause}", f"无法检验 {request.api}：检验任务{cause}")

@@ -16,7 +16,8 @@ from rfckit.api.store import load_catalogue
 from rfckit.documents.model import Kind
 from rfckit.documents.source import display_path, read_source
 from rfckit.documents.tree import DiskTree
-from rfckit.errors import RfckitError
+from rfckit.errors import RfckitError, error_at
+from rfckit.language import Text, localized
 from rfckit.project import Project
 from rfckit.settings.verify import ApiNotes
 from rfckit.spelling import last_part, module_of
@@ -32,7 +33,7 @@ from rfckit.workers.worker import Worker
 if TYPE_CHECKING:
     from rfckit.api.public import Surface
 
-_IS_EMPTY = "{}: holds no public function or class"
+_IS_EMPTY = Text("holds no public function or class", "其中没有公开的函数或类")
 _FIRST_PROMISES = ("examples", "dtypes", "choices", "dynamic_only", "defaults")  # that the first release read
 KINDS: tuple[Kind, ...] = ("markdown", "rest")
 INDEXING = threading.Lock()  # so that the first run builds the index once
@@ -91,7 +92,10 @@ def targets_of(analysis: Analysis) -> list[Target]:
         return []
     project, implementation, path = analysis.project, analysis.implementation, display_path(analysis.source.path)
     if implementation.problem:
-        raise RfckitError(f"{path}: cannot read the reference implementation: {implementation.problem}")
+        raise RfckitError(
+            f"{path}: cannot read the reference implementation: {implementation.problem}",
+            f"{path}: 无法读取参考实现：{implementation.problem}",
+        )
     targets = []
     for api, notes in read_notes(analysis, _row_names(implementation.names, project)).items():
         drafts = () if implementation.parts else draft_parts(analysis, api)
@@ -107,7 +111,7 @@ def targets_in_module(module: str, worker: Worker, project: Project) -> list[Tar
     """Its public functions and classes, without those of its submodules. `module` may also name one of them."""
     targets, errors = _targets_in_modules([module], worker, project)
     if not targets:
-        raise RfckitError(errors[0] if errors else _IS_EMPTY.format(module))
+        raise RfckitError(errors[0], errors[0]) if errors else error_at(module, _IS_EMPTY)
     return targets
 
 
@@ -129,7 +133,9 @@ def targets_in_package(
         for target in sorted(targets, key=lambda target: len(target.api), reverse=True)
     }
     chosen = set(by_definition.values())
-    return [target for target in targets if target in chosen], errors or [_IS_EMPTY.format(package)] * (not targets)
+    if not targets and not errors:
+        return [], [str(error_at(package, _IS_EMPTY))]
+    return [target for target in targets if target in chosen], errors
 
 
 def list_modules(modules: list[str], worker: Worker) -> tuple[dict[str, list[str]], dict[str, str]]:
@@ -139,7 +145,8 @@ def list_modules(modules: list[str], worker: Worker) -> tuple[dict[str, list[str
         outcome = worker.run(Job("rfckit.verify.remote.listing:list_apis", modules, Limits(seconds=300)))
         names |= zip(modules, outcome.values, strict=False)
         unlisted = modules[len(outcome.values) :]
-        errors |= {module: f"{module}: cannot import it: its import {outcome.fault}" for module in unlisted[:1]}
+        cause = localized(f"cannot import it: its import {outcome.fault}", f"无法导入：导入时{outcome.fault}")
+        errors |= {module: f"{module}: {cause}" for module in unlisted[:1]}
         modules = unlisted[1:]
     return names, errors
 
