@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from rfckit.language import localized
 from rfckit.workers.model import Device, Unavailable
 from rfckit.workers.processes import kill_all, still_running
 from rfckit.workers.remote import start
@@ -51,7 +52,10 @@ class Connection:
                     start_new_session=True,  # Ctrl-C reaches only rfckit, which then ends everything in order
                 )
         except OSError as error:
-            raise Unavailable(f"device {device.name}: cannot start {python}: {error.strerror}") from None
+            raise Unavailable(
+                f"device {device.name}: cannot start {python}: {error.strerror}",
+                f"设备 {device.name}：无法启动 {python}：{error.strerror}",
+            ) from None
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self) -> None:
@@ -84,7 +88,7 @@ class Connection:
         with contextlib.suppress(OSError):
             if log := (self.folder / "log").read_text("utf-8", "replace").strip():
                 return log.rpartition("\n")[2]
-        return "it ended without a message"
+        return localized("it ended without a message", "它没有给出任何信息就结束了")
 
     def kill(self) -> None:
         """End the server and all below it. Safe from any thread."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rfckit.documents.modules import source_folders
 from rfckit.errors import RfckitError
+from rfckit.language import localized
 from rfckit.project import Project
 from rfckit.settings.doctest import DeviceSettings
 from rfckit.workers.model import Device
@@ -32,7 +33,10 @@ def named_device(name: str, project: Project, own: DeviceSettings | None = None)
     own = own or settings.device.get(name) or settings.device.get(_place(name), DeviceSettings())
     framework = own.framework or project.profile.framework
     if framework not in FRAMEWORKS:
-        raise RfckitError(f"{project.settings_file}: `{framework}` is no framework; there are {', '.join(FRAMEWORKS)}")
+        raise RfckitError(
+            f"{project.settings_file}: `{framework}` is no framework; there are {', '.join(FRAMEWORKS)}",
+            f"{project.settings_file}: `{framework}` 不是框架；可选 {'、'.join(FRAMEWORKS)}",
+        )
     device = Device(
         name,
         _place(own.place or name),
@@ -59,7 +63,8 @@ def _place(name: str) -> str:
     match = _PLACE.fullmatch(name)
     if match is None:
         raise RfckitError(
-            f"`{name}` is not a device; write cpu, gpu:0, xpu:0, a custom device such as npu:0, sim or all"
+            f"`{name}` is not a device; write cpu, gpu:0, xpu:0, a custom device such as npu:0, sim or all",
+            f"`{name}` 不是设备；请写 cpu、gpu:0、xpu:0、npu:0 等自定义设备、sim 或 all",
         )
     kind = {"cpu": "cpu", "gpu": "gpu", "cuda": "gpu", "xpu": "xpu"}.get(match[1].lower(), match[1])
     return "cpu" if kind == "cpu" else f"{kind}:{int(match[2] or 0)}"
@@ -83,5 +88,8 @@ def _all_devices(project: Project) -> list[Device]:
                     worker.greeting()
             found.append(device)
         except RfckitError as error:
-            print(f"rfckit: `all` leaves out {name}: {error}", file=sys.stderr)
+            print(
+                localized(f"rfckit: `all` leaves out {name}: {error}", f"rfckit: `all` 不包含 {name}：{error}"),
+                file=sys.stderr,
+            )
     return found

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rfckit.errors import RfckitError
 from rfckit.reasons import Reason
-from rfckit.reports.words import said
+from rfckit.reports.words import words
 from rfckit.workers.remote.frameworks.base import HOST_PLACES
 
 _TF32_OVERRIDE = "NVIDIA_TF32_OVERRIDE"
@@ -81,8 +81,8 @@ class Outcome(NamedTuple):
 
     @property
     def fault(self) -> str | None:
-        """`ending` in English, for the message of an error: "crashed with SIGSEGV"."""
-        return said(self.ending, "en") if self.ending else None
+        """`ending` in words, for the message of an error: "crashed with SIGSEGV"."""
+        return words(self.ending).localized() if self.ending else None
 
 
 class Greeting(NamedTuple):

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from rfckit.cache import cache_dir
+from rfckit.language import localized
 from rfckit.saved.writing import write_atomically
 from rfckit.workers.model import Device, Unavailable
 
@@ -22,7 +23,10 @@ _FIND_PADDLE = "import importlib.util as u; print(u.find_spec('paddle').submodul
 
 def sim_environment(device: Device) -> tuple[tuple[str, str], ...]:
     if device.framework != "paddle" or sys.platform == "win32":
-        raise Unavailable("device sim is absent: it is a plug-in for Paddle on Linux and macOS")
+        raise Unavailable(
+            "device sim is absent: it is a plug-in for Paddle on Linux and macOS",
+            "没有设备 sim：它是飞桨的插件，仅支持 Linux 和 macOS",
+        )
     folder = _plugin_folder(device.python or sys.executable, cache_dir().absolute(), os.environ.get("CXX") or "c++")
     return (("CUSTOM_DEVICE_ROOT", str(folder)), ("FLAGS_use_stride_kernel", "0"))
 
@@ -60,15 +64,26 @@ def _include_folder(python: str) -> Path:
     try:
         found = subprocess.run([python, "-X", "utf8", "-c", _FIND_PADDLE], capture_output=True, cwd=_SOURCE.parent)
     except OSError as error:
-        raise Unavailable(f"device sim: cannot start {python}: {error.strerror}") from None
+        raise Unavailable(
+            f"device sim: cannot start {python}: {error.strerror}", f"设备 sim：无法启动 {python}：{error.strerror}"
+        ) from None
     include = Path(os.fsdecode(found.stdout.strip()), "include")
     if found.returncode or not (include / _HEADER).is_file():
-        raise Unavailable(f"device sim is absent: {python} has no Paddle with {_HEADER}")
+        raise Unavailable(
+            f"device sim is absent: {python} has no Paddle with {_HEADER}",
+            f"没有设备 sim：{python} 中没有带 {_HEADER} 的飞桨",
+        )
     return include
 
 
 def _compile(compiler: str, include: Path) -> bytes:
-    print("rfckit: compiling the sim device, once for each version of Paddle…", file=sys.stderr)
+    print(
+        localized(
+            "rfckit: compiling the sim device, once for each version of Paddle…",
+            "rfckit: 正在编译 sim 设备，每个飞桨版本只需一次…",
+        ),
+        file=sys.stderr,
+    )
     with tempfile.TemporaryDirectory() as scratch:
         library = Path(scratch, "libsim.so")
         options = ["-std=c++17", "-O1", "-shared", "-fPIC", f"-I{include}", str(_SOURCE), "-o", str(library)]
@@ -76,8 +91,12 @@ def _compile(compiler: str, include: Path) -> bytes:
             done = subprocess.run([*shlex.split(compiler), *options], capture_output=True, text=True, errors="replace")
         except OSError:
             raise Unavailable(
-                f"device sim is absent: it needs a C++ compiler; install `{compiler}` or set CXX"
+                f"device sim is absent: it needs a C++ compiler; install `{compiler}` or set CXX",
+                f"没有设备 sim：它需要 C++ 编译器；请安装 `{compiler}` 或设置 CXX",
             ) from None
         if done.returncode:
-            raise Unavailable(f"device sim is absent: `{compiler}` failed on it: {done.stderr.strip()[:500]}")
+            raise Unavailable(
+                f"device sim is absent: `{compiler}` failed on it: {done.stderr.strip()[:500]}",
+                f"没有设备 sim：`{compiler}` 编译失败：{done.stderr.strip()[:500]}",
+            )
         return library.read_bytes()

@@ -16,6 +16,7 @@ from typing import Any, Self
 import msgspec
 
 from rfckit.errors import RfckitError
+from rfckit.language import Text, localized
 from rfckit.reasons import Reason, because
 from rfckit.workers.connection import Connection, ServerGone
 from rfckit.workers.limits import LimitWatch
@@ -73,7 +74,9 @@ class Worker:
 
     def _greet(self) -> Greeting:
         if self._killed:
-            raise RfckitError(f"device {self.device.name}: its worker was stopped")
+            raise RfckitError(
+                f"device {self.device.name}: its worker was stopped", f"设备 {self.device.name}：它的工作进程已停止"
+            )
         if self._greeting is None:
             if not (reply := self._await_import()):  # a forked child could not use the device
                 self._restart(forks=False)
@@ -81,9 +84,10 @@ class Worker:
             self._greeting = Greeting(**reply)
         greeting = self._greeting
         if self.device.place not in greeting.devices:
+            device, where, present = self.device, self._interpreter, ", ".join(greeting.devices)
             raise Unavailable(
-                f"device {self.device.name} is absent: {self.device.framework} in "
-                f"{self.device.python or 'this environment'} has only {', '.join(greeting.devices)}"
+                f"device {device.name} is absent: {device.framework} in {where.en} has only {present}",
+                f"没有设备 {device.name}：{device.framework}（{where.zh}）只有 {present}",
             )
         return greeting
 
@@ -138,14 +142,23 @@ class Worker:
         try:
             if (reply := self._connection.receive(_IMPORT_SECONDS)) is not None:
                 return reply
-            cause = f"it did not start within {_IMPORT_SECONDS} s"
+            cause = localized(f"it did not start within {_IMPORT_SECONDS} s", f"未能在 {_IMPORT_SECONDS} 秒内启动")
         except ServerGone:
             cause = self._connection.last_error()
-        device, where = self.device, self.device.python or "this environment"
-        message = f"device {device.name}: cannot load {device.framework} in {where}: {cause}"
+        device, where = self.device, self._interpreter
+        message = Text(
+            f"device {device.name}: cannot load {device.framework} in {where.en}: {cause}",
+            f"设备 {device.name}：无法加载 {device.framework}（{where.zh}）：{cause}",
+        )
         if cause.endswith(f"No module named '{device.framework}'"):
-            raise NotInstalled(f"{message}; run `{device.install}`" if device.install else message)
-        raise RfckitError(message)
+            advice = Text(f"{message.en}; run `{device.install}`", f"{message.zh}；请运行 `{device.install}`")
+            raise NotInstalled(*(advice if device.install else message))
+        raise RfckitError(*message)
+
+    @property
+    def _interpreter(self) -> Text:
+        python = self.device.python
+        return Text(python, python) if python else Text("this environment", "当前环境")
 
     def _restart(self, *, forks: bool) -> None:
         with self._waiting, self._lock:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from rfckit.language import localized
 from rfckit.settings.base import TomlTable
 
 Dtype = Literal[
@@ -26,9 +27,14 @@ class Input(TomlTable, frozen=True):
 
     def __post_init__(self) -> None:
         if not float("-inf") < self.low < self.upper < float("inf"):
-            raise ValueError(f"`low` ({self.low}) must be below `high` ({self.upper}), and both finite")
+            raise ValueError(
+                localized(
+                    f"`low` ({self.low}) must be below `high` ({self.upper}), and both finite",
+                    f"`low`（{self.low}）必须小于 `high`（{self.upper}），且两者都是有限值",
+                )
+            )
         if self.nan and not self.dtype.startswith(("float", "complex")):
-            raise ValueError(f"{self.dtype} has no nan")
+            raise ValueError(localized(f"{self.dtype} has no nan", f"{self.dtype} 没有 nan"))
 
     @property
     def upper(self) -> float:
@@ -47,15 +53,22 @@ class Workload(TomlTable, frozen=True):
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 
     def __post_init__(self) -> None:
-        _check_label(self.name, "a case")
+        _check_label(self.name, localized("a case", "用例"))
         for name in (*self.inputs, *self.arguments):
             if not name.isidentifier() or keyword.iskeyword(name):
-                raise ValueError(f"`{name}` cannot name an input or an argument, which become Python variables")
+                raise ValueError(
+                    localized(
+                        f"`{name}` cannot name an input or an argument, which become Python variables",
+                        f"`{name}` 不能用作输入或参数的名字，因为它们会成为 Python 变量",
+                    )
+                )
         json.dumps(self.arguments)  # a date cannot go to a worker; msgspec reports the TypeError
         if both := sorted(self.inputs.keys() & self.arguments.keys()):
-            raise ValueError(f"`{both[0]}` is both an input and an argument")
+            raise ValueError(
+                localized(f"`{both[0]}` is both an input and an argument", f"`{both[0]}` 既是输入又是参数")
+            )
         if self.backward and not any(spec.dtype.startswith("float") for spec in self.inputs.values()):
-            raise ValueError("`backward` needs a floating-point input")
+            raise ValueError(localized("`backward` needs a floating-point input", "`backward` 需要浮点数输入"))
 
     def describe(self) -> str:
         inputs = [
@@ -79,9 +92,14 @@ class BenchBlock(TomlTable, frozen=True):
 
     def __post_init__(self) -> None:
         for name in self.implementations:
-            _check_label(name, "an implementation")
+            _check_label(name, localized("an implementation", "实现"))
 
 
 def _check_label(name: str, what: str) -> None:
     if not _LABEL.fullmatch(name):
-        raise ValueError(f"`{name}` cannot name {what}; use letters, digits, `_`, `-` and `.`")
+        raise ValueError(
+            localized(
+                f"`{name}` cannot name {what}; use letters, digits, `_`, `-` and `.`",
+                f"`{name}` 不能用作{what}的名字；请只使用字母、数字、`_`、`-` 和 `.`",
+            )
+        )
