@@ -51,6 +51,19 @@ def test_every_message_is_in_both_languages():
     assert [f"{file.relative_to(PACKAGE)}:{call.lineno}: {why}" for file, call in calls for why in faults(call)] == []
 
 
+def errors_in_one_language(source):
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    errors = (call for call in calls if ast.unparse(call.func) in MESSAGES and len(call.args) == 1)
+    return [call.lineno for call in errors if not isinstance(call.args[0], ast.Starred)]
+
+
+def test_every_error_is_in_both_languages():
+    assert errors_in_one_language('RfckitError(*text)\nRfckitError("no file")\nRfckitError("a", "甲")') == [2]
+    sources = {file: file.read_text("utf-8") for file in sorted(PACKAGE.rglob("*.py"))}
+    suspects = {file: source for file, source in sources.items() if any(f"{name}(" in source for name in MESSAGES[1:])}
+    assert [f"{file}:{line}" for file, source in suspects.items() for line in errors_in_one_language(source)] == []
+
+
 @pytest.mark.parametrize(
     "source",
     [
