@@ -14,8 +14,8 @@ MAX_ROWS = 60  # past this many examples, the matrix leaves out those that fail 
 MAX_REASONS = 8
 STATUSES = {"passed": Text("passed", "通过"), "failed": Text("FAILED", "失败"), "skipped": Text("skipped", "跳过")}
 _ADVICE = Text(
-    "Mend the code. Or, if the new output is right, `rfckit doctest --update` writes it into the file.",
-    "请修改代码；如果新的输出是对的，可用 `rfckit doctest --update` 写回文件。",
+    "Mend the code. Or, if the new output is right, `--update` writes it into the file.",
+    "请修改代码；如果新的输出是对的，可用 `--update` 写回文件。",
 )
 _Row = dict[str, Result]
 
