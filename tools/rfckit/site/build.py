@@ -129,6 +129,10 @@ def _build_in(workshop: Workshop, request: BuildRequest) -> Built:
     return built
 
 
+def _level_name(level: re.Match[str]) -> str:
+    return (Text("error: ", "错误：") if level[1] == "ERROR" else Text("warning: ", "警告：")).localized()
+
+
 def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
     """Builds once. Without a conf.py, Sphinx gets an empty source folder, so it reads nothing among the RFCs."""
     home = request.sphinx_conf.absolute().parent if request.sphinx_conf else workshop.work / "empty"
@@ -157,7 +161,7 @@ def _run_sphinx(request: BuildRequest, workshop: Workshop) -> Built:
     if watch.failures:
         raise watch.failures[0]
     lines = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).splitlines()
-    warnings = [re.sub(r"^(WARNING|ERROR): ", lambda level: level[0].lower(), line) for line in lines if line.strip()]
+    warnings = [re.sub(r"^(WARNING|ERROR): ", _level_name, line) for line in lines if line.strip()]
     return Built(len(kept_in(app.env).records), warnings, app.statuscode == 0)
 
 
