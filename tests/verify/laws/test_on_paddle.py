@@ -88,6 +88,27 @@ def test_a_nan_at_a_kink_is_a_fault_where_finite_gradients_are_promised(hold, pr
     assert verdict(hold, "return (x * x).sqrt() + y", "gradient", finite_gradients=promised)[0] == status
 
 
+def test_a_result_that_is_returned_twice_is_differentiated_once(hold):
+    assert verdict(hold, "return (state := x * y), state", "gradient") == ("passed", None)
+
+
+def test_a_random_result_that_repeats_once_is_still_random(hold):
+    source = "calls = iter(range(10**6))\ndef f(x): return x * (next(calls) % 4 == 3)"
+    result = hold("paddle.f", source, f"paddle.f({X})", "static")["static"]
+    assert (result.status, result.why.code) == ("skipped", "random")
+
+
+def test_a_shipped_object_that_is_no_layer_owes_no_static_mode(hold):
+    result = hold("paddle.nn.ClipGradByValue", None, (), "static")["static"]
+    assert (result.status, result.why.code) == ("skipped", "no-layer")
+
+
+def test_a_negative_axis_that_shipped_code_refuses_by_its_number_is_a_remark(hold):
+    result = hold("paddle.nn.functional.maxout", None, (), "shape")["shape"]
+    assert not result.faults
+    assert any("axis=-3" in remark.reason for remark in result.remarks)
+
+
 def test_a_label_needs_no_gradient(hold):
     source = "def f(x, label): return x * label.detach()"
     assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"].status == "passed"

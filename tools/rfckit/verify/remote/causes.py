@@ -10,7 +10,7 @@ from rfckit.verify.model import Fault, Outcome
 from rfckit.verify.registry import Check
 from rfckit.verify.remote.cases import Case, Validity
 
-_EXTREME = {"nan", "infinite", "huge", "special"}  # families of values that keep one loop from ending
+_EXTREME = {"nan", "infinite", "huge", "limit", "special"}  # families of values that one loop or index cannot take
 _WRONG = {"value", "not finite", "shape"}  # symptoms that one mistake can have on different inputs
 
 
@@ -47,7 +47,8 @@ class Failure(NamedTuple):
         is_alike = is_same_failure(ours, theirs) or {ours.symptom, theirs.symptom} <= _WRONG
         if is_alike and ours.symptom == "raises":
             return True
-        if is_alike and ours.symptom == "hang" and self.case.families & _EXTREME and other.case.families & _EXTREME:
+        is_same_death = ours.symptom == "hang" or (ours.symptom == "crash" and self.stage == other.stage)
+        if is_alike and is_same_death and self.case.families & _EXTREME and other.case.families & _EXTREME:
             return True
         if self.case.member != other.case.member:
             return False

@@ -19,13 +19,14 @@ from rfckit.verify.remote.cases import EXTREME, Case, Validity
 from rfckit.verify.remote.deaths import made_fatal, supervised
 from rfckit.verify.remote.journal import Death, Journal, end_after
 from rfckit.verify.remote.memory import fill_new_memory
-from rfckit.verify.remote.script import Script, Transcript
+from rfckit.verify.remote.script import Output, Script, Transcript
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Discard, NotApplicable, Plain, Refused, Violation
 
 Answer = TypeVar("Answer")
 PASSED_OVER = Outcome("not applicable")
 _MOST_DEATHS = 100
+_EXAMPLE_REPEATS = 6
 
 
 class Examiner:
@@ -159,6 +160,18 @@ def _outcome_of(function: Callable[[Script], Answer], script: Script) -> Answer 
         return Outcome("error", own_error(error))
 
 
+def _call_again(script: Script, case: Case, call: str, first: list[Output]) -> list[Output]:
+    """Results that differ from the `first`, if any do. A few random bits, as of a dropout, can repeat by chance."""
+    is_stepped = script.subject.kind.is_stepped
+    for _ in range(1 if case.edits or is_stepped else _EXAMPLE_REPEATS):
+        script.bind(case)
+        # A run starts anew. A Layer stays, since building another sets the seed.
+        again = script.assign("got", script.expression(case) if is_stepped else call)
+        if not are_same(first, again):
+            return again
+    return first
+
+
 def _call(script: Script, case: Case) -> Plain:
     """An example, and each other value of a parameter, is called again on dirty memory to see whether it is random."""
     try:
@@ -167,14 +180,12 @@ def _call(script: Script, case: Case) -> Plain:
         first = second = script.assign("got", call)
         if case.validity is Validity.VALID and len(case.edits) < 2 and case.families <= case.arguments.keys():
             fill_new_memory(0xA5)
-            script.bind(case)
-            # A run starts anew. A Layer stays, since building another sets the seed.
-            second = script.assign("got", script.expression(case) if script.subject.kind.is_stepped else call)
+            second = _call_again(script, case, call, first)
     except Refused as refused:
         return Plain("refusal", refused.refusal)
     if not first:
         return Plain("unreadable" if isinstance(script.scope["got"], np.ndarray) else "nothing")
-    if first is not second and not are_same(first, second):
+    if first is not second:
         return Plain("random")
     has_tensors = any(script.subject.framework.is_tensor(output.value) for output in first)
     return Plain("tensors" if has_tensors else "numbers", size=max(output.data.size for output in first))

@@ -32,6 +32,7 @@ def differentiable(script: Script, outputs: Sequence[Output]) -> list[int]:
         if framework.is_tensor(output.value)
         and framework.layout(output.value) == "dense"
         and output.data.dtype.kind in "fc"
+        and not any(output.value is earlier.value for earlier in outputs[:index])  # as a cell's result and state
     ]
     return [index for index in inexact if framework.is_tracked(outputs[index].value)] or inexact[:1]
 

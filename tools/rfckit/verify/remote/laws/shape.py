@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,10 @@ def empty_is_repeatable(script: Script, case: Case) -> None:
 
 @law("shape", inputs=Inputs.VALID, topic="negative axis")
 def negative_axis(script: Script, case: Case) -> None:
-    """A negative axis equals its positive one. It may count from the end of any input, or of the result."""
+    """A negative axis equals its positive one. It may count from the end of any input, or of the result.
+
+    It is only a remark if a shipped API refuses it with an error that quotes the number.
+    """
     slots = [slot for slot in script.subject.axes(case) if _is_negative(case.value(slot))]
     if not slots or not case.arrays or case.is_empty or script.plain.obstacle:
         return
@@ -80,7 +84,9 @@ def negative_axis(script: Script, case: Case) -> None:
         is_stated = says(refused.refusal.text, COUNTS_FROM_ZERO) or any(slot.stated.counts_from_zero for slot in slots)
         if is_stated or len(set(ranks)) > 1 or any(output.data.ndim > ranks[0] for output in expected):
             return
-        raise refused.violation(because("negative-axis"), written) from None
+        violation = refused.violation(because("negative-axis"), written)
+        is_deliberate = says(refused.refusal.text, rf"\s{re.escape(literal(case.value(slots[0])))}(?![\w,\]])")
+        raise violation.as_remark() if is_deliberate and not script.subject.is_reference else violation from None
     for rank in dict.fromkeys([*ranks[1:], *(output.data.ndim for output in got[:1] if output.data.ndim)]):
         other = _positive(case, slots, rank)
         if other.key != twin.key and script.accepts(other) and are_same(got, script.aside().call("got", other)):

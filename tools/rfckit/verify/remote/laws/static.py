@@ -82,6 +82,8 @@ def _in_dynamic_mode(script: Script, case: Case) -> list[Output]:
         raise NotApplicable(because("no-static-mode"))
     if subject.request.promises.dynamic_only or subject.facts.is_dynamic_only:
         raise NotApplicable(because("dynamic-only"))
+    if case.member and subject.kind.name == "function" and not subject.is_reference:
+        raise NotApplicable(because("no-layer"))  # the framework may call another of its methods in static mode
     if subject.changes_input(case) or not case.is_dense or script.plain.result != "tensors":
         return []
     expected = script.call("expected", case)
