@@ -49,8 +49,9 @@ def test_failing_lines_fold_into_their_causes_across_batches(replay):
     shape, refused = cells["own.total", "shape"], cells["own.total", "replay"]
     assert (status, shape["lines"]) == (1, list(range(2, 25, 3)))
     assert shape["reason"].startswith("8 lines (2, 5, 8, 11, 14, …): own.total(x, axis=-1)")
-    assert [fault["lines"] for fault in shape["other_faults"]] == [[*range(3, 25, 3), 25]]
-    assert (refused["status"], refused["lines"], "other_faults" in refused) == ("failed", [26, 27], False)
+    assert "other_faults" not in shape
+    causes = [fault["lines"] for fault in (refused, *refused["other_faults"])]
+    assert (refused["status"], causes) == ("failed", [[*range(3, 25, 3), 25], [26, 27]])
 
 
 def test_what_cannot_be_replayed_is_named_and_the_rest_goes_on(replay, write):
