@@ -30,7 +30,8 @@ _PHRASE = re.compile(rf"{_WORD}(?: +{_WORD})+")
 _ATTRIBUTES = ("title", "aria-label", "placeholder", "alt")
 # Code, commands, and Python's own words in a traceback or a syntax error.
 _NOT_PROSE = re.compile(
-    r"^\s*(?:import|from|assert|for|with|def|if|raise|return|except) .*|^rfckit \w+"
+    r"^\s*(?:import|from|assert|for|with|def|if|raise|return|except) .*"
+    r"|\brfckit (?:verify|doctest|bench|lint|names|new)\b"
     r"|^Traceback .*|^\s*File \".*|\b\w+(?:Error|Exception): .*|expected an indented block.*|unterminated string.*",
     re.MULTILINE,
 )
