@@ -11,7 +11,7 @@ import rfckit
 PACKAGE = Path(rfckit.__file__).parent
 CHINESE = re.compile("[\u4e00-\u9fff]")
 ENGLISH = re.compile(r"\b[A-Za-z][a-z]+\b")
-MESSAGES = ("Text", "localized", "RfckitError", "Unavailable", "NotInstalled")
+MESSAGES = ("Text", "localized", "_tell", "RfckitError", "Unavailable", "NotInstalled")
 QUOTED = re.compile("`[^`]*`")
 
 

@@ -71,7 +71,7 @@ def test_the_example_fails_until_the_reference_is_written_and_its_output_filled_
     reference.write_text("def foo(x, name=None):\n    return (x * 2).tolist()\n")
     assert run_cli("doctest", rfc)[0] == 1
     run_cli("doctest", "--update", rfc)
-    assert ">>> print(paddle.foo(x))\n[2.0, 4.0]\n```" in rfc.read_text("utf-8")
+    assert ">>> print(paddle.foo(x))\n[[2.0, 4.0, 1.0], [3.0, 0.5, 6.0]]\n```" in rfc.read_text("utf-8")
 
 
 def test_name_is_added_only_where_the_neighbours_take_it(new):

@@ -8,7 +8,7 @@ import rfckit
 
 # Two characters around a hyphen are a range that stands for the whole script, as is its first or last character alone.
 WHOLE_SCRIPT = re.compile("[\u3400\u4e00]-[\u9fa5\u9fff]|^[\u4e00\u9fff]$")
-MESSAGES = ("Text", "localized", "RfckitError", "Unavailable", "NotInstalled")
+MESSAGES = ("Text", "localized", "_tell", "RfckitError", "Unavailable", "NotInstalled")
 IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 
 
