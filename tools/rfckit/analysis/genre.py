@@ -1,6 +1,5 @@
 """Decides what a document is for, which its syntax alone does not tell."""
 
-import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -9,7 +8,7 @@ from rfckit.analysis.metadata import read_metadata
 from rfckit.analysis.metadata.dates import parse_date
 from rfckit.analysis.metadata.facts import number_in_name
 from rfckit.documents.model import Directive, Document, Heading, Kind
-from rfckit.documents.source import relative_path
+from rfckit.documents.source import absolute_path, relative_path
 from rfckit.project import Project
 
 # template: what RFCs are copied from; api_page: a page of the API reference; manual: other prose, such as a README.
@@ -56,6 +55,6 @@ def _declares_an_api(document: Document) -> bool:
 
 def _is_template(path: Path, project: Project) -> bool:
     named = project.profile.vocabulary.regex(r"(?!\d{8})<genre.template>", re.IGNORECASE).fullmatch(path.stem)
-    if named or Path(os.path.abspath(path)).parent.name.lower() == "templates":  # noqa: PTH100
+    if named or absolute_path(path).parent.name.lower() == "templates":
         return True
     return any(not relative_path(path, project.root / own).strip(".") for own in project.settings.templates)

@@ -1,13 +1,13 @@
 """Reads the cases of an RFC. Nothing here runs its code."""
 
 import ast
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
+from rfckit import dependencies
 from rfckit.analysis.analysis import Analysis
 from rfckit.bench.results import REFERENCE, CaseResult
 from rfckit.documents.source import Source, Span, display_path
@@ -59,7 +59,7 @@ def find_cases(analysis: Analysis) -> list[Case]:
                     block.span,
                     Text(f"two cases are named `{workload.name}`", f"有两个用例都叫 `{workload.name}`"),
                 )
-            digest = hashlib.sha256(msgspec.json.encode([workload, implementations, sources])).hexdigest()[:16]
+            digest = dependencies.digest(msgspec.json.encode([workload, implementations, sources]))
             cases[workload.name] = Case(analysis, block.span, workload, implementations, digest)
     return list(cases.values())
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rfckit.documents.model import Directive, Document, Html, Link, inlines_of
-from rfckit.documents.source import Span
+from rfckit.documents.source import Span, absolute_path
 from rfckit.documents.tree import Tree
 from rfckit.patterns import lazy_pattern
 
@@ -81,7 +81,7 @@ def respelt(address: str, origin: Path, tree: Tree) -> str | None:
 
 def _bases(address: str, origin: Path) -> tuple[Path, ...]:
     """An address that starts with `/` starts at the repository's root, which may be any folder above the document."""
-    folders = Path(os.path.abspath(origin)).parents  # noqa: PTH100 - also folds `..`
+    folders = absolute_path(origin).parents
     return tuple(folders[:-1]) if address.startswith("/") else (folders[0],)
 
 

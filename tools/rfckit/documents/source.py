@@ -100,6 +100,11 @@ def display_path(path: Path) -> str:
     return _relative(str(path), os.getcwd())  # noqa: PTH109
 
 
+def absolute_path(path: Path) -> Path:
+    """With `..` folded. Unlike `Path.resolve`, it follows no link and makes no system call."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def relative_path(path: Path, start: Path) -> str:
     """The way from `start` to `path`, with `/`. There is none between two drives of Windows, so there it is `path`."""
     return _relative(str(path.absolute()), str(start.absolute()))

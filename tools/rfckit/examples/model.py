@@ -1,11 +1,11 @@
 """An example, with its place in a document and what it needs to run."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from rfckit import dependencies
 from rfckit.analysis.code.directives import CodeDirective
 from rfckit.analysis.implementation import Implementation
 from rfckit.documents.excerpt import Excerpt
@@ -87,4 +87,4 @@ _DECIDING_OPTIONS = ("options", "skipif", "pyversion")
 
 
 def digest_of(texts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:16]
+    return dependencies.digest("\0".join(texts).encode(errors="backslashreplace"))

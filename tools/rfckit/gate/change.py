@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rfckit.dependencies import Dependencies
-from rfckit.documents.source import Source, decode_source, display_path
+from rfckit.documents.source import Source, absolute_path, decode_source, display_path
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.gate import git
@@ -52,7 +52,7 @@ class Change:
 
     def locate(self, path: Path) -> Path:
         """`path` as this change would spell it: absolute, and not by way of a symbolic link."""
-        absolute = Path(os.path.abspath(path))  # noqa: PTH100 - also folds `..`
+        absolute = absolute_path(path)
         return absolute if absolute in self.files or "\0" in str(path) else Path(os.path.realpath(path))
 
     def place(self, path: Path) -> Path:

@@ -10,7 +10,7 @@ import msgspec
 from rfckit.dependencies import Dependencies, Snapshot
 from rfckit.documents.discovery import matches_any
 from rfckit.documents.model import Kind
-from rfckit.documents.source import Source
+from rfckit.documents.source import Source, absolute_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding
 from rfckit.language import localized
@@ -120,7 +120,7 @@ def _admitted(file: Path | None, document: Path, project: Project) -> Path | Non
         return None
     homes = (project.root, document.parent)
     inside = any(Path(os.path.realpath(file)).is_relative_to(os.path.realpath(home)) for home in homes)
-    return Path(os.path.abspath(file)) if inside else None  # noqa: PTH100
+    return absolute_path(file) if inside else None
 
 
 def _fix(linter: "Linter", findings: list[Finding], fixes: Fixes, save: bool, run: Run) -> list[Finding]:

@@ -7,13 +7,12 @@ from lsprotocol import types
 from rfckit.analysis.model import Word
 from rfckit.documents.editing import breaks_markup, with_markup
 from rfckit.documents.read import read_document
-from rfckit.documents.source import Edit
+from rfckit.documents.source import Edit, absolute_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Text
 from rfckit.linting.files import linted_implementation
 from rfckit.linting.renaming.plan import name_in_use, parameter_names, plan_rename
 from rfckit.lsp.cursor import word_at
-from rfckit.lsp.session import normal
 from rfckit.lsp.view import View
 from rfckit.reports.words import words
 from rfckit.rules.registry import Context
@@ -25,7 +24,9 @@ def parameter_at(view: View, rfc: Context, offset: int) -> Word | None:
     if word.text not in parameter_names(rfc):
         return None
     places = plan_rename(rfc, word.text).places
-    is_meant = any(word.span in places[source].spans for source in places if normal(source.path) == view.source.path)
+    is_meant = any(
+        word.span in places[source].spans for source in places if absolute_path(source.path) == view.source.path
+    )
     return word if is_meant else None
 
 

@@ -17,13 +17,14 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from rfckit import __version__
+from rfckit.documents.source import absolute_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Language, Text
 from rfckit.language import set_language
 from rfckit.lsp import actions, completion, hover, lenses, rename
 from rfckit.lsp.diagnostics import diagnostic_of, failure_diagnostic
 from rfckit.lsp.lens_process import LensJob, run_in_process
-from rfckit.lsp.session import IndexPending, Session, normal
+from rfckit.lsp.session import IndexPending, Session
 from rfckit.lsp.view import View
 from rfckit.workers.processes import kill_all
 
@@ -212,4 +213,4 @@ def _what_runs(view: View) -> object:
 
 def _path_of(uri: str) -> Path | None:
     """None for what is no file, such as an untitled buffer or an old revision."""
-    return normal(Path(path)) if uri.startswith("file:") and (path := to_fs_path(uri)) else None
+    return absolute_path(Path(path)) if uri.startswith("file:") and (path := to_fs_path(uri)) else None

@@ -1,7 +1,6 @@
 """The documents that are open in an editor, and what the linter last said of each."""
 
 import logging
-import os
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from rfckit.api.store import load_catalogue
 from rfckit.dependencies import Dependencies, RecordingTree
 from rfckit.documents.discovery import matches_any, would_find
 from rfckit.documents.read import kind_of
-from rfckit.documents.source import Source, decode_source
+from rfckit.documents.source import Source, absolute_path, decode_source
 from rfckit.documents.tree import DiskTree
 from rfckit.errors import RfckitError
 from rfckit.findings import Finding, Problem, Text
@@ -40,10 +39,10 @@ class BufferTree(DiskTree):
     buffers: dict[Path, str] = field(default_factory=dict)
 
     def exists(self, path: Path) -> bool:
-        return normal(path) in self.buffers or super().exists(path)
+        return absolute_path(path) in self.buffers or super().exists(path)
 
     def read(self, path: Path) -> Source:
-        if (text := self.buffers.get(normal(path))) is None:
+        if (text := self.buffers.get(absolute_path(path))) is None:
             return super().read(path)
         return decode_source(path, text.encode(errors="replace"))  # with the limits that a file has
 
@@ -77,7 +76,7 @@ class Session:
         else:
             self.tree.buffers[path] = text
         readers = {
-            other for other, seen in self._checked.items() if path in map(normal, seen.record.read(other.parent))
+            other for other, seen in self._checked.items() if path in map(absolute_path, seen.record.read(other.parent))
         }
         return self._forget({path, *readers})
 
@@ -160,15 +159,10 @@ class Session:
             return False
         if kind_of(path) == "yaml":
             return any(
-                normal(root / each) == path or would_find(path, normal(root / each), ["yaml"])
+                absolute_path(root / each) == path or would_find(path, absolute_path(root / each), ["yaml"])
                 for each in settings.paths
             )
         return kind_of(path) != "python" or self.rfc_implemented_by(path, linter) is not None
-
-
-def normal(path: Path) -> Path:
-    """Absolute and without `..`, as the paths of open documents are."""
-    return Path(os.path.abspath(path))  # noqa: PTH100 - also folds `..`, without a system call
 
 
 def _guarded(rule: Rule, failures: list[Text]) -> Rule:

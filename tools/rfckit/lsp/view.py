@@ -7,10 +7,10 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from rfckit.documents.source import Edit, Source
+from rfckit.documents.source import Edit, Source, absolute_path
 from rfckit.findings import Finding, Language, Text
 from rfckit.lsp.ranges import Ranges
-from rfckit.lsp.session import Session, normal
+from rfckit.lsp.session import Session
 from rfckit.rules.registry import Context
 
 
@@ -33,11 +33,11 @@ class View(NamedTuple):
 
     def ranges_in(self, source: Source) -> Ranges:
         """For any file. An editor drops the byte order mark of one that it has yet to open."""
-        is_open = normal(source.path) in self.uris
+        is_open = absolute_path(source.path) in self.uris
         return Ranges(source if is_open else Source(source.path, source.saved.removeprefix("\ufeff")), self.encoding)
 
     def uri_of(self, source: Source) -> str:
-        path = normal(source.path)
+        path = absolute_path(source.path)
         return self.uris.get(path) or from_fs_path(str(path)) or ""
 
     def workspace_edit(self, edits: Mapping[Source, Iterable[Edit]]) -> types.WorkspaceEdit:

@@ -1,6 +1,5 @@
 """The other documents that a rule may ask about, each read and analysed once."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,7 +8,7 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.dependencies import AskedTree, Dependencies, Snapshot
 from rfckit.documents.discovery import is_entered, matches_any
 from rfckit.documents.read import KINDS
-from rfckit.documents.source import Source
+from rfckit.documents.source import Source, absolute_path
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 
@@ -61,7 +60,7 @@ class Library:
 
     def prose_in(self, folder: Path) -> list[Path]:
         """The absolute paths of the Markdown and reST files straight in `folder`, less those that are excluded."""
-        folder, project = Path(os.path.abspath(folder)), self._project  # noqa: PTH100 - also folds `..`
+        folder, project = absolute_path(folder), self._project
         names = self._tree.names_in(folder)  # each document asks, so that its record has the folder
         if folder not in self._listings:
             paths = (folder / name for name in names if name[0] != "." and name[-1] != "/")

@@ -2,19 +2,17 @@
 
 import difflib
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rfckit.grouping import grouped
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
 
 
 def held_to_baseline(report: VerifyReport, baseline: Sequence[LawResult], known: str) -> VerifyReport:
     """Each cell is compared with the old cells of its API and law: those of its own device, if there are any."""
-    past = defaultdict(list)
-    for old in baseline:
-        past[old.api, old.law].append(old)
+    past = grouped(((old.api, old.law), old) for old in baseline)
     results, laws = [], report.laws
     for cell in report.results:
         cells = [old for old in past[cell.api, cell.law] if old.device == cell.device] or past[cell.api, cell.law]

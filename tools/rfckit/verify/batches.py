@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from rfckit.grouping import grouped
 from rfckit.project import Project
 from rfckit.reasons import Reason, because
 from rfckit.reports.words import said, words
@@ -43,9 +44,7 @@ class Batches:
         ]
 
     def folded(self, report: VerifyReport) -> VerifyReport:
-        groups = defaultdict(list)
-        for cell in report.results:
-            groups[cell.api, cell.device, cell.law].append(cell)
+        groups = grouped(((cell.api, cell.device, cell.law), cell) for cell in report.results)
         cells, errors = [], list(report.errors)
         for (api, _, law), group in groups.items():
             if law == REPLAY and (why := group[0].why) and why.code in ("no-implementation", "not-a-function"):
@@ -78,9 +77,7 @@ def _is_doubt(cell: LawResult) -> bool:
 
 
 def _by_cause(faults: Iterable[LawFault]) -> tuple[LawFault, ...]:
-    groups = defaultdict(list)
-    for fault in faults:
-        groups[fault.cause].append(fault)
+    groups = grouped((fault.cause, fault) for fault in faults)
     merged = []
     for first, *others in groups.values():
         lines = tuple(sorted({number for fault in (first, *others) for number in fault.lines}))

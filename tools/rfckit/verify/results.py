@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rfckit.dependencies import Dependencies
 from rfckit.examples.results import Against, DeviceInfo, Status
+from rfckit.grouping import grouped
 from rfckit.language import Text
 from rfckit.reasons import Reason
 from rfckit.saved.formats import SavedFormat
@@ -105,10 +106,7 @@ class VerifyReport(msgspec.Struct, frozen=True):
 
     def rows(self) -> list[list[LawResult]]:
         """For each API of each RFC on each device, its results in the order of the laws."""
-        rows: dict[tuple[str, str, str], list[LawResult]] = {}
-        for result in self.results:
-            rows.setdefault((result.path, result.api, result.device), []).append(result)
-        return list(rows.values())
+        return list(grouped(((cell.path, cell.api, cell.device), cell) for cell in self.results).values())
 
     def with_paths(self, convert: Callable[[str], str]) -> "VerifyReport":
         """With `convert` applied to each RFC's path."""

@@ -1,6 +1,5 @@
 """The APIs to verify: those that an RFC proposes, or those of a module."""
 
-import hashlib
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from rfckit import dependencies
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.implementation import ImplementationPart
 from rfckit.analysis.released import released_name
@@ -63,7 +63,7 @@ class Target:
         # Saved reports hold digests, so a promise that only later releases read counts only where it is made.
         promises = {key: value for key, value in asdict(self.promises).items() if value or key in _FIRST_PROMISES}
         content = msgspec.json.encode([self.notes, promises, self.proposed, texts, conventions], order="sorted")
-        return hashlib.sha256(content).hexdigest()[:16]
+        return dependencies.digest(content)
 
     def released_as(self) -> str | None:
         """The name under which it has shipped, which may be in another module or letter case than proposed."""

@@ -1,13 +1,11 @@
 """Other pages' links to a heading. A fix changes one file, so it must not change such a heading."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import quote, unquote
 
 from rfckit.documents.anchors import anchor_id
 from rfckit.documents.links import linked_file
-from rfckit.documents.source import Edit
+from rfckit.documents.source import Edit, absolute_path
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 
@@ -23,7 +21,7 @@ def link_to_heading(context: Context, edits: Sequence[Edit]) -> str | None:
     headings = (section.heading.span for section in context.proposal.sections if section.heading)
     if context.document.kind != "markdown" or not any(h.holds(edit.span.start) for h in headings for edit in edits):
         return None
-    own = Path(os.path.abspath(source.path))  # noqa: PTH100 - also folds `..`
+    own = absolute_path(source.path)
     below = (path for folder in project.settings.paths for path in others.prose_below(project.root / folder))
     linkers: dict[str, str] = {}  # by anchor
     for page in filter(None, map(others.analysis, (*others.prose_in(source.path.parent), *below))):

@@ -1,12 +1,11 @@
 """Rules on RFC numbers, which are compared among the RFCs of one folder."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from rfckit.analysis.metadata.facts import number_in_name, numbers_in
 from rfckit.analysis.model import Field
-from rfckit.documents.source import Span
+from rfckit.documents.source import Span, absolute_path
 from rfckit.errors import RfckitError
 from rfckit.findings import Problem, Text
 from rfckit.patterns import lazy_pattern
@@ -40,7 +39,7 @@ def metadata_number(context: Context) -> Iterator[Problem]:
     - Number: 8
     ~~~
     """
-    path, metadata = Path(os.path.abspath(context.document.source.path)), context.proposal.metadata  # noqa: PTH100
+    path, metadata = absolute_path(context.document.source.path), context.proposal.metadata
     stated, named = next(numbers_in(metadata, "number"), None), number_in_name(path)
     if stated and named and int(named) not in (int(stated.text), 0):  # 0 stands in until a number is assigned
         message = Text(
