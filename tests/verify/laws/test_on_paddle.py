@@ -109,6 +109,12 @@ def test_a_negative_axis_that_shipped_code_refuses_by_its_number_is_a_remark(hol
     assert any("axis=-3" in remark.reason for remark in result.remarks)
 
 
+def test_a_fault_of_static_mode_hides_no_wrong_result_on_the_same_input(hold):
+    source = "def f(x): return x + 1 if x.ndim else x + int(x.numpy() * 0 + 2)"
+    results = hold("paddle.f", source, f"paddle.f({X})", "static", "oracle", oracle="x + 1")
+    assert [results[law].status for law in ("static", "oracle")] == ["failed", "failed"]
+
+
 def test_a_label_needs_no_gradient(hold):
     source = "def f(x, label): return x * label.detach()"
     assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"].status == "passed"

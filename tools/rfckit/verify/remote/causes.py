@@ -12,6 +12,7 @@ from rfckit.verify.remote.cases import Case, Validity
 
 _EXTREME = {"nan", "infinite", "huge", "limit", "special"}  # families of values that one loop or index cannot take
 _WRONG = {"value", "not finite", "shape"}  # symptoms that one mistake can have on different inputs
+_OTHER_CALLS = ("forms", "static")  # laws whose faults say nothing of the plain call's result
 
 
 class Failure(NamedTuple):
@@ -66,7 +67,7 @@ class Failure(NamedTuple):
             return self.case.key == later.case.key or is_same_input
         if statuses == {"violated"} and self.case.watched and later.case.watched:
             return self.law != later.law and bool(later.check and later.check.compares)
-        is_of_result = statuses == {"violated"} and not self.case.watched and self.law not in (later.law, "forms")
+        is_of_result = statuses == {"violated"} and not self.case.watched and self.law not in (later.law, *_OTHER_CALLS)
         return is_of_result and is_same_input and bool(later.check and later.check.compares)
 
     def as_fault(self) -> Fault:
