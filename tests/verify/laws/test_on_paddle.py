@@ -115,6 +115,12 @@ def test_a_fault_of_static_mode_hides_no_wrong_result_on_the_same_input(hold):
     assert [results[law].status for law in ("static", "oracle")] == ["failed", "failed"]
 
 
+def test_a_dtype_without_a_kernel_is_a_remark_in_shipped_code(hold):
+    result = hold("paddle.mm", None, (), "dtype")["dtype"]
+    assert not result.faults
+    assert any(" int8 is not available on cpu" in remark.reason for remark in result.remarks)
+
+
 def test_a_label_needs_no_gradient(hold):
     source = "def f(x, label): return x * label.detach()"
     assert hold("paddle.f", source, f"paddle.f({X}, {X})", "gradient")["gradient"].status == "passed"

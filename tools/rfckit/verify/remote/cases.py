@@ -151,6 +151,12 @@ class Case:
         return any(isinstance(part, Built) for part in parts_of(list(self.arguments.values())))
 
     @property
+    def has_own_dtype(self) -> bool:
+        """Whether it uses a member of an object that was built from no tensor, and so has chosen its own dtype."""
+        takes_tensor = any(slot.of_constructor and slot.name in self.arrays for slot in self.slots)
+        return self.member.startswith(".") and not takes_tensor
+
+    @property
     def names_a_dtype(self) -> bool:
         """Whether an argument or a default is a floating-point dtype."""
         values = (self.value(slot) for slot in self.slots)

@@ -51,7 +51,8 @@ class Failure(NamedTuple):
         is_same_death = ours.symptom == "hang" or (ours.symptom == "crash" and self.stage == other.stage)
         if is_alike and is_same_death and self.case.families & _EXTREME and other.case.families & _EXTREME:
             return True
-        if self.case.member != other.case.member:
+        is_shared = is_same_death and self.stage == "backward"  # an object's members share its constructor's graph
+        if self.case.member != other.case.member and not is_shared:
             return False
         if self.topic and self.topic == other.topic:
             return True

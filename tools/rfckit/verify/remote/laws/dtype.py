@@ -19,7 +19,8 @@ _COMPLEX = {"float32": "complex64", "float64": "complex128"}
 def promised_dtype(script: Script, case: Case) -> None:
     """The promise is the RFC's, or else that of the first tensor's entry in the docstring.
 
-    Half precision for which a device has no kernel is a remark, unless `half-everywhere` is declared.
+    Half precision for which a device has no kernel is a remark, unless `half-everywhere` is declared. In a shipped
+    API, so is any other dtype without a kernel.
     """
     subject = script.subject
     if not (case.first and case.families <= {CAST} and case.first.dtype in subject.promised_dtypes(case)):
@@ -29,13 +30,20 @@ def promised_dtype(script: Script, case: Case) -> None:
         script.call("got", case)
     except Refused as refused:
         violation, text = refused.violation(because("promised-dtype", dtype=name)), refused.refusal.text
-        is_optional = name.endswith("float16") and not subject.request.half_everywhere
-        if is_optional and says(text, script.idioms.missing_kernel, r"\b(?:cpu|gpu|cuda)\b"):
+        if _may_lack_kernel(script, name, text):
+            violation.topic = "" if name.endswith("float16") else "no kernel"  # so that both are told
             raise violation.as_remark(because("no-kernel", dtype=name, place=subject.framework.place)) from None
         if not says(text, name, "type|kernel") or "out of range" in text or _works_with_other_casts(script, case):
             raise Discard(because("spoilt-by-cast")) from None
         raise violation from None
     script.has_judged = not script.plain.obstacle or script.plain.result == "random"
+
+
+def _may_lack_kernel(script: Script, dtype: str, error: str) -> bool:
+    subject, missing_kernel = script.subject, script.idioms.missing_kernel
+    if dtype.endswith("float16"):
+        return not subject.request.half_everywhere and says(error, missing_kernel, r"\b(?:cpu|gpu|cuda)\b")
+    return not subject.is_reference and says(error, missing_kernel)
 
 
 @law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")
@@ -48,8 +56,8 @@ def result_follows_input(script: Script, case: Case) -> None:
     subject, given = script.subject, {array.dtype for array in case.arrays.values() if array.is_float}
     if case.names_a_dtype or len(given) != 1 or not subject.float_operands(case):
         return
-    if case.member.startswith(".") and not any(slot.of_constructor and slot.name in case.arrays for slot in case.slots):
-        return  # the instance has a dtype of its own
+    if case.has_own_dtype:
+        return
     # Later results may be statistics, which are often kept wider.
     result = next((output for output in _tensors(script, case) if output.data.dtype.kind in "fc"), None)
     if result is None:

@@ -67,6 +67,8 @@ def float64_keeps_its_digits(script: Script, case: Case) -> None:
     """If the input moves by a step that is too small for float32, a float64 result moves as its slope predicts."""
     if not (_can_judge_precision(script, case) and case.is_dense) or case.families & {"tied", "zero", "large"}:
         return
+    if case.has_own_dtype and not script.subject.is_reference:
+        return
     script.transcript.dtype = "float64"
     case = case.with_floats("float64")
     outputs = script.call("before", case)

@@ -85,7 +85,7 @@ def negative_axis(script: Script, case: Case) -> None:
         if is_stated or len(set(ranks)) > 1 or any(output.data.ndim > ranks[0] for output in expected):
             return
         violation = refused.violation(because("negative-axis"), written)
-        is_deliberate = says(refused.refusal.text, rf"\s{re.escape(literal(case.value(slots[0])))}(?![\w,\]])")
+        is_deliberate = says(refused.refusal.text, rf"[\s=]{re.escape(literal(case.value(slots[0])))}(?![\w,\]])")
         raise violation.as_remark() if is_deliberate and not script.subject.is_reference else violation from None
     for rank in dict.fromkeys([*ranks[1:], *(output.data.ndim for output in got[:1] if output.data.ndim)]):
         other = _positive(case, slots, rank)
