@@ -59,3 +59,32 @@ def test_a_library_s_enum_is_recorded_though_its_function_has_the_name_of_its_fi
 @pytest.mark.paddle
 def test_an_alias_that_is_said_to_change_a_default_is_no_fault(verify):
     assert verify("--module", "paddle.median", "--law", "forms")["forms"]["status"] == "passed"
+
+
+GUARDED = '''
+import paddle
+
+
+def ratio(x):
+    """
+    >>> ratio(paddle.to_tensor([1.0, 2.0, 4.0]))
+    """
+    spread = (x - x.mean()).square().sum()
+    return x.sum() / (spread + paddle.finfo(x.dtype).eps)
+
+
+def length(x):
+    """
+    >>> length(paddle.to_tensor([1.0, 2.0, 4.0]))
+    """
+    return (x * x).sqrt().square()
+'''
+
+
+@pytest.mark.paddle
+@pytest.mark.parametrize(("name", "law"), [("ratio", "precision"), ("length", "gradient")])
+def test_what_a_library_does_at_ties_and_zeros_is_a_remark(write, verify, name, law):
+    write("rfckit.toml", 'package = "own"')
+    write("own.py", GUARDED)
+    result = verify("--module", f"own.{name}", "--law", law)[law]
+    assert (result["status"], bool(result["remarks"])) == ("passed", True)

@@ -71,8 +71,14 @@ def backward_agrees(script: Script, case: Case) -> None:
             try:
                 assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
             except Violation as violation:
-                is_excused = not found and _may_lack_gradient(script, case, name)
+                is_excused = _may_be_singular(script, case, found) if found else _may_lack_gradient(script, case, name)
                 raise violation.as_remark() if is_excused else violation from None
+
+
+def _may_be_singular(script: Script, case: Case, gradient: Output) -> bool:
+    """Whether a library's nan comes with zeros, ties or odd sizes, where its formula may well meet 0 / 0."""
+    is_degenerate = bool(case.families - {"negative", "large"})
+    return is_degenerate and not script.subject.is_general and bool(np.isnan(gradient.data).any())
 
 
 @law("gradient", inputs=Inputs.PLAUSIBLE, at_most=24, topic="unwritten", variants=watching_operands)

@@ -25,7 +25,8 @@ def single_against_double(script: Script, case: Case) -> None:
     """On the same values, up to about 100 in size, float32 has three digits of float64's result.
 
     It is finite if float32 can hold it. An ill-conditioned input is discarded.
-    A library that is built on the framework may not be meant for large values, so other finite results are a remark.
+    A library that is built on the framework may guard a division with its dtype's epsilon, or not be meant for large
+    values. So beyond its examples, other finite results are a remark.
     """
     if not _can_judge_precision(script, case):
         return
@@ -57,8 +58,8 @@ def single_against_double(script: Script, case: Case) -> None:
         # A tiny result that is what remains of terms near 1, as in `1 - cos(x)`, loses digits in any library.
         gaps = (largest(ours.data - theirs.data) for ours, theirs in zip(got, expected, strict=True))
         is_tiny = violation.symptom == "value" and max(gaps) < 4 * SINGLE
-        may_be_out_of_range = "large" in case.families and not script.subject.is_general
-        is_remark = is_tiny or (may_be_out_of_range and violation.symptom != "not finite")
+        may_be_meant = bool(case.edits) and not script.subject.is_general
+        is_remark = is_tiny or (may_be_meant and violation.symptom != "not finite")
         raise violation.as_remark() if is_remark else violation from None
 
 
