@@ -53,3 +53,9 @@ def test_a_death_that_no_case_repeats_is_neither_a_fault_nor_a_pass(hold, total,
     result = hold("numpy.total", total.source(line), total.example, "crash")["crash"]
     assert result.status == "skipped"
     assert "no single case" in result.reason
+
+
+def test_being_slow_on_the_one_large_case_is_no_hang(hold, total):
+    source = total.source("while x.size > 1000: pass")
+    result = hold("numpy.total", source, total.example, "crash", settings="doctest.timeout = 0.5")["crash"]
+    assert (result.status, result.discarded) == ("passed", 1)

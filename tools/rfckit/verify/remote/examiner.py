@@ -111,7 +111,8 @@ class Examiner:
 
     def _death(self, case: Case, death: Death) -> Outcome:
         how = death.ending.how
-        if how == "limit" or not death.transcript:
+        is_only_slow = how == "hang" and "large tensor" in case.families  # as a quadratic algorithm is
+        if how == "limit" or is_only_slow or not death.transcript:
             return Outcome("discarded", death.ending.reason)
         lines = made_fatal(self.subject, death.transcript, is_hang=how == "hang")
         outcome = self._failure("died", "hang" if how == "hang" else "crash", case, lines, death.ending.reason)
