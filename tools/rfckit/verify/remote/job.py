@@ -45,6 +45,8 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
         return
     with silenced():
         subject = Subject(request, framework)
+        # A framework's report of a crash is slow, and can wait for ever for a heap that the crash has locked.
+        exec(framework.idioms.plain_signals, {framework.name: framework.module})
         examiner = Examiner(subject, Journal(Path(folder)))
         recorded = read_calls(Path(folder))
         bound = [bind(call, subject) for call in recorded if not isinstance(call, Reason)]
