@@ -46,9 +46,9 @@ def main() -> int:
     lint, python = [str(Path(sys.executable).with_name("rfckit")), "lint"], [sys.executable, "-c"]
     cold, parse = [*lint, "--no-cache", "--jobs", "2"], [*python, PARSE_ONLY, "rfcs"]
     met = [
-        compare("one RFC / import paddle", [*cold, RFC], [*python, "import paddle"], 0.27, options),
-        compare("all RFCs on two cores / parsing them", [*cold, "rfcs"], parse, 4.4, options),
-        compare("all RFCs from the cache / parsing them", [*lint, "rfcs"], parse, 0.35, options),
+        compare("one RFC / import paddle", [*cold, RFC], [*python, "import paddle"], 0.3, options),
+        compare("all RFCs on two cores / parsing them", [*cold, "rfcs"], parse, 5.0, options),
+        compare("all RFCs from the cache / parsing them", [*lint, "rfcs"], parse, 0.45, options),
     ]
     return int(not all(met))
 

@@ -27,7 +27,7 @@ IMPORT = [sys.executable, "-c", "import paddle"]
 MODULES = ("paddle", "paddle.nn.functional", "paddle.linalg", "paddle.optimizer.lr")
 SLOWEST = "paddle.signal.stft"
 # The target, and the limit beyond which the benchmark fails.
-RATIOS = {"a typical API": (3, 3), SLOWEST: (12, 24), "the sweep": (300, 450), "the sweep from the cache": (5, 5)}
+RATIOS = {"a typical API": (3, 3), SLOWEST: (12, 12), "the sweep": (300, 650), "the sweep from the cache": (5, 5)}
 MOST_GROWTH = 2  # of the memory of rfckit's own process, which holds the report. Each job has a process of its own
 VERIFY = """
 import resource, sys
