@@ -27,6 +27,7 @@ def test_settings_as_windows_saves_them(tmp_path):
     ("content", "cause"),
     [
         (b'pakage = "a"', "unknown setting `pakage`; did you mean `package`"),
+        (b'language = "zh-CN"', "`language` cannot be `zh-CN`; write one of `en`, `zh`"),
         (b"[lint]\nignroe = []", "did you mean `lint.ignore`"),
         (b'paths = "rfcs"', r"Expected `array`.*paths"),
         ("package = “numpy”".encode(), r"not valid TOML.*line 1"),

@@ -1,4 +1,4 @@
-"""Finds the key that made the settings invalid, and the one that was probably meant."""
+"""Finds the key or the word that made the settings invalid, and says what could stand there."""
 
 import difflib
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from rfckit.language import Text
 
 
 def explain_invalid(table: object, schema: type, error: ValidationError) -> Text:
-    """If every key is known, a value is wrong, and `error` says which."""
+    """If every key and word is known, another value is wrong, and `error` says which."""
     return next(_unknown_keys(table, inspect.type_info(schema), ""), Text(f"{error}", f"设置有误：{error}"))
 
 
@@ -25,6 +25,12 @@ def _unknown_keys(value: object, schema: inspect.Type, prefix: str) -> Iterator[
     elif isinstance(schema, inspect.VarTupleType) and isinstance(value, list):
         for item in value:
             yield from _unknown_keys(item, schema.item_type, prefix)
+    elif isinstance(schema, inspect.LiteralType) and isinstance(value, str) and value not in schema.values:
+        key, choices = prefix.removesuffix("."), [f"`{choice}`" for choice in schema.values]
+        yield Text(
+            f"`{key}` cannot be `{value}`; write one of {', '.join(choices)}",
+            f"`{key}` 不能是 `{value}`；可选 {'、'.join(choices)}",
+        )
 
 
 def _unknown_fields(table: dict[str, object], fields: dict[str, inspect.Type], prefix: str) -> Iterator[Text]:
