@@ -1,6 +1,10 @@
 """The law `crash`: deaths, hangs and accidents, and what they cost the other laws."""
 
+import sys
+
 import pytest
+
+from rfckit.workers.worker import Worker
 
 
 @pytest.mark.parametrize(("branch", "status"), [("return y", "failed"), ("raise ValueError('not yet')", "passed")])
@@ -59,3 +63,16 @@ def test_being_slow_on_the_one_large_case_is_no_hang(hold, total):
     source = total.source("while x.size > 1000: pass")
     result = hold("numpy.total", source, total.example, "crash", settings="doctest.timeout = 0.5")["crash"]
     assert (result.status, result.discarded) == ("passed", 1)
+
+
+def test_only_the_first_crash_ends_a_job_and_a_later_hang_is_still_seen(hold, total, monkeypatch):
+    outcomes, run = [], Worker.run
+    monkeypatch.setattr(Worker, "run", lambda worker, job: outcomes.append(run(worker, job)) or outcomes[-1])
+    line = """import os
+    if x.size == 0 or x.ndim > 3: os.abort()
+    while np.isinf(x).any(): pass"""
+    result = hold("numpy.total", total.source(line), total.example, "crash", settings="doctest.timeout = 0.5")["crash"]
+    reasons = " ".join(fault.reason for fault in result.faults)
+    assert "SIGABRT" in reasons
+    assert "ran for more than 0.5 s" in reasons
+    assert sys.platform != "linux" or sum("SIGABRT" in str(outcome.ending) for outcome in outcomes) == 1

@@ -17,7 +17,7 @@ from rfckit.verify.registry import Check, Inputs
 from rfckit.verify.remote.agreement import are_same
 from rfckit.verify.remote.cases import EXTREME, Case, Validity
 from rfckit.verify.remote.deaths import made_fatal, supervised
-from rfckit.verify.remote.journal import Death, Journal, end_after
+from rfckit.verify.remote.journal import ChildCrashed, Death, Journal, end_after
 from rfckit.verify.remote.memory import fill_new_memory
 from rfckit.verify.remote.script import Output, Script, Transcript
 from rfckit.verify.remote.subject import Subject
@@ -80,7 +80,10 @@ class Examiner:
             journal.add(key, self._death(case, death))
         if key not in journal.known and len(journal.deaths) >= _MOST_DEATHS:
             return Outcome("discarded", because("died-too-often"))
-        found: Answer | Outcome = journal.known.get(key) or self._run(key, run, plain, function)
+        try:
+            found: Answer | Outcome = journal.known.get(key) or self._run(key, run, plain, function)
+        except ChildCrashed:
+            return self._journalled(name, case, run, plain, function)
         self.deaths += isinstance(found, Outcome) and found.status == "died"
         return found
 
@@ -90,6 +93,7 @@ class Examiner:
 
         def watch(transcript: Transcript) -> None:
             nonlocal has_started
+            self.journal.fork_if_crashed_before()
             self.journal.note(key, transcript)
             if not has_started:
                 has_started = True

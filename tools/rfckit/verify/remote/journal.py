@@ -2,6 +2,9 @@
 
 The search is the same in every process, so it runs through the known outcomes without calling the API. A second file
 says which check is running. After a process has died, the runner keeps that file beside how the process ended.
+
+An API that has crashed once is likely to crash many times, and running through the known outcomes again is slow. So
+the next process runs no check itself. It forks, and after the child's crash it goes on from where it had forked.
 """
 
 from __future__ import annotations
@@ -15,12 +18,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rfckit.reasons import because
 from rfckit.verify.model import Ending
+from rfckit.workers.remote.job import can_fork, go_on_in_child
 
 if TYPE_CHECKING:
     from rfckit.verify.remote.script import Transcript
 
 _ENTRIES, _RUNNING, _DEATHS = "entries", "running", "deaths"
+_CRASHES = ("SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL")
 _WAITING = 8  # how many times its limit of CPU time a check may last on the clock, as on a busy machine
 _FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
@@ -31,8 +37,12 @@ class Death(NamedTuple):
     transcript: Transcript | None = None  # kept only where no other check had run, so none can have damaged memory
 
 
+class ChildCrashed(BaseException):
+    """The journal has new outcomes, and the check that was about to run may be among them. No law may catch this."""
+
+
 def note_death(folder: Path, ending: Ending) -> None:
-    """For the runner, which passes on what the dead process has written without reading it."""
+    """Passes on what the dead process has written without reading it, which the runner could not."""
     running = folder / _RUNNING
     append(folder / _DEATHS, (ending, running.read_bytes() if running.exists() else b""))
     running.unlink(missing_ok=True)
@@ -51,14 +61,35 @@ def entries_of(file: Path) -> Iterator[Any]:
 
 class Journal:
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._entries = os.open(folder / _ENTRIES, _FLAGS | os.O_APPEND)
+        self._read()
+        self._is_parent = bool(self.deaths)
+
+    def _read(self) -> None:
+        folder = self._folder
         self.known: dict[str, Any] = dict(entries_of(folder / _ENTRIES))
         self.deaths = [
             Death(ending, *pickle.loads(running)) if running else Death(ending)
             for ending, running in entries_of(folder / _DEATHS)
         ]
-        self._entries = os.open(folder / _ENTRIES, _FLAGS | os.O_APPEND)
         self._running = os.open(folder / _RUNNING, _FLAGS | os.O_TRUNC)
         self._first = self._noted = ""
+
+    def fork_if_crashed_before(self) -> None:
+        """Call it before a check's first statement. Only the child returns, and the parent raises `ChildCrashed`."""
+        self._is_parent = self._is_parent and can_fork()
+        if not self._is_parent or (status := go_on_in_child()) is None:
+            self._is_parent = False
+            return
+        if status >= 0:  # the runner deals with any other end, so we end in the same way
+            os._exit(status)
+        if (name := signal.Signals(-status).name) not in _CRASHES:
+            signal.raise_signal(-status)
+        os.close(self._running)
+        note_death(self._folder, Ending("crash", because("process-ended", ending=because("job-crashed", signal=name))))
+        self._read()
+        raise ChildCrashed
 
     def death_in(self, key: str) -> Death | None:
         """None for a check that died once after others, since that is to run again as the first of its process."""

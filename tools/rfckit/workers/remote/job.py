@@ -35,6 +35,10 @@ class _Journal:
     def open(self, path: Path) -> None:
         self.owner, self.file = os.getpid(), os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 
+    def note_file(self, file: str) -> None:
+        if os.getpid() == self.owner:
+            self.write("file", file)
+
     def write(self, kind: str, value: object) -> None:
         if os.getpid() != self.owner:
             os._exit(0)
@@ -56,6 +60,19 @@ def fail(cause: Reason) -> NoReturn:
     os._exit(1)
 
 
+def can_fork() -> bool:
+    """Not with other threads, such as those of OpenMP or a GPU's driver: a child would wait for them for ever."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+def go_on_in_child() -> int | None:
+    """Forks. The child takes over the job, and gets None. The parent waits, and gets the child's exit status."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    _journal.owner = os.getpid()
+    return None
+
+
 class _NoInput(io.RawIOBase):
     def readable(self) -> bool:
         return True
@@ -74,7 +91,7 @@ def run_job(request: dict[str, Any], framework: Framework, files: ProjectFiles) 
         _isolate(folder)
         if not request["allow_network"]:
             guard_network(lambda host: _journal.write("refused", host))
-        files.watch(lambda file: _journal.write("file", file))
+        files.watch(_journal.note_file)
         module, _, name = request["function"].partition(":")
         function = getattr(importlib.import_module(module), name)
         framework.select_device()

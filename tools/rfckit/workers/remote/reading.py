@@ -26,14 +26,14 @@ class ProjectFiles:
 
     def watch(self, on_file: Callable[[str], None]) -> None:
         """Tell each file once: now those that were imported with the package, and the others as they are opened."""
-        owner, seen = os.getpid(), set(self._imported)
+        seen = set(self._imported)
         for file in seen:
             on_file(file)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
                 file = _source(os.path.abspath(os.fsdecode(arguments[0])))  # noqa: PTH100 - also removes `..`
-                if file not in seen and self._is_ours(file) and os.getpid() == owner:
+                if file not in seen and self._is_ours(file):
                     seen.add(file)
                     on_file(file)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def with_fewer_edits(subject: Subject, case: Case) -> Iterator[Case]:
 
 def smaller(subject: Subject, case: Case) -> Iterator[Case]:
     """Each has fewer arguments, fewer elements or plainer values, and a valid case stays in the domain."""
-    for candidate in (*_without_arguments(case), *_with_fewer_elements(subject, case), *_with_plainer_values(case)):
+    for candidate in chain(_without_arguments(case), _with_fewer_elements(subject, case), _with_plainer_values(case)):
         is_valid = case.validity is Validity.INVALID or is_inside(subject, case.origin or case, candidate)
         if candidate.key != case.key and is_valid:
             yield candidate
@@ -40,12 +41,12 @@ def _without_arguments(case: Case) -> Iterator[Case]:
 
 
 def _with_fewer_elements(subject: Subject, case: Case) -> Iterator[Case]:
-    shape = case.shape
-    candidates = [with_rank(subject, rank, case) for rank in range(1, len(shape))]
-    for old in sorted({size for array in case.arrays.values() for size in array.data.shape}, reverse=True):
-        candidates += [resized(case, old, new, start) for new, start in _windows(old)]
-    for axis, old in enumerate(shape):
-        candidates += [resized_axis(case, axis, new, start) for new, start in _windows(old)]
+    sizes = sorted({size for array in case.arrays.values() for size in array.data.shape}, reverse=True)
+    candidates = chain(
+        (with_rank(subject, rank, case) for rank in range(1, len(case.shape))),
+        (resized(case, old, new, start) for old in sizes for new, start in _windows(old)),
+        (resized_axis(case, axis, new, start) for axis, old in enumerate(case.shape) for new, start in _windows(old)),
+    )
     # A part of an example still has the example's values.
     yield from (replace(part, is_example=case.is_example) for part in candidates if part)
 
