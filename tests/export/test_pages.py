@@ -1,5 +1,6 @@
 """Where each text goes, on a page and in a docstring."""
 
+import random
 import re
 
 import pytest
@@ -76,6 +77,40 @@ def test_a_description_arrives_wherever_it_stands_in_its_section(export, section
     page = built(export(sample_rfc.partition(SIGNATURE)[0] + section + "\n")["foo_cn.rst"]).astext()
     assert [page.count(text) for text in ("逐个缩放", "设计为", ":math:")] == [1, 0, 0]
     assert page.count("系数") == section.count("系数")
+
+
+COLUMNS = {
+    "参数名": ("`x`", "alpha"),
+    "类型": ("Tensor", "`int` \\| `float`"),
+    "默认值": ("必填", "`1.0`"),
+    "含义": ("输入。", "系数"),
+    "是否必选": ("是", "否"),
+    "旧称": ("-", "gain"),
+}
+ENGLISH = ["Parameter", "Type", "Default", "Description", "Required", "旧称"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_table_s_columns_are_read_by_their_headers_in_any_order(export, sample_rfc, seed):
+    headers = ENGLISH if seed % 2 else COLUMNS
+    columns = [(header, "-", *cells) for header, cells in zip(headers, COLUMNS.values(), strict=True)]
+    random.Random(seed).shuffle(columns)
+    table = "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns, strict=True))
+    page = export(f"{sample_rfc.partition(SIGNATURE)[0]}{SIGNATURE}\n\n缩放。\n\n{table}")["foo_cn.rst"]
+    assert "- **x** (Tensor) - 输入。\n    - **alpha** (int|float，可选) - 系数。旧称：gain。默认值为 1.0。\n" in page
+    assert "未能归位" not in page
+
+
+@pytest.mark.parametrize(
+    ("table", "item"),
+    [
+        ("|参数|备注|\n|-|-|\n|x|输入|\n|alpha (int)|系数|", "(int，可选) - 系数。默认值为 1.0。"),
+        ("|参数|说明|默认|\n|-|-|-|\n|x|输入||\n|alpha|系数|不缩放|", "(float，可选) - 系数。默认：不缩放。"),
+        ("|参数|类型|\n|-|-|\n|x|Tensor|\n|alpha|int|", "(int，可选) - TODO(rfckit): 说明此参数。"),
+    ],
+)
+def test_a_table_may_lack_columns(export, sample_rfc, table, item):
+    assert f"**alpha** {item}" in export(f"{sample_rfc.partition(SIGNATURE)[0]}{SIGNATURE}\n\n{table}\n")["foo_cn.rst"]
 
 
 def test_lists_and_formulas_keep_their_structure(export, sample_rfc, sample_code, built):

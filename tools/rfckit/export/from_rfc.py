@@ -10,11 +10,14 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.model import Signature
+from rfckit.analysis.entries import read_entry
+from rfckit.analysis.model import Signature, Word
+from rfckit.analysis.rfc.list_items import columns_of
 from rfckit.documents.model import Block, Code, Heading, Paragraph, Table
 from rfckit.documents.source import Span
-from rfckit.export.rest import Converter
+from rfckit.export.rest import IDEOGRAPH, Converter
 from rfckit.export.statements import Statements, is_filler, joined
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import last_part
 
 _LABEL = (
@@ -24,6 +27,7 @@ _LABEL = (
 _MEMBER = re.compile(r"(?s)[-*+]\s+[`*]*(\w+)(?:\([^\n]*?\))?[`*]*\s*[:：–—-]\s*(.*)")
 _SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
 _ALERT = re.compile(r"^ *> *\[!\w+\][\s>]*\Z", re.MULTILINE)  # its line is in no block
+_EMPTY = r"(?i)\W*<parameters.empty-cell>?\W*"
 _MASK = "\ue000"  # stands for a character of a signature or of an example, which the export has in its own form
 
 
@@ -139,27 +143,46 @@ def _read_parameters(
     analysis: Analysis, api: str, members: Collection[str], stated: Statements, convert: Converter
 ) -> list[Span]:
     """Returns where each entry stands. Another API's list may explain what this one's leaves out."""
-    blocks, taken = analysis.document.blocks, []
+    blocks, vocabulary, taken = analysis.document.blocks, analysis.project.profile.vocabulary, []
     lists = sorted(analysis.proposal.parameter_lists, key=lambda listed: any(s.api == api for s in listed.signatures))
     for listed in lists:
-        known = {name for signature in listed.signatures for name in signature.param_names}
-        for entry in (entry for entry in listed.entries if entry.name.text in known or entry.name.text not in members):
+        defaults = {param.name: param.default for signature in listed.signatures for param in signature.params}
+        for entry in (each for each in listed.entries if each.name.text in defaults or each.name.text not in members):
             name, start, end = entry.name.text, *entry.name.span
             end = max(end, entry.description.span.end)
             index = next(index for index, block in enumerate(blocks) if block.span.end >= start)
-            text = stated.take_type(name, entry.description.text, analysis.project.profile.vocabulary)
-            if isinstance(block := blocks[index], Paragraph) and block.opens_item:
+            block, text = blocks[index], entry.description.text
+            if isinstance(block, Table):
+                text = _as_item(block, entry.name, defaults.get(name), vocabulary)
+            text = stated.take_type(name, text, vocabulary)
+            if isinstance(block, Paragraph) and block.opens_item:
                 end = _chunks(blocks[index:], analysis)[0].span.end
                 below = analysis.source[Span(block.span.end, end)]
                 text = joined(text, dedent(below).strip("\n"))
-            elif isinstance(block, Table):  # every cell that says more than the name
-                row = next(row for row in block.rows if row.span.holds(start))
-                others = (cell.text for cell in row.cells[:-1] if not cell.text.span.holds(start))
-                text += "".join(f" ({cell.text})" for cell in others if cell.text)
             stated.params[name] = convert(text)
-            stated.keywords |= set() if name in known or listed.signatures[0].api != api else {name}
+            stated.keywords |= set() if name in defaults or listed.signatures[0].api != api else {name}
             taken.append(Span(start, end))
     return taken
+
+
+def _as_item(table: Table, name: Word, default: str | None, vocabulary: Vocabulary) -> str:
+    """The row of `name` as a list would have it: "(type): description", and then each other cell after its header."""
+    row, columns = next(row for row in table.rows if row.span.holds(name.span.start)), columns_of(table, vocabulary)
+    own, is_empty = (
+        next(cell.text for cell in row.cells if cell.text.span.holds(name.span.start)),
+        vocabulary.regex(_EMPTY),
+    )
+    cells = {at: cell.text.text for at, cell in enumerate(row.cells) if cell.text != own}
+    cells = {at: text for at, text in cells.items() if not is_empty.fullmatch(text) and text.strip("`") != default}
+    kind, description, _ = (cells.pop(columns.get(role, -1), "") for role in ("type", "description", "required"))
+    if "description" not in columns and (untold := cells.keys() - columns.values()):
+        description = cells.pop(max(untold))
+    colon, stop = ("：", "。") if IDEOGRAPH.search(description or str(cells)) else (": ", ". ")
+    more = [f"{table.rows[0].cells[at].text.text}{colon}{text}" for at, text in cells.items()]
+    text = "".join(each.rstrip("。.") + stop for each in (description, *more) if each) if more else description
+    return (
+        f"({kind.replace('`', '')}): {text}" if kind else f"{read_entry(own, vocabulary)[0].description.text}: {text}"
+    )
 
 
 def _section(chunks: Sequence[_Chunk], api: str, analysis: Analysis) -> tuple[list[_Chunk], list[_Chunk]]:

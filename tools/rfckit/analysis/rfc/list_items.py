@@ -21,6 +21,13 @@ _VALUE = lazy_pattern(r"(?!required|n/a)[-+.]?[\w'\"]", re.ASCII | re.IGNORECASE
 _NAME = re.compile(r"[`*]*[a-z_][a-z\d_]*[`*]*")
 _NUMPYDOC_ITEM = re.compile(r"[\w*`, ]+ : ", re.ASCII)
 _ARGS_HEADER = "<parameters.heading>[:：]"
+_COLUMNS = {
+    "name": r"^\W*<parameters.name-column>\W*$",
+    "default": "<parameters.default-column>",
+    "type": "<parameters.type-column>",
+    "required": "<parameters.required-column>",
+    "description": "<parameters.description-column>",
+}
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -109,19 +116,29 @@ def _entries(item: Excerpt, vocabulary: Vocabulary, listed: bool) -> list[Entry]
     return entries if not is_label and (listed or description.startswith(tuple("(（:：–—-"))) else []
 
 
+def columns_of(table: Table, vocabulary: Vocabulary) -> dict[str, int]:
+    """Which column of a table of parameters holds what, as far as the headers tell."""
+    columns: dict[str, int] = {}
+    for index, cell in enumerate(table.rows[0].cells):
+        for role, words in _COLUMNS.items():
+            if role not in columns and vocabulary.regex(words, re.IGNORECASE).search(cell.text.text):
+                columns[role] = index
+                break
+    return columns
+
+
 def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
-    header = [cell.text.text for cell in table.rows[0].cells]
-    rows = table.rows[1:]
-    # The names are in the first column that holds a different one in each row, whatever its heading.
-    columns = ([read_entry(row.cells[index].text, vocabulary) for row in rows] for index in range(min(len(header), 3)))
-    names = next((each for each in columns if 2 * len({e[0].name.text for e in each if e}) > len(rows)), None)
-    if len(header) < 2 or names is None or "API" in header[0]:
+    header, rows, columns = table.rows[0].cells, table.rows[1:], columns_of(table, vocabulary)
+    untold = [index for index in range(len(header)) if index not in columns.values()]
+    # The names are in the first column that holds a different one in each row, unless its header says otherwise.
+    places = [*([columns["name"]] if "name" in columns else []), *(index for index in untold if index < 3)]
+    listed = ([read_entry(row.cells[index].text, vocabulary) for row in rows] for index in places)
+    names = next((each for each in listed if 2 * len({e[0].name.text for e in each if e}) > len(rows)), None)
+    if len(header) < 2 or names is None or "API" in header[0].text.text:
         return
-    says_default = vocabulary.regex("(?i)<parameters.default-column>").search
-    column = next((index for index, label in enumerate(header) if says_default(label)), None)
     for row, entries in zip(rows, names, strict=True):
-        description = row.cells[-1].text
-        value = None if column is None else row.cells[column].text.stripped("`* ")
+        description = row.cells[columns.get("description", -1)].text
+        value = row.cells[columns["default"]].text.stripped("`* ") if "default" in columns else None
         in_column = Word(value.text, value.span) if value and _VALUE.match(value.text) else None
         default = in_column or stated_default(description, vocabulary)
         yield from (Entry(each.name, description, default) for each in entries)
