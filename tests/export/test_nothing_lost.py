@@ -26,6 +26,9 @@ MARKDOWN_PARTS = [
     "- `x` (Tensor): {0}\n- `alpha` (float): {1}\n- `name` (str): {2}\n- `gone` (int): {3}",
     "| name | {0} |\n|---|---|\n| x | {1} |\n| alpha | {2} |\n| Returns | {3} |",
     "`paddle.foo_(x, alpha=1.0, name=None)`\n\n{0} {1}.\n\n{2}\n\nReturns: {3}",
+    "| 说明 | 类型 | 参数 | {0} |\n|-|-|-|-|\n| {1} | Tensor | x | {2} |\n| 系数 | {3} | alpha | |",
+    "| Default | Name | Required | Type |\n|-|-|-|-|\n| {0} | x | {1} | {2} |\n| 1.0 | alpha | no | {3} |",
+    "新增 `paddle.foo`，{0}，同时增加 {1}。{2} 与 PyTorch 对齐。\n\n- `paddle.foo_` 作为函数调用，{3}",
     "Methods:\n\n- `a()`: {0} {1}\n- `a()`: {2} {3}",
     "{0} {1} and so on, at some length, {2} {3} as follows:",
     "Returns: {0} {1}\n\n- {2} {3}",
@@ -61,6 +64,8 @@ def test_every_word_is_in_the_export_or_in_a_gap_and_the_page_builds(
     rfc = sample_rfc.replace("| paddle.foo |", "| paddle.foo, paddle.foo_, paddle.Tensor.foo |")
     rfc = rfc.replace("the factor.", f"one of:\n\n{choices}\n").replace("parameters\n", f"parameters\n\n{above}\n")
     rfc = rfc.replace("Scales `x`:", before).replace("Returns: the scaled tensor.", after)
+    goals = generated(chance, MARKDOWN_PARTS, words, 3)
+    rfc = rfc.replace("## Naming", f"## Overview\n\n### Goals\n\n{goals}\n\n## Naming")
     code = "".join(
         sample_code.replace("foo", name).replace(
             "    return", f'    """Scales.\n\n{indent(docstring, "    ")}\n    """\n    return'

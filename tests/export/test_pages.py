@@ -44,7 +44,7 @@ def test_a_family_from_new_is_exported_with_each_text_written_once(run_cli, expo
         (tmp_path / name).read_text("utf-8")
         for name in run_cli("new", "paddle.nn.FooLoss(margin=1.0, name=None)", "--lang", "zh")[1].split()
     )
-    rfc = re.sub("TODO：解释.*|TODO[： ]", "", rfc).replace("foo_loss_reference", "foo")
+    rfc = re.sub("TODO：(?:解释|说明完成后).*|TODO[： ]", "", rfc).replace("foo_loss_reference", "foo")
     files = export(rfc, code.replace("TODO(rfckit): ", ""))
     assert set(files) == {"nn/FooLoss_cn.rst", "nn/functional/foo_loss_cn.rst", "code"}
     assert "形状\n::::::::::::\n\n    - **input** (Tensor) - 它的含义。" in files["nn/FooLoss_cn.rst"]
@@ -111,6 +111,20 @@ def test_a_table_s_columns_are_read_by_their_headers_in_any_order(export, sample
 )
 def test_a_table_may_lack_columns(export, sample_rfc, table, item):
     assert f"**alpha** {item}" in export(f"{sample_rfc.partition(SIGNATURE)[0]}{SIGNATURE}\n\n{table}\n")["foo_cn.rst"]
+
+
+@pytest.mark.parametrize(
+    ("written", "exported"),
+    [
+        ("- `alpha` (float)：即 a*b 与 c*d 之比", "即 a\\*b 与 c\\*d 之比"),
+        ("- `alpha` (float)：见 :ref:`guide`", "见 :ref:`guide`"),
+        ("- `alpha` 的绝对值小于一", "``alpha`` 的绝对值小于一"),
+        ("- `alpha` (float)：系数\n- 返回\n  - 乘积", "返回\n::::::::::::\n\n    - 乘积"),
+    ],
+)
+def test_a_text_keeps_its_meaning(export, sample_rfc, written, exported):
+    rfc = f"{sample_rfc.partition(SIGNATURE)[0]}{SIGNATURE}\n\n- `x` (Tensor)：输入\n{written}\n"
+    assert exported in export(rfc)["foo_cn.rst"]
 
 
 def test_lists_and_formulas_keep_their_structure(export, sample_rfc, sample_code, built):

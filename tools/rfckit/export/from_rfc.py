@@ -15,19 +15,20 @@ from rfckit.analysis.model import Signature, Word
 from rfckit.analysis.rfc.list_items import columns_of
 from rfckit.documents.model import Block, Code, Heading, Paragraph, Table
 from rfckit.documents.source import Span
+from rfckit.export.goals import is_on_design, opens_with_summary, without_announcements
 from rfckit.export.rest import IDEOGRAPH, Converter
-from rfckit.export.statements import Statements, is_filler, joined
+from rfckit.export.statements import SENTENCE, Statements, is_filler, joined
 from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import last_part
 
 _LABEL = (
     r"[-*#\s]*(?:(?P<returns><export.returns>)|(?P<shape><export.shape>)|(?P<members><export.members>))"
-    r"[*\s]*(?:[:：,，][*\s]*|$)"
+    r"[*\s]*(?:[:：,，][*\s]*|(?m:$))"
 )
 _MEMBER = re.compile(r"(?s)[-*+]\s+[`*]*(\w+)(?:\([^\n]*?\))?[`*]*\s*[:：–—-]\s*(.*)")
-_SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
 _ALERT = re.compile(r"^ *> *\[!\w+\][\s>]*\Z", re.MULTILINE)  # its line is in no block
 _EMPTY = r"(?i)\W*<parameters.empty-cell>?\W*"
+_GOALS = r"(?i)<template-sections.goals>s?\W*$"
 _MASK = "\ue000"  # stands for a character of a signature or of an example, which the export has in its own form
 
 
@@ -54,7 +55,7 @@ def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Sta
     }
     # Above the signature stand the reasons for its names, unless nothing after it describes the API.
     is_described = any(prose[chunk] for chunk in own[1:2] if chunk not in moved)
-    label, parts = "", dict[str, list[str]]()
+    label, plain, parts = "", "description", dict[str, list[str]]()
     for chunk in own if is_described else above + own:
         text, is_under_label = prose[chunk], label and _continues(chunk, parts.get(label))
         if found := vocabulary.regex(_LABEL).match(written := analysis.source[chunk.span]):
@@ -63,16 +64,29 @@ def stated_in_rfc(analysis: Analysis, api: str, members: Collection[str]) -> Sta
             text = written
         elif chunk in lists or (isinstance(chunk.first, Heading | Paragraph) and not is_under_label):
             label = "returns" if vocabulary.regex("<export.returns>").match(text) else ""
+        plain = "remarks" if chunk in lists or label else plain
         if (member := _MEMBER.match(text)) and (member[1] in members or label == "members"):
             stated.members[member[1]] = convert(member[2])
         elif text.strip():
-            parts.setdefault(label if label in ("returns", "shape") else "", []).append(text)
+            parts.setdefault(label if label in ("returns", "shape") else plain, []).append(text)
     stated.returns, stated.shape = (convert(joined(*parts.get(name, ()))) for name in ("returns", "shape"))
-    stated.description = convert.blocks(joined(*parts.get("", ())))
-    stated.goals = _goals(analysis, convert)
+    description, remarks = (convert.blocks(joined(*parts.get(name, ()))) for name in ("description", "remarks"))
+    description[:1] = without_announcements(description[:1], [api], analysis)
+    plain_form = api.removesuffix(analysis.project.profile.in_place_suffix or "")
+    is_form = plain_form != api and plain_form in analysis.implementation.names
+    all_goals = [] if is_form else convert.blocks(_goals(analysis))
+    goals = list(without_announcements(all_goals, [api], analysis))
+    if opens_with_summary(description, vocabulary):
+        stated.description, stated.goals, stated.remarks = description, goals, remarks
+    elif opens_with_summary(goals, vocabulary):
+        stated.goals, stated.remarks = goals, description + remarks
+    else:
+        stated.remarks = goals + description + remarks
+    stated.remarks = [block for block in stated.remarks if not is_on_design(block, vocabulary)]
     whole = {*above, *below, *lists, *_on_names(chunks, api, analysis)}
     texts = (masked[slice(*chunk.span)] for chunk in chunks if chunk in whole)
-    stated.whole = joined(*(convert(re.sub(f"{_MASK}[{_MASK} ]*", "…", text)) for text in texts))
+    section = (convert(re.sub(f"{_MASK}[{_MASK} ]*", "…", text)) for text in texts)
+    stated.whole = joined(*without_announcements(all_goals, analysis.implementation.names, analysis), *section)
     return stated
 
 
@@ -106,7 +120,7 @@ def _prose(chunk: _Chunk, is_beside_moved: bool, entries: Iterable[Span], masked
     text, shown = ("".join(source[start:end] for start, end in left) for source in (analysis.source.text, masked))
     if (isinstance(chunk.first, Code) and _MASK in shown) or (isinstance(chunk.first, Table) and len(left) <= 2):
         return ""  # a signature's block, or a table's header
-    vocabulary, last = analysis.project.profile.vocabulary, "".join(_SENTENCE.findall(shown)[-1:])
+    vocabulary, last = analysis.project.profile.vocabulary, "".join(SENTENCE.findall(shown)[-1:])
     leads_on = re.search(r"[:：,，][*\s]*$", last) and vocabulary.regex("<export.lead-in>").search(last)
     if re.search(rf"{_MASK}\W*$", last) or (is_beside_moved and (leads_on or is_filler(last, vocabulary))):
         text = text[: len(text) - len(last)]
@@ -154,6 +168,8 @@ def _read_parameters(
             block, text = blocks[index], entry.description.text
             if isinstance(block, Table):
                 text = _as_item(block, entry.name, defaults.get(name), vocabulary)
+            elif vocabulary.regex("<export.possessive>").match(text):
+                text = f"`{name}` {text}"
             text = stated.take_type(name, text, vocabulary)
             if isinstance(block, Paragraph) and block.opens_item:
                 end = _chunks(blocks[index:], analysis)[0].span.end
@@ -239,11 +255,15 @@ def _up_to_another(chunks: Sequence[_Chunk], api: str, masked: str, analysis: An
         yield chunk
 
 
-def _goals(analysis: Analysis, convert: Converter) -> list[str]:
-    """That section, without the sentences that announce the API."""
-    titles = analysis.template.found.get("goals") if analysis.template else None
-    following = analysis.document.blocks[titles[0].block + 1 :] if titles else ()
-    chunks = _chunks(list(takewhile(lambda block: not isinstance(block, Heading), following)), analysis)
-    announces = analysis.project.profile.vocabulary.regex("<export.proposes>").search
-    sentences = (_SENTENCE.findall(analysis.source[chunk.span]) for chunk in chunks)
-    return convert.blocks(joined(*("".join(s for s in chunk if not announces(s)).strip() for chunk in sentences)))
+def _goals(analysis: Analysis) -> str:
+    """That section with its subsections, whether or not the RFC follows a template."""
+    blocks, is_title = analysis.document.blocks, analysis.project.profile.vocabulary.regex(_GOALS).search
+    for at, title in enumerate(blocks):
+        if isinstance(title, Heading) and is_title(title.inline.text.text):
+            ends = (
+                n for n, each in enumerate(blocks) if n > at and isinstance(each, Heading) and each.level <= title.level
+            )
+            return joined(
+                *(analysis.source[chunk.span] for chunk in _chunks(blocks[at + 1 : next(ends, None)], analysis))
+            )
+    return ""

@@ -1,6 +1,5 @@
 """Where each API goes in Paddle's source, and the lines that register it there and in the documentation."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -114,7 +113,7 @@ def _index_entry(api: ExportedApi, public: str) -> Step:
     if api.plain_form:
         summary = Text(f"The in-place form of {last[:-1]}", f"Inplace 版本的 {last[:-1]} API").zh
     else:
-        summary = re.split("[。\n]", api.wording("zh").description())[0].rstrip("：")
+        summary = api.wording("zh").summary()
     if public == api.profile.receiver:
         title = title_of_call(last, api.params[1:] if module_of(api.name) != public else api.params)
         pointer = Text(f"See :ref:`{link}`", f"请参考 :ref:`{link}`").zh

@@ -15,7 +15,7 @@ from rfckit.profiles.templates import GAP
 
 IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 _SPECIAL = re.compile(r"[\\*`|]|_(?![A-Za-z0-9_])")  # an underscore that ends a word makes it a link
-_BLOCK_MARKER = re.compile(r"\A(?=[-+•]|:(?!math:`)|\.\.|>>>|\(?(?:\d+|[A-Za-z#])[.)] )")
+_BLOCK_MARKER = re.compile(r"\A(?=[-+•]|:(?!\w+:`)|\.\.|>>>|\(?(?:\d+|[A-Za-z#])[.)] )")
 _LINE_BREAK = re.compile(r"(?<=[^\x00-\x7f])\s*\n\s*(?=[^\x00-\x7f])|(?<=[，。；：、])\s*\n\s*")
 _FOOTNOTE = re.compile(r"^ {0,3}(\[\^[^\]\s]+\]):[ \t]*(.*(?:\n+ {4}.*)*)", re.MULTILINE)
 _TAG = re.compile(r"<!--.*?-->|</?(?:a|b|br|center|code|div|em|font|i|p|span|strong|sub|sup|u)\b[^<>]*>", re.DOTALL)
@@ -97,6 +97,7 @@ def _paragraph(inline: SyntaxTreeNode) -> str:
         ):
             text += " "
         text, after_markup = text + piece, is_markup
+    text = re.sub(r"(:(?:ref|math|attr|class|func):)``([^`]+)``", r"\1`\2`", text)  # pasted from a page
     return re.sub("::$", r":\\:", _BLOCK_MARKER.sub(r"\\", on_one_line(text)))
 
 
@@ -173,6 +174,8 @@ def _pieces(node: SyntaxTreeNode) -> Iterator[tuple[str, bool]]:
             yield f"``{child.content.strip()}``", True
         elif child.type == "math":
             yield f":math:`{on_one_line(child.content)}`", True
+        elif child.type in ("strong", "em") and _is_product(child):
+            yield from [(_escaped(child.markup), False), *inner, (_escaped(child.markup), False)]
         elif child.type in ("strong", "em") and is_plain:
             stars = "**" if child.type == "strong" else "*"
             yield f"{stars}{inner[0][0].strip()}{stars}", True
@@ -191,6 +194,12 @@ def _pieces(node: SyntaxTreeNode) -> Iterator[tuple[str, bool]]:
             yield from [(f"({GAP}: {what}: ", False), *inner, (")", False)]
         else:
             yield from inner
+
+
+def _is_product(emphasis: SyntaxTreeNode) -> bool:
+    """Markdown takes the stars of `a*b + c*d` for emphasis."""
+    before, after = (node.content if node else "" for node in (emphasis.previous_sibling, emphasis.next_sibling))
+    return bool(re.fullmatch(r"[\w)][\w(]", before[-1:] + after[:1], re.ASCII))
 
 
 def _separates(character: str, brackets: str) -> bool:

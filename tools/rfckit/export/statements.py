@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rfckit.export.rest import on_one_line
 from rfckit.profiles.vocabulary import Vocabulary
 
+SENTENCE = re.compile(r".+?(?:。|\.(?=\s)|\Z)\s*", re.DOTALL)
 # The type in brackets, which may hold brackets itself, and then the separator.
 _ENTRY = re.compile(
     r"\s*(?:[:：-]?\s*[(（](?P<type>(?:[^()（）]|\([^()]*\))*)[)）](?:`(?=\s*[:：–—－-]))?)?(?:[\s*]*[:：–—－-]+)?\s*",
@@ -19,6 +20,7 @@ class Statements:
 
     description: list[str] = field(default_factory=list)
     goals: list[str] = field(default_factory=list)  # what stands in for a description that no source has
+    remarks: list[str] = field(default_factory=list)  # what may follow a description, but cannot open one
     params: dict[str, str] = field(default_factory=dict)
     types: dict[str, str] = field(default_factory=dict)
     keywords: set[str] = field(default_factory=set)  # the parameters that it lists as keyword-only

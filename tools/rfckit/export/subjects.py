@@ -148,7 +148,7 @@ def exported_apis(analysis: Analysis, module: Source) -> list[ExportedApi]:
             for last, node in public.items()
         ]
         inherited = in_rfc.members.items()
-        in_rfc.description += (hanging(f"- ``{last}``: ", said, "  ") for last, said in inherited)
+        in_rfc.remarks += (hanging(f"- ``{last}``: ", said, "  ") for last, said in inherited)
         in_docstring = stated_in_docstring(ast.get_docstring(definition) or "", profile.vocabulary)
         examples = examples_in_docstring(in_docstring.examples, profile.package)
         sessions = {example.session for example in examples}

@@ -1,8 +1,9 @@
 """An API's texts in one language: each from the first source that has it in that language, or else a marked gap."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from rfckit.export.rest import IDEOGRAPH, hanging
 from rfckit.export.statements import Statements, is_filler, joined
@@ -29,26 +30,34 @@ class Wording:
     profile: Profile
 
     def description(self) -> str:
-        """All that the sources say in this language. A formula needs none, so one that only the other has is added."""
-        stated = [source.description for source in self.own if not self._is_unwritten(source.description)]
-        goals = [source.goals for source in self.own if not self._is_unwritten(source.goals)]
-        written = stated or goals
-        parts = [part for parts in written if self._language_of(parts) == self.language for part in parts]
+        """What the API does, by the descriptions in this language or else by the goals; and then the remarks.
+
+        A formula needs no language, so one that only another text has is added.
+        """
+        stated, goals, remarks = (self._written(attrgetter(name)) for name in ("description", "goals", "remarks"))
+        parts, more = self._fitting(stated) or self._fitting(goals), self._fitting(remarks)
         if not parts:
-            fitting = next((joined(*parts) for parts in goals if self._language_of(parts) == self.language), "")
             name = last_part(self.api)
             request = Text(f"say what ``{name}`` does.", f"说明 ``{name}`` 的功能。")
-            # The goals stand in for a summary. They do not for a longer text, which the other language would lose.
-            is_summary = fitting and sum(map(len, stated)) <= 1
-            parts = [fitting if is_summary else self._gap(request, (joined(*parts) for parts in written))]
-        if not any(".. math::" in part for part in parts):
-            parts += (part for parts in written for part in parts if part.startswith(".. math::"))
-        return joined(*dict.fromkeys(parts))
+            parts = [self._gap(request, (joined(*parts) for parts in stated or goals))]
+            more = [self._chosen([joined(*texts) for texts in remarks], request)] if remarks else []
+        elif not self._fitting(stated) and sum(map(len, stated)) > 1:  # the goals stand in only for a summary
+            parts.append(self._gap(Text("", ""), (joined(*parts) for parts in stated)))
+        if not any(".. math::" in part for part in parts + more):
+            parts += (part for parts in stated + goals + remarks for part in parts if part.startswith(".. math::"))
+        return joined(*dict.fromkeys(parts + more))
+
+    def summary(self) -> str:
+        """The description's first sentence, without what leads on to a formula or a list."""
+        first, vocabulary = re.split("[。\n]", self.description())[0], self.profile.vocabulary
+        if GAP in first or vocabulary.regex("<export.premise>").match(first):
+            return self._gap(Text("say in a sentence what it does", "用一句话说明其功能"), ())
+        return vocabulary.regex("，[^，]{,12}(?:[：:]|<export.open-end>)$|[：:，,；; ]+$").sub("", first)
 
     def remarks(self) -> str:
         """What is said of an in-place form, beyond that it is one, which Paddle words itself."""
-        vocabulary = self.profile.vocabulary
-        texts = [joined(*(p for p in source.description if not is_filler(p, vocabulary))) for source in self.own]
+        said = (source.description + source.remarks for source in self.own)
+        texts = [joined(*(part for part in parts if not is_filler(part, self.profile.vocabulary))) for parts in said]
         return self._chosen(texts, Text("", "")) if any(texts) else ""
 
     def returns(self, sources: Sequence[Statements]) -> str:
@@ -87,6 +96,12 @@ class Wording:
         """A docstring's further sections, such as Raises. One in the other language is a gap."""
         for title, body in (section for source in self.own for section in source.sections):
             yield title, self._chosen([body], Text("write it.", "请补充。"))
+
+    def _written(self, parts_of: Callable[[Statements], list[str]]) -> list[list[str]]:
+        return [parts for parts in map(parts_of, self.own) if not self._is_unwritten(parts)]
+
+    def _fitting(self, texts: list[list[str]]) -> list[str]:
+        return [part for parts in texts if self._language_of(parts) == self.language for part in parts]
 
     def _with_sentence(self, text: str, sentence: Text) -> str:
         if "\n" in text:
