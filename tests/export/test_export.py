@@ -229,6 +229,34 @@ def test_what_fails_is_named_and_the_rest_runs_inside_paddle(run_cli, tmp_path, 
     subprocess.run([sys.executable, "-B", "-c", RUN_EXAMPLES, *apis], cwd=copy, check=True)
 
 
+PRINTING = """\
+>>> print(paddle.foo(2))
+>>> y = paddle.foo(3)
+>>> for number in (y, 4):
+...     print(number)
+>>> print(paddle.foo(5))
+>>> print(paddle.foo(6))
+5.0
+6.0
+>>> print(paddle.rand([1]).item())
+>>> print(paddle.foo(7))
+>>> # doctest: +SKIP('why not')
+>>> print(paddle.foo(8))
+"""
+
+
+def test_what_an_example_prints_is_written_under_each_statement_unless_it_varies(
+    run_cli, tmp_path, monkeypatch, catalogue, sample_rfc, sample_code
+):
+    monkeypatch.setattr("rfckit.export.plan._verified", lambda targets, project: [])
+    (tmp_path / "foo.py").write_text(sample_code)
+    (tmp_path / "rfc.md").write_text(sample_rfc.replace(">>> print(paddle.foo(2))\n2.0\n", PRINTING))
+    assert "example 1" not in run_cli("export", "rfc.md", "out")[2]
+    session = (tmp_path / "out/foo.py").read_text("utf-8").partition(">>> import paddle")[2].partition('"""')[0]
+    lines = [line.strip()[:3] for line in session.strip().split("\n")]
+    assert " ".join(lines) == ">>> 2.0 >>> >>> ... 3.0 4 >>> 5.0 >>> 6.0 >>> >>> 7.0 >>> >>>"
+
+
 def test_a_test_that_never_ends_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr("rfckit.export.running._TEST_SECONDS", 2)
     (tmp_path / "rfckit.toml").write_text('package = ""\ndoctest.timeout = 2')

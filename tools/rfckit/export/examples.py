@@ -12,6 +12,7 @@ from rfckit.examples.collect import examples_of
 from rfckit.export.rest import unwrapped
 from rfckit.profiles.templates import GAP
 
+BLANK = "rfckit-output-"
 # Those of xdoctest, which Paddle's checker runs, and the checker's own two.
 _KNOWN_DIRECTIVES = (
     {"SKIP", "REQUIRES", "ELLIPSIS", "IGNORE_WANT", "IGNORE_WHITESPACE", "IGNORE_EXCEPTION_DETAIL"}
@@ -60,6 +61,20 @@ def examples_in_docstring(section: str, package: str) -> list[DocExample]:
         examples.append(DocExample(session, unwrapped(section[done : block.start()]), name[1] if name else ""))
         done = block.end()
     return examples + [DocExample("", text) for text in [unwrapped(section[done:])] if text]
+
+
+def with_blanks(session: str) -> str:
+    """With a numbered `BLANK` under each statement that prints and has no output under it."""
+    lines = session.split("\n")
+    try:
+        statements = ast.parse("\n".join(line[4:] if line.startswith((">>> ", "... ")) else "" for line in lines)).body
+    except SyntaxError:
+        return session
+    for statement in reversed(statements):
+        end = statement.end_lineno or 0
+        if "print(" in ast.unparse(statement) and all(line.startswith(">>>") for line in lines[end : end + 1]):
+            lines.insert(end, f"{BLANK}{end}")
+    return "\n".join(lines)
 
 
 def _session(blocks: list[str], package: str) -> str:

@@ -1,5 +1,6 @@
 """Runs what was exported, in a scratch folder, and names what fails."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rfckit.examples.compare import Tolerance, first_difference
-from rfckit.export.examples import DocExample
+from rfckit.export.examples import BLANK, DocExample, with_blanks
 from rfckit.export.subjects import ExportedApi
 from rfckit.export.tables import Row, Table
 from rfckit.language import localized
@@ -40,10 +41,17 @@ def run_examples(
     limits = Limits(max(_EXAMPLE_SECONDS, settings.timeout), settings.memory_limit)
     for api in (part for owner in apis for part in (owner, *owner.members)):
         for number, example in enumerate((example for example in api.examples if example.session), 1):
-            outcome = worker.run(Job(f"{_JOBS}:run_example", payload | {"session": example.session}, limits))
+            example.session = with_blanks(example.session)
+            job = Job(f"{_JOBS}:run_example", payload | {"session": example.session}, limits)
+            outcome = worker.run(job)
+            again = worker.run(job) if BLANK in example.session and not outcome.fault else outcome
             tolerance = Tolerance(settings.relative_tolerance, settings.absolute_tolerance)
             errors = [value["error"] for value in outcome.values if "error" in value]
-            mismatches = list(_write_outputs(example, [value for value in outcome.values if "got" in value], tolerance))
+            # What differs from run to run, such as a random number, would fail Paddle's checker if it were written.
+            outputs = [
+                each for each in outcome.values if "got" in each and (each in again.values or BLANK not in each["want"])
+            ]
+            mismatches = list(_write_outputs(example, outputs, tolerance))
             if cause := " ".join((outcome.fault or next(iter(errors + mismatches), "")).split())[:300]:
                 example.introduction += f"\n\n{GAP}: this example fails: ``{cause}``"
                 example.introduction = example.introduction.lstrip()
@@ -55,17 +63,20 @@ def run_examples(
 
 def _write_outputs(example: DocExample, outputs: Sequence[dict[str, str]], tolerance: Tolerance) -> Iterator[str]:
     """Yields each mismatch that is more than another way to print the same."""
-    done, rest = "", f"{example.session}\n"
+    done, rest, tails = "", f"{example.session}\n", [""]
     for output in (output for output in outputs if f"\n{output['want']}\n" in rest):
         want, got = output["want"], output["got"]
         before, _, rest = rest.partition(f"\n{want}\n")
         real = "".join(f"\n{line.rstrip()}" for line in got.split("\n") if line.strip())
         done += before + (f"\n{want}" if output["matches"] and "..." in want else real) + "\n"
-        if not output["matches"] and first_difference(want, got, tolerance, ["ELLIPSIS"]):
+        tails = [tail + got for tail in tails]  # an output may stand for that of the statements before it too
+        is_right = BLANK in want or output["matches"]
+        if not is_right and all(first_difference(want, tail, tolerance, ["ELLIPSIS"]) for tail in tails):
             yield localized(
                 f"it prints {got.strip()}, but the RFC has {want}", f"它输出 {got.strip()}，而 RFC 中是 {want}"
             )
-    example.session = (done + rest).rstrip("\n")
+        tails = [*tails, ""] if BLANK in want else [""]
+    example.session = re.sub(rf"\n{BLANK}\d+", "", done + rest).rstrip("\n")
 
 
 def run_tests(path: Path, worker: Worker, project: Project) -> Iterator[str]:
