@@ -16,9 +16,10 @@ _LEAD = (
 )
 _SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$|(?<=\s)[^\x00-\x7f]")
 _DESCRIBED = re.compile(r"[\s`*]*+[(（:：–—－|=-]")
+_IN_BRACKETS = re.compile(r"[(（][^()（）]*+$")
 _LITERAL = re.compile(
     r"""[`*]*+(['"‘“][\w.-]*+['"’”]|[-+]?(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d++)?|[A-Za-z_]\w*+(?:\.\w++)*+)[`*]*+"""
-    r"""[ \t]*+(?:$|[,，。;；)）\n]|\.(?!\w))""",
+    r"""[ \t]*+(?:$|[,，。;；)）（\n]|\.(?!\w))""",
     re.ASCII,
 )
 
@@ -51,8 +52,11 @@ def is_described(name: Span, source: Source) -> bool:
 
 
 def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:
-    """The default, where the description speaks of one just once and gives a single value."""
+    """The default, where the description speaks of one just once, remarks in brackets aside, and gives one value."""
     markers = list(vocabulary.regex(r"<parameters.default>\s*+").finditer(description.text))
+    markers[1:] = [
+        each for each in markers[1:] if not _IN_BRACKETS.search(description.text, markers[0].end(), each.start())
+    ]
     value = _LITERAL.match(description.text, markers[0].end()) if len(markers) == 1 else None
     if value is None:
         return None

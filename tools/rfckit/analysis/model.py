@@ -2,7 +2,7 @@
 
 import datetime
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -145,6 +145,7 @@ class Call(msgspec.Struct, frozen=True):
     api: str  # dotted, with imports resolved
     span: Span
     keywords: tuple[Word, ...]
+    is_sure: bool = True  # not in a sentence or a test, which may err on purpose, nor on a value of unknown type
 
 
 class CopiedExample(msgspec.Struct, frozen=True):
@@ -172,8 +173,14 @@ class Proposal(msgspec.Struct, frozen=True):
     method_params: frozenset[str] = frozenset()  # of the methods of a proposed class
     foreign_signatures: tuple[Signature, ...] = ()  # the other frameworks' versions of the API, as it quotes them
     quotations: tuple[Span, ...] = ()  # passages and code blocks that describe another framework
+    asides: tuple[Span, ...] = ()  # text that shows names without proposing them
     copied_examples: tuple[CopiedExample, ...] = ()
 
     def quotes(self, offset: int) -> bool:
-        before = bisect_right(self.quotations, offset, key=lambda span: span.start)
-        return before > 0 and self.quotations[before - 1].holds(offset)
+        return is_within(self.quotations, offset)
+
+
+def is_within(spans: Sequence[Span], offset: int) -> bool:
+    """`spans` are in order, and do not overlap."""
+    before = bisect_right(spans, offset, key=lambda span: span.start)
+    return before > 0 and spans[before - 1].holds(offset)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from rfckit.analysis.analysis import Analysis
-from rfckit.analysis.model import Signature, Word
+from rfckit.analysis.model import Signature, Word, is_within
 from rfckit.analysis.rfc.naming import in_package
 from rfckit.analysis.rfc.passages import may_be_python, texts_of
 from rfckit.analysis.signatures import read_signatures
@@ -96,11 +96,12 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
             block.code.body
             for block in (self.analysis.code_blocks if self.renamed else ())
             if may_be_python(block.code) and not proposal.quotes(block.code.span.start)
-            if any(span.holds(block.code.span.start) for span in design)
+            if is_within(design, block.code.span.start)
         ]
         for name in sorted(self.renamed.keys() - proposal.variables):
             binding = rf"\b(?:def|lambda|for|as|import) .*\b{name}\b|^[\w\s,]*\b{name} ?[,:]"
             if not any(re.search(binding, body.text, re.MULTILINE) for body in bodies):
                 use = rf"#.*|(?<![\w.])({name})(?=\[|\.shape\b)|(?<=\w\()({name})(?=[,)])"
                 uses = ((body, match) for body in bodies for match in re.finditer(use, body.text) if match.lastindex)
-                yield from (Word(name, body.span_of(*match.span())) for body, match in uses)
+                spans = (body.span_of(*match.span()) for body, match in uses)
+                yield from (Word(name, span) for span in spans if not is_within(proposal.asides, span.start))

@@ -99,11 +99,15 @@ def namesakes_by_parameter(package: str, catalogue: Catalogue, profile: Profile)
 def left_out(
     api: str, params: Sequence[Parameter], counterpart: Counterpart, catalogue: Catalogue, profile: Profile
 ) -> Iterator[str]:
-    """The options of the counterpart that `params` surely lack, and that our APIs usually have."""
+    """The public options of the counterpart that `params` surely lack, and that our APIs usually have."""
     for best in pair_with(api, params, counterpart, catalogue, profile)[:1]:
         possible = {name for other in alternatives(best) for name in other.names.values()}
         for name in (param.name for param in best.only_theirs if param.by_position and param.default):
-            if name not in possible and not is_usually_dropped(name, counterpart.library, catalogue, profile):
+            if (
+                name not in possible
+                and name[0] != "_"
+                and not is_usually_dropped(name, counterpart.library, catalogue, profile)
+            ):
                 yield name
 
 

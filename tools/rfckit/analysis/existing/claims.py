@@ -46,6 +46,13 @@ def is_planned(name: str, analysis: Analysis) -> bool:
     return any(cue.search(before if existing.search(before) else f"{before} {after}") for before, after in clauses)
 
 
+def is_pending(name: str, analysis: Analysis) -> bool:
+    """Whether any line that has `name` says that something is on its way."""
+    word = re.compile(rf"\b{re.escape(last_part(name))}\b", re.A)
+    cue = analysis.project.profile.vocabulary.regex("<existing.pending>", re.I | re.A)
+    return any(word.search(line) and cue.search(line) for line in analysis.source.text.splitlines())
+
+
 def said_to_be_lacking(analysis: Analysis) -> Iterator[Word]:
     """The names in sentences such as "Paddle has no `paddle.foo` or `bar`".
 

@@ -1,5 +1,7 @@
 """Whether a fault among the names may be none, or may lie on the other side. Such a fault is never an error."""
 
+from collections.abc import Sequence
+
 from rfckit.analysis.entries import is_described
 from rfckit.analysis.names.dissent import Dissent, Place, weight_of
 from rfckit.analysis.names.table import NameTable
@@ -17,6 +19,8 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
     sides = (side[0] for side in (dissent.wrong, dissent.against) if side)
     if names.is_deliberate(found) or any(_may_be_quoted(place, names) for place in sides):
         return True
+    if is_unsure(dissent.wrong, names):
+        return True
     if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
         return False
     if first.form == "body":
@@ -25,6 +29,13 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
         return not is_described(first.span, names.analysis.source)
     is_split = bool(dissent.against) and weight_of(dissent.wrong) >= weight_of(dissent.against)
     return is_split or first.form in ("prose", "sketch")
+
+
+def is_unsure(places: Sequence[Place], names: NameTable) -> bool:
+    """Whether a keyword is passed only in sentences and tests, or to a method of a value whose type is unknown."""
+    sure = {word.span for call in names.analysis.proposal.calls if call.is_sure for word in call.keywords}
+    passed = [place for place in places if place.form != "prose"]
+    return bool(passed) and all(place.form in ("call", "sketch") and place.span not in sure for place in passed)
 
 
 def _may_be_quoted(place: Place, names: NameTable) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rfckit.analysis.model import Call, Signature, Word
 from rfckit.analysis.python import (
@@ -16,22 +16,30 @@ from rfckit.analysis.python import (
     parse_block,
     parse_python,
 )
+from rfckit.analysis.rfc.asides import is_aside, is_shown
 from rfckit.analysis.rfc.naming import in_package, is_method
 from rfckit.analysis.rfc.passages import Passage, may_be_python, voices_of
-from rfckit.documents.model import Code, Document, inlines_of
+from rfckit.documents.model import Code, Document, Paragraph, inlines_of
+from rfckit.documents.source import Source
 from rfckit.profiles import Profile
 from rfckit.spelling import last_part
 
 _KEYWORD = re.compile(r"[(,]\s*+(?:\.\.\.|>>>|#.*)?+\s*+\w++ ?=")
 
 
-def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profile) -> Iterator[Call]:
-    """Only those with keywords, since nothing else about a call can be checked without running it."""
+def read_calls(
+    source: Source, passages: Sequence[Passage], names: Sequence[str], declared: Collection[str], profile: Profile
+) -> Iterator[Call]:
+    """Only those with keywords, since nothing else about a call can be checked without running it.
+
+    A call that is shown as a mistake or an alias keeps only the keywords that the proposal has `declared`.
+    """
     own = {last_part(name): name for name in reversed(names) if not is_method(name, profile)}
     methods = own | {last_part(name): name for name in names if is_method(name, profile)}
     wanted = [profile.package, *profile.import_names, *methods]
-    for block, role, quoted, existing in passages:
-        if quoted or existing:
+    for passage in (each for each in passages if not each.quoted):
+        block, role = passage.block, passage.role
+        if isinstance(block, Paragraph) and block.quoted:
             continue
         if isinstance(block, Code):
             texts = [block.body] if may_be_python(block) else []
@@ -41,31 +49,40 @@ def read_calls(passages: Sequence[Passage], names: Sequence[str], profile: Profi
             if "=" in text.text and any(name in text.text for name in wanted) and _KEYWORD.search(text.text):
                 parsed = parse_block(block) if isinstance(block, Code) else parse_python(text.stripped())
                 is_mixed = voices_of(profile).other_code.search(text.text)  # then `x.f(…)` may be the other's
-                yield from _calls(parsed, own, {} if is_mixed else methods, profile)
+                for call in _calls(parsed, own, {} if is_mixed else methods, profile):
+                    # A test also calls its baseline, which has methods of the same names, and errs on purpose.
+                    if (call.is_sure or role != "tests") and not is_aside(call.span, passage, source, profile):
+                        is_odd = is_shown(call.span, passage, source, profile)
+                        keywords = tuple(each for each in call.keywords if not is_odd or each.text in declared)
+                        is_sure = call.is_sure and isinstance(block, Code) and role != "tests"
+                        yield Call(call.api, call.span, keywords, is_sure)
 
 
 def _calls(code: ParsedCode, own: Mapping[str, str], methods: Mapping[str, str], profile: Profile) -> Iterator[Call]:
     nodes = [node for node in nodes_in(code.tree) if isinstance(node, (ast.stmt, ast.Call))] if code.tree else []
     roots = {name: name for name in (*profile.frameworks, "self")} | dict(own)
     roots |= dict.fromkeys((profile.package, *profile.import_names), profile.package) | dict(_imports(nodes))
-    roots |= dict.fromkeys(_foreign_values(nodes, roots, profile), "")
+    makers = dict(_makers(nodes, roots))
+    roots |= {variable: "" for variable, library in makers.items() if library in profile.frameworks}
     meant_to_fail = {inner for node in nodes if expects_error(node) for inner in ast.walk(node)}
     for node in nodes:
         if isinstance(node, ast.Call) and node.keywords and node not in meant_to_fail:
             root, dot, rest = dotted_name(node.func).partition(".")
             name = roots[root] + dot + rest if root in roots else methods.get(rest, "") if root.islower() else ""
-            if in_package(name, profile) or name in own.values():
+            is_sure = root in roots or makers.get(root) == profile.package
+            is_anothers = not is_sure and not profile.frameworks.keys().isdisjoint(root.split("_"))  # as `x_np` is
+            if (in_package(name, profile) or name in own.values()) and not is_anothers:
                 keywords = tuple(leading_word(each.arg, each, code.text) for each in node.keywords if each.arg)
-                yield Call(name, excerpt_of_node(node, code.text).span, keywords)
+                yield Call(name, excerpt_of_node(node, code.text).span, keywords, is_sure)
 
 
-def _foreign_values(nodes: Sequence[ast.AST], roots: Mapping[str, str], profile: Profile) -> Iterator[str]:
-    """The variables that hold another library's values, as after `a = np.ones(3)`, and so have its methods."""
+def _makers(nodes: Sequence[ast.AST], roots: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each variable with the library whose value it holds, as after `a = np.ones(3)`, and whose methods it has."""
     for node in nodes:
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
             root = dotted_name(node.value.func).partition(".")[0]
-            if roots.get(root, "").partition(".")[0] in profile.frameworks:
-                yield from (each.id for each in node.targets if isinstance(each, ast.Name))
+            if library := roots.get(root, "").partition(".")[0]:
+                yield from ((each.id, library) for each in node.targets if isinstance(each, ast.Name))
 
 
 def _imports(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, str]]:

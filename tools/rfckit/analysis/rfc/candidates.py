@@ -9,11 +9,13 @@ import msgspec
 from rfckit.analysis.fields import dataclass_signature
 from rfckit.analysis.model import Naming, Role, Signature, Word
 from rfckit.analysis.python import parse_block
+from rfckit.analysis.rfc.asides import is_aside, is_shown
 from rfckit.analysis.rfc.naming import in_file_name, in_package, spelt_out
 from rfckit.analysis.rfc.passages import Passage, announces_existing, texts_of, voices_of
 from rfckit.analysis.signatures import malformed_signatures, read_signatures, unclosed_signatures
 from rfckit.documents.excerpt import Excerpt
-from rfckit.documents.model import Code
+from rfckit.documents.model import Code, Paragraph
+from rfckit.documents.source import Source
 from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import closest, key_of, last_part, words_of
@@ -62,23 +64,25 @@ class Candidate(msgspec.Struct, frozen=True):
     role: Role
     presented: bool  # it stands on its own, or after words such as "API设计为"
     quoted: bool
-    existing: bool  # announced as what the package has today
+    aside: bool  # shown, but not as what is proposed
 
 
-def read_candidates(passages: Sequence[Passage], topic: Topic, profile: Profile) -> Iterator[Candidate]:
+def read_candidates(source: Source, passages: Sequence[Passage], topic: Topic, profile: Profile) -> Iterator[Candidate]:
     # A lone `torch.f(…)` where the API is presented may be a pasted signature, so quotations there are read too.
     for passage in (each for each in passages if each.role != "status" and (not each.quoted or each.role == "naming")):
         for text in texts_of(passage.block):
             read = _in_code if isinstance(passage.block, Code) else _in_prose
             for signature, presented in read(text, _signatures(text, passage, topic, profile), profile):
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
-                existing = passage.existing or announces_existing(before, profile)
-                yield Candidate(signature, passage.role, presented, passage.quoted, existing)
+                is_cited = isinstance(passage.block, Paragraph) and passage.block.quoted and not presented
+                aside = is_cited or announces_existing(before, profile)
+                aside = aside or any(test(signature.span, passage, source, profile) for test in (is_aside, is_shown))
+                yield Candidate(signature, passage.role, presented, passage.quoted, aside)
             if isinstance(passage.block, Code) and "dataclass" in text.text:
                 tree, _, code = parse_block(passage.block)
                 signatures = filter(None, (dataclass_signature(node, code) for node in (tree.body if tree else ())))
                 for signature in (signature for signature in signatures if topic.covers(signature.api)):
-                    yield Candidate(signature, passage.role, True, passage.quoted, passage.existing)
+                    yield Candidate(signature, passage.role, True, passage.quoted, passage.aside)
 
 
 def unreadable_signatures(

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from rfckit.analysis.entries import is_described
 from rfckit.analysis.model import Entry, ParameterList, Signature
@@ -25,9 +25,15 @@ _MOST_SHARING = 12  # signatures to one list
 
 
 def read_parameter_lists(
-    source: Source, passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile
+    source: Source,
+    passages: Sequence[Passage],
+    signatures: Sequence[Signature],
+    asides: Set[Signature],
+    profile: Profile,
 ) -> Iterator[ParameterList]:
-    described = [each for each in signatures if each.form in ("stated", "definition")]
+    """Not the lists that describe one of `asides`, the signatures that are not proposed."""
+    described = [each for each in (*signatures, *asides) if each.form in ("stated", "definition")]
+    described.sort(key=lambda each: each.span)
     starts = [each.span.start for each in described]
     run: Sequence[Signature] = []  # the signatures since the last list that had any before it
     taken = 0
@@ -45,7 +51,8 @@ def read_parameter_lists(
         adjacent = bool(fresh) and span.start - fresh[-1].span.end < _NEARBY
         owners = _owners(draft, run, described[upto : upto + 1], adjacent, profile)
         entries = _parameter_entries(draft, owners, profile)
-        if owners and entries:
+        if owners and entries and owners[0] not in asides:
+            owners = tuple(each for each in owners if each not in asides)
             around = source[Span(span.start, min([span.end + _NEARBY, *starts[upto : upto + 1]]))].partition("\n#")[0]
             is_addition = regex("<parameters.adds-to-another>").search(draft.introduction[-30:])
             implied = owners[0].param_names if is_addition else []

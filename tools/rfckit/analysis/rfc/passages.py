@@ -19,7 +19,7 @@ class Passage(NamedTuple):
     block: Block
     role: Role
     quoted: bool  # it describes another framework
-    existing: bool  # it is announced as what the package has today
+    aside: bool  # it is announced as what the package has today, or as a design that is not the one proposed
 
 
 class Voices(msgspec.Struct, frozen=True):
@@ -70,34 +70,58 @@ def read_passages(document: Document, sections: Sequence[Section], profile: Prof
     section = next(later)
     foreign_level = 0  # of the heading, such as `### PyTorch`, that we are under
     introduced = False  # the last prose announced another framework's code or list
-    existing = False  # it announced what the package has today
-    previous: Block | None = None
+    aside = False  # it announced what is not proposed
+    aside_level = 0  # of the heading, such as `### Rejected`, that we are under
+    item_depth = 0  # of the list's item, such as `- NumPy:`, that we are under
     for block, following in zip_longest(document.blocks, document.blocks[1:]):
         while not section.span.holds(block.span.start):
             section = next(later)
         if isinstance(block, Heading):
-            introduced = existing = False
+            introduced = aside = False
+            if not aside_level or block.level <= aside_level:
+                is_aside = block is section.heading and _sets_aside(block.inline.text.text, profile)
+                aside_level = block.level if is_aside else 0
             if not foreign_level or block.level <= foreign_level:
-                foreign = block is section.heading and _speaks_of_other(block.inline.text.text, profile)
+                foreign = block is section.heading and speaks_of_other(block.inline.text.text, profile)
                 foreign_level = block.level if foreign else 0
         surveyed = section.role == "survey" or foreign_level > 0
+        if not isinstance(block, Code) and not (isinstance(block, Paragraph) and block.list_depth > item_depth):
+            item_depth = 0
         if _is_prose(block):
-            yield Passage(block, section.role, surveyed, existing=False)
+            yield Passage(block, section.role, surveyed, aside_level > 0)
             announces = not (surveyed or _is_prose(following) or isinstance(following, Heading))
             last_line = block.inline.text.text.rpartition("\n")[2]
-            introduced = announces and _speaks_of_other(last_line, profile)
-            existing = announces and announces_existing(last_line, profile)
+            introduced = announces and speaks_of_other(last_line, profile)
+            aside = announces and (announces_existing(last_line, profile) or _sets_aside(last_line, profile))
         else:
-            is_foreign = introduced or (isinstance(block, Code) and _is_item_on_other(previous, profile))
-            yield Passage(block, section.role, _is_quoted(block, surveyed, is_foreign, profile), existing)
-            existing = existing and not isinstance(block, Code)
-        previous = block
+            is_quoted = _is_quoted(block, surveyed, introduced or item_depth > 0, profile)
+            is_aside = aside or aside_level > 0 or _is_disowned(block, following, document, profile)
+            yield Passage(block, section.role, is_quoted, is_aside)
+            if isinstance(block, Code):
+                aside, item_depth = False, 0
+            elif isinstance(block, Paragraph) and not item_depth and _is_item_on_other(block, profile):
+                item_depth = block.list_depth
 
 
-def _is_item_on_other(block: Block | None, profile: Profile) -> bool:
-    """Whether it is a list's item that opens with another framework's name, and so introduces that one's code."""
-    text = block.inline.text.text.lstrip("*` ") if isinstance(block, Paragraph) and block.list_depth else ""
-    return bool(voices_of(profile).other_prose.match(text)) and _speaks_of_other(text, profile)
+def _sets_aside(text: str, profile: Profile) -> bool:
+    """Whether its last sentence announces a design that is not the one proposed."""
+    cue = profile.vocabulary.regex("(?i)(?:<statements.not-proposed>|<statements.given-up>)[^。.]{0,30}$")
+    return bool(cue.search(text[-80:]))
+
+
+def _is_disowned(block: Block, following: Block | None, document: Document, profile: Profile) -> bool:
+    """Whether it is code in a block quotation, or code that the next sentence gives up."""
+    if not isinstance(block, Code):
+        return False
+    verdict = profile.vocabulary.regex("(?i)<statements.above>[^。.，,]{0,30}<statements.given-up>")
+    is_cited = bool(block.fence) and document.source[block.span].lstrip().startswith(">")
+    return is_cited or (_is_prose(following) and bool(verdict.match(following.inline.text.text)))
+
+
+def _is_item_on_other(block: Paragraph, profile: Profile) -> bool:
+    """Whether a list's item opens with another framework's name, and so introduces that one's code or items."""
+    text = block.inline.text.text.lstrip("*` ")
+    return bool(voices_of(profile).other_prose.match(text)) and speaks_of_other(text, profile)
 
 
 def _is_prose(block: Block | None) -> TypeGuard[Paragraph]:
@@ -111,7 +135,7 @@ def announces_existing(text: str, profile: Profile) -> bool:
 def _is_quoted(block: Block, surveyed: bool, introduced: bool, profile: Profile) -> bool:
     voices = voices_of(profile)
     if isinstance(block, Table):  # in a table of equivalents, the first column has the names
-        return surveyed or introduced or _speaks_of_other(block.rows[0].cells[0].text.text, profile)
+        return surveyed or introduced or speaks_of_other(block.rows[0].cells[0].text.text, profile)
     if not isinstance(block, Code):
         return surveyed or (introduced and isinstance(block, Paragraph))
     if voices.own_code.search(block.body.text):
@@ -124,7 +148,7 @@ def _uses(code: str, pattern: re.Pattern[str]) -> bool:
     return any("#" not in code[code.rfind("\n", 0, use.start()) + 1 : use.start()] for use in pattern.finditer(code))
 
 
-def _speaks_of_other(text: str, profile: Profile) -> bool:
+def speaks_of_other(text: str, profile: Profile) -> bool:
     voices, regex = voices_of(profile), profile.vocabulary.regex
     other = voices.other_prose.search(text)
     if other is None or voices.own_prose.search(text):

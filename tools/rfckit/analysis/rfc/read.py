@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from rfckit.analysis.implementation import implementation_signatures
 from rfckit.analysis.metadata import read_metadata
-from rfckit.analysis.model import Naming, Proposal, Signature
+from rfckit.analysis.model import Naming, Proposal, Signature, is_within
+from rfckit.analysis.rfc.asides import read_asides
 from rfckit.analysis.rfc.attribution import attributed
 from rfckit.analysis.rfc.calls import read_calls
 from rfckit.analysis.rfc.candidates import Topic, read_candidates, unreadable_signatures
@@ -38,12 +39,13 @@ def read_rfc(document: Document, profile: Profile, tree: Tree) -> Proposal:
         sections,
         mentions=tuple(read_mentions(passages, profile)),
         quotations=tuple(each.block.span for each in passages if each.quoted),
+        asides=tuple(read_asides(passages)),
     )
     head, file = head_namings(metadata, profile), file_subject(document.source.path.stem)
     if not head and metadata.value("api") is None and not any(_may_present(each) for each in passages):
         # An article, or a design that is not about an API.
-        calls = tuple(read_calls(passages, (), profile))
-        return replace(proposal, calls=calls, terms=tuple(read_terms(passages, (), profile)) if calls else ())
+        calls = tuple(read_calls(document.source, passages, (), (), profile))
+        return replace(proposal, calls=calls, terms=tuple(read_terms(passages, (), (), profile)) if calls else ())
     keys = frozenset({key_of(file), *(key_of(each.dotted) for each in head)} - {""})
     goals = frozenset(key_of(each.name.text) for each in proposal.mentions if each.role == "overview")
     topic = Topic(head, file, keys, goals)
@@ -59,7 +61,7 @@ def _may_present(passage: Passage) -> bool:
 def _with_apis(
     proposal: Proposal, document: Document, passages: Sequence[Passage], topic: Topic, profile: Profile, tree: Tree
 ) -> Proposal:
-    candidates = list(read_candidates(passages, topic, profile))
+    candidates = list(read_candidates(document.source, passages, topic, profile))
     written = choose_statements(candidates, topic, profile)
     if not written and not topic.namings:
         written = presented_definitions(candidates, passages, proposal, document.source, profile)
@@ -74,20 +76,28 @@ def _with_apis(
     names = ballot.proposed_names(namings)
     signatures = attributed(written, namings, names, profile)
     implementation = tuple(implementation_signatures(document, proposal.metadata, names, tree))
+    proposes = _best_statements([*signatures, *implementation], names)
+    declared = {name for each in proposes for name in each.param_names}
+    calls = read_calls(document.source, passages, names, declared, profile)
+    kept = {each.span for each in signatures}
+    dropped = [each for each in candidates if each.aside and each.signature.span not in kept]
+    shown = (each.signature.span for each in dropped if not is_within(proposal.asides, each.signature.span.start))
+    asides = sorted([*proposal.asides, *shown])
+    rivals = {each.signature for each in dropped if each.presented}
     stated_at = {each.name.span.start for each in stated}
     return replace(
         proposal,
-        # In a code block a signature parses as a call.
-        calls=tuple(each for each in read_calls(passages, names, profile) if each.span.start not in stated_at),
+        calls=tuple(each for each in calls if each.span.start not in stated_at),  # in code, a signature is a call
+        asides=tuple(asides),
         names=tuple(names),
-        proposes=_best_statements([*signatures, *implementation], names),
+        proposes=proposes,
         signatures=tuple(signatures),
         overloaded=frozenset(overloaded_apis(document.source, signatures, profile)),
-        parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, profile)),
+        parameter_lists=tuple(read_parameter_lists(document.source, passages, signatures, rivals, profile)),
         namings=tuple(namings),
         implementation=implementation,
         unreadable=tuple(unreadable_signatures(passages, topic, signatures, profile)),
-        terms=tuple(read_terms(passages, signatures, profile)),
+        terms=tuple(read_terms(passages, signatures, asides, profile)),
         variables=read_variables(passages),
         method_params=read_method_params(passages, names),
         foreign_signatures=tuple(foreign_signatures(passages, keys)) if signatures else (),

@@ -64,15 +64,15 @@ def choose_statements(candidates: Sequence[Candidate], topic: Topic, profile: Pr
 
 
 def _without_background(candidates: Sequence[Candidate], topic: Topic, profile: Profile) -> list[Candidate]:
-    """Not the APIs that the design builds on, the old form of one that it changes, or a test's own version of it."""
-    presented = [each.signature for each in candidates if each.presented and not each.existing]
+    """Not the APIs that the design builds on, an aside on one that it states, or a test's own version of it."""
+    presented = [each.signature for each in candidates if each.presented and not each.aside]
     stated_anew = {key_of(each.api) for each in presented}
     covered = (each for each in presented if topic.covers(each.api) and not is_foreign(each.api, profile))
     first = next(covered, None)
 
     def is_background(candidate: Candidate) -> bool:
         signature, api = candidate.signature, candidate.signature.api
-        if candidate.existing:
+        if candidate.aside:
             return key_of(api) in stated_anew or not topic.covers(api)
         if signature.form == "definition":
             return candidate.role == "tests"

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from rfckit.analysis.code.languages import PYTHON_LANGUAGES
-from rfckit.analysis.model import Role, Sense, Signature, Style, Term, Word
+from rfckit.analysis.model import Role, Sense, Signature, Style, Term, Word, is_within
 from rfckit.analysis.rfc.passages import Passage, texts_of, voices_of
 from rfckit.analysis.signatures import read_signatures
 from rfckit.documents.excerpt import Excerpt
 from rfckit.documents.model import Block, Code, Inline, Paragraph, inlines_of
+from rfckit.documents.source import Span
 from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
@@ -31,10 +32,17 @@ _BEFORE = 80  # characters of the sentence before
 _LONGEST = 400  # characters of a sentence that can bear on a word
 
 
-def read_terms(passages: Sequence[Passage], signatures: Sequence[Signature], profile: Profile) -> Iterator[Term]:
+def read_terms(
+    passages: Sequence[Passage], signatures: Sequence[Signature], asides: Sequence[Span], profile: Profile
+) -> Iterator[Term]:
+    """In an aside, a word counts only if it is declared as an alias or as a new parameter."""
     in_signatures = {param.span.start for each in signatures for param in each.params}
     own = [each for each in passages if not each.quoted and each.role not in ("status", "other")]
-    return (term for each in own for term in _terms(each, profile) if term.name.span.start not in in_signatures)
+    ours = {key_of(name) for each in signatures for name in (each.api, *each.param_names)}
+    terms = (term for each in own for term in _terms(each, ours, profile))
+    for term in (term for term in terms if term.name.span.start not in in_signatures):
+        if not is_within(asides, term.name.span.start) or term.sense in ("alias", "new"):
+            yield term
 
 
 def read_variables(passages: Sequence[Passage]) -> frozenset[str]:
@@ -62,10 +70,10 @@ def _own_design(passages: Sequence[Passage]) -> list[Block]:
     return [each.block for each in passages if not each.quoted and each.role not in ("status", "other", "tests")]
 
 
-def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
+def _terms(passage: Passage, ours: set[str], profile: Profile) -> Iterator[Term]:
     block, role = passage.block, passage.role
     if isinstance(block, Paragraph):
-        yield from _prose_terms(block.inline, role, profile)
+        yield from _prose_terms(block.inline, role, ours, profile)
     elif isinstance(block, Code) and block.language in PYTHON_LANGUAGES:
         text, span_of = block.body.text, block.body.span_of
         yield from (Term(Word(each[1], span_of(*each.span(1))), role, "code") for each in _ATTRIBUTE.finditer(text))
@@ -74,9 +82,11 @@ def _terms(passage: Passage, profile: Profile) -> Iterator[Term]:
                 yield Term(Word(each[1], span_of(*each.span(1))), role, "code", lambda: "alias")
 
 
-def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]:
+def _prose_terms(inline: Inline, role: Role, ours: set[str], profile: Profile) -> Iterator[Term]:
+    """`ours` has the keys of the proposed APIs and of their parameters."""
     text, parameter = inline.text, profile.vocabulary.regex("(?i)<parameters.parameter>")
     of_another = profile.vocabulary.regex("(?i)<parameters.of-another>")
+    unit = profile.vocabulary.regex(r"(?a)(?<=\d-)<parameters.units>\b")
     code_spans = {span.offset(0): span.text for span in inline.code_spans}
     for sentence in SENTENCE.finditer(text.text):
         if not (words := [word for word in _WORD.finditer(text.text, *sentence.span()) if word[1]]):
@@ -90,8 +100,10 @@ def _prose_terms(inline: Inline, role: Role, profile: Profile) -> Iterator[Term]
         for word in words:
             name = Word(word[1], text.span_of(*word.span(1)))
             code = code_spans.get(name.span.start)
-            if code or chinese or "_" in word[1]:
+            if (code or chinese or "_" in word[1]) and not unit.match(text.text, word.start()):
                 called = may_call and _is_called_parameter(text, word, profile)
+                if called and (owner := _owner(text, word, profile)) and key_of(owner) not in ours:
+                    continue
                 sense = partial(senses.of, word.start() - sentence.start(), word.end() - sentence.start())
                 is_whole = code and code.partition("=")[0].strip() == word[1] and code.count(" ") < 3
                 style: Style = "called" if called else "marked" if is_whole else "expression" if code else "plain"
@@ -144,6 +156,12 @@ def _is_called_parameter(text: Excerpt, word: re.Match[str], profile: Profile) -
         regex("(?i)<parameters.parameter>[ `*]*$").search(before)
         or regex("[ `*]*<parameters.parameter>(?![a-z])").match(after)
     )
+
+
+def _owner(text: Excerpt, word: re.Match[str], profile: Profile) -> str | None:
+    """The `sort` of "`sort`'s parameter `stable`"."""
+    owned = profile.vocabulary.regex(r"`(\w+)(?:\(\))?` ?<parameters.of> ?(?:<parameters.parameter> ?)?`?$")
+    return match[1] if (match := owned.search(text.text, word.start() - _BEFORE, word.start())) else None
 
 
 def foreign_signatures(passages: Sequence[Passage], keys: frozenset[str]) -> Iterator[Signature]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from rfckit.analysis.model import is_within
 from rfckit.analysis.python import ParsedCode, parse_source
 from rfckit.documents.model import Heading, Table, inlines_of
 from rfckit.documents.source import Edit, Source, Span
@@ -76,7 +77,8 @@ def _uses(rfc: Context, name: str, code: list[ParsedCode]) -> ParameterUses:
 def _add_statements(rfc: Context, name: str, own: Places) -> None:
     """The places in prose, and in sketches of code. Those do not run, so nothing in them is an obstacle."""
     for block in rfc.analysis.code_blocks:
-        if block.role == "sketch" and block.is_python and not block.in_quotation:
+        is_aside = is_within(rfc.proposal.asides, block.code.span.start)
+        if block.role == "sketch" and block.is_python and not (block.in_quotation or is_aside):
             _uses(rfc, name, [block.parsed]).in_code(block.parsed, sketch := Places(scopes=own.scopes))
             own.spans |= sketch.spans - {Span(offset, offset + len(name)) for offset, _ in sketch.problems}
     own.spans |= {span for span in rfc.names.places(name) if not any(scope.holds(span.start) for scope in own.scopes)}

@@ -61,7 +61,9 @@ def _unknown_api(written: Word, context: Context) -> Iterator[Problem]:
     if not isinstance(missing, Missing) or (is_class_name(missing.container) and missing.container != "torch.Tensor"):
         return
     clause = " ".join(clause_around(written.span, context.document.source.text))
-    if not context.vocabulary.regex("(?i)<existing.to-be-added>|<senses.contrasted>").search(clause):
+    if not context.vocabulary.regex("(?ai)<existing.to-be-added>|<existing.pending>|<senses.contrasted>").search(
+        clause
+    ):
         release, meant = release_of(name), library_of(name).respelt(written.text, missing)
         message = Text(f"{release} has no `{written.text}`", f"{release} 中没有 `{written.text}`")
         yield Problem(written.span, message, written.text, meant)

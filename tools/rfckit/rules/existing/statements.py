@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.claims import (
+    is_pending,
     is_planned,
     is_taken_for_granted,
     quoted_signatures,
@@ -27,6 +28,7 @@ def api_unknown(context: Context) -> Iterable[Problem]:
     """The design builds on an API that does not exist, or any section says that it exists.
 
     It cannot be implemented as written. A name that the RFC defines, or calls new or missing, is left alone.
+    One that it says is on its way gets only a warning.
 
     ~~~markdown bad
     # paddle.log_trace
@@ -142,7 +144,8 @@ def _unknown(context: Context) -> Iterator[Problem]:
             )
             related = tuple(Related(each.name.span, Text("also used here", "此处也用到")) for each in others)
             moved = near_misses.meant(first._replace(role="design"))  # where a namesake in another module counts
-            yield Problem(first.name.span, message, first.name.text, moved, related=related)
+            is_awaited = is_pending(name, context.analysis)
+            yield Problem(first.name.span, message, first.name.text, moved, related=related, doubtful=is_awaited)
 
 
 def _existing(context: Context) -> Iterator[Problem]:
