@@ -30,3 +30,15 @@ def test_a_new_rfc_starts_from_its_counterpart(api, like, params, run_cli, tmp_p
 def test_a_wrong_counterpart_is_refused(like, cause, run_cli, tmp_path):
     status, _, err = run_cli("new", "paddle.leg", "--like", like)
     assert status == 2 and cause in err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("api", "like", "call"),
+    [
+        ("paddle.optimizer.Factored", "torch.optim.Adafactor", "Factored(parameters=[weight])"),
+        ("paddle.fused", "torch.addcmul", "fused(x, tensor1, tensor2)"),
+    ],
+)
+def test_the_first_example_passes_each_argument_once_and_tensors_as_tensors(api, like, call, run_cli, tmp_path):
+    assert run_cli("new", api, "--like", like, "--author", "Ann")[0] == 0
+    assert call in next(tmp_path.glob("*.md")).read_text("utf-8")

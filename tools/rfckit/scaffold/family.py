@@ -63,7 +63,8 @@ class Family(NamedTuple):
         """Whether it is a tensor, as far as its name and place tell."""
         function = self.function or self.main
         first = function.params[:1] if function.kind in ("function", "in-place") else ()
-        is_named_so = param.name in (self.profile.inputs or [leading.name for leading in first])
+        names = self.profile.inputs or [leading.name for leading in first]
+        is_named_so = param.name in names or param.name.rstrip("123") in names
         return param.is_required and (is_named_so or param in self.inputs)
 
     def type_of(self, param: Parameter) -> str:

@@ -129,7 +129,9 @@ def _example(family: Family, language: Language) -> str:
 
 def _required(member: Member, family: Family) -> str:
     """Arguments for the parameters that have no default: an input by its name, and a number for any other."""
-    values = {each: each.name if family.is_input(each) else "1" for each in member.params if each.is_required}
+    given = [argument.partition("=")[0] for argument in family.base.arguments] if family.base else []
+    required = [param for param in member.params if param.is_required and param.name not in given]
+    values = {param: param.name if family.is_input(param) else "1" for param in required}
     if member.kind == "scheduler" and member.params and member.params[0] in values:
         values[member.params[0]] = "0.5"
     if family.base and family.base.tensors:
