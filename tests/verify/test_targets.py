@@ -64,6 +64,7 @@ def test_promises_come_from_the_parameter_list_and_the_own_examples(write_rfc):
         choices={"mode": ("sum", "mean")},
         dynamic_only=True,
         defaults={"mode": "'sum'", "name": "None"},
+        types={"x": "Tensor", "mode": "str"},
     )
 
 

@@ -6,6 +6,8 @@ make install-torch && .venv/bin/pytest tests/verify/torch_counterparts_check.py
 import json
 from pathlib import Path
 
+import pytest
+
 PYTHON = Path(__file__).parents[2] / ".venv-torch" / "bin" / "python"
 SETTINGS = f"bench.interpreters.torch = '{PYTHON}'"
 HYPOT = """
@@ -20,6 +22,39 @@ def hypot(x, y, name=None, *, out=None):
     return result if out is None else out
 """
 EXAMPLE = "```python\n>>> paddle.hypot(paddle.to_tensor([3.0, 5.0]), paddle.to_tensor([4.0, 12.0]))\n```"
+NORM = """
+import paddle
+
+class Norm(paddle.nn.Layer):
+    def __init__(self, num_features):
+        super().__init__()
+        self.weight = self.create_parameter([num_features], default_initializer=paddle.nn.initializer.Constant({gain}))
+        self.bias = self.create_parameter([num_features], is_bias=True)
+        self.register_buffer("running_mean", paddle.zeros([num_features]))
+        self.register_buffer("running_var", paddle.ones([num_features]))
+
+    def forward(self, x):
+        assert x.ndim == 2 and x.shape[0] > 1, "x must be a batch of rows"
+        mean, variance = self.running_mean, self.running_var
+        if self.training:
+            mean, variance = x.mean(0), x.var(0, unbiased=False)
+            self.running_mean = self.running_mean.lerp(mean.detach(), {share})
+            self.running_var = self.running_var.lerp(x.var(0).detach(), {share})
+        return (x - mean) / (variance + 1e-5).sqrt() * self.weight + self.bias
+"""
+DESCENT = """
+import paddle
+
+class Descent(paddle.optimizer.Optimizer):
+    def __init__(self, learning_rate=0.001, parameters=None, maximize=False):
+        super().__init__(learning_rate, parameters)
+        self.sign = {sign} if maximize else -1
+
+    @paddle.no_grad()
+    def step(self):
+        for weight in self._parameter_list:
+            weight.set_value(weight + self.sign * self.get_lr() * weight.grad)
+"""
 
 
 def compared(run_cli, *arguments):
@@ -48,3 +83,32 @@ def test_hypot_becomes_compatible_with_aliases_and_out(write_rfc, run_cli):
     failing = {form["form"] for form in shipped["forms"] if form["problem"]}
     assert failing == {"their keywords", "positions and their keywords", "as a method", "out="}
     assert (own["compatible"], {form["mode"] for form in own["forms"]}) == (True, {"dynamic", "static"})
+
+
+@pytest.fixture
+def held_to(write_rfc, verify):
+    def held_to(counterpart, api, code, call, law="counterpart"):
+        body = f"```python\n>>> x = paddle.to_tensor([[1.0, -2.0], [4.0, 0.5], [3.0, 7.0]])\n>>> {api}{call}\n```"
+        rfc = write_rfc(api, body, code, f"counterpart = '{counterpart}'", settings=SETTINGS)
+        return verify(rfc, "--law", "counterpart", "--law", law)[law]
+
+    return held_to
+
+
+@pytest.mark.parametrize(("gain", "share", "told"), [(1, 0.1, ""), (0, 0.1, "first weights"), (1, 0.9, "in training")])
+def test_a_layer_s_first_weights_and_running_statistics_are_compared(held_to, gain, share, told):
+    cell = held_to("torch.nn.BatchNorm1d", "paddle.nn.Norm", NORM.format(gain=gain, share=share), "(2)(x)")
+    assert cell["status"] == ("failed" if told else "passed")
+    assert told in (cell["reason"] or "")
+
+
+@pytest.mark.parametrize(("sign", "status"), [(1, "passed"), (-1, "failed")])
+def test_an_optimizer_is_compared_until_it_diverges(held_to, sign, status):
+    call = "(0.01, paddle.nn.Linear(2, 2).parameters())"
+    assert held_to("torch.optim.SGD", "paddle.optimizer.Descent", DESCENT.format(sign=sign), call)["status"] == status
+
+
+@pytest.mark.parametrize(("counterpart", "status"), [("torch.float_power", "passed"), ("torch.pow", "failed")])
+def test_a_wider_result_is_right_where_pytorch_gives_it_too(held_to, counterpart, status):
+    code = "def wide(x, y):\n    return x.astype('float64') ** y.astype('float64')"
+    assert held_to(counterpart, "paddle.wide", code, "(x.abs(), x / 4)", "dtype")["status"] == status

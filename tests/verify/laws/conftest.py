@@ -69,7 +69,7 @@ def hold(worker_for, tmp_path):
             code = Source(path, text)
             parts = (ImplementationPart(code, excerpt_of(code, Span(0, len(text))) if block else None),)
         options = VerifyOptions(laws=laws, **{key: said.pop(key) for key in ("against", "seed", "keep") if key in said})
-        promised = {key: said.pop(key) for key in ("dtypes", "defaults", "aliases") if key in said}
+        promised = {key: said.pop(key) for key in ("dtypes", "defaults", "aliases", "types") if key in said}
         promises = Promises(tuple([example] if isinstance(example, str) else example), **promised)
         notes = msgspec.convert({key.replace("_", "-"): value for key, value in said.items()}, ApiNotes)
         project = load_project(start=tmp_path)

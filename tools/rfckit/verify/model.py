@@ -46,6 +46,7 @@ class Promises:
     defaults: dict[str, str] = field(default_factory=dict)  # those of its signature, as source
     positive: tuple[str, ...] = ()  # the parameters that must be above zero
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # other keywords for a parameter
+    types: dict[str, str] = field(default_factory=dict)  # as in "int|list", from the list of parameters
 
 
 @dataclass(frozen=True)

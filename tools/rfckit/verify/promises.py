@@ -14,6 +14,7 @@ from rfckit.workers.blocks import read_block
 from rfckit.workers.workloads import BenchBlock
 
 _MOST_BENCH_CALLS = 3
+_TYPES = re.compile(r"[\s`*:：]*[(（]([^)）]*)")
 _QUOTED = re.compile(r"""['"‘“]([A-Za-z][\w-]{0,24})['"’”]""")
 
 
@@ -32,6 +33,7 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
         dynamic_only=_is_dynamic_only(analysis),
         defaults=dict(_defaults(signature)) if signature else {},
         positive=tuple(name for name, entry in entries.items() if positive.search(entry.description.text)),
+        types={name: found[1] for name, entry in entries.items() if (found := _TYPES.match(entry.description.text))},
         aliases={name: found for name, found in aliases.items() if found},
     )
 

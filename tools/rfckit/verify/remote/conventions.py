@@ -52,6 +52,7 @@ class Conventions(NamedTuple):
     dtype_parameters: Patterns = ()
     out_parameters: Patterns = ()  # take the tensor that the result is written to
     in_place_parameters: Patterns = ()
+    seed_parameters: Patterns = ()  # never varied; the law `seed` sets them
     ignored_parameters: Patterns = ()  # never varied
     # Patterns for a docstring, or for the message of an error.
     dynamic_only: Patterns = ()

@@ -22,6 +22,7 @@ class Facts(NamedTuple):
     leaves_memory_unset: bool
     depends_on_layout: bool  # by design, the result differs for a view and a copy
     has_no_gradient: bool
+    has_own_gradient: bool  # on purpose it is not the slope, or a tensor is cut off from it
     is_about_nan: bool  # so nan is a valid input
     mentions_scalars: bool
     needs_one_shape: bool  # its tensors are not broadcast
@@ -56,6 +57,9 @@ def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
         leaves_memory_unset=says(docstring, *conventions.uninitialised),
         depends_on_layout=says(docstring, *conventions.about_memory),
         has_no_gradient=says(docstring, *conventions.no_backward),
+        has_own_gradient=says(
+            docstring, r"straight.through|\bdetached\b|\bno gradients?\b|(?:surrogate|reversed) gradient"
+        ),
         is_about_nan="nan" in api.lower() or says(docstring, r"\bnans?\b"),
         mentions_scalars=says(docstring, r"\b0-?d\b|scalar"),
         needs_one_shape=says(docstring, r"same (?:shape|size)") and not says(docstring, "broadcast"),

@@ -122,7 +122,7 @@ def _obstacle(examiner: Examiner, examples: Sequence[Case], problems: Sequence[R
     results = {call.result for call in plain} - {"refusal"}
     lacks_kernel = says(str(plain[0].refusal), examiner.subject.idioms.missing_kernel)
     if not results and (examples[0].is_dense or not lacks_kernel):  # `behaviour` tells which layouts lack one
-        return because("refuses-examples", error=plain[0].refusal)
+        return because("refuses-examples", error=plain[0].refusal and plain[0].refusal.with_place)
     if results == {"unreadable"}:
         return because("no-numbers")
     has_tensors = results & {"tensors", "random"} or any(case.arrays for case in examples)

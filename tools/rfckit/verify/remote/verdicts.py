@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import dis
 import re
+import traceback
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rfckit.reasons import Reason, because
 from rfckit.verify.model import Symptom
+from rfckit.workers.remote.reading import is_installed
 
 if TYPE_CHECKING:
     from rfckit.verify.remote.script import Transcript
 
 # The errors that Python raises by itself, unless a `raise` statement is where they come from.
 _SLIPS = (IndexError, KeyError, AttributeError, ZeroDivisionError, NameError, RecursionError, StopIteration)
+_PACKAGE = str(Path(__file__).parents[2])
 _ABOUT_SHAPE = r"(?i)rank|dim|shape|size|\d-?d\b|ax[ie]s|empty|zero|numel|element|length|scalar|matri|vector|should be"
 
 
@@ -54,17 +58,23 @@ class Refusal:
     text: str  # on one line
     opening: str  # the start of the text as it was
     is_accident: bool  # nobody meant to raise it: an IndexError from `shape[-1]`, or an `assert` without a message
+    place: str = field(default="", compare=False)  # the last line of the project's own code that led to it
 
     @classmethod
     def of(cls, error: BaseException) -> Refusal:
-        text = str(error)
-        return cls(type(error).__name__, " ".join(text.split()), text.partition("\n")[0][:40], _is_accident(error))
+        text, name = str(error), type(error).__name__
+        return cls(name, " ".join(text.split()), text.partition("\n")[0][:40], _is_accident(error), _place_of(error))
 
     def __str__(self) -> str:
         """Without the traceback that a framework may put before its message, and the hints and source path after it."""
         text = re.split(r"\w+Error: ", self.text)[-1] if 'File "' in self.text else self.text
         gist = re.split(r" \[Hint: | \(at [/\w]", text)[0][:240]
         return f"{self.name}: {gist}".removesuffix(": ")
+
+    @property
+    def with_place(self) -> str:
+        """For a message that has no reproducer."""
+        return f"{self} ({self.place})" if self.place else str(self)
 
     @property
     def without_numbers(self) -> str:
@@ -104,6 +114,12 @@ class Plain:
         if self.result == "random":
             return because("random")
         return because("no-numbers") if self.result in ("nothing", "unreadable") else None
+
+
+def _place_of(error: BaseException) -> str:
+    lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)][1:]
+    own = [(file, line) for file, line in lines if not (file.startswith(("<", _PACKAGE)) or is_installed(file))]
+    return f"{Path(own[-1][0]).name}:{own[-1][1]}" if own else ""
 
 
 def _is_accident(error: BaseException) -> bool:

@@ -116,6 +116,8 @@ def required_of(declared: inspect.Signature) -> list[inspect.Parameter]:
 
 def stated_of(parameter: inspect.Parameter, docstring: str, subject: Subject) -> Stated:
     written = "" if parameter.annotation is parameter.empty else str(parameter.annotation)
+    if subject.is_reference:
+        written += " " + subject.request.promises.types.get(parameter.name, "")
     words = subject.conventions
     return read_parameter(parameter.name, written, docstring, words.ordered, words.modifies, words.alias)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,13 +18,16 @@ from rfckit.verify.remote.subject import Subject
 
 Choices = Iterator[tuple[Any, Validity]]
 VALID, DOUBTFUL, INVALID = Validity
+_SEQUENCE = r"(?i)sequence|list|tuple"
 
 
 def parameter_edits(subject: Subject, base: Case) -> Iterator[Variation]:
     conventions = subject.conventions
     tensors = {array.parameter for array in base.arrays.values()}
     for slot in base.slots:
-        if slot.name in tensors or matches(slot.name, conventions.ignored_parameters):
+        if slot.name in base.arrays and subject.is_reference and re.search(r"\bfloat\b", slot.stated.types):
+            yield Variation(slot.name, f"{slot.name} as a number", partial(_as_number, slot.name))
+        if slot.name in tensors or matches(slot.name, conventions.ignored_parameters + conventions.seed_parameters):
             continue
         if not slot.keyword and slot.name not in base.arguments:
             continue
@@ -60,6 +64,9 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
         yield from _for_stepped_kind(value, types)
     else:
         yield from _of_same_type(value, slot, base)
+        if type(value) is int and re.search(_SEQUENCE, types):  # it stands for a list of equal numbers, or of one
+            lists = ([value], [value, value + 1], list(base.shape[-2:]))
+            yield from ((items, VALID if subject.is_reference else DOUBTFUL) for items in lists)
         if (
             slot.default is REQUIRED
             and matches(slot.name, subject.conventions.indices)
@@ -95,7 +102,7 @@ def _for_stepped_kind(value: float, types: str) -> Choices:
 def _axes(value: Any, types: str, rank: int) -> Choices:
     is_list = isinstance(value, list | tuple)
     yield from (([axis] if is_list else axis, VALID) for axis in (-1, 0, 1, -2, 2, -3))
-    if is_list or re.search(r"(?i)sequence|list|tuple", types):
+    if is_list or re.search(_SEQUENCE, types):
         yield from ((axes, VALID) for axes in ((0, -1), (1, 0), (-2,)))
         yield from (([], DOUBTFUL), ([0, 0], INVALID), ([0, 7], INVALID))
     yield from (([axis] if is_list else axis, INVALID) for axis in (7, -8, rank, -rank - 1, 0.0))
@@ -129,6 +136,14 @@ def _counts(value: int | None, base: Case) -> Choices:
             yield count, VALID
     yield from ((number, DOUBTFUL) for number in (0, -1))
     yield -7, INVALID
+
+
+def _as_number(name: str, case: Case) -> Case | None:
+    """With the first element of that tensor in its place. It is rounded so that float32 holds it exactly."""
+    array, others = case.arrays[name], {other: array for other, array in case.arrays.items() if other != name}
+    if not (others and array.is_float and array.data.size and abs(number := float(array.data.flat[0])) < 1e3):
+        return None
+    return replace(case.with_argument(name, round(number * 64) / 64 or number), arrays=others)
 
 
 def _with_axis(case: Case, name: str, value: Any) -> Case | None:

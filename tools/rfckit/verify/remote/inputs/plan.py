@@ -32,7 +32,7 @@ def plan(subject: Subject, recorded: Sequence[Case], examiner: Examiner) -> list
 
     Cases are sorted by a rank. The first edit of every family comes before the second of any, so a slow law that takes
     only the first cases still meets every family. The first call gets all edits. Each other call gets one edit of each
-    family, and all edits of the parameters that it passes.
+    family, and all edits of the parameters that it passes. In a reference, further tensors also get all their shapes.
     """
     accepts = examiner.accepts
     examples = {case.key: case for case in recorded}
@@ -46,10 +46,10 @@ def plan(subject: Subject, recorded: Sequence[Case], examiner: Examiner) -> list
         kinds = (shape_edits, dtype_edits, value_edits, parameter_edits)  # the order in which they are applied
         edits = [edit for kind in kinds for edit in kind(subject, base)]
         turns: Counter[str] = Counter()
+        own_families = base.arguments.keys() - base.arrays.keys()
+        own_families |= {"broadcast"} if subject.is_reference and base.arrays.keys() > bases[0].arrays.keys() else set()
         for edit in edits:
-            is_wanted = (
-                number == 0 or not turns[edit.family] or edit.family in base.arguments.keys() - base.arrays.keys()
-            )
+            is_wanted = number == 0 or not turns[edit.family] or edit.family in own_families
             if is_wanted and (case := edited(subject, base, [edit])) is not None:
                 ranked.append((turns[edit.family] * (1 + number), case))
                 # A first edit that the API refuses does not count, so that the family's next one also comes early.

@@ -25,15 +25,18 @@ def with_fewer_edits(subject: Subject, case: Case) -> Iterator[Case]:
 
 def smaller(subject: Subject, case: Case) -> Iterator[Case]:
     """Each has fewer arguments, fewer elements or plainer values, and a valid case stays in the domain."""
-    for candidate in chain(_without_arguments(case), _with_fewer_elements(subject, case), _with_plainer_values(case)):
+    for candidate in chain(
+        _without_arguments(subject, case), _with_fewer_elements(subject, case), _with_plainer_values(case)
+    ):
         is_valid = case.validity is Validity.INVALID or is_inside(subject, case.origin or case, candidate)
         if candidate.key != case.key and is_valid:
             yield candidate
 
 
-def _without_arguments(case: Case) -> Iterator[Case]:
+def _without_arguments(subject: Subject, case: Case) -> Iterator[Case]:
+    seeds = subject.slots(case, subject.conventions.seed_parameters)
     for slot in case.slots:
-        if slot.keyword and slot.default is not REQUIRED and slot.name in case.arguments:
+        if slot.keyword and slot.default is not REQUIRED and slot.name in case.arguments and slot not in seeds:
             arrays = {name: array for name, array in case.arrays.items() if array.parameter != slot.name}
             arguments = {name: value for name, value in case.arguments.items() if name != slot.name}
             if set(case.watched) <= set(arrays):

@@ -16,6 +16,7 @@ from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard
 
 SHIFT = "shift = 0.25"  # in the `setup` of a case, it moves a Layer's parameters off their first values
+TRAIN_FIRST = "train_first = True"  # there, it has the Layer see its input once in training, and then evaluate it
 
 
 @kind("function")
@@ -44,6 +45,8 @@ def layer(script: Script, case: Case, callee: Callee) -> str:
             script.run(idioms.load_state.format(layer="layer", state=f"{{**layer.state_dict(), **{shifted}}}"))
         if "saved" in script.scope:
             script.run(idioms.load_state.format(layer="layer", state="saved"))
+    if TRAIN_FIRST in case.setup:
+        script.run(f"{case.source(callee, 'layer')}\nlayer.eval()")
     return case.source(callee, "layer")
 
 

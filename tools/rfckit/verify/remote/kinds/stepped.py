@@ -24,9 +24,10 @@ _LEAST_HORIZON, _MOST_HORIZON = 600, 20_000
 
 @kind("optimizer", is_stepped=True)
 def optimizer(script: Script, case: Case, callee: Callee) -> str:
-    """The weights after each step of a short run. In a long one, roundings add up."""
+    """The weights after each step of a short run. In a long one, roundings add up, and so they do once it diverges."""
     define_run(script, case, callee)
-    return f"np.array(run(range({SHORT_RUN}))[0])"
+    script.run("def bounded(weights):\n    return np.where(abs(weights) < 100, weights, np.inf)  # it has diverged")
+    return f"bounded(np.array(run(range({SHORT_RUN}))[0]))"
 
 
 def _nested(examiner: Examiner, examples: list[Case]) -> Iterator[Case]:

@@ -17,6 +17,7 @@ from rfckit.verify.registry import ALL_KINDS, Inputs, law
 from rfckit.verify.remote.agreement import Expected, agree
 from rfckit.verify.remote.cases import CAST, EXTREME, REQUIRED, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
+from rfckit.verify.remote.kinds.called import SHIFT, TRAIN_FIRST
 from rfckit.verify.remote.peers.blame import blame, stated_or_blamed
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.confirming import as_compared
@@ -51,6 +52,36 @@ def same_results(script: Script, case: Case) -> None:
         script.caveat = because("pair-unconfirmed", names=", ".join(names))
     if peer.covers(case) and (not case.edits or _follows(peer, case)):
         _compare(script, case, peer)
+
+
+@law("counterpart", inputs=Inputs.PLAUSIBLE, variants=_paired, at_most=24, compares=True)
+def same_broadcasting(script: Script, case: Case) -> None:
+    """Where one tensor has another shape and the counterpart accepts that, a reference that follows it is compared."""
+    peer = _peer(script)
+    if peer.is_binding and case.families == {"broadcast"} and peer.covers(case) and _follows(peer, case):
+        _compare(script, replace(case, validity=Validity.VALID), peer)
+
+
+@law("counterpart", kinds=["layer"], variants=_paired, at_most=2, topic="state", shrinks=False)
+def same_state(script: Script, case: Case) -> None:
+    """A Layer that starts from constants is also compared with its own weights: when new, and after a training step."""
+    peer = _peer(script)
+    if case.edits or case.key not in peer.agreeing:
+        return
+    own = Counterpart(script.subject, peer.pairing)
+    own.gets_weights, case = False, replace(case, setup=tuple(line for line in case.setup if line != SHIFT))
+    (aside := script.aside()).bind(case)
+    aside.expression(case)
+    state = [script.subject.framework.array(value) for value in aside.scope["layer"].state_dict().values()]
+    if not state or any(data.size < 2 or np.ptp(data) for data in state):  # one number may be a random one
+        return
+    for setup, reason in (((), "in-a-new-layer"), ((TRAIN_FIRST,), "after-training")):
+        try:
+            compare(script.aside(), replace(case, setup=(*case.setup, *setup)), own)
+        except Violation as violation:
+            violation.reason = because(reason, fault=violation.reason)
+            raise stated_or_blamed(peer, case, violation, "state", is_fault=True) from None
+    script.has_judged = True
 
 
 @law("counterpart", kinds=ALL_KINDS, variants=_paired, at_most=12)

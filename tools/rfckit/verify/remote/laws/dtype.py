@@ -51,7 +51,8 @@ def result_follows_input(script: Script, case: Case) -> None:
     """A floating-point result has the dtype of its floating-point operands.
 
     For a shipped API whose docstring does not say so, that is only a convention, and another dtype is a remark.
-    But a promised float64 tensor must not come back as a float32 one of its shape.
+    But a promised float64 tensor must not come back as a float32 one of its shape. The dtype that PyTorch's
+    counterpart gives is always right.
     """
     subject, given = script.subject, {array.dtype for array in case.arrays.values() if array.is_float}
     if case.names_a_dtype or len(given) != 1 or not subject.float_operands(case):
@@ -64,7 +65,7 @@ def result_follows_input(script: Script, case: Case) -> None:
         return
     dtype = given.pop()
     wanted = _COMPLEX.get(dtype, result.dtype) if result.data.dtype.kind == "c" else dtype
-    if result.dtype != wanted and result.dtype in subject.facts.result_dtypes:
+    if result.dtype != wanted and (result.dtype in subject.facts.result_dtypes or _follows_torch(script, case, result)):
         return
     try:
         _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
@@ -95,6 +96,13 @@ def refuses_integers(script: Script, case: Case) -> None:
         is_for_floats = promised and promised <= set(_FLOATS)
         if is_for_floats and case.slot(first.parameter).stated.refuses_dtypes and not script.plain.refusal:
             script.assert_refuses(case, because("promised-error", error="TypeError"))
+
+
+def _follows_torch(script: Script, case: Case, result: Output) -> bool:
+    """Whether PyTorch's counterpart gives that dtype too. NumPy widens far more often than a framework should."""
+    peers = [peer for peer in script.subject.counterparts if peer.pairing.library == "torch" and peer.covers(case)]
+    answers = [answer for peer in peers if isinstance(answer := peer.ask(script, case), list)]
+    return any(data.dtype.name == result.dtype for answer in answers for data in answer[:1])
 
 
 def _works_with_other_casts(script: Script, case: Case) -> bool:

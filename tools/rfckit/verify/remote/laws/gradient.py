@@ -43,7 +43,8 @@ def backward_agrees(script: Script, case: Case) -> None:
 
     One that is missing, raises, is nan or has another shape than its input is a fault. Nothing is asked of the
     parameters that the conventions exempt, such as labels, nor at a kink or a tie, nor where the result is not finite.
-    It is a remark if one is missing for a tensor that stands for a number, or that PyTorch gives none either.
+    It is a remark if one is missing for a tensor that stands for a number, or that PyTorch gives none either; and if
+    the docstring speaks of a detached tensor or a straight-through gradient.
     A matrix of which the API reads one triangle may have the gradient of a symmetric one.
     """
     if not _must_have_gradient(script, case):
@@ -67,12 +68,17 @@ def backward_agrees(script: Script, case: Case) -> None:
             script.assert_shape(found, case.arrays[name].data.shape, because("gradient-of", name=name), name)
         if case.arrays[name].data.size and differences.centre.size:
             # A result that is constant may be so because the input has left the domain.
-            may_be_outside = bool(case.families & {"negative", "zero", "large"})
+            may_be_outside = bool(case.families & {"negative", "zero", "large", *_counts(case)})
             try:
                 assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
             except Violation as violation:
                 is_excused = _may_be_singular(script, case, found) if found else _may_lack_gradient(script, case, name)
+                is_excused |= script.subject.facts.has_own_gradient and violation.symptom in ("missing", "value")
                 raise violation.as_remark() if is_excused else violation from None
+
+
+def _counts(case: Case) -> list[str]:
+    return [name for name, value in case.arguments.items() if type(value) is int]
 
 
 def _may_be_singular(script: Script, case: Case, gradient: Output) -> bool:
@@ -164,7 +170,8 @@ def second_derivative(script: Script, case: Case) -> None:
         raise refused.violation(because("second-derivative")).as_remark() from None
     except Violation as violation:
         violation.reason = because("differentiated-again", fault=violation.reason)
-        raise violation.as_remark() if violation.symptom == "missing" else violation from None
+        is_meant = violation.symptom == "missing" or script.subject.facts.has_own_gradient
+        raise violation.as_remark() if is_meant else violation from None
 
 
 @law("gradient", kinds=["layer"], at_most=5, topic="weights")

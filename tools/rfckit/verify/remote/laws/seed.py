@@ -23,8 +23,17 @@ def _drawing(subject: Subject, case: Case) -> list[Case]:
 
 @law("seed", inputs=Inputs.ACCEPTED, kinds=_KINDS, at_most=6, topic="seed", variants=_drawing, otherwise=_NOT_RANDOM)
 def same_seed(script: Script, case: Case) -> None:
-    """After the framework's seed is set, a call or a distribution's `sample` gives the same result again."""
-    if _is_random(script, case):
+    """After the framework's seed is set, a call or a distribution's `sample` gives the same result again.
+
+    An API that takes a seed of its own must obey that. Only in a framework does it owe both.
+    """
+    if not _is_random(script, case):
+        return
+    subject = script.subject
+    seeds = [slot for slot in subject.slots(case, subject.conventions.seed_parameters) if slot.keyword]
+    if seeds and not seeds[0].of_constructor and script.accepts(seeded := case.with_argument(seeds[0].name, 1)):
+        _assert_repeats(script, seeded, "pass", because("ignores-its-seed", name=seeds[0].name))
+    if not seeds or (subject.is_general and subject.framework.name):
         _assert_repeats(script, case, script.idioms.seed, because("ignores-the-seed"))
 
 

@@ -22,8 +22,8 @@ from rfckit.verify.remote.verdicts import Discard, Refused, Violation
 def zero_dimensional(script: Script, case: Case) -> None:
     """An API may refuse a 0-D input, but not with an accidental error such as a bare IndexError.
 
-    In a library that is built on the framework that is a remark, as is any message that does not mention the shape.
-    If the API keeps its input's shape, 0-D gives 0-D.
+    A message that does not mention the shape is a remark. If the API keeps its input's shape, 0-D gives 0-D.
+    In a library that is built on the framework, all of this is only a remark.
     """
     if not _can_judge_shapes(script, case) or any(array.data.ndim for array in case.arrays.values()):
         return
@@ -31,13 +31,10 @@ def zero_dimensional(script: Script, case: Case) -> None:
     keeps_shape = all([data.shape for data in script.evaluate(other)[:1]] == [other.shape] for other in larger)
     got = _call_or_check_the_error(script, case, "0-D")
     # An argument or the docstring may well ask for a vector, as those of `tile` and `flatten` do.
-    if (
-        got
-        and keeps_shape
-        and case.arguments.keys() <= case.arrays.keys()
-        and not script.subject.facts.mentions_scalars
-    ):
-        script.assert_shape(got[0], (), "0-D", because("keeping-the-shape"))
+    may_ask = case.arguments.keys() - case.arrays.keys() or script.subject.facts.mentions_scalars
+    if got and keeps_shape and not may_ask:
+        judge = script.check if script.subject.is_general else script.remark
+        judge(f"{got[0].source}.shape == ()", "shape", because("loses-0-d", got=list(got[0].data.shape)))
 
 
 @law("shape", inputs=Inputs.VALID, topic="empty")

@@ -19,7 +19,7 @@ from rfckit.workers.remote.mount import resolve
 from rfckit.workers.remote.numerics.closeness import largest
 
 # The families of edits that leave an input ordinary, beside those of parameters.
-_ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask"}
+_ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask", "broadcast"}
 
 
 def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -> Exception:
@@ -56,7 +56,8 @@ def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -
                     because("with-evidence", fault=violation.reason, evidence=because("inherited"))
                 )
             return _with_advice(peer, case, violation, "values")
-    return stated_or_blamed(peer, case, violation, "values", is_fault=_is_ordinary(script, case))
+    is_outside = bool(case.edits) and _is_undefined(case, theirs) and not np.isfinite(theirs[0]).any()
+    return stated_or_blamed(peer, case, violation, "values", is_fault=_is_ordinary(script, case) and not is_outside)
 
 
 def stated_or_blamed(peer: Counterpart, case: Case, violation: Violation, topic: str, *, is_fault: bool) -> Exception:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -156,10 +157,22 @@ def _with_guesses_settled(examiner: Examiner, peer: Counterpart, cases: Sequence
             for partner in partners
             for is_negated in (False, True)[: 1 + (is_flag and partner in _flags(pairing.theirs))]
         ]
-        settled = _confirmed_reading(examiner, readings, name, cases) or dropped
+        is_evident = peer.is_binding and not is_flag and _is_evident(pairing, name)
+        settled = _confirmed_reading(examiner, readings, name, cases) or (readings[0] if is_evident else dropped)
         if settled != pairing and ((trial := _try(examiner, settled, examples)).peer.agreeing or not peer.agreeing):
             peer = trial.peer
     return peer
+
+
+def _is_evident(pairing: Pairing, name: str) -> bool:
+    """Whether its partner has its position and the same number as its default.
+
+    A mistake in a reference keeps such a pair from being confirmed, and dropping the pair would hide that mistake.
+    """
+    place = [param.name for param in pairing.ours].index(name)
+    has_place = [param.name for param in pairing.theirs[place : place + 1]] == [pairing.names.get(name)]
+    is_number = bool(re.fullmatch(r"-?\.?\d[\d.e-]*", pairing.ours[place].default or ""))
+    return has_place and is_number and not pairing.has_other_default(name)
 
 
 def _confirmed_reading(

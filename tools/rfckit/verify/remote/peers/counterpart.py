@@ -23,6 +23,7 @@ from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal
 
 class Counterpart(Peer):
     has_same_dtypes = False
+    gets_weights = True  # of our Layer
 
     def __init__(self, subject: Subject, pairing: Pairing) -> None:
         super().__init__(subject)
@@ -51,7 +52,7 @@ class Counterpart(Peer):
 
     def ask(self, script: Script, case: Case, their_case: Case | None = None) -> list[np.ndarray] | Refusal:
         subject, weights, rate, steps = self.subject, {}, "", 0
-        if subject.kind.name == "layer":
+        if subject.kind.name == "layer" and self.gets_weights:
             (aside := script.aside()).bind(case.watching())
             aside.expression(case)
             weights = {

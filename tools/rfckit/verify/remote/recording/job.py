@@ -91,7 +91,7 @@ def _run_examples(
         np.random.seed(0)
         errors = list(run_example(f"{request.setup}\n{source}", scope, values, last * is_stepped))
         if errors and not kept and source in examples:
-            append(folder / _CALLS, because("example-raises", error=errors[0]))
+            append(folder / _CALLS, because("example-raises", error=errors[0].with_place))
 
 
 def read_calls(folder: Path) -> list[Recorded | Reason]:

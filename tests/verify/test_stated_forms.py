@@ -1,0 +1,134 @@
+"""What an RFC's list of parameters and a docstring allow is tried, and what they waive is not asked for."""
+
+import pytest
+
+RFC = """
+`own.f({parameters})`
+
+{listed}
+
+```python
+>>> import numpy as np
+>>> x = np.array([[1.0, -2.0, 4.0], [3.0, 7.0, -5.0]])
+>>> own.f({arguments})
+```
+"""
+LIBRARY = '''
+import numpy as np
+def f({parameters}):
+    """{text}
+
+    >>> f({arguments})
+    """
+    {body}
+'''
+X = "np.array([1.0, -2.0, 4.0, 7.0])"
+# The counterpart, the parameters, their list, the example's arguments, and a body with its right and its wrong part.
+FORMS = {
+    "a list of axes": (
+        "numpy.ptp",
+        "x, axis=None",
+        "- `x` (Tensor): the input.\n- `axis` (int|list): where to reduce.",
+        "x, axis=1",
+        ("np.asarray(np.ptp(x, {} if isinstance(axis, list | tuple) else axis))", "tuple(axis)", "axis[0]"),
+    ),
+    "an optional tensor": (
+        "numpy.ediff1d",
+        "x, to_end=None",
+        "- `x`（Tensor）：输入。\n- `to_end`（Tensor|None）：接在结果后面。",
+        "x",
+        ("np.ediff1d(x, {}=to_end)", "to_end", "to_begin"),
+    ),
+    "a number for a tensor": (
+        "numpy.subtract",
+        "x, y",
+        "- `x` (Tensor): the input.\n- `y` (float|Tensor): what is taken away.",
+        "x, x / 3",
+        ("np.asarray({} if isinstance(y, float) else x - y)", "x - y", "x + y"),
+    ),
+    "a tensor of another rank": (
+        "numpy.average",
+        "x, axis=None, weights=None",
+        "- `x` (Tensor): the input.\n- `axis` (int): where to reduce.\n- `weights` (Tensor): as x, or a vector.",
+        "x, axis=1",
+        (
+            "np.asarray(np.average(x, axis, weights if np.ndim(weights) in (0, x.ndim) else {}))",
+            "weights",
+            "weights**2",
+        ),
+    ),
+    "a parameter that only its mistake keeps from being paired": (
+        "numpy.tril",
+        "x, shift=0",
+        "- `x` (Tensor): the input.\n- `shift` (int): of the diagonal.",
+        "x",
+        ("np.tril(x, {})", "shift", "-shift"),
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_form_that_no_example_shows_is_compared(write, write_rfc, verify, form, is_right):
+    counterpart, parameters, listed, arguments, (body, right, wrong) = FORMS[form]
+    write("own/__init__.py", "import numpy")
+    rfc = write_rfc(
+        "own.f",
+        RFC.format(parameters=parameters, listed=listed, arguments=arguments),
+        f"import numpy as np\ndef f({parameters}):\n    return {body.format(right if is_right else wrong)}",
+        f"counterpart = '{counterpart}'",
+        settings="package = 'own'",
+    )
+    assert verify(rfc, "--law", "counterpart")["counterpart"]["status"] == ("passed" if is_right else "failed")
+
+
+@pytest.fixture
+def judged(write, verify):
+    def judged(parameters, arguments, body, text="Does it.", start=""):
+        write("rfckit.toml", "package = 'own'")
+        write("own.py", start + LIBRARY.format(parameters=parameters, arguments=arguments, body=body, text=text))
+        return verify("--module", "own.f")
+
+    return judged
+
+
+@pytest.mark.parametrize(
+    ("generator", "arguments", "status"),
+    [("rng", X, "passed"), ("rng", f"{X}, rng=3", "skipped"), ("None", X, "failed"), ("None", f"{X}, rng=3", "failed")],
+)
+def test_a_function_with_its_own_seed_is_held_to_that(judged, generator, arguments, status):
+    cells = judged("x, rng=None", arguments, f"return x + np.random.default_rng({generator}).random(x.shape)")
+    assert cells.pop("seed")["status"] == status
+    assert "failed" not in {cell["status"] for cell in cells.values()}
+
+
+def test_a_library_may_give_a_vector_for_0_d_as_numpy_does(judged):
+    shape = judged("x", X, "return np.cumsum(x, 0)")["shape"]
+    assert shape["status"] == "passed"
+    assert "it gives the shape [1], although" in shape["remarks"][0]["reason"]
+
+
+@pytest.mark.paddle
+@pytest.mark.parametrize(("text", "status"), [("Has a straight-through gradient.", "passed"), ("Rounds.", "failed")])
+def test_a_gradient_may_differ_from_the_slope_where_the_docstring_says_so(judged, text, status):
+    body, x = "return x + (x.round() - x).detach()", "paddle.to_tensor([0.2, 1.7])"
+    assert judged("x", x, body, text, "import paddle")["gradient"]["status"] == status
+
+
+def test_a_reference_that_raises_on_its_example_is_told_where(write_rfc, verify):
+    code = "def f(x):\n    half = x / 2\n    return float(half)"
+    rfc = write_rfc("numpy.f", "```python\n>>> import numpy as np\n>>> np.f(np.ones(3))\n```", code)
+    assert verify(rfc)["crash"]["reason"].endswith("(own.py:3)")
+
+
+def test_a_parameter_for_which_the_counterpart_is_undefined_is_only_remarked_on(write_rfc, verify):
+    code = """
+        import numpy as np
+        def f(x, axis=0, ddof=0):
+            squares = ((x - x.mean(axis, keepdims=True)) ** 2).sum(axis, keepdims=True)
+            return (x - x.mean(axis, keepdims=True)) / np.sqrt(squares / (x.shape[axis] - ddof))
+    """
+    body, block = f"```python\n>>> import numpy as np\n>>> np.f({X})\n```", "counterpart = 'scipy.stats.zscore'"
+    cell = verify(write_rfc("numpy.f", body, code, block), "--law", "counterpart")["counterpart"]
+    assert cell["status"] == "passed"
+    assert any("ddof" in remark["reason"] for remark in cell["remarks"])
