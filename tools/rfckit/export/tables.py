@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, starmap, zip_longest
 
 from rfckit.api.catalogue import Catalogue
@@ -60,6 +60,10 @@ class Table:
         names = dict.fromkeys(name for row in self.rows for name in row.watched)
         return {name: [number for number, row in enumerate(self.rows) if name in row.watched] for name in names}
 
+    def differs_only_in_call(self, other: "Table") -> bool:
+        """Whether its class can inherit all else from the other's."""
+        return self == replace(other, member=self.member, candidates=self.candidates, reference=self.reference)
+
     def parameters(self, reference: str) -> str:
         """Those that the expression or a row has, with their defaults."""
         used = {*re.findall(r"\w+", reference), *(name for row in self.rows for name in row.arguments)}
@@ -84,7 +88,7 @@ def tables_of(
     passed = {result.law for result in results if result.status == "passed"}
     for member in dict.fromkeys(case.member for case in cases):
         own = [case for case in cases if case.member == member]
-        if not (rows := _rows(own, _MOST_ROWS if own[0].arguments or own == cases else _MOST_ROWS // 4)):
+        if not (rows := _rows(own, _MOST_ROWS // (1 if own == cases else 2 if own[0].arguments else 4))):
             continue
         inputs = ", ".join(dict.fromkeys(name for case in own for name in case.arguments if api.is_class))
         table = Table(api, member, inputs, rows, list(references(api, member, inputs, target, catalogue)))

@@ -14,6 +14,7 @@ from rfckit.api.catalogue import Catalogue
 from rfckit.documents.excerpt import excerpt_of
 from rfckit.documents.source import Edit, Source, Span
 from rfckit.export.references import STEPS
+from rfckit.export.scripts import integrates, statistical_test, tidied
 from rfckit.export.subjects import ExportedApi
 from rfckit.export.tables import Table, title_of
 from rfckit.profiles.templates import GAP
@@ -56,6 +57,7 @@ def unittest_file(
         arrays={name: _wrapped(source) for source, name in names.items()},
         helpers=dict.fromkeys(helper.strip() for code in codes for helper in _HELPER.findall(code)),
         tables=tables,
+        code="\n".join(codes),
         scripts={title: methods for title, methods in scripts.items() if methods},
         remarks=[
             fill(remark, 78, initial_indent="# ", subsequent_indent="# ")
@@ -116,22 +118,25 @@ def _scripts(
 ) -> Iterator[tuple[str, str]]:
     """Tests for what no table holds, such as samples, weights and saved states, and one that fails for each fault."""
     dotted, tabled = {other.definition.name: other.name for other in apis}, {t.member for t in tables if t.api is api}
-    own, count = [result for result in results if result.api == api.name], len(tabled)
+    own, done = [result for result in results if result.api == api.name], set[str]()
     untested = {member.definition.name for member in api.members} - {member.strip(".()") for member in tabled}
     for result in own:
         left = (
             case
-            for case in result.kept
+            for case in (result.kept if result.law != "shipped" else ())  # the export replaces what is shipped
             if "assert" in case.code and not (case.member in tabled and result.law in _TABLED)
         )
         for number, case in enumerate(left):
-            used = set(re.findall(r"\.(\w+)", case.code))
-            if number < _SCRIPTS_OF_A_LAW or used & untested:
-                count, untested = count + 1, untested - used
-                yield f"{result.law}_{case.name}", _with_full_names(case.code, dotted)
+            used, statistical = set(re.findall(r"\.(\w+)", case.code)), statistical_test(case)
+            is_due = number < (1 if tabled and result.law in _TABLED else _SCRIPTS_OF_A_LAW) and not integrates(case)
+            name = statistical[0] if statistical else f"{result.law}_{case.name}"
+            if name not in done and (statistical or is_due or used & untested):
+                done, untested = done | {name}, untested - used
+                code = tidied(statistical[1] if statistical else case.code, has_table=case.member in tabled)
+                yield name, _with_full_names(code, dotted)
         if result.status == "failed":  # the cases that passed may hold a faulty reference's own results
             yield result.law, f"self.fail({f'{GAP}: the law `{result.law}` fails; mend it and export again'!r})"
-    if not count:
+    if not (tabled or done):
         yield "output", f"self.fail('{GAP}: no case passed `rfckit verify`, so write the tests')"
 
 
