@@ -66,6 +66,7 @@ def read(tmp_path, catalogue):
         ("在飞桨中新增 `paddle.foo`，把输入加倍。", "", "结果不会溢出。", "把输入加倍"),
         ("把输入加倍，同时新增 paddle.foo_。", "参数名沿用旧例。", "", "把输入加倍"),
         ("- `paddle.bar` 作为函数调用，减半。\n- `paddle.foo` 作为函数调用，加倍。", "", "", "加倍"),
+        ("- `paddle.bar`：减半。\n- `paddle.foo`：把输入加倍。", "", "", "把输入加倍"),
         ("省去一次乘法。", "把输入加倍，公式为\n\n$$y = 2x$$", "", "把输入加倍"),
         ("新增 paddle.foo 和 paddle.foo_。", "注意：\n\n- 不会溢出。", "", NO_SUMMARY),
         ("为 paddle.foo 增加整数支持。", "", "结果不会溢出。", NO_SUMMARY),

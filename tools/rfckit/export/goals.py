@@ -11,6 +11,7 @@ from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import key_of
 
 _NAME = re.compile(r"`*(?P<name>[A-Za-z_][\w.]*\w)(?:\([^()]*\))?`*", re.ASCII)
+_LABEL = re.compile(rf"{_NAME.pattern} *[:：] *(?=\S)", re.ASCII)
 _LINE = re.compile(r"(?m)^(- |#\. |)(.+)")
 
 
@@ -38,6 +39,8 @@ def without_announcements(blocks: Sequence[str], apis: Sequence[str], analysis: 
 
     def trimmed(sentence: str) -> str:
         """Only Chinese clauses can stand alone."""
+        if (label := _LABEL.match(sentence)) and {key_of(label["name"])} == set(map(key_of, apis)):
+            sentence = sentence[label.end() :]
         clauses = re.split(r"(?<=，)|(?<=,)(?![^()]*\))", sentence) if IDEOGRAPH.search(sentence) else [sentence]
         from_last = dropwhile(announces, reversed(list(dropwhile(announces, clauses))))
         return re.sub("[，,]$", "。", "".join(reversed(list(from_last))))
