@@ -42,7 +42,7 @@ FORMS = {
     "a number for a tensor": (
         "numpy.subtract",
         "x, y",
-        "- `x` (Tensor): the input.\n- `y` (float|Tensor): what is taken away.",
+        "| Name | Description | Type |\n|---|---|---|\n| x | Input | Tensor |\n| y | Taken away | float or Tensor |",
         "x, x / 3",
         ("np.asarray({} if isinstance(y, float) else x - y)", "x - y", "x + y"),
     ),
@@ -132,3 +132,15 @@ def test_a_parameter_for_which_the_counterpart_is_undefined_is_only_remarked_on(
     cell = verify(write_rfc("numpy.f", body, code, block), "--law", "counterpart")["counterpart"]
     assert cell["status"] == "passed"
     assert any("ddof" in remark["reason"] for remark in cell["remarks"])
+
+
+@pytest.mark.paddle
+def test_a_library_may_draw_from_python_s_generator(judged):
+    cells = judged("x", "paddle.ones([3])", "return x * random.random()", start="import paddle, random")
+    assert cells["seed"]["status"] == "passed"
+
+
+@pytest.mark.paddle
+def test_a_result_whose_length_depends_on_the_values_is_no_error_of_ours(judged):
+    body = "return paddle.concat([2 * x - x.detach(), x[: int((x - x.round()).abs().max() > 1e-4)]])"
+    assert "error" not in judged("x", "paddle.to_tensor([1.0, 2.0])", body, start="import paddle")["gradient"]

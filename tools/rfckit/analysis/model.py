@@ -64,6 +64,7 @@ class Entry(NamedTuple):
     name: Word
     description: Excerpt
     default: Word | None = None  # only where the description states one literal value
+    types: str = ""  # where a table has a column for them
 
     @property
     def parameter(self) -> Parameter:

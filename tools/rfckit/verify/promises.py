@@ -28,14 +28,19 @@ def read_promises(analysis: Analysis, api: str) -> Promises:
     aliases = {name: listed_aliases(name, entry.description.text, marker) for name, entry in entries.items()}
     return Promises(
         examples=tuple(_examples(analysis)) or tuple(_bench_calls(analysis))[:_MOST_BENCH_CALLS],
-        dtypes=_dtypes(analysis, first.description.text) if first else (),
+        dtypes=_dtypes(analysis, f"{first.types}. {first.description.text}") if first else (),
         choices={name: words for name, words in choices.items() if len(words) > 1},
         dynamic_only=_is_dynamic_only(analysis),
         defaults=dict(_defaults(signature)) if signature else {},
         positive=tuple(name for name, entry in entries.items() if positive.search(entry.description.text)),
-        types={name: found[1] for name, entry in entries.items() if (found := _TYPES.match(entry.description.text))},
+        types={name: types for name, entry in entries.items() if (types := _types(entry))},
         aliases={name: found for name, found in aliases.items() if found},
     )
+
+
+def _types(entry: Entry) -> str:
+    in_brackets = _TYPES.match(entry.description.text)
+    return entry.types or (in_brackets[1] if in_brackets else "")
 
 
 def _defaults(signature: Signature) -> Iterator[tuple[str, str]]:

@@ -141,7 +141,8 @@ def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
         value = row.cells[columns["default"]].text.stripped("`* ") if "default" in columns else None
         in_column = Word(value.text, value.span) if value and _VALUE.match(value.text) else None
         default = in_column or stated_default(description, vocabulary)
-        yield from (Entry(each.name, description, default) for each in entries)
+        types = row.cells[columns["type"]].text.text if "type" in columns else ""
+        yield from (Entry(entry.name, description, default, types) for entry in entries)
 
 
 def _docstring_lists(code: Excerpt, vocabulary: Vocabulary) -> list[Draft]:

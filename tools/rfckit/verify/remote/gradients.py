@@ -61,9 +61,12 @@ def differences_of(script: Script, case: Case, outputs: Sequence[Output], positi
     def flat(point: Arrays) -> np.ndarray:
         try:
             results = script.evaluate(case.with_data(point))
-            return np.concatenate([results[index].ravel() for index in positions])
+            found = np.concatenate([results[index].ravel() for index in positions])
         except (Refused, IndexError):
             raise Discard(because("edge-of-domain")) from None
+        if found.size != weights.size:
+            raise Discard(because("not-smooth"))
+        return found
 
     eps = epsilon(*(outputs[index].dtype for index in positions), *(case.arrays[name].dtype for name in case.watched))
     weights = np.concatenate([weights_for(outputs[index].data).ravel() for index in positions])

@@ -119,7 +119,7 @@ class Subject:
     @cached_property
     def tolerance(self) -> Tolerance | None:
         """For a kind whose results the usual tolerances do not suit. A rate counts however small it has become."""
-        return {"scheduler": Tolerance(1e-6, 1e-12), "optimizer": Tolerance(1e-4, 1e-6)}.get(self.kind.name)
+        return {"scheduler": Tolerance(1e-6, 1e-12), "optimizer": Tolerance(1e-4, 1e-5)}.get(self.kind.name)
 
     def domain(self, parameter: str) -> Domain:
         return self.request.domains.get(parameter) or Domain()

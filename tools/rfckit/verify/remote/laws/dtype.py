@@ -79,12 +79,15 @@ def result_follows_input(script: Script, case: Case) -> None:
 
 @law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")
 def result_as_asked(script: Script, case: Case) -> None:
-    """With `dtype=`, the result has that dtype."""
+    """With `dtype=`, the result has that dtype. In a library, it may be meant for only a part of several results."""
     slots = script.subject.slots(case, script.subject.conventions.dtype_parameters)
     wanted = literal(case.value(slots[0])).strip("'").rpartition(".")[2] if slots else ""
     if wanted in _FLOATS and not case.member and (results := _tensors(script, case)):
-        result = next((output for output in results if output.dtype == wanted), results[0])
-        _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
+        result = min(results, key=lambda output: (output.dtype != wanted, output.data.dtype.kind != "f"))
+        try:
+            _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
+        except Violation as violation:
+            raise violation.as_remark() if len(results) > 1 and not script.subject.is_general else violation from None
 
 
 @law("dtype", inputs=Inputs.ANY, topic="refusal", variants=where_errors_are_promised)

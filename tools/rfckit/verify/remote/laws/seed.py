@@ -13,6 +13,7 @@ from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Violation
 
 _KINDS, _NOT_RANDOM = ("function", "layer", "distribution"), because("not-random")
+_OTHER_SEEDS = "import random\nrandom.seed(0)\nnp.random.seed(0)"
 
 
 def _drawing(subject: Subject, case: Case) -> list[Case]:
@@ -26,6 +27,7 @@ def same_seed(script: Script, case: Case) -> None:
     """After the framework's seed is set, a call or a distribution's `sample` gives the same result again.
 
     An API that takes a seed of its own must obey that. Only in a framework does it owe both.
+    A library may also draw from Python's or NumPy's generator.
     """
     if not _is_random(script, case):
         return
@@ -34,7 +36,8 @@ def same_seed(script: Script, case: Case) -> None:
     if seeds and not seeds[0].of_constructor and script.accepts(seeded := case.with_argument(seeds[0].name, 1)):
         _assert_repeats(script, seeded, "pass", because("ignores-its-seed", name=seeds[0].name))
     if not seeds or (subject.is_general and subject.framework.name):
-        _assert_repeats(script, case, script.idioms.seed, because("ignores-the-seed"))
+        statement = script.idioms.seed if subject.is_general else f"{_OTHER_SEEDS}\n{script.idioms.seed}"
+        _assert_repeats(script, case, statement, because("ignores-the-seed"))
 
 
 @law("seed", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=6, topic="eval")
