@@ -5,11 +5,13 @@ import contextlib
 import dataclasses
 import re
 import textwrap
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from rfckit.api.public import read_surface
 from rfckit.documents.source import display_path
 from rfckit.gate.checkout import Checkout
 from rfckit.gate.held import branch_implementation
@@ -75,7 +77,7 @@ class Targets:
     def held(self, key: Key) -> Target | None:
         """The base's target with the branch's code. None if the head's asks the same of it, or the code is gone."""
         old, new, (checks, new_checks) = self.base[key], self.head.get(key), self.checks(key)
-        if checks == new_checks and not self._sides.settings_decide:
+        if (checks == new_checks and not self._sides.settings_decide) or (not old.line and old.api in self._new_apis):
             return None
         # A known failure that the head no longer states may be mended. The base's own run excuses what is left of it.
         stated = new.notes.known_failures if new else {}
@@ -111,6 +113,12 @@ class Targets:
             return "\n".join([target.api, *lines, self._docstring(target, of_base=of_base)])
 
         return text(self.base[key], of_base=True), text(self.head.get(key), of_base=False)
+
+    @cached_property
+    def _new_apis(self) -> set[str]:
+        """Those of `modules` of which the base states nothing, since it lacks them."""
+        surfaces, root = self._library.surfaces, self._checkout.project.root
+        return {api for name, new in surfaces.items() for api in new.apis.keys() - read_surface(name, root).apis.keys()}
 
     def _docstring(self, target: Target, *, of_base: bool) -> str:
         if not target.line:
