@@ -182,10 +182,8 @@ def test_a_reference_cannot_pass_by_refusing_what_it_answered_in_the_base(repo, 
     for name, change in changes.items():
         repo.write(halving(name, *change))
     report = check("--verify", "--fail-on", "error")
-    assert (report["status"], {notice["subject"] for notice in loosened(report)}) == (
-        1,
-        {"numpy.quiet", "numpy.narrow"},
-    )
+    blamed = {notice["subject"] for notice in report["notices"] if notice["severity"] == "error"}
+    assert (report["status"], blamed) == (1, {"numpy.quiet", "numpy.narrow"})
 
 
 @pytest.mark.usefixtures("two_laws")

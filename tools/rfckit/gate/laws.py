@@ -1,9 +1,10 @@
 """Verifies the APIs that a change touches, and excuses the faults that the base has too."""
 
 import contextlib
+import dataclasses
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -12,10 +13,11 @@ from rfckit.findings import Text
 from rfckit.gate.checkout import Checkout
 from rfckit.gate.held import edits, loosened
 from rfckit.gate.library import Library
-from rfckit.gate.lost_laws import lost_apis, lost_laws
+from rfckit.gate.lost_laws import lost_answers, lost_apis, lost_laws
 from rfckit.gate.sides import Sides
 from rfckit.gate.targets import Key, Targets
 from rfckit.language import localized
+from rfckit.project import Project
 from rfckit.reports.findings.report import Notice
 from rfckit.verify.baseline import excused, new_faults
 from rfckit.verify.results import LawFault, LawResult, VerifyReport
@@ -26,10 +28,9 @@ from rfckit.workers.devices import choose_devices
 
 _Row = dict[tuple[str, str], LawResult]  # of one API, by law and device
 _Rows = defaultdict[Key, _Row]
-_OPTIONS = VerifyOptions(finds_all=True)
 
 
-@dataclass
+@dataclasses.dataclass
 class LawComparison:
     sides: Sides
     checkout: Checkout
@@ -46,17 +47,13 @@ class LawComparison:
         self.targets = Targets(self.sides, self.checkout, self.library, device)
         head, base = self.targets.head, self.targets.base
         chosen = [key for key in head if self.targets.is_edited(key) or self.targets.may_use_the_project(head[key])]
-        report = verify_targets(
-            [head[key] for key in chosen], self.sides.running, self.devices, _OPTIONS, jobs=self.jobs
-        )
+        report = self._verify({key: head[key] for key in chosen}, self.sides.running)
         rows = self._rows(report.results)
         touched = {key for key in chosen if self._is_touched(key, rows[key])}
         held = {key: target for key in base if (target := self.targets.held(key))}
-        held_rows = self._rows(
-            verify_targets([*held.values()], self.sides.held, self.devices, _OPTIONS, jobs=self.jobs).results
-        )
+        held_rows = self._rows(self._verify(held, self.sides.held).results)  # its answers replace the head's
         gone = _gone(base.keys() - head.keys(), head.keys() - base.keys())
-        doubtful = {key for key in chosen if _is_doubtful(rows[key], is_touched=key in touched)}
+        doubtful = touched | {key for key in chosen if _is_doubtful(rows[key])}
         past, old_errors = self._in_base({key: base[key] for key in base if key in doubtful | gone or key in held})
         # A new example may uncover an old fault, for which its author is not to blame.
         failing = (key for key in chosen if any(result.status == "failed" for result in rows[key].values()))
@@ -71,7 +68,7 @@ class LawComparison:
                 continue
             results += map(self._placed, row)
             notices += lost_laws([(self._placed(result), past[key].get(cell)) for cell, result in rows[key].items()])
-            notices += self._narrowed(key, held_rows[key] or rows[key], past[key])
+            notices += self._differences(key, held_rows[key] or rows[key], past[key])
         notices[:0] = (notice for key in held for notice in self._loosened(key, held_rows[key], past[key]))
         notices += lost_apis(self._placed(result) for key in base if key in gone for result in past[key].values())
         errors = [*self.targets.errors, *(error for error in report.errors if error not in old_errors)]
@@ -94,10 +91,18 @@ class LawComparison:
         place = self.targets.place(self.targets.head.get(key) or self.targets.base[key])
         yield loosened(self.sides, place, api, how, details)
 
+    def _differences(self, key: Key, row: _Row, past: _Row) -> list[Notice]:
+        """A notice that names a call makes one that only counts them needless."""
+        found = list(lost_answers(self.targets.place(self.targets.head[key]), key[1], past.values()))
+        return (
+            found if any(notice.severity == "error" for notice in found) else [*self._narrowed(key, row, past), *found]
+        )
+
     def _narrowed(self, key: Key, row: _Row, past: _Row) -> Iterator[Notice]:
         """A law discards what the code refuses, so code could pass by refusing the inputs that it gets wrong."""
         for cell, new in row.items():
-            before = past[cell].held_cases.split() if cell in past and new.status == "passed" else []
+            is_binding = new.status == "passed" and (new.law == "oracle" or self.baseline is not None)
+            before = past[cell].held_cases.split() if cell in past and is_binding else []
             if lost := len({*before} & {*new.discarded_cases.split()}):
                 how = Text(
                     f"{new.api} refuses, or cannot be judged on, {lost} inputs that passed `{new.law}` in the base",
@@ -106,13 +111,26 @@ class LawComparison:
                 yield loosened(self.sides, self.targets.place(self.targets.head[key]), new.api, how, [])
                 return
 
+    def _verify(self, targets: dict[Key, Target], project: Project, *, is_base: bool = False) -> VerifyReport:
+        """The branch's runs leave their answers for the base's. A sketch in a design has no callers to break."""
+
+        def answers(key: Key) -> str:
+            is_compared = (
+                self.baseline is None and self.sides.installed.base_runs_own_code and not targets[key].is_draft
+            )
+            return str(self.checkout.root.with_name(hashlib.sha256(repr(key).encode()).hexdigest())) * is_compared
+
+        chosen = [dataclasses.replace(target, answers=answers(key)) for key, target in targets.items()]
+        options = VerifyOptions(finds_all=True, is_base=is_base)
+        return verify_targets(chosen, project, self.devices, options, jobs=self.jobs)
+
     def _in_base(self, targets: dict[Key, Target]) -> tuple[_Rows, list[str]]:
         """Its rows, and its errors on unchanged RFCs as the head would word them."""
         if self.baseline is not None:
             devices = self.devices or self.sides.base.project.settings.doctest.devices
             return self._rows(result for result in self.baseline if result.device in devices), []
         with contextlib.suppress(RfckitError):  # nothing runs in a broken base, so nothing is excused
-            report = verify_targets([*targets.values()], self.checkout.project, self.devices, _OPTIONS, jobs=self.jobs)
+            report = self._verify(targets, self.checkout.project, is_base=True)
             same = [old for (file, _), old in targets.items() if file and file not in self.sides.change.files]
             errors = [error.replace(old.path, self.targets.place(old)[0]) for old in same for error in report.errors]
             return self._rows(report.results), errors
@@ -139,10 +157,9 @@ class LawComparison:
         return replace(result, path=path, line=line)
 
 
-def _is_doubtful(row: _Row, *, is_touched: bool) -> bool:
-    """Whether only the base can tell who is to blame: for an error, a failure, or a skip or discard that may be new."""
-    marks = {result.mark for result in row.values()} | {"skipped" for result in row.values() if result.discarded}
-    return not row or bool(marks & {"failed", "error"}) or (is_touched and marks != {"passed"})
+def _is_doubtful(row: _Row) -> bool:
+    """Whether only the base can tell who is to blame for an error or a failure."""
+    return not row or any(result.mark in ("failed", "error") for result in row.values())
 
 
 def _gone(removed: set[Key], added: set[Key]) -> set[Key]:

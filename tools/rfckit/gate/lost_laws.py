@@ -1,10 +1,13 @@
-"""The gate's notices of what was verified in the base and no longer is."""
+"""The gate's notices of what was verified or answered in the base, and no longer is."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from rfckit.findings import Severity, Text
+from rfckit.grouping import grouped
+from rfckit.reasons import because
 from rfckit.reports.findings.report import Notice
 from rfckit.reports.laws import reason_of
+from rfckit.reports.words import words
 from rfckit.verify.results import LawResult
 
 
@@ -36,3 +39,12 @@ def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
             f"{api} was verified in the base, and is no longer proposed", f"{api} 在基线中经过验证，现已不再提出"
         )
         yield Notice(path, line, "check-api-gone", "warning", message, subject=api)
+
+
+def lost_answers(place: tuple[str, int], api: str, base: Iterable[LawResult]) -> Iterator[Notice]:
+    """From the base's results. One refusal and one changed result are shown: the first fault, if there is any."""
+    differences = sorted((found for cell in base for found in cell.differences), key=lambda found: not found.is_fault)
+    for found, *_ in grouped((found.is_refusal, found) for found in differences).values():
+        rule = "check-call-refused" if found.is_refusal else "check-result-changed"
+        message = because("refuses-more", api=api) if found.is_refusal else because("answers-otherwise", api=api)
+        yield Notice(*place, rule, "error" if found.is_fault else "hint", words(message), words(found.reason), api)

@@ -121,6 +121,8 @@ class Request:
     addresses: dict[str, str] = field(default_factory=dict)  # where a library answers from another interpreter
     plug_ins: tuple[str, ...] = ()  # the modules that add laws and kinds
     lines: tuple[Line, ...] | None = None  # to replay, in place of varying the examples
+    answers: str = ""  # the file in which the gate's run of the branch saves its results, for that of the base
+    is_base: bool = False
     survey: Survey = Survey()
 
 
@@ -187,10 +189,20 @@ class Tally:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """A call that the base answers, and that a change refuses or answers otherwise."""
+
+    is_refusal: bool
+    is_fault: bool  # as opposed to what may be a new check or a bug fix
+    reason: Reason
+
+
+@dataclass(frozen=True)
 class Judgement:
     tallies: list[Tally] = field(default_factory=list)
     obstacle: Reason | None = None  # the one reason why no law could be tried
     comparison: Comparison | None = None  # if the API has a counterpart
+    differences: tuple[Difference, ...] = ()
 
 
 def write_input(folder: Path, value: object) -> None:

@@ -14,7 +14,7 @@ from rfckit.grouping import grouped
 from rfckit.language import Text
 from rfckit.reasons import Reason
 from rfckit.saved.formats import SavedFormat
-from rfckit.verify.model import KeptCase
+from rfckit.verify.model import Difference, KeptCase
 from rfckit.verify.pairings import Comparison
 
 # What was held to the laws: the reference implementation, a definition found in the RFC's design, or the installed API.
@@ -65,6 +65,7 @@ class LawResult(msgspec.Struct, frozen=True, omit_defaults=True):
     mended: tuple[LawFault, ...] = ()  # the faults of a baseline that it no longer has
     held_cases: str = ""  # their digests, for `oracle` and `counterpart`: the gate sees which inputs are newly refused
     discarded_cases: str = ""
+    differences: tuple[Difference, ...] = ()  # from the branch's code, in the gate's run of the base; never saved
 
     @property
     def mark(self) -> Mark:

@@ -19,7 +19,7 @@ from rfckit.verify.cells import filled, with_known_failures, with_note
 from rfckit.verify.conventions import conventions_of, load_conventions
 from rfckit.verify.counterparts import is_also_a_method, pairings_for
 from rfckit.verify.libraries import Libraries, serving, slow_imports
-from rfckit.verify.model import USELESS_ORACLE, Domain, Fault, Judgement, OwnCode, Request, Tally
+from rfckit.verify.model import USELESS_ORACLE, Difference, Domain, Fault, Judgement, OwnCode, Request, Tally
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.registry import law_names, plug_in_modules
 from rfckit.verify.results import LawResult, Tested
@@ -42,6 +42,7 @@ class VerifyOptions(NamedTuple):
     counterpart: str | None = None  # in place of the one that the notes state, or that would be found
     finds_all: bool = False  # and not only three faults of a law: where runs are compared, old faults would hide new
     uses_cache: bool = False
+    is_base: bool = False  # it compares with a target's `answers`, where any other run saves them
 
 
 class _Verdict(NamedTuple):
@@ -73,13 +74,14 @@ def verify_api(
         if found and tally.law == "counterpart":
             cell = msgspec.structs.replace(cell, counterpart=found.pairing.counterpart, comparison=found)
         results.append(cell if tally.is_broken else with_known_failures(cell, target.notes, worker.device))
-    return results
+    return [msgspec.structs.replace(results[0], differences=row.differences), *results[1:]]
 
 
 class _Row:
     def __init__(self, target: Target, runner: Runner, libraries: Libraries) -> None:
         self.target, self.runner, self.libraries = target, runner, libraries
         self.comparison: Comparison | None = None
+        self.differences: tuple[Difference, ...] = ()
 
     def verdicts(self, request: Request) -> list[_Verdict]:
         """The shipped API never replaces a reference. It replaces a sketch that does not run, with a note."""
@@ -155,6 +157,8 @@ class _Row:
                 pairing.library: conventions_of(framework_of(pairing.library)) for pairing in pairings
             },
             has_method=bool(pairings) and is_also_a_method(pairings[0].counterpart),
+            answers=self.target.answers
+            and f"{self.target.answers}-{request.tests_code}-{worker.device.name.encode().hex()}",
         )
         if request.laws == ("counterpart",) and not wanted:
             return Judgement(obstacle=because("no-counterpart"))
@@ -162,6 +166,7 @@ class _Row:
         running = [(name, other) for name, other in others.items() if isinstance(other, Worker)]
         with serving(running, self.runner.limits, request.survey.kind) as addresses:
             judgement = self.runner.judge(replace(request, addresses=addresses))
+        self.differences = judgement.differences
         if wanted:
             lacks = (
                 because("library-absent", name=wanted[0].counterpart, library=wanted[0].library) if is_absent else None
@@ -231,5 +236,6 @@ def _request(target: Target, options: VerifyOptions) -> Request:
         tries_forms=options.tries_forms,
         seconds=project.settings.doctest.timeout,
         lines=target.lines,
+        is_base=options.is_base,
         plug_ins=plug_in_modules(),
     )

@@ -55,6 +55,7 @@ class Target:
     analysis: Analysis | None = None  # of its RFC
     docstring: str | None = None  # overrides the API's own; the gate gives the base's
     lines: tuple[Line, ...] | None = None  # of `--cases`
+    answers: str = ""  # how the name of the file in `Request.answers` starts
 
     @property
     def digest(self) -> str:

@@ -25,7 +25,9 @@ def render(report: FindingsReport, language: Language) -> str:
             "results": [{field: getattr(result, field) for field in fields} for result in results],
             "laws": [{field: getattr(result, field) for field in law_fields} for result in laws],
             "notices": [
-                notice._asdict() | {"message": notice.message.in_language(language)} for notice in report.remarks
+                notice._asdict()
+                | {"message": notice.message.in_language(language), "detail": notice.detail_in(language)}
+                for notice in report.remarks
             ],
             "changed_settings": list(report.changed_settings),
         }

@@ -189,7 +189,9 @@ def _warnings(report: FindingsReport) -> list[Text]:
         dict.fromkeys(f"`{notice.subject}` ({notice.intended})" for notice in report.remarks if notice.intended)
     )
     changes = Text("; ".join(intended), "；".join(intended))
+    apis = [f"`{notice.subject}`" for notice in report.remarks if notice.rule == "check-result-changed"]
     warnings = [
+        (apis, Text(f"Results changed: {', '.join(apis)}.", f"结果有变化：{'、'.join(apis)}。")),
         (intended, Text(f"Intended changes: {changes.en}.", f"有意的改动：{changes.zh}。")),
         (lost, Text(f"No longer run: {examples.en}.", f"有 {examples.zh}不再运行。")),
         (names, Text(f"The settings changed: {', '.join(names)}.", f"配置有改动：{'、'.join(names)}。")),

@@ -12,6 +12,8 @@ from rfckit.verify.remote.conventions import Conventions, Patterns
 _DTYPE = re.compile(r"\b(?:bool|u?int(?:8|16|32|64)|b?float(?:16|32|64)|complex(?:64|128))\b")
 _QUOTED = re.compile(r"""['"`]([A-Za-z][\w-]{0,24})['"`]""")
 _RESTRICTS = re.compile(r"(?i)\b(?:not|cannot|if|when|except)\b")
+_RANK = r"\b(?:\d|one|two)[- ]?D(?:im\w*)?\b|[\[(]\w+, ?(?!optional)\w+(?:, ?\w+)*[\])]|\(\w+,\)|\bvector\b|\bmatrix\b"
+_ANY_RANK = r"\bN-?D\b|\.\.\.|\*|at least"
 COUNTS_FROM_ZERO = r"non-?negative|be positive|\[0,|(?:>=|greater than or equal to) ?0"
 
 
@@ -39,6 +41,7 @@ class Stated(NamedTuple):
     is_array_like: bool = False
     is_ordered: bool = False  # its elements must be sorted
     is_non_negative: bool = False  # its elements must be
+    fixes_rank: bool = False  # it is said to have some number of axes
     counts_from_zero: bool = False  # it is an axis that may not be negative
     takes_inf: bool = False
     changes_gradient: bool = False  # it scales the gradient, and leaves the result as it is
@@ -80,6 +83,7 @@ def read_parameter(
         is_array_like="array_like" in entry[:40],
         is_ordered=says(entry, *ordered),
         is_non_negative=says(entry, r"(?:non-?negative|positive) (?:\w+ )?(?:tensor|values|numbers)"),
+        fixes_rank=says(entry, _RANK) and not says(entry, _ANY_RANK),
         counts_from_zero=says(entry, COUNTS_FROM_ZERO),
         changes_gradient=says(entry, r"(?:normali[sz]e|scale)\w* (?:the )?gradient"),
         takes_inf=says(entry, r"\binf\b"),

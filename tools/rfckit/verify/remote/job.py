@@ -15,6 +15,7 @@ from rfckit.reasons import Reason, because
 from rfckit.verify import registry
 from rfckit.verify.model import Fault, Judgement, Line, Request, read_input
 from rfckit.verify.pairings import Comparison
+from rfckit.verify.remote.answers import differences
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.compatibility import try_forms
 from rfckit.verify.remote.docstrings import says
@@ -66,7 +67,7 @@ def judge(folder: str, framework: Framework) -> Iterator[dict[str, Any]]:
             examiner.random_members |= {case.member for case in examples if examiner.call(case) == Plain("random")}
             cases = plan(subject, examples, examiner)
             comparison = _comparison(examiner, cases) if "counterpart" in request.laws else None
-            judgement = Judgement(Search(examiner).run(cases), comparison=comparison)
+            judgement = Judgement(Search(examiner).run(cases), None, comparison, differences(examiner, cases))
     yield dataclasses.asdict(judgement)
 
 

@@ -19,7 +19,7 @@ from rfckit.workers.remote.mount import resolve
 from rfckit.workers.remote.numerics.closeness import largest
 
 # The families of edits that leave an input ordinary, beside those of parameters.
-_ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask", "broadcast"}
+ORDINARY = {"negative", "small", "tied", "zero", "rank", "size one", "longer", "mask", "broadcast"}
 
 
 def blame(script: Script, case: Case, peer: Counterpart, violation: Violation) -> Exception:
@@ -115,7 +115,7 @@ def _keys(case: Case, topic: str) -> list[str]:
 
 def _is_ordinary(script: Script, case: Case) -> bool:
     """A nan is ordinary where the example has one."""
-    families = case.families - case.arguments.keys() - _ORDINARY
+    families = case.families - case.arguments.keys() - ORDINARY
     return not families or (families == {"nan"} and case.origin is not None and not case.origin.is_finite)
 
 
