@@ -274,3 +274,29 @@ def test_a_number_where_the_function_is_undefined_is_only_a_remark(shipped):
         "log1p", "np.where(x < -1, -np.inf, np.log1p(x)).astype(x.dtype)", arguments="np.array([0.5, 2.0])"
     )
     assert (status, found["faults"], bool(found["remarks"])) == (0, [], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "body", "advice"),
+    [
+        (
+            "cumsum",
+            "a, axis=None, dtype=None, out=None",
+            "np.cumsum(a, axis, dtype, out).copy()",
+            "return `out` itself",
+        ),
+        (
+            "cumsum",
+            "a, axis=None, dtype=None, out=None",
+            "np.cumsum(a, axis, dtype)",
+            "write the result to `out`, and return it",
+        ),
+        ("flip", "x=None, dim=0, *, m=None", "np.flip(x if m is None else m, dim)", "accept `axis` → `dim`;"),
+        ("flip", "m, axis=None", "np.flip(m)", "make `own.flip(m, "),
+        ("modf", "x, **more", "np.modf(x)[0]", "return as many results as numpy.modf, which gives 2"),
+    ],
+)
+def test_the_advice_names_only_what_fails(shipped, run_cli, name, parameters, body, advice):
+    shipped(name, body, parameters=parameters)
+    steps = run_cli("compare", f"own.{name}", "--compatible")[1].partition("To mend: ")[2]
+    assert steps.startswith(advice)

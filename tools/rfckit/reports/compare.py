@@ -72,7 +72,7 @@ def _blocks(cell: LawResult, language: Language, *, with_forms: bool, code: Any)
             ),
         ]
         yield from (text(because("on-case", case=row.name, fault=row.problem)) for row in forms if row.problem)
-        yield from filter(None, [text(comparisons.what_to_mend(cell.api, comparison))])
+        yield from filter(None, [text(comparisons.what_to_mend(cell, comparison))])
     if with_forms:
         verdict = "is-compatible" if comparisons.is_compatible(cell) else "is-incompatible"
         yield text(because(verdict, name=pairing.counterpart))

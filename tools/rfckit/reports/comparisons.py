@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from rfckit.reasons import Reason, because
-from rfckit.verify.pairings import Comparison, Pairing, Param
+from rfckit.verify.pairings import Comparison, Form, Pairing, Param
 from rfckit.verify.results import LawResult
 
 _ORIGINS = {
@@ -70,27 +70,53 @@ def is_compatible(cell: LawResult) -> bool:
     return has_theirs and not any(form.problem for form in forms)
 
 
-def what_to_mend(api: str, comparison: Comparison) -> Reason | None:
-    """The steps to compatibility that the two signatures show."""
-    pairing, failing = comparison.pairing, [form.name for form in comparison.forms if form.problem]
-    codes, steps = {name.code for name in failing}, []
-    aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.names.items() if ours != theirs)
-    if aliases and codes & {"form-their-keywords", "form-mixed"}:
-        is_paddle = api.startswith("paddle.")
-        steps.append(
-            because("add-aliases-in-paddle", aliases=aliases) if is_paddle else because("add-aliases", aliases=aliases)
-        )
-    if "form-defaults" in codes and (
-        names := [f"`{name}`" for name in pairing.names if pairing.has_other_default(name)]
-    ):
-        steps.append(because("change-defaults", names=", ".join(names)))
-    if "form-their-positions" in codes and any(_is_moved(pairing, ours) for ours in pairing.ours):
-        steps.append(because("reorder", names=", ".join(_positions(pairing.theirs))))
-    if missing := [f"`{name.details['name']}`" for name in failing if name.code == "form-parameter"]:
-        steps.append(because("add-parameters", names=", ".join(dict.fromkeys(missing))))
-    steps += [because("add-out")] * ("form-out" in codes)
+def what_to_mend(cell: LawResult, comparison: Comparison) -> Reason | None:
+    """The steps to compatibility. A failure that the signatures do not explain is named by its call."""
+    failing = [form for form in comparison.forms if form.problem]
+    problems = [*(form.problem for form in failing), *(found.why for found in (*cell.faults, *cell.remarks))]
+    count = next((part for problem in problems for part in _parts(problem) if part.code == "other-count"), None)
+    failing = [form for form in failing if form.problem and form.problem.code != "other-count"]
+    steps = list(_signature_steps(cell.api, comparison.pairing, failing))
+    name = comparison.pairing.counterpart
+    if count and comparison.forms:
+        steps.append(because("return-as-many", count=count.details["expected"], name=name))
+    if not steps and (calls := [form.call for form in failing if form.call]):
+        steps.append(because("match-call", call=min(calls, key=len), name=name))
     joined = reduce(lambda first, second: because("both", first=first, second=second), steps) if steps else None
     return joined and because("to-mend", step=joined)
+
+
+def _signature_steps(api: str, pairing: Pairing, failing: Sequence[Form]) -> Iterator[Reason]:
+    codes, own = {form.name.code for form in failing}, {param.name for param in pairing.ours}
+    taken = own.union(*(form.aliases for form in failing))
+    taken |= {param.name for param in pairing.theirs if param.kind in ("/", "*")}  # nobody can write their names
+    aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.names.items() if theirs not in taken)
+    if aliases and codes & {"form-their-keywords", "form-mixed"}:
+        is_paddle = api.startswith("paddle.")
+        yield (
+            because("add-aliases-in-paddle", aliases=aliases) if is_paddle else because("add-aliases", aliases=aliases)
+        )
+    defaults = [f"`{name}`" for name in pairing.names if pairing.has_other_default(name)]
+    if defaults and "form-defaults" in codes:
+        yield because("change-defaults", names=", ".join(defaults))
+    if "form-their-positions" in codes and any(_is_moved(pairing, ours) for ours in pairing.ours):
+        yield because("reorder", names=", ".join(_positions(pairing.theirs)))
+    extras = (form.name.details["name"] for form in failing if form.name.code == "form-parameter")
+    if missing := [f"`{name}`" for name in dict.fromkeys(extras) if name not in own]:
+        yield because("add-parameters", names=", ".join(missing))
+    for problem in [form.problem for form in failing if form.name.code == "form-out"][:1]:
+        if problem == because("out-not-returned"):
+            yield because("return-out")
+        elif "out" not in own and problem and problem.code == "raises":
+            yield because("add-out")
+        else:
+            yield because("fill-out")
+
+
+def _parts(reason: Reason | str | None) -> Iterator[Reason]:
+    if isinstance(reason, Reason):
+        yield reason
+        yield from (part for detail in reason.details.values() for part in _parts(detail))
 
 
 def result_lines(cell: LawResult) -> Iterator[Reason]:

@@ -58,6 +58,7 @@ class Form:
     is_static: bool
     call: str
     problem: Reason | None = None
+    aliases: tuple[str, ...] = ()  # for a form that fails, those of the counterpart's keywords that do work
 
 
 @dataclass(frozen=True)

@@ -57,19 +57,37 @@ def try_forms(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> t
                 is_static and spelling.name.code == "form-out" and forms.get((spelling.name, False), _UNTRIED).problem
             )
             if not (known and known.problem) and not is_lost:  # static mode shows only what is returned
-                run = partial(_try, peer=peer, spelling=spelling, is_static=is_static)
-                found = examiner.inspect(f"form {spelling.name} {is_static}", spelling.case, run)
-                if isinstance(found, Outcome) and found.status in ("died", "error"):
-                    found = Form(spelling.name, is_static, "", found.reason)
-                if isinstance(found, Form) and (found.problem or not known or len(found.call) > len(known.call)):
+                found = _tried(examiner, peer, spelling, f"form {spelling.name} {is_static}", is_static=is_static)
+                if found and (found.problem or not known or len(found.call) > len(known.call)):
                     forms[spelling.name, is_static] = found
-    return tuple(forms.values())
+    aliases = tuple(_working_aliases(examiner, peer, usable))
+    return tuple(replace(form, aliases=aliases) if form.problem else form for form in forms.values())
+
+
+def _working_aliases(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> Iterator[str]:
+    """Each is tried alone among our own keywords, since a call with several does not tell which is at fault."""
+    own = _own_pairing(peer)
+    for ours, theirs in peer.pairing.names.items():
+        params = tuple(replace(param, name=theirs) if param.name == ours else param for param in own.ours)
+        pairing = replace(own, theirs=params, names=own.names | {ours: theirs})
+        given = [
+            case for case in cases if ours in case.arguments and case.families <= {ours} and theirs not in own.names
+        ]
+        spellings = (Spelling(because("form-our-keywords"), case, pairing, 0) for case in given)
+        forms = (_tried(examiner, peer, spelling, f"alias {theirs}", is_static=False) for spelling in spellings)
+        if given and all(form and not form.problem for form in forms):
+            yield theirs
+
+
+def _own_pairing(peer: Counterpart) -> Pairing:
+    ours = peer.pairing.ours
+    names = {param.name: param.name for param in ours}
+    return replace(peer.pairing, theirs=ours, names=names, negated=(), passes_defaults=False)
 
 
 def _spellings(peer: Counterpart, cases: Sequence[Case]) -> Iterator[Spelling]:
     """On the examples, and on one other value of each parameter."""
-    subject, pairing = peer.subject, replace(peer.pairing, passes_defaults=False)
-    own = replace(pairing, theirs=pairing.ours, names={param.name: param.name for param in pairing.ours}, negated=())
+    subject, pairing, own = peer.subject, replace(peer.pairing, passes_defaults=False), _own_pairing(peer)
     by_family = {case.families: case for case in reversed(cases) if len(case.families) == 1}
     examples = [case for case in cases if not case.edits][:3]
     for case in [*examples, *(case for case in by_family.values() if "negative" not in case.families)]:
@@ -94,9 +112,16 @@ def _spellings(peer: Counterpart, cases: Sequence[Case]) -> Iterator[Spelling]:
             yield Spelling(because("form-parameter", name=param.name), examples[0], pairing, 1, param)
 
 
+def _tried(examiner: Examiner, peer: Counterpart, spelling: Spelling, key: str, *, is_static: bool) -> Form | None:
+    found = examiner.inspect(key, spelling.case, partial(_try, peer=peer, spelling=spelling, is_static=is_static))
+    if isinstance(found, Outcome):
+        return Form(spelling.name, is_static, "", found.reason) if found.status in ("died", "error") else None
+    return found
+
+
 def _try(script: Script, *, peer: Counterpart, spelling: Spelling, is_static: bool) -> Form:
     subject, case = script.subject, spelling.case
-    is_ours = spelling.pairing.theirs is peer.pairing.ours
+    is_ours = spelling.name.code.startswith("form-our")
     has_out = spelling.extra is not None and spelling.extra.name == _OUT
     theirs = _written(
         script,
