@@ -112,3 +112,24 @@ def test_a_name_that_lost_the_vote_is_followed_into_the_text(left):
     text = rfc("paddle.spread", design="`paddle.spread(x, name=None)`", tests="检查 nanmedian 的每个分支。")
     assert left(text.replace("# paddle.spread", "# paddle.nanmedian"), "design_for_spread.md") == ["nanmedian"]
     assert left(text, "design_for_spread.md") == []
+
+
+@pytest.mark.parametrize(
+    ("background", "found"),
+    [("瑞利分布常见于信号处理。", ["帕累托分布"]), ("它是帕累托分布的变体，不是瑞利分布。", []), ("用处很多。", [])],
+)
+def test_a_copied_goal_is_left_over_if_the_overview_has_another_subject(left, tmp_path, background, found):
+    goal = "新增帕累托分布，并给出它的矩。\n\n见"
+    (tmp_path / PARETO).write_text(rfc("paddle.distribution.Pareto", goal), "utf-8")
+    assert left(rfc("paddle.distribution.Rayleigh", f"{background}\n\n{goal}")) == found
+
+
+def test_a_copied_goal_may_be_short(left, tmp_path):
+    (tmp_path / PARETO).write_text(rfc("paddle.distribution.Pareto", "添加 Pareto 类。见"), "utf-8")
+    assert left(rfc("paddle.midrange", "添加 Pareto 类。见")) == ["Pareto"]
+
+
+@pytest.mark.parametrize(("first", "found"), [("paddle", ["torch.amin"]), ("torch", [])])
+def test_another_frameworks_call_in_the_ported_code(left, first, found):
+    code = f"```python\ndef midrange(x):\n    return ({first}.amax(x) + torch.amin(x)) / 2\n```"
+    assert left(rfc("paddle.midrange", design=code)) == found

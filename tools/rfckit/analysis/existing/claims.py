@@ -33,6 +33,13 @@ def is_taken_for_granted(mention: Mention, analysis: Analysis) -> bool:
     return bool(is_used or regex(_HAS, re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
 
 
+def is_offered(mention: Mention, analysis: Analysis) -> bool:
+    """Whether the section on today says that one can use this name, which may also be a wish."""
+    start = mention.name.span.start
+    before = analysis.source.text[max(start - 30, 0) : start] if mention.role == "status" else ""
+    return bool(analysis.project.profile.vocabulary.regex(r"<existing.offers>[\s`]*$", re.I).search(before))
+
+
 def is_planned(name: str, analysis: Analysis) -> bool:
     """Whether the RFC defines `name` itself, or anywhere speaks of it as new, missing or hypothetical."""
     text, word = analysis.source.text, re.escape(last_part(name))
@@ -47,9 +54,10 @@ def is_planned(name: str, analysis: Analysis) -> bool:
 
 
 def is_pending(name: str, analysis: Analysis) -> bool:
-    """Whether any line that has `name` says that something is on its way."""
+    """Whether any line that has `name` says that something is on its way, or qualifies `name`, perhaps so."""
     word = re.compile(rf"\b{re.escape(last_part(name))}\b", re.A)
-    cue = analysis.project.profile.vocabulary.regex("<existing.pending>", re.I | re.A)
+    qualified = rf"<existing.qualifies>[ `]*{re.escape(name)}(?!<existing.is-there>)|{re.escape(name)}`?(?:（| \()"
+    cue = analysis.project.profile.vocabulary.regex(f"<existing.pending>|{qualified}", re.I | re.A)
     return any(word.search(line) and cue.search(line) for line in analysis.source.text.splitlines())
 
 

@@ -1,7 +1,5 @@
 """Whether a fault among the names may be none, or may lie on the other side. Such a fault is never an error."""
 
-from collections.abc import Sequence
-
 from rfckit.analysis.entries import is_described
 from rfckit.analysis.names.dissent import Dissent, Place, weight_of
 from rfckit.analysis.names.table import NameTable
@@ -19,7 +17,7 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
     sides = (side[0] for side in (dissent.wrong, dissent.against) if side)
     if names.is_deliberate(found) or any(_may_be_quoted(place, names) for place in sides):
         return True
-    if is_unsure(dissent.wrong, names):
+    if may_be_meant(dissent, names):
         return True
     if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
         return False
@@ -31,11 +29,23 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
     return is_split or first.form in ("prose", "sketch")
 
 
-def is_unsure(places: Sequence[Place], names: NameTable) -> bool:
-    """Whether a keyword is passed only in sentences and tests, or to a method of a value whose type is unknown."""
+def may_be_meant(dissent: Dissent, names: NameTable) -> bool:
+    """Whether a name may be written so on purpose: if no call that passes it is sure, or it is another framework's."""
     sure = {word.span for call in names.analysis.proposal.calls if call.is_sure for word in call.keywords}
-    passed = [place for place in places if place.form != "prose"]
-    return bool(passed) and all(place.form in ("call", "sketch") and place.span not in sure for place in passed)
+    passed = [place for place in dissent.wrong if place.form != "prose"]
+    is_unsure = bool(passed) and all(place.form in ("call", "sketch") and place.span not in sure for place in passed)
+    return is_unsure or _may_be_anothers(dissent, names)
+
+
+def _may_be_anothers(dissent: Dissent, names: NameTable) -> bool:
+    """A call or a further signature with another framework's name for a parameter may be shown for any reason."""
+    proposal, first = names.analysis.proposal, dissent.wrong[0]
+    foreign = {each.avoid for each in names.analysis.project.profile.conventions}
+    foreign.update(name for each in proposal.foreign_signatures for name in each.param_names)
+    foreign.difference_update(name for each in proposal.proposes for name in each.param_names)
+    further = (each for each in proposal.signatures if each.form == "stated" and each not in proposal.proposes)
+    written = [name for each in further if each.span.holds(first.span.start) for name in each.param_names]
+    return not foreign.isdisjoint([dissent.found] if first.form == "call" and first.api in proposal.names else written)
 
 
 def _may_be_quoted(place: Place, names: NameTable) -> bool:

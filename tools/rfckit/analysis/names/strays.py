@@ -51,10 +51,16 @@ class Strays:
             own = [term for term in terms if term.sense in ("own", "new") and term.style != "code"]
             if right and _is_set_against(terms, uses.get(right, ())):
                 continue
+            # The design's prose may mean a variable of its code. The test plan cannot.
+            meant = [
+                term
+                for term in own
+                if name not in self.proposal.variables or (term.role == "tests" and name in self.guided)
+            ]
             if right:
                 yield self._dissent("misspelt", name, right, terms)
-            elif name not in self.proposal.variables and self._is_foreign(name, own):
-                yield self._dissent("foreign", name, self.ours.get(name), own)
+            elif self._is_foreign(name, meant):
+                yield self._dissent("foreign", name, self.ours.get(name), meant)
             elif any(term.style in ("marked", "called") for term in own) and name.islower() and self.proposal.names:
                 yield from self._leftover(name, own, terms, unused)
 

@@ -13,6 +13,7 @@ from rfckit.profiles import Profile
 _STRUCK = re.compile(r"~~[^~]++~~|<(del|s|strike)>.{1,400}?</\1>", re.DOTALL)
 _SENTENCE_END = lazy_pattern(r"[。；;！？]|\.\s|(?<![a-z,，:：])\n")
 _COMMENT_ABOVE = lazy_pattern(r"(?m)^[ \t>]*#(.*)\n.*\Z")
+_TRACEBACK = lazy_pattern(r".{0,80}\n\s*Traceback")
 _SHOWN = "<statements.shown>|<senses.mistake>|<senses.alias>"
 _REACH = 100  # characters on either side of a signature that can say what it is
 
@@ -51,6 +52,8 @@ def is_aside(span: Span, passage: Passage, source: Source, profile: Profile) -> 
 
 def is_shown(span: Span, passage: Passage, source: Source, profile: Profile) -> bool:
     """Whether the call at `span` is shown to be refused, or to be accepted though the signature does not say so."""
+    if _TRACEBACK.match(source.text, span.end):
+        return True
     return _says(_SHOWN, *_words_around(span, passage.block, source), profile)
 
 

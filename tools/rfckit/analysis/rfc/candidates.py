@@ -68,13 +68,16 @@ class Candidate(msgspec.Struct, frozen=True):
 
 
 def read_candidates(source: Source, passages: Sequence[Passage], topic: Topic, profile: Profile) -> Iterator[Candidate]:
+    seen: set[str] = set()  # a block quotation may present an API, but not once more
     # A lone `torch.f(…)` where the API is presented may be a pasted signature, so quotations there are read too.
     for passage in (each for each in passages if each.role != "status" and (not each.quoted or each.role == "naming")):
         for text in texts_of(passage.block):
             read = _in_code if isinstance(passage.block, Code) else _in_prose
             for signature, presented in read(text, _signatures(text, passage, topic, profile), profile):
                 before = _line_before(text, text.index_at(signature.span.start)).rstrip("`")
-                is_cited = isinstance(passage.block, Paragraph) and passage.block.quoted and not presented
+                is_cited = isinstance(passage.block, Paragraph) and passage.block.quoted
+                is_cited = is_cited and (not presented or signature.api in seen)
+                seen.update([signature.api] if presented else [])
                 aside = is_cited or announces_existing(before, profile)
                 aside = aside or any(test(signature.span, passage, source, profile) for test in (is_aside, is_shown))
                 yield Candidate(signature, passage.role, presented, passage.quoted, aside)

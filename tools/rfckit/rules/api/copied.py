@@ -15,6 +15,7 @@ from typing import NamedTuple
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Word
 from rfckit.analysis.rfc.naming import file_subject
+from rfckit.analysis.rfc.terms import SENTENCE
 from rfckit.analysis.subjects import Sentence, chinese_names, keys_in, letters_of, own_keys, prose_of, sentences_of
 from rfckit.documents.source import Span
 from rfckit.errors import RfckitError
@@ -38,10 +39,10 @@ def copies(sentences: Sequence[Sentence], context: Context) -> Iterator[Copy]:
     """At most one for each sentence."""
     own, template = chinese_names(sentences, context.analysis), context.analysis.template
     for sentence in (sentence for sentence in sentences if not sentence.is_own):
-        if any(name != kind and name in sentence.text.text for name, kind in own.items()):
-            continue
+        ours = {name for name, kind in own.items() if name != kind and name in sentence.text.text}
         with contextlib.suppress(RfckitError):  # the other's own lint says what is wrong with it
-            if copy := _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context):
+            copy = _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context)
+            if copy and ours <= {copy.name.text}:  # a copied goal passes the other's subject off as ours
                 is_templates = template and template.kit.leftovers.instructions_in(sentence.text.text)
                 yield from () if is_templates or _is_compared(copy.name, sentence, context) else [copy]
 
@@ -70,13 +71,18 @@ def _by_api(sentence: Sentence, context: Context) -> Copy | None:
 def _by_chinese_name(sentence: Sentence, kinds: set[str], context: Context) -> Copy | None:
     """Only for a name of the same kind as the RFC's own."""
     text = sentence.text
-    endings = [match[0] for kind in kinds for match in re.finditer(rf"[^\x00-\x7f]{{2}}{re.escape(kind)}", text.text)]
-    endings = [ending for ending in endings if not _is_in_overview(ending, context)]
+    endings, overview = _endings(text.text, kinds), context.once(_overview)
+    ours = _endings(overview, kinds) if endings else set()
+    endings -= ours if len(ours) < 2 else set()  # of two subjects in the overview, one may be left over
     for earlier in context.once(_earlier_alike) if endings else ():
         is_named = any(ending in earlier.source.text[:_OVERVIEW] for ending in endings)
         if is_named and _shares(sentence, "", earlier, context):
             for name, kind in chinese_names(sentences_of(earlier), earlier).items():
-                if name != kind and (start := text.text.find(name)) >= 0 and not _is_in_overview(name, context):
+                if (
+                    name != kind
+                    and (start := text.text.find(name)) >= 0
+                    and not _is_ours(name, kind, earlier, overview)
+                ):
                     word = Word(name, text.span_of(start, start + len(name)))
                     return Copy(word, earlier, _place_in(earlier, sentence))
     return None
@@ -96,15 +102,30 @@ def _earlier_alike(context: Context) -> list[Analysis]:
     return list(filter(None, map(context.others.analysis, alike)))
 
 
-def _is_in_overview(name: str, context: Context) -> bool:
-    overviews = (section.span for section in context.proposal.sections if section.role == "overview")
-    return any(name in context.document.source[span] for span in overviews)
+def _endings(text: str, kinds: set[str]) -> set[str]:
+    return {match[0] for kind in kinds for match in re.finditer(rf"[^\x00-\x7f]{{2}}{re.escape(kind)}", text)}
+
+
+def _overview(context: Context) -> str:
+    return "".join(context.document.source[each.span] for each in context.proposal.sections if each.role == "overview")
+
+
+def _is_ours(name: str, kind: str, other: Analysis, overview: str) -> bool:
+    """Whether the overview has `name`. Not if only its copied sentences do, and its own ones name another subject."""
+    theirs = _all_letters(other.source.text)
+    fresh = " ".join(each for each in SENTENCE.findall(prose_of(overview)) if letters_of(each) not in theirs)
+    return name in fresh or (name in overview and all(ending in theirs for ending in _endings(fresh, {kind})))
 
 
 def _shares(sentence: Sentence, key: str, other: Analysis, context: Context) -> bool:
     """Whether `other` has the sentence, and is an RFC on another API. It is parsed only if it has the sentence."""
     letters = sentence.letters
-    if len(letters.replace(key, "")) < _LEAST_SHARED or letters not in _all_letters(other.source.text):
+    is_goal = (
+        key and sentence.role == "overview" and context.vocabulary.regex(f"<subjects.introduces>{key}").match(letters)
+    )
+    if (len(letters.replace(key, "")) < _LEAST_SHARED and not is_goal) or letters not in _all_letters(
+        other.source.text
+    ):
         return False
     return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(own_keys(context.analysis))
 

@@ -1,15 +1,19 @@
 """The rule on text that is left from the RFC which an author started from."""
 
+import ast
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.model import Word
+from rfckit.analysis.python import excerpt_of_node, nodes_in
 from rfckit.analysis.rfc.naming import in_package, is_foreign, spelt_out
+from rfckit.analysis.rfc.passages import voices_of
 from rfckit.analysis.subjects import Sentence, own_keys, sentences_of
 from rfckit.findings import Problem, Related, Text
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.api.copied import Copy, copies
+from rfckit.rules.code.unbound import own_definitions
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, is_english, key_of, last_part, module_of
 
@@ -26,6 +30,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     that RFC's subject, in English or in Chinese. Without that RFC, the other API must stand where only the proposed
     one belongs: in a new kernel's name, in a link to the proposed API, in the test plan, or as a class of the same
     module that opens a sentence and is never introduced. A sentence that names both APIs, or compares, is left alone.
+    A call of another framework in the proposed API's own code is reported too.
 
     ~~~markdown file 20260101_design_for_midrange.md
     # paddle.midrange
@@ -83,6 +88,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
             related = Related(copy.span, Text("the original", "原文"), copy.original.source)
             problem = problem._replace(evidence=evidence, related=(related,))
         yield problem
+    yield from _in_own_code(context)
 
 
 def _overruled(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]:
@@ -146,6 +152,17 @@ def _in_links(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]
         first, end = sentence.text.span
         if bisect_left(starts, first) < bisect_left(starts, end):
             yield from (name for name in sentence.names if _is_other_api(name.text, context))
+
+
+def _in_own_code(context: Context) -> Iterator[Problem]:
+    """The proposed API's definition calls both the package and another framework."""
+    voices = voices_of(context.project.profile)
+    for definition, code in own_definitions(context):
+        calls = [excerpt_of_node(node.func, code) for node in nodes_in(definition) if isinstance(node, ast.Call)]
+        is_ours = any(voices.own_code.match(call.text) for call in calls)
+        for call in (call for call in calls if is_ours and voices.other_code.match(call.text)):
+            message = Text(f"`{call.text}` is another framework's; port it", f"`{call.text}` 是其他框架的 API，请改写")
+            yield Problem(call.span, message, call.text)
 
 
 def _in_test_plan(context: Context) -> Iterator[Word]:

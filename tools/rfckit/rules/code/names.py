@@ -11,7 +11,7 @@ from rfckit.analysis.rfc.calls import bound_by
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text, replace_with
 from rfckit.patterns import lazy_pattern
-from rfckit.rules.code.unbound import unbound_in_design
+from rfckit.rules.code.unbound import unbound_in_design, unset_attributes
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import slips
 
@@ -50,7 +50,7 @@ def code_name_undefined(context: Context) -> Iterator[Problem]:
     ```
     ~~~
     """
-    for name, span in context.once(unbound_in_design):
+    for name, span in (*context.once(unbound_in_design), *unset_attributes(context)):
         if name not in context.names.declared:  # which param-undefined reports
             yield Problem(span, Text(f"nothing gives `{name}` a value", f"`{name}` 既不是参数，也没有赋值"), name)
     defined = set(vars(builtins))  # an example may go on from an earlier one

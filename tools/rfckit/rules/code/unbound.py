@@ -6,9 +6,10 @@ import sys
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
-from rfckit.analysis.python import excerpt_of_node, leading_word, nodes_in
+from rfckit.analysis.python import dotted_name, excerpt_of_node, leading_word, nodes_in
 from rfckit.analysis.rfc.calls import bound_by
 from rfckit.analysis.subjects import own_keys
+from rfckit.documents.excerpt import Excerpt
 from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 from rfckit.spelling import key_of
@@ -16,11 +17,17 @@ from rfckit.spelling import key_of
 _ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 
 
-def unbound_in_design(context: Context) -> list[Word]:
-    """The first use of each in a function, but for those that the table of names reports."""
+def own_definitions(context: Context) -> list[tuple[ast.stmt, Excerpt]]:
+    """The functions and classes that bear the name of a proposed API, each with the code that it stands in."""
     own = own_keys(context.analysis)
     blocks = [(tree.body, code) for tree, _, code in context.analysis.own_python if tree] if own else []
-    definitions = [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
+    return [(node, code) for body, code in blocks for node in body if key_of(getattr(node, "name", "")) in own]
+
+
+def unbound_in_design(context: Context) -> list[Word]:
+    """The first use of each in a function, but for those that the table of names reports."""
+    definitions = own_definitions(context)
+    blocks = [(tree.body, code) for tree, _, code in context.analysis.own_python if tree] if definitions else []
     if not definitions or any("import *" in code.text for _, code in blocks):
         return []
     known = {*vars(builtins), *sys.stdlib_module_names, *(fault.found for fault in context.names.dissent)}
@@ -34,6 +41,22 @@ def unbound_in_design(context: Context) -> list[Word]:
         for name, node in _unbound_in(function, context).items()
         if name not in known
     ]
+
+
+def unset_attributes(context: Context) -> Iterator[Word]:
+    """What a proposed class reads and never sets. Only the counterpart's names count: a base may set others."""
+    proposal = context.proposal
+    for definition, code in own_definitions(context):
+        text, nodes = excerpt_of_node(definition, code).text, nodes_in(definition)
+        if "def __init__" not in text or _ELISION.search(text):
+            continue
+        foreign = {name for each in proposal.foreign_signatures for name in each.param_names}
+        foreign |= context.names.quoted.renamed.keys()
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute) and dotted_name(node.value) == "self"]
+        known = {*map(bound_by, nodes), *(node.attr for node in attributes if isinstance(node.ctx, ast.Store))}
+        known |= {*proposal.variables, *context.names.declared}
+        for node in (node for node in attributes if node.attr in foreign and node.attr not in known):
+            yield Word(f"self.{node.attr}", excerpt_of_node(node, code).span)
 
 
 def _bound_at_top(statement: ast.stmt) -> Iterator[str | None]:

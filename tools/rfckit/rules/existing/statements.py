@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.claims import (
+    is_offered,
     is_pending,
     is_planned,
     is_taken_for_granted,
@@ -15,6 +16,7 @@ from rfckit.analysis.names.near_misses import NearMisses
 from rfckit.analysis.rfc.naming import spelt_out
 from rfckit.api.catalogue import Missing
 from rfckit.api.model import Api
+from rfckit.counterparts.libraries import library_of
 from rfckit.findings import Problem, Related, Text
 from rfckit.rules.api.prior_art import misquotations
 from rfckit.rules.registry import Context, rule
@@ -28,7 +30,7 @@ def api_unknown(context: Context) -> Iterable[Problem]:
     """The design builds on an API that does not exist, or any section says that it exists.
 
     It cannot be implemented as written. A name that the RFC defines, or calls new or missing, is left alone.
-    One that it says is on its way gets only a warning.
+    One that may be on its way gets only a warning.
 
     ~~~markdown bad
     # paddle.log_trace
@@ -125,7 +127,7 @@ def _is_answerable(context: Context) -> bool:
 
 
 def _unknown(context: Context) -> Iterator[Problem]:
-    profile, release = context.project.profile, context.catalogue.release
+    analysis, profile, release = context.analysis, context.project.profile, context.catalogue.release
     roots, own = (profile.package, *profile.import_names), {key_of(name) for name in context.proposal.names}
     uses: dict[str, list[Mention]] = {}
     for mention in (each for each in context.proposal.mentions if each.name.text.partition(".")[0] in roots):
@@ -133,19 +135,29 @@ def _unknown(context: Context) -> Iterator[Problem]:
         missing = context.catalogue.resolve(name)
         is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
         is_own = not own.isdisjoint(key_of(part.removesuffix("_grad")) for part in name.split("."))
-        if is_unknown and not is_own and is_taken_for_granted(mention, context.analysis):
+        if is_unknown and not is_own and (is_taken_for_granted(mention, analysis) or is_offered(mention, analysis)):
             uses.setdefault(name, []).append(mention)
     for name, (first, *others) in list(uses.items())[:100]:
         near_misses = NearMisses(context.proposal, context.catalogue, profile)
-        if not near_misses.meant(first) and not is_planned(name, context.analysis):  # api-misspelt reports slips
+        if not near_misses.meant(first) and not is_planned(name, analysis):  # api-misspelt reports slips
             message = Text(
                 f"{release} has no `{name}`; build on an API that exists, or propose this one too",
                 f"{release} 中没有 `{name}`；请改用已有的 API，或在本文中一并提出",
             )
             related = tuple(Related(each.name.span, Text("also used here", "此处也用到")) for each in others)
             moved = near_misses.meant(first._replace(role="design"))  # where a namesake in another module counts
-            is_awaited = is_pending(name, context.analysis)
-            yield Problem(first.name.span, message, first.name.text, moved, related=related, doubtful=is_awaited)
+            doubtful = _may_be_awaited(name, uses[name], context)
+            yield Problem(first.name.span, message, first.name.text, moved, related=related, doubtful=doubtful)
+
+
+def _may_be_awaited(name: str, uses: list[Mention], context: Context) -> bool:
+    """Unless the RFC says that it exists, an API that a cited library has may be what another RFC is adding."""
+    analysis = context.analysis
+    if is_pending(name, analysis) or not any(is_taken_for_granted(use, analysis) for use in uses):
+        return True
+    is_claimed = any(is_taken_for_granted(use._replace(role="other"), analysis) for use in uses)
+    is_wanted = any(library_of(library).named(key_of(name)) for library in context.names.quoted.libraries)
+    return is_wanted and not (is_claimed or context.catalogue.named(key_of(name)))
 
 
 def _existing(context: Context) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rfckit.analysis.model import Call
 from rfckit.analysis.names.dissent import Dissent, Place
-from rfckit.analysis.names.doubt import is_unsure
+from rfckit.analysis.names.doubt import may_be_meant
 from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
 from rfckit.rules.code.unbound import unbound_in_design
@@ -139,7 +139,7 @@ def param_unknown_keyword(context: Context) -> Iterator[Problem]:
         if not (right or context.proposal.names) and takers[name] > 1:
             continue  # under a prose title, a keyword that is shown on several APIs is the proposal
         dissent = Dissent("name" if right else "extra", name, right, tuple(Place(span, "call", api) for span in spans))
-        yield problem_of(dissent, "unknown-keyword", context)._replace(doubtful=is_unsure(dissent.wrong, context.names))
+        yield problem_of(dissent, "unknown-keyword", context)._replace(doubtful=may_be_meant(dissent, context.names))
 
 
 def _refused_keywords(call: Call, context: Context) -> Iterator[tuple[str, Span, str | None]]:

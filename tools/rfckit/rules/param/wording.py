@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rfckit.analysis.names.collect import Form
 from rfckit.analysis.names.dissent import Dissent
-from rfckit.analysis.names.doubt import is_doubtful, is_unsure
+from rfckit.analysis.names.doubt import is_doubtful, may_be_meant
 from rfckit.analysis.names.safety import is_safe_slip
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Related, Text
@@ -111,7 +111,7 @@ def problem_of(dissent: Dissent, rule: str, context: Context) -> Problem:
             f"related APIs say `{better}`; renaming `{right}` to that mends this place too",
             f"相关 API 使用 `{better}`；把 `{right}` 改为该名称时，此处会一并改正",
         )
-    if problem.fix and not problem.fix.safe and is_unsure(wrong, context.names):
+    if problem.fix and not problem.fix.safe and may_be_meant(dissent, context.names):
         problem = problem._replace(fix=None)
     return problem._replace(evidence=evidence, related=problem.related + others)
 
