@@ -62,5 +62,7 @@ def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:
         return None
     # In "the default is the last axis" or "default is space" a bare word describes the value.
     is_word = value[0][0].isalpha() and value[1].isalpha() and value[1].lower() not in ("none", "true", "false")
+    if value[0].endswith("（") and value[1].isidentifier() and value[1] not in ("None", "True", "False"):
+        return None  # it may be a constant, whose value the brackets give
     is_prose = is_word and markers[0][0].isascii() and not markers[0][0].rstrip().endswith((":", "="))
     return None if is_prose else Word(value[1], description.span_of(*value.span(1)))
