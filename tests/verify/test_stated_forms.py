@@ -144,3 +144,14 @@ def test_a_library_may_draw_from_python_s_generator(judged):
 def test_a_result_whose_length_depends_on_the_values_is_no_error_of_ours(judged):
     body = "return paddle.concat([2 * x - x.detach(), x[: int((x - x.round()).abs().max() > 1e-4)]])"
     assert "error" not in judged("x", "paddle.to_tensor([1.0, 2.0])", body, start="import paddle")["gradient"]
+
+
+def test_a_library_may_give_any_shape_for_an_empty_input(judged):
+    shape = judged("x", X, "return x * 2 if x.size else np.ones(1)")["shape"]
+    assert (shape["status"], len(shape["remarks"])) == ("passed", 1)
+
+
+@pytest.mark.parametrize(("api", "law"), [("numpy.tanh", "dtype"), ("numpy.asfortranarray", "shape")])
+def test_out_decides_the_dtype_and_a_docstring_may_promise_a_vector(write, verify, api, law):
+    write("rfckit.toml", "package = 'numpy'")
+    assert verify("--module", api, "--law", law)[law]["status"] == "passed"

@@ -64,7 +64,7 @@ def read_facts(api: str, docstring: str, conventions: Conventions) -> Facts:
             docstring, r"straight.through|\bdetached\b|\bno gradients?\b|(?:surrogate|reversed) gradient"
         ),
         is_about_nan="nan" in api.lower() or says(docstring, r"\bnans?\b"),
-        mentions_scalars=says(docstring, r"\b0-?d\b|scalar"),
+        mentions_scalars=says(docstring, r"\b0-?d\b|scalar|ndim ?>= ?1|at least (?:1|one)[ -]d"),
         needs_one_shape=says(docstring, r"same (?:shape|size)") and not says(docstring, "broadcast"),
         keeps_dtype=says(returns, r"same[^.]{0,30}\b(?:d?type)", r"type[^.]{0,20}\b(?:same|equal|consistent)"),
         result_dtypes=tuple(_DTYPE.findall(" ".join(fixed))),

@@ -82,7 +82,8 @@ def result_as_asked(script: Script, case: Case) -> None:
     """With `dtype=`, the result has that dtype. In a library, it may be meant for only a part of several results."""
     slots = script.subject.slots(case, script.subject.conventions.dtype_parameters)
     wanted = literal(case.value(slots[0])).strip("'").rpartition(".")[2] if slots else ""
-    if wanted in _FLOATS and not case.member and (results := _tensors(script, case)):
+    has_out = any(map(case.value, script.subject.slots(case, script.subject.conventions.out_parameters)))
+    if wanted in _FLOATS and not (case.member or has_out) and (results := _tensors(script, case)):
         result = min(results, key=lambda output: (output.dtype != wanted, output.data.dtype.kind != "f"))
         try:
             _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))

@@ -52,7 +52,10 @@ def empty(script: Script, case: Case) -> None:
         if (2, 3) in (sizes := list(zip(two.shape, three.shape, strict=False))):
             found = ours.data.shape if ours.data.ndim == len(sizes) else two.shape
             wanted = [0 if pair == (2, 3) else size for pair, size in zip(sizes, found, strict=False)]
-            script.assert_shape(ours, wanted, because("it"), because("sizes-in-place-of-zero"))
+            try:
+                script.assert_shape(ours, wanted, because("it"), because("sizes-in-place-of-zero"))
+            except Violation as violation:
+                raise violation if script.subject.is_general else violation.as_remark() from None
 
 
 @law("shape", at_most=12, topic="unwritten")
@@ -217,8 +220,12 @@ def _positive(case: Case, slots: list[Slot], rank: int) -> Case:
 
 
 def _can_judge_layouts(script: Script, case: Case) -> bool:
+    """Where a complex number is infinite, the order of the operations decides which parts become nan."""
     is_long = case.first is not None and case.first.data.size > 1 and not case.is_empty
-    return is_long and case.is_dense and not script.subject.facts.depends_on_layout
+    is_complex = any(array.data.dtype.kind == "c" for array in case.arrays.values())
+    return (
+        is_long and (case.is_finite or not is_complex) and case.is_dense and not script.subject.facts.depends_on_layout
+    )
 
 
 def _compare_views(script: Script, case: Case, views: dict[str, str], what: Reason) -> None:
