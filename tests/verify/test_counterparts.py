@@ -300,3 +300,21 @@ def test_the_advice_names_only_what_fails(shipped, run_cli, name, parameters, bo
     shipped(name, body, parameters=parameters)
     steps = run_cli("compare", f"own.{name}", "--compatible")[1].partition("To mend: ")[2]
     assert steps.startswith(advice)
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [("np.tanh(x)", "passed"), ("np.where(abs(x) < 0.5, x, np.tanh(x))", "failed"), ("x * np.tanh(x)", "skipped")],
+)
+def test_a_cited_api_that_the_package_has_too_is_followed_if_the_examples_agree(write, verify, body, status):
+    write("rfckit.toml", SETTINGS)
+    write("own.py", "def tanh(x): return x")
+    rfc = write("rfc.md", RFC.format(name="squash", cited="tanh", parameters="x", arguments=X, body=body))
+    assert verify(rfc)["counterpart"]["status"] == status
+
+
+def test_of_several_cited_apis_the_author_is_asked_to_choose(write, verify):
+    write("rfckit.toml", SETTINGS)
+    write("own.py", "def other(x): return x")
+    text = RFC.format(name="squash", cited="tanh` and `numpy.sin", parameters="x", arguments=X, body="np.tanh(x)")
+    assert 'write `counterpart = "numpy.tanh"`' in verify(write("rfc.md", text))["counterpart"]["reason"]

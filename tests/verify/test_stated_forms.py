@@ -57,6 +57,27 @@ FORMS = {
             "weights**2",
         ),
     ),
+    "a negative integer": (
+        "numpy.fmod",
+        "x, y",
+        "",
+        "np.array([7, 8]), np.array([2, 3])",
+        ("np.asarray(np.{}(x, y))", "fmod", "mod"),
+    ),
+    "a long integer": (
+        "numpy.negative",
+        "x",
+        "- `x` (Tensor): of int64.",
+        "np.array([7, 8])",
+        ("np.asarray(-x.astype({})).astype(x.dtype)", "x.dtype", "'int32'"),
+    ),
+    "an option on a larger input": (
+        "numpy.sort",
+        "x, stable=False",
+        "",
+        "x[:, :2]",
+        ("np.sort(x) * (1 + (stable and x.shape == {}))", "None", "(3, 3)"),
+    ),
     "a parameter that only its mistake keeps from being paired": (
         "numpy.tril",
         "x, shift=0",
@@ -155,3 +176,22 @@ def test_a_library_may_give_any_shape_for_an_empty_input(judged):
 def test_out_decides_the_dtype_and_a_docstring_may_promise_a_vector(write, verify, api, law):
     write("rfckit.toml", "package = 'numpy'")
     assert verify("--module", api, "--law", law)[law]["status"] == "passed"
+
+
+@pytest.mark.paddle
+def test_an_in_place_form_is_tested_although_only_the_code_has_it(write_rfc, verify):
+    code = "def f(x, gain=1.0):\n    return x * gain\ndef f_(x, gain=1.0):\n    return x"
+    rfc = write_rfc("paddle.f", "```python\n>>> paddle.f(paddle.ones([3]))\n```", code, settings="")
+    assert "in-place form" in verify(rfc, "--law", "forms")["forms"]["reason"]
+
+
+def test_a_peer_that_hangs_is_asked_once_and_hides_no_crash(write, write_rfc, verify, tmp_path):
+    slow = f"def g(x):\n    if not np.isfinite(x).all():\n        open({str(tmp_path / 'log')!r}, 'a').write('x')"
+    write("slow.py", f"import numpy as np\n{slow}\n        while True: pass\n    return x * 2")
+    code = "import os, numpy as np\ndef f(x):\n    return os.abort() if np.isnan(x).all() and x.size else x * 2"
+    body = "```python\n>>> import numpy as np\n>>> np.f(np.ones(3))\n```"
+    oracle = f"oracle = \"__import__('runpy').run_path('{(tmp_path / 'slow.py').as_posix()}')['g'](x)\""
+    rfc = write_rfc("numpy.f", body, code, oracle, settings="package = 'numpy'\ndoctest.timeout = 0.5")
+    cells = verify(rfc, "--law", "oracle", "--law", "crash")
+    assert ("SIGABRT" in cells["crash"]["reason"], cells["oracle"]["status"]) == (True, "passed")
+    assert len((tmp_path / "log").read_text()) <= 2

@@ -112,3 +112,11 @@ def test_an_optimizer_is_compared_until_it_diverges(held_to, sign, status):
 def test_a_wider_result_is_right_where_pytorch_gives_it_too(held_to, counterpart, status):
     code = "def wide(x, y):\n    return x.astype('float64') ** y.astype('float64')"
     assert held_to(counterpart, "paddle.wide", code, "(x.abs(), x / 4)", "dtype")["status"] == status
+
+
+def test_two_parameters_are_paired_with_the_items_of_a_tuple(write, run_cli):
+    write("rfckit.toml", SETTINGS)
+    found = compared(run_cli, "paddle.optimizer.Adam", "--compatible")["Adam"]
+    assert (found["pairs"]["beta1"], found["pairs"]["beta2"], found["faults"]) == ("betas[0]", "betas[1]", [])
+    working = {form["form"] for form in found["forms"] if not form["problem"]}
+    assert {"our positions", "our keywords"} <= working

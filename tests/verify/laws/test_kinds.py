@@ -300,3 +300,12 @@ def test_an_initializer_keeps_shape_dtype_and_seed(hold, values, told):
     api = "paddle.nn.initializer.Noise"
     cell = hold(api, INITIALIZER.format(values=values), f"{api}()", "behaviour")["behaviour"]
     assert cell.status == ("failed" if told else "passed") and told in reasons(cell)
+
+
+@pytest.mark.paddle
+def test_an_initializer_may_refuse_some_ranks(hold):
+    source = INITIALIZER.format(values="paddle.eye(*var.shape, dtype=var.dtype)").replace(
+        "None):", "None):\n        assert len(var.shape) == 2, 'the weight must be a matrix'"
+    )
+    cells = hold("paddle.nn.initializer.Noise", source, "paddle.nn.initializer.Noise()", "crash", "behaviour")
+    assert {cell.status for cell in cells.values()} == {"passed"}

@@ -26,12 +26,17 @@ def counterparts_of(
     return list(found.values())
 
 
-def prior_art(api: str, proposal: Proposal, catalogue: Catalogue, profile: Profile) -> list[Counterpart]:
-    """In each library that the RFC cites, the API that `api` follows. Only those libraries' indexes are loaded."""
+def cited_for(api: str, proposal: Proposal) -> list[Counterpart]:
+    """The other libraries' APIs that the RFC names and that `api` could follow, the most often named first."""
     written = [mention.name.text for mention in proposal.mentions if not mention.in_code]
     written += [signature.name.text for signature in proposal.foreign_signatures]
     names = [name for name, _ in Counter(filter(None, map(full_name, written))).most_common()]
-    cited = [found for name in names if (found := counterpart_named(name, "prior art")) and is_same_sort(api, name)]
+    return [found for name in names if (found := counterpart_named(name, "prior art")) and is_same_sort(api, name)]
+
+
+def prior_art(api: str, proposal: Proposal, catalogue: Catalogue, profile: Profile) -> list[Counterpart]:
+    """In each library that the RFC cites, the API that `api` follows. Only those libraries' indexes are loaded."""
+    cited = cited_for(api, proposal)
     same: list[Counterpart] = []
     renamed: list[Counterpart] = []
     for package in (package for package in LIBRARIES if any(found.library == package for found in cited)):

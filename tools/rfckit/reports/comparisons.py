@@ -90,7 +90,7 @@ def _signature_steps(api: str, pairing: Pairing, failing: Sequence[Form]) -> Ite
     codes, own = {form.name.code for form in failing}, {param.name for param in pairing.ours}
     taken = own.union(*(form.aliases for form in failing))
     taken |= {param.name for param in pairing.theirs if param.kind in ("/", "*")}  # nobody can write their names
-    aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.names.items() if theirs not in taken)
+    aliases = ", ".join(f"`{theirs}` → `{ours}`" for ours, theirs in pairing.keywords.items() if theirs not in taken)
     if aliases and codes & {"form-their-keywords", "form-mixed"}:
         is_paddle = api.startswith("paddle.")
         yield (

@@ -1,21 +1,25 @@
 """The pairings that a worker is to try for an API, the likeliest first. Nothing is run here."""
 
+import ast
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rfckit.analysis.prior_art import counterparts_of
+from rfckit.analysis.model import Proposal
+from rfckit.analysis.prior_art import cited_for, counterparts_of
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
 from rfckit.api.store import load_catalogue
 from rfckit.counterparts import pairing as static
 from rfckit.counterparts.conventions import pair_with
 from rfckit.counterparts.finding import Counterpart, counterpart_named
-from rfckit.counterparts.libraries import foreign_api, full_name
+from rfckit.counterparts.libraries import LIBRARIES, foreign_api, full_name
 from rfckit.errors import RfckitError
 from rfckit.language import localized
 from rfckit.project import Project
+from rfckit.reasons import Reason, because
 from rfckit.signatures.parameter import Parameter, ParameterKind
-from rfckit.spelling import last_part, module_of
+from rfckit.spelling import key_of, last_part, module_of
 from rfckit.verify.pairings import Pairing, Param
 from rfckit.verify.targets import INDEXING, Target
 
@@ -39,6 +43,8 @@ def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) ->
             named = counterpart_named(stated) or _unindexed(stated, ours)
             found = [named, *(other for other in found if other.library != named.library)]
         found = [other for other in found if other.name != api]
+        is_tentative = not found
+        found = found or _sole_citations(api, proposal)
         pairings = []
         for place, counterpart in enumerate(found):
             if sum(other.library == counterpart.library for other in found[:place]) < _MOST_CANDIDATES:
@@ -46,8 +52,23 @@ def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) ->
                     :_MOST_OVERLOADS
                 ]
                 others = [*overloads, *(other for best in overloads[:1] for other in static.alternatives(best))]
-                pairings += [_plain(pairing, counterpart) for pairing in others]
+                pairings += [replace(_plain(pairing, counterpart), is_tentative=is_tentative) for pairing in others]
     return tuple(_corrected(pairings, target))
+
+
+def _sole_citations(api: str, proposal: Proposal | None) -> list[Counterpart]:
+    """Of each library from which an RFC on one API cites only one, even if our package has that one already."""
+    cited = cited_for(api, proposal) if proposal and len(set(map(key_of, proposal.names))) == 1 else []
+    keys = {library: {key_of(one.name) for one in cited if one.library == library} for library in LIBRARIES}
+    return [next(one for one in cited if one.library == library) for library in keys if len(keys[library]) == 1]
+
+
+def why_none(target: Target) -> Reason:
+    """Why there is no counterpart. An API that the RFC cites may do only a part of the work, so the author decides."""
+    if target.notes.counterpart is False:
+        return because("follows-none")
+    cited = cited_for(target.api, target.analysis.proposal) if target.analysis else []
+    return because("only-cited", name=cited[0].name) if cited else because("no-counterpart")
 
 
 def is_also_a_method(counterpart: str) -> bool:
@@ -92,7 +113,27 @@ def _plain(pairing: static.Pairing, counterpart: Counterpart) -> Pairing:
         and not pair.ours.is_required
         and (pair.how != "convention" or pair.ours.default in ("True", "False"))
     ]
-    return Pairing(counterpart.name, counterpart.origin, ours, theirs, pairing.names, tuple(guessed))
+    return _with_items(Pairing(counterpart.name, counterpart.origin, ours, theirs, pairing.names, tuple(guessed)))
+
+
+def _with_items(pairing: Pairing) -> Pairing:
+    """Our `beta1` and `beta2` are the items of their `betas`. Each item becomes a parameter, such as `betas[0]`."""
+    for param in pairing.theirs:
+        with contextlib.suppress(ValueError, SyntaxError, TypeError):
+            defaults = list(ast.literal_eval(param.default or ""))
+            items = {f"{param.name[:-1]}{place + 1}": place for place in range(len(defaults))}
+            if len(items) > 1 and items.keys() <= _names(pairing.ours):
+                added = {
+                    ours: Param(f"{param.name}[{at}]", repr(defaults[at]), "keyword") for ours, at in items.items()
+                }
+                names = {ours: theirs for ours, theirs in pairing.names.items() if theirs != param.name}
+                pairing = replace(
+                    pairing,
+                    theirs=(*pairing.theirs, *added.values()),
+                    names=names | {ours: item.name for ours, item in added.items()},
+                    guessed=tuple(name for name in pairing.guessed if name in names and name not in items),
+                )
+    return pairing
 
 
 def _corrected(pairings: Sequence[Pairing], target: Target) -> Iterator[Pairing]:

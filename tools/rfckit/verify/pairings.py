@@ -32,6 +32,7 @@ class Pairing:
     negated: tuple[str, ...] = ()  # flags whose partner means the opposite
     passes_defaults: bool = True  # where the two have different defaults, the counterpart is given ours
     transposes: bool = False  # a Layer's matrices are stored the other way round there
+    is_tentative: bool = False  # the RFC may cite it only as a part of its work, so every example must agree
 
     def has_other_default(self, name: str) -> bool:
         """Whether our parameter and its partner mean different things when they are left out."""
@@ -44,6 +45,11 @@ class Pairing:
     def without(self, name: str) -> Pairing:
         names = {ours: theirs for ours, theirs in self.names.items() if ours != name}
         return replace(self, names=names, negated=tuple(other for other in self.negated if other != name))
+
+    @property
+    def keywords(self) -> dict[str, str]:
+        """`names` without the partners that are only an item of a tuple, such as `betas[0]`."""
+        return {ours: theirs for ours, theirs in self.names.items() if theirs.isidentifier()}
 
     @property
     def library(self) -> str:

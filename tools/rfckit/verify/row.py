@@ -17,7 +17,7 @@ from rfckit.reasons import Reason, because
 from rfckit.reports.words import words
 from rfckit.verify.cells import filled, with_known_failures, with_note
 from rfckit.verify.conventions import conventions_of, load_conventions
-from rfckit.verify.counterparts import is_also_a_method, pairings_for
+from rfckit.verify.counterparts import is_also_a_method, pairings_for, why_none
 from rfckit.verify.libraries import Libraries, serving, slow_imports
 from rfckit.verify.model import USELESS_ORACLE, Difference, Domain, Fault, Judgement, OwnCode, Request, Tally
 from rfckit.verify.pairings import Comparison
@@ -190,10 +190,8 @@ class _Row:
             if tally.doubt and tally.doubt.code == "no-such-counterpart":
                 raise error_at(request.api, words(tally.doubt))
             lacks = self.comparison and self.comparison.lacks
-            if tally.law == "counterpart" and lacks and tally.doubt and tally.doubt.code == "no-counterpart":
-                tally.doubt = lacks
-            if tally.law == "counterpart" and self.target.notes.counterpart is False:
-                tally.doubt = because("follows-none")
+            if tally.law == "counterpart" and tally.doubt and tally.doubt.code == "no-counterpart":
+                tally.doubt = lacks or why_none(self.target)
             if tally.law == "oracle" and request.oracles and tally.doubt and tally.doubt.code in USELESS_ORACLE:
                 tally.faults, tally.is_broken = (
                     tally.faults or [Fault(because("useless-oracle", why=tally.doubt))],
@@ -213,11 +211,12 @@ def _request(target: Target, options: VerifyOptions) -> Request:
     for name in target.promises.positive:
         declared = domains.get(name, Domain())
         domains[name] = declared if (declared.low or 0) > 0 else replace(declared, low=None, above=declared.above or 0)
+    in_place = target.api + (project.profile.in_place_suffix or "")  # it is tested if the code defines it
     return Request(
         target.api,
         options.laws or law_names(),
         load_conventions(project),
-        code=OwnCode(parts, target.proposed, target.is_draft) if parts else None,
+        code=OwnCode(parts, (*dict.fromkeys([*target.proposed, in_place]),), target.is_draft) if parts else None,
         tests_code=bool(parts) and options.against == "reference",
         promises=target.promises,
         examples=notes.examples,

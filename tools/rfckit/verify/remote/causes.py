@@ -10,7 +10,8 @@ from rfckit.verify.model import Fault, Outcome
 from rfckit.verify.registry import Check
 from rfckit.verify.remote.cases import Case, Validity
 
-_EXTREME = {"nan", "infinite", "huge", "limit", "special"}  # families of values that one loop or index cannot take
+# The families of values that one loop or index cannot take.
+_EXTREME = {"nan", "infinite", "huge", "limit", "special", "complex special"}
 _WRONG = {"value", "not finite", "shape"}  # symptoms that one mistake can have on different inputs
 _OTHER_CALLS = ("forms", "static")  # laws whose faults say nothing of the plain call's result
 

@@ -67,7 +67,7 @@ def try_forms(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> t
 def _working_aliases(examiner: Examiner, peer: Counterpart, cases: Sequence[Case]) -> Iterator[str]:
     """Each is tried alone among our own keywords, since a call with several does not tell which is at fault."""
     own = _own_pairing(peer)
-    for ours, theirs in peer.pairing.names.items():
+    for ours, theirs in peer.pairing.keywords.items():
         params = tuple(replace(param, name=theirs) if param.name == ours else param for param in own.ours)
         pairing = replace(own, theirs=params, names=own.names | {ours: theirs})
         given = [
@@ -80,7 +80,7 @@ def _working_aliases(examiner: Examiner, peer: Counterpart, cases: Sequence[Case
 
 
 def _own_pairing(peer: Counterpart) -> Pairing:
-    ours = peer.pairing.ours
+    ours = tuple(param for param in peer.pairing.ours if param.name not in peer.subject.driver.given)
     names = {param.name: param.name for param in ours}
     return replace(peer.pairing, theirs=ours, names=names, negated=(), passes_defaults=False)
 

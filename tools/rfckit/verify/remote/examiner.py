@@ -34,6 +34,7 @@ class Examiner:
         self.subject, self.journal = subject, journal
         self.deaths = 0  # how many of the outcomes given were deaths
         self.random_members: set[str] = set()  # a random result can repeat by chance, so one that does not decides
+        self._peer_died: Outcome | None = None  # on nan or inf, and it is likely to do so on any other
 
     def call(self, case: Case) -> Plain | Outcome:
         """What the plain call of a case does, or the outcome that keeps it from doing anything."""
@@ -53,7 +54,12 @@ class Examiner:
             return PASSED_OVER
         if plain.obstacle and check.inputs is Inputs.COMPARABLE:
             return Outcome("discarded", plain.obstacle)
-        return self._journalled(check.name, case, run, plain, lambda script: self._judge(check, script, case))
+        if self._peer_died and check.compares and not case.is_finite:
+            return self._peer_died
+        found = self._journalled(check.name, case, run, plain, lambda script: self._judge(check, script, case))
+        if found.reason and found.reason.code == "peer-died" and not case.is_finite:
+            self._peer_died = found
+        return found
 
     def inspect(self, name: str, case: Case, function: Callable[[Script], Answer]) -> Answer | Outcome:
         """What `function` returns for a case whose plain call is known, with the same care as a check."""
@@ -97,7 +103,7 @@ class Examiner:
             self.journal.note(key, transcript)
             if not has_started:
                 has_started = True
-                end_after(self.subject.request.seconds / (10 if self.journal.has_hung_in(key) else 1))
+                end_after(self.subject.request.seconds / (10 if self.journal.has_hung else 1))
                 framework.seed(run)
                 fill_new_memory(0x55 * run % 256)
 
@@ -118,6 +124,8 @@ class Examiner:
         is_only_slow = how == "hang" and "large tensor" in case.families  # as a quadratic algorithm is
         if how == "limit" or is_only_slow or not death.transcript:
             return Outcome("discarded", death.ending.reason)
+        if not death.transcript.lines:  # our API has not been called yet, but a peer in this process has
+            return Outcome("discarded", because("peer-died", library=because("the-other-side")))
         lines = made_fatal(self.subject, death.transcript, is_hang=how == "hang")
         outcome = self._failure("died", "hang" if how == "hang" else "crash", case, lines, death.ending.reason)
         return replace(outcome, script=supervised(outcome.script)) if how == "exit" else outcome

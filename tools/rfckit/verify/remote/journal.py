@@ -96,9 +96,10 @@ class Journal:
         deaths = [death for death in self.deaths if death.key == key]
         return deaths[-1] if deaths and (deaths[-1].transcript or len(deaths) > 1) else None
 
-    def has_hung_in(self, key: str) -> bool:
-        """If so, it runs again only to leave its transcript, and needs less time."""
-        return any(death.key == key and death.ending.how == "hang" for death in self.deaths)
+    @property
+    def has_hung(self) -> bool:
+        """If so, later checks get less time. A hang is reported only if its reproducer uses up the whole time."""
+        return any(death.ending.how == "hang" for death in self.deaths)
 
     def add(self, key: str, entry: object) -> None:
         self.known[key] = entry

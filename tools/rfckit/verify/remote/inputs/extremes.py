@@ -42,8 +42,9 @@ def extreme_edits(subject: Subject, base: Case, result_size: int) -> Iterator[Va
         return
     integers = with_dtype(subject, "int64", base) if "int64" in promised else base
     is_arithmetic = len(operands) > 1 or "float32" in promised  # a lone integer tensor may hold sizes
-    if is_arithmetic and all(integers.arrays[name].dtype == "int64" for name in operands):
-        for family, power in (("long integers", 30), ("limit", 53)):
+    is_elementwise = subject.is_reference and "int64" in promised and result_size == base.first.data.size > 1
+    if (is_arithmetic or is_elementwise) and all(integers.arrays[name].dtype == "int64" for name in operands):
+        for family, power in (("long integers", 30 if is_arithmetic else 40), ("limit", 53)):
             long = integers.with_data({operands[0]: 2**power + 1 + 2 * np.abs(integers.arrays[operands[0]].data)})
             yield _fixed_edit(subject, family, f"beyond 2**{power}", long)
     if floats and base.shape:

@@ -145,14 +145,14 @@ def _axis_pairs(subject: Subject, edits: Sequence[Variation]) -> Iterator[list[V
 
 
 def _option_pairs(subject: Subject, base: Case, edits: Sequence[Variation]) -> Iterator[list[Variation]]:
-    """An option often selects other code, so it is paired with each other option, a count of 1, nan and a bad index."""
+    """An option often selects other code, so it is paired with each other option, a count of 1, nan and so on."""
     of_shape = {slot.name for slot in subject.axes(base) + subject.slots(base, subject.conventions.keepdim_parameters)}
     values = {slot.name: base.value(slot) for slot in base.slots if slot.name not in of_shape}
     valid = [edit for edit in edits if edit.validity is Validity.VALID and edit.family in values]
     others = [edit for edit in valid if edit.label != f"{edit.family}={literal(values[edit.family])}"]
     options = list({edit.family: edit for edit in reversed(others)}.values())[::-1]
     partners = [edit for edit in others if edit.label == f"{edit.family}=1"][:2]
-    partners += [edit for edit in edits if edit.label == "some nan"]
+    partners += [edit for edit in edits if edit.label in ("some nan", "longer along axis 0 and its like")]
     flags = [edit for edit in edits if edit.family in of_shape and edit.label.endswith("=True")]
     yield from map(list, itertools.combinations([*options[:_MOST_OPTIONS], *flags], 2))
     for option in options[:_MOST_OPTIONS]:

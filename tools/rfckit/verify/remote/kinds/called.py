@@ -84,7 +84,12 @@ def distribution(script: Script, case: Case, callee: Callee) -> str:
 
 @kind("initializer", is_stepped=True)
 def initializer(script: Script, case: Case, callee: Callee) -> str:
-    """A seeded float32 weight. `weight` makes others."""
+    """A seeded float32 weight, of the first shape that it takes. `weight` makes others."""
     make = script.subject.driver.uses["weight"].format(initializer=case.constructor(callee))
     script.run(f"def weight(shape, dtype):\n    {script.idioms.seed}\n    return {make}")
-    return "weight([4, 4, 3, 3], 'float32')"
+    calls = [f"weight({shape}, 'float32')" for shape in ([4, 4, 3, 3], [3, 5], [4, 2, 3], [6])]
+    for call in calls:
+        (aside := script.aside()).scope.update(script.scope)
+        if aside.attempt(call) is None:
+            return call
+    return calls[0]

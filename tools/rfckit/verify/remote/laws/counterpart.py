@@ -55,10 +55,11 @@ def same_results(script: Script, case: Case) -> None:
 
 
 @law("counterpart", inputs=Inputs.PLAUSIBLE, variants=_paired, at_most=24, compares=True)
-def same_broadcasting(script: Script, case: Case) -> None:
-    """Where one tensor has another shape and the counterpart accepts that, a reference that follows it is compared."""
+def same_on_doubtful_input(script: Script, case: Case) -> None:
+    """A reference is also compared where one tensor has another shape or negative integers, if both accept that."""
     peer = _peer(script)
-    if peer.is_binding and case.families == {"broadcast"} and peer.covers(case) and _follows(peer, case):
+    is_due = case.validity is Validity.DOUBTFUL and case.families in ({"broadcast"}, {"negative"})
+    if peer.is_binding and is_due and peer.covers(case) and _follows(peer, case):
         _compare(script, replace(case, validity=Validity.VALID), peer)
 
 

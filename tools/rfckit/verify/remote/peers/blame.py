@@ -115,7 +115,7 @@ def _keys(case: Case, topic: str) -> list[str]:
 
 def _is_ordinary(script: Script, case: Case) -> bool:
     """A nan is ordinary where the example has one."""
-    families = case.families - case.arguments.keys() - ORDINARY
+    families = case.families - case.arguments.keys() - ORDINARY - {"long integers"}
     return not families or (families == {"nan"} and case.origin is not None and not case.origin.is_finite)
 
 

@@ -52,7 +52,7 @@ def confirm_counterparts(examiner: Examiner, cases: Sequence[Case]) -> tuple[lis
         if len(confirmed) == 2 or any(peer.pairing.library == first.library for peer in confirmed):
             continue
         trial = _best(examiner, [first, *others], examples[:_MOST_EXAMPLES])
-        if trial.peer.agreeing or (trial.peer.is_binding and trial.peer.differing):
+        if _is_confirmed(trial.peer, examples):
             confirmed.append(_with_guesses_settled(examiner, trial.peer, cases))
         problems.append(because("pairing-unconfirmed", name=first.counterpart, problem=trial.problem))
         if first.origin == "stated" and not confirmed:  # another would not be the one that was asked for
@@ -60,6 +60,13 @@ def confirm_counterparts(examiner: Examiner, cases: Sequence[Case]) -> tuple[lis
         if subject.request.tries_forms and confirmed and confirmed[0].pairing.library != wanted_library:
             return [], problems[0]
     return confirmed, None if confirmed else problems[0]
+
+
+def _is_confirmed(peer: Counterpart, cases: Sequence[Case]) -> bool:
+    if peer.pairing.is_tentative:
+        shown = {as_compared(peer, case).key for case in cases if case.is_example}
+        return bool(peer.agreeing) and shown.isdisjoint(peer.differing)
+    return bool(peer.agreeing or (peer.is_binding and peer.differing))
 
 
 def as_compared(peer: Counterpart, case: Case) -> Case:

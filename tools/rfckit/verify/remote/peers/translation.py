@@ -61,6 +61,9 @@ def their_arguments(subject: Subject, pairing: Pairing, case: Case, namespace: s
             found.setdefault(partner.name, []).append(value)
         elif partner.is_required or (is_due and value is not None):
             found[partner.name] = value
+    for whole in {name.partition("[")[0] for name in found if "[" in name}:
+        items = [param for param in pairing.theirs if param.name.startswith(f"{whole}[")]
+        found[whole] = tuple(found.pop(item.name, Verbatim(item.default or "")) for item in items)
     return {name: found[name] for name in theirs if name in found}
 
 
