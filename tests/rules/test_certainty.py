@@ -273,3 +273,10 @@ def test_a_class_reads_the_counterparts_attribute(brief, attribute, found):
 def test_a_test_plan_does_not_mean_a_local_variable(brief):
     text = HEAD + SIGNATURE + code("def helper(x):\n    dim = 0\n    return paddle.max(x, dim)")
     assert brief(f"{text}## Tests\n\n- A negative `dim`.\n") == [("warning", "param-foreign", "dim", "axis")]
+
+
+def test_a_table_of_another_framework_s_names_is_no_list_of_parameters(brief):
+    text = f"{HEAD}`paddle.spread(x, axis=None, keepdim=False, name=None)`\n\n"
+    rows = "|---|---|---|\n| x | a | the input |\n| keepdim | keepdims | only the name differs |\n"
+    assert brief(f"{text}| Paddle | NumPy | Note |\n{rows}") == []
+    assert "param-undocumented" in str(brief(f"{text}| Name | NumPy | Note |\n{rows}"))

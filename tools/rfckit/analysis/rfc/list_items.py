@@ -27,6 +27,7 @@ _COLUMNS = {
     "type": "<parameters.type-column>",
     "required": "<parameters.required-column>",
     "description": "<parameters.description-column>",
+    "framework": "<parameters.framework-column>",
 }
 
 
@@ -134,7 +135,8 @@ def _table_entries(table: Table, vocabulary: Vocabulary) -> Iterator[Entry]:
     places = [*([columns["name"]] if "name" in columns else []), *(index for index in untold if index < 3)]
     listed = ([read_entry(row.cells[index].text, vocabulary) for row in rows] for index in places)
     names = next((each for each in listed if 2 * len({e[0].name.text for e in each if e}) > len(rows)), None)
-    if len(header) < 2 or names is None or "API" in header[0].text.text:
+    is_mapping = "framework" in columns and columns.keys().isdisjoint(["name", "type", "default"])
+    if len(header) < 2 or names is None or is_mapping or "API" in header[0].text.text:
         return
     for row, entries in zip(rows, names, strict=True):
         description = row.cells[columns.get("description", -1)].text
