@@ -17,9 +17,10 @@ PADDLE_PYTHONS := 3.11 3.12 3.13
 NEWEST_PYTHON := 3.15
 # The RFCs' own tests import Paddle, so they cannot even be collected without it.
 # To keep CI short, long searches through generated inputs run only in `make test`. Beyond that, the site is tested
-# at the lower bounds, which matter most to it, and the examples and the gate on the newest Python.
-SEARCHES := tests/linting/test_cache.py tests/gate/test_generated.py tests/examples/test_update.py tests/site/preview/test_every_change.py
-WITHOUT_PADDLE := -n logical -m 'not paddle' $(addprefix --ignore ,tests/rfcs $(SEARCHES))
+# at the lower bounds, which matter most to it, and the examples and the laws on the newest Python. The gate only
+# joins these parts, so it is tested once.
+SEARCHES := tests/linting/test_cache.py tests/examples/test_update.py tests/site/preview/test_every_change.py
+WITHOUT_PADDLE := -n logical -m 'not paddle' $(addprefix --ignore ,tests/rfcs tests/gate $(SEARCHES))
 
 .PHONY: all install install-torch install-tensorflow lint doctest verify html preview serve test test-newest test-lowest bench accuracy bench-rfcs fuzz wine vscode index library-indexes check-index help
 # The site shows the results of the examples and the laws, so the order counts.
@@ -78,7 +79,7 @@ test-newest: .venv-newest/.installed ## run most tests that need no Paddle on th
 	.venv-newest/bin/pytest $(WITHOUT_PADDLE) --ignore tests/site
 
 test-lowest: .venv-lowest/.installed ## run most of them with every dependency at its lower bound
-	.venv-lowest/bin/pytest $(WITHOUT_PADDLE) --ignore tests/examples --ignore tests/gate
+	.venv-lowest/bin/pytest $(WITHOUT_PADDLE) --ignore tests/examples --ignore tests/verify/laws
 
 .venv-newest/.installed: pyproject.toml requirements/newest.txt
 	python$(NEWEST_PYTHON) -m venv --clear $(@D) 2> /dev/null || { \
