@@ -2,6 +2,7 @@
 
 A typical API is the median of a seeded sample of the functions of `paddle` whose first parameter is `x`. The sweep is
 over four modules. Unless `--whole` is given, it runs on a seeded sample of their APIs, and its time is scaled up.
+That guards against regressions. The true ratio is higher, since the sample has none of the few APIs that hang.
 
 Example:
   python tools/benchmarks/verify.py --sample 9 --swept 20
@@ -27,7 +28,7 @@ IMPORT = [sys.executable, "-c", "import paddle"]
 MODULES = ("paddle", "paddle.nn.functional", "paddle.linalg", "paddle.optimizer.lr")
 SLOWEST = "paddle.signal.stft"
 # The target, and the limit beyond which the benchmark fails.
-RATIOS = {"a typical API": (3, 3), SLOWEST: (12, 12), "the sweep": (300, 650), "the sweep from the cache": (5, 5)}
+RATIOS = {"a typical API": (3, 3), SLOWEST: (12, 12), "the sweep": (300, 450), "the sweep from the cache": (5, 5)}
 MOST_GROWTH = 2  # of the memory of rfckit's own process, which holds the report. Each job has a process of its own
 VERIFY = """
 import resource, sys
