@@ -108,8 +108,8 @@ class Script:
         return name
 
     def tensor(self, array: Array, *, watched: bool = False) -> str:
-        """Source for a new tensor."""
-        idioms, data = self.idioms, self.constant(array.data)
+        """Source for a new tensor. It is contiguous, as it will be in a reproducer and in the gate's base."""
+        idioms, data = self.idioms, self.constant(np.asarray(array.data, order="C"))
         if idioms.tensor == "{array}":
             data += ".copy()"  # or the API could change the case
         source = (idioms.watched if watched else idioms.tensor).format(array=data)
