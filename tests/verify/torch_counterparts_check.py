@@ -124,8 +124,8 @@ def test_two_parameters_are_paired_with_the_items_of_a_tuple(write, run_cli):
 
 def test_a_generated_tensor_is_contiguous_although_pytorch_would_keep_its_strides(write, verify, tmp_path):
     write("rfckit.toml", f"package = 'own'\ndoctest.framework = 'torch'\ndoctest.device.cpu.python = '{PYTHON}'")
-    example = '"""\n    >>> f(torch.ones(4))\n    """'
-    note = f"print(x.is_contiguous(), file=open({str(tmp_path / 'seen')!r}, 'a'))"
-    write("own.py", f"import torch\ndef f(x):\n    {example}\n    {note}\n    return x * 2")
+    example = '"""\n    >>> f(torch.ones(4), torch.ones(4))\n    """'
+    note = f"print(target.is_contiguous(), file=open({str(tmp_path / 'seen')!r}, 'a'))"
+    write("own.py", f"import torch\ndef f(x, target):\n    {example}\n    {note}\n    return x * 2")
     verify("--module", "own.f", "--law", "crash")
     assert set((tmp_path / "seen").read_text().split()) == {"True"}
