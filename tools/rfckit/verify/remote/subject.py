@@ -124,6 +124,10 @@ class Subject:
     def domain(self, parameter: str) -> Domain:
         return self.request.domains.get(parameter) or Domain()
 
+    def torch_peers(self, case: Case) -> list[Counterpart]:
+        """Its counterparts in PyTorch that can be given this case."""
+        return [peer for peer in self.counterparts if peer.pairing.library == "torch" and peer.covers(case)]
+
     def changes_input(self, case: Case) -> bool:
         flags = self.slots(case, self.conventions.in_place_parameters)
         is_stated = any(slot.stated.modifies for slot in case.slots if slot.keyword and case.arguments.get(slot.name))

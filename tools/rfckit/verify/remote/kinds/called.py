@@ -50,6 +50,13 @@ def layer(script: Script, case: Case, callee: Callee) -> str:
     return case.source(callee, "layer")
 
 
+def state_of(script: Script, case: Case) -> dict[str, np.ndarray]:
+    """The weights and buffers of the case's Layer. Building it is no part of the script."""
+    (aside := script.aside()).bind(case.watching())
+    aside.expression(case)
+    return {name: script.subject.framework.array(value) for name, value in aside.scope["layer"].state_dict().items()}
+
+
 def construction(case: Case) -> Case:
     """The case's constructor alone."""
     slots = {slot.name: slot for slot in case.slots if slot.of_constructor}

@@ -17,7 +17,7 @@ from rfckit.verify.registry import ALL_KINDS, Inputs, law
 from rfckit.verify.remote.agreement import Expected, agree
 from rfckit.verify.remote.cases import CAST, EXTREME, REQUIRED, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
-from rfckit.verify.remote.kinds.called import SHIFT, TRAIN_FIRST
+from rfckit.verify.remote.kinds.called import SHIFT, TRAIN_FIRST, state_of
 from rfckit.verify.remote.peers.blame import blame, stated_or_blamed
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.confirming import as_compared
@@ -71,9 +71,7 @@ def same_state(script: Script, case: Case) -> None:
         return
     own = Counterpart(script.subject, peer.pairing)
     own.gets_weights, case = False, replace(case, setup=tuple(line for line in case.setup if line != SHIFT))
-    (aside := script.aside()).bind(case)
-    aside.expression(case)
-    state = [script.subject.framework.array(value) for value in aside.scope["layer"].state_dict().values()]
+    state = state_of(script, case).values()
     if not state or any(data.size < 2 or np.ptp(data) for data in state):  # one number may be a random one
         return
     for setup, reason in (((), "in-a-new-layer"), ((TRAIN_FIRST,), "after-training")):

@@ -104,7 +104,7 @@ def refuses_integers(script: Script, case: Case) -> None:
 
 def _follows_torch(script: Script, case: Case, result: Output) -> bool:
     """Whether PyTorch's counterpart gives that dtype too. NumPy widens far more often than a framework should."""
-    peers = [peer for peer in script.subject.counterparts if peer.pairing.library == "torch" and peer.covers(case)]
+    peers = script.subject.torch_peers(case)
     answers = [answer for peer in peers if isinstance(answer := peer.ask(script, case), list)]
     return any(data.dtype.name == result.dtype for answer in answers for data in answer[:1])
 

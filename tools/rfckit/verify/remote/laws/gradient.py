@@ -250,11 +250,10 @@ def _may_lack_gradient(script: Script, case: Case, name: str) -> bool:
     """Whether the tensor stands for a number, or PyTorch's counterpart refuses to differentiate by it too."""
     if type(case.slot(case.arrays[name].parameter).default) in (int, float):
         return True
-    peers = [peer for peer in script.subject.counterparts if peer.pairing.library == "torch" and peer.covers(case)]
     return any(
         isinstance(peer.ask(script, case.watching(name)), Refusal)
         and not isinstance(peer.ask(script, case.watching()), Refusal)
-        for peer in peers
+        for peer in script.subject.torch_peers(case)
     )
 
 

@@ -10,6 +10,7 @@ from rfckit.reasons import because
 from rfckit.verify.pairings import Pairing
 from rfckit.verify.remote.cases import Case, Validity
 from rfckit.verify.remote.conventions import matches
+from rfckit.verify.remote.kinds.called import state_of
 from rfckit.verify.remote.kinds.stepped import epochs
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.peers.channel import ask
@@ -53,11 +54,7 @@ class Counterpart(Peer):
     def ask(self, script: Script, case: Case, their_case: Case | None = None) -> list[np.ndarray] | Refusal:
         subject, weights, rate, steps = self.subject, {}, "", 0
         if subject.kind.name == "layer" and self.gets_weights:
-            (aside := script.aside()).bind(case.watching())
-            aside.expression(case)
-            weights = {
-                name: subject.framework.array(value) for name, value in aside.scope["layer"].state_dict().items()
-            }
+            weights = state_of(script, case)
         elif subject.kind.name == "scheduler":
             rates = subject.slots(case, (subject.driver.rate_parameter,))
             rate, steps = literal(case.value(rates[0])) if rates else "", epochs(script, case)[-1] + 1
