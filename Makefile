@@ -94,8 +94,8 @@ test-lowest: .venv-lowest/.installed ## run most of them with every dependency a
 	$(@D)/bin/python -m pip install --disable-pip-version-check -c $(@D)/constraints.txt -e '.[lsp,scipy,test]'
 	touch $@
 
-# manuals.py and site_language.py are run by hand, on the manual or the site that they are given.
-bench: SCRIPTS = $(filter-out $(ACCURACY) %/manuals.py %/site_language.py,$(wildcard tools/benchmarks/[!_]*.py))
+# clauses.py, manuals.py and site_language.py are run by hand, on the documents or the site that they are given.
+bench: SCRIPTS = $(filter-out $(ACCURACY) %/clauses.py %/manuals.py %/site_language.py,$(wildcard tools/benchmarks/[!_]*.py))
 accuracy: SCRIPTS = $(ACCURACY)
 bench: install ## measure how fast rfckit is (CORPUS=...)
 accuracy: install ## measure how often it is right, in about half an hour (CORPUS=...)
