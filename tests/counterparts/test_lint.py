@@ -125,3 +125,36 @@ def test_a_list_is_not_told_to_follow_a_name_that_should_go(lint_text):
 def test_the_counterpart_s_name_in_the_design_s_code(code, expected, said):
     text = rfc("paddle.linalg.pca_lowrank(x, q=None)", "`torch.pca_lowrank`", f"```python\n{code}\n```")
     assert said(text) == expected
+
+
+@pytest.mark.parametrize("library", ["PyTorch", "NumPy", "SciPy", "TensorFlow"])
+def test_the_guide_holds_whichever_library_is_cited(library, said):
+    text = rfc("paddle.spread(input, dim=None, keepdim=False)", f"{library} 有此功能。")
+    assert said(text) == [("input", "x"), ("dim", "axis")]
+
+
+def test_a_function_that_follows_a_method_has_one_parameter_more(said):
+    text = rfc("paddle.heaviside_(x, y)", "`torch.Tensor.heaviside_(values)`", "## 测试\n\n`values` 为空时报错。")
+    assert said(text) == [("values", "y")]
+
+
+@pytest.mark.parametrize(
+    ("survey", "expected"),
+    [
+        ("PyTorch 提供 `torch.midrange`。", ["torch.midrange"]),
+        ("`torch.sum(input, dim=None)` 和 `torch.midrange` 都可用。", ["torch.midrange"]),
+        ("没有对应函数，有人写过 `torch.midrange`。", []),
+        ("Neither `torch.midrange` nor `numpy.midrange` exists.", []),
+        ("| 接口 | 支持 |\n|---|---|\n| `torch.midrange` | 否 |", []),
+        ("`torch.utils.data.BatchSampler(dataset, batch_size, drop_last)`", ["dataset"]),
+        ("`numpy.take(values, indices, axis=3)`", []),
+    ],
+)
+def test_only_what_is_quoted_as_a_fact_must_exist(survey, expected, said):
+    assert [found for found, _ in said(rfc("paddle.spread(x)", survey))] == expected
+
+
+@pytest.mark.parametrize(("remark", "hints"), [("", 1), ("暂不支持 `period`。", 0)])
+def test_the_survey_may_say_why_an_option_is_left_out(remark, hints, said):
+    text = rfc("paddle.interp(x, xp, fp, left=None, right=None)", f"`numpy.interp` 最常用。{remark}")
+    assert len(said(text, rules=("api-left-out",))) == hints

@@ -66,6 +66,12 @@ def drops_letter(name: str, right: str) -> bool:
     return len(name) < len(right) and is_typing_slip(name, right)
 
 
+def differs_by_word(name: str, other: str) -> bool:
+    """Two slips seldom make a word, as from `num_heads` to `num_threads`."""
+    new_words = set(words_of(name)).difference(words_of(other))
+    return "_" in other and slips(name, other) == 2 and all(map(is_english, new_words))
+
+
 _AMERICAN = (  # the dictionary has only these spellings
     (r"(?<=..[^f])our(?=s?$|ed$|ing$|hood)", "or"),
     (r"(?<=..[iy])s(?=e[drs]?$|ing$|ation)", "z"),

@@ -125,11 +125,20 @@ def test_a_copied_goal_is_left_over_if_the_overview_has_another_subject(left, tm
 
 
 def test_a_copied_goal_may_be_short(left, tmp_path):
-    (tmp_path / PARETO).write_text(rfc("paddle.distribution.Pareto", "添加 Pareto 类。见"), "utf-8")
-    assert left(rfc("paddle.midrange", "添加 Pareto 类。见")) == ["Pareto"]
+    (tmp_path / PARETO).write_text(rfc("paddle.distribution.Pareto", "添加 Pareto 分布。见"), "utf-8")
+    assert left(rfc("paddle.midrange", "添加 Pareto 分布。见")) == ["Pareto"]
 
 
 @pytest.mark.parametrize(("first", "found"), [("paddle", ["torch.amin"]), ("torch", [])])
 def test_another_frameworks_call_in_the_ported_code(left, first, found):
     code = f"```python\ndef midrange(x):\n    return ({first}.amax(x) + torch.amin(x)) / 2\n```"
     assert left(rfc("paddle.midrange", design=code)) == found
+
+
+@pytest.mark.parametrize(
+    ("shared", "found"),
+    [("帕累托分布的尾部很重，适合描述收入。", ["帕累托分布"]), ("正态分布的尾部很轻，不适合描述收入。", [])],
+)
+def test_neither_rfc_need_announce_its_chinese_name(left, tmp_path, shared, found):
+    (tmp_path / PARETO).write_text(rfc("paddle.distribution.Pareto", f"保费常用帕累托分布建模。{shared}见"), "utf-8")
+    assert left(rfc("paddle.distribution.Rayleigh", f"该分布用于描述风速。{shared}见")) == found

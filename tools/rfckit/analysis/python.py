@@ -15,6 +15,7 @@ from rfckit.signatures.parameter import NOWHERE, Parameter, declared_in
 
 _PROMPT = lazy_pattern(r"[ \t]*(?:>>>|\.\.\.)(?: |$)")
 _REFUSED = lazy_pattern(r"\b(?:Type|Attribute)Error\b|[Rr]aises")
+_ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 _FIRST_PROMPT = lazy_pattern(r"^[ \t]*>>>", re.MULTILINE)
 
 
@@ -129,6 +130,11 @@ def parameters_of(arguments: ast.arguments, text: Excerpt) -> list[Parameter]:
         value, value_span = (default.text, default.span) if default else (None, NOWHERE)
         params.append(Parameter(name, value, kind, annotation.text if annotation else None, span, value_span))
     return params
+
+
+def is_excerpt(code: str) -> bool:
+    """Whether `...` stands for lines that are left out, which may bind any name."""
+    return bool(_ELISION.search(code))
 
 
 def expects_error(node: ast.AST) -> bool:

@@ -71,7 +71,7 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
         """Our name for each parameter that a counterpart calls otherwise, in its index or as the RFC quotes it."""
         if not self.libraries:
             return {}
-        from rfckit.counterparts.conventions import guide
+        from rfckit.counterparts.conventions import aligned, guide
         from rfckit.counterparts.pairing import pair_parameters
 
         proposal, profile = self.analysis.proposal, self.analysis.project.profile
@@ -81,10 +81,14 @@ class Quoted(Struct, frozen=True, eq=False, dict=True):
         }
         renamed: dict[str, str] = {}
         for ours, counterparts in self.counterparts.items():
-            forms = [form for found in counterparts for form in (*found.api.forms[:1], *found.api.documented[:1])]
-            for form in forms or (quoted.values() if len(quoted) == 1 else ()):
-                pairing = pair_parameters(ours.params, form, {}, guide(profile), profile.unpaired)
-                renamed = {theirs: name for name, theirs in pairing.names.items()} | renamed
+            sides = [
+                aligned(ours.api, ours.params, found.api, form, profile)
+                for found in counterparts
+                for form in (*found.api.forms[:1], *found.api.documented[:1])
+            ]
+            for both in sides or [(ours.params, form) for form in quoted.values() if len(quoted) == 1]:
+                names = pair_parameters(*both, {}, guide(profile), profile.unpaired).names
+                renamed = {theirs: name for name, theirs in names.items() if "self" not in (name, theirs)} | renamed
         declared = {name for signature in proposal.proposes for name in signature.param_names}
         return {theirs: ours for theirs, ours in renamed.items() if theirs not in declared}
 

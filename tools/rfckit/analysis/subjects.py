@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from rfckit.analysis.model import Role, Word
 from rfckit.analysis.rfc.terms import SENTENCE
 from rfckit.documents.excerpt import Excerpt
 from rfckit.patterns import lazy_pattern
+from rfckit.profiles.vocabulary import Vocabulary
 from rfckit.spelling import key_of
 
 _NAME = re.compile(r"[A-Za-z]\w*+(?:\.[A-Za-z_]\w*+)*+", re.ASCII)
@@ -20,10 +21,6 @@ _NOT_LETTER = lazy_pattern(r"[\W_]+")
 _MOST_WORDS = 6  # in the name of an API
 _MOST_NAMES = 100
 _LONGEST = 1000  # characters: a longer run is no sentence
-_CHINESE_NAME = (  # after a verb or the API's name, or at the start of a sentence that has that name
-    r"(?:(?P<verb><subjects.introduces>)|(?:^|(?<=[A-Za-z\d]))[` （(]*+<subjects.means>?)"
-    r"(?P<name>(?:(?!<subjects.filler>|<subjects.introduces>)[^\x00-\x7f\W]){0,12}?(?P<kind><subjects.kind>))"
-)
 
 
 class Sentence(NamedTuple):
@@ -71,20 +68,20 @@ def sentences_of(analysis: Analysis) -> Iterator[Sentence]:
             yield Sentence(text, role, names, any(key in letters for key in own))
 
 
-def chinese_names(sentences: Iterable[Sentence], analysis: Analysis) -> dict[str, str]:
-    """What the overview calls the subject, each with its kind: 帕累托分布 is a 分布. "Pareto 分布" has only a kind."""
-    pattern, own = analysis.project.profile.vocabulary.regex(_CHINESE_NAME), tuple(own_keys(analysis))
-    return {
-        match["name"]: match["kind"]
-        for text, role, _, is_own in sentences
-        if role in ("front", "overview")
-        for match in pattern.finditer(text.text)
-        if match["verb"] or (is_own and (not match.start() or letters_of(text.text[: match.start()]).endswith(own)))
-    }
+def chinese_names(text: str, vocabulary: Vocabulary) -> dict[str, str]:
+    """Each with its kind. Chinese does not mark where a name starts, so 帕累托分布 is known by its end, 累托分布."""
+    pattern = vocabulary.regex(r"([^\x00-\x7f\W]{2})(<subjects.kind>)")
+    filler = vocabulary.regex("<subjects.filler>")
+    return {match[0]: match[2] for match in pattern.finditer(text) if not filler.search(match[1])}
+
+
+def overview_of(analysis: Analysis) -> str:
+    sections = (section for section in analysis.proposal.sections if section.role in ("front", "overview"))
+    return prose_of("".join(analysis.source[section.span] for section in sections))
 
 
 def subject_names(analysis: Analysis) -> set[str]:
     """Every name by which another RFC's sentence may speak of this one's subject, in lower case and without `_`."""
     keys = own_keys(analysis)
-    chinese = chinese_names(sentences_of(analysis), analysis) if keys else {}
-    return {key for key in keys if len(key) > 3} | {name for name, kind in chinese.items() if name != kind}
+    chinese = chinese_names(overview_of(analysis), analysis.project.profile.vocabulary) if keys else {}
+    return {key for key in keys if len(key) > 3}.union(chinese)

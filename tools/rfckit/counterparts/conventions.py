@@ -56,15 +56,19 @@ def pairings(
         lacking = sum(param.is_required for param in (*pairing.only_ours, *pairing.only_theirs))
         return 2 * lacking - sum(0.5 if pair.how == "position" else 1 for pair in pairing.pairs)
 
-    forms = theirs.forms
+    sides = (aligned(api, params, theirs, form, profile) for form in theirs.forms)
+    return sorted((pair_parameters(*both, aliases, conventions, profile.unpaired) for both in sides), key=misfit)
+
+
+def aligned(
+    api: str, params: Sequence[Parameter], theirs: Api, form: Sequence[Parameter], profile: Profile
+) -> tuple[Sequence[Parameter], Sequence[Parameter]]:
+    """`params` and a `form` of `theirs`. Where a method meets a function, the method's parameters start with `self`."""
     has_receiver = module_of(api) == profile.receiver and any(param.name in ("x", "input") for param in params[:1])
     is_bound = is_class_name(module_of(api)) and not has_receiver
-    if is_bound and theirs.kind != "method":
-        params = (_SELF, *params)
-    elif theirs.kind == "method" and not is_bound:
-        forms = tuple((_SELF, *form) for form in forms)
-    ways = (pair_parameters(params, form, aliases, conventions, profile.unpaired) for form in forms)
-    return sorted(ways, key=misfit)
+    if is_bound == (theirs.kind == "method"):
+        return params, form
+    return ((_SELF, *params), form) if is_bound else (params, (_SELF, *form))
 
 
 @lru_cache(maxsize=8)

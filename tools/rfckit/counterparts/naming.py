@@ -100,6 +100,8 @@ def _votes(question: Question, libraries: Collection[str], precedent: Precedent)
         for ours, theirs in namesakes_by_parameter(package, catalogue, profile).get(name, ())
         if precedent.counts(ours)
     ]
+    if not pairs:
+        return  # the neighbours that have the name would vote alone, and always for it
     if all(name in ours.param_names for ours, _ in pairs) and not question.is_tensor and not is_guided:
         return  # nobody would vote for another name, which is so for most parameters
     paired = {ours.name for ours, _ in pairs}

@@ -8,7 +8,7 @@ from functools import cached_property
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.names.dissent import Place, weight_of
 from rfckit.api.precedent import Precedent
-from rfckit.spelling import closest, drops_letter, is_english, is_typing_slip, key_of, slips, words_of
+from rfckit.spelling import closest, differs_by_word, drops_letter, is_english, is_typing_slip, key_of, slips
 
 _WIDELY_USED = 10  # APIs
 _MOST_NAMES = 300  # beyond this, comparing each name with every other would be slow, and no API is so wide
@@ -117,6 +117,6 @@ def _could_be_slip(name: str, other: str) -> bool:
     adds_number = other[-1].isdigit() and other[-1] != name[-1]
     if other.rstrip("s") == name.rstrip("s") or adds_number or _adds_word(name, other):
         return False
-    if slips(name, other) == 2 and "_" in other:  # they seldom make a word, as from `num_threads` to `num_heads`
-        return not all(is_english(word) for word in words_of(name) if word not in words_of(other))
+    if slips(name, other) == 2 and "_" in other:
+        return not differs_by_word(name, other)
     return slips(name, other) == 1

@@ -1,8 +1,12 @@
 """Whether a fault among the names may be none, or may lie on the other side. Such a fault is never an error."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from rfckit.analysis.entries import is_described
 from rfckit.analysis.names.dissent import Dissent, Place, weight_of
 from rfckit.analysis.names.table import NameTable
+from rfckit.analysis.python import is_excerpt
 from rfckit.analysis.rfc.passages import voices_of
 from rfckit.documents.model import Code
 from rfckit.spelling import is_english
@@ -19,46 +23,68 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
         return True
     if may_be_meant(dissent, names):
         return True
-    if dissent.kind == "misspelt" and not (names.precedent.is_known(found) or is_english(found)):
+    if _is_no_word(dissent, names):
         return False
     if first.form == "body":
-        return False
+        return any(is_excerpt(code.body.text) for code in _code_around(first, names))
     if first.form == "list" and dissent.kind in ("name", "extra"):
-        return not is_described(first.span, names.analysis.source)
+        may_be_value = dissent.kind == "extra" and is_english(found) and not names.precedent.users(found)
+        return may_be_value or not is_described(first.span, names.analysis.source)
     is_split = bool(dissent.against) and weight_of(dissent.wrong) >= weight_of(dissent.against)
     return is_split or first.form in ("prose", "sketch")
 
 
 def may_be_meant(dissent: Dissent, names: NameTable) -> bool:
-    """Whether a name may be written so on purpose: if no call that passes it is sure, or it is another framework's."""
+    """Whether a name may be written so on purpose: in a rival statement, or only in calls that are not sure."""
     sure = {word.span for call in names.analysis.proposal.calls if call.is_sure for word in call.keywords}
     passed = [place for place in dissent.wrong if place.form != "prose"]
     is_unsure = bool(passed) and all(place.form in ("call", "sketch") and place.span not in sure for place in passed)
-    return is_unsure or _may_be_anothers(dissent, names)
+    is_disputed = _has_rival(dissent, names) and not _is_no_word(dissent, names)
+    return is_unsure or is_disputed or _may_be_alias(dissent, names)
 
 
-def _may_be_anothers(dissent: Dissent, names: NameTable) -> bool:
-    """A call or a further signature with another framework's name for a parameter may be shown for any reason."""
-    proposal, first = names.analysis.proposal, dissent.wrong[0]
-    foreign = {each.avoid for each in names.analysis.project.profile.conventions}
-    foreign.update(name for each in proposal.foreign_signatures for name in each.param_names)
-    foreign.difference_update(name for each in proposal.proposes for name in each.param_names)
-    further = (each for each in proposal.signatures if each.form == "stated" and each not in proposal.proposes)
-    written = [name for each in further if each.span.holds(first.span.start) for name in each.param_names]
-    return not foreign.isdisjoint([dissent.found] if first.form == "call" and first.api in proposal.names else written)
+def _has_rival(dissent: Dissent, names: NameTable) -> bool:
+    """Of two signatures, definitions or lists of one API, either may be a quotation or a design that was weighed."""
+    proposal = names.analysis.proposal
+    stated = Counter[tuple[str, str]]((signature.form, signature.api) for signature in proposal.signatures)
+    for listed in proposal.parameter_lists:
+        stated.update({("list", signature.api) for signature in listed.signatures})
+    wrong = Counter((place.form, place.api) for place in dissent.wrong)
+    return any(stated[kind] > count for kind, count in wrong.items())
+
+
+def _is_no_word(dissent: Dissent, names: NameTable) -> bool:
+    found = dissent.found or ""
+    is_word = names.precedent.is_known(found) or is_english(found) or found in _foreign_names(names)
+    return dissent.kind == "misspelt" and not is_word
+
+
+def _may_be_alias(dissent: Dissent, names: NameTable) -> bool:
+    """A call of the proposed API with another framework's name for a parameter may show that this is accepted too."""
+    first, proposed = dissent.wrong[0], names.analysis.proposal.names
+    return first.form == "call" and first.api in proposed and dissent.found in _foreign_names(names)
+
+
+def _foreign_names(names: NameTable) -> set[str]:
+    quoted = {name for signature in names.analysis.proposal.foreign_signatures for name in signature.param_names}
+    return quoted | {convention.avoid for convention in names.analysis.project.profile.conventions}
 
 
 def _may_be_quoted(place: Place, names: NameTable) -> bool:
     """A `def` that never names the package, and is little like the signature or follows another framework's name."""
-    analysis, at = names.analysis, place.span.start
     if place.form != "definition":
         return False
+    analysis, code = names.analysis, next(_code_around(place, names), None)
     proposal, voices = analysis.proposal, voices_of(analysis.project.profile)
-    definition = next((signature for signature in proposal.signatures if signature.span.holds(at)), None)
+    definition = next((signature for signature in proposal.signatures if signature.span.holds(place.span.start)), None)
     stated = next((signature for signature in proposal.proposes if signature.api == place.api), None)
-    code = next((block for block in analysis.document.blocks if isinstance(block, Code) and block.span.holds(at)), None)
     if not (definition and stated and code) or stated is definition or voices.own_code.search(code.body.text):
         return False
     shared = set(map(names.meant, definition.param_names)).intersection(map(names.meant, stated.param_names))
     introduced = voices.other_prose.search(analysis.source.text, code.span.start - _INTRODUCTION, code.span.start)
     return bool(introduced) or 2 * len(shared) < len(definition.params)
+
+
+def _code_around(place: Place, names: NameTable) -> Iterator[Code]:
+    blocks = (block for block in names.analysis.document.blocks if isinstance(block, Code))
+    return (block for block in blocks if block.span.holds(place.span.start))

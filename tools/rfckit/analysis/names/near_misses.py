@@ -7,7 +7,7 @@ from rfckit.analysis.model import Mention, Proposal
 from rfckit.analysis.rfc.naming import in_package, is_foreign, is_method, spelt_out
 from rfckit.api.catalogue import Catalogue, Missing
 from rfckit.profiles import Profile
-from rfckit.spelling import closest, is_class_name, key_of, last_part, module_of
+from rfckit.spelling import closest, differs_by_word, is_class_name, key_of, last_part, module_of
 
 _DELIBERATE = 4  # a name written this often is no slip
 
@@ -96,7 +96,8 @@ class NearMisses:
         if key_of(wrong) in map(key_of, self.names) or (plain and plain.kind != "class"):
             return None
         public, modules = self._public_members(missing.container)
-        respelt = closest(wrong, (name for name in public if name[0].lower() == wrong[0].lower()))
+        alike = (name for name in public if name[0].lower() == wrong[0].lower())
+        respelt = closest(wrong, (name for name in alike if not differs_by_word(wrong, name)))
         with_lost_dot = [f"{module}.{wrong.removeprefix(module)}" for module in modules if wrong.startswith(module)]
         mended = (f"{before}.{each}.{after}".rstrip(".") for each in (respelt, *with_lost_dot) if each)
         if right := next((each for each in mended if self.catalogue.exists(each)), None):

@@ -118,6 +118,8 @@ def bound_by(node: ast.AST) -> str | None:
             return name
         case ast.alias(name=name, asname=alias):
             return alias or name.partition(".")[0]
-        case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler() | ast.MatchAs():
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
             return node.name
+        case ast.MatchAs(name=captured) | ast.MatchStar(name=captured) | ast.MatchMapping(rest=captured):
+            return captured
     return None

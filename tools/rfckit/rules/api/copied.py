@@ -5,7 +5,6 @@ the number of RFCs, and a result depends on few files.
 """
 
 import contextlib
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,16 +15,27 @@ from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Word
 from rfckit.analysis.rfc.naming import file_subject
 from rfckit.analysis.rfc.terms import SENTENCE
-from rfckit.analysis.subjects import Sentence, chinese_names, keys_in, letters_of, own_keys, prose_of, sentences_of
+from rfckit.analysis.subjects import (
+    Sentence,
+    chinese_names,
+    keys_in,
+    letters_of,
+    overview_of,
+    own_keys,
+    prose_of,
+    sentences_of,
+)
 from rfckit.documents.source import Span
 from rfckit.errors import RfckitError
 from rfckit.rules.registry import Context
 from rfckit.spelling import key_of, module_of
 
-_LEAST_SHARED = 8  # letters besides the name: fewer may be the same by chance
+_LEAST_SHARED = 4  # letters besides the name: fewer may be the same by chance
 _MOST_NAMESAKES = 4  # a word in more file names than this, such as `sparse`, is no subject
 _MOST_EARLIER = 200  # files that are searched for a Chinese name, which no file's name has
 _BESIDE = 20  # characters before a name; after it, a quarter as many
+_OFTEN = 3  # times that an overview has a name which is surely its own
+_LONGEST_NAME = 12  # Chinese characters
 _OVERVIEW = 4000  # characters within which an RFC names its subject
 
 
@@ -37,21 +47,24 @@ class Copy(NamedTuple):
 
 def copies(sentences: Sequence[Sentence], context: Context) -> Iterator[Copy]:
     """At most one for each sentence."""
-    own, template = chinese_names(sentences, context.analysis), context.analysis.template
+    template = context.analysis.template
     for sentence in (sentence for sentence in sentences if not sentence.is_own):
-        ours = {name for name, kind in own.items() if name != kind and name in sentence.text.text}
         with contextlib.suppress(RfckitError):  # the other's own lint says what is wrong with it
-            copy = _by_api(sentence, context) or _by_chinese_name(sentence, set(own.values()), context)
-            if copy and ours <= {copy.name.text}:  # a copied goal passes the other's subject off as ours
+            if copy := _by_api(sentence, context) or _by_chinese_name(sentence, context):
                 is_templates = template and template.kit.leftovers.instructions_in(sentence.text.text)
-                yield from () if is_templates or _is_compared(copy.name, sentence, context) else [copy]
+                yield from () if is_templates or _is_compared(copy, sentence, context) else [copy]
 
 
-def _is_compared(name: Word, sentence: Sentence, context: Context) -> bool:
-    """Only words beside the name count: the original may well compare its own subject with a third API."""
-    start = sentence.text.index_at(name.span.start)
-    likens = context.vocabulary.regex("(?i)<subjects.likens>")
-    return bool(likens.search(sentence.text.text, start - _BESIDE, start + len(name.text) + _BESIDE // 4))
+def _is_compared(copy: Copy, sentence: Sentence, context: Context) -> bool:
+    """Whether it has the RFC's own Chinese name too, or a word of comparison just beside the other's name.
+
+    A word that is further off does not count: the original may well compare its own subject with a third API.
+    """
+    name, text = copy.name, sentence.text
+    ours = chinese_names(_unshared(context.once(_overview), copy.original), context.vocabulary)
+    start, likens = text.index_at(name.span.start), context.vocabulary.regex("(?i)<subjects.likens>")
+    is_likened = likens.search(text.text, start - _BESIDE, start + len(name.text) + _BESIDE // 4)
+    return bool(is_likened) or any(own in text.text for own in ours)
 
 
 def _by_api(sentence: Sentence, context: Context) -> Copy | None:
@@ -68,24 +81,27 @@ def _by_api(sentence: Sentence, context: Context) -> Copy | None:
     return None
 
 
-def _by_chinese_name(sentence: Sentence, kinds: set[str], context: Context) -> Copy | None:
-    """Only for a name of the same kind as the RFC's own."""
-    text = sentence.text
-    endings, overview = _endings(text.text, kinds), context.once(_overview)
-    ours = _endings(overview, kinds) if endings else set()
-    endings -= ours if len(ours) < 2 else set()  # of two subjects in the overview, one may be left over
-    for earlier in context.once(_earlier_alike) if endings else ():
-        is_named = any(ending in earlier.source.text[:_OVERVIEW] for ending in endings)
-        if is_named and _shares(sentence, "", earlier, context):
-            for name, kind in chinese_names(sentences_of(earlier), earlier).items():
-                if (
-                    name != kind
-                    and (start := text.text.find(name)) >= 0
-                    and not _is_ours(name, kind, earlier, overview)
-                ):
-                    word = Word(name, text.span_of(start, start + len(name)))
-                    return Copy(word, earlier, _place_in(earlier, sentence))
+def _by_chinese_name(sentence: Sentence, context: Context) -> Copy | None:
+    """Only for a subject of a kind that the RFC's own overview speaks of, such as another distribution."""
+    overview, names = context.once(_overview), chinese_names(sentence.text.text, context.vocabulary)
+    for name in (name for name, kind in names.items() if kind in overview and overview.count(name) < _OFTEN):
+        for earlier in context.once(_earlier_alike):
+            if name in earlier.source.text[:_OVERVIEW] and _shares(sentence, "", earlier, context):
+                theirs, ours = overview_of(earlier), _unshared(overview, earlier)
+                # The overviews must name different subjects, in sentences that they do not share.
+                has_own = names[name] in chinese_names(ours, context.vocabulary).values()
+                if name not in ours and name in (theirs if has_own else _unshared(theirs, context.analysis)):
+                    return Copy(_in_full(name, sentence, theirs, context), earlier, _place_in(earlier, sentence))
     return None
+
+
+def _in_full(name: str, sentence: Sentence, theirs: str, context: Context) -> Word:
+    """The name starts where the sentence and the other's overview part, or after a word such as "adds"."""
+    text = sentence.text
+    end = text.text.index(name) + len(name)
+    start = next(start for start in range(max(end - _LONGEST_NAME, 0), end) if text.text[start:end] in theirs)
+    whole = context.vocabulary.regex(r"<subjects.filler>|[ -~\W]").split(text.text[start:end])[-1]
+    return Word(whole, text.span_of(end - len(whole), end))
 
 
 def _earlier_alike(context: Context) -> list[Analysis]:
@@ -102,30 +118,19 @@ def _earlier_alike(context: Context) -> list[Analysis]:
     return list(filter(None, map(context.others.analysis, alike)))
 
 
-def _endings(text: str, kinds: set[str]) -> set[str]:
-    return {match[0] for kind in kinds for match in re.finditer(rf"[^\x00-\x7f]{{2}}{re.escape(kind)}", text)}
-
-
 def _overview(context: Context) -> str:
-    return "".join(context.document.source[each.span] for each in context.proposal.sections if each.role == "overview")
+    return overview_of(context.analysis)
 
 
-def _is_ours(name: str, kind: str, other: Analysis, overview: str) -> bool:
-    """Whether the overview has `name`. Not if only its copied sentences do, and its own ones name another subject."""
+def _unshared(text: str, other: Analysis) -> str:
     theirs = _all_letters(other.source.text)
-    fresh = " ".join(each for each in SENTENCE.findall(prose_of(overview)) if letters_of(each) not in theirs)
-    return name in fresh or (name in overview and all(ending in theirs for ending in _endings(fresh, {kind})))
+    return " ".join(sentence for sentence in SENTENCE.findall(text) if letters_of(sentence) not in theirs)
 
 
 def _shares(sentence: Sentence, key: str, other: Analysis, context: Context) -> bool:
     """Whether `other` has the sentence, and is an RFC on another API. It is parsed only if it has the sentence."""
     letters = sentence.letters
-    is_goal = (
-        key and sentence.role == "overview" and context.vocabulary.regex(f"<subjects.introduces>{key}").match(letters)
-    )
-    if (len(letters.replace(key, "")) < _LEAST_SHARED and not is_goal) or letters not in _all_letters(
-        other.source.text
-    ):
+    if len(letters.replace(key, "")) < _LEAST_SHARED or letters not in _all_letters(other.source.text):
         return False
     return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(own_keys(context.analysis))
 

@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
-from rfckit.analysis.existing.clauses import clause_around
+from rfckit.analysis.existing.clauses import sentence_around
 from rfckit.analysis.model import Signature, Word
 from rfckit.api.catalogue import Missing
 from rfckit.api.model import Api
 from rfckit.counterparts.libraries import foreign_api, full_name, library_of, release_of
+from rfckit.documents.source import Span
 from rfckit.findings import Problem, Text
+from rfckit.patterns import lazy_pattern
 from rfckit.profiles import load_profile
 from rfckit.rules.registry import Context, rule
 from rfckit.signatures.printing import printed
 from rfckit.signatures.values import same_value
 from rfckit.spelling import is_class_name
 
+_ARGUMENTS = lazy_pattern(r"(?a)(?<=\w)\([^()]*+\)")
 _NUMPY_NAMES = ("a", "axis", "keepdims", "x", "x1", "x2")  # PyTorch's built-ins accept them too
 
 
@@ -60,13 +63,17 @@ def _unknown_api(written: Word, context: Context) -> Iterator[Problem]:
     # The index of a class lacks what only its instances have.
     if not isinstance(missing, Missing) or (is_class_name(missing.container) and missing.container != "torch.Tensor"):
         return
-    clause = " ".join(clause_around(written.span, context.document.source.text))
-    if not context.vocabulary.regex("(?ai)<existing.to-be-added>|<existing.pending>|<senses.contrasted>").search(
-        clause
-    ):
+    if not _is_denied(written.span, context):
         release, meant = release_of(name), library_of(name).respelt(written.text, missing)
         message = Text(f"{release} has no `{written.text}`", f"{release} 中没有 `{written.text}`")
         yield Problem(written.span, message, written.text, meant)
+
+
+def _is_denied(span: Span, context: Context) -> bool:
+    """Whether its sentence, or its row of a table, may say that the name is absent, gone or still to come."""
+    cue = context.vocabulary.regex("(?ai)<existing.negation>|<existing.pending>|<senses.mistake>")
+    before, after = sentence_around(span, context.document.source.text)
+    return bool(cue.search(_ARGUMENTS.sub("", f"{before} name{after}")))
 
 
 def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
@@ -81,6 +88,9 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
         param.default for param in quoted.params if param.default and param.default in defaults.get(param.name, ())
     ]
     is_signature = len(restated) > 1 or "None" in restated
+    # Nor does a call without values have variables that are named after several parameters.
+    has_values = len(restated) < sum(bool(param.default) for param in quoted.params)
+    names_are_meant = len(restated) > 1 or (not has_values and len(defaults.keys() & quoted.param_names) > 1)
     if all(param.default in defaults.get(param.name, ()) for param in quoted.params):
         return  # most quotations are right, and a pairing is slow
     usual = {entry.prefer: [entry.avoid] for entry in load_profile(package).conventions}
@@ -90,7 +100,7 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
     for param in (param for param in quoted.params if not param.stars):
         known = defaults.get(param.name)
         is_accepted = api.is_open or (package == "torch" and api.kind != "class" and param.name in _NUMPY_NAMES)
-        if known is None and not is_accepted and (param.default or len(restated) > 1):
+        if known is None and not is_accepted and (param.default or names_are_meant):
             message = Text(f"`{name}` has no parameter `{param.name}`", f"`{name}` 没有参数 `{param.name}`")
             yield Problem(param.span, message, param.name, pairing.names.get(param.name), Text(real, real))
         elif is_signature and known and param.default and _is_none_of(param.default, known):
@@ -154,4 +164,8 @@ def api_left_out(context: Context) -> Iterator[Problem]:
 
 def _is_spoken_of(name: str, context: Context) -> bool:
     uses = re.finditer(rf"\b{name}\b", context.document.source.text, re.ASCII)
-    return any(not context.proposal.quotes(use.start()) for use in uses)
+    declined, text = context.vocabulary.regex("(?i)<existing.lacks>"), context.document.source.text
+    return any(
+        not context.proposal.quotes(use.start()) or any(map(declined.search, sentence_around(Span(*use.span()), text)))
+        for use in uses
+    )

@@ -6,15 +6,12 @@ import sys
 from collections.abc import Iterator
 
 from rfckit.analysis.model import Word
-from rfckit.analysis.python import dotted_name, excerpt_of_node, leading_word, nodes_in
+from rfckit.analysis.python import dotted_name, excerpt_of_node, is_excerpt, leading_word, nodes_in
 from rfckit.analysis.rfc.calls import bound_by
 from rfckit.analysis.subjects import own_keys
 from rfckit.documents.excerpt import Excerpt
-from rfckit.patterns import lazy_pattern
 from rfckit.rules.registry import Context
 from rfckit.spelling import key_of
-
-_ELISION = lazy_pattern(r"(?m)(?:^|#)[ \t]*+(?:\.\.\.|…)")
 
 
 def own_definitions(context: Context) -> list[tuple[ast.stmt, Excerpt]]:
@@ -37,7 +34,7 @@ def unbound_in_design(context: Context) -> list[Word]:
         leading_word(name, node, code)
         for definition, code in definitions
         for function in (definition.body if isinstance(definition, ast.ClassDef) else [definition])
-        if isinstance(function, ast.FunctionDef) and not _ELISION.search(excerpt_of_node(function, code).text)
+        if isinstance(function, ast.FunctionDef) and not is_excerpt(excerpt_of_node(function, code).text)
         for name, node in _unbound_in(function, context).items()
         if name not in known
     ]
@@ -48,7 +45,7 @@ def unset_attributes(context: Context) -> Iterator[Word]:
     proposal = context.proposal
     for definition, code in own_definitions(context):
         text, nodes = excerpt_of_node(definition, code).text, nodes_in(definition)
-        if "def __init__" not in text or _ELISION.search(text):
+        if "def __init__" not in text or is_excerpt(text):
             continue
         foreign = {name for each in proposal.foreign_signatures for name in each.param_names}
         foreign |= context.names.quoted.renamed.keys()

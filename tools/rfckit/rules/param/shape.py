@@ -6,8 +6,8 @@ from rfckit.analysis.model import Signature
 from rfckit.analysis.names.collect import repeats_receiver
 from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
-from rfckit.documents.source import Span
-from rfckit.findings import Fix, Problem, Text, replace_with
+from rfckit.documents.source import Edit, Span
+from rfckit.findings import Fix, Problem, Text
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, key_of, last_part
 
@@ -50,7 +50,7 @@ def param_missing_name(context: Context) -> Iterator[Problem]:
         api, last = last_part(signature.api), signature.params[-1]
         if name not in names and not any(other.found == name and other.right for other in context.names.dissent):
             message = Text(f"`{api}` has no `{name}=None`", f"`{api}` 缺少 `{name}=None`")
-            fix = _appending(f", {name}=None", signature, context)
+            fix = _appending(name, signature, context)
             yield Problem(signature.name.span, message, None, f"{name}=None", near.usage(name), fix)
         elif last.name == name and last.default is None and signature.shows_defaults:
             message = Text(f"`{name}` should default to None", f"`{name}` 的默认值应为 None")
@@ -65,12 +65,17 @@ def _states_whole_function_or_class(signature: Signature, context: Context) -> b
     return is_whole and "." in signature.api and not is_method(signature.api, context.project.profile)
 
 
-def _appending(text: str, signature: Signature, context: Context) -> Fix | None:
-    """None where a type or a remark follows the last parameter."""
-    last = signature.params[-1]
-    end = max(last.span, last.default_span).end
-    ends_there = not context.document.source[Span(end, signature.span.end - 1)].strip(" \n,")
-    return replace_with(Span(end, end), text, safe=False) if ends_there else None
+def _appending(name: str, best: Signature, context: Context) -> Fix | None:
+    """To each statement that is like `best`, so that they still agree. None if a remark follows a last parameter."""
+    edits = []
+    for signature in context.proposal.signatures:
+        is_whole = signature.form in (best.form, "definition")
+        if is_whole and (signature.api, signature.param_names) == (best.api, best.param_names):
+            end = max(signature.params[-1].span, signature.params[-1].default_span).end
+            if context.document.source[Span(end, signature.span.end - 1)].strip(" \n,"):
+                return None
+            edits.append(Edit(Span(end, end), f", {name}=None"))
+    return Fix(tuple(edits), safe=False)
 
 
 @rule("warning")
