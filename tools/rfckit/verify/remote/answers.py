@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dis
 import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -26,7 +25,6 @@ from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Refusal, Refused, Violation
 from rfckit.workers.remote.numerics.closeness import other_algorithm
-from rfckit.workers.remote.reading import is_installed
 
 _RESCALED = {"tiny", "large"}  # tried in float64, since in float32 they mostly show rounding
 _PLAIN = {*ORDINARY, *_RESCALED, CAST, "named value"}
@@ -37,7 +35,6 @@ class Answer(NamedTuple):
     case: Case
     outputs: Sequence[Output] = ()  # none if they are random
     refusal: Refusal | None = None
-    is_deliberate: bool = False  # the project's own code refuses, by `raise` or `assert`
     may_follow: bool = False  # the result agrees with the counterpart's, or both may be right
     shrunk: Sequence[Answer] = ()  # smaller cases that are refused alike, the smallest first
 
@@ -88,17 +85,8 @@ def _answer(script: Script, case: Case) -> Answer:
         again = (script.call("got", case) for _ in range(_REPEATS if case.edits[1:] else 1))
         is_steady = not script.plain.obstacle and all(are_same(first, other) for other in again)
     except Refused as refused:
-        return Answer(case, refusal=refused.refusal, is_deliberate=_is_deliberate(refused))
+        return Answer(case, refusal=refused.refusal)
     return Answer(case, [output._replace(value=None) for output in first] if is_steady else ())
-
-
-def _is_deliberate(refused: Refused) -> bool:
-    last = refused.__context__.__traceback__ if refused.__context__ else None
-    while last and last.tb_next:
-        last = last.tb_next
-    if last is None or is_installed((code := last.tb_frame.f_code).co_filename):
-        return False
-    return dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
 
 
 def _beside_counterpart(examiner: Examiner, case: Case) -> str:
@@ -128,7 +116,9 @@ def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference
     is_fault = is_plain and is_sensible and case.validity is Validity.VALID
     if new.refusal:
         reason = because("now-raises", error=new.refusal)
-        is_fault &= not new.is_deliberate or case.families <= _beyond_doubt(subject, case, new.refusal, has_strayed)
+        is_fault &= not new.refusal.is_deliberate or case.families <= _beyond_doubt(
+            subject, case, new.refusal, has_strayed
+        )
     elif is_plain and old.outputs and new.outputs and case.validity is not Validity.DOUBTFUL:
         outputs = script.assign("expected", f"[{', '.join(script.constant(output.data) for output in new.outputs)}]")
         try:

@@ -58,12 +58,16 @@ class Refusal:
     text: str  # on one line
     opening: str  # the start of the text as it was
     is_accident: bool  # nobody meant to raise it: an IndexError from `shape[-1]`, or an `assert` without a message
-    place: str = field(default="", compare=False)  # the last line of the project's own code that led to it
+    is_deliberate: bool  # the project's own code refuses, by `raise` or `assert`
+    place: str = field(compare=False)  # the last line of the project's own code that led to it
 
     @classmethod
     def of(cls, error: BaseException) -> Refusal:
-        text, name = str(error), type(error).__name__
-        return cls(name, " ".join(text.split()), text.partition("\n")[0][:40], _is_accident(error), _place_of(error))
+        name, text, (file, operation) = type(error).__name__, " ".join(str(error).split()), _source_of(error)
+        # Native code reports its checks from within a call, as any of these classes.
+        is_slip = isinstance(error, _SLIPS) and not operation.startswith(("RAISE_VARARGS", "CALL", "PRECALL"))
+        is_deliberate = operation == "RAISE_VARARGS" and not is_installed(file)
+        return cls(name, text, str(error).partition("\n")[0][:40], is_slip or not text, is_deliberate, _place_of(error))
 
     def __str__(self) -> str:
         """Without the traceback that a framework may put before its message, and the hints and source path after it."""
@@ -122,12 +126,11 @@ def _place_of(error: BaseException) -> str:
     return f"{Path(own[-1][0]).name}:{own[-1][1]}" if own else ""
 
 
-def _is_accident(error: BaseException) -> bool:
-    if not str(error).strip():
-        return True
+def _source_of(error: BaseException) -> tuple[str, str]:
+    """The file and the bytecode operation that have raised it."""
     last = error.__traceback__
     while last and last.tb_next:
         last = last.tb_next
-    operation = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] if last else ""
-    # Native code reports its checks from within a call, as any of these classes.
-    return isinstance(error, _SLIPS) and not operation.startswith(("RAISE_VARARGS", "CALL", "PRECALL"))
+    if last is None:
+        return "", ""
+    return last.tb_frame.f_code.co_filename, dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]]
