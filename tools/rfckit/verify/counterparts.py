@@ -7,34 +7,31 @@ from dataclasses import replace
 
 from rfckit.analysis.model import Proposal
 from rfckit.analysis.prior_art import cited_for, counterparts_of
-from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
-from rfckit.api.store import load_catalogue
 from rfckit.counterparts import pairing as static
 from rfckit.counterparts.conventions import pair_with
 from rfckit.counterparts.finding import Counterpart, counterpart_named
 from rfckit.counterparts.libraries import LIBRARIES, foreign_api, full_name
 from rfckit.errors import RfckitError
 from rfckit.language import localized
-from rfckit.project import Project
 from rfckit.reasons import Reason, because
 from rfckit.signatures.parameter import Parameter, ParameterKind
 from rfckit.spelling import key_of, last_part, module_of
+from rfckit.verify.libraries import Libraries
 from rfckit.verify.pairings import Pairing, Param
 from rfckit.verify.targets import INDEXING, Target
 
 _MOST_CANDIDATES, _MOST_OVERLOADS = 2, 4  # the first for each library
-_last_loaded: list[tuple[Project, Catalogue]] = []
 
 
-def pairings_for(target: Target, api: str, signature: Sequence[Param] | None) -> tuple[Pairing, ...]:
+def pairings_for(target: Target, api: str, signature: Sequence[Param] | None, run: Libraries) -> tuple[Pairing, ...]:
     """`api` is the name under which the target is tested, and `signature` the one that it has there."""
     project, stated = target.project, target.notes.counterpart
     proposal = target.analysis.proposal if target.analysis else None
     if stated is False or not (stated or proposal or project.profile.mirrors):
         return ()
     with INDEXING:
-        catalogue, profile = _catalogue_of(project), project.profile
+        catalogue, profile = run.catalogue(project), project.profile
         indexed = catalogue.find(api)
         ours = [Parameter(param.name, param.default, ParameterKind(param.kind)) for param in signature or ()]
         ours = ours if signature is not None else list(indexed.params or ()) if indexed else []
@@ -75,13 +72,6 @@ def is_also_a_method(counterpart: str) -> bool:
     return module_of(counterpart) in ("torch", "torch.Tensor") and bool(
         foreign_api(f"torch.Tensor.{last_part(counterpart)}")
     )
-
-
-def _catalogue_of(project: Project) -> Catalogue:
-    """The same object for all APIs of a run, since what is learnt from a catalogue is cached with it."""
-    if not _last_loaded or _last_loaded[0][0] is not project:
-        _last_loaded[:] = [(project, load_catalogue(project, may_be_absent=True))]
-    return _last_loaded[0][1]
 
 
 def _without_aliases(ours: Sequence[Parameter], counterpart: Counterpart) -> list[Parameter]:

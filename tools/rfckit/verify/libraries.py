@@ -11,6 +11,8 @@ from multiprocessing.connection import Client
 from pathlib import Path
 from typing import Self
 
+from rfckit.api.catalogue import Catalogue
+from rfckit.api.store import load_catalogue
 from rfckit.errors import RfckitError
 from rfckit.project import Project
 from rfckit.spelling import module_of
@@ -33,6 +35,7 @@ class Libraries:
 
     def __init__(self) -> None:
         self._workers: dict[tuple[int, Device], Worker | RfckitError] = {}
+        self._catalogues: dict[Path, Catalogue] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +50,12 @@ class Libraries:
         """As a worker counts them. It is nan, which equals no other count, once an installed library did not start."""
         started = [found for found in list(self._workers.values()) if not isinstance(found, Unavailable)]
         return sum(found.upsets if isinstance(found, Worker) else math.nan for found in started)
+
+    def catalogue(self, project: Project) -> Catalogue:
+        """Of the project's own package: the same for all APIs of a run, since what is learnt from it is cached."""
+        if project.root not in self._catalogues:
+            self._catalogues[project.root] = load_catalogue(project, may_be_absent=True)
+        return self._catalogues[project.root]
 
     def worker(self, library: str, project: Project, beside: Worker) -> Worker | RfckitError | None:
         """None if the library is to be imported by the job itself, and the error if it cannot be loaded.

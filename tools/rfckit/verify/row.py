@@ -143,7 +143,9 @@ class _Row:
             )
         names = set(re.findall(r"\b(\w+)\.", " ".join(request.oracles.values()))) if "oracle" in request.laws else set()
         wanted = (
-            pairings_for(self.target, request.api, request.survey.signature) if "counterpart" in request.laws else ()
+            pairings_for(self.target, request.api, request.survey.signature, self.libraries)
+            if "counterpart" in request.laws
+            else ()
         )
         names |= {pairing.library for pairing in wanted}
         others = {name: self.libraries.worker(name, self.target.project, worker) for name in sorted(names)}
