@@ -58,6 +58,7 @@ class Script:
         self.plain = plain or Plain()  # what the case gives when it is simply called
         self.transcript = Transcript(uses_reference=subject.is_reference)
         self.has_judged = False  # an assertion sets it; so may a check whose statements only have to run
+        self.spares_library = False  # a check sets it where a violation is a fault only in the framework or an RFC
         self.epochs: Sequence[float] = ()  # at which the last result has seen a scheduler
         self.caveat: Reason | None = None  # the part of the result that the check has left out
 

@@ -85,10 +85,8 @@ def result_as_asked(script: Script, case: Case) -> None:
     has_out = any(map(case.value, script.subject.slots(case, script.subject.conventions.out_parameters)))
     if wanted in _FLOATS and not (case.member or has_out) and (results := _tensors(script, case)):
         result = min(results, key=lambda output: (output.dtype != wanted, output.data.dtype.kind != "f"))
-        try:
-            _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
-        except Violation as violation:
-            raise violation.as_remark() if len(results) > 1 and not script.subject.is_general else violation from None
+        script.spares_library = len(results) > 1
+        _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
 
 
 @law("dtype", inputs=Inputs.ANY, topic="refusal", variants=where_errors_are_promised)

@@ -72,7 +72,8 @@ def backward_agrees(script: Script, case: Case) -> None:
             try:
                 assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
             except Violation as violation:
-                is_excused = _may_be_singular(script, case, found) if found else _may_lack_gradient(script, case, name)
+                script.spares_library = found is not None and _may_be_singular(case, found)
+                is_excused = not found and _may_lack_gradient(script, case, name)
                 is_excused |= script.subject.facts.has_own_gradient and violation.symptom in ("missing", "value")
                 raise violation.as_remark() if is_excused else violation from None
 
@@ -81,10 +82,9 @@ def _counts(case: Case) -> list[str]:
     return [name for name, value in case.arguments.items() if type(value) is int]
 
 
-def _may_be_singular(script: Script, case: Case, gradient: Output) -> bool:
-    """Whether a library's nan comes with zeros, ties or odd sizes, where its formula may well meet 0 / 0."""
-    is_degenerate = bool(case.families - {"negative", "large"})
-    return is_degenerate and not script.subject.is_general and bool(np.isnan(gradient.data).any())
+def _may_be_singular(case: Case, gradient: Output) -> bool:
+    """Whether a nan comes with zeros, ties or odd sizes, where a formula may well meet 0 / 0."""
+    return bool(case.families - {"negative", "large"}) and bool(np.isnan(gradient.data).any())
 
 
 @law("gradient", inputs=Inputs.PLAUSIBLE, at_most=24, topic="unwritten", variants=watching_operands)

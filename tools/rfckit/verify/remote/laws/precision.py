@@ -58,9 +58,8 @@ def single_against_double(script: Script, case: Case) -> None:
         # A tiny result that is what remains of terms near 1, as in `1 - cos(x)`, loses digits in any library.
         gaps = (largest(ours.data - theirs.data) for ours, theirs in zip(got, expected, strict=True))
         is_tiny = violation.symptom == "value" and max(gaps) < 4 * SINGLE
-        may_be_meant = bool(case.edits) and not script.subject.is_general
-        is_remark = is_tiny or (may_be_meant and violation.symptom != "not finite")
-        raise violation.as_remark() if is_remark else violation from None
+        script.spares_library = bool(case.edits) and violation.symptom != "not finite"
+        raise violation.as_remark() if is_tiny else violation from None
 
 
 @law("precision", at_most=8, topic="float64")

@@ -33,8 +33,7 @@ def zero_dimensional(script: Script, case: Case) -> None:
     # An argument or the docstring may well ask for a vector, as those of `tile` and `flatten` do.
     may_ask = case.arguments.keys() - case.arrays.keys() or script.subject.facts.mentions_scalars
     if got and keeps_shape and not may_ask:
-        judge = script.check if script.subject.is_general else script.remark
-        judge(f"{got[0].source}.shape == ()", "shape", because("loses-0-d", got=list(got[0].data.shape)))
+        script.check(f"{got[0].source}.shape == ()", "shape", because("loses-0-d", got=list(got[0].data.shape)))
 
 
 @law("shape", inputs=Inputs.VALID, topic="empty")
@@ -52,10 +51,7 @@ def empty(script: Script, case: Case) -> None:
         if (2, 3) in (sizes := list(zip(two.shape, three.shape, strict=False))):
             found = ours.data.shape if ours.data.ndim == len(sizes) else two.shape
             wanted = [0 if pair == (2, 3) else size for pair, size in zip(sizes, found, strict=False)]
-            try:
-                script.assert_shape(ours, wanted, because("it"), because("sizes-in-place-of-zero"))
-            except Violation as violation:
-                raise violation if script.subject.is_general else violation.as_remark() from None
+            script.assert_shape(ours, wanted, because("it"), because("sizes-in-place-of-zero"))
 
 
 @law("shape", at_most=12, topic="unwritten")
@@ -179,6 +175,7 @@ def _can_judge_shapes(script: Script, case: Case) -> bool:
 
 
 def _call_or_check_the_error(script: Script, case: Case, what: Reason | str) -> list[Output]:
+    script.spares_library = True  # here, and in what is then asked of the result
     script.bind(case)
     call = script.expression(case)
     if not script.plain.refusal or (refusal := script.attempt(call)) is None:
@@ -188,7 +185,7 @@ def _call_or_check_the_error(script: Script, case: Case, what: Reason | str) -> 
         if not refusal.is_about_shape:
             script.assert_other_error(refusal, because("unclear-refusal", what=what, error=refusal))
     except Violation as violation:
-        raise violation if refusal.is_accident and script.subject.is_general else violation.as_remark() from None
+        raise violation if refusal.is_accident else violation.as_remark() from None
     return []
 
 
