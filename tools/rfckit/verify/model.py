@@ -127,14 +127,6 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Ending:
-    """How a process ended before its job did."""
-
-    how: Literal["crash", "hang", "exit", "limit"]  # "exit" has the status 0
-    reason: Reason
-
-
-@dataclass(frozen=True)
 class Outcome:
     status: Status
     reason: Reason | None = None  # for "held", what the check left out

@@ -10,9 +10,9 @@ from typing import Self
 import msgspec
 
 from rfckit.errors import RfckitError
-from rfckit.reasons import Reason, because
-from rfckit.verify.model import RESTART, Ending, Fault, Judgement, Request, Survey, Tally, write_input
-from rfckit.verify.remote.journal import note_death
+from rfckit.reasons import because
+from rfckit.verify.model import RESTART, Fault, Judgement, Request, Survey, Tally, write_input
+from rfckit.verify.remote.journal import FATAL, TIMERS, note_death
 from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
 
@@ -59,7 +59,9 @@ class Runner:
                 judgement = msgspec.convert(outcome.values[0], Judgement)
                 return replace(judgement, tallies=[self._confirmed(tally, request) for tally in judgement.tallies])
             if outcome.ending and outcome.ending != because("job-exited", status=RESTART):
-                note_death(self._folder, self._ending(outcome.ending, outcome.output))
+                # Where there are no timers, Python's `faulthandler` ends a check that hangs.
+                has_hung = outcome.ending.details.get("signal") in TIMERS or "Timeout (" in outcome.output
+                note_death(self._folder, None if has_hung else outcome.ending)
         raise self._error(request, outcome)
 
     def _attempts(self, function: str, request: Request, checks: int) -> Iterator[Outcome]:
@@ -78,15 +80,6 @@ class Runner:
         self.files.update(outcome.files)
         return outcome
 
-    def _ending(self, ending: Reason, output: str) -> Ending:
-        """Where there are no timers, Python's `faulthandler` ends a check that hangs."""
-        if ending.details.get("signal") in ("SIGPROF", "SIGALRM") or "Timeout (" in output:
-            return Ending("hang", because("hangs", seconds=f"{self.limits.seconds:g}"))
-        reason = because("process-ended", ending=ending)
-        if ending == because("job-exited", status=0):
-            return Ending("exit", reason)
-        return Ending("crash" if ending.code in ("job-crashed", "job-exited") else "limit", reason)
-
     def _confirmed(self, tally: Tally, request: Request) -> Tally:
         """`crash` can have too many faults, since it gets the deaths that other laws meet."""
         faults = list(itertools.islice(filter(self._recurs, tally.faults), request.most_faults))
@@ -96,7 +89,7 @@ class Runner:
 
     def _recurs(self, fault: Fault) -> bool:
         outcome = self._run(_REPRODUCE, fault, _CHECKS_IN_A_JOB)
-        return any(outcome.values) or bool(outcome.ending and outcome.ending.code in ("job-crashed", "job-exited"))
+        return any(outcome.values) or bool(outcome.ending and outcome.ending.code in FATAL)
 
     def _error(self, request: Request, outcome: Outcome) -> RfckitError:
         cause = f"{outcome.fault}\n{outcome.output[-1500:]}".strip()

@@ -17,7 +17,7 @@ from rfckit.verify.registry import Check, Inputs
 from rfckit.verify.remote.agreement import are_same
 from rfckit.verify.remote.cases import EXTREME, Case, Validity
 from rfckit.verify.remote.deaths import made_fatal, supervised
-from rfckit.verify.remote.journal import ChildCrashed, Death, Journal, end_after
+from rfckit.verify.remote.journal import FATAL, ChildCrashed, Death, Journal, end_after
 from rfckit.verify.remote.memory import fill_new_memory
 from rfckit.verify.remote.script import Output, Script, Transcript
 from rfckit.verify.remote.subject import Subject
@@ -119,15 +119,20 @@ class Examiner:
         return found
 
     def _death(self, case: Case, death: Death) -> Outcome:
-        how = death.ending.how
-        is_only_slow = how == "hang" and "large tensor" in case.families  # as a quadratic algorithm is
-        if how == "limit" or is_only_slow or not death.transcript:
-            return Outcome("discarded", death.ending.reason)
+        ending, seconds = death.ending, f"{self.subject.request.seconds:g}"
+        reason = because("process-ended", ending=ending) if ending else because("hangs", seconds=seconds)
+        is_only_slow = not ending and "large tensor" in case.families  # as a quadratic algorithm is
+        if (ending and ending.code not in FATAL) or is_only_slow or not death.transcript:
+            return Outcome("discarded", reason)
         if not death.transcript.lines:  # our API has not been called yet, but a peer in this process has
             return Outcome("discarded", because("peer-died", library=because("the-other-side")))
-        lines = made_fatal(self.subject, death.transcript, is_hang=how == "hang")
-        outcome = self._failure("died", "hang" if how == "hang" else "crash", case, lines, death.ending.reason)
-        return replace(outcome, script=supervised(outcome.script)) if how == "exit" else outcome
+        lines = made_fatal(self.subject, death.transcript, is_hang=not ending)
+        outcome = self._failure("died", "crash" if ending else "hang", case, lines, reason)
+        return (
+            replace(outcome, script=supervised(outcome.script))
+            if ending == because("job-exited", status=0)
+            else outcome
+        )
 
     def _failure(self, status: Status, symptom: Symptom, case: Case, lines: Transcript, reason: Reason) -> Outcome:
         subject, shown = self.subject, case.with_floats(lines.dtype) if lines.dtype else case

@@ -18,21 +18,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rfckit.reasons import because
-from rfckit.verify.model import Ending
+from rfckit.reasons import Reason, because
 from rfckit.workers.remote.job import can_fork, go_on_in_child
 
 if TYPE_CHECKING:
     from rfckit.verify.remote.script import Transcript
 
 _ENTRIES, _RUNNING, _DEATHS = "entries", "running", "deaths"
-_CRASHES = ("SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL")
+CRASHES, TIMERS = ("SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL"), ("SIGALRM", "SIGPROF")
+FATAL = ("job-crashed", "job-exited")  # the endings that come of the code, and of no limit
 _WAITING = 8  # how many times its limit of CPU time a check may last on the clock, as on a busy machine
 _FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class Death(NamedTuple):
-    ending: Ending
+    ending: Reason | None  # how the job ended; None if a check hung
     key: str = ""  # of the check that was running
     transcript: Transcript | None = None  # kept only where no other check had run, so none can have damaged memory
 
@@ -41,7 +41,7 @@ class ChildCrashed(BaseException):
     """The journal has new outcomes, and the check that was about to run may be among them. No law may catch this."""
 
 
-def note_death(folder: Path, ending: Ending) -> None:
+def note_death(folder: Path, ending: Reason | None) -> None:
     """Passes on what the dead process has written without reading it, which the runner could not."""
     running = folder / _RUNNING
     append(folder / _DEATHS, (ending, running.read_bytes() if running.exists() else b""))
@@ -84,10 +84,10 @@ class Journal:
             return
         if status >= 0:  # the runner deals with any other end, so we end in the same way
             os._exit(status)
-        if (name := signal.Signals(-status).name) not in _CRASHES:
+        if (name := signal.Signals(-status).name) not in CRASHES:
             signal.raise_signal(-status)
         os.close(self._running)
-        note_death(self._folder, Ending("crash", because("process-ended", ending=because("job-crashed", signal=name))))
+        note_death(self._folder, because("job-crashed", signal=name))
         self._read()
         raise ChildCrashed
 
@@ -99,7 +99,7 @@ class Journal:
     @property
     def has_hung(self) -> bool:
         """If so, later checks get less time. A hang is reported only if its reproducer uses up the whole time."""
-        return any(death.ending.how == "hang" for death in self.deaths)
+        return any(death.ending is None for death in self.deaths)
 
     def add(self, key: str, entry: object) -> None:
         self.known[key] = entry

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rfckit.verify.remote.journal import CRASHES, TIMERS
+
 
 @contextlib.contextmanager
 def silenced() -> Iterator[None]:
@@ -19,7 +21,7 @@ def silenced() -> Iterator[None]:
     warnings.simplefilter("ignore")
     faulthandler.disable()
     sys.dont_write_bytecode = True
-    for name in ("SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL", "SIGALRM", "SIGPROF"):
+    for name in (*CRASHES, *TIMERS):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_DFL)
     with contextlib.suppress(ImportError):
