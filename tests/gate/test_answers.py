@@ -100,6 +100,55 @@ def test_a_result_may_come_to_agree_with_the_counterpart_but_not_cease_to(judge)
     assert notices["median", "result-changed"]["detail"].endswith("only the base agrees with numpy.median")
 
 
+def test_a_result_keeps_its_keys_and_attributes_and_a_call_its_effect(judge):
+    held = "import collections, types\n    return "
+    fields = held + "types.SimpleNamespace(low=x.min(), high=x.max())"
+    bodies = {
+        "key": ("return {'low': x.min(), 'high': x.max()}", "return {'min': x.min(), 'high': x.max()}"),
+        "attribute": (fields, fields.replace("low", "least")),
+        "double_": ("x *= 2\n    return x", "return x * 2"),
+        "value": (fields, fields.replace("x.max()", "abs(x).max()")),
+        "doubtful": (SCALED, SCALED.replace("scale", "abs(scale)")),
+        "retyped": (fields, held + "collections.namedtuple('Range', 'low high')(x.min(), x.max())"),
+        "extended": ("return {'low': x.min(), 'high': x.max()}", "return dict(high=x.max(), all=[x], low=x.min())"),
+    }
+    _, notices = judge(bodies, '[verify.conventions]\nin-place-suffix = "_"\n')
+    expected = dict.fromkeys(["key", "attribute", "double_"], "error")
+    expected |= dict.fromkeys(["value", "doubtful", "retyped"], "hint")
+    assert severities(notices) == {(name, "result-changed"): severity for name, severity in expected.items()}
+    assert notices["key", "result-changed"]["detail"].endswith("only the base gives result['low']")
+    assert notices["double_", "result-changed"]["detail"].endswith("only the base writes to x")
+
+
+LAYERS = '''import paddle
+
+
+class Centre(paddle.nn.Layer):
+    """
+    >>> y = Centre()(paddle.to_tensor([3.0, 1.0, 2.0]))
+    """
+
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("mean", paddle.zeros([1]))
+
+    def forward(self, x):
+        if self.training:
+            self.mean = (self.mean + x.mean()) / 2
+            return x + paddle.rand([1])
+        return x - self.mean
+'''
+
+
+@pytest.mark.paddle
+def test_a_layer_with_a_state_is_compared_in_eval_but_its_noise_is_not(repo, check, monkeypatch):
+    monkeypatch.setattr("rfckit.verify.row.law_names", lambda: ("forms",))
+    repo.start({"rfckit.toml": SETTINGS, "mylib/__init__.py": LAYERS})
+    repo.commit({"mylib/__init__.py": LAYERS.replace("x - self", "x + self").replace("x + paddle", "x - paddle")})
+    (notice,) = check("--verify", "--jobs", "1")["notices"]
+    assert (notice["rule"], "in eval()" in notice["detail"]) == ("check-result-changed", True)
+
+
 @pytest.mark.usefixtures("two_laws")
 def test_the_base_states_nothing_of_a_new_api(repo, check):
     """Only the branch's settings know of the fault, so a run under the base's would find it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rfckit.reasons import because
+from rfckit.reasons import Reason, because
 from rfckit.verify.model import Difference
 from rfckit.verify.registry import CHECKS
 from rfckit.verify.remote.agreement import Expected, agree, are_same
@@ -19,12 +20,13 @@ from rfckit.verify.remote.cases import CAST, EXTREME, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.shapes import resized_axis
 from rfckit.verify.remote.inputs.shrinking import smaller
+from rfckit.verify.remote.kinds.called import TRAIN_FIRST
 from rfckit.verify.remote.peers.blame import ORDINARY
 from rfckit.verify.remote.peers.confirming import as_compared
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Refusal, Refused, Violation
-from rfckit.workers.remote.numerics.closeness import other_algorithm
+from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, other_algorithm
 
 _RESCALED = {"tiny", "large"}  # tried in float64, since in float32 they mostly show rounding
 _PLAIN = {*ORDINARY, *_RESCALED, CAST, "named value"}
@@ -33,7 +35,7 @@ _REPEATS = 4  # a few random bits can repeat by chance
 
 class Answer(NamedTuple):
     case: Case
-    outputs: Sequence[Output] = ()  # none if they are random
+    outputs: Sequence[Output] | None = None  # None if they are random
     refusal: Refusal | None = None
     may_follow: bool = False  # the result agrees with the counterpart's, or both may be right
     shrunk: Sequence[Answer] = ()  # smaller cases that are refused alike, the smallest first
@@ -53,6 +55,8 @@ def _answers(examiner: Examiner, cases: Sequence[Case]) -> Iterator[Answer]:
     # A new axis may happen to be as long as the last one, which would hide a wrong broadcast.
     square = (case for case in cases if case.families == {"rank"} and case.shape[:1] == case.shape[1:])
     cases = [*cases, *filter(None, (resized_axis(case, 0, case.shape[0] + 1) for case in square))]
+    if examiner.subject.kind.name == "layer":
+        cases += [replace(case, setup=(*case.setup, TRAIN_FIRST)) for case in cases if not case.edits]
     errors = set[str]()
     for case in sorted(cases, key=lambda case: (len(case.edits), sum(one.data.size for one in case.arrays.values()))):
         is_of_integers = [edit.label for edit in case.edits] == ["int64"]
@@ -81,12 +85,24 @@ def _shrunk(examiner: Examiner, case: Case, error: str) -> list[Answer]:
 
 def _answer(script: Script, case: Case) -> Answer:
     try:
-        first = script.call("got", case)
-        again = (script.call("got", case) for _ in range(_REPEATS if case.edits[1:] else 1))
-        is_steady = not script.plain.obstacle and all(are_same(first, other) for other in again)
+        first = _effects(script, case)
+        seeds = range(1, 1 + (_REPEATS if case.edits[1:] or script.plain.obstacle else 1))
+        is_steady = script.plain.result != "random" or script.has_weights()  # a Layer's state may only look like chance
+        is_steady = is_steady and all(are_same(first, _effects(script, case, seed)) for seed in seeds)
     except Refused as refused:
         return Answer(case, refusal=refused.refusal)
-    return Answer(case, [output._replace(value=None) for output in first] if is_steady else ())
+    return Answer(case, [output._replace(value=None) for output in first] if is_steady else None)
+
+
+def _effects(script: Script, case: Case, seed: int = 0) -> list[Output]:
+    """All the numbers of the result, and the tensors that an in-place call has written to."""
+    script.bind(case)
+    call = script.expression(case)
+    script.subject.framework.seed(seed)  # only now, since building a Layer sets it
+    script.assign("got", call)
+    inputs = (now for name in case.arrays if script.subject.changes_input(case) for now in script.outputs(name))
+    written = (now for now in inputs if not is_close(now.data, case.arrays[now.name].data, SINGLE, 0))
+    return [*script.outputs("got", depth=2), *written]
 
 
 def _beside_counterpart(examiner: Examiner, case: Case) -> str:
@@ -112,30 +128,51 @@ def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference
         return None
     is_plain = case.families <= {*case.arguments, *_PLAIN} and not case.is_empty
     is_plain &= "rank" not in case.families or not any(slot.stated.fixes_rank for slot in case.slots)
-    is_sensible = all(output.data.size and np.isfinite(output.data).all() for output in old.outputs)
+    is_sensible = all(output.data.size and np.isfinite(output.data).all() for output in old.outputs or ())
     is_fault = is_plain and is_sensible and case.validity is Validity.VALID
     if new.refusal:
         reason = because("now-raises", error=new.refusal)
-        is_fault &= not new.refusal.is_deliberate or case.families <= _beyond_doubt(
-            subject, case, new.refusal, has_strayed
-        )
-    elif is_plain and old.outputs and new.outputs and case.validity is not Validity.DOUBTFUL:
-        outputs = script.assign("expected", f"[{', '.join(script.constant(output.data) for output in new.outputs)}]")
-        try:
-            expected = Expected(outputs, because("the-change"), case)
-            agree(script, script.outputs("got"), because("the-base"), expected, other_algorithm, dtypes=False)
-            return None
-        except Violation as violation:
-            reason, is_fault = violation.reason, is_fault and has_strayed
-    else:
+        is_fault &= not new.refusal.is_deliberate or _is_beyond_doubt(subject, case, new.refusal, has_strayed)
+    elif not (is_plain and old.outputs and new.outputs is not None) or (case.validity and not is_sensible):
         return None
+    elif lost := [output.name for output in old.outputs if output.name not in (one.name for one in new.outputs)]:
+        name = re.sub(r"^got", "result", lost[0])
+        reason = because("writes-no-more" if name in case.arrays else "gives-no-more", name=name)
+        is_fault &= has_strayed or (subject.is_promised(case) and _is_relied_on(lost[0], new))
+    elif (changed := _changed(script, case, old.outputs, new.outputs)) is None:
+        return None
+    else:
+        reason, is_fault = changed, is_fault and has_strayed
+    if TRAIN_FIRST in case.setup:
+        reason = because("after-training", fault=reason)
     if has_strayed and is_fault:
         reason = because("both", first=reason, second=because("base-agrees", name=subject.counterparts[0].name))
     return Difference(bool(new.refusal), is_fault, because("on-case", case=case.describe(subject.callee), fault=reason))
 
 
-def _beyond_doubt(subject: Subject, case: Case, refusal: Refusal, has_strayed: bool) -> set[str]:
-    """The families of edits that no new check may refuse. Values, lengths and numbers may have unstated bounds."""
+def _changed(script: Script, case: Case, old: Sequence[Output], new: Sequence[Output]) -> Reason | None:
+    """A new key or attribute harms no caller, but a longer tuple does."""
+    names = {output.name for output in old}
+    kept = [script.constant(one.data) for one in new if one.name in names or re.fullmatch(r"got(\[\d+\])+", one.name)]
+    outputs = script.assign("expected", f"[{', '.join(kept)}]")
+    expected = Expected(
+        outputs, because("the-change"), case, lambda other: [one.data for one in _effects(script.aside(), other)]
+    )
+    try:
+        agree(script, old, because("the-base"), expected, other_algorithm, dtypes=False)
+    except Violation as violation:
+        return violation.reason
+    return None
+
+
+def _is_relied_on(lost: str, new: Answer) -> bool:
+    """A written tensor, or a key or attribute of a result that has kept others. Another type may offer it unseen."""
+    owner = re.match(r".+(\.|\[')", lost)
+    return lost in new.case.arrays or any(owner and output.name.startswith(owner[0]) for output in new.outputs or ())
+
+
+def _is_beyond_doubt(subject: Subject, case: Case, refusal: Refusal, has_strayed: bool) -> bool:
+    """Whether no new check may refuse the case. Values, lengths and numbers may have unstated bounds."""
     choices = {name for name, value in case.arguments.items() if isinstance(value, bool | str)}
     tensors = ORDINARY if has_strayed else ["rank"] * refusal.is_about_shape
-    return {*choices, *tensors, *(slot.name for slot in subject.axes(case))}
+    return case.families <= {*choices, *tensors, *(slot.name for slot in subject.axes(case))}

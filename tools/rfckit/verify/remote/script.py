@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -48,6 +49,16 @@ class Output(NamedTuple):
     data: np.ndarray
     dtype: str
     value: Any
+
+
+def _members(value: Any) -> Iterator[tuple[str, Any]]:
+    """The items of a mapping, or else the public attributes, each with the source that takes it."""
+    if isinstance(value, Mapping):
+        yield from sorted((f"[{key!r}]", item) for key, item in value.items() if type(key) in (str, int))
+        return
+    for name in (name for name in dir(value) if not name.startswith("_")):
+        with contextlib.suppress(Exception):  # a property may raise
+            yield f".{name}", getattr(value, name)
 
 
 class Script:
@@ -155,14 +166,15 @@ class Script:
         """Whether the Layer that was built last has a state."""
         return "layer" in self.scope and bool(self.scope["layer"].state_dict())
 
-    def outputs(self, variable: str) -> list[Output]:
-        return list(self._outputs(variable, self.scope[variable]))
+    def outputs(self, variable: str, depth: int = 0) -> list[Output]:
+        """Also those inside mappings and other objects, down to `depth` of these."""
+        return list(self._outputs(variable, self.scope[variable], depth))
 
-    def _outputs(self, name: str, value: Any) -> Iterator[Output]:
+    def _outputs(self, name: str, value: Any, depth: int) -> Iterator[Output]:
         framework = self.subject.framework
         if isinstance(value, list | tuple):
             for index, item in enumerate(value):
-                yield from self._outputs(f"{name}[{index}]", item)
+                yield from self._outputs(f"{name}[{index}]", item, depth)
         elif isinstance(value, np.ndarray | np.generic | int | float | complex):
             if (data := np.array(value)).dtype.kind in "biufc":
                 yield Output(
@@ -178,6 +190,9 @@ class Script:
             except Exception:  # a tensor without memory, which stands for None
                 return
             yield Output(name, source, data, dtype, value)
+        elif depth and not callable(value):
+            for access, member in _members(value):
+                yield from self._outputs(name + access, member, depth - 1)
 
     # Assertions
 
