@@ -20,6 +20,7 @@ from rfckit.workers.remote.numerics.closeness import (
     is_close,
     largest,
     mismatches,
+    other_algorithm,
     same_algorithm,
     tolerance_for,
     widened,
@@ -36,6 +37,11 @@ class Expected(NamedTuple):
     name: Reason | str
     case: Case  # that gives it
     evaluate: Evaluate | None = None  # gives it for other inputs; by default the API does, with more digits
+
+
+def agree_in_values(script: Script, got: Sequence[Output], name: Reason, expected: Expected) -> None:
+    """For two implementations, which may add in another order and choose other dtypes."""
+    agree(script, got, name, expected, other_algorithm, dtypes=False)
 
 
 def agree(

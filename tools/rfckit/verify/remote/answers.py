@@ -15,7 +15,7 @@ import numpy as np
 from rfckit.reasons import Reason, because
 from rfckit.verify.model import Difference
 from rfckit.verify.registry import CHECKS
-from rfckit.verify.remote.agreement import Expected, agree, are_same
+from rfckit.verify.remote.agreement import Expected, agree_in_values, are_same
 from rfckit.verify.remote.cases import CAST, EXTREME, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.inputs.shapes import resized_axis
@@ -26,7 +26,7 @@ from rfckit.verify.remote.peers.confirming import as_compared
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Refusal, Refused, Violation
-from rfckit.workers.remote.numerics.closeness import SINGLE, is_close, other_algorithm
+from rfckit.workers.remote.numerics.closeness import SINGLE, is_close
 
 _RESCALED = {"tiny", "large"}  # tried in float64, since in float32 they mostly show rounding
 _PLAIN = {*ORDINARY, *_RESCALED, CAST, "named value"}
@@ -153,13 +153,12 @@ def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference
 def _changed(script: Script, case: Case, old: Sequence[Output], new: Sequence[Output]) -> Reason | None:
     """A new key or attribute harms no caller, but a longer tuple does."""
     names = {output.name for output in old}
-    kept = [script.constant(one.data) for one in new if one.name in names or re.fullmatch(r"got(\[\d+\])+", one.name)]
-    outputs = script.assign("expected", f"[{', '.join(kept)}]")
+    kept = script.expect(one.data for one in new if one.name in names or re.fullmatch(r"got(\[\d+\])+", one.name))
     expected = Expected(
-        outputs, because("the-change"), case, lambda other: [one.data for one in _effects(script.aside(), other)]
+        kept, because("the-change"), case, lambda at: [one.data for one in _effects(script.aside(), at)]
     )
     try:
-        agree(script, old, because("the-base"), expected, other_algorithm, dtypes=False)
+        agree_in_values(script, old, because("the-base"), expected)
     except Violation as violation:
         return violation.reason
     return None

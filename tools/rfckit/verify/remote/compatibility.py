@@ -12,7 +12,7 @@ import numpy as np
 from rfckit.reasons import Reason, because
 from rfckit.verify.model import Outcome
 from rfckit.verify.pairings import Form, Pairing, Param
-from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.agreement import Expected, agree_in_values
 from rfckit.verify.remote.cases import REQUIRED, Array, Callee, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import Verbatim
@@ -22,7 +22,6 @@ from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.translation import leading, their_arguments, without, written
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.verdicts import Discard, Refusal, Refused, Violation
-from rfckit.workers.remote.numerics.closeness import other_algorithm
 
 _OUT = "out"
 _UNTRIED = Form(because("form-out"), False, "")
@@ -168,29 +167,14 @@ def _written(script: Script, spelling: Spelling, namespace: str) -> Case:
 def _problem(
     script: Script, peer: Counterpart, call: Case, callee: Callee, answer: Sequence[np.ndarray], *, is_static: bool
 ) -> Reason | None:
-    expected = Expected(
-        script.assign("expected", f"[{', '.join(map(script.constant, answer))}]"), peer.name, call, lambda _: answer
-    )
+    expected = Expected(script.expect(answer), peer.name, call, lambda _: answer)
     try:
         if is_static:
             script.run("\n".join([*call.setup, in_static_mode(script, call, callee)]))
-        agree(
-            script,
-            script.outputs("got") if is_static else script.call("got", call, callee),
-            because("it"),
-            expected,
-            other_algorithm,
-            dtypes=False,
-        )
+        got = script.outputs("got") if is_static else script.call("got", call, callee)
+        agree_in_values(script, got, because("it"), expected)
         if _OUT in call.arrays and not is_static:
-            agree(
-                script,
-                script.outputs(_OUT),
-                because("after-the-call", name=_OUT),
-                expected,
-                other_algorithm,
-                dtypes=False,
-            )
+            agree_in_values(script, script.outputs(_OUT), because("after-the-call", name=_OUT), expected)
             script.check(f"got is {_OUT}", "value", because("out-not-returned"))
     except Refused as refused:
         return because("raises", what=because("it"), error=refused.refusal)

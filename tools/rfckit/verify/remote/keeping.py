@@ -9,12 +9,11 @@ from collections.abc import Callable, Sequence
 from rfckit.reasons import because
 from rfckit.verify.model import KeptCase
 from rfckit.verify.registry import Check
-from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.agreement import Expected, agree_in_values
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.literals import array_literal, literal
 from rfckit.verify.remote.script import Script
-from rfckit.workers.remote.numerics.closeness import other_algorithm
 
 
 def kept_cases(examiner: Examiner, passes: Sequence[tuple[Check, Case]]) -> list[KeptCase]:
@@ -42,9 +41,8 @@ def _keeper(name: str, check: Check, case: Case) -> Callable[[Script], KeptCase]
         check.run(script, case)
         results = [] if script.plain.refusal or script.plain.obstacle else script.evaluate(case)
         if results and not check.compares and not case.watched:  # so that a test notices any other result
-            pinned = script.assign("expected", f"[{', '.join(map(script.constant, results))}]")
-            expected = Expected(pinned, because("first-run"), case)
-            agree(script, script.call("got", case), because("it"), expected, other_algorithm, dtypes=False)
+            expected = Expected(script.expect(results), because("first-run"), case)
+            agree_in_values(script, script.call("got", case), because("it"), expected)
         given = [slot for slot in case.slots if slot.name in case.arguments]
         return KeptCase(
             name,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -118,6 +118,9 @@ class Script:
         name = f"__array{len(self.transcript.constants)}__"
         self.scope[name] = self.transcript.constants[name] = data
         return name
+
+    def expect(self, arrays: Iterable[np.ndarray]) -> list[Output]:
+        return self.assign("expected", f"[{', '.join(map(self.constant, arrays))}]")
 
     def tensor(self, array: Array, *, watched: bool = False) -> str:
         """Source for a new tensor. It is contiguous, as it will be in a reproducer and in the gate's base."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from rfckit.reasons import because
 from rfckit.verify.registry import ALL_KINDS, Inputs, law
-from rfckit.verify.remote.agreement import Expected, agree
+from rfckit.verify.remote.agreement import Expected, agree_in_values
 from rfckit.verify.remote.cases import CAST, EXTREME, REQUIRED, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
 from rfckit.verify.remote.kinds.called import SHIFT, TRAIN_FIRST, state_of
@@ -27,7 +27,6 @@ from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.slopes import assert_slopes
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal, Violation
-from rfckit.workers.remote.numerics.closeness import other_algorithm
 
 
 def _paired(subject: Subject, case: Case) -> Iterator[Case]:
@@ -168,7 +167,7 @@ def same_gradients(script: Script, case: Case) -> None:
         wanted = script.assign("expected", f"{script.constant(theirs)}  # from {peer.name}")
         other = Expected(wanted, peer.name, replace(case, is_example=False), lambda _: [theirs])  # noqa: B023
         try:
-            agree(script, [found], because("gradient-of", name=name), other, other_algorithm, dtypes=False)
+            agree_in_values(script, [found], because("gradient-of", name=name), other)
         except Violation as violation:
             is_only_ours_nan = np.isnan(found.data).any() and np.isfinite(theirs).all()
             try:

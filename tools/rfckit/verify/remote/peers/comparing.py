@@ -34,7 +34,7 @@ class Peer:
 
     def answer(self, script: Script, case: Case) -> list[Output]:
         """Assigns its results to `expected`. A subclass overrides this or `evaluate`."""
-        return script.assign("expected", f"[{', '.join(map(script.constant, self.evaluate(script, case)))}]")
+        return script.expect(self.evaluate(script, case))
 
     def matching(
         self, script: Script, case: Case, got: list[Output], expected: list[Output]
