@@ -72,8 +72,8 @@ class Examiner:
         except Violation as found:
             lines = found.transcript
             lines = made_fatal(self.subject, lines, is_hang=False) if found.symptom == "stray" else lines
-            is_remark = found.is_remark or (script.spares_library and not self.subject.is_general)
-            outcome = self._failure("remarked" if is_remark else "violated", found.symptom, case, lines, found.reason)
+            status: Status = "remarked" if found.is_remark or script.is_spared else "violated"
+            outcome = self._failure(status, found.symptom, case, lines, found.reason)
             return replace(outcome, exception=found.exception, topic=found.topic)
         return Outcome("held", script.caveat) if script.has_judged else PASSED_OVER
 

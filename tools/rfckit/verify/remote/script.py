@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -69,13 +69,19 @@ class Script:
         self.plain = plain or Plain()  # what the case gives when it is simply called
         self.transcript = Transcript(uses_reference=subject.is_reference)
         self.has_judged = False  # an assertion sets it; so may a check whose statements only have to run
-        self.spares_library = False  # a check sets it where a violation is a fault only in the framework or an RFC
+        self.spares: Literal["nothing", "libraries", "shipped code", "all"] = "nothing"  # see `is_spared`
         self.epochs: Sequence[float] = ()  # at which the last result has seen a scheduler
         self.caveat: Reason | None = None  # the part of the result that the check has left out
 
     @cached_property
     def scope(self) -> dict[str, Any]:
         return dict(self.subject.scope)
+
+    @property
+    def is_spared(self) -> bool:
+        """Whether a violation is only a remark. A library owes less than a framework, and that less than an RFC."""
+        general, reference = self.subject.is_general, self.subject.is_reference
+        return {"nothing": False, "libraries": not general, "shipped code": not reference, "all": True}[self.spares]
 
     def aside(self) -> Script:
         """A script for calls that inform a verdict, and have no place in its reproducer."""

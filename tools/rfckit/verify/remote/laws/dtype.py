@@ -9,7 +9,7 @@ from rfckit.verify.remote.docstrings import says
 from rfckit.verify.remote.inputs.domain import where_errors_are_promised
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.script import Output, Script
-from rfckit.verify.remote.verdicts import Discard, Refused, Violation
+from rfckit.verify.remote.verdicts import Discard, Refused
 
 _FLOATS = ("float16", "bfloat16", "float32", "float64")
 _COMPLEX = {"float32": "complex64", "float64": "complex128"}
@@ -67,14 +67,10 @@ def result_follows_input(script: Script, case: Case) -> None:
     wanted = _COMPLEX.get(dtype, result.dtype) if result.data.dtype.kind == "c" else dtype
     if result.dtype != wanted and (result.dtype in subject.facts.result_dtypes or _follows_torch(script, case, result)):
         return
-    try:
-        _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
-    except Violation as violation:
-        is_narrowed = (dtype, result.dtype, result.data.shape) == ("float64", "float32", case.shape)
-        is_promised = subject.facts.keeps_dtype or (
-            is_narrowed and result.data.size > 1 and dtype in subject.promised_dtypes(case)
-        )
-        raise violation if subject.is_reference or is_promised else violation.as_remark() from None
+    is_narrowed = (dtype, result.dtype, result.data.shape) == ("float64", "float32", case.shape)
+    is_promised = is_narrowed and result.data.size > 1 and dtype in subject.promised_dtypes(case)
+    script.spares = "nothing" if subject.facts.keeps_dtype or is_promised else "shipped code"
+    _assert_dtype(script, result, wanted, because("result-dtype-of-input", got=result.dtype, given=dtype))
 
 
 @law("dtype", inputs=Inputs.ACCEPTED, at_most=20, topic="result dtype")
@@ -85,7 +81,7 @@ def result_as_asked(script: Script, case: Case) -> None:
     has_out = any(map(case.value, script.subject.slots(case, script.subject.conventions.out_parameters)))
     if wanted in _FLOATS and not (case.member or has_out) and (results := _tensors(script, case)):
         result = min(results, key=lambda output: (output.dtype != wanted, output.data.dtype.kind != "f"))
-        script.spares_library = len(results) > 1
+        script.spares = "libraries" if len(results) > 1 else "nothing"
         _assert_dtype(script, result, wanted, because("result-dtype", got=result.dtype))
 
 

@@ -72,7 +72,7 @@ def backward_agrees(script: Script, case: Case) -> None:
             try:
                 assert_slopes(script, differences, name, found, case.watched.index(name), may_be_outside=may_be_outside)
             except Violation as violation:
-                script.spares_library = found is not None and _may_be_singular(case, found)
+                script.spares = "libraries" if found and _may_be_singular(case, found) else "nothing"
                 is_excused = not found and _may_lack_gradient(script, case, name)
                 is_excused |= script.subject.facts.has_own_gradient and violation.symptom in ("missing", "value")
                 raise violation.as_remark() if is_excused else violation from None

@@ -58,7 +58,7 @@ def single_against_double(script: Script, case: Case) -> None:
         # A tiny result that is what remains of terms near 1, as in `1 - cos(x)`, loses digits in any library.
         gaps = (largest(ours.data - theirs.data) for ours, theirs in zip(got, expected, strict=True))
         is_tiny = violation.symptom == "value" and max(gaps) < 4 * SINGLE
-        script.spares_library = bool(case.edits) and violation.symptom != "not finite"
+        script.spares = "libraries" if case.edits and violation.symptom != "not finite" else "nothing"
         raise violation.as_remark() if is_tiny else violation from None
 
 

@@ -15,7 +15,6 @@ from rfckit.verify.remote.inputs.domain import is_permutation
 from rfckit.verify.remote.inputs.values import FAR_INDEX
 from rfckit.verify.remote.literals import parts_of
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Violation
 
 
 @law("refusal", inputs=Inputs.ANY, topic="axis", otherwise=because("nothing-to-refuse"))
@@ -105,8 +104,6 @@ def _edited_argument(case: Case) -> tuple[str, list[Any]]:
 
 def _refuses(script: Script, case: Case, reason: Reason, *, is_fault: bool = False) -> None:
     script.has_judged = True
-    try:
-        if not script.plain.refusal:
-            script.assert_refuses(case, reason)
-    except Violation as violation:
-        raise violation if is_fault else violation.as_remark() from None
+    script.spares = "nothing" if is_fault else "all"
+    if not script.plain.refusal:
+        script.assert_refuses(case, reason)

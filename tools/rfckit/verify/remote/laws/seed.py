@@ -10,7 +10,6 @@ from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.kinds.called import construction
 from rfckit.verify.remote.script import Script
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Violation
 
 _KINDS, _NOT_RANDOM = ("function", "layer", "distribution"), because("not-random")
 _OTHER_SEEDS = "import random\nrandom.seed(0)\nnp.random.seed(0)"
@@ -43,11 +42,9 @@ def same_seed(script: Script, case: Case) -> None:
 @law("seed", inputs=Inputs.ACCEPTED, kinds=["layer"], at_most=6, topic="eval")
 def steady_in_eval(script: Script, case: Case) -> None:
     """Noise is for training. In a shipped Layer, noise after `eval()` may be meant, and is a remark."""
-    try:
-        if _is_random(script, case):
-            _assert_repeats(script, case, "layer.eval()", because("random-in-eval"))
-    except Violation as violation:
-        raise violation if script.subject.is_reference else violation.as_remark() from None
+    script.spares = "shipped code"
+    if _is_random(script, case):
+        _assert_repeats(script, case, "layer.eval()", because("random-in-eval"))
 
 
 def _is_random(script: Script, case: Case) -> bool:

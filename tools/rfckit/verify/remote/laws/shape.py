@@ -15,7 +15,7 @@ from rfckit.verify.remote.docstrings import COUNTS_FROM_ZERO, says
 from rfckit.verify.remote.inputs.shapes import with_rank
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.script import Output, Script
-from rfckit.verify.remote.verdicts import Discard, Refused, Violation
+from rfckit.verify.remote.verdicts import Discard, Refused
 
 
 @law("shape", inputs=Inputs.VALID, topic="0-D", otherwise=because("no-shape-to-vary"))
@@ -80,9 +80,9 @@ def negative_axis(script: Script, case: Case) -> None:
         is_stated = says(refused.refusal.text, COUNTS_FROM_ZERO) or any(slot.stated.counts_from_zero for slot in slots)
         if is_stated or len(set(ranks)) > 1 or any(output.data.ndim > ranks[0] for output in expected):
             return
-        violation = refused.violation(because("negative-axis"), written)
         is_deliberate = says(refused.refusal.text, rf"[\s=]{re.escape(literal(case.value(slots[0])))}(?![\w,\]])")
-        raise violation.as_remark() if is_deliberate and not script.subject.is_reference else violation from None
+        script.spares = "shipped code" if is_deliberate else "nothing"
+        raise refused.violation(because("negative-axis"), written) from None
     for rank in dict.fromkeys([*ranks[1:], *(output.data.ndim for output in got[:1] if output.data.ndim)]):
         other = _positive(case, slots, rank)
         if other.key != twin.key and script.accepts(other) and are_same(got, script.aside().call("got", other)):
@@ -175,17 +175,15 @@ def _can_judge_shapes(script: Script, case: Case) -> bool:
 
 
 def _call_or_check_the_error(script: Script, case: Case, what: Reason | str) -> list[Output]:
-    script.spares_library = True  # here, and in what is then asked of the result
+    script.spares = "libraries"  # here, and in what is then asked of the result
     script.bind(case)
     call = script.expression(case)
     if not script.plain.refusal or (refusal := script.attempt(call)) is None:
         script.has_judged = True
         return script.assign("got", call)
-    try:
-        if not refusal.is_about_shape:
-            script.assert_other_error(refusal, because("unclear-refusal", what=what, error=refusal))
-    except Violation as violation:
-        raise violation if refusal.is_accident else violation.as_remark() from None
+    if not refusal.is_about_shape:
+        script.spares = "libraries" if refusal.is_accident else "all"
+        script.assert_other_error(refusal, because("unclear-refusal", what=what, error=refusal))
     return []
 
 

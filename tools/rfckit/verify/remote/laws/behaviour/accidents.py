@@ -18,5 +18,5 @@ def without_accident(script: Script, what: Reason | str) -> Iterator[None]:
     except Refused as refused:
         if not refused.refusal.is_accident or refused.refusal.name == "NotImplementedError":
             raise
-        violation = refused.violation(what)
-        raise violation if script.subject.is_reference else violation.as_remark() from None
+        script.spares = "shipped code"
+        raise refused.violation(what) from None
