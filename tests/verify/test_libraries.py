@@ -23,6 +23,14 @@ def test_an_example_sees_the_globals_of_its_module(library, verify):
     assert verify("--module", library("barelib"), "--law", "forms")["forms"]["status"] == "failed"
 
 
+def test_a_library_gets_one_thread_unless_its_device_asks_for_more(write, verify):
+    code = 'import os\ndef f(x):\n    """\n    >>> f(np.ones(2))\n    """\n'
+    write("own.py", code + "    raise ValueError(os.environ['OMP_NUM_THREADS'] + ' threads')")
+    for device, count in (("", 1), ('[doctest.device.cpu]\nenvironment.OMP_NUM_THREADS = "3"', 3)):
+        write("rfckit.toml", f'package = "own"\n{device}')
+        assert f"{count} threads" in verify("--module", "own.f", "--law", "forms")["forms"]["reason"]
+
+
 def test_a_skip_names_the_import_that_failed(library, verify):
     result = verify("--module", library("plotlib"), "--law", "forms")["forms"]
     assert (result["status"], "No module named 'a_plotting_package'" in result["reason"]) == ("skipped", True)

@@ -26,7 +26,7 @@ _NEEDS = ("rfckit.verify.remote.job:judge",)  # its questions use the kinds and 
 # What a library imports on first use, which would cost each job a second or two.
 _PRELOADS = {("torch", kind): ("torch._dynamo:",) for kind in ("scheduler", "optimizer")}
 _SCIPY_MODULES = {"scipy.special", "scipy.linalg", "scipy.stats"}  # which hold the counterparts of many APIs
-_ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and idle threads spin
+ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and threads that spin for a busy core cost tenfold
 _HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
 
 
@@ -69,7 +69,7 @@ class Libraries:
         if (key := (id(beside), device)) not in self._workers:
             try:
                 self._workers[key] = worker = Worker(
-                    device._replace(fork=beside.device.fork, ahead=False, environment=_ONE_THREAD)
+                    device._replace(fork=beside.device.fork, ahead=False, environment=ONE_THREAD)
                 )
                 worker.greeting()
             except RfckitError as error:

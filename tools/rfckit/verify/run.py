@@ -13,7 +13,7 @@ from rfckit.parallel import cores
 from rfckit.project import Project
 from rfckit.reports.words import words
 from rfckit.verify.cache import RowCache
-from rfckit.verify.libraries import Libraries
+from rfckit.verify.libraries import ONE_THREAD, Libraries
 from rfckit.verify.results import LawResult, VerifyReport
 from rfckit.verify.row import VerifyOptions, verify_api
 from rfckit.verify.targets import Target, targets_in_module, targets_in_package
@@ -39,8 +39,8 @@ def verify_targets(
     """
     if not targets and not modules:
         return VerifyReport(against=options.against, seed=options.seed)
-    chosen, targets, errors = choose_devices(devices, project), list(targets), []
-
+    chosen = [one._replace(environment=(*ONE_THREAD, *one.environment)) for one in choose_devices(devices, project)]
+    targets, errors = list(targets), []
     started, records = time.time_ns(), list[Dependencies]()
 
     def fill(index: int, worker: Worker) -> tuple[int, list[LawResult]]:
