@@ -7,6 +7,11 @@ import sys
 
 import pytest
 
+from rfckit.verify.notes import TOPICS
+from rfckit.verify.remote.cases import EXTREME
+from rfckit.verify.remote.inputs import values
+from rfckit.verify.remote.peers.blame import ORDINARY
+
 SETTINGS = 'package = "own"\n[profile.mirrors]\nown = ["numpy", "scipy.special"]\n'
 X = "np.array([[1.0, -2.0, 4.0], [3.0, 7.0, -5.0]], 'float32')"
 API = '''
@@ -176,6 +181,22 @@ def test_a_reference_fails_until_its_rfc_states_the_difference(proposed, body, k
     assert (status, found["origin"]) == (1, "prior art")
     assert f'`differences.{key} = "the reason"`' in found["faults"][0]["reason"]
     assert proposed(body, f'differences.{key} = "on purpose"')[1]["faults"] == []
+
+
+def test_a_misspelt_difference_is_an_error_that_names_its_file(write, run_cli):
+    rfc = RFC.format(name="cumsum", cited="cumsum", parameters="x, axis=None", arguments=X, body="np.cumsum(x, axis)")
+    block = '<!-- rfckit: verify -->\n```toml\ndifferences = { axis-default = "a", nan = "b", valeus = "c" }\n```\n'
+    write("a.md", f"{rfc}\n{block}")
+    write("own.py", "class Scale:\n    def __init__(self, by): ...\n    def apply(self, x, mode=0): ...")
+    write("rfckit.toml", SETTINGS + '[verify.api."own.Scale"]\ndifferences = { by = "a", mode = "b", bi = "c" }')
+    status, _, err = run_cli("verify", "a.md", "--module", "own.Scale", "--jobs", "1", "--no-cache")
+    assert (status, "a.md: own.cumsum: `differences` names `valeus`" in err) == (2, True)
+    assert "rfckit.toml: own.Scale: `differences` names `bi`" in err
+
+
+def test_each_kind_of_input_can_be_stated_as_a_difference():
+    families = {*ORDINARY, *EXTREME, *(family for family, *_ in (*values._FLOAT_EDITS, *values._INTEGER_EDITS))}
+    assert {family.replace(" ", "-") for family in families} <= set(TOPICS)
 
 
 def test_a_right_reference_passes_and_one_that_follows_none_is_not_compared(proposed):

@@ -83,7 +83,7 @@ class Survey:
 
     is_shipped: bool = False
     kind: str = ""  # the name of a registered kind
-    parameters: tuple[str, ...] | None = None  # None for a class, and where they cannot all be known
+    parameters: tuple[str, ...] | None = None  # of a class's methods too; None where they cannot all be known
     signature: tuple[Param, ...] | None = None  # of the function or the constructor
     problem: Reason | None = None  # why the RFC's code cannot be used
     loading: tuple[str, ...] = ()  # the lines with which a script loads that code

@@ -1,15 +1,24 @@
 """The notes on an API: those of an RFC's `<!-- rfckit: verify -->` blocks, under those of the settings."""
 
+import re
 from collections.abc import Mapping
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import display_path
-from rfckit.errors import RfckitError
-from rfckit.language import localized
+from rfckit.errors import RfckitError, error_at
+from rfckit.language import Text, localized
 from rfckit.project import Project
 from rfckit.settings.verify import ApiNotes
+from rfckit.verify.model import Request
 from rfckit.verify.registry import check_law_name
 from rfckit.workers.blocks import read_block
+
+# The keys of `differences` beside the parameters: what may differ, and the kinds of input.
+TOPICS = (
+    *("values", "results", "dtype", "gradient", "state", "refusals", "0-D", "rank", "empty", "size-one", "longer"),
+    *("broadcast", "negative", "small", "tied", "zero", "large", "huge", "nan", "infinite", "mask", "out-of-range"),
+    *("named-value", "tiny", "limit", "long-integers", "complex-special", "large-tensor"),
+)
 
 
 class VerifyBlock(ApiNotes, frozen=True):
@@ -56,6 +65,21 @@ def with_settings(notes: ApiNotes, api: str, project: Project) -> ApiNotes:
             f'{project.settings_file}: verify.api."{api}": {error}',
             f'{project.settings_file}: verify.api."{api}" 有误：{error}',
         ) from None
+
+
+def check_keys(notes: ApiNotes, request: Request, project: Project) -> None:
+    """Where not all parameters are known, any key may be one. The RFC may propose some that have not shipped."""
+    names, settings = request.survey.parameters, project.settings.verify.api.get(request.api, ApiNotes())
+    known = {*(names or ()), *request.promises.types}
+    for table, others in (("domain", ()), ("differences", TOPICS)) if names is not None else ():
+        for key in getattr(notes, table):
+            if key not in (*known, *others) and not (others and re.sub(r"(-default|\d)$", "", key) in known):
+                file, rest = f"{project.settings_file}: " * (key in getattr(settings, table)), ", ".join(others)
+                cause = Text(
+                    f"`{table}` names `{key}`, which is none of its parameters" + f", nor of {rest}" * bool(rest),
+                    f"`{table}` 中的 `{key}` 不是它的参数" + f"，也不是 {rest} 之一" * bool(rest),
+                )
+                raise error_at(file + request.api, cause)
 
 
 def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:

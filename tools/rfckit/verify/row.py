@@ -20,6 +20,7 @@ from rfckit.verify.conventions import conventions_of, load_conventions
 from rfckit.verify.counterparts import is_also_a_method, pairings_for, why_none
 from rfckit.verify.libraries import Libraries, serving, slow_imports
 from rfckit.verify.model import USELESS_ORACLE, Difference, Domain, Fault, Judgement, OwnCode, Request, Tally
+from rfckit.verify.notes import check_keys
 from rfckit.verify.pairings import Comparison
 from rfckit.verify.registry import law_names, plug_in_modules
 from rfckit.verify.results import LawResult, Tested
@@ -135,12 +136,8 @@ class _Row:
         return [_Verdict(tally, "shipped", note) for tally in tallies]
 
     def _judge(self, request: Request) -> Judgement:
-        known, worker = request.survey.parameters, self.runner.worker
-        if unknown := [name for name in self.target.notes.domain if known is not None and name not in known]:
-            raise RfckitError(
-                f"{request.api}: `domain` names `{unknown[0]}`, which is none of its parameters",
-                f"{request.api}: `domain` 中的 `{unknown[0]}` 不是它的参数",
-            )
+        check_keys(self.target.notes, request, self.target.project)
+        worker = self.runner.worker
         names = set(re.findall(r"\b(\w+)\.", " ".join(request.oracles.values()))) if "oracle" in request.laws else set()
         wanted = (
             pairings_for(self.target, request.api, request.survey.signature, self.libraries)

@@ -69,13 +69,14 @@ def _signature(value: Any) -> tuple[Param, ...] | None:
 
 
 def _parameters(value: Any) -> tuple[str, ...] | None:
-    """The names of a function's parameters; None for a class, and where they cannot all be known."""
+    """The names of its parameters, and of those of a class's methods. None where they cannot all be known."""
     try:
         found = inspect.signature(value).parameters
     except (TypeError, ValueError):
         return None
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in found.values())
-    return None if inspect.isclass(value) or takes_any else tuple(found)
+    methods = (one for cls in getattr(value, "__mro__", ()) for one in vars(cls).values() if inspect.isfunction(one))
+    return None if takes_any else (*found, *(name for method in methods for name in signature(method).parameters))
 
 
 def _undefined(value: Any, seen: set[int]) -> Iterator[str]:
