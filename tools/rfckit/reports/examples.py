@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rfckit.examples.results import ExampleReport, Result, depends_on_device
 from rfckit.findings import Language, Text
+from rfckit.grouping import grouped
 from rfckit.language import counted
 from rfckit.reasons import Reason, because
 from rfckit.reports.terminal import harmless, table_lines
@@ -58,11 +59,8 @@ def _may_be_updated(result: Result) -> bool:
 
 def _failures(row: _Row) -> list[list[Result]]:
     """Devices on which an example fails in the same way are reported together."""
-    groups: dict[tuple[str | None, int | None], list[Result]] = {}
-    for result in row.values():
-        if result.status == "failed":
-            groups.setdefault((result.reason, result.failure_line), []).append(result)
-    return list(groups.values())
+    failed = (result for result in row.values() if result.status == "failed")
+    return list(grouped(((result.reason, result.failure_line), result) for result in failed).values())
 
 
 def _failure(group: list[Result], row: _Row, language: Language) -> Iterator[str]:

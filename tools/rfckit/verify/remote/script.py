@@ -83,9 +83,10 @@ class Script:
         general, reference = self.subject.is_general, self.subject.is_reference
         return {"nothing": False, "libraries": not general, "shipped code": not reference, "all": True}[self.spares]
 
-    def aside(self) -> Script:
+    def aside(self, variables: Mapping[str, Any] = {}) -> Script:
         """A script for calls that inform a verdict, and have no place in its reproducer."""
-        return Script(self.subject, self._watch, self.plain)
+        (other := Script(self.subject, self._watch, self.plain)).scope.update(variables)
+        return other
 
     def watch(self) -> None:
         """Put what follows under the time limit. Each statement does this itself."""

@@ -96,7 +96,6 @@ def initializer(script: Script, case: Case, callee: Callee) -> str:
     script.run(f"def weight(shape, dtype):\n    {script.idioms.seed}\n    return {make}")
     calls = [f"weight({shape}, 'float32')" for shape in ([4, 4, 3, 3], [3, 5], [4, 2, 3], [6])]
     for call in calls:
-        (aside := script.aside()).scope.update(script.scope)
-        if aside.attempt(call) is None:
+        if script.aside(script.scope).attempt(call) is None:
             return call
     return calls[0]

@@ -19,7 +19,7 @@ from rfckit.verify.remote.cases import CAST, EXTREME, REQUIRED, Case, Validity
 from rfckit.verify.remote.gradients import backward, differences_of, differentiable
 from rfckit.verify.remote.kinds.called import SHIFT, TRAIN_FIRST, state_of
 from rfckit.verify.remote.peers.blame import blame, stated_or_blamed
-from rfckit.verify.remote.peers.comparing import compare
+from rfckit.verify.remote.peers.comparing import disagreement
 from rfckit.verify.remote.peers.confirming import as_compared
 from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.translation import without
@@ -74,11 +74,9 @@ def same_state(script: Script, case: Case) -> None:
     if not state or any(data.size < 2 or np.ptp(data) for data in state):  # one number may be a random one
         return
     for setup, reason in (((), "in-a-new-layer"), ((TRAIN_FIRST,), "after-training")):
-        try:
-            compare(script.aside(), replace(case, setup=(*case.setup, *setup)), own)
-        except Violation as violation:
+        if violation := disagreement(script.aside(), replace(case, setup=(*case.setup, *setup)), own):
             violation.reason = because(reason, fault=violation.reason)
-            raise stated_or_blamed(peer, case, violation, "state", is_fault=True) from None
+            raise stated_or_blamed(peer, case, violation, "state", is_fault=True)
     script.has_judged = True
 
 
@@ -92,16 +90,12 @@ def same_defaults(script: Script, case: Case) -> None:
         bare = without(case, [name])
         if name not in (slot.name for slot in case.slots if slot.default is not REQUIRED) or not peer.covers(bare):
             continue
-        try:
-            compare(script.aside(), bare, peer)
-        except Violation:
+        if disagreement(script.aside(), bare, peer):
             continue  # as `same_results` reports
-        try:
-            compare(script, bare, Counterpart(script.subject, peer.pairing.without(name)))
-        except Violation as violation:
+        if violation := disagreement(script, bare, Counterpart(script.subject, peer.pairing.without(name))):
             violation.reason, violation.topic = because("by-other-default", fault=violation.reason, name=name), name
             if {name, f"{name}-default"}.isdisjoint(script.subject.request.differences):
-                raise stated_or_blamed(peer, bare, violation, f"{name}-default", is_fault=True) from None
+                raise stated_or_blamed(peer, bare, violation, f"{name}-default", is_fault=True)
 
 
 @law("counterpart", inputs=Inputs.ACCEPTED, variants=_paired, compares=True, extremes=["complex special"])
@@ -109,9 +103,7 @@ def same_special_values(script: Script, case: Case) -> None:
     """On nan and inf, the second library is asked too. That it alone differs is a remark."""
     peer, *others = script.subject.counterparts or [_peer(script)]
     if others and not case.is_finite and len(case.edits) == 1 and _follows(peer, case) and others[0].covers(case):
-        try:
-            compare(script.aside(), case, peer)
-        except Violation:
+        if disagreement(script.aside(), case, peer):
             return  # as `same_results` reports
         if _follows(others[0], as_compared(others[0], case)):
             _compare(script, case, others[0])
@@ -171,8 +163,7 @@ def same_gradients(script: Script, case: Case) -> None:
         except Violation as violation:
             is_only_ours_nan = np.isnan(found.data).any() and np.isfinite(theirs).all()
             try:
-                aside = script.aside()
-                aside.scope.update(script.scope)
+                aside = script.aside(script.scope)
                 assert_slopes(aside, differences_of(script, case, outputs, positions), name, found, position)
             except Violation:
                 violation.reason = because("with-evidence", fault=violation.reason, evidence=because("slopes-agree"))
@@ -223,7 +214,5 @@ def _follows(peer: Counterpart, case: Case) -> bool:
 
 
 def _compare(script: Script, case: Case, peer: Counterpart) -> None:
-    try:
-        compare(script, case, peer)
-    except Violation as violation:
-        raise blame(script, case, peer, violation) from None
+    if violation := disagreement(script, case, peer):
+        raise blame(script, case, peer, violation)

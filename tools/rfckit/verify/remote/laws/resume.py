@@ -62,8 +62,7 @@ def _unbroken(script: Script, case: Case, steps: int) -> bool:
         return False
     script.bind(case)
     define_run(script, case, script.subject.callee)
-    aside = script.aside()
-    aside.scope.update(script.scope)
+    aside = script.aside(script.scope)
     if not are_same(*(one.assign("before", f"np.array(run(range({steps}))[0], 'float64')") for one in (script, aside))):
         raise Discard(because("random"))
     return True

@@ -69,6 +69,14 @@ def compare(script: Script, case: Case, peer: Peer) -> list[Output]:
     return got
 
 
+def disagreement(script: Script, case: Case, peer: Peer) -> Violation | None:
+    try:
+        compare(script, case, peer)
+    except Violation as violation:
+        return violation
+    return None
+
+
 def _judge_refusal(script: Script, case: Case, peer: Peer, refused: Refused) -> Exception:
     violation = refused.violation(peer.tested_name, peer.name)
     half = next((array.dtype for array in case.arrays.values() if array.dtype.endswith("float16")), None)

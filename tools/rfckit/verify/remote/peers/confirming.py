@@ -15,11 +15,11 @@ from rfckit.verify.remote.agreement import are_same
 from rfckit.verify.remote.cases import REQUIRED, Case, Validity
 from rfckit.verify.remote.examiner import Examiner
 from rfckit.verify.remote.kinds.called import SHIFT
-from rfckit.verify.remote.peers.comparing import compare
+from rfckit.verify.remote.peers.comparing import disagreement
 from rfckit.verify.remote.peers.counterpart import Counterpart
 from rfckit.verify.remote.peers.translation import unpaired, without
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Discard, Plain, Violation
+from rfckit.verify.remote.verdicts import Discard, Plain
 
 _MOST_EXAMPLES, _MOST_TRIES, _VALUES_OF_A_GUESS = 10, 24, 4
 
@@ -136,12 +136,8 @@ def _compared(examiner: Examiner, peer: Counterpart, case: Case) -> Outcome:
             raise Discard(because("no-place-for", name=names[0]))
         if not peer.covers(case) or script.plain.refusal:
             raise Discard(because("no-valid-input"))
-        try:
-            compare(script, case, peer)
-        except Violation as violation:
-            return Outcome(
-                "violated", because("on-case", case=case.describe(peer.subject.callee), fault=violation.reason)
-            )
+        if found := disagreement(script, case, peer):
+            return Outcome("violated", because("on-case", case=case.describe(peer.subject.callee), fault=found.reason))
         return Outcome("held")
 
     return examiner.inspect(f"pairing {peer.pairing}", case, run)

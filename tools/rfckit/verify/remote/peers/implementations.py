@@ -7,7 +7,7 @@ import contextlib
 from rfckit.reasons import because
 from rfckit.verify.remote.cases import Callee, Case, Validity
 from rfckit.verify.remote.inputs.binding import signature
-from rfckit.verify.remote.peers.comparing import Peer, compare
+from rfckit.verify.remote.peers.comparing import Peer, disagreement
 from rfckit.verify.remote.peers.oracle import Oracle
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
@@ -62,11 +62,7 @@ class Reference(Peer):
             oracle, aside = Oracle(self.subject, case.member), script.aside()
             oracle.tested = self.callee
             aside.load_reference()
-            try:
-                if oracle.covers(case):
-                    compare(aside, case, oracle)
-            except Violation:
-                return True
+            return oracle.covers(case) and disagreement(aside, case, oracle) is not None
         return False
 
 

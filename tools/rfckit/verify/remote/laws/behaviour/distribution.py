@@ -165,8 +165,7 @@ def rsample_has_gradients(script: Script, case: Case) -> None:
 
 def _is_reparameterised(script: Script) -> bool:
     """For whole numbers, `rsample` may draw from a relaxed distribution."""
-    aside = script.aside()
-    aside.scope.update(script.scope)
+    aside = script.aside(script.scope)
     return not aside.attempt("it.rsample([3])") and (aside.assign("got", "it.sample([99])")[0].data % 1 != 0).any()
 
 
