@@ -216,13 +216,6 @@ class Script:
             raise Violation(symptom, reason() if callable(reason) else reason, self.transcript) from None
         self.has_judged = True
 
-    def remark(self, condition: str, symptom: Symptom, reason: Reason | Callable[[], Reason]) -> None:
-        """As `check`, for what may be meant."""
-        try:
-            self.check(condition, symptom, reason)
-        except Violation as violation:
-            raise violation.as_remark() from None
-
     def assert_shape(self, output: Output, shape: Sequence[int], ours: Reason | str, theirs: Reason | str) -> None:
         def reason() -> Reason:
             return because("other-shape", ours=ours, got=list(output.data.shape), theirs=theirs, expected=list(shape))

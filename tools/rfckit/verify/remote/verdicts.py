@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import dis
 import re
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -102,6 +104,14 @@ class Refused(Exception):
         if accepted_by:
             reason = because("although-accepted", other=accepted_by, fault=reason)
         return Violation("raises", reason, self.transcript, self.refusal.without_numbers)
+
+
+@contextlib.contextmanager
+def must_work(what: Reason | str, accepted_by: Reason | str = "") -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        raise refused.violation(what, accepted_by) from None
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,8 @@ def no_warning(script: Script, case: Case) -> None:
     if case.is_example:
         script.bind(case)
         script.run(_RECORDING_WARNINGS.format(call=script.expression(case)))
-        script.remark("not seen", "value", lambda: because("warns", text=script.scope["seen"][0]))
+        script.spares = "all"
+        script.check("not seen", "value", lambda: because("warns", text=script.scope["seen"][0]))
 
 
 def _suspect_stray_read(refused: Refused, case: Case) -> None:

@@ -20,7 +20,7 @@ from rfckit.verify.remote.literals import Verbatim
 from rfckit.verify.remote.relatives import in_place_pair, layer_of, twin_of
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, Refused
+from rfckit.verify.remote.verdicts import Discard, Refused, must_work
 from rfckit.workers.remote.numerics.closeness import Tolerance
 
 _FUNCTION = because("the-function")
@@ -130,10 +130,8 @@ def layer(script: Script, case: Case) -> None:
     script.run(f"layer = {as_layer.constructor(callee)}")
     if script.has_weights():
         return
-    try:
+    with must_work(callee.text, _FUNCTION):
         got = script.assign("got", as_layer.source(callee, "layer"))
-    except Refused as refused:
-        raise refused.violation(callee.text, _FUNCTION) from None
     agree(script, got, callee.text, Expected(expected, _FUNCTION, case))
 
 

@@ -20,7 +20,7 @@ from rfckit.verify.remote.literals import summary
 from rfckit.verify.remote.script import Output, Script
 from rfckit.verify.remote.slopes import assert_slopes, direction_of
 from rfckit.verify.remote.subject import Subject
-from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal, Refused, Violation
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refusal, Refused, Violation, must_work
 from rfckit.workers.remote.numerics.closeness import DOUBLE
 from rfckit.workers.remote.numerics.slopes import Arrays, Differences, weights_for
 
@@ -282,10 +282,8 @@ def _forward(script: Script, case: Case) -> list[Output]:
     leaf = next(iter(case.arrays))
     if script.subject.is_in_place:  # a leaf cannot be changed in place
         script.run(f"before, {leaf} = {leaf}, {script.idioms.clone.format(tensor=leaf)}")
-    try:
+    with must_work(because("call-needing-gradient")):
         outputs = script.assign("outputs", script.expression(case))
-    except Refused as refused:
-        raise refused.violation(because("call-needing-gradient")) from None
     if script.subject.is_in_place:
         script.run(f"{leaf} = before")
     return outputs

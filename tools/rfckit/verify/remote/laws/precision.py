@@ -108,7 +108,8 @@ def no_needless_nan(script: Script, case: Case) -> None:
         got = script.call("got", case)[0]
         # Where all is nan, the function is undefined, as the variance of single elements is.
         if 0 < np.isnan(got.data).sum() < got.data.size and np.isfinite(script.evaluate(case.origin)[0]).all():
-            script.remark(f"not np.isnan({got.source}).any()", "not finite", because("needless-nan"))
+            script.spares = "all"
+            script.check(f"not np.isnan({got.source}).any()", "not finite", because("needless-nan"))
 
 
 @law("precision", topic="overflow", extremes=["limit"])
@@ -123,7 +124,8 @@ def no_early_overflow(script: Script, case: Case) -> None:
             return  # it overflows at about 100 too, which `single_against_double` reports as a fault
         if wide.shape == case.shape and (np.abs(wide) <= np.finfo("float32").max).all():
             reason = because("overflows-early", expected=summary(wide))
-            script.remark(f"np.isfinite({got.source}).all()", "not finite", reason)
+            script.spares = "all"
+            script.check(f"np.isfinite({got.source}).all()", "not finite", reason)
 
 
 def _can_judge_precision(script: Script, case: Case) -> bool:

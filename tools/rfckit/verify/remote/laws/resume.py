@@ -10,7 +10,7 @@ from rfckit.verify.remote.agreement import are_same
 from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.kinds.stepped import EVERY_EPOCH, SHORT_RUN, can_jump, define_run, jump_of
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Discard, NotApplicable, Refused
+from rfckit.verify.remote.verdicts import Discard, NotApplicable, must_work
 from rfckit.workers.remote.numerics.closeness import Tolerance
 
 _BREAKS = (1, 2, 3, 6, 10)
@@ -81,10 +81,8 @@ def _assert_resumes(script: Script, resumed: str, first: int, way: Reason) -> No
     """`resumed` is source for what is seen from step `first` on."""
     lines = script.transcript.lines
     length = len(lines)
-    try:
+    with must_work(way):
         (got,) = script.assign("got", f"np.array({resumed}, 'float64')")
-    except Refused as refused:
-        raise refused.violation(way) from None
     (expected,) = script.assign("expected", f"before[{first}:][: len(got)]")
     tolerance = script.subject.tolerance or Tolerance(1e-4, 1e-6)
     script.epochs = range(first, len(script.scope["before"]))

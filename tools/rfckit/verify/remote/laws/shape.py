@@ -15,7 +15,7 @@ from rfckit.verify.remote.docstrings import COUNTS_FROM_ZERO, says
 from rfckit.verify.remote.inputs.shapes import with_rank
 from rfckit.verify.remote.literals import literal
 from rfckit.verify.remote.script import Output, Script
-from rfckit.verify.remote.verdicts import Discard, Refused
+from rfckit.verify.remote.verdicts import Discard, Refused, must_work
 
 
 @law("shape", inputs=Inputs.VALID, topic="0-D", otherwise=because("no-shape-to-vary"))
@@ -101,10 +101,8 @@ def keepdim(script: Script, case: Case) -> None:
     twin, on, off = case.with_argument(flags[0].name, False), f"{flags[0].name}=True", f"{flags[0].name}=False"
     if not (expected := script.call("expected", twin)):
         return
-    try:
+    with must_work(on, off):
         got = script.call("got", case)
-    except Refused as refused:
-        raise refused.violation(on, off) from None
     if not got:  # as `gives_a_result` reports
         return
     ours, theirs = got[0], expected[0]
@@ -141,7 +139,8 @@ def batch_rows_are_independent(script: Script, case: Case) -> None:
     if first and first[0].data.shape[:1] == (size,) and are_same(first, again) and name in subject.float_operands(case):
         script.bind(case.with_data({name: np.concatenate([data[:-1], data[-1:] / 2])}))
         rows = f"{script.assign('got', call)[0].source}[0], {first[0].source}[0]"
-        script.remark(f"np.allclose({rows}, 1e-3, 1e-4, equal_nan=True)", "value", because("mixes-rows"))
+        script.spares = "all"
+        script.check(f"np.allclose({rows}, 1e-3, 1e-4, equal_nan=True)", "value", because("mixes-rows"))
 
 
 @law("shape", at_most=12, topic="layout")

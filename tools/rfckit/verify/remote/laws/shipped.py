@@ -8,7 +8,7 @@ from rfckit.verify.remote.kinds.stepped import jump_of
 from rfckit.verify.remote.peers.comparing import compare
 from rfckit.verify.remote.peers.implementations import Reference
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Refused
+from rfckit.verify.remote.verdicts import Refused, must_work
 
 
 @law("shipped", inputs=Inputs.PLAUSIBLE, kinds=ALL_KINDS, compares=True)
@@ -44,8 +44,6 @@ def same_refusals(script: Script, case: Case) -> None:
         script.call("expected", case, first)
     except Refused:
         return
-    try:
+    with must_work(second_name, first_name):
         script.call("got", case, second)
-    except Refused as refused:
-        raise refused.violation(second_name, first_name) from None
     script.has_judged = True

@@ -12,7 +12,7 @@ from rfckit.verify.remote.cases import Case
 from rfckit.verify.remote.kinds.stepped import define_run, horizon_of
 from rfckit.verify.remote.laws.behaviour.accidents import without_accident
 from rfckit.verify.remote.script import Script
-from rfckit.verify.remote.verdicts import Refused
+from rfckit.verify.remote.verdicts import Refused, must_work
 
 _WARNINGS = """\
 import warnings
@@ -45,10 +45,8 @@ def updates_weights(script: Script, case: Case) -> None:
         with_unused = driver._replace(given=dict.fromkeys(driver.given, driver.uses["with-unused"]))
         for what, given in ((because("it"), driver), (because("with-unused-parameter"), with_unused)):
             define_run(script, case, callee, given)
-            try:
+            with must_work(what):
                 script.run(f"before, got = (float({driver.uses['loss']}) for _, state in (run([]), run([1] * 40)))")
-            except Refused as refused:
-                raise refused.violation(what) from None
             losses = {name: f"{script.scope[name]:.6g}" for name in ("before", "got")}
             script.check("got < before", "value", because("loss-not-lowered", what=what, **losses), "(before, got)")
 
@@ -61,11 +59,10 @@ def state_fits_a_copy(script: Script, case: Case) -> None:
         script.call("got", case)
         script.run(f"expected = {resumed}")
         define_run(script, case, script.subject.callee, driver._replace(within=""))
-        try:
+        script.spares = "all"
+        with must_work(because("second-copy")):
             script.run(f"with {driver.within}:\n    got = {resumed}")
-        except Refused as refused:
-            raise refused.violation(because("second-copy")).as_remark() from None
-        script.remark("np.allclose(got, expected)", "value", because("second-copy-differs"))
+        script.check("np.allclose(got, expected)", "value", because("second-copy-differs"))
 
 
 @law("behaviour", kinds=["scheduler"], topic="rate")
@@ -86,4 +83,5 @@ def state_loads_quietly(script: Script, case: Case) -> None:
     script.bind(case)
     define_run(script, case, script.subject.callee)
     script.run(_WARNINGS)
-    script.remark("not got", "value", because("warns-of-own-state", text="; ".join(script.scope["got"])))
+    script.spares = "all"
+    script.check("not got", "value", because("warns-of-own-state", text="; ".join(script.scope["got"])))
