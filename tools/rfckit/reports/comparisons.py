@@ -1,10 +1,10 @@
 """An API beside its counterpart: the tables and sentences that `rfckit compare` and the site both show."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from rfckit.reasons import Reason, because
+from rfckit.reports.words import joined
 from rfckit.verify.pairings import Comparison, Form, Pairing, Param
 from rfckit.verify.results import LawResult
 
@@ -82,8 +82,7 @@ def what_to_mend(cell: LawResult, comparison: Comparison) -> Reason | None:
         steps.append(because("return-as-many", count=count.details["expected"], name=name))
     if not steps and (calls := [form.call for form in failing if form.call]):
         steps.append(because("match-call", call=min(calls, key=len), name=name))
-    joined = reduce(lambda first, second: because("both", first=first, second=second), steps) if steps else None
-    return joined and because("to-mend", step=joined)
+    return because("to-mend", step=joined(*steps)) if steps else None
 
 
 def _signature_steps(api: str, pairing: Pairing, failing: Sequence[Form]) -> Iterator[Reason]:

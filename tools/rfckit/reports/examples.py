@@ -96,11 +96,9 @@ def _matrix(rows: list[_Row], devices: list[str], left_out: int, language: Langu
 
 def _not_run(rows: list[_Row], language: Language) -> Iterator[str]:
     """Skips of one kind are counted together, with `…` for the details in which they differ."""
-    kinds: dict[str, list[Reason | str]] = {}
-    for first, *others in (row.values() for row in rows):
-        if all(result.status == "skipped" for result in (first, *others)):
-            reason = first.cause or first.reason or ""
-            kinds.setdefault(reason if isinstance(reason, str) else reason.code, []).append(reason)
+    skipped = (next(iter(row.values())) for row in rows if all(result.status == "skipped" for result in row.values()))
+    whys = (result.cause or result.reason or "" for result in skipped)
+    kinds = grouped((why if isinstance(why, str) else why.code, why) for why in whys)
     commonest = sorted(kinds.values(), key=len, reverse=True)
     counts = [f"{len(reasons)} × {said(_in_common(reasons), language)}" for reasons in commonest[:MAX_REASONS]]
     if counts := counts + ["…"] * (len(kinds) > MAX_REASONS):

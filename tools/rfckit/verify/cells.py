@@ -1,11 +1,9 @@
 """Makes the saved form of what a law has come to, and applies the known failures of the API's notes."""
 
-from functools import reduce
-
 from msgspec.structs import replace
 
 from rfckit.reasons import Reason, because
-from rfckit.reports.words import said
+from rfckit.reports.words import joined, said
 from rfckit.settings.verify import ApiNotes, KnownFailure
 from rfckit.verify.model import Fault, Tally
 from rfckit.verify.results import LawFault, LawResult
@@ -23,11 +21,7 @@ def filled(blank: LawResult, tally: Tally) -> LawResult:
         )
     if why := tally.error or tally.doubt or (None if tally.judged else because("no-valid-input")):
         return replace(cell, status="skipped", reason=said(why, "en"), why=why)
-    why = (
-        reduce(lambda first, second: because("both", first=first, second=second), tally.caveats)
-        if tally.caveats
-        else None
-    )
+    why = joined(*tally.caveats)
     return replace(cell, status="passed", reason=why and said(why, "en"), why=why)
 
 

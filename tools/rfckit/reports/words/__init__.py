@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 from rfckit.findings import Language, Text
-from rfckit.reasons import Reason
+from rfckit.reasons import Reason, because
 
 _GAP = re.compile(r"\{(\w+)\}")
 _CHINESE, _LATIN = re.compile("[\u4e00-\u9fff]"), re.compile("[!-~]")
@@ -34,6 +34,10 @@ def said(reason: Reason | str, language: Language) -> str:
         text = details.get(piece, "") if index % 2 else piece
         sentence += " " * (language == "zh" and _needs_space(sentence[-1:], text[:1])) + text
     return sentence
+
+
+def joined(*reasons: Reason) -> Reason | None:
+    return reduce(lambda first, second: because("both", first=first, second=second), reasons) if reasons else None
 
 
 def _needs_space(left: str, right: str) -> bool:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from rfckit.grouping import grouped
 from rfckit.verify.remote.cases import Case, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.examiner import Examiner
@@ -172,10 +173,8 @@ def _combinations(subject: Subject, edits: Sequence[Variation], count: int) -> I
 def _random_combinations(seed: str, edits: Sequence[Variation], count: int) -> Iterator[list[Variation]]:
     """Two or three valid edits of different families. Parameters are drawn most, since they interact most."""
     draw = random.Random(seed)
-    families: dict[str, list[Variation]] = {}
-    for edit in edits:
-        if edit.validity is Validity.VALID and edit.family != "special":
-            families.setdefault(edit.family, []).append(edit)
+    valid = (edit for edit in edits if edit.validity is Validity.VALID and edit.family != "special")
+    families = grouped((edit.family, edit) for edit in valid)
     weights = [3 if "=" in members[0].label else 1 for members in families.values()]
     for _ in range(count if len(families) > 1 else 0):
         chosen = draw.choices(list(families), weights, k=draw.choice((2, 3, 3)))
