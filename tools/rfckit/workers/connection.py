@@ -97,7 +97,7 @@ class Connection:
         try:
             server = psutil.Process(self._process.pid)
             server.suspend()  # so that it starts nothing more, and still adopts orphans
-            while (below := _running_below(server)) and kill_all(below):
+            while (below := still_running(server.children(recursive=True), 0)) and kill_all(below):
                 pass
         except psutil.Error:
             pass  # it has just ended
@@ -110,10 +110,6 @@ class Connection:
         with contextlib.suppress(OSError):
             assert self._process.stdin
             self._process.stdin.close()
-
-
-def _running_below(server: psutil.Process) -> list[psutil.Process]:
-    return still_running(server.children(recursive=True), 0)
 
 
 def _environment(device: Device) -> dict[str, str]:
