@@ -12,9 +12,9 @@ from rfckit.counterparts import pairing as static
 from rfckit.counterparts.conventions import pair_with
 from rfckit.counterparts.finding import Counterpart, counterpart_named
 from rfckit.counterparts.libraries import LIBRARIES, foreign_api, full_name
-from rfckit.errors import RfckitError
-from rfckit.language import localized
+from rfckit.errors import error_at
 from rfckit.reasons import Reason, because
+from rfckit.reports.words import words
 from rfckit.signatures.parameter import Parameter, ParameterKind
 from rfckit.spelling import key_of, last_part, module_of
 from rfckit.verify.libraries import Libraries
@@ -150,14 +150,8 @@ def _corrected(pairings: Sequence[Pairing], target: Target) -> Iterator[Pairing]
     if pairs and pairings and not is_usable:
         first = pairings[0]
         ours, theirs = (", ".join(param.name for param in side) for side in (first.ours, first.theirs))
-        both = localized(
-            f"some of ({ours}) with some of {first.counterpart}({theirs})",
-            f"({ours}) 与 {first.counterpart}({theirs}) 中的参数",
-        )
-        raise RfckitError(
-            f"{target.api}: `pairs` must pair {both}, and is {pairs}",
-            f"{target.api}: `pairs` 必须对应 {both}，而现在是 {pairs}",
-        )
+        cause = because("pairs-unusable", ours=ours, name=first.counterpart, theirs=theirs, pairs=pairs)
+        raise error_at(target.api, words(cause))
 
 
 def _names(params: Sequence[Param]) -> set[str]:

@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from rfckit.analysis.analysis import Analysis
 from rfckit.documents.source import display_path
 from rfckit.errors import RfckitError, error_at
-from rfckit.language import Text, localized
+from rfckit.language import localized
 from rfckit.project import Project
+from rfckit.reasons import because
+from rfckit.reports.words import words
 from rfckit.settings.verify import ApiNotes
 from rfckit.verify.model import Request
 from rfckit.verify.registry import check_law_name
@@ -74,12 +76,8 @@ def check_keys(notes: ApiNotes, request: Request, project: Project) -> None:
     for table, others in (("domain", ()), ("differences", TOPICS)) if names is not None else ():
         for key in getattr(notes, table):
             if key not in (*known, *others) and not (others and re.sub(r"(-default|\d)$", "", key) in known):
-                file, rest = f"{project.settings_file}: " * (key in getattr(settings, table)), ", ".join(others)
-                cause = Text(
-                    f"`{table}` names `{key}`, which is none of its parameters" + f", nor of {rest}" * bool(rest),
-                    f"`{table}` 中的 `{key}` 不是它的参数" + f"，也不是 {rest} 之一" * bool(rest),
-                )
-                raise error_at(file + request.api, cause)
+                file = f"{project.settings_file}: " * (key in getattr(settings, table))
+                raise error_at(file + request.api, words(because(f"unknown-in-{table}", key=key)))
 
 
 def _merged(below: ApiNotes, above: ApiNotes) -> ApiNotes:

@@ -179,11 +179,7 @@ class _Row:
 
     def _tallies(self, request: Request, judgement: Judgement) -> list[Tally]:
         if (obstacle := judgement.obstacle) and obstacle.code in _NO_CALL and request.examples:
-            cause = words(obstacle)
-            raise RfckitError(
-                f"{request.api}: `examples` never calls it: {cause.en}",
-                f"{request.api}: `examples` 没有调用它：{cause.zh}",
-            )
+            raise error_at(request.api, words(because("examples-never-call", why=obstacle)))
         tallies = _skipped(request, obstacle) if obstacle else judgement.tallies
         for tally in tallies:
             if tally.doubt and tally.doubt.code == "no-such-counterpart":
