@@ -126,8 +126,8 @@ class Script:
         self.scope[name] = self.transcript.constants[name] = data
         return name
 
-    def expect(self, arrays: Iterable[np.ndarray]) -> list[Output]:
-        return self.assign("expected", f"[{', '.join(map(self.constant, arrays))}]")
+    def expect(self, arrays: Iterable[np.ndarray], comment: str = "") -> list[Output]:
+        return self.assign("expected", f"[{', '.join(map(self.constant, arrays))}]{comment}")
 
     def tensor(self, array: Array, *, watched: bool = False) -> str:
         """Source for a new tensor. It is contiguous, as it will be in a reproducer and in the gate's base."""

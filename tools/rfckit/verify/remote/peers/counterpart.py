@@ -73,8 +73,7 @@ class Counterpart(Peer):
         return answer
 
     def answer(self, script: Script, case: Case) -> list[Output]:
-        results = ", ".join(map(script.constant, self.evaluate(script, case)))
-        return script.assign("expected", f"[{results}]  # from {self.name}")
+        return script.expect(self.evaluate(script, case), f"  # from {self.name}")
 
     def matching(
         self, script: Script, case: Case, got: list[Output], expected: list[Output]
