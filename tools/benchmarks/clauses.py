@@ -1,7 +1,7 @@
 """Switches each clause of the linter off in turn, and lists those that change the findings of fewer than two RFCs.
 
 A clause is an operand of `and` or `or`, or a whole condition that has neither. One that serves a single RFC may be a
-rule for that file. Drafts of one RFC count as one. A clause is needed if lint raises an exception without it.
+rule for that file. Drafts of one RFC count as one. A clause is needed if lint fails or hangs without it.
 
 Example:
   python tools/benchmarks/clauses.py --since 27be38b path/to/corpus/rfcs path/to/corpus/drafts
@@ -10,9 +10,11 @@ Example:
 import argparse
 import ast
 import builtins
+import gc
 import importlib.machinery
 import multiprocessing
 import re
+import signal
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -25,6 +27,7 @@ from typing import Any, NamedTuple
 PACKAGE = Path(__file__).resolve().parents[1] / "rfckit"
 FOLDERS = ("analysis", "rules", "counterparts")
 ENOUGH = 2  # RFCs
+PATIENCE = 10  # seconds for one document
 
 
 class Clause(NamedTuple):
@@ -111,10 +114,10 @@ def instrument_imports(old: set[str]) -> None:
     vars(builtins)["__switchboard__"] = BOARD
 
 
-def forget_results() -> None:
+def forget_results(folders: tuple[str, ...] = FOLDERS) -> None:
     """A cached result would hide the clauses that made it. What takes no argument or a library's name only loads."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(tuple(f"rfckit.{folder}" for folder in FOLDERS)):
+        if name.startswith(tuple(f"rfckit.{folder}" for folder in folders)):
             for function in vars(module).values():
                 if hasattr(function, "cache_clear") and function.cache_parameters()["maxsize"] is not None:
                     function.cache_clear()
@@ -154,13 +157,16 @@ DECIDED: dict[int, list[Document]] = defaultdict(list)  # by clause
 def changed_without(number: int) -> list[Path] | None:
     """Up to `ENOUGH` RFCs whose findings need the clause, or None if lint cannot run without it."""
     BOARD.off = number
-    forget_results()
+    # Counterparts are slow to learn, and use no clause of the other folders.
+    forget_results(FOLDERS if "counterparts" in BOARD.clauses[number].file.parts else ("analysis", "rules"))
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
     changed: dict[str, Path] = {}
     for document in DECIDED[number]:
+        signal.alarm(PATIENCE)
         try:
             if len(changed) < ENOUGH and document.rfc not in changed and document.lint() != DOCUMENTS[document]:
                 changed[document.rfc] = document.path
-        except Exception:
+        except (Exception, KeyboardInterrupt):  # the alarm raises the latter
             return None
     return list(changed.values())
 
@@ -179,6 +185,9 @@ def main() -> None:
         DOCUMENTS[document] = document.lint()
         for number in BOARD.decisive:
             DECIDED[number].append(document)
+    for document in DOCUMENTS:  # fills the caches that each child process starts with
+        document.lint()
+    gc.freeze()
     chosen = [number for number, clause in enumerate(BOARD.clauses) if re.search(options.only, str(clause.file))]
     tally: Counter[str] = Counter()
     with multiprocessing.get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
