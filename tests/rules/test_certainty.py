@@ -257,22 +257,12 @@ def test_a_rename_leaves_the_address_of_a_picture(lint_text, tmp_path):
     assert finding.source.edited(finding.fix.edits).text == text.format("axis")
 
 
-def test_an_api_that_is_offered_as_a_way_round_gets_a_warning(brief):
-    text = f"{HEAD}{SIGNATURE}## Current state\n\nUsers can call `paddle.midrange(x)` twice.\n"
-    assert brief(text) == [("warning", "api-unknown", "paddle.midrange", None)]
-
-
 @pytest.mark.parametrize(("attribute", "found"), [("dim", ["self.dim"]), ("axis", []), ("training", [])])
 def test_a_class_reads_the_counterparts_attribute(brief, attribute, found):
     text = "# paddle.nn.Spread\n\n## Survey\n\n`torch.nn.Softmin(dim=None)`, or `Spread(dim)` in JAX.\n\n## Design\n\n"
     head = "class Spread(paddle.nn.Layer):\n    def __init__(self, axis, name=None):\n        super().__init__(axis)\n"
     findings = brief(text + code(f"{head}    def forward(self, x):\n        return x.max(self.{attribute})"))
     assert [name for _, rule, name, _ in findings if rule == "code-name-undefined"] == found
-
-
-def test_a_test_plan_does_not_mean_a_local_variable(brief):
-    text = HEAD + SIGNATURE + code("def helper(x):\n    dim = 0\n    return paddle.max(x, dim)")
-    assert brief(f"{text}## Tests\n\n- A negative `dim`.\n") == [("warning", "param-foreign", "dim", "axis")]
 
 
 def test_a_table_of_another_framework_s_names_is_no_list_of_parameters(brief):

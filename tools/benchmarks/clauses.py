@@ -1,7 +1,7 @@
 """Switches each clause of the linter off in turn, and lists those that change the findings of fewer than two RFCs.
 
-A clause is an operand of `and` or `or`, or a whole condition that has neither. One that serves a single RFC may be a
-rule for that file. Drafts of one RFC count as one. A clause is needed if lint fails or hangs without it.
+A clause is an operand of `and` or `or`, a whole condition that has neither, or a `yield`. One that serves a single RFC
+may be a rule for that file. Drafts of one RFC count as one. A clause is needed if lint fails or hangs without it.
 
 Example:
   python tools/benchmarks/clauses.py --since 27be38b path/to/corpus/rfcs path/to/corpus/drafts
@@ -60,9 +60,9 @@ class Switchboard:
 BOARD = Switchboard()
 
 
-def clauses_in(node: ast.AST, function: str = "") -> Iterator[tuple[ast.expr, str, bool]]:
+def clauses_in(node: ast.AST, function: str = "") -> Iterator[tuple[ast.expr | ast.Expr, str, bool]]:
     """Each with its text, which starts with its function's name, and its value when it is off."""
-    found: list[tuple[ast.expr, bool]] = []
+    found: list[tuple[ast.expr | ast.Expr, bool]] = []
     if isinstance(node, ast.FunctionDef):
         function = node.name
     elif isinstance(node, ast.BoolOp):
@@ -71,8 +71,10 @@ def clauses_in(node: ast.AST, function: str = "") -> Iterator[tuple[ast.expr, st
         found = [(node.test, False)]
     elif isinstance(node, ast.comprehension):
         found = [(condition, True) for condition in node.ifs]
+    elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Yield | ast.YieldFrom):
+        found = [(node, False)]
     for clause, when_off in found:
-        if not isinstance(clause, ast.BoolOp):
+        if not isinstance(clause, ast.BoolOp | ast.Constant):
             yield clause, f"{function}: {ast.unparse(clause)}", when_off
     for child in ast.iter_child_nodes(node):
         yield from clauses_in(child, function)
@@ -97,9 +99,11 @@ def instrumented(file: Path, old: set[str]) -> CodeType:
     class Wrapper(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:
             self.generic_visit(node)
-            if not isinstance(node, ast.expr) or node not in numbers:
+            if node not in numbers:
                 return node
-            return ast.Call(ast.Name("__switchboard__", ast.Load()), [ast.Constant(numbers[node]), node], [])
+            value = node if isinstance(node, ast.expr) else ast.Constant(True)
+            call = ast.Call(ast.Name("__switchboard__", ast.Load()), [ast.Constant(numbers[node]), value], [])
+            return ast.If(call, [node], []) if isinstance(node, ast.Expr) else call
 
     Wrapper().visit(tree)
     return compile(ast.fix_missing_locations(tree), file, "exec")
@@ -175,7 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path, help="of documents, each linted with its own settings")
     parser.add_argument("--since", metavar="COMMIT", help="leave out the clauses that this commit has")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="the files whose path matches")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="the clauses whose place or text matches")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     instrument_imports(clauses_at(options.since) if options.since else set())
@@ -188,7 +192,7 @@ def main() -> None:
     for document in DOCUMENTS:  # fills the caches that each child process starts with
         document.lint()
     gc.freeze()
-    chosen = [number for number, clause in enumerate(BOARD.clauses) if re.search(options.only, str(clause.file))]
+    chosen = [number for number, clause in enumerate(BOARD.clauses) if re.search(options.only, str(clause))]
     tally: Counter[str] = Counter()
     with multiprocessing.get_context("fork").Pool(options.jobs, maxtasksperchild=1) as pool:
         for number, changed in zip(chosen, pool.imap(changed_without, chosen), strict=True):

@@ -101,7 +101,7 @@ def test_only_the_rfcs_that_a_sentence_could_speak_of_are_opened(tmp_path, catal
         ("paddle.spread", {"other": "[NumPy 的 nanmedian 文档](https://example.org/numpy.spread.html)"}, ["nanmedian"]),
         ("paddle.spread", {"other": "[NumPy 的 nanmedian 文档](https://example.org/numpy.nanmedian.html)"}, []),
         ("paddle.distribution.Rayleigh", {"design": "`Laplace` 类的初始化参数是 `scale`。"}, ["Laplace"]),
-        ("paddle.distribution.Rayleigh", {"design": "`Uniform` 负责产生随机数。\n\n```python\nUniform(0, 1)\n```"}, []),
+        ("paddle.distribution.Rayleigh", {"design": "随机数由 `Uniform` 产生。"}, []),
     ],
 )
 def test_without_the_original_another_api_must_stand_where_the_subject_belongs(left, api, sections, found):

@@ -33,13 +33,6 @@ def is_taken_for_granted(mention: Mention, analysis: Analysis) -> bool:
     return bool(is_used or regex(_HAS, re.I).search(before) or regex("<existing.is-there>", re.I).match(after))
 
 
-def is_offered(mention: Mention, analysis: Analysis) -> bool:
-    """Whether the section on today says that one can use this name, which may also be a wish."""
-    start = mention.name.span.start
-    before = analysis.source.text[max(start - 30, 0) : start] if mention.role == "status" else ""
-    return bool(analysis.project.profile.vocabulary.regex(r"<existing.offers>[\s`]*$", re.I).search(before))
-
-
 def is_planned(name: str, analysis: Analysis) -> bool:
     """Whether the RFC defines `name` itself, or anywhere speaks of it as new, missing or hypothetical."""
     text, word = analysis.source.text, re.escape(last_part(name))

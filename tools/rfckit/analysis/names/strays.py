@@ -51,12 +51,7 @@ class Strays:
             own = [term for term in terms if term.sense in ("own", "new") and term.style != "code"]
             if right and _is_set_against(terms, uses.get(right, ())):
                 continue
-            # The design's prose may mean a variable of its code. The test plan cannot.
-            meant = [
-                term
-                for term in own
-                if name not in self.proposal.variables or (term.role == "tests" and name in self.guided)
-            ]
+            meant = [] if name in self.proposal.variables else own  # the prose may mean a variable of the code
             if right:
                 yield self._dissent("misspelt", name, right, terms)
             elif self._is_foreign(name, meant):

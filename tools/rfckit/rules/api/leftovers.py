@@ -1,7 +1,6 @@
 """The rule on text that is left from the RFC which an author started from."""
 
 import ast
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
@@ -29,7 +28,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
     Most RFCs start as a copy of another. A sentence is reported if another RFC in the folder has it too, and it names
     that RFC's subject, in English or in Chinese. Without that RFC, the other API must stand where only the proposed
     one belongs: in a new kernel's name, in a link to the proposed API, in the test plan, or as a class of the same
-    module that opens a sentence and is never introduced. A sentence that names both APIs, or compares, is left alone.
+    module that opens a sentence. A sentence that names both APIs, or compares, is left alone.
     A call of another framework in the proposed API's own code is reported too.
 
     ~~~markdown file 20260101_design_for_midrange.md
@@ -66,11 +65,12 @@ def api_leftover(context: Context) -> Iterator[Problem]:
         return
     every = list(sentences_of(context.analysis))
     likens = context.vocabulary.regex("(?i)<subjects.likens>")
-    plain = [sentence for sentence in every if not sentence.is_own and not likens.search(sentence.text.text)]
+    others = (sentence for sentence in every if not sentence.is_own and sentence.role != "status")
+    plain = [sentence for sentence in others if not likens.search(sentence.text.text)]
     source = context.document.source
     done = {source.position(naming.name.span.start).line for naming in context.proposal.namings}  # api-mismatch's
     found: list[tuple[Word, Copy | None]] = [(copy.name, copy) for copy in copies(every, context)]
-    unshared = (*_overruled(plain, context), *_fellow_classes(plain, every, context), *_in_new_kernels(plain, context))
+    unshared = (*_overruled(plain, context), *_fellow_classes(plain, context), *_in_new_kernels(plain, context))
     found += [(name, None) for name in (*unshared, *_in_links(plain, context), *_in_test_plan(context))]
     for (name, span), copy in found:
         if (line := source.position(span.start).line) in done:
@@ -95,32 +95,23 @@ def _overruled(sentences: Sequence[Sentence], context: Context) -> Iterator[Word
     """Further uses of an API that the title, the table or a signature names by mistake."""
     namings = (naming for naming in context.proposal.namings if naming.overruled_by)
     wrong = {key_of(naming.dotted) for naming in namings}
-    for sentence in (sentence for sentence in sentences if wrong and sentence.role != "status"):
+    for sentence in sentences if wrong else ():
         named = (name for name in sentence.names if key_of(name.text) in wrong)
         yield from (name for name in named if _is_other_api(name.text, context))
 
 
-def _fellow_classes(plain: Sequence[Sentence], every: Sequence[Sentence], context: Context) -> Iterator[Word]:
-    """A class of the same module opens a sentence, and the RFC never introduces it."""
+def _fellow_classes(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]:
+    """A class of the same module opens a sentence."""
     own = own_keys(context.analysis)
     families = (context.catalogue.defined_in(module_of(name)) for name in context.proposal.names[:10])
     fellows = {last_part(api.name) for apis in families if len(apis) < _LARGEST_FAMILY for api in apis}
-    suspects: list[Word] = []
-    for sentence in (sentence for sentence in plain if sentence.names and sentence.role not in ("status", "other")):
+    for sentence in (sentence for sentence in sentences if sentence.names and sentence.role != "other"):
         name = sentence.names[0]
         is_fellow = is_class_name(name.text) and last_part(name.text) in fellows
-        if is_fellow and sentence.text.text.lstrip("`* ").startswith(name.text):
-            is_prose = len(sentence.letters) > len(name.text) + 4
-            suspects += [name] if is_prose and not any(key_of(name.text) in ours for ours in own) else []
-    introduced = _introduced(every, set(suspects), context) if suspects else set()
-    return (name for name in suspects if key_of(name.text) not in introduced)
-
-
-def _introduced(sentences: Sequence[Sentence], suspects: set[Word], context: Context) -> set[str]:
-    """The keys of the names that stand in code, or in a sentence that is not in doubt."""
-    elsewhere = (name.text for sentence in sentences if suspects.isdisjoint(sentence.names) for name in sentence.names)
-    code = (word for block in context.analysis.code_blocks for word in re.findall(r"\w+", block.code.body.text))
-    return {key_of(name) for name in (*elsewhere, *code)}
+        is_first = sentence.text.text.lstrip("`* ").startswith(name.text)
+        is_prose = len(sentence.letters) > len(name.text) + 4
+        if is_fellow and is_first and is_prose and not any(key_of(name.text) in ours for ours in own):
+            yield name
 
 
 def _in_new_kernels(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]:
@@ -137,10 +128,10 @@ def _in_new_kernels(sentences: Sequence[Sentence], context: Context) -> Iterator
 def _is_other_api(name: str, context: Context) -> bool:
     """Not one that is only a word, as `reduce` or `elementwise` may be in a file's name."""
     key = key_of(name)
-    is_own = any(key in ours or ours in key for ours in own_keys(context.analysis))
+    is_own = any(key in ours for ours in own_keys(context.analysis))
     is_word = is_english(last_part(name)) and not is_class_name(name)
     is_api = any(api.public and api.kind != "method" for api in context.catalogue.named(key))
-    return is_api and len(key) > 3 and not (is_own or is_word)
+    return is_api and not (is_own or is_word)
 
 
 def _in_links(sentences: Sequence[Sentence], context: Context) -> Iterator[Word]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.claims import (
-    is_offered,
     is_pending,
     is_planned,
     is_taken_for_granted,
@@ -135,7 +134,7 @@ def _unknown(context: Context) -> Iterator[Problem]:
         missing = context.catalogue.resolve(name)
         is_unknown = isinstance(missing, Missing) and not name.startswith(profile.retired + profile.private_modules)
         is_own = not own.isdisjoint(key_of(part.removesuffix("_grad")) for part in name.split("."))
-        if is_unknown and not is_own and (is_taken_for_granted(mention, analysis) or is_offered(mention, analysis)):
+        if is_unknown and not is_own and is_taken_for_granted(mention, analysis):
             uses.setdefault(name, []).append(mention)
     for name, (first, *others) in list(uses.items())[:100]:
         near_misses = NearMisses(context.proposal, context.catalogue, profile)
@@ -153,7 +152,7 @@ def _unknown(context: Context) -> Iterator[Problem]:
 def _may_be_awaited(name: str, uses: list[Mention], context: Context) -> bool:
     """Unless the RFC says that it exists, an API that a cited library has may be what another RFC is adding."""
     analysis = context.analysis
-    if is_pending(name, analysis) or not any(is_taken_for_granted(use, analysis) for use in uses):
+    if is_pending(name, analysis):
         return True
     is_claimed = any(is_taken_for_granted(use._replace(role="other"), analysis) for use in uses)
     is_wanted = any(library_of(library).named(key_of(name)) for library in context.names.quoted.libraries)
