@@ -83,8 +83,10 @@ def test_a_changed_result_is_shown_but_rounding_and_chance_are_not(judge, repo, 
         "noisy_if_asked": ("return x + flip * np.random.rand()", "return x + flip * np.random.rand(2)[1]"),
     }
     status, notices = judge(bodies)
-    assert (status, severities(notices)) == (0, {("changed", "result-changed"): "hint"})
-    _, summary, _ = run_cli("check", "--base", "main", "--verify", "--format", "markdown", cwd=repo.root)
+    assert (status, severities(notices)) == (1, {("changed", "result-changed"): "warning"})
+    options = ("--verify", "--fail-on", "error", "--format", "markdown")
+    status, summary, _ = run_cli("check", "--base", "main", *options, cwd=repo.root)
+    assert status == 0
     assert "Results changed: `mylib.changed`" in summary
     assert "scale=0.5) with x = float64 [2.258, 0.9312, 1.539]: the base gives [1.129, " in summary
 
@@ -96,7 +98,7 @@ def test_a_result_may_come_to_agree_with_the_counterpart_but_not_cease_to(judge)
     }
     status, notices = judge(bodies, '[profile]\nmirrors.mylib = ["numpy"]\n')
     changed = {name: severity for (name, rule), severity in severities(notices).items() if rule == "result-changed"}
-    assert (status, changed) == (1, {"median": "error", "max": "hint"})
+    assert (status, changed) == (1, {"median": "error", "max": "warning"})
     assert notices["median", "result-changed"]["detail"].endswith("only the base agrees with numpy.median")
 
 
@@ -114,7 +116,7 @@ def test_a_result_keeps_its_keys_and_attributes_and_a_call_its_effect(judge):
     }
     _, notices = judge(bodies, '[verify.conventions]\nin-place-suffix = "_"\n')
     expected = dict.fromkeys(["key", "attribute", "double_"], "error")
-    expected |= dict.fromkeys(["value", "doubtful", "retyped"], "hint")
+    expected |= {"value": "warning", "retyped": "warning", "doubtful": "hint"}
     assert severities(notices) == {(name, "result-changed"): severity for name, severity in expected.items()}
     assert notices["key", "result-changed"]["detail"].endswith("only the base gives result['low']")
     assert notices["double_", "result-changed"]["detail"].endswith("only the base writes to x")

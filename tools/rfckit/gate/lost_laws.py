@@ -1,6 +1,7 @@
 """The gate's notices of what was verified or answered in the base, and no longer is."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from rfckit.findings import Severity, Text
 from rfckit.grouping import grouped
@@ -42,9 +43,9 @@ def lost_apis(results: Iterable[LawResult]) -> Iterator[Notice]:
 
 
 def lost_answers(place: tuple[str, int], api: str, base: Iterable[LawResult]) -> Iterator[Notice]:
-    """From the base's results. One refusal and one changed result are shown: the first fault, if there is any."""
-    differences = sorted((found for cell in base for found in cell.differences), key=lambda found: not found.is_fault)
-    for found, *_ in grouped((found.is_refusal, found) for found in differences).values():
+    """From the base's results. One refusal and one changed result are shown: the first of the most severe."""
+    for differences in grouped((found.is_refusal, found) for cell in base for found in cell.differences).values():
+        found = min(differences, key=lambda found: get_args(Severity).index(found.severity))
         rule = "check-call-refused" if found.is_refusal else "check-result-changed"
         message = because("refuses-more", api=api) if found.is_refusal else because("answers-otherwise", api=api)
-        yield Notice(*place, rule, "error" if found.is_fault else "hint", words(message), words(found.reason), api)
+        yield Notice(*place, rule, found.severity, words(message), words(found.reason), api)

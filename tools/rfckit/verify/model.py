@@ -185,7 +185,7 @@ class Difference:
     """A call that the base answers, and that a change refuses or answers otherwise."""
 
     is_refusal: bool
-    is_fault: bool  # as opposed to what may be a new check or a bug fix
+    severity: Literal["error", "warning", "hint"]  # a warning may be a bug fix, and a hint is likely one
     reason: Reason
 
 

@@ -50,7 +50,10 @@ _NOTICES = {
         Text("A call that worked in the base now raises.", "基线中可用的调用现在抛出异常。"),
         "error",
     ),
-    "check-result-changed": (Text("A call gives another result than in the base.", "调用的结果与基线不同。"), "hint"),
+    "check-result-changed": (
+        Text("A call gives another result than in the base.", "调用的结果与基线不同。"),
+        "warning",
+    ),
     "check-rule-silenced": (
         Text("The change adds a comment that silences a rule.", "此改动添加了屏蔽规则的注释。"),
         "hint",

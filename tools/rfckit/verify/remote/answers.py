@@ -117,8 +117,8 @@ def _compared(examiner: Examiner, new: Answer) -> Difference | None:
     found = examiner.inspect("difference", new.case, partial(_difference, new=new, has_strayed=has_strayed))
     if not isinstance(found, Difference):
         return None
-    others = (_compared(examiner, other) for other in new.shrunk if found.is_fault)
-    return next((other for other in others if other and other.is_fault), found)
+    others = (_compared(examiner, other) for other in new.shrunk if found.severity == "error")
+    return next((other for other in others if other and other.severity == "error"), found)
 
 
 def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference | None:
@@ -129,7 +129,7 @@ def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference
     is_plain = case.families <= {*case.arguments, *_PLAIN} and not case.is_empty
     is_plain &= "rank" not in case.families or not any(slot.stated.fixes_rank for slot in case.slots)
     is_sensible = all(output.data.size and np.isfinite(output.data).all() for output in old.outputs or ())
-    is_fault = is_plain and is_sensible and case.validity is Validity.VALID
+    is_fault = is_ordinary = is_plain and is_sensible and case.validity is Validity.VALID
     if new.refusal:
         reason = because("now-raises", error=new.refusal)
         is_fault &= not new.refusal.is_deliberate or _is_beyond_doubt(subject, case, new.refusal, has_strayed)
@@ -147,7 +147,10 @@ def _difference(script: Script, new: Answer, *, has_strayed: bool) -> Difference
         reason = because("after-training", fault=reason)
     if has_strayed and is_fault:
         reason = because("both", first=reason, second=because("base-agrees", name=subject.counterparts[0].name))
-    return Difference(bool(new.refusal), is_fault, because("on-case", case=case.describe(subject.callee), fault=reason))
+    reason = because("on-case", case=case.describe(subject.callee), fault=reason)
+    if is_fault:
+        return Difference(bool(new.refusal), "error", reason)
+    return Difference(bool(new.refusal), "warning" if is_ordinary and not new.refusal else "hint", reason)
 
 
 def _changed(script: Script, case: Case, old: Sequence[Output], new: Sequence[Output]) -> Reason | None:
