@@ -127,10 +127,8 @@ def matrix_markdown(report: VerifyReport, language: Language = "en") -> Iterator
         yield text + f"\n\n<details><summary>{title}</summary>\n\n{script}\n</details>" * bool(fault.reproducer)
     for row in report.rows():
         if notes := "\n".join(f"- {prose(line)}" for line in _notes(row, language, skips=True, verbose=False)):
-            title, label = (
-                Text("Skips and remarks", "跳过与提示").in_language(language),
-                html.escape(harmless(_label(row, report))),
-            )
+            title = Text("Skips and remarks", "跳过与提示").in_language(language)
+            label = html.escape(harmless(_label(row, report)))
             yield f"\n<details><summary>{title}: <code>{label}</code></summary>\n\n{notes}\n</details>"
 
 
@@ -206,9 +204,8 @@ def _notes(row: Row, language: Language, *, skips: bool, verbose: bool) -> list[
         for text in _notes_on(cell, language, skips=explains_skip, verbose=verbose):
             laws.setdefault(text, []).append(cell.law)
         for remark in cell.remarks:
-            laws.setdefault(
-                text := _labelled(Text("remark", "提示"), reason_of(remark, language), language), []
-            ).append(cell.law)
+            text = _labelled(Text("remark", "提示"), reason_of(remark, language), language)
+            laws.setdefault(text, []).append(cell.law)
             scripts[text] = [*_script_lines(remark), ""] if verbose and remark.reproducer else []
     lines = list(dict.fromkeys(filter(None, (note_of(cell, language) for cell in row))))
     for text, names in laws.items():

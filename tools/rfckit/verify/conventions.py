@@ -67,10 +67,8 @@ def _fields(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _form(value: object) -> str:
-    return (
-        localized("a string", "字符串")
-        if isinstance(value, str)
-        else localized("a table", "表")
-        if isinstance(value, dict)
-        else localized("a list of strings", "字符串列表")
-    )
+    if isinstance(value, str):
+        return localized("a string", "字符串")
+    if isinstance(value, dict):
+        return localized("a table", "表")
+    return localized("a list of strings", "字符串列表")

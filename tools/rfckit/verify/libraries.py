@@ -9,7 +9,6 @@ import uuid
 from collections.abc import Iterable, Iterator
 from multiprocessing.connection import Client
 from pathlib import Path
-from typing import Self
 
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.store import load_catalogue
@@ -30,15 +29,12 @@ ONE_THREAD = (("OMP_NUM_THREADS", "1"),)  # the inputs are small, and threads th
 _HOURS = 24 * 3600  # the job ends when its API is done, and each question has a limit of its own
 
 
-class Libraries:
+class Libraries(contextlib.AbstractContextManager["Libraries"]):
     """Use it in a `with`. Each thread that verifies has workers of its own, which start when they are first needed."""
 
     def __init__(self) -> None:
         self._workers: dict[tuple[int, Device], Worker | RfckitError] = {}
         self._catalogues: dict[Path, Catalogue] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         for worker in list(self._workers.values()):

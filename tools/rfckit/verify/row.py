@@ -67,9 +67,8 @@ def verify_api(
     digest, record, results = target.digest, tree.record(), []
     for tally, tested, note in verdicts:
         blank = LawResult(target.path, target.api, tally.law, worker.device.name, "skipped", 0, None, None, tested)
-        cell = with_note(
-            filled(msgspec.structs.replace(blank, line=target.line, digest=digest, dependencies=record), tally), note
-        )
+        blank = msgspec.structs.replace(blank, line=target.line, digest=digest, dependencies=record)
+        cell = with_note(filled(blank, tally), note)
         if (found := row.comparison) and found.is_confirmed:
             cell = msgspec.structs.replace(cell, counterpart=found.pairing.counterpart)
         if found and tally.law == "counterpart":
@@ -92,17 +91,14 @@ class _Row:
             judgement = self._judge(request)
             if not (judgement.obstacle and judgement.obstacle.code == "refuses-examples"):
                 tallies = self._tallies(request, judgement)
-                return (
-                    self._of_sketch(request, tallies)
-                    if is_sketch
-                    else [_Verdict(tally, "reference") for tally in tallies]
-                )
+                if is_sketch:
+                    return self._of_sketch(request, tallies)
+                return [_Verdict(tally, "reference") for tally in tallies]
             problem = judgement.obstacle
         if problem and request.tests_code and not is_sketch:  # one cause is reported once, so only the first law fails
             tallies = _skipped(request, because("reference-unusable"))
-            tallies[0] = Tally(
-                request.laws[0], faults=[Fault(because("cannot-use-reference", problem=problem))], is_broken=True
-            )
+            fault = Fault(because("cannot-use-reference", problem=problem))
+            tallies[0] = Tally(request.laws[0], faults=[fault], is_broken=True)
             return [_Verdict(tally, "reference") for tally in tallies]
         return self._of_shipped(request, problem)
 
@@ -120,10 +116,8 @@ class _Row:
         api, note, wanted_code = request.api, None, bool(self.target.parts)
         if problem:
             whose = because("the-sketch") if self.target.is_draft else because("the-reference")
-            note, request = (
-                because("left-out", whose=whose, problem=problem),
-                replace(request, code=None, tests_code=False),
-            )
+            note = because("left-out", whose=whose, problem=problem)
+            request = replace(request, code=None, tests_code=False)
         if not request.survey.is_shipped and (name := self.target.released_as()) not in (None, api):
             note, request = because("shipped-as", name=name), replace(request, api=str(name), code=None)
         if note:
@@ -188,10 +182,8 @@ class _Row:
             if tally.law == "counterpart" and tally.doubt and tally.doubt.code == "no-counterpart":
                 tally.doubt = lacks or why_none(self.target)
             if tally.law == "oracle" and request.oracles and tally.doubt and tally.doubt.code in USELESS_ORACLE:
-                tally.faults, tally.is_broken = (
-                    tally.faults or [Fault(because("useless-oracle", why=tally.doubt))],
-                    True,
-                )
+                tally.faults = tally.faults or [Fault(because("useless-oracle", why=tally.doubt))]
+                tally.is_broken = True
         return tallies
 
 

@@ -1,11 +1,11 @@
 """Holds one API to the laws on one worker: runs the jobs of `remote`, again after each death, and confirms faults."""
 
+import contextlib
 import itertools
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 import msgspec
 
@@ -23,7 +23,7 @@ _MOST_PROCESSES = 250
 _CHECKS_IN_A_JOB = 40  # its time limit, in those of one check
 
 
-class Runner:
+class Runner(contextlib.AbstractContextManager["Runner"]):
     """Use it in a `with`. `survey` comes before `judge`, which works on the calls that it has recorded."""
 
     def __init__(self, worker: Worker, limits: Limits) -> None:
@@ -32,9 +32,6 @@ class Runner:
         self.preloads: tuple[str, ...] = ()  # modules that the worker imports once, for all its later jobs
         self._temporary = tempfile.TemporaryDirectory(prefix="rfckit-verify-", ignore_cleanup_errors=True)
         self._folder = Path(self._temporary.name)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._temporary.cleanup()

@@ -1,9 +1,10 @@
 """Several workers for each of several devices."""
 
+import contextlib
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from rfckit.errors import RfckitError
 from rfckit.workers.model import Device
@@ -13,15 +14,12 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 
-class Pool:
+class Pool(contextlib.AbstractContextManager["Pool"]):
     """Use it in a `with`. Workers start when they are first needed, and are kept until they are released."""
 
     def __init__(self) -> None:
         self._workers: dict[Device, list[Worker]] = {}
         self._broken: dict[Device, RfckitError] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -11,7 +11,7 @@ import threading
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
@@ -31,7 +31,7 @@ _GRACE_SECONDS = 1.0  # for helpers that end when their parent does, such as mul
 _OUTPUT_KEPT = 4000
 
 
-class Worker:
+class Worker(contextlib.AbstractContextManager["Worker"]):
     """Starts importing the framework at once. Use it in a `with`, which leaves no process behind."""
 
     def __init__(self, device: Device) -> None:
@@ -49,9 +49,6 @@ class Worker:
         self._running = threading.RLock()
         self._killed = False
         self.upsets = 0  # how many of its jobs have ended in a way that a busy machine can cause
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

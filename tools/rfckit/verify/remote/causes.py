@@ -34,12 +34,9 @@ class Failure(NamedTuple):
     @property
     def families(self) -> frozenset[str]:
         """Those of its edits. A pair of special values counts as the kinds of value that it has."""
-        families = self.case.families
-        return (
-            families - {"special"} | _implied_families(self.case) - {"negative", "large"}
-            if "special" in families
-            else families
-        )
+        if "special" not in self.case.families:
+            return self.case.families
+        return self.case.families - {"special"} | _implied_families(self.case) - {"negative", "large"}
 
     def explains(self, other: Failure) -> bool:
         """Whether `other`, of the same law, is likely to be this failure again."""

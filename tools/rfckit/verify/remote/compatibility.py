@@ -122,11 +122,8 @@ def _try(script: Script, *, peer: Counterpart, spelling: Spelling, is_static: bo
     subject, case = script.subject, spelling.case
     is_ours = spelling.name.code.startswith("form-our")
     has_out = spelling.extra is not None and spelling.extra.name == _OUT
-    theirs = _written(
-        script,
-        spelling._replace(extra=None) if has_out else spelling,
-        "torch" if peer.pairing.library == "torch" else "np",
-    )
+    namespace = "torch" if peer.pairing.library == "torch" else "np"
+    theirs = _written(script, spelling._replace(extra=None) if has_out else spelling, namespace)
     answer = script.evaluate(case) if is_ours else peer.ask(script, case, theirs)
     if isinstance(answer, Refusal) or (has_out and len(answer) != 1):
         raise Discard(because("no-valid-input"))
@@ -140,12 +137,9 @@ def _try(script: Script, *, peer: Counterpart, spelling: Spelling, is_static: bo
         (subject.form(method) or (subject.shipped(method) and subject.callee)) if spelling.is_method else subject.callee
     )
     shown = call.source(Callee(last, is_method=True) if spelling.is_method else Callee(subject.api))
-    problem = (
-        _problem(script, peer, call, callee, answer, is_static=is_static)
-        if callee
-        else because("no-such-method", name=method)
-    )
-    return Form(spelling.name, is_static, shown, problem)
+    if not callee:
+        return Form(spelling.name, is_static, shown, because("no-such-method", name=method))
+    return Form(spelling.name, is_static, shown, _problem(script, peer, call, callee, answer, is_static=is_static))
 
 
 def _written(script: Script, spelling: Spelling, namespace: str) -> Case:

@@ -128,11 +128,9 @@ class Examiner:
             return Outcome("discarded", because("peer-died", library=because("the-other-side")))
         lines = made_fatal(self.subject, death.transcript, is_hang=not ending)
         outcome = self._failure("died", "crash" if ending else "hang", case, lines, reason)
-        return (
-            replace(outcome, script=supervised(outcome.script))
-            if ending == because("job-exited", status=0)
-            else outcome
-        )
+        if ending == because("job-exited", status=0):
+            return replace(outcome, script=supervised(outcome.script))
+        return outcome
 
     def _failure(self, status: Status, symptom: Symptom, case: Case, lines: Transcript, reason: Reason) -> Outcome:
         subject, shown = self.subject, case.with_floats(lines.dtype) if lines.dtype else case

@@ -59,9 +59,8 @@ class Subject:
         # The docstring of an in-place form only points to that of its function.
         plain = self.api.removesuffix(suffix)
         documented = self.value(plain) if self.is_in_place and self.form(plain) else self.target
-        self.docstring = (request.docstring or inspect.getdoc(documented) or "").partition(">>>")[
-            0
-        ]  # above its examples
+        docstring = request.docstring or inspect.getdoc(documented) or ""
+        self.docstring = docstring.partition(">>>")[0]  # above its examples
         self.steps = 0  # the length of a scheduler's run, where another implementation has set it
         self.counterparts: list[Counterpart] = []  # that have been confirmed; a second is of another library
         self.no_counterpart: Reason | None = None

@@ -43,9 +43,8 @@ def is_inside(subject: Subject, model: Case, case: Case) -> bool:
             fits = project is _ascending or is_square(array.data)
             if not (fits and np.array_equal(project(array.data), array.data, equal_nan=True)):
                 return False
-        if name not in subject.operands(case) and _kept_properties(subject, model, name) - _kept_properties(
-            subject, case, name
-        ):
+        is_operand = name in subject.operands(case)
+        if not is_operand and _kept_properties(subject, model, name) - _kept_properties(subject, case, name):
             return False
         if not _is_within(array.data, _tensor_domain(subject, model, name)):
             return False

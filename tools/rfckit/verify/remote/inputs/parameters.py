@@ -67,11 +67,8 @@ def _choices(subject: Subject, base: Case, slot: Slot, *, is_axis: bool) -> Choi
         if type(value) is int and re.search(_SEQUENCE, types):  # it stands for a list of equal numbers, or of one
             lists = ([value], [value, value + 1], list(base.shape[-2:]))
             yield from ((items, VALID if subject.is_reference else DOUBTFUL) for items in lists)
-        if (
-            slot.default is REQUIRED
-            and matches(slot.name, subject.conventions.indices)
-            and not isinstance(value, Verbatim)
-        ):
+        is_index = matches(slot.name, subject.conventions.indices)
+        if is_index and slot.default is REQUIRED and not isinstance(value, Verbatim):
             yield [*value[:-1], FAR_INDEX] if isinstance(value, list) else FAR_INDEX, INVALID
     yield from ((number, VALID if is_inside else INVALID) for number, is_inside in bounds)
 

@@ -77,19 +77,12 @@ def value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
             validity = Validity.DOUBTFUL if family == "huge" else Validity.VALID
             suffix = f" in {names[0]}" * (len(names) < len(floats))
             seed = subject.request.seed if family in SEEDED else 0
-            yield Variation(
-                family,
-                label + suffix,
-                partial(_with_values_changed, subject, names, label, change, seed=seed),
-                validity,
-            )
+            apply = partial(_with_values_changed, subject, names, label, change, seed=seed)
+            yield Variation(family, label + suffix, apply, validity)
     for pair in itertools.product(_SPECIAL, repeat=2) if len(floats) > 1 else ():
         if not np.isfinite(pair).all():
-            yield Variation(
-                "special",
-                "{} and {}".format(*pair),
-                partial(with_first_values, subject, dict(zip(floats, pair, strict=False))),
-            )
+            apply = partial(with_first_values, subject, dict(zip(floats, pair, strict=False)))
+            yield Variation("special", "{} and {}".format(*pair), apply)
     yield from _named_value_edits(subject, base)
     yield from _index_and_mask_edits(subject, base)
 
@@ -106,16 +99,14 @@ def _index_and_mask_edits(subject: Subject, base: Case) -> Iterator[Variation]:
                 continue  # as a size or a bound it is valid, and merely takes all memory
             is_data = name in operands and family != "out of range"
             validity = Validity.DOUBTFUL if is_data else Validity.INVALID
-            yield Variation(
-                family, f"{label} in {name}", partial(_with_values_changed, subject, (name,), label, change), validity
-            )
+            apply = partial(_with_values_changed, subject, (name,), label, change)
+            yield Variation(family, f"{label} in {name}", apply, validity)
         if array.is_float and name not in operands:
             apply = partial(_with_values_changed, subject, (name,), "nan", _first_is(np.nan))
             yield Variation("nan", f"a nan in {name}", apply, Validity.INVALID)
         for value in (False, True) if array.dtype == "bool" else ():
-            yield Variation(
-                "mask", f"{name} all {value}", partial(_with_values_changed, subject, (name,), "", _all_are(value))
-            )
+            apply = partial(_with_values_changed, subject, (name,), "", _all_are(value))
+            yield Variation("mask", f"{name} all {value}", apply)
 
 
 def _named_value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
@@ -130,9 +121,8 @@ def _named_value_edits(subject: Subject, base: Case) -> Iterator[Variation]:
         is_fraction = type(value) is float or (type(value) is int and "float" in slot.stated.types)
         if is_index or (is_fraction and abs(value) < 1e3 and value * 64 % 1 == 0):
             for name in (labels if is_index else subject.float_operands(base))[:1]:
-                yield Variation(
-                    "named value", f"{slot.name} in {name}", partial(with_first_values, subject, {name: value})
-                )
+                apply = partial(with_first_values, subject, {name: value})
+                yield Variation("named value", f"{slot.name} in {name}", apply)
 
 
 def dtype_edits(subject: Subject, base: Case) -> Iterator[Variation]:

@@ -44,12 +44,9 @@ def inputs_unchanged(script: Script, case: Case) -> None:
 @law("forms", at_most=10, topic="method")
 def method(script: Script, case: Case) -> None:
     """The Tensor method gives the function's result. The conventions say what the other forms are called."""
-    if (
-        _has_uncast_tensors(case)
-        and not case.member
-        and (twin := twin_of(script.subject))
-        and case.slots[0].name in case.arrays
-    ):
+    if not _has_uncast_tensors(case) or case.member:
+        return
+    if (twin := twin_of(script.subject)) and case.slots[0].name in case.arrays:
         ours, theirs = (because("the-method"), _FUNCTION)[:: 1 if twin.is_method else -1]
         expected = Expected(script.call("expected", case), theirs, case)
         agree(script, _call_other_form(script, case, twin, ours, theirs), ours, expected)
