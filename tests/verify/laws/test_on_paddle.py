@@ -242,3 +242,13 @@ def test_a_gradient_that_changes_between_runs_is_a_fault(hold):
 
 def test_a_tiny_gradient_is_judged_at_its_own_scale(hold):
     assert verdict(hold, "return (x + x.detach() + y) * 1e-12", "gradient")[0] == "failed"
+
+
+@pytest.mark.parametrize(("column", "status"), [("blank % 3", "passed"), ("0", "failed")])
+def test_a_reserved_class_is_varied_and_stays_out_of_the_labels(hold, column, status):
+    source = f"def f(x, labels, blank=0): return x.flatten()[:1] * ({column} + 9 * int((labels == blank).any()) + 1)"
+    example = f"paddle.f({X}, paddle.to_tensor([1, 2, 1, 2, 2]))"
+    oracle = "x.ravel()[:1] * (blank % 3 + 1) if labels is not None else None"
+    result = hold("paddle.f", source, example, "oracle", oracle=oracle)["oracle"]
+    assert result.status == status, result.reason
+    assert status == "passed" or "blank=" in result.reason

@@ -40,6 +40,7 @@ class Conventions(NamedTuple):
     no_gradient_in_losses: Patterns = ()  # the same, in a call that also has one of `labels`
     indices: Patterns = ()  # these and `labels` count as `no_gradient` too, and are tried far out of range
     labels: Patterns = ()
+    reserved_labels: Patterns = ()  # each names a class that no label may have
     without_gradient: Patterns = ()  # an API with one of these copies or counts, and owes no gradient
     updated: Patterns = ()  # tensors that a call may write to
     optional_tensors: Patterns = ()  # are tensors even where no type is stated

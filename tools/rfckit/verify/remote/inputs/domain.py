@@ -113,9 +113,12 @@ def _ascending(data: np.ndarray) -> np.ndarray:
 
 
 def _kept_properties(subject: Subject, case: Case, name: str) -> set[str]:
-    """The properties that edits must keep in indices and labels: distinct values, or a sum of one along the axis."""
+    """The properties that edits must keep in indices and labels, such as distinct values."""
     array, axis = case.arrays[name], _axis(subject, case, case.arrays[name].data.ndim or 1)
     has = {"distinct": _are_distinct(array), "probabilities": _sum_to_one(array, -1 if axis is None else axis)}
+    if matches(array.parameter, subject.conventions.labels):
+        reserved = [case.value(slot) for slot in subject.slots(case, subject.conventions.reserved_labels)]
+        has["unreserved"] = not any((array.data == number).any() for number in reserved if type(number) is int)
     return {trait for trait, is_met in has.items() if is_met}
 
 

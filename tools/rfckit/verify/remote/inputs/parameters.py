@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from rfckit.verify.remote.cases import REQUIRED, Case, Slot, Validity, Variation
 from rfckit.verify.remote.conventions import matches
 from rfckit.verify.remote.inputs.domain import edges
@@ -33,9 +35,8 @@ def parameter_edits(subject: Subject, base: Case) -> Iterator[Variation]:
             continue
         is_axis = matches(slot.name, conventions.axis_parameters) and bool(tensors)
         for value, validity in _choices(subject, base, slot, is_axis=is_axis):
-            apply = partial(
-                _with_axis if is_axis and validity is VALID else Case.with_argument, name=slot.name, value=value
-            )
+            change = _with_axis if is_axis and validity is VALID else partial(_with_argument, subject)
+            apply = partial(change, name=slot.name, value=value)
             yield Variation(slot.name, f"{slot.name}={literal(value)}", apply, validity)
 
 
@@ -141,6 +142,15 @@ def _as_number(name: str, case: Case) -> Case | None:
     if not (others and array.is_float and array.data.size and abs(number := float(array.data.flat[0])) < 1e3):
         return None
     return replace(case.with_argument(name, round(number * 64) / 64 or number), arrays=others)
+
+
+def _with_argument(subject: Subject, case: Case, name: str, value: Any) -> Case:
+    """If it reserves a class, the labels of that class move to the one which it frees."""
+    conventions, freed = subject.conventions, case.value(case.slot(name))
+    if matches(name, conventions.reserved_labels) and type(value) is type(freed) is int:
+        labels = {key: one.data for key, one in case.arrays.items() if matches(one.parameter, conventions.labels)}
+        case = case.with_data({key: np.where(data == value, freed, data) for key, data in labels.items()})
+    return case.with_argument(name, value)
 
 
 def _with_axis(case: Case, name: str, value: Any) -> Case | None:
