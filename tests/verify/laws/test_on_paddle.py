@@ -252,3 +252,18 @@ def test_a_reserved_class_is_varied_and_stays_out_of_the_labels(hold, column, st
     result = hold("paddle.f", source, example, "oracle", oracle=oracle)["oracle"]
     assert result.status == status, result.reason
     assert status == "passed" or "blank=" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "status"),
+    [
+        ("x", "Updates `x` in place.", "passed"),
+        ("x", "It will decrement the data of :attr:`x`.", "passed"),
+        ("x", "It never updates `x` in place.", "failed"),
+        ("x", "Updates `y` in place.", "failed"),
+        ("params_grads", "Lowers them.", "passed"),
+    ],
+)
+def test_a_tensor_may_be_written_to_if_its_name_or_the_docstring_says_so(hold, name, words, status):
+    source = f"def f({name}, y):\n    {words!r}\n    return {name}.scale_(1.0, -1.0) + y"
+    assert hold("paddle.f", source, f"paddle.f({X}, {X})", "forms")["forms"].status == status

@@ -52,7 +52,7 @@ class Conventions(NamedTuple):
     keepdim_parameters: Patterns = ()
     dtype_parameters: Patterns = ()
     out_parameters: Patterns = ()  # take the tensor that the result is written to
-    in_place_parameters: Patterns = ()
+    in_place_parameters: Patterns = ()  # flags that ask a call to write to its input, and operands that it may write to
     seed_parameters: Patterns = ()  # never varied; the law `seed` sets them
     ignored_parameters: Patterns = ()  # never varied
     # Patterns for a docstring, or for the message of an error.

@@ -46,6 +46,7 @@ class Stated(NamedTuple):
     takes_inf: bool = False
     changes_gradient: bool = False  # it scales the gradient, and leaves the result as it is
     modifies: bool = False  # with it, the call writes to an input
+    is_overwritten: bool = False  # the call writes to this tensor
     errors: tuple[str, ...] = ()  # the classes of exception that "Raises" lists for it
     aliases: tuple[str, ...] = ()  # other keywords for it
     refuses_dtypes: bool = False  # "Raises" lists a TypeError for its dtype
@@ -88,6 +89,7 @@ def read_parameter(
         changes_gradient=says(entry, r"(?:normali[sz]e|scale)\w* (?:the )?gradient"),
         takes_inf=says(entry, r"\binf\b"),
         modifies=says(entry, *modifies),
+        is_overwritten=_is_overwritten(docstring, name),
         errors=tuple(error for error, _ in raised),
         aliases=listed_aliases(name, entry, alias, docstring),
         alias_changes_default=says(entry, r"\b(?:when|if|with)\b[^.]*\balias[^.]*\bdefault"),
@@ -128,6 +130,14 @@ def _entry(docstring: str, parameter: str) -> str:
     """The parameter's entry on one line, from its name up to the next entry."""
     entry = rf"(?m)^([ \t]*)(?:\w+, )*\**{re.escape(parameter)}(?:, \w+)*[ \t]*[(:（：].*(?:\n+\1[ \t]+\S.*)*"
     return " ".join(found[0].split()) if (found := re.search(entry, docstring)) else ""
+
+
+def _is_overwritten(docstring: str, parameter: str) -> bool:
+    """Whether a sentence says so, without a condition or a denial."""
+    name = rf"(?::\w+:)?`*{re.escape(parameter)}\b`*"
+    writes = rf"\b(?:(?:in|de)crement|overwrite|update|modif(?:y|ie))s? (?:the data of {name}|{name} in.place)"
+    doubts = (_RESTRICTS.pattern, r"\b(?:never|no|nor|unless|without|copy|new)\b|n't")
+    return any(says(sentence, writes) and not says(sentence, *doubts) for sentence in re.split(r"\.\s", docstring))
 
 
 def _raised_for(docstring: str, parameter: str) -> Iterable[tuple[str, str]]:

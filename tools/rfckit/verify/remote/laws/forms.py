@@ -32,8 +32,10 @@ def inputs_unchanged(script: Script, case: Case) -> None:
     if not _has_uncast_tensors(case) or case.is_empty or script.subject.changes_input(case):
         return
     script.call("got", case)
+    writable = script.subject.conventions.updated + script.subject.conventions.in_place_parameters
     for name, array in case.arrays.items():
-        if not matches(array.parameter, script.subject.conventions.updated) and array.dtype != "bfloat16":
+        is_meant = matches(array.parameter, writable) or case.slot(array.parameter).stated.is_overwritten
+        if not is_meant and array.dtype != "bfloat16":
             before = Output("", script.constant(array.data), array.data, array.dtype, array.data)
             after, was = because("after-the-call", name=name), because("before-the-call")
             for now in script.outputs(name):
