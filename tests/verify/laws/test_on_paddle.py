@@ -1,5 +1,7 @@
 """The laws that need a framework: gradients, static mode, devices, and the other forms of a function."""
 
+import sys
+
 import pytest
 
 from rfckit.workers.model import Unavailable
@@ -267,3 +269,17 @@ def test_a_reserved_class_is_varied_and_stays_out_of_the_labels(hold, column, st
 def test_a_tensor_may_be_written_to_if_its_name_or_the_docstring_says_so(hold, name, words, status):
     source = f"def f({name}, y):\n    {words!r}\n    return {name}.scale_(1.0, -1.0) + y"
     assert hold("paddle.f", source, f"paddle.f({X}, {X})", "forms")["forms"].status == status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Paddle prints no native frames elsewhere")
+def test_a_crash_names_the_operator_that_the_reference_has_called(hold):
+    source = """
+    def f(x):
+        if x.shape == [] and x.stop_gradient:
+            left = paddle.to_tensor([[2.0]], stop_gradient=False)
+            paddle.linalg.solve(left, paddle.ones([1, 1])).backward()
+        return x + 0
+    """
+    result = hold("paddle.f", source, f"paddle.f({X})", "crash")["crash"]
+    assert result.status == "failed"
+    assert result.reason.endswith("crashed with SIGSEGV, inside the framework's operator `solve_grad`")

@@ -16,8 +16,8 @@ from rfckit.verify.remote.journal import FATAL, TIMERS, note_death
 from rfckit.workers.model import Job, Limits, Outcome
 from rfckit.workers.worker import Worker
 
-_RECORD, _JUDGE, _REPRODUCE = (
-    f"rfckit.verify.remote.{name}" for name in ("recording.job:record", "job:judge", "job:reproduce")
+_RECORD, _JUDGE, _REPRODUCE, _LOCATE = (
+    f"rfckit.verify.remote.{name}" for name in ("recording.job:record", "job:judge", "job:reproduce", "job:locate")
 )
 _MOST_PROCESSES = 250
 _CHECKS_IN_A_JOB = 40  # its time limit, in those of one check
@@ -80,6 +80,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def _confirmed(self, tally: Tally, request: Request) -> Tally:
         """`crash` can have too many faults, since it gets the deaths that other laws meet."""
         faults = list(itertools.islice(filter(self._recurs, tally.faults), request.most_faults))
+        faults = list(map(self._located, faults)) if request.tests_code else faults
         lost = next((fault for fault in tally.faults if fault.symptom != "stray" and not faults), None)
         doubt = because("not-confirmed", fault=lost.reason) if lost else tally.doubt
         return replace(tally, faults=faults, remarks=list(filter(self._recurs, tally.remarks)), doubt=doubt)
@@ -87,6 +88,12 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def _recurs(self, fault: Fault) -> bool:
         outcome = self._run(_REPRODUCE, fault, _CHECKS_IN_A_JOB)
         return any(outcome.values) or bool(outcome.ending and outcome.ending.code in FATAL)
+
+    def _located(self, fault: Fault) -> Fault:
+        """An RFC's code may be right, and call an operator that crashes."""
+        if fault.symptom == "crash" and (names := self._run(_LOCATE, fault, checks=2).values):
+            return replace(fault, reason=because("in-operator", fault=fault.reason, name=names[0]))
+        return fault
 
     def _error(self, request: Request, outcome: Outcome) -> RfckitError:
         cause = f"{outcome.fault}\n{outcome.output[-1500:]}".strip()

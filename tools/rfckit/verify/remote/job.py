@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -33,6 +34,8 @@ from rfckit.verify.remote.search import Search
 from rfckit.verify.remote.subject import Subject
 from rfckit.verify.remote.verdicts import Plain
 from rfckit.workers.remote.frameworks.base import Framework
+
+_REPRODUCER = Path("reproducer.py")
 
 registry.load()  # once in a worker, and not in each of its jobs
 
@@ -77,17 +80,29 @@ def reproduce(folder: str, framework: Framework) -> Iterator[bool]:
     A crash may depend on the layout of the heap, so its script gets an interpreter of its own.
     """
     fault: Fault = read_input(folder)
-    script = Path("reproducer.py")
-    script.write_text(fault.script, "utf-8")
+    _REPRODUCER.write_text(fault.script, "utf-8")
     with silenced():
         if fault.symptom in ("crash", "hang", "stray"):
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-            yield subprocess.run([sys.executable, "-B", script], env=environment).returncode != 0
+            yield _run_afresh().returncode != 0
             return
         try:
-            runpy.run_path(str(script), run_name="__main__")
+            runpy.run_path(str(_REPRODUCER), run_name="__main__")
         except (Exception, SystemExit) as error:
             yield fault.symptom == "raises" or isinstance(error, AssertionError)
+
+
+def locate(folder: str, framework: Framework) -> Iterator[str]:
+    """Yields the operator in which a `Fault`'s script crashes, if the framework's handler names one. That may hang."""
+    if (idioms := framework.idioms) and idioms.crashed_operator:
+        _REPRODUCER.write_text(read_input(folder).script.replace(idioms.plain_signals, ""), "utf-8")
+        with silenced():
+            report = _run_afresh(stdout=subprocess.PIPE).stdout.decode(errors="replace")
+        yield from re.findall(idioms.crashed_operator, report)[:1]
+
+
+def _run_afresh(stdout: int | None = None) -> subprocess.CompletedProcess[bytes]:
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.run([sys.executable, "-B", _REPRODUCER], env=environment, stdout=stdout, stderr=subprocess.STDOUT)
 
 
 def _replayed(examiner: Examiner, examples: Sequence[Case], lines: Sequence[Line]) -> Judgement:

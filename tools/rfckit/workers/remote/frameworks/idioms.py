@@ -31,6 +31,7 @@ class Idioms(NamedTuple):
     unconverted: str = ""  # a function that `to_static` runs as it is, as it does the framework's own
     traced: str = ""  # the conversion that falls back on dynamic mode
     plain_signals: str = ""  # removes the framework's handler for crashes, which can hang on a damaged heap
+    crashed_operator: str = ""  # a pattern for the name of an operator in what that handler prints
     missing_kernel: str = ""  # a pattern for the error that says that a device lacks a dtype
 
     def using(self, place: str) -> str:

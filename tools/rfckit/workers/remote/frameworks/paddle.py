@@ -51,6 +51,7 @@ class Paddle(Framework):
         unconverted="paddle.jit.not_to_static({function})",
         traced="paddle.jit.to_static({function}, full_graph=False)",
         plain_signals="paddle.disable_signal_handler()",
+        crashed_operator=r"(?m)^\d+ +paddle::experimental::([\w:]+?)(?:_intermediate)?\(",
         missing_kernel="kernel.* is not registered|not implemented for|not support \\w+ kernel",
     )
 
