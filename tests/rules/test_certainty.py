@@ -270,3 +270,9 @@ def test_a_table_of_another_framework_s_names_is_no_list_of_parameters(brief):
     rows = "|---|---|---|\n| x | a | the input |\n| keepdim | keepdims | only the name differs |\n"
     assert brief(f"{text}| Paddle | NumPy | Note |\n{rows}") == []
     assert "param-undocumented" in str(brief(f"{text}| Name | NumPy | Note |\n{rows}"))
+
+
+@pytest.mark.parametrize(("year", "hints"), [(2019, 1), (2999, 0)])
+def test_only_an_older_rfc_can_have_been_released_under_another_name(lint_text, year, hints):
+    findings = lint_text("# paddle.matrix_exp\n\n`paddle.matrix_exp(x, name=None)`\n", f"{year}0101_matrix_exp.md")
+    assert sum(finding.rule == "shipped-differs" for finding in findings) == hints

@@ -48,10 +48,26 @@ def test_lines_that_are_left_out_may_bind_a_name(brief, line, severity):
     assert brief(text) == [(severity, "param-undefined", "dim")]
 
 
-@pytest.mark.parametrize(("item", "severity"), [("farthest", "warning"), ("dtype", "error")])
-def test_a_further_item_that_is_no_parameter_anywhere_may_be_a_value(brief, item, severity):
-    text = SIGNATURE + LIST.replace("- name", f"- {item}: so\n- name")
-    assert brief(text) == [(severity, "param-not-in-signature", item)]
+@pytest.mark.parametrize(("item", "severity"), [("the left one", "warning"), ("Default: 0.", "error")])
+def test_a_further_item_without_a_default_may_be_a_result_or_a_value(brief, item, severity):
+    text = SIGNATURE + LIST.replace("- name", f"- left: {item}\n- name")
+    assert brief(text) == [(severity, "param-not-in-signature", "left")]
+
+
+@pytest.mark.parametrize(
+    ("text", "severities"),
+    [
+        ("## Design\n\nThe `trim_ratios` hold one value for each row.", ["warning"]),
+        ("## Current state\n\n2.0 版本时已有 `paddle.midrange`。", ["warning"]),
+        ("## Current state\n\n已有 `paddle.midrange`。", ["error"]),
+        (code("# 迁移前\ny = spread(x, ratio=0.1)"), []),
+        ("## Tests\n\n覆盖每个维度（dim）。", []),
+    ],
+)
+def test_a_name_may_be_a_plural_a_gloss_or_of_another_time(brief, text, severities):
+    signature = "`paddle.spread(x, axis=None, trim_ratio=0.0, name=None)`\n\n"
+    survey = "\n\n## Survey\n\n`torch.spread(input, dim=None)`\n"
+    assert [severity for severity, rule, _ in brief(signature + text + survey) if rule != "api-prior-art"] == severities
 
 
 @pytest.mark.parametrize("pattern", ["[_, *rest]", "{1: _, **rest}", "[_] as rest"])

@@ -56,6 +56,8 @@ def test_the_later_rfc_is_blamed_with_the_earlier_as_the_evidence(run_cli):
             "Each method of TestPareto checks one moment.",
             ["TestPareto"],
         ),
+        (f"先采样，{IN_CHINESE}", f"固定种子，{IN_CHINESE}", ["帕累托分布"]),
+        ("先采样，测帕累托分布。", "固定种子，测帕累托分布。", []),
         (IN_CHINESE, "帕累托分布的尾部更重，需要另取样本量。", []),
         ("先测瑞利分布，再测帕累托分布的均值。", "先测瑞利分布，再测帕累托分布的均值。", []),
         (

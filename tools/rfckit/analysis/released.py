@@ -1,6 +1,7 @@
 """The name under which a proposed API was released, which may be in another module or letter case."""
 
 from rfckit.analysis.analysis import Analysis
+from rfckit.analysis.existing.age import age_of
 from rfckit.analysis.existing.clauses import clause_around
 from rfckit.api.catalogue import Catalogue
 from rfckit.api.model import Api
@@ -16,6 +17,8 @@ def released_name(name: str, analysis: Analysis, catalogue: Catalogue) -> str | 
     """
     if catalogue.find(name):
         return name
+    if age_of(analysis, catalogue) == "current":  # a release cannot have renamed what was proposed after it
+        return name if catalogue.exists(name) else None
     namesakes = [
         api
         for api in catalogue.named(key_of(name))

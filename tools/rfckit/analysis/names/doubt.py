@@ -27,9 +27,10 @@ def is_doubtful(dissent: Dissent, names: NameTable) -> bool:
         return False
     if first.form == "body":
         return any(is_excerpt(code.body.text) for code in _code_around(first, names))
-    if first.form == "list" and dissent.kind in ("name", "extra"):
-        may_be_value = dissent.kind == "extra" and is_english(found) and not names.precedent.users(found)
-        return may_be_value or not is_described(first.span, names.analysis.source)
+    if first.form == "list" and dissent.kind == "name":
+        return not is_described(first.span, names.analysis.source)
+    if first.form == "list" and dissent.kind == "extra":
+        return not _has_default(first, names)
     is_split = bool(dissent.against) and weight_of(dissent.wrong) >= weight_of(dissent.against)
     return is_split or first.form in ("prose", "sketch")
 
@@ -53,10 +54,18 @@ def _has_rival(dissent: Dissent, names: NameTable) -> bool:
     return any(stated[kind] > count for kind, count in wrong.items())
 
 
+def _has_default(place: Place, names: NameTable) -> bool:
+    """Only a parameter has one. Any other item may be a result, a value that a parameter takes, or a symbol."""
+    lists = names.analysis.proposal.parameter_lists
+    entries = (entry for listed in lists for entry in listed.entries if entry.name.span == place.span)
+    marker = names.analysis.project.profile.vocabulary.regex("<parameters.default>")
+    return any(entry.default or marker.search(entry.description.text) for entry in entries)
+
+
 def _is_no_word(dissent: Dissent, names: NameTable) -> bool:
     found = dissent.found or ""
     is_word = names.precedent.is_known(found) or is_english(found) or found in _foreign_names(names)
-    return dissent.kind == "misspelt" and not is_word
+    return dissent.kind == "misspelt" and not is_word and found != f"{dissent.right}s"
 
 
 def _may_be_alias(dissent: Dissent, names: NameTable) -> bool:

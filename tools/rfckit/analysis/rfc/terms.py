@@ -15,9 +15,9 @@ from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 from rfckit.spelling import is_class_name, key_of
 
-# Not a part of a dotted name, a path, a link's address or a formula, and not called.
+# Not a part of a dotted name, a path, a link's address, a formula or a gloss as in 指数（exponent）, and not called.
 _WORD = re.compile(
-    r"://\S+|\]\([^()\s]++\)|\$[^$\n]{1,200}\$"
+    r"://\S+|\]\([^()\s]++\)|\$[^$\n]{1,200}\$|（[a-z]++）"
     r"|([A-Za-z_](?<![\w./\\<].)(?<![A-Za-z]-.)\w*+)(?![(/]|-[A-Za-z]|\.(?:py|h|cc|cu|yaml)\b)",
     re.ASCII,
 )

@@ -5,6 +5,7 @@ the number of RFCs, and a result depends on few files.
 """
 
 import contextlib
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -31,6 +32,7 @@ from rfckit.rules.registry import Context
 from rfckit.spelling import key_of, module_of
 
 _LEAST_SHARED = 4  # letters besides the name: fewer may be the same by chance
+_LEAST_OF_CLAUSE = 8  # the same for one clause of a sentence that was edited
 _MOST_NAMESAKES = 4  # a word in more file names than this, such as `sparse`, is no subject
 _MOST_EARLIER = 200  # files that are searched for a Chinese name, which no file's name has
 _BESIDE = 20  # characters before a name; after it, a quarter as many
@@ -76,8 +78,9 @@ def _by_api(sentence: Sentence, context: Context) -> Copy | None:
             continue
         paths = (path for path in files[key] if path.name != context.document.source.path.name)
         for other in filter(None, map(context.others.analysis, paths)):
-            if _shares(sentence, key, other, context) and not own_keys(other).isdisjoint(keys_in(name.text)):
-                return Copy(name, other, _place_in(other, sentence))
+            shared = _shared(sentence, name.text, other, context)
+            if shared and not own_keys(other).isdisjoint(keys_in(name.text)):
+                return Copy(name, other, _place_in(other, shared))
     return None
 
 
@@ -86,12 +89,12 @@ def _by_chinese_name(sentence: Sentence, context: Context) -> Copy | None:
     overview, names = context.once(_overview), chinese_names(sentence.text.text, context.vocabulary)
     for name in (name for name, kind in names.items() if kind in overview and overview.count(name) < _OFTEN):
         for earlier in context.once(_earlier_alike):
-            if name in earlier.source.text[:_OVERVIEW] and _shares(sentence, "", earlier, context):
+            if name in earlier.source.text[:_OVERVIEW] and (shared := _shared(sentence, name, earlier, context)):
                 theirs, ours = overview_of(earlier), _unshared(overview, earlier)
                 # The overviews must name different subjects, in sentences that they do not share.
                 has_own = names[name] in chinese_names(ours, context.vocabulary).values()
                 if name not in ours and name in (theirs if has_own else _unshared(theirs, context.analysis)):
-                    return Copy(_in_full(name, sentence, theirs, context), earlier, _place_in(earlier, sentence))
+                    return Copy(_in_full(name, sentence, theirs, context), earlier, _place_in(earlier, shared))
     return None
 
 
@@ -127,16 +130,17 @@ def _unshared(text: str, other: Analysis) -> str:
     return " ".join(sentence for sentence in SENTENCE.findall(text) if letters_of(sentence) not in theirs)
 
 
-def _shares(sentence: Sentence, key: str, other: Analysis, context: Context) -> bool:
-    """Whether `other` has the sentence, and is an RFC on another API. It is parsed only if it has the sentence."""
-    letters = sentence.letters
-    if len(letters.replace(key, "")) < _LEAST_SHARED or letters not in _all_letters(other.source.text):
-        return False
-    return other.genre == "rfc" and bool(keys := own_keys(other)) and keys.isdisjoint(own_keys(context.analysis))
+def _shared(sentence: Sentence, name: str, other: Analysis, context: Context) -> str | None:
+    """The letters of the sentence, or of its clause with `name`, if `other` has them and is an RFC on another API."""
+    clause = next(clause for clause in re.split("[，,]", sentence.text.text) if name in clause)
+    theirs, besides = _all_letters(other.source.text), len(letters_of(name))
+    parts = ((sentence.letters, _LEAST_SHARED), (letters_of(clause), _LEAST_OF_CLAUSE))
+    shared = next((letters for letters, least in parts if len(letters) >= besides + least and letters in theirs), None)
+    is_on_another = shared and other.genre == "rfc" and own_keys(other).isdisjoint(own_keys(context.analysis))
+    return shared if is_on_another and own_keys(other) else None  # `other` is parsed only if it shares the words
 
 
-def _place_in(other: Analysis, sentence: Sentence) -> Span:
-    letters = sentence.letters
+def _place_in(other: Analysis, letters: str) -> Span:
     return next(
         (theirs.text.stripped().span for theirs in sentences_of(other) if letters in theirs.letters), Span(0, 0)
     )

@@ -84,7 +84,7 @@ def api_leftover(context: Context) -> Iterator[Problem]:
         problem = Problem(span, message, name, right)
         if copy:
             file = copy.original.source.path.name
-            evidence = Text(f"`{file}` has the same sentence", f"`{file}` 中有相同的句子")
+            evidence = Text(f"`{file}` has the same words", f"`{file}` 中有相同的文字")
             related = Related(copy.span, Text("the original", "原文"), copy.original.source)
             problem = problem._replace(evidence=evidence, related=(related,))
         yield problem
