@@ -125,9 +125,3 @@ def test_a_counterparts_private_parameter_is_not_asked_for(lint_text):
     api = "nn.functional.softmin"
     text = f"# paddle.{api}\n\nAs `torch.{api}`.\n\n## Design\n\n`paddle.{api}(x, axis=-1, dtype=None, name=None)`\n"
     assert "api-left-out" not in [each.rule for each in lint_text(text, "rfc.md")]
-
-
-def test_a_default_is_read_before_a_remark_in_brackets(found):
-    [finding] = found("- x：输入\n- axis：轴\n- keepdim：默认 True（NumPy 默认不保留）\n- name：名称\n")
-    assert finding.rule == "param-list-default"
-    assert found("- x：输入\n- axis：轴\n- keepdim：默认 kDrop（即 False）\n- name：名称\n") == []

@@ -16,10 +16,9 @@ _LEAD = (
 )
 _SEPARATOR = re.compile(r"[(（:：–—－]|-(?!>)|$|(?<=\s)[^\x00-\x7f]")
 _DESCRIBED = re.compile(r"[\s`*]*+[(（:：–—－|=-]")
-_IN_BRACKETS = re.compile(r"[(（][^()（）]*+$")
 _LITERAL = re.compile(
     r"""[`*]*+(['"‘“][\w.-]*+['"’”]|[-+]?(?:\d++(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d++)?|[A-Za-z_]\w*+(?:\.\w++)*+)[`*]*+"""
-    r"""[ \t]*+(?:$|[,，。;；)）（\n]|\.(?!\w))""",
+    r"""[ \t]*+(?:$|[,，。;；)）\n]|\.(?!\w))""",
     re.ASCII,
 )
 
@@ -52,17 +51,12 @@ def is_described(name: Span, source: Source) -> bool:
 
 
 def stated_default(description: Excerpt, vocabulary: Vocabulary) -> Word | None:
-    """The default, where the description speaks of one just once, remarks in brackets aside, and gives one value."""
+    """The default, where the description speaks of one just once and gives one value."""
     markers = list(vocabulary.regex(r"<parameters.default>\s*+").finditer(description.text))
-    markers[1:] = [
-        each for each in markers[1:] if not _IN_BRACKETS.search(description.text, markers[0].end(), each.start())
-    ]
     value = _LITERAL.match(description.text, markers[0].end()) if len(markers) == 1 else None
     if value is None:
         return None
     # In "the default is the last axis" or "default is space" a bare word describes the value.
     is_word = value[0][0].isalpha() and value[1].isalpha() and value[1].lower() not in ("none", "true", "false")
-    if value[0].endswith("（") and value[1].isidentifier() and value[1] not in ("None", "True", "False"):
-        return None  # it may be a constant, whose value the brackets give
     is_prose = is_word and markers[0][0].isascii() and not markers[0][0].rstrip().endswith((":", "="))
     return None if is_prose else Word(value[1], description.span_of(*value.span(1)))

@@ -93,16 +93,13 @@ def _votes(question: Question, libraries: Collection[str], precedent: Precedent)
     from rfckit.counterparts.conventions import namesakes_by_parameter, our_names  # every lint imports this module
 
     name, catalogue, profile = question.name, precedent.catalogue, precedent.profile
-    is_guided = precedent.spelt_by_guide(name) is not None
     pairs = [
         (ours, theirs)
         for package in libraries
         for ours, theirs in namesakes_by_parameter(package, catalogue, profile).get(name, ())
         if precedent.counts(ours)
     ]
-    if not pairs:
-        return  # the neighbours that have the name would vote alone, and always for it
-    if all(name in ours.param_names for ours, _ in pairs) and not question.is_tensor and not is_guided:
+    if all(name in ours.param_names for ours, _ in pairs):
         return  # nobody would vote for another name, which is so for most parameters
     paired = {ours.name for ours, _ in pairs}
     pairs += [(ours, ours) for ours in precedent.neighbourhood(question.api).using(name) if ours.name not in paired]

@@ -134,10 +134,8 @@ def announces_existing(text: str, profile: Profile) -> bool:
 
 def _is_quoted(block: Block, surveyed: bool, introduced: bool, profile: Profile) -> bool:
     voices = voices_of(profile)
-    if isinstance(block, Table):  # in a table of equivalents, the first column has the names
-        return surveyed or introduced or speaks_of_other(block.rows[0].cells[0].text.text, profile)
     if not isinstance(block, Code):
-        return surveyed or (introduced and isinstance(block, Paragraph))
+        return surveyed or (introduced and isinstance(block, Paragraph | Table))
     if voices.own_code.search(block.body.text):
         return surveyed and _uses(block.body.text, voices.other_code)
     return surveyed or introduced or _uses(block.body.text, voices.other_code)

@@ -90,7 +90,7 @@ def _misquoted_parameters(quoted: Signature, api: Api) -> Iterator[Problem]:
     is_signature = len(restated) > 1 or "None" in restated
     # Nor does a call without values have variables that are named after several parameters.
     has_values = len(restated) < sum(bool(param.default) for param in quoted.params)
-    names_are_meant = len(restated) > 1 or (not has_values and len(defaults.keys() & quoted.param_names) > 1)
+    names_are_meant = not has_values and len(defaults.keys() & quoted.param_names) > 1
     if all(param.default in defaults.get(param.name, ()) for param in quoted.params):
         return  # most quotations are right, and a pairing is slow
     usual = {entry.prefer: [entry.avoid] for entry in load_profile(package).conventions}
