@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 
 from rfckit.analysis.analysis import Analysis
 from rfckit.analysis.model import Role
+from rfckit.analysis.rfc.asides import SENTENCE_END
 from rfckit.documents.source import Span
 from rfckit.patterns import lazy_pattern
 
 # A line break ends a clause too, unless an English sentence is merely wrapped there.
 _CLAUSE_END = lazy_pattern(r"[。；;，！？|]|\.(?=\s)|(?<![a-z,])\n|\n(?![ \t]*+(?:[A-Za-z(]|`(?!``)|$))")
-_SENTENCE_END = lazy_pattern(r"[。；;！？]|\.\s|(?<![a-z,，:：])\n")
 _REACH = 200  # characters: no clause is longer, and a bound keeps a file of one huge line fast
 
 
@@ -29,7 +29,7 @@ def found_in_prose(
 def sentence_around(span: Span, text: str) -> tuple[str, str]:
     """What stands before and after `span` in its sentence, or in its row of a table."""
     before, after = text[max(0, span.start - _REACH) : span.start], text[span.end : span.end + _REACH]
-    return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+    return SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
 
 
 def clause_around(span: Span, text: str, *, in_code: bool = False) -> tuple[str, str]:

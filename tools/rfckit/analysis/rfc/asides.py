@@ -11,7 +11,7 @@ from rfckit.patterns import lazy_pattern
 from rfckit.profiles import Profile
 
 _STRUCK = re.compile(r"~~[^~]++~~|<(del|s|strike)>.{1,400}?</\1>", re.DOTALL)
-_SENTENCE_END = lazy_pattern(r"[。；;！？]|\.\s|(?<![a-z,，:：])\n")
+SENTENCE_END = lazy_pattern(r"[。；;！？]|\.\s|(?<![a-z,，:：])\n")
 _COMMENT_ABOVE = lazy_pattern(r"(?m)^[ \t>]*#(.*)\n.*\Z")
 _TRACEBACK = lazy_pattern(r".{0,80}\n\s*Traceback")
 _SHOWN = "<statements.shown>|<senses.mistake>|<senses.alias>"
@@ -75,4 +75,4 @@ def _words_around(span: Span, block: Block, source: Source) -> tuple[str, str]:
         column = source[Span(row.span.start, span.start)].lstrip("|> ").count("|")
         heading = block.rows[0].cells[min(column, len(row.cells) - 1)].text.text
         return f"{heading} {row.cells[0].text.text if column else ''}", after.partition("\n")[0]
-    return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+    return SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
