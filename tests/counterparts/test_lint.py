@@ -158,3 +158,8 @@ def test_only_what_is_quoted_as_a_fact_must_exist(survey, expected, said):
 def test_the_survey_may_say_why_an_option_is_left_out(remark, hints, said):
     text = rfc("paddle.interp(x, xp, fp, left=None, right=None)", f"`numpy.interp` 最常用。{remark}")
     assert len(said(text, rules=("api-left-out",))) == hints
+
+
+def test_the_counterparts_name_is_replaced_by_the_right_spelling_of_ours(said):
+    design = "- `x` (Tensor)：输入。\n- `mask` (Tensor)：形状与 source 无关。\n- `value` (Tensor)：要写入的值。"
+    assert said(rfc("paddle.masked_scatter(x, mask, vlaue)", "PyTorch 有此功能。", design)) == [("source", "value")]

@@ -153,7 +153,7 @@ def verify_one_of_500(repeat: int) -> bool:
         importing = time_command([sys.executable, "-c", "import paddle"]).cost
         with tempfile.TemporaryDirectory() as cache:  # empty, as in CI
             command = [f"RFCKIT_CACHE_DIR={cache}", sys.executable, "-P", "-m", "rfckit", *CHECK, "--verify"]
-            checking, output, _ = time_command(["env", *command, "--format", "json"], worst_status=0)
+            checking, output, _ = time_command(["env", *command, "--fail-on=error", "--format=json"], worst_status=0)
         laws = json.loads(output)["laws"]
         right &= {law["api"] for law in laws} == {"mylib.wave250"} and any(law["status"] == "passed" for law in laws)
         ratios.append(checking.wall / importing.wall)

@@ -70,6 +70,8 @@ def sentences_of(analysis: Analysis) -> Iterator[Sentence]:
 
 def chinese_names(text: str, vocabulary: Vocabulary) -> dict[str, str]:
     """Each with its kind. Chinese does not mark where a name starts, so 帕累托分布 is known by its end, 累托分布."""
+    if not vocabulary.regex("<subjects.kind>").search(text):  # a far quicker search
+        return {}
     pattern = vocabulary.regex(r"([^\x00-\x7f\W]{2})(<subjects.kind>)")
     filler = vocabulary.regex("<subjects.filler>")
     return {match[0]: match[2] for match in pattern.finditer(text) if not filler.search(match[1])}

@@ -46,12 +46,8 @@ def may_be_meant(dissent: Dissent, names: NameTable) -> bool:
 
 def _has_rival(dissent: Dissent, names: NameTable) -> bool:
     """Of two signatures, definitions or lists of one API, either may be a quotation or a design that was weighed."""
-    proposal = names.analysis.proposal
-    stated = Counter[tuple[str, str]]((signature.form, signature.api) for signature in proposal.signatures)
-    for listed in proposal.parameter_lists:
-        stated.update({("list", signature.api) for signature in listed.signatures})
     wrong = Counter((place.form, place.api) for place in dissent.wrong)
-    return any(stated[kind] > count for kind, count in wrong.items())
+    return any(names.statement_counts[kind] > count for kind, count in wrong.items())
 
 
 def _has_default(place: Place, names: NameTable) -> bool:

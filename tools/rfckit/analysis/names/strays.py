@@ -26,7 +26,9 @@ class Strays:
         # Other frameworks' names for these parameters.
         self.ours = {each.avoid: each.prefer for each in precedent.profile.conventions if each.prefer in self.params}
         self.guided = frozenset(self.ours)
-        self.ours = {name: ours for name, ours in renamed.items() if len(name) > 1} | self.ours  # `B` may be a matrix
+        # A single letter may be a matrix.
+        meant = {name: corrections.get(ours, ours) for name, ours in renamed.items() if len(name) > 1}
+        self.ours = {name: ours for name, ours in meant.items() if ours in self.params} | self.ours
 
     def in_prose(
         self, uses: Mapping[str, Sequence[Term]], declared: Mapping[str, Sequence[Place]]

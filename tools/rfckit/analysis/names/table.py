@@ -1,5 +1,6 @@
 """The table of names: every statement of a parameter is collected, grouped and voted on, and what loses is reported."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
 
@@ -82,7 +83,7 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
         unbound = [each for body in self._bodies for each in strays.in_body(*body)]
         unknown = strays.in_prose(self._terms, self.declared)
         in_code = (
-            Dissent("foreign", name, self.quoted.renamed[name], (Place(span, "body"),))
+            Dissent("foreign", name, self.meant(self.quoted.renamed[name]), (Place(span, "body"),))
             for name, span in self.quoted.left_in_code()
             if name not in self.declared and not self.is_deliberate(name)
         )
@@ -179,6 +180,14 @@ class NameTable(msgspec.Struct, frozen=True, eq=False, dict=True):
             for name, span in (entry.name for entry in listed.entries):
                 places.setdefault(name, []).append(Place(span, "list", listed.signatures[0].api))
         return places
+
+    @cached_property
+    def statement_counts(self) -> Counter[tuple[str, str]]:
+        """How many signatures of each form, and how many lists, each API has."""
+        counts = Counter[tuple[str, str]]((signature.form, signature.api) for signature in self._proposal.signatures)
+        for listed in self._proposal.parameter_lists:
+            counts.update({("list", signature.api) for signature in listed.signatures})
+        return counts
 
     @cached_property
     def _terms(self) -> dict[str, list[Term]]:

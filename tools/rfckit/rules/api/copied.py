@@ -71,7 +71,8 @@ def _is_compared(copy: Copy, sentence: Sentence, context: Context) -> bool:
 
 def _by_api(sentence: Sentence, context: Context) -> Copy | None:
     files, own = context.once(_files_by_subject), own_keys(context.analysis)
-    named = [(name, key) for name in sentence.names for key in keys_in(name.text) if key in files]
+    tensor = key_of(context.project.profile.receiver or "")  # every RFC speaks of it, so it is not worth a search
+    named = [(name, key) for name in sentence.names for key in keys_in(name.text) if key in files and key != tensor]
     for name, key in named:
         # In the RFC for `cumulative_trapezoid`, a bare "trapezoid" is only a word.
         if len(files[key]) > _MOST_NAMESAKES or ("." not in name.text and any(key in ours for ours in own)):

@@ -163,9 +163,14 @@ def api_left_out(context: Context) -> Iterator[Problem]:
 
 
 def _is_spoken_of(name: str, context: Context) -> bool:
-    uses = re.finditer(rf"\b{name}\b", context.document.source.text, re.ASCII)
-    declined, text = context.vocabulary.regex("(?i)<existing.lacks>"), context.document.source.text
-    return any(
-        not context.proposal.quotes(use.start()) or any(map(declined.search, sentence_around(Span(*use.span()), text)))
-        for use in uses
-    )
+    """Outside the survey, or in a sentence there that declines it."""
+    word = re.compile(rf"{name}\b(?<!\w{name})", re.ASCII)  # quicker than with a first `\b`
+    uses = word.finditer(context.document.source.text)
+    is_outside = any(not context.proposal.quotes(use.start()) for use in uses)
+    return is_outside or bool(word.search(context.once(_denials)))
+
+
+def _denials(context: Context) -> str:
+    text = context.document.source.text
+    cues = context.vocabulary.regex("<existing.lacks>").finditer(text)
+    return " ".join(part for cue in cues for part in sentence_around(Span(*cue.span()), text))

@@ -8,6 +8,7 @@ from rfckit.analysis.rfc.naming import is_method
 from rfckit.api.precedent import Neighbourhood
 from rfckit.documents.source import Edit, Span
 from rfckit.findings import Fix, Problem, Text
+from rfckit.grouping import grouped
 from rfckit.rules.registry import Context, rule
 from rfckit.spelling import is_class_name, key_of, last_part
 
@@ -65,12 +66,15 @@ def _states_whole_function_or_class(signature: Signature, context: Context) -> b
     return is_whole and "." in signature.api and not is_method(signature.api, context.project.profile)
 
 
+def _signatures_by_api(context: Context) -> dict[str, list[Signature]]:
+    return grouped((signature.api, signature) for signature in context.proposal.signatures)
+
+
 def _appending(name: str, best: Signature, context: Context) -> Fix | None:
     """To each statement that is like `best`, so that they still agree. None if a remark follows a last parameter."""
     edits = []
-    for signature in context.proposal.signatures:
-        is_whole = signature.form in (best.form, "definition")
-        if is_whole and (signature.api, signature.param_names) == (best.api, best.param_names):
+    for signature in context.once(_signatures_by_api).get(best.api, ()):
+        if signature.form in (best.form, "definition") and signature.param_names == best.param_names:
             end = max(signature.params[-1].span, signature.params[-1].default_span).end
             if context.document.source[Span(end, signature.span.end - 1)].strip(" \n,"):
                 return None
