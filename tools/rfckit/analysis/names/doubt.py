@@ -60,8 +60,9 @@ def _has_default(place: Place, names: NameTable) -> bool:
 
 def _is_no_word(dissent: Dissent, names: NameTable) -> bool:
     found = dissent.found or ""
-    is_word = names.precedent.is_known(found) or is_english(found) or found in _foreign_names(names)
-    return dissent.kind == "misspelt" and not is_word and found != f"{dissent.right}s"
+    if dissent.kind != "misspelt" or found == f"{dissent.right}s":
+        return False
+    return not (names.precedent.is_known(found) or is_english(found) or found in _foreign_names(names))
 
 
 def _may_be_alias(dissent: Dissent, names: NameTable) -> bool:
